@@ -1,0 +1,31 @@
+import { readFileSync } from 'node:fs';
+
+/**
+ * Calls `expire` once a process has had its seconds, and returns a function that calls it off. Time spent waiting
+ * for a core does not count, or a busy machine would turn passes into hangs.
+ */
+export function startDeadline(pid: number, seconds: number, expire: () => void): () => void {
+  const started = performance.now();
+  const check = () => {
+    const remaining = seconds * 1000 + millisecondsWaiting(pid) - (performance.now() - started);
+    if (remaining > 0) timer = setTimeout(check, Math.max(remaining, 50));
+    else expire();
+  };
+  let timer = setTimeout(check, Math.min(seconds * 1000, 2 ** 31 - 1));
+  return () => clearTimeout(timer);
+}
+
+function millisecondsWaiting(pid: number | string): number {
+  const read = (file: string) => {
+    try {
+      return readFileSync(`/proc/${pid}/${file}`, 'latin1').trim().split(' ').filter(Boolean);
+    } catch {
+      return [];
+    }
+  };
+  const own = Number(read('schedstat')[1] ?? 0) / 1e6;
+  // A driver waits for one child. A process with many is itself the load, and earns no extra time.
+  const children = read(`task/${pid}/children`);
+  if (children.length > 1) return 0;
+  return children[0] ? Math.max(own, millisecondsWaiting(children[0])) : own;
+}

@@ -1,0 +1,71 @@
+import { availableParallelism } from 'node:os';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { Cancelled, FaultlineError } from '../protocol/errors';
+import { spawnLimited, type Command, type ProcessResult } from './spawn';
+
+export type { Command, ProcessResult };
+
+/** Starts every process of one operation: at most `jobs` at a time, and none once it is cancelled. */
+export class Runner {
+  private readonly pool: LimitFunction;
+
+  constructor(
+    readonly signal: AbortSignal,
+    readonly jobs = availableParallelism(),
+  ) {
+    this.pool = pLimit(jobs);
+  }
+
+  run(command: Command): Promise<ProcessResult> {
+    return this.pool(async () => {
+      this.throwIfCancelled();
+      const result = await spawnLimited(command, this.signal);
+      this.throwIfCancelled();
+      return result;
+    });
+  }
+
+  /** Runs a tool that has to succeed, and returns what it printed. */
+  async output(command: Command): Promise<string> {
+    const result = await this.run(command);
+    if (succeeded(result)) return result.stdout.toString();
+    const tail = result.stderr.trim().split('\n').slice(-12).join('\n');
+    throw new FaultlineError('setup', `${command.file} ${describeEnd(result)}.\n${tail}`, 'show-log');
+  }
+
+  /** Like `Promise.all` over `map`, but with few tasks open at once, and none still running when it rejects. */
+  async map<T, R>(items: readonly T[], task: (item: T, index: number) => Promise<R>): Promise<R[]> {
+    const results = new Array<R>(items.length);
+    let next = 0;
+    const work = async () => {
+      while (next < items.length) {
+        const index = next++;
+        try {
+          results[index] = await task(items[index]!, index);
+        } catch (error) {
+          next = items.length;
+          throw error;
+        }
+      }
+    };
+    // One more than the pool holds, so that a process is always waiting while we read another's results.
+    const workers = await Promise.allSettled(Array.from({ length: this.jobs + 1 }, work));
+    for (const worker of workers) if (worker.status === 'rejected') throw worker.reason;
+    return results;
+  }
+
+  throwIfCancelled(): void {
+    if (this.signal.aborted) throw new Cancelled();
+  }
+}
+
+export function succeeded(result: ProcessResult): boolean {
+  return result.exitCode === 0 && !result.stopped;
+}
+
+/** Completes a sentence such as "The program …". */
+export function describeEnd(result: ProcessResult): string {
+  if (result.stopped === 'time') return 'did not finish in time';
+  if (result.stopped === 'output') return 'was stopped for printing too much';
+  return result.signal ? `died of ${result.signal}` : `exited with status ${result.exitCode}`;
+}

@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import { FaultlineError } from './errors';
+
+export const schemaVersion = 1;
+
+export const compilerNames = ['opt', 'llc', 'clang', 'gcc'] as const;
+export type CompilerName = (typeof compilerNames)[number];
+
+/** Each is also the file extension that makes a compiler read the language. */
+export const languages = ['ll', 'bc', 'c', 'cpp', 'i', 'ii'] as const;
+export type Language = (typeof languages)[number];
+
+const sourcePath = z
+  .string()
+  .refine((path) => !/^[/\\]|^[a-z]:|(^|[/\\])\.\.([/\\]|$)/i.test(path), 'must lie under the source root');
+const line = z.number().int().nonnegative();
+const outcome = z.enum(['fail', 'pass', 'other']);
+
+const frame = z.looseObject({ function: z.string(), path: sourcePath.optional(), line: line.optional() });
+
+const failure = z.looseObject({
+  kind: z.enum(['crash', 'miscompilation', 'hang']),
+  summary: z.string(),
+  /** Equal for two failures that are the same failure. */
+  signature: z.string(),
+  /** Innermost frame first. */
+  stack: z.array(frame),
+  /** What the compiler, or the user's test script, printed. */
+  output: z.string().optional(),
+  expected: z.string().optional(),
+  actual: z.string().optional(),
+  counterexample: z.string().optional(),
+  /** The step after which the failure can first be seen. */
+  firstShownAt: z.number().optional(),
+});
+
+const step = z.looseObject({
+  id: z.number().int(),
+  name: z.string(),
+  /** The step as the compiler's command line spells it, with parameters. */
+  text: z.string(),
+  /** The pass managers around the step, outermost first. */
+  nesting: z.array(z.string()),
+  /** `pending` is only seen while the search runs. `kept` could not be removed, yet is not causal. */
+  role: z.enum(['pending', 'pruned', 'kept', 'preparing', 'guilty']),
+  causal: z.boolean(),
+  without: z.looseObject({ outcome, summary: z.string() }).optional(),
+});
+
+const suspect = {
+  path: sourcePath,
+  score: z.number(),
+  /** Ids of the causal steps that run this code. */
+  steps: z.array(z.number()),
+};
+const explained = { ...suspect, line, endLine: line, reasons: z.array(z.string()) };
+
+const reportSchema = z.looseObject({
+  schemaVersion: z.literal(schemaVersion),
+  createdAt: z.string(),
+  /** False while the search runs and the ranking sharpens. */
+  complete: z.boolean(),
+  ranker: z.string(),
+  seed: z.number(),
+  reproducer: z.looseObject({
+    name: z.string(),
+    language: z.enum(languages),
+    /** Base64 for bitcode. */
+    text: z.string(),
+    /** Which candidate of the input failed, such as "RUN line 2". */
+    origin: z.string(),
+  }),
+  command: z.looseObject({ compiler: z.enum(compilerNames), args: z.array(z.string()) }),
+  toolchain: z.looseObject({
+    id: z.string(),
+    family: z.enum(['llvm', 'gcc']),
+    version: z.string(),
+    libraries: z.array(z.string()),
+    sourceRoot: z.string().optional(),
+    commit: z.string().optional(),
+  }),
+  failure,
+  steps: z.array(step),
+  files: z.array(z.looseObject(suspect)),
+  functions: z.array(z.looseObject({ ...explained, name: z.string() })),
+  spans: z.array(z.looseObject({ ...explained, function: z.string() })),
+  /** SHA-256 of each ranked file, in hex, as it was when the compiler was built. */
+  sourceHashes: z.record(z.string(), z.string()),
+  notes: z.array(z.string()),
+  stats: z.looseObject({
+    compilerRuns: z.number(),
+    secondsToSteps: z.number().optional(),
+    secondsToFirstHeat: z.number().optional(),
+    seconds: z.number(),
+  }),
+});
+
+export type Report = z.infer<typeof reportSchema>;
+export type Failure = z.infer<typeof failure>;
+export type Frame = z.infer<typeof frame>;
+export type Step = z.infer<typeof step>;
+export type Outcome = z.infer<typeof outcome>;
+export type RankedFile = Report['files'][number];
+export type RankedFunction = Report['functions'][number];
+export type RankedSpan = Report['spans'][number];
+
+/** Reads a saved report, which may be damaged or come from anyone. */
+export function parseReport(text: string): Report {
+  const refuse = (why: string) => new FaultlineError('bad-input', why);
+  const again = 'Isolate the reproducer again to make a new one.';
+  let json: unknown;
+  try {
+    json = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    throw refuse(`This report is damaged: it is not valid JSON. ${again}`);
+  }
+  const version = z.object({ schemaVersion: z.number() }).safeParse(json).data?.schemaVersion;
+  if (version === undefined) throw refuse(`This is not a Faultline report: it has no schemaVersion. ${again}`);
+  if (version > schemaVersion) {
+    throw refuse(`This report has format version ${version}, from a newer Faultline. Update Faultline to open it.`);
+  }
+  const parsed = reportSchema.safeParse(json);
+  if (parsed.success) return parsed.data;
+  const issue = parsed.error.issues[0]!;
+  throw refuse(`This report is damaged at ${issue.path.join('.')}: ${issue.message}. ${again}`);
+}

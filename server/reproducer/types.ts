@@ -1,0 +1,20 @@
+import type { CompilerName, Language } from '../protocol/report';
+
+/** One way to read the user's input: a source, and the command that is said to fail on it. */
+export interface Reproducer {
+  name: string;
+  language: Language;
+  /** UTF-8 with line feeds, or bitcode. */
+  content: Buffer;
+  compiler: CompilerName;
+  /** Safe flags without the program, the input or any output option. Undefined where none were found. */
+  args?: string[];
+  /** Where this candidate came from, such as "RUN line 2". */
+  origin: string;
+  /** Where `#include "…"` is sought. Never written to. */
+  directory?: string;
+  /** The commit at which the bug was reported. */
+  baseCommit?: string;
+  /** What was dropped or replaced, for the report. */
+  notes: string[];
+}
