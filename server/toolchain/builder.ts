@@ -1,0 +1,55 @@
+import type { Runner } from '../process/runner';
+import type { Host, PrepareRequest, ToolchainInfo } from '../protocol/operations';
+import type { Toolchain } from './types';
+
+/** All that is known of a prepared toolchain. It is saved in one step, once the tools that it names are complete. */
+export interface Manifest<Details = unknown> extends Omit<ToolchainInfo, 'default' | 'sizeBytes'> {
+  /** Names the builder that made it. */
+  kind: string;
+  tools: Toolchain['tools'];
+  /** The tools as the last `prepare` left them, for check-fix to compare with. */
+  baselineTools?: Toolchain['tools'];
+  /** Changes whenever the tools do. It names the folder for their cached results. */
+  buildId: string;
+  baselineBuildId?: string;
+  notes: string[];
+  /** The builder's own. */
+  details: Details;
+}
+
+export interface BuildContext {
+  id: string;
+  /** The toolchain's folder in the cache. It exists, and is locked during `prepare` and `rebuild`. */
+  directory: string;
+  host: Host;
+  runner: Runner;
+}
+
+export interface Edits {
+  /** Relative to the source root. */
+  changedFiles: string[];
+  /** A unified diff. */
+  patch: string;
+}
+
+/** One way to get an instrumented compiler. Register it in `builders.ts`. */
+export interface Builder<Details = unknown> {
+  readonly kind: string;
+  /** The id of the toolchain that the request asks for, or undefined if that is another builder's job. */
+  claim(request: PrepareRequest): string | undefined;
+  /** Resumes whatever an earlier call left in the folder, and takes away nothing that `previous` had. */
+  prepare(
+    request: PrepareRequest,
+    previous: Manifest<Details> | undefined,
+    context: BuildContext,
+  ): Promise<Manifest<Details>>;
+  /** Whether the tools may be behind their sources. Runs before every isolation, so it starts no process. */
+  isStale(manifest: Manifest<Details>, directory: string): boolean;
+  /**
+   * Brings the tools up to date. Throws `CompileFailure` when an edit does not compile, and a `FaultlineError` that
+   * names the file when it cannot be rebuilt.
+   */
+  rebuild(manifest: Manifest<Details>, context: BuildContext): Promise<Manifest<Details>>;
+  /** How the sources differ from those of the baseline tools. */
+  edits?(manifest: Manifest<Details>, context: BuildContext): Promise<Edits>;
+}

@@ -1,0 +1,55 @@
+import { findProgram } from '../../process/find-program';
+import { describeEnd, succeeded } from '../../process/runner';
+import { FaultlineError } from '../../protocol/errors';
+import type { BuildContext } from '../builder';
+
+type Context = Pick<BuildContext, 'host' | 'runner'>;
+
+/** Installs those of the Debian packages that are missing, with the user's consent. `purpose` completes "… needs". */
+export async function ensurePackages(
+  packages: readonly string[],
+  { purpose, yes }: { purpose: string; yes?: boolean },
+  { host, runner }: Context,
+): Promise<void> {
+  if (!findProgram('dpkg-query') || !findProgram('apt-get')) {
+    throw new FaultlineError(
+      'setup',
+      `${purpose} needs apt-get and dpkg, which this system lacks, and Debian's packages ${packages.join(', ')}. ` +
+        'Prepare from a checkout instead: faultline prepare --source DIR [--build DIR].',
+    );
+  }
+  const missing = await missingPackages(packages, runner);
+  if (!missing.length) return;
+
+  const names = missing.join(' ');
+  const byHand = `Install them with "sudo apt-get install ${names}"`;
+  const announcement = `${purpose} needs these system packages: ${names}.`;
+  if (!yes && !(await host.confirm?.(`${announcement} Install them with apt-get?`))) {
+    throw new FaultlineError('setup', `${announcement} ${byHand}, or run again with --yes.`);
+  }
+  host.log(announcement);
+  host.progress({ stage: `Installing ${names}` });
+
+  // Our processes have no terminal, so sudo cannot ask for a password.
+  const asRoot = process.getuid?.() === 0 ? [] : ['sudo', '--non-interactive'];
+  if (asRoot.length && !findProgram('sudo')) {
+    throw new FaultlineError('setup', `${announcement} There is no sudo here: have root install them, and run again.`);
+  }
+  const [file, ...prefix] = [...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get'];
+  const aptGet = (...args: string[]) => runner.run({ file: file!, args: [...prefix, ...args] });
+  // One unreachable source fails the update, while the others may well have the packages.
+  await aptGet('update');
+  const result = await aptGet('-o', 'DPkg::Lock::Timeout=300', 'install', '-y', '--no-install-recommends', ...missing);
+  if (succeeded(result)) return;
+  const why = result.stderr.trim().split('\n').slice(-6).join('\n');
+  throw new FaultlineError('setup', `${announcement} apt-get ${describeEnd(result)}:\n${why}\n${byHand} and run again.`);
+}
+
+async function missingPackages(packages: readonly string[], runner: Context['runner']): Promise<string[]> {
+  const { stdout } = await runner.run({
+    file: 'dpkg-query',
+    args: ['--show', '--showformat=${db:Status-Status} ${Package}\\n', ...packages],
+  });
+  const lines = new Set(stdout.toString().split('\n'));
+  return packages.filter((name) => !lines.has(`installed ${name}`));
+}
