@@ -1,0 +1,64 @@
+import { closeSync, openSync, readSync, unlinkSync } from 'node:fs';
+import type { Coverage } from './types';
+
+// The layout of `struct Log` in runtime.c, in 32-bit words.
+const headerWords = 4;
+const stackAreaWords = 1 << 18;
+const recordWords = 4;
+export const stackKinds = { watched: 1, sampled: 2, final: 3 };
+
+export interface RuntimeLog {
+  reachedLimit: boolean;
+  coverage?: Coverage;
+  stacks(kind: number): { time: number; returnAddresses: Uint32Array }[];
+}
+
+/** Reads and removes a run's log. Undefined where the run died before it made one. */
+export function takeRuntimeLog(path: string, withCoverage: boolean): RuntimeLog | undefined {
+  let file: number;
+  try {
+    file = openSync(path, 'r');
+  } catch {
+    return undefined;
+  }
+  const readWords = (start: number, count: number) => {
+    const words = new Uint32Array(count);
+    readSync(file, words, 0, words.byteLength, start * 4);
+    return words;
+  };
+  try {
+    const [recordCount = 0, stackWords = 0, reachedLimit] = readWords(0, headerWords);
+    // A flipped compiler may have written over the counts.
+    if (stackWords > stackAreaWords || recordCount > 1 << 24) return undefined;
+    const stackArea = readWords(headerWords, stackWords);
+    return {
+      reachedLimit: reachedLimit === 1,
+      coverage: withCoverage ? toCoverage(readWords(headerWords + stackAreaWords, recordCount * recordWords)) : undefined,
+      stacks: (kind) => stacksIn(stackArea, kind),
+    };
+  } finally {
+    closeSync(file);
+    unlinkSync(path);
+  }
+}
+
+function toCoverage(records: Uint32Array): Coverage {
+  const column = (offset: number) => {
+    const values = new Uint32Array(records.length / recordWords);
+    for (let index = 0; index < values.length; index++) values[index] = records[index * recordWords + offset]!;
+    return values;
+  };
+  const last = column(2);
+  let end = 0;
+  for (const time of last) if (time > end) end = time;
+  return { blocks: column(0), counts: column(3), timing: { first: column(1), last, end } };
+}
+
+function stacksIn(area: Uint32Array, kind: number) {
+  const stacks = [];
+  for (let at = 0; at + 3 <= area.length; at += 3 + area[at + 2]!) {
+    if (area[at] !== kind) continue;
+    stacks.push({ time: area[at + 1]!, returnAddresses: area.subarray(at + 3, at + 3 + area[at + 2]!) });
+  }
+  return stacks;
+}

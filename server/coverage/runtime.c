@@ -1,0 +1,189 @@
+// Linked into each instrumented compiler. It records blocks and stacks in a shared mapping, which outlives any
+// death of the process. runtime-log.ts reads it, and block-probe.ts sets the variables:
+//   FAULTLINE_LOG    the file to record in; without it, the runtime does nothing
+//   FAULTLINE_FLIP   the address of a conditional jump's opcode, to invert
+//   FAULTLINE_LIMIT  the number of blocks after which to end the run
+//   FAULTLINE_WATCH  blocks at which to record the stack, with commas between
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <unwind.h>
+
+enum { STACK_WORDS = 1 << 18, MAX_FRAMES = 128, SEEN_SLOTS = 1 << 15, SAMPLE_MASK = (1 << 21) - 1, MAX_SAMPLES = 64 };
+enum StackKind { WATCHED = 1, SAMPLED = 2, FINAL = 3 };
+static const uint32_t WATCH_BIT = 1u << 31;
+
+struct Record {
+  uint32_t block, first, last, count;
+};
+
+static struct Log {
+  uint32_t recordCount, stackWords, reachedLimit, unused;
+  uint32_t stacks[STACK_WORDS]; // each: kind, time, frame count, return addresses
+  struct Record records[];
+} *out;
+
+// A guard holds its block's record number, counted from 1, and the watch bit.
+static uint32_t *guards;
+static uint32_t now, limit;
+static uint64_t seenStacks[SEEN_SLOTS];
+static struct sigaction compilersHandlers[NSIG];
+extern void *__libc_stack_end;
+extern int __sigaction(int, const struct sigaction *, struct sigaction *);
+
+static void appendStack(enum StackKind kind, const uint32_t *frames, uint32_t count) {
+  // Leave room for the final stack.
+  uint32_t room = kind == FINAL ? STACK_WORDS : STACK_WORDS - 4 * MAX_FRAMES;
+  if (out->stackWords + 3 + count > room) return;
+  uint32_t *entry = out->stacks + out->stackWords;
+  entry[0] = kind, entry[1] = now, entry[2] = count;
+  for (uint32_t i = 0; i < count; i++) entry[3 + i] = frames[i];
+  out->stackWords += 3 + count;
+}
+
+static int isNewStack(uint64_t hash) {
+  for (uint32_t probe = 0; probe < 8; probe++) {
+    uint64_t *slot = &seenStacks[((hash >> 32) + probe) % SEEN_SLOTS];
+    if (*slot == hash) return 0;
+    if (!*slot) return *slot = hash, 1;
+  }
+  return 0;
+}
+
+// Frame pointers are quick, but the chain ends in code that was built without them.
+__attribute__((noinline)) static void recordFrameChain(enum StackKind kind, uintptr_t *frame) {
+  uint32_t frames[MAX_FRAMES], count = 0;
+  uint64_t hash = 1;
+  while (count < MAX_FRAMES && frame[1] <= UINT32_MAX) {
+    frames[count++] = frame[1];
+    hash = (hash ^ frame[1]) * 0x9e3779b97f4a7c15u;
+    uintptr_t *caller = (uintptr_t *)frame[0];
+    if (caller <= frame || (void *)caller >= __libc_stack_end || (uintptr_t)caller % 8) break;
+    if ((uintptr_t)__libc_stack_end - (uintptr_t)frame > (1u << 30)) break; // another thread's stack
+    frame = caller;
+  }
+  if (kind == SAMPLED || isNewStack(hash)) appendStack(kind, frames, count);
+}
+
+struct Unwound {
+  uint32_t frames[MAX_FRAMES], count;
+};
+
+static _Unwind_Reason_Code addFrame(struct _Unwind_Context *context, void *data) {
+  struct Unwound *stack = data;
+  uintptr_t address = _Unwind_GetIP(context);
+  if (address && address <= UINT32_MAX) stack->frames[stack->count++] = address;
+  return stack->count < MAX_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+static void recordFinalStack(void) {
+  static int recorded;
+  static struct Unwound stack;
+  if (recorded++) return;
+  _Unwind_Backtrace(addFrame, &stack);
+  appendStack(FINAL, stack.frames, stack.count);
+}
+
+static void onExit(int status, void *unused) {
+  (void)unused;
+  if (status) recordFinalStack();
+}
+
+static int isFatal(int number) {
+  return number == SIGSEGV || number == SIGABRT || number == SIGILL || number == SIGFPE || number == SIGBUS ||
+         number == SIGTRAP;
+}
+
+// Hands the signal on, so that the compiler prints its own report and dies as it would without us.
+static void onFatalSignal(int number, siginfo_t *info, void *context) {
+  (void)context;
+  __sigaction(number, &compilersHandlers[number], 0);
+  recordFinalStack();
+  int faultRepeats = info->si_code > 0 && number != SIGTRAP;
+  if (!faultRepeats) raise(number);
+}
+
+// The compiler installs its handlers later than we do. These two keep ours in front until a signal has come.
+int sigaction(int number, const struct sigaction *action, struct sigaction *previous) {
+  struct sigaction current;
+  if (!out || !isFatal(number) || __sigaction(number, 0, &current) || current.sa_sigaction != onFatalSignal)
+    return __sigaction(number, action, previous);
+  current = compilersHandlers[number];
+  if (action) compilersHandlers[number] = *action;
+  if (previous) *previous = current;
+  return 0;
+}
+
+sighandler_t signal(int number, sighandler_t handler) {
+  struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART}, previous;
+  return sigaction(number, &action, &previous) ? SIG_ERR : previous.sa_handler;
+}
+
+static void catchFatalSignals(void) {
+  static char handlerStack[1 << 18]; // the usual stack is full after an overflow
+  sigaltstack(&(stack_t){.ss_sp = handlerStack, .ss_size = sizeof handlerStack}, 0);
+  struct sigaction action = {.sa_sigaction = onFatalSignal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+  for (int number = 1; number < NSIG; number++)
+    if (isFatal(number)) __sigaction(number, &action, &compilersHandlers[number]);
+}
+
+// On x86, opposite conditions differ in the opcode's lowest bit.
+static void flipBranch(uintptr_t address) {
+  uintptr_t pageSize = sysconf(_SC_PAGESIZE);
+  void *page = (void *)(address & -pageSize);
+  if (mprotect(page, pageSize, PROT_READ | PROT_WRITE | PROT_EXEC)) _exit(125);
+  *(volatile uint8_t *)address ^= 1;
+  mprotect(page, pageSize, PROT_READ | PROT_EXEC);
+}
+
+static unsigned long numberFrom(const char *variable) {
+  const char *text = getenv(variable);
+  return text ? strtoul(text, 0, 10) : 0;
+}
+
+void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *stop) {
+  if (guards) return;
+  guards = start;
+  const char *path = getenv("FAULTLINE_LOG");
+  int file = path ? open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
+  size_t size = sizeof *out + (stop - start) * sizeof(struct Record);
+  if (file < 0 || ftruncate(file, size)) return;
+  void *mapping = mmap(0, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  close(file);
+  if (mapping == MAP_FAILED) return;
+  madvise(mapping, size, MADV_RANDOM); // reading ahead would zero megabytes that few runs touch
+  out = mapping;
+
+  limit = numberFrom("FAULTLINE_LIMIT");
+  for (char *list = getenv("FAULTLINE_WATCH"); list && *list; list += *list != 0) {
+    unsigned long block = strtoul(list, &list, 10);
+    if (block < (unsigned long)(stop - start)) start[block] = WATCH_BIT;
+  }
+  if (numberFrom("FAULTLINE_FLIP")) flipBranch(numberFrom("FAULTLINE_FLIP"));
+  catchFatalSignals();
+  on_exit(onExit, 0);
+}
+
+void __sanitizer_cov_pcs_init(const uintptr_t *start, const uintptr_t *stop) { (void)start, (void)stop; }
+
+void __sanitizer_cov_trace_pc_guard(uint32_t *guard) {
+  if (!out) return;
+  now += now != UINT32_MAX;
+  if (!(*guard & ~WATCH_BIT)) {
+    out->records[out->recordCount] = (struct Record){guard - guards, now, 0, 0};
+    *guard |= ++out->recordCount;
+  }
+  struct Record *record = &out->records[(*guard & ~WATCH_BIT) - 1];
+  record->last = now;
+  record->count++;
+  if (*guard & WATCH_BIT) recordFrameChain(WATCHED, __builtin_frame_address(0));
+  if (!(now & SAMPLE_MASK) && now / SAMPLE_MASK <= MAX_SAMPLES) recordFrameChain(SAMPLED, __builtin_frame_address(0));
+  if (now == limit) {
+    out->reachedLimit = 1;
+    raise(SIGKILL);
+  }
+}
