@@ -11,9 +11,11 @@ export type Instrumentation =
   | {
       /** The user's own coverage build, read through lcov tracefiles. */
       kind: 'llvm-cov' | 'gcov';
-      /** The executable and any shared libraries that hold counters. */
+      /** The executable, and then any shared libraries that hold counters. */
       binaries: string[];
       buildDirectory: string;
+      /** Only files under it are ranked. */
+      sourceRoot: string;
     };
 
 export interface Tool {
