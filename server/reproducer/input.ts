@@ -1,0 +1,114 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { FaultlineError } from '../protocol/errors';
+import { numberLines } from './comments';
+import { decodeText, isBitcode, readInputFile } from './decode';
+import { textSource, type Findings, type FoundSource } from './findings';
+import { extensionOf, languageOfName, languageOfText } from './language';
+import { limits, tooLarge } from './limits';
+import { isTranscript, readTranscript } from './transcript';
+
+export interface Input {
+  name: string;
+  bytes: Buffer;
+  /** Absent for pasted text. */
+  directory?: string;
+}
+
+/** Works out what kind of input this is, and finds the sources and commands in it. */
+export async function readFindings(input: Input): Promise<Findings> {
+  const { name, bytes, directory } = input;
+  if (isBitcode(bytes)) return { sources: [bitcodeSource(name, bytes)], commands: [] };
+  const text = decodeText(bytes, name);
+  if (!text.trim()) throw new FaultlineError('bad-input', `${name} is empty. Give a reproducer's IR or source.`);
+
+  const findings = await readText(text, input);
+  if (findings.sources.length === 0 && directory) findings.sources = await sourcesBeside(findings, directory);
+  if (findings.sources.length > 0) return findings;
+  const wanted = findings.commands.flatMap(({ inputs }) => inputs).find((file) => languageOfName(file));
+  const why = wanted
+    ? `holds a command for ${wanted}, but not that source. Put ${wanted} in the same folder, or paste it into the text.`
+    : /godbolt\.org|alive2\.llvm\.org/.test(text)
+      ? 'only links to its reproducer, and Faultline opens no links. Paste the code into it.'
+      : 'holds no LLVM IR, C or C++ that Faultline recognises. If it is a source, name it .ll, .c or .cpp.';
+  throw new FaultlineError('bad-input', `${name} ${why}`);
+}
+
+async function readText(text: string, { name, directory }: Input): Promise<Findings> {
+  const extension = extensionOf(name);
+  const named = languageOfName(name, text);
+  // The name of pasted text only says which editor it came from.
+  if (named && directory) {
+    const source = textSource(text, named === 'bc' ? textInBitcodeFile(text, name) : named, { name });
+    return { sources: [source], commands: await crashScriptCommands(name, directory) };
+  }
+  if (/^jsonl?$/.test(extension) || /^\s*\{\s*"/.test(text)) return (await import('./apr')).readAprEntry(text, name);
+
+  const guessed = languageOfText(text);
+  const language = named && named !== 'bc' && (guessed === 'll') === (named === 'll') ? named : guessed;
+  const whole = (): Findings => ({ sources: language ? [textSource(text, language, { name })] : [], commands: [] });
+  const isMarkdown = /^(md|markdown)$/.test(extension) || /^[ >]{0,8}(```|~~~(?!~*\^)[a-z+]*$)/m.test(text);
+  if (text.length > limits.proseBytes) {
+    if (language && !isMarkdown) return whole();
+    throw tooLarge(name, limits.proseBytes, 'Save the source in it to a file of its own, and isolate that.');
+  }
+  const inMarkdown = isMarkdown ? (await import('./markdown')).readMarkdown(text) : undefined;
+  // A selection from a Markdown file may be the bare inside of a code block.
+  if (inMarkdown && (directory || inMarkdown.sources.length > 0) && (inMarkdown.sources.length > 0 || !language))
+    return inMarkdown;
+  const lines = numberLines(text.replace(/\n$/, ''));
+  return !language || isTranscript(lines) ? readTranscript(lines) : whole();
+}
+
+function bitcodeSource(name: string, content: Buffer): FoundSource {
+  return { name, language: 'bc', content, commands: [] };
+}
+
+/** `opt -S -o a.bc` leaves text in a file named as bitcode. */
+function textInBitcodeFile(text: string, name: string): 'll' {
+  if (languageOfText(text) === 'll') return 'll';
+  throw new FaultlineError('bad-input', `${name} does not start as LLVM bitcode does. Download it again, as binary.`);
+}
+
+/** When clang crashes, it leaves `a-1b2c3d.c` and `a-1b2c3d.sh` side by side. */
+async function crashScriptCommands(name: string, directory: string): Promise<Findings['commands']> {
+  const path = fileBeside(directory, `${name.replace(/\.[^.]+(\.txt)?$/i, '')}.sh`);
+  const script =
+    path &&
+    (await readInputFile(path, limits.proseBytes)
+      .then((bytes) => decodeText(bytes, name))
+      .catch(() => ''));
+  if (!script?.startsWith('# Crash reproducer for')) return [];
+  return readTranscript(numberLines(script)).commands.map((command) => ({
+    ...command,
+    origin: `${command.origin.replace("the script's", 'the')} of the crash script`,
+  }));
+}
+
+/** The sources that a script or a log names. Only its own folder is searched, whatever path it gives. */
+async function sourcesBeside({ commands }: Findings, directory: string): Promise<FoundSource[]> {
+  const sources: FoundSource[] = [];
+  for (const name of new Set(commands.flatMap(({ inputs }) => inputs))) {
+    const path = languageOfName(name) && fileBeside(directory, name);
+    if (!path) continue;
+    const bytes = await readInputFile(path);
+    if (isBitcode(bytes)) {
+      sources.push({ ...bitcodeSource(name, bytes), origin: name });
+    } else {
+      const text = decodeText(bytes, name);
+      const language = languageOfName(name, text)!;
+      const source = textSource(text, language === 'bc' ? textInBitcodeFile(text, name) : language, {
+        name,
+        origin: name,
+      });
+      sources.push({ ...source, commands: [] });
+    }
+    // Later commands mostly read what earlier ones wrote.
+    if (sources.length === 8) break;
+  }
+  return sources;
+}
+
+function fileBeside(directory: string, name: string): string | undefined {
+  return [name, `${name}.txt`].map((file) => join(directory, file)).find(existsSync);
+}
