@@ -3,6 +3,7 @@ import type { Command } from '../process/runner';
 import type { Tool } from '../toolchain/types';
 import { BlockMap } from './block-map';
 import { BlockProbe } from './block-probe';
+import { openLcovProbe } from './lcov/lcov-probe';
 import type { Probe, ProbedRun } from './types';
 
 const opened = new WeakMap<Session, Map<Tool, Promise<Probe | undefined>>>();
@@ -17,7 +18,7 @@ export function openProbe(tool: Tool, session: Session): Promise<Probe | undefin
 
 async function createProbe({ instrumentation }: Tool, session: Session): Promise<Probe | undefined> {
   if (instrumentation?.kind === 'blocks') return new BlockProbe(await BlockMap.load(instrumentation.mapFile), session);
-  return undefined;
+  return instrumentation && openLcovProbe(instrumentation, session);
 }
 
 export async function runUnprobed(command: Command, session: Session): Promise<ProbedRun> {

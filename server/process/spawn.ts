@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import { execa } from 'execa';
 import { FaultlineError } from '../protocol/errors';
 import { startDeadline } from './deadline';
+import { environmentWith, withoutDiscardComplaints } from './environment';
 import { findProgram } from './find-program';
 import { limitingPrefix, type Limits } from './limits';
 import { guardGroup, killGroup } from './reaper';
@@ -31,8 +32,6 @@ export interface ProcessResult {
 
 const defaultOutputBytes = 512 << 20;
 const pipeGraceMilliseconds = 2000;
-// Reading process.env is slow, and every trial needs it.
-let inheritedEnvironment: NodeJS.ProcessEnv | undefined;
 
 export async function spawnLimited(command: Command, signal: AbortSignal): Promise<ProcessResult> {
   const program = findProgram(command.file);
@@ -43,7 +42,7 @@ export async function spawnLimited(command: Command, signal: AbortSignal): Promi
   const started = performance.now();
   const child = execa(file!, args, {
     cwd: command.cwd,
-    env: { ...(inheritedEnvironment ??= { ...process.env, LC_ALL: 'C' }), ...command.env },
+    env: environmentWith(command.env),
     extendEnv: false,
     ...(command.input === undefined ? { stdin: 'ignore' } : { input: command.input }),
     encoding: 'buffer',
@@ -95,7 +94,7 @@ export async function spawnLimited(command: Command, signal: AbortSignal): Promi
     signal: result.signal,
     stopped,
     stdout: Buffer.concat(stdout),
-    stderr: Buffer.concat(stderr).toString(),
+    stderr: withoutDiscardComplaints(Buffer.concat(stderr).toString()),
     milliseconds: performance.now() - started,
   };
 }
