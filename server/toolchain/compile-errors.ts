@@ -17,7 +17,8 @@ export function parseCompileErrors(output: string, cwd: string): CompileError[] 
     const error = { path: resolve(cwd, path), line: Number(line), column: Number(column), message };
     errors.set(JSON.stringify(error), error);
   };
-  for (const [, path, line, column, message] of text.matchAll(compilerError)) add(path!, line!, column ?? '1', message!);
+  for (const [, path, line, column, message] of text.matchAll(compilerError))
+    add(path!, line!, column ?? '1', message!);
   for (const [, message, path, line] of text.matchAll(linkerError)) add(path!, line!, '1', message!);
   return [...errors.values()];
 }
@@ -27,7 +28,11 @@ export class CompileFailure extends FaultlineError {
   readonly errors: CompileError[];
 
   /** `what` is the file or tool that was being built, and `cwd` the folder that paths in `output` start from. */
-  constructor(what: string, output: string, cwd: string) {
+  constructor(
+    what: string,
+    readonly output: string,
+    cwd: string,
+  ) {
     const errors = parseCompileErrors(output, cwd);
     const shown = errors.length
       ? errors.slice(0, 5).map(({ path, line, column, message }) => `${path}:${line}:${column}: ${message}`)

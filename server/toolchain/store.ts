@@ -26,7 +26,7 @@ export const writeJson = (path: string, value: unknown) => writeAtomically(path,
 export function storedIds(): string[] {
   if (!existsSync(toolchainsDirectory())) return [];
   return readdirSync(toolchainsDirectory(), { withFileTypes: true })
-    .filter((entry) => entry.isDirectory() && !entry.name.endsWith('.lock'))
+    .filter((entry) => entry.isDirectory() && !/^\.|\.lock$/.test(entry.name))
     .map((entry) => entry.name)
     .sort();
 }

@@ -42,7 +42,10 @@ export async function ensurePackages(
   const result = await aptGet('-o', 'DPkg::Lock::Timeout=300', 'install', '-y', '--no-install-recommends', ...missing);
   if (succeeded(result)) return;
   const why = result.stderr.trim().split('\n').slice(-6).join('\n');
-  throw new FaultlineError('setup', `${announcement} apt-get ${describeEnd(result)}:\n${why}\n${byHand} and run again.`);
+  throw new FaultlineError(
+    'setup',
+    `${announcement} apt-get ${describeEnd(result)}:\n${why}\n${byHand} and run again.`,
+  );
 }
 
 async function missingPackages(packages: readonly string[], runner: Context['runner']): Promise<string[]> {

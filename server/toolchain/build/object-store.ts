@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rename, rm } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { FaultlineError } from '../../protocol/errors';
+import { sha256 } from '../../storage/cache';
+import { readJson, writeJson } from '../store';
+import { parseDepfile } from './depfile';
+import type { Digests } from './digests';
+
+/** One output of a compiler or generator. */
+export interface Unit {
+  /** A relative path that names the output in the store, such as `coverage/llvm/lib/IR/Value.cpp`. */
+  name: string;
+  extension: string;
+  /** Everything but the input files that decides the output. */
+  identity: readonly string[];
+  /** Writes the output, and a Make rule with its inputs unless `identity` covers those. */
+  make(output: string, depfile: string): Promise<void>;
+}
+
+interface Version {
+  key: string;
+  inputs: string[];
+}
+
+/** Keeps outputs under a hash of their command and inputs, so that a kill loses nothing and an undo costs nothing. */
+export class ObjectStore {
+  constructor(
+    private readonly directory: string,
+    private readonly digests: Digests,
+    /** Relative inputs start from here. */
+    private readonly cwd: string,
+  ) {}
+
+  /** The output, if it is up to date. */
+  find(unit: Unit): string | undefined {
+    const current = this.versions(unit).find(({ key, inputs }) => key === this.keyOf(unit, inputs));
+    const path = current && this.pathOf(unit, current.key);
+    return path && existsSync(path) ? path : undefined;
+  }
+
+  async get(unit: Unit): Promise<string> {
+    return this.find(unit) ?? (await this.make(unit));
+  }
+
+  async make(unit: Unit): Promise<string> {
+    // Fixed names, so that the next build overwrites what a killed one left.
+    const partial = join(this.directory, `${unit.name}.partial${unit.extension}`);
+    const depfile = `${partial}.d`;
+    await mkdir(dirname(partial), { recursive: true });
+    try {
+      await unit.make(partial, depfile);
+      const inputs = await this.readInputs(depfile);
+      const edited = inputs.find((input) => this.digests.changedSince(input));
+      if (edited) throw new FaultlineError('setup', `${edited} was edited during the build. Run again.`);
+      const key = this.keyOf(unit, inputs);
+      await rename(partial, this.pathOf(unit, key));
+      await this.record(unit, { key, inputs });
+      return this.pathOf(unit, key);
+    } finally {
+      await Promise.all([partial, depfile].map((path) => rm(path, { force: true })));
+    }
+  }
+
+  private async readInputs(depfile: string): Promise<string[]> {
+    if (!existsSync(depfile)) return [];
+    const inputs = parseDepfile(await readFile(depfile, 'utf8')).map((input) => resolve(this.cwd, input));
+    // A precompiled header stands for its own inputs, which are listed too.
+    return [...new Set(inputs)].filter((input) => !input.endsWith('.pch'));
+  }
+
+  /** Keeps the first version, which an undone edit returns to, and the latest two. */
+  private async record(unit: Unit, version: Version): Promise<void> {
+    const versions = [...this.versions(unit).filter(({ key }) => key !== version.key), version];
+    const dropped = versions.splice(1, Math.max(0, versions.length - 3));
+    await writeJson(this.recordOf(unit), versions);
+    for (const { key } of dropped) await rm(this.pathOf(unit, key), { force: true });
+  }
+
+  private versions(unit: Unit): Version[] {
+    return readJson<Version[]>(this.recordOf(unit)) ?? [];
+  }
+
+  private keyOf(unit: Unit, inputs: string[]): string {
+    return sha256([...unit.identity, ...inputs.map((input) => this.digests.of(input))].join('\0')).slice(0, 16);
+  }
+
+  private recordOf(unit: Unit): string {
+    return join(this.directory, `${unit.name}${unit.extension}.json`);
+  }
+
+  private pathOf(unit: Unit, key: string): string {
+    return join(this.directory, `${unit.name}.${key}${unit.extension}`);
+  }
+}

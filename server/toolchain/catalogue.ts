@@ -1,0 +1,95 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Runner } from '../process/runner';
+import { FaultlineError } from '../protocol/errors';
+import type { ToolchainInfo } from '../protocol/operations';
+import type { Manifest } from './builder';
+import { withLock } from './lock';
+import { stockGccs } from './stock/gcc';
+import { stockLlvms } from './stock/llvm';
+import { readDefault, readManifests, storedIds, toolchainDirectory, writeDefault } from './store';
+import type { Toolchain } from './types';
+
+type Family = ToolchainInfo['family'];
+type Entry = Manifest | Toolchain;
+
+const stockOf = { llvm: stockLlvms, gcc: stockGccs };
+const uncancellable = () => new Runner(new AbortController().signal);
+
+export const isPrepared = (entry: Entry): entry is Manifest => 'kind' in entry;
+
+export function infoOf(
+  { id, family, libraries, sourceRoot, version, commit }: Entry,
+  isDefault: boolean,
+): ToolchainInfo {
+  return { id, family, default: isDefault, libraries, sourceRoot, version, commit };
+}
+
+async function allEntries(runner: Runner): Promise<Entry[]> {
+  return [...readManifests(), ...(await stockLlvms(runner)), ...(await stockGccs(runner))];
+}
+
+/** The chosen toolchain, or else a prepared one, or else the compiler on PATH. */
+export async function defaultEntry(family: Family, runner: Runner): Promise<Entry | undefined> {
+  const chosen = readDefault(family);
+  const prepared = readManifests().filter((manifest) => manifest.family === family);
+  // Looking for stock compilers reads every folder on PATH, so it waits until one may be needed.
+  const needsStock = !prepared.length || chosen?.startsWith('stock-');
+  const entries = [...prepared, ...(needsStock ? await stockOf[family](runner) : [])];
+  return entries.find(({ id }) => id === chosen) ?? entries[0];
+}
+
+export async function findEntry(id: string, runner: Runner): Promise<Entry> {
+  const prepared = readManifests().find((manifest) => manifest.id === id);
+  if (prepared) return prepared;
+  const entries = await allEntries(runner);
+  const found = entries.find((entry) => entry.id === id);
+  if (found) return found;
+  const problem = storedIds().includes(id) ? `The toolchain ${id} is unfinished.` : `There is no toolchain "${id}".`;
+  const choices = entries.length ? `Choose one of ${entries.map((entry) => entry.id).join(', ')}, or run` : 'Run';
+  throw new FaultlineError('setup', `${problem} ${choices} faultline prepare.`, 'prepare');
+}
+
+export async function listToolchains(): Promise<ToolchainInfo[]> {
+  const runner = uncancellable();
+  const entries = await allEntries(runner);
+  const defaults = [await defaultEntry('llvm', runner), await defaultEntry('gcc', runner)].map((entry) => entry?.id);
+  return Promise.all(
+    entries.map(async (entry) => ({
+      ...infoOf(entry, defaults.includes(entry.id)),
+      ...(isPrepared(entry) && { sizeBytes: await sizeOf(toolchainDirectory(entry.id), runner) }),
+    })),
+  );
+}
+
+/** With a source tree there are 70,000 files, which `du` reads far faster than we could. */
+async function sizeOf(directory: string, runner: Runner): Promise<number> {
+  // It fails when a build removes a file meanwhile, but still prints the total.
+  const { stdout } = await runner.run({ file: 'du', args: ['-sk', directory] });
+  return (parseInt(stdout.toString()) || 0) * 1024;
+}
+
+export async function chooseToolchain(id: string): Promise<void> {
+  const { family } = await findEntry(id, uncancellable());
+  await writeDefault(family, id);
+}
+
+/** Removes our folder only, never a checkout or build that it was prepared from. */
+export async function removeToolchain(id: string): Promise<void> {
+  if (!storedIds().includes(id)) {
+    await findEntry(id, uncancellable());
+    throw new FaultlineError(
+      'bad-input',
+      `${id} is a compiler of the system. Only prepared toolchains can be removed.`,
+    );
+  }
+  const directory = toolchainDirectory(id);
+  await withLock(directory, undefined, async () => {
+    // Moved aside first, so that a kill cannot leave a toolchain with parts missing.
+    const trash = join(directory, '../.removed');
+    await mkdir(trash, { recursive: true });
+    await rename(directory, join(trash, randomUUID()));
+    await rm(trash, { recursive: true, force: true, maxRetries: 3 });
+  });
+}

@@ -1,0 +1,101 @@
+import { join } from 'node:path';
+import { CompileFailure } from '../compile-errors';
+import { readJson, writeJson } from '../store';
+import type { Snapshot } from '../build/snapshot';
+import type { Tool, Toolchain } from '../types';
+import { compileAll, type Job } from './compile';
+import { sourcesDefining } from './debug-definitions';
+import type { Library } from './libraries';
+import { linkTool } from './link';
+import type { ToolName } from './recipe';
+import { checkAgainstExisting } from './self-check';
+import type { Workshop } from './workshop';
+
+/** Without assertions these ignore -debug, -debug-counter and -stats. */
+const debugSupport = ['Debug', 'DebugCounter', 'Statistic'].map((name) => `llvm/lib/Support/${name}.cpp`);
+
+interface Order {
+  libraries: readonly Library[];
+  /** The sources that the existing build compiles. */
+  built: readonly string[];
+  outdated: readonly string[];
+}
+
+/** Builds our opt, and our llc where it has to differ from the existing one. */
+export async function buildTools(libraries: readonly Library[], sources: Snapshot, workshop: Workshop) {
+  const { recipe } = workshop;
+  const outdated = (await recipe.outdatedSources(sources, workshop)).filter(recipe.builds);
+  const order = { libraries, built: Object.keys(sources).filter(recipe.builds), outdated };
+  const tools: Toolchain['tools'] = { opt: await buildTool('opt', order, workshop) };
+  if (recipe.links.llc && (outdated.length || libraries.some(({ part }) => part === 'back-end'))) {
+    tools.llc = await buildTool('llc', order, workshop);
+  }
+  return tools;
+}
+
+async function buildTool(tool: ToolName, order: Order, workshop: Workshop): Promise<Tool> {
+  const { recipe, directory } = workshop;
+  const helpersFile = join(directory, `debug-helpers-${tool}.json`);
+  const helpers = readJson<string[]>(helpersFile) ?? [];
+  for (;;) {
+    const jobs = planJobs(tool, order, [...debugSupport, ...helpers], workshop);
+    await recipe.generate?.(
+      jobs.map(({ source }) => source),
+      workshop,
+    );
+    const objects = await compileAll(jobs, workshop);
+    const objectsOf = (plain: boolean) => [
+      ...new Set(objects.filter((_, index) => (jobs[index]!.mode === 'plain') === plain).flat()),
+    ];
+    const instrumented = tool === 'opt' || order.libraries.some(({ part }) => part === 'back-end');
+    try {
+      return await linkTool(
+        {
+          tool,
+          first: objectsOf(false),
+          replacements: objectsOf(true),
+          instrumented,
+          assertions: tool === 'opt' || hasBackEndAssertions(instrumented, workshop),
+          // An edit is meant to change what the compiler does.
+          check: async (executable) =>
+            order.outdated.length ? undefined : checkAgainstExisting(tool, executable, workshop),
+        },
+        workshop,
+      );
+    } catch (error) {
+      if (!(error instanceof CompileFailure) || recipe.backEndAssertions === 'present') throw error;
+      const asserting = new Set(jobs.flatMap(({ source, mode }) => (mode === 'plain' ? [] : [source])));
+      const others = order.built.filter((source) => !asserting.has(source));
+      const more = sourcesDefining(error.output, recipe.sourceRoot, others);
+      if (!more.length) throw error;
+      helpers.push(...more);
+      await writeJson(helpersFile, helpers);
+    }
+  }
+}
+
+function hasBackEndAssertions(instrumented: boolean, { recipe }: Workshop): boolean {
+  return recipe.backEndAssertions === 'present' || (instrumented && recipe.backEndAssertions === 'added');
+}
+
+function planJobs(tool: ToolName, order: Order, withAssertions: string[], { recipe }: Workshop): Job[] {
+  const modes = new Map<string, Job['mode']>();
+  const add = (sources: readonly string[], mode: Job['mode']) => {
+    for (const source of sources) if (!modes.has(source)) modes.set(source, mode);
+  };
+  for (const { folder, part } of order.libraries) {
+    // opt only asks the back end for costs, and starts faster without its coverage.
+    if (tool === 'opt' && part === 'back-end') continue;
+    // A target's assembly parser, disassembler and llvm-mca support take no part in compiling.
+    const isWanted = (source: string) =>
+      source.startsWith(`${folder}/`) && !/\/(AsmParser|Disassembler|MCA)\//.test(source);
+    add(order.built.filter(isWanted), part);
+  }
+  add(
+    withAssertions.filter((source) => order.built.includes(source)),
+    'assertions',
+  );
+  const isForTool = (source: string) => source.startsWith('llvm/lib/') || source.startsWith(`llvm/tools/${tool}/`);
+  add([...order.outdated.filter(isForTool), ...recipe.links[tool]!.sources], 'plain');
+  return [...modes].map(([source, mode]) => ({ source, mode }));
+}

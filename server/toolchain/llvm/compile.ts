@@ -1,0 +1,124 @@
+import { join } from 'node:path';
+import { coverageCompileFlags } from '../../coverage/flags';
+import { describeEnd, succeeded } from '../../process/runner';
+import { FaultlineError } from '../../protocol/errors';
+import { sha256 } from '../../storage/cache';
+import { writeIfChanged } from '../build/files';
+import type { Unit } from '../build/object-store';
+import { CompileFailure } from '../compile-errors';
+import { commonHeader } from './common-header';
+import { ignoreList } from './ignore-list';
+import type { Library } from './libraries';
+import { releaseLayoutFlags } from './release-layout';
+import type { Workshop } from './workshop';
+
+/** A source file, and what to add to it: coverage and assertions (naming its part of LLVM), assertions, or nothing. */
+export interface Job {
+  source: string;
+  mode: Library['part'] | 'assertions' | 'plain';
+}
+
+const plainFlags = ['-O0', '-gline-tables-only', '-gdwarf-4', '-ffunction-sections'];
+
+/** Runs clang, and tells an error in the source from a failure of the machine. */
+export async function runClang(what: string, args: string[], workshop: Workshop, launcher: string[] = []) {
+  const { recipe, runner, host } = workshop;
+  const [file, ...rest] = [...launcher, recipe.clang.path, ...args];
+  const result = await runner.run({ file: file!, args: rest, cwd: recipe.cwd });
+  if (succeeded(result)) return;
+  host.log(result.stderr);
+  if (/No space left on device|Disk quota exceeded/i.test(result.stderr)) {
+    throw Object.assign(new Error(result.stderr), { code: 'ENOSPC' });
+  }
+  if (result.signal || /unable to execute command: Killed/.test(result.stderr)) {
+    const advice = 'If memory ran out, run again with a lower --jobs.';
+    throw new FaultlineError('setup', `The compiler ${describeEnd(result)} while building ${what}. ${advice}`);
+  }
+  throw new CompileFailure(what, result.stderr, recipe.cwd);
+}
+
+/** Compiles those of the jobs that are out of date. Returns the objects to link for each. */
+export async function compileAll(jobs: readonly Job[], workshop: Workshop): Promise<string[][]> {
+  const { recipe, store, runner, host, directory } = workshop;
+  const ignored = await writeIfChanged(join(directory, 'generated/ignore-list.txt'), ignoreList());
+  const coverageFlags = [...coverageCompileFlags, `-fsanitize-coverage-ignorelist=${ignored}`];
+  const needsLayout = recipe.backEndAssertions === 'added' && jobs.some(({ mode }) => mode === 'back-end');
+  const layoutFlags = needsLayout ? await releaseLayoutFlags(workshop) : [];
+  const inMode = (mode: Job['mode'], existing: string[]) => {
+    const asserts = mode === 'back-end' ? recipe.backEndAssertions !== 'impossible' : mode !== 'plain';
+    return [
+      ...existing.filter((flag) => !asserts || flag !== '-DNDEBUG'),
+      ...(mode === 'back-end' ? layoutFlags : []),
+      ...(mode === 'plain' || mode === 'assertions' ? plainFlags : coverageFlags),
+    ];
+  };
+  const headers = new Map<Job['mode'], PrecompiledHeader>();
+  for (const { source, mode } of jobs) {
+    if (mode === 'plain' || mode === 'assertions' || headers.has(mode)) continue;
+    headers.set(mode, await precompile(mode, inMode(mode, recipe.flagsOf(source).common), workshop));
+  }
+
+  const unitOf = ({ source, mode }: Job): Unit => {
+    const { common, own } = recipe.flagsOf(source);
+    const header = headers.get(mode);
+    const flags = [...inMode(mode, [...common, ...own]), '-w', '-c', join(recipe.sourceRoot, source)];
+    return {
+      name: `${mode}/${source}`,
+      extension: '.o',
+      identity: [recipe.clang.identity, ...flags, header ? sha256(ignoreList()) : ''],
+      async make(output, depfile) {
+        const args = [...flags, '-MMD', '-MF', depfile, '-o', output];
+        const compile = (...extra: string[]) => runClang(source, [...args, ...extra], workshop, recipe.launcher);
+        if (!header) return compile();
+        await compile('-include-pch', header.path).catch((error: unknown) => {
+          // A few files clash with a header that they do not include themselves.
+          if (!(error instanceof CompileFailure)) throw error;
+          return compile();
+        });
+      },
+    };
+  };
+
+  const units = jobs.map(unitOf);
+  const objects = units.map((unit) => store.find(unit));
+  const missing = [...objects.keys()].filter((index) => !objects[index]);
+  let done = 0;
+  await runner.map(missing, async (index) => {
+    const detail = `${done + 1}/${missing.length} ${jobs[index]!.source}`;
+    host.progress({ stage: 'Compiling LLVM', detail, fraction: done++ / missing.length });
+    objects[index] = await store.make(units[index]!);
+  });
+  return jobs.map(({ mode }, index) => [objects[index]!, ...(headers.has(mode) ? [headers.get(mode)!.object] : [])]);
+}
+
+interface PrecompiledHeader {
+  path: string;
+  /** Holds the code of the header's inline functions, which its users then need not compile. */
+  object: string;
+}
+
+async function precompile(part: Library['part'], flags: string[], workshop: Workshop): Promise<PrecompiledHeader> {
+  const { recipe, store, host } = workshop;
+  const header = await commonHeader(part, workshop);
+  const identity = [recipe.clang.identity, ...flags, sha256(ignoreList())];
+  const what = 'A header of LLVM';
+  // Inputs are compared by content, so a header that was only touched must not make clang refuse the result.
+  const pchFlags = ['-fpch-instantiate-templates', '-fpch-codegen', '-Xclang', '-fno-pch-timestamp'];
+  const path = await store.get({
+    name: `${part}/common`,
+    extension: '.pch',
+    identity,
+    make(output, depfile) {
+      host.progress({ stage: 'Precompiling common headers' });
+      const args = [...flags, ...pchFlags, '-w', '-x', 'c++-header', header, '-MMD', '-MF', depfile, '-o', output];
+      return runClang(what, args, workshop);
+    },
+  });
+  const object = await store.get({
+    name: `${part}/common`,
+    extension: '.o',
+    identity: [...identity, path],
+    make: (output) => runClang(what, [...flags, '-w', '-c', path, '-o', output], workshop),
+  });
+  return { path, object };
+}

@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { sha256 } from '../../storage/cache';
+import { Digests } from '../build/digests';
+import { differences, editsSinceBaseline, readBaseline, saveBaseline, takeSnapshot } from '../build/snapshot';
+import { hasChanged, startWatch } from '../build/watch';
+import type { BuildContext, Edits, Manifest } from '../builder';
+import type { Toolchain } from '../types';
+import { buildTools } from './build-tools';
+import type { Library } from './libraries';
+import { probeVersion, removeOldLinks } from './link';
+import type { Recipe } from './recipe';
+import { listSources } from './sources';
+import { openWorkshop } from './workshop';
+
+export interface RecipeDetails {
+  /** Of the watched files when the build began. */
+  stamp: string;
+  probeVersion: string;
+}
+
+export type Built = Omit<Manifest<RecipeDetails>, 'kind'>;
+
+/** Builds or updates a toolchain. An explicit `prepare` also makes the result the baseline for check-fix. */
+export async function buildFromRecipe(
+  recipe: Recipe,
+  libraries: readonly Library[],
+  { previous, explicit }: { previous: Built | undefined; explicit: boolean },
+  context: BuildContext,
+): Promise<Built> {
+  const { sourceRoot } = recipe;
+  context.host.progress({ stage: 'Looking for changes in LLVM' });
+  const { files, folders } = listSources(sourceRoot);
+  // A folder changes when a file is added to it.
+  const watched = [...[...files, ...folders].map((path) => join(sourceRoot, path)), ...recipe.watched];
+  const watch = startWatch(watched, context.directory);
+  const workshop = openWorkshop(recipe, context);
+  const sources = takeSnapshot(sourceRoot, files, workshop.digests);
+
+  const ours = await buildTools(libraries, sources, workshop);
+  const tools = { ...recipe.existingTools, ...ours };
+  const buildId = sha256(JSON.stringify(ours)).slice(0, 16);
+  const isBaseline = explicit || !differences(readBaseline(context.directory) ?? {}, sources).length;
+  if (explicit) await saveBaseline(sourceRoot, sources, context);
+  await Promise.all([workshop.digests.save(), watch.save()]);
+  await removeOldLinks([tools, previous?.tools, previous?.baselineTools], context.directory);
+
+  const canMeasureOld = previous?.details.probeVersion === probeVersion();
+  const oldBaseline = canMeasureOld ? previous.baselineTools : withoutInstrumentation(previous?.baselineTools);
+  return {
+    id: context.id,
+    family: 'llvm',
+    version: recipe.version,
+    commit: recipe.commit,
+    sourceRoot,
+    libraries: libraries.map(({ name }) => name),
+    tools,
+    buildId,
+    baselineTools: isBaseline ? tools : oldBaseline,
+    baselineBuildId: isBaseline ? buildId : previous?.baselineBuildId,
+    notes: recipe.notes,
+    details: { stamp: watch.stamp, probeVersion: probeVersion() },
+  };
+}
+
+function withoutInstrumentation(tools: Toolchain['tools'] | undefined): Toolchain['tools'] | undefined {
+  return (
+    tools &&
+    Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, { ...tool!, instrumentation: undefined }]))
+  );
+}
+
+export function isStale({ details, tools }: Built, directory: string): boolean {
+  const files = Object.values(tools).flatMap((tool) => [
+    tool!.path,
+    ...(tool!.instrumentation?.kind === 'blocks' ? [tool!.instrumentation.mapFile] : []),
+  ]);
+  return details.probeVersion !== probeVersion() || !files.every(existsSync) || hasChanged(details.stamp, directory);
+}
+
+export function llvmEdits({ sourceRoot }: Pick<Manifest, 'sourceRoot'>, context: BuildContext): Promise<Edits> {
+  const digests = new Digests(join(context.directory, 'digests.json'));
+  return editsSinceBaseline(sourceRoot!, takeSnapshot(sourceRoot!, listSources(sourceRoot!).files, digests), context);
+}

@@ -1,0 +1,32 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { FaultlineError } from '../../protocol/errors';
+import { walk } from '../build/files';
+import { isHeader, isTranslationUnit } from '../build/includers';
+
+/** What opt and llc are made from. */
+const folders = ['lib', 'include', 'tools/opt', 'tools/llc', 'utils/TableGen', 'cmake/modules'];
+
+/** Input to TableGen or CMake, or a part of TableGen itself. */
+export function feedsGenerator(file: string): boolean {
+  return /\.(td|cmake|in)$|\/CMakeLists\.txt$/.test(file) || file.startsWith('llvm/utils/TableGen/');
+}
+
+/** Paths relative to the source root. Backups and the leavings of `patch` are not sources. */
+export function listSources(sourceRoot: string): { files: string[]; folders: string[] } {
+  if (!existsSync(join(sourceRoot, 'llvm/lib'))) {
+    throw new FaultlineError('setup', `LLVM's source is no longer at ${sourceRoot}. Run faultline prepare.`, 'prepare');
+  }
+  const trees = folders.map((folder) => walk(sourceRoot, `llvm/${folder}`));
+  const isSource = (file: string) =>
+    isTranslationUnit(file) || isHeader(file) || /\.(td|cmake|in)$|\/CMakeLists\.txt$/.test(file);
+  return {
+    files: ['llvm/CMakeLists.txt', ...trees.flatMap(({ files }) => files.filter(isSource))],
+    folders: trees.flatMap((tree) => tree.folders),
+  };
+}
+
+export function cannotRebuild(files: readonly string[], wayOut: string): FaultlineError {
+  const named = files.slice(0, 5).join(', ') + (files.length > 5 ? ` and ${files.length - 5} more` : '');
+  return new FaultlineError('setup', `Recompiling cannot bring in the change to ${named}. ${wayOut}`);
+}

@@ -1,0 +1,50 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Runner } from '../process/runner';
+import { FaultlineError } from '../protocol/errors';
+import type { Host, ToolchainInfo } from '../protocol/operations';
+import type { Manifest } from './builder';
+import { bringUpToDate, contextOf } from './building';
+import { defaultEntry, findEntry, infoOf, isPrepared } from './catalogue';
+import { readDefault, toolchainDirectory } from './store';
+import type { Toolchain } from './types';
+
+export interface ToolchainQuery {
+  /** The family's default when absent. */
+  id?: string;
+  family: ToolchainInfo['family'];
+}
+
+const noCompiler = {
+  llvm: 'There is no opt or clang on PATH. Run "faultline prepare", or install LLVM.',
+  gcc: 'There is no gcc on PATH. Run "faultline prepare --gcc", or install GCC.',
+};
+
+/** A toolchain that is named by its id may be of either family. */
+export async function lookUp({ id, family }: ToolchainQuery, host: Host): Promise<Manifest | Toolchain> {
+  const runner = new Runner(host.signal);
+  const entry = id ? await findEntry(id, runner) : await defaultEntry(family, runner);
+  if (!entry) throw new FaultlineError('setup', noCompiler[family], 'prepare');
+  return entry;
+}
+
+/** The tools to run. A prepared toolchain is first rebuilt if its sources have changed. */
+export async function resolveToolchain(query: ToolchainQuery, host: Host): Promise<Toolchain> {
+  const entry = await lookUp(query, host);
+  if (!isPrepared(entry)) return { ...entry, default: !query.id };
+  try {
+    return toolchainOf(await bringUpToDate(entry, contextOf(entry.id, host)));
+  } catch (error) {
+    const isUsable = Object.values(entry.tools).every((tool) => existsSync(tool!.path));
+    if (!(error instanceof FaultlineError) || !isUsable) throw error;
+    const stale = `This toolchain is stale: its lines may not match the source, as it could not be rebuilt. ${error.message}`;
+    return toolchainOf({ ...entry, notes: [stale, ...entry.notes] });
+  }
+}
+
+export function toolchainOf(manifest: Manifest): Toolchain {
+  const resultsDirectory = join(toolchainDirectory(manifest.id), 'results', manifest.buildId);
+  mkdirSync(resultsDirectory, { recursive: true });
+  const { tools, notes } = manifest;
+  return { ...infoOf(manifest, readDefault(manifest.family) === manifest.id), tools, notes, resultsDirectory };
+}
