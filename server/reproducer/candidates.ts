@@ -37,6 +37,7 @@ export function pairCandidates(findings: Findings, choices: Choices): Reproducer
         ...draft,
         name: choices.name,
         content: source.content,
+        path: source.path,
         origin: [source.origin, draft.origin].filter(Boolean).join(' with ') || 'the file',
         directory: choices.directory,
         baseCommit: findings.baseCommit,

@@ -5,6 +5,8 @@ import { commandsInSource } from './comments';
 export interface FoundSource {
   /** What commands call it, where that is known. */
   name?: string;
+  /** Set where the source is another file than the input. */
+  path?: string;
   language: Language;
   content: Buffer;
   /** Such as "the code block on line 12". Absent when it is the whole input. */

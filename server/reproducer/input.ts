@@ -93,7 +93,7 @@ async function sourcesBeside({ commands }: Findings, directory: string): Promise
     if (!path) continue;
     const bytes = await readInputFile(path);
     if (isBitcode(bytes)) {
-      sources.push({ ...bitcodeSource(name, bytes), origin: name });
+      sources.push({ ...bitcodeSource(name, bytes), path, origin: name });
     } else {
       const text = decodeText(bytes, name);
       const language = languageOfName(name, text)!;
@@ -101,7 +101,7 @@ async function sourcesBeside({ commands }: Findings, directory: string): Promise
         name,
         origin: name,
       });
-      sources.push({ ...source, commands: [] });
+      sources.push({ ...source, path, commands: [] });
     }
     // Later commands mostly read what earlier ones wrote.
     if (sources.length === 8) break;

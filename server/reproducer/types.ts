@@ -11,6 +11,8 @@ export interface Reproducer {
   args?: string[];
   /** Where this candidate came from, such as "RUN line 2". */
   origin: string;
+  /** The file that holds the source, where a script or a log led to it. */
+  path?: string;
   /** Where `#include "…"` is sought. Never written to. */
   directory?: string;
   /** The commit at which the bug was reported. */

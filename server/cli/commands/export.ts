@@ -1,0 +1,22 @@
+import { Option, type Command } from 'commander';
+import { exportFormats, exportReport, type ExportFormat } from '../../export';
+import { parseReport } from '../../protocol/report';
+import { checkOutput, readText, writeOutput } from '../files';
+import { printDocument } from '../terminal';
+
+const reportBytes = 256 << 20;
+
+export function addExport(program: Command): Command {
+  return program
+    .command('export')
+    .description('turn a saved report into a Markdown comment, SARIF, or hints for repair tools')
+    .argument('<report>', 'from "isolate --output"; - for standard input')
+    .addOption(new Option('--format <name>', 'what to make').choices(exportFormats).default('markdown'))
+    .option('-o, --output <file>', 'write here instead of to standard output')
+    .action(async (file: string, { format, output }: { format: ExportFormat; output?: string }) => {
+      checkOutput(output, [file]);
+      const text = exportReport(parseReport(await readText(file, reportBytes)), format);
+      if (output) await writeOutput(output, text);
+      else printDocument(text);
+    });
+}

@@ -1,0 +1,69 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { PrepareRequest } from '../../protocol/operations';
+import { withHost, type OutputOptions } from '../host';
+import { addRunOptions } from '../options';
+import { print, printDocument, toJson } from '../terminal';
+import { toolchainsText } from '../text/toolchains';
+import * as values from '../values';
+
+type PrepareOptions = Omit<PrepareRequest, 'backend'> & OutputOptions & { backend?: string[] };
+
+const toolchains = () => import('../../toolchain');
+const folder = (path: string) => resolve(path);
+
+export function addPrepare(program: Command): Command {
+  const command = program
+    .command('prepare')
+    .description('build an instrumented compiler in the cache')
+    .option('--gcc', 'prepare GCC instead of LLVM')
+    .option('--source <dir>', "your checkout (default: Debian's source)", folder)
+    .option('--build <dir>', 'your build of that checkout', folder)
+    .option('--libraries <a,b>', 'the libraries to instrument (default: the whole middle end)', values.commaList);
+  command.addOption(
+    command
+      .createOption('--backend [targets]', 'also instrument the code generator and these targets')
+      .preset('X86')
+      .argParser(values.commaList),
+  );
+  command.option('-y, --yes', 'install missing system packages without asking');
+  return addRunOptions(command).action(async (options: PrepareOptions) => {
+    const { gcc, source, build, libraries, backend, yes, jobs } = options;
+    if (build && !source) command.error('--build needs --source, the checkout that it was built from.');
+    const { prepare } = await toolchains();
+    const prepared = await withHost(options, (host) =>
+      prepare({ gcc, source, build, libraries, backend, yes, jobs }, host),
+    );
+    if (options.json) printDocument(toJson(prepared));
+    else print(toolchainsText([prepared]));
+  });
+}
+
+export function addToolchains(program: Command): Command {
+  const command = program
+    .command('toolchains')
+    .description('list, choose or remove toolchains')
+    .option('--json', 'print the list as JSON')
+    .action(async ({ json }: OutputOptions) => {
+      const list = await (await toolchains()).listToolchains();
+      if (json) printDocument(toJson(list));
+      else print(toolchainsText(list));
+    });
+  command
+    .command('choose')
+    .description('make a toolchain the default of its family')
+    .argument('<id>')
+    .action(async (id: string) => {
+      await (await toolchains()).chooseToolchain(id);
+      print(`${id} is now the default.`);
+    });
+  command
+    .command('remove')
+    .description('delete a toolchain from the cache')
+    .argument('<id>')
+    .action(async (id: string) => {
+      await (await toolchains()).removeToolchain(id);
+      print(`Removed ${id}.`);
+    });
+  return command;
+}

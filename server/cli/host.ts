@@ -1,0 +1,74 @@
+import { constants } from 'node:os';
+import { createInterface } from 'node:readline/promises';
+import { Cancelled } from '../protocol/errors';
+import type { Host } from '../protocol/operations';
+import { ProgressLine } from './progress-line';
+import { printable, printError } from './terminal';
+
+export interface OutputOptions {
+  json?: boolean;
+  quiet?: boolean;
+  verbose?: boolean;
+}
+
+/** Ends the command as a shell would report the signal. */
+export class Interrupted extends Cancelled {
+  constructor(readonly exitCode: number) {
+    super();
+  }
+}
+
+const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** npm and GNU parallel repeat a signal at once, which is not the user insisting. */
+const repeatMilliseconds = 1000;
+
+/** Runs an operation with progress on standard error, and cancels it on a signal. */
+export async function withHost<T>(options: OutputOptions, work: (host: Host) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const line = new ProgressLine(process.stderr);
+  let interruptedAt = Infinity;
+  const interrupt = (signal: (typeof signals)[number]) => {
+    const exitCode = 128 + constants.signals[signal];
+    if (performance.now() - interruptedAt > repeatMilliseconds) process.exit(exitCode);
+    interruptedAt = Math.min(interruptedAt, performance.now());
+    controller.abort(new Interrupted(exitCode));
+  };
+  const host: Host = {
+    signal: controller.signal,
+    progress: (progress) => options.quiet || line.show(progress),
+    log(message) {
+      if (!options.verbose) return;
+      line.clear();
+      printError(message);
+    },
+    confirm(question) {
+      line.clear();
+      return ask(question, controller.signal, () => interrupt('SIGINT'));
+    },
+  };
+  for (const signal of signals) process.on(signal, interrupt);
+  try {
+    return await work(host);
+  } catch (error) {
+    throw controller.signal.aborted ? controller.signal.reason : error;
+  } finally {
+    line.clear();
+    if (!controller.signal.aborted) for (const signal of signals) process.off(signal, interrupt);
+  }
+}
+
+async function ask(question: string, signal: AbortSignal, interrupt: () => void): Promise<boolean> {
+  if (!process.stdin.isTTY) {
+    printError(`${question}\nThere is no terminal to answer on. Pass --yes to agree.`);
+    return false;
+  }
+  const terminal = createInterface({ input: process.stdin, output: process.stderr }).on('SIGINT', interrupt);
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
+  try {
+    return /^y(es)?$/i.test(
+      (await Promise.race([terminal.question(`${printable(question)} [y/N] `, { signal }), closed])).trim(),
+    );
+  } finally {
+    terminal.close();
+  }
+}

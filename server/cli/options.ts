@@ -1,0 +1,74 @@
+import { Option, type Command } from 'commander';
+import { rankerNames, type IsolateRequest } from '../protocol/operations';
+import { compilerNames, type CompilerName } from '../protocol/report';
+import type { OutputOptions } from './host';
+import * as values from './values';
+
+export interface IsolateOptions extends OutputOptions {
+  toolchain?: string;
+  compiler?: CompilerName;
+  reference?: string[];
+  expectStdout?: string;
+  test?: string;
+  aliveArg?: string[];
+  aliveTv?: string;
+  runner?: string[];
+  programArg?: string[];
+  stdin?: string;
+  ranker?: string;
+  budget?: number;
+  seed?: number;
+  timeout?: number;
+  jobs?: number;
+  output?: string;
+}
+
+/** The options of every command that runs a reproducer. */
+export function addIsolateOptions(command: Command): Command {
+  command
+    .option('--toolchain <id>', 'the toolchain to use, from "faultline toolchains"')
+    .addOption(new Option('--compiler <name>', 'the compiler to run').choices(compilerNames))
+    .option('--reference <flags>', 'flags with which the program is correct, as in --reference=-O0', values.words)
+    .option('--expect-stdout <file>', "the program's correct output", values.existingFile)
+    .option('--test <script>', 'a script that exits 0 while the failure is there', values.existingFile)
+    .option('--alive-arg <arg>', 'an argument for alive-tv (repeats)', values.repeated)
+    .option('--alive-tv <path>', 'where alive-tv is', values.program)
+    .option('--runner <command>', 'a prefix for running the program, such as qemu-aarch64', values.words)
+    .option('--program-arg <arg>', 'an argument for the program (repeats)', values.repeated)
+    .option('--stdin <file>', "the program's standard input", values.existingFile)
+    .addOption(new Option('--ranker <name>', "how to rank; compscan is the paper's").choices(rankerNames))
+    .option('--budget <trials>', 'trials to spend on evidence', values.wholeNumber(0))
+    .option('--seed <number>', 'the seed of all random choices', values.wholeNumber(0))
+    .option('--timeout <seconds>', 'the limit for one run of the compiler or the program', values.seconds);
+  return addRunOptions(command);
+}
+
+export function addRunOptions(command: Command): Command {
+  return command
+    .option('-j, --jobs <n>', 'processes to run at once (default: one for each core)', values.wholeNumber(1, 4096))
+    .option('--json', 'print the result as JSON')
+    .option('-q, --quiet', 'show no progress')
+    .option('--verbose', 'show the log');
+}
+
+export function toRequest(options: IsolateOptions, flags: string[]): Omit<IsolateRequest, 'source'> {
+  const [runner, ...runnerArgs] = options.runner ?? [];
+  return {
+    args: flags.length > 0 ? flags : undefined,
+    toolchain: options.toolchain,
+    compiler: options.compiler,
+    reference: options.reference,
+    expectStdoutFile: options.expectStdout,
+    testScript: options.test,
+    aliveArgs: options.aliveArg,
+    aliveTv: options.aliveTv,
+    runner: runner ? [values.program(runner), ...runnerArgs] : undefined,
+    programArgs: options.programArg,
+    stdinFile: options.stdin,
+    ranker: options.ranker,
+    budget: options.budget,
+    seed: options.seed,
+    timeoutSeconds: options.timeout,
+    jobs: options.jobs,
+  };
+}

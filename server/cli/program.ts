@@ -1,0 +1,40 @@
+import { Command } from 'commander';
+import { version } from '../../package.json';
+import { addBatch, addMerge } from './commands/batch';
+import { addCheckFix } from './commands/check-fix';
+import { addExport } from './commands/export';
+import { addIsolate } from './commands/isolate';
+import { addReduce } from './commands/reduce';
+import { addPrepare, addToolchains } from './commands/toolchains';
+import { printError } from './terminal';
+
+const exitStatusHelp = `
+Exit status:
+  0  isolated, or fixed
+  1  the failure does not reproduce, or is not fixed
+  2  bad input or set-up
+  3  cannot judge`;
+
+/** Runs one command line. Commands load the engine only when they run, so that help and usage errors are quick. */
+export async function runProgram(argv: string[]): Promise<void> {
+  const separator = argv.includes('--') ? argv.indexOf('--') : argv.length;
+  const flags = argv.slice(separator + 1);
+  const program = new Command('faultline')
+    .description('Find the passes and the source lines behind an LLVM or GCC bug, from its reproducer.')
+    .version(version)
+    .addHelpText('after', exitStatusHelp)
+    .configureOutput({ outputError: (text) => printError(`faultline: ${text.replace(/^error: /, '')}`) })
+    .showHelpAfterError('See "faultline --help".')
+    .exitOverride();
+
+  const takeFlags = [addIsolate, addReduce, addCheckFix, addBatch].map((add) => add(program, flags));
+  for (const add of [addMerge, addExport, addPrepare, addToolchains]) add(program);
+  for (const command of program.commands) {
+    const hint = takeFlags.includes(command) ? 'Compiler flags go after --. ' : '';
+    command.showHelpAfterError(`${hint}See "faultline ${command.name()} --help".`);
+  }
+  program.hook('preAction', (_, command) => {
+    if (flags.length > 0 && !takeFlags.includes(command)) command.error(`${command.name()} takes no compiler flags.`);
+  });
+  await program.parseAsync(argv.slice(0, separator), { from: 'user' });
+}

@@ -1,0 +1,52 @@
+import { stripVTControlCharacters } from 'node:util';
+
+// Control characters but tab and line feed, and those that reverse the direction of text.
+const unprintable = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Compiler output, names and reports come from anyone, and must not steer the terminal. */
+export function printable(text: string): string {
+  return stripVTControlCharacters(text).replaceAll('\r\n', '\n').replace(unprintable, '\ufffd');
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${printable(text).trimEnd()}\n`);
+}
+
+/** A document keeps every byte on its way to a file or a pipe. */
+export function printDocument(text: string): void {
+  process.stdout.write(process.stdout.isTTY ? printable(text) : text);
+}
+
+export function printError(text: string): void {
+  process.stderr.write(`${printable(text).trimEnd()}\n`);
+}
+
+export function toJson(value: unknown): string {
+  const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(value, null, 2).replace(unprintable, escape)}\n`;
+}
+
+export function indent(text: string, columns = 2): string {
+  return text.replace(/^(?=.)/gm, ' '.repeat(columns));
+}
+
+/** A titled block, or nothing when there are no lines. */
+export function section(title: string, lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : [`${title}\n${indent(lines.join('\n'))}`];
+}
+
+/** Pads all columns but the last to one width. */
+export function table(rows: readonly (readonly string[])[]): string[] {
+  const width = (column: number) => Math.max(...rows.map((row) => Math.min(row[column]!.length, 60)));
+  const widths = rows[0]?.map((_, column) => width(column)) ?? [];
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column]!))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
