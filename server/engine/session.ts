@@ -30,7 +30,7 @@ export function withSession<T>(
     work({
       host,
       options,
-      runner: new Runner(host.signal, options.jobs),
+      runner: new Runner(host.signal, options.jobs, scratch.directory),
       scratch,
       timeoutSeconds: options.timeoutSeconds ?? defaultTimeoutSeconds,
       notes: new Set(),

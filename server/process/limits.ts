@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { execa } from 'execa';
 import { findProgram } from './find-program';
 
@@ -10,16 +12,34 @@ export interface Limits {
 
 const defaultMemoryBytes = 4 * 2 ** 30;
 const fileBytes = 2 ** 30;
+const cores = availableParallelism();
 
+export function outputLimit(limits: Limits | undefined): number {
+  return limits?.outputBytes ?? (limits ? 64 : 400) * 2 ** 20;
+}
+
+let ownLimits: Promise<string> | undefined;
 let fixedAddresses: Promise<string[]> | undefined;
 
 /** Programs that apply the limits and then become the command. Systems without them still have the other limits. */
 export async function limitingPrefix(limits: Limits | undefined): Promise<string[]> {
   const prlimit = limits && findProgram('prlimit');
   if (!prlimit) return [];
-  const memory = limits.memoryBytes ?? defaultMemoryBytes;
-  const memoryLimit = Number.isFinite(memory) ? [`--as=${memory}`] : [];
-  return [prlimit, '--core=0', `--fsize=${fileBytes}`, ...memoryLimit, ...(await (fixedAddresses ??= probeSetarch()))];
+  const table = await (ownLimits ??= readFile('/proc/self/limits', 'latin1').catch(() => ''));
+  const option = (name: string, row: RegExp, wanted: number) => {
+    // prlimit fails rather than go past a limit of the user's.
+    const value = Math.min(wanted, Number(row.exec(table)?.[1] ?? Infinity));
+    return Number.isSafeInteger(value) ? [`--${name}=${value}`] : [];
+  };
+  return [
+    prlimit,
+    '--core=0',
+    ...option('fsize', /^Max file size +(\d+)/m, fileBytes),
+    ...option('as', /^Max address space +(\d+)/m, limits.memoryBytes ?? defaultMemoryBytes),
+    // The deadline always comes first. This ends a looping child that left the session, and so is out of our reach.
+    ...option('cpu', /^Max cpu time +(\d+)/m, Math.ceil(limits.seconds + 5) * cores),
+    ...(await (fixedAddresses ??= probeSetarch())),
+  ];
 }
 
 /** Compilers iterate over pointers, so random addresses would make coverage differ between equal runs. */

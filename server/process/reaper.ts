@@ -1,37 +1,75 @@
 import { spawn } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 
-// A killed process cannot clean up, so a small companion does: its input closes however we end.
-const companionSource = `
-const groups = new Set();
-require('readline').createInterface({ input: process.stdin })
-  .on('line', (line) => (line > 0 ? groups.add(+line) : groups.delete(-line)))
-  .on('close', () => groups.forEach((group) => { try { process.kill(-group, 'SIGKILL'); } catch {} }));`;
+// A killed process cannot clean up, so a small companion does: its input closes however we end. Each line that it
+// reads lists the sessions that are running. It forks, or it would stay a zombie when a worker thread started it.
+const companionScript = `(
+  while read -r line; do sessions=$line; done
+  [ -n "$sessions" ] || exit
+  for leader in $sessions; do kill -s KILL -- "-$leader"; done
+  for file in /proc/[0-9]*/stat; do
+    read -r stat < "$file" && set -- \${stat##*) } || continue
+    case " $sessions " in *" $4 "*) kill -s KILL -- "-$3" ;; esac
+  done
+) <&3 &`;
 
+const sessions = new Set<number>();
 let companion: Socket | undefined;
 
-function startCompanion(): Socket {
+function startCompanion(): Socket | undefined {
   // Not execa: this child must not keep us alive, nor be awaited.
-  const child = spawn(process.execPath, ['-e', companionSource], {
+  const child = spawn('/bin/sh', ['-c', companionScript], {
+    cwd: '/',
     detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
-    env: { ELECTRON_RUN_AS_NODE: '1', LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
+    env: {},
   });
   const forget = () => (companion = undefined);
   child.on('error', forget).unref();
-  return (child.stdin as Socket).on('error', forget).unref();
+  return (child.stdio?.[3] as Socket | undefined)?.on('error', forget).on('close', forget).unref();
 }
 
-/** Has the process group ended if we die first. Returns a function that withdraws the order. */
-export function guardGroup(pid: number): () => void {
-  (companion ??= startCompanion()).write(`${pid}\n`);
-  return () => companion?.write(`${-pid}\n`);
+/** Call it before starting a process, so that there is no time in which that runs unguarded. */
+export function startGuard(): void {
+  companion ??= startCompanion();
 }
 
-export function killGroup(pid: number): void {
+/** Has the session that `leader` started ended if we die first. Returns a function that withdraws the order. */
+export function guardSession(leader: number): () => void {
+  const announce = () => companion?.write(`${[...sessions].join(' ')}\n`);
+  sessions.add(leader);
+  announce();
+  return () => {
+    sessions.delete(leader);
+    announce();
+  };
+}
+
+export function killGroup(group: number): void {
   try {
-    process.kill(-pid, 'SIGKILL');
+    process.kill(-group, 'SIGKILL');
   } catch {
     // The whole group has ended already.
+  }
+}
+
+/** Slower than `killGroup`, but also ends the groups that `timeout`, ninja and gdb make for their children. */
+export function killSession(leader: number): void {
+  killGroup(leader);
+  for (const pid of orNothing(() => readdirSync('/proc')) ?? []) {
+    if (!/^\d+$/.test(pid)) continue;
+    // 4242 (any name) S 4200 4242 4100 …
+    const stat = orNothing(() => readFileSync(`/proc/${pid}/stat`, 'latin1')) ?? '';
+    const [, , group, session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    if (Number(session) === leader) killGroup(Number(group));
+  }
+}
+
+function orNothing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
   }
 }

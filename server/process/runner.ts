@@ -12,6 +12,8 @@ export class Runner {
   constructor(
     readonly signal: AbortSignal,
     readonly jobs = availableParallelism(),
+    /** Becomes each process's TMPDIR, so that what a killed one leaves there goes with the folder. */
+    private readonly temporaryDirectory?: string,
   ) {
     this.pool = pLimit(jobs);
   }
@@ -19,7 +21,8 @@ export class Runner {
   run(command: Command): Promise<ProcessResult> {
     return this.pool(async () => {
       this.throwIfCancelled();
-      const result = await spawnLimited(command, this.signal);
+      const env = this.temporaryDirectory ? { TMPDIR: this.temporaryDirectory, ...command.env } : command.env;
+      const result = await spawnLimited({ ...command, env }, this.signal);
       this.throwIfCancelled();
       return result;
     });

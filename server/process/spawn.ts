@@ -1,11 +1,14 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
 import { execa } from 'execa';
 import { FaultlineError } from '../protocol/errors';
 import { startDeadline } from './deadline';
 import { environmentWith, withoutDiscardComplaints } from './environment';
 import { findProgram } from './find-program';
-import { limitingPrefix, type Limits } from './limits';
-import { guardGroup, killGroup } from './reaper';
+import { limitingPrefix, outputLimit, type Limits } from './limits';
+import { guardSession, killGroup, killSession, startGuard } from './reaper';
 
 export interface Command {
   file: string;
@@ -30,15 +33,12 @@ export interface ProcessResult {
   milliseconds: number;
 }
 
-const defaultOutputBytes = 512 << 20;
 const pipeGraceMilliseconds = 2000;
 
 export async function spawnLimited(command: Command, signal: AbortSignal): Promise<ProcessResult> {
-  const program = findProgram(command.file);
-  if (!program) {
-    throw new FaultlineError('setup', `Cannot run ${command.file}: install it, or check its path.`, 'open-settings');
-  }
+  const program = programOf(command);
   const [file, ...args] = [...(await limitingPrefix(command.limits)), program, ...command.args];
+  startGuard();
   const started = performance.now();
   const child = execa(file!, args, {
     cwd: command.cwd,
@@ -48,30 +48,31 @@ export async function spawnLimited(command: Command, signal: AbortSignal): Promi
     encoding: 'buffer',
     buffer: false,
     reject: false,
-    // Its own process group, so that its children can be ended with it.
+    // Its own session and process group, so that its children can be ended with it.
     detached: true,
   });
   const { pid } = child;
   if (pid === undefined) throw new FaultlineError('setup', `Cannot start ${command.file}: ${(await child).message}`);
 
   let stopped: ProcessResult['stopped'];
-  const kill = () => killGroup(pid);
+  const kill = () => killSession(pid);
   const stop = (reason: typeof stopped) => {
+    if (!stopped) kill();
     stopped ??= reason;
-    kill();
   };
-  const release = guardGroup(pid);
+  const release = guardSession(pid);
   const endDeadline = command.limits && startDeadline(pid, command.limits.seconds, () => stop('time'));
   signal.addEventListener('abort', kill);
   if (signal.aborted) kill();
 
-  let room = command.limits?.outputBytes ?? defaultOutputBytes;
+  let room = outputLimit(command.limits);
   const collect = (stream: Readable) => {
     const chunks: Buffer[] = [];
+    const decoder = command.onOutput && new StringDecoder();
     stream.on('data', (chunk: Buffer) => {
       if (room > 0) chunks.push(chunk.subarray(0, room));
       if ((room -= chunk.length) < 0) stop('output');
-      command.onOutput?.(chunk.toString());
+      command.onOutput?.(decoder!.write(chunk));
     });
     return chunks;
   };
@@ -81,9 +82,12 @@ export async function spawnLimited(command: Command, signal: AbortSignal): Promi
   let grace: NodeJS.Timeout | undefined;
   child.once('exit', () => {
     endDeadline?.();
-    kill();
+    killGroup(pid);
     // A child that left the group could hold the pipes open for ever.
-    grace = setTimeout(() => setImmediate(() => child.stdio.forEach((pipe) => pipe?.destroy())), pipeGraceMilliseconds);
+    grace = setTimeout(() => {
+      kill();
+      setImmediate(() => child.stdio.forEach((pipe) => pipe?.destroy()));
+    }, pipeGraceMilliseconds);
   });
   const result = await child;
   clearTimeout(grace);
@@ -92,9 +96,19 @@ export async function spawnLimited(command: Command, signal: AbortSignal): Promi
   return {
     exitCode: result.exitCode,
     signal: result.signal,
-    stopped,
+    // A deadline can fire for a process that ended while we were busy or suspended.
+    stopped: stopped === 'time' && result.signal !== 'SIGKILL' ? undefined : stopped,
     stdout: Buffer.concat(stdout),
     stderr: withoutDiscardComplaints(Buffer.concat(stderr).toString()),
     milliseconds: performance.now() - started,
   };
+}
+
+function programOf({ file, cwd = '.' }: Command): string {
+  const path = file.includes('/') ? resolve(cwd, file) : undefined;
+  const program = findProgram(path ?? file);
+  if (program) return program;
+  const advice =
+    path && existsSync(path) ? 'it is not an executable file. Try chmod +x' : 'install it, or check its path';
+  throw new FaultlineError('setup', `Cannot run ${file}: ${advice}.`, 'open-settings');
 }

@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { ownerTag, removeAbandoned } from './owner';
 
 export function cacheDirectory(): string {
   const { FAULTLINE_CACHE, XDG_CACHE_HOME } = process.env;
@@ -12,10 +13,18 @@ export function sha256(content: string | Uint8Array): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
+const sweptFolders = new Set<string>();
+
 /** A kill or a full disk leaves the old file or the new one, never half of one. */
 export async function writeAtomically(path: string, content: string | Uint8Array): Promise<void> {
-  const partial = `${path}.${randomUUID()}.partial`;
-  await mkdir(dirname(path), { recursive: true });
+  const folder = dirname(path);
+  // Not named after the file, whose name may be as long as a name can be.
+  const partial = join(folder, `.faultline-${ownerTag}-${randomUUID()}.partial`);
+  await mkdir(folder, { recursive: true });
+  if (!sweptFolders.has(folder)) {
+    sweptFolders.add(folder);
+    await removeAbandoned(folder, /^\.faultline-(\d{7}-\w{6})-.*\.partial$/);
+  }
   try {
     await writeFile(partial, content);
     await rename(partial, path);

@@ -1,8 +1,10 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { readdir, rm } from 'node:fs/promises';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { FaultlineError, messageOf } from '../protocol/errors';
 import { sha256 } from './cache';
+import { ownerTag, removeAbandoned, removeQuietly } from './owner';
 
 /** A private folder for one operation's temporary files. */
 export class Scratch {
@@ -33,32 +35,18 @@ export class Scratch {
 
 export async function withScratch<T>(work: (scratch: Scratch) => Promise<T>): Promise<T> {
   await removeAbandonedScratch();
-  // A fixed width keeps command lines, and so the compiler's addresses, the same from run to run.
-  const directory = mkdtempSync(join(tmpdir(), `faultline-${String(process.pid).padStart(7, '0')}-`));
+  const directory = await mkdtemp(resolve(tmpdir(), `faultline-${ownerTag}-`)).catch((error: unknown) => {
+    const advice = 'Set TMPDIR to a folder that you can write to.';
+    throw new FaultlineError('setup', `Cannot make a temporary folder: ${messageOf(error)}. ${advice}`);
+  });
   try {
     return await work(new Scratch(directory));
   } finally {
-    await remove(directory);
+    await removeQuietly(directory);
   }
 }
 
 /** Removes what a killed Faultline left behind. */
-export async function removeAbandonedScratch(): Promise<void> {
-  for (const name of await readdir(tmpdir()).catch(() => [])) {
-    const owner = /^faultline-(\d{7})-\w{6}$/.exec(name)?.[1];
-    if (owner && !isAlive(Number(owner))) await remove(join(tmpdir(), name));
-  }
-}
-
-function remove(directory: string): Promise<void> {
-  // Another user's folder, or one that a dying process still writes to, is left for a later start.
-  return rm(directory, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
+export function removeAbandonedScratch(): Promise<void> {
+  return removeAbandoned(tmpdir(), /^faultline-(\d{7}-\w{6})-\w{6}$/);
 }
