@@ -1,0 +1,42 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Digests } from '../build/digests';
+import { walk } from '../build/files';
+import { editsSinceBaseline, saveBaseline, takeSnapshot, type Snapshot } from '../build/snapshot';
+import { startWatch } from '../build/watch';
+import type { BuildContext, Edits, Manifest } from '../builder';
+
+const sourceFolders = [
+  ...['c', 'c-family', 'analyzer', 'common', 'config', 'ginclude', 'rtl-ssa'].map((folder) => `gcc/${folder}`),
+  ...['include', 'libcpp'],
+];
+const sourceName = /^[^.].*\.(cc?|h|def|inc|md|pd|opt|awk|in)$/;
+
+/** What cc1 is built from, relative to the source root. */
+export function listSources(sourceRoot: string): string[] {
+  const top = existsSync(join(sourceRoot, 'gcc')) ? readdirSync(join(sourceRoot, 'gcc')) : [];
+  return [
+    ...top.filter((name) => sourceName.test(name)).map((name) => `gcc/${name}`),
+    ...sourceFolders.flatMap((folder) => walk(sourceRoot, folder).files.filter((path) => sourceName.test(path))),
+  ];
+}
+
+export function watchSources(sourceRoot: string, others: readonly string[], { directory }: BuildContext) {
+  return startWatch([...listSources(sourceRoot).map((path) => join(sourceRoot, path)), ...others], directory);
+}
+
+async function snapshotOf(sourceRoot: string, { directory }: BuildContext): Promise<Snapshot> {
+  const digests = new Digests(join(directory, 'digests.json'));
+  const snapshot = takeSnapshot(sourceRoot, listSources(sourceRoot), digests);
+  await digests.save();
+  return snapshot;
+}
+
+/** From now on, edits are told from the sources as they are. */
+export async function markBaseline(sourceRoot: string, context: BuildContext): Promise<void> {
+  await saveBaseline(sourceRoot, await snapshotOf(sourceRoot, context), context);
+}
+
+export async function gccEdits({ sourceRoot }: Manifest, context: BuildContext): Promise<Edits> {
+  return editsSinceBaseline(sourceRoot!, await snapshotOf(sourceRoot!, context), context);
+}

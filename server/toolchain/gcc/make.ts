@@ -1,0 +1,62 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { copyFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { runtimeCompileFlags, runtimeSource } from '../../coverage/flags';
+import { succeeded } from '../../process/runner';
+import { writeIfChanged } from '../build/files';
+import type { BuildContext } from '../builder';
+import { CompileFailure } from '../compile-errors';
+import { hostTools, libraryTargets, makeEnvironment, type GccTree } from './configure';
+import { coverageIgnoreList } from './ignore-list';
+import { overlayMakefile, ownFiles } from './makefile';
+import { reline } from './reline';
+
+/** Brings cc1, xgcc and GCC's own headers up to date in a configured tree. make resumes and finds the edits. */
+export async function makeCompiler(tree: GccTree, context: BuildContext): Promise<void> {
+  const { host, runner } = context;
+  const folder = join(tree.buildDirectory, 'gcc');
+  const make = async (cwd: string, args: string[], onOutput?: (text: string) => void) => {
+    const command = { file: 'make', args: [`-j${runner.jobs}`, ...args], cwd, env: makeEnvironment, onOutput };
+    const result = await runner.run(command);
+    if (!succeeded(result)) throw new CompileFailure('GCC', result.stderr, cwd);
+    return result.stdout.toString();
+  };
+  const makeGcc = (args: string[], onOutput?: (text: string) => void) =>
+    make(folder, ['-f', ownFiles.makefile, ...args], onOutput);
+
+  host.progress({ stage: "Running GCC's generators" });
+  await writeIfChanged(join(folder, ownFiles.makefile), overlayMakefile(hostTools().linker));
+  await writeIfChanged(join(folder, ownFiles.ignoreList), coverageIgnoreList(tree.sourceRoot));
+  await compileRuntime(folder, context);
+  await make(tree.buildDirectory, libraryTargets);
+  await makeGcc(['faultline-generated']);
+
+  const listing = (await makeGcc(['--silent', 'faultline-list'])).split('\n').map((line) => line.split(' '));
+  const listed = (label: string) => listing.find((words) => words[0] === label)?.slice(1) ?? [];
+  for (const name of listed('relined')) {
+    const relined = reline(readFileSync(join(folder, name), 'latin1'), name);
+    await writeIfChanged(join(folder, ownFiles.relined, name), Buffer.from(relined, 'latin1'));
+  }
+
+  const objects = listed('objects');
+  await makeGcc(['cc1', 'xgcc'], (text) => {
+    // clang++ -c … -o tree-ssa-dse.o -MT tree-ssa-dse.o …
+    const detail = / -o (\S+)\.o /.exec(text)?.[1];
+    if (!detail) return;
+    const fraction = objects.filter((object) => existsSync(join(folder, object))).length / objects.length;
+    host.progress({ stage: 'Compiling GCC with coverage', detail, fraction });
+  });
+
+  // Repairing the system's headers takes minutes and is not needed on Linux. Only this wrapper of limits.h is.
+  await makeGcc(['stmp-int-hdrs', 'STMP_FIXINC=']);
+  await copyFile(join(tree.sourceRoot, 'gcc', 'gsyslimits.h'), join(folder, 'include', 'syslimits.h'));
+}
+
+/** An unchanged runtime keeps its time, so that cc1 is not linked again. */
+async function compileRuntime(folder: string, { runner }: BuildContext): Promise<void> {
+  const fresh = join(folder, `${ownFiles.runtime}.new`);
+  const args = ['-x', 'c', '-c', ...runtimeCompileFlags, '-', '-o', fresh];
+  await runner.output({ file: hostTools().cc, args, input: readFileSync(runtimeSource) });
+  await writeIfChanged(join(folder, ownFiles.runtime), readFileSync(fresh));
+  await rm(fresh);
+}

@@ -1,0 +1,61 @@
+import { coverageCompileFlags, coverageLinkFlags } from '../../coverage/flags';
+
+/** Files that we add to the `gcc` folder of the build. */
+export const ownFiles = {
+  makefile: 'faultline.mk',
+  ignoreList: 'faultline-ignore.txt',
+  runtime: 'faultline-runtime.o',
+  /** Generated sources with corrected line directives. */
+  relined: 'relined',
+};
+
+/** Allocators and containers. The driver's own objects join them, as it is linked without the runtime. */
+const supportObjects = [
+  ...['ggc-%', 'gtype-desc', 'bitmap', 'sparseset', 'stringpool', 'timevar', 'alloc-pool', 'et-forest', 'inchash'],
+  ...['statistics', 'options-save', 'insn-modes', 'insn-enums'],
+].map((name) => `${name}.o`);
+
+/** Generated from tables, with no line of their own in any source. */
+const tableObjects = ['attrtab', 'automata', 'dfatab', 'latencytab', 'opinit', 'extract', 'peep'].map(
+  (name) => `insn-${name}.o`,
+);
+
+/** Stacks are walked through frame pointers, so optimised code has to keep them. */
+const walkableFlags = ['-fno-omit-frame-pointer', '-fno-optimize-sibling-calls', '-ffunction-sections'];
+
+/**
+ * On an internal error GCC reads all of its debug information to print a backtrace, which takes seconds. It skips
+ * that when it cannot create the reader, so the call goes to one of its own functions that return null.
+ */
+const withoutBacktrace = [
+  '-Wl,--wrap=backtrace_create_state',
+  '-Wl,--defsym=__wrap_backtrace_create_state=_Z27hook_constcharptr_void_nullv',
+];
+
+/** Wraps GCC's own Makefile. Its generator programs keep the configured flags, so they stay quick. */
+export const overlayMakefile = (linker: string) => `include Makefile
+
+FL_SUPPORT = $(GCC_OBJS) $(EXTRA_GCC_OBJS) $(OBJS-libcommon) $(OBJS-libcommon-target) c/gccspec.o \\
+  ${supportObjects.join(' ')}
+FL_TABLES = ${tableObjects.join(' ')}
+FL_RELINED = $(filter gimple-match% generic-match% insn-emit% insn-output% insn-preds% insn-recog%, \\
+  $(filter-out %-exports.o,$(OBJS)))
+FL_COVERAGE = ${coverageCompileFlags.join(' ')} -fsanitize-coverage-ignorelist=${ownFiles.ignoreList}
+
+ALL_COMPILERFLAGS = $(ALL_CXXFLAGS) -w $(if $(filter $(FL_SUPPORT),$@),-O2 ${walkableFlags.join(' ')}, \\
+  $(if $(filter $(FL_TABLES),$@),-O0,$(FL_COVERAGE)))
+
+$(FL_RELINED): %.o: ${ownFiles.relined}/%.cc
+\t$(COMPILE) $<
+\t$(POSTCOMPILE)
+
+cc1$(exeext): ${ownFiles.runtime}
+cc1$(exeext): private BACKENDLIBS += ${ownFiles.runtime} --ld-path=${linker} \\
+  ${[...coverageLinkFlags, ...withoutBacktrace].join(' ')}
+
+.PHONY: faultline-generated faultline-list
+faultline-generated: $(generated_files) $(FL_RELINED:.o=.cc)
+faultline-list:
+\t@echo relined $(FL_RELINED:.o=.cc)
+\t@echo objects $(sort $(OBJS) $(C_OBJS) $(OBJS-libcommon) $(OBJS-libcommon-target) $(GCC_OBJS))
+`;
