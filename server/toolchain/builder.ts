@@ -12,6 +12,8 @@ export interface Manifest<Details = unknown> extends Omit<ToolchainInfo, 'defaul
   /** Changes whenever the tools do. It names the folder for their cached results. */
   buildId: string;
   baselineBuildId?: string;
+  /** The CMake build that the tools come from, where there is one. */
+  buildDirectory?: string;
   notes: string[];
   /** The builder's own. */
   details: Details;

@@ -1,8 +1,16 @@
 import type { Builder } from './builder';
+import { gccBuilder } from './gcc/builder';
+import { coverageGccBuilder } from './gcc/coverage-builder';
+import { cmakeLlvmBuilder } from './llvm/cmake/builder';
+import { coverageLlvmBuilder } from './llvm/cmake/coverage-builder';
 import { debianLlvmBuilder } from './llvm/debian-builder';
 
 /** The first that claims a request prepares it. */
 export const builders: Builder[] = [
   // One line for each kind of toolchain.
+  gccBuilder,
+  coverageGccBuilder,
   debianLlvmBuilder,
+  coverageLlvmBuilder,
+  cmakeLlvmBuilder,
 ];

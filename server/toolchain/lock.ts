@@ -1,12 +1,14 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
+import { hostname } from 'node:os';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 import { Cancelled } from '../protocol/errors';
 import type { Host } from '../protocol/operations';
+import { readJson, writeJson } from './store';
 
-/** The holder renews its lock, so one that is this old belongs to a killed process. */
-const staleMilliseconds = 20_000;
+/** The holder renews its lock every second. A busy one may fall behind, so it gets longer than one that is gone. */
+const staleMilliseconds = { alive: 60_000, gone: 2500 };
 const pollMilliseconds = 250;
 
 /** Runs `work` while no other process changes the folder. Waits for one that does. */
@@ -27,11 +29,32 @@ export async function withLock<T>(directory: string, host: Host | undefined, wor
 
 async function tryLock(directory: string): Promise<(() => Promise<void>) | undefined> {
   await mkdir(dirname(directory), { recursive: true });
+  const holderFile = `${directory}.holder`;
+  const stale = isGone(readJson<Holder>(holderFile)) ? staleMilliseconds.gone : staleMilliseconds.alive;
+  let release: () => Promise<void>;
   try {
     // A lock is lost when the machine sleeps. Every file is replaced in one step, so going on is safe.
-    return await lock(directory, { realpath: false, stale: staleMilliseconds, update: 2000, onCompromised() {} });
+    release = await lock(directory, { realpath: false, stale, update: 1000, onCompromised() {} });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ELOCKED') return undefined;
     throw error;
+  }
+  // On a full disk the lock must still work, so that a toolchain can be removed.
+  await writeJson(holderFile, { host: hostname(), pid: process.pid }).catch(() => rm(holderFile, { force: true }));
+  return () => rm(holderFile, { force: true }).finally(release);
+}
+
+interface Holder {
+  host: string;
+  pid: number;
+}
+
+/** Of a holder on another machine that shares the cache, we cannot tell. */
+function isGone(holder: Holder | undefined): boolean {
+  if (holder?.host !== hostname()) return false;
+  try {
+    return !process.kill(holder.pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH';
   }
 }

@@ -31,7 +31,7 @@ export async function lookUp({ id, family }: ToolchainQuery, host: Host): Promis
 /** The tools to run. A prepared toolchain is first rebuilt if its sources have changed. */
 export async function resolveToolchain(query: ToolchainQuery, host: Host): Promise<Toolchain> {
   const entry = await lookUp(query, host);
-  if (!isPrepared(entry)) return { ...entry, default: !query.id };
+  if (!isPrepared(entry)) return query.id ? { ...entry, notes: [] } : { ...entry, default: true };
   try {
     return toolchainOf(await bringUpToDate(entry, contextOf(entry.id, host)));
   } catch (error) {

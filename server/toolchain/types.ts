@@ -23,6 +23,8 @@ export interface Tool {
   /** Go before all others, such as `-B` for an uninstalled GCC. */
   args?: string[];
   assertions: boolean;
+  /** True where the libraries that we did not recompile have assertions too. */
+  assertionsEverywhere?: boolean;
   instrumentation?: Instrumentation;
 }
 

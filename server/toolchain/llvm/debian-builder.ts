@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Builder } from '../builder';
+import { clangPackages, debianMajor } from '../debian/llvm-version';
 import { ensurePackages } from '../debian/packages';
 import { unpackSourcePackage } from '../debian/source-package';
-import { debianMajor, debianRecipe, installedVersion } from './debian-recipe';
+import { debianRecipe, installedVersion } from './debian-recipe';
 import { chooseLibraries } from './libraries';
 import { buildFromRecipe, isStale, llvmEdits, type RecipeDetails } from './recipe-builder';
 
 const kind = 'debian-llvm';
 
-export const clangPackages = [`clang-${debianMajor}`, `lld-${debianMajor}`];
 const packages = [
   ...clangPackages,
   ...['llvm-N', 'llvm-N-dev', 'llvm-N-tools', 'libclang-rt-N-dev', 'libpolly-N-dev'].map((name) =>

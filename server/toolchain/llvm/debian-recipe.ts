@@ -5,15 +5,15 @@ import { walk, writeIfChanged } from '../build/files';
 import { includersOf, isTranslationUnit } from '../build/includers';
 import { differences, type Snapshot } from '../build/snapshot';
 import type { BuildContext } from '../builder';
+import { debianMajor } from '../debian/llvm-version';
 import { llvmToolsIn } from '../stock/llvm';
 import { readJson, writeJson } from '../store';
 import { librariesOf } from './libraries';
 import type { Recipe, ToolName } from './recipe';
-import { cannotRebuild, feedsGenerator } from './sources';
+import { CannotRebuild, feedsGenerator } from './sources';
 import { generateTarget } from './tablegen';
 import type { Workshop } from './workshop';
 
-export const debianMajor = 19;
 const prefix = `/usr/lib/llvm-${debianMajor}`;
 const bin = (name: string) => join(prefix, 'bin', name);
 const systemLibraries = ['rt', 'dl', 'm', 'z3', 'z', 'zstd', 'xml2'].map((name) => `-l${name}`);
@@ -112,7 +112,7 @@ async function outdatedSources(sources: Snapshot, { recipe, directory, id }: Wor
   const includers = includersOf(recipe.sourceRoot, Object.keys(sources));
   const refused = changed.filter((path) => feedsGenerator(path) || !sources[path] || includers(path).some(needsConfig));
   if (refused.length) {
-    throw cannotRebuild(refused, 'Undo it, or prepare from a build of your own with --source and --build.');
+    throw new CannotRebuild(refused, 'Undo it, or prepare from a build of your own with --source and --build.');
   }
   return [...new Set(changed.flatMap(includers))];
 }

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { listQuietly } from '../stock/programs';
-import { readCmakeCache } from './cmake-cache';
+import { readCmakeCache } from './cmake/cache';
 
 const isCheckout = (folder: string) =>
   ['CMakeLists.txt', 'lib/IR'].every((path) => existsSync(join(folder, 'llvm', path)));

@@ -26,7 +26,10 @@ export function listSources(sourceRoot: string): { files: string[]; folders: str
   };
 }
 
-export function cannotRebuild(files: readonly string[], wayOut: string): FaultlineError {
-  const named = files.slice(0, 5).join(', ') + (files.length > 5 ? ` and ${files.length - 5} more` : '');
-  return new FaultlineError('setup', `Recompiling cannot bring in the change to ${named}. ${wayOut}`);
+/** A change that recompiling some files cannot bring in. Linking without it would give a stale tool. */
+export class CannotRebuild extends FaultlineError {
+  constructor(files: readonly string[], wayOut: string) {
+    const named = files.slice(0, 5).join(', ') + (files.length > 5 ? ` and ${files.length - 5} more` : '');
+    super('setup', `Faultline cannot rebuild the change to ${named}. ${wayOut}`);
+  }
 }

@@ -2,11 +2,15 @@ import { realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { findProgram } from '../../process/find-program';
 import type { Runner } from '../../process/runner';
+import { debianMajor } from '../debian/llvm-version';
 import type { Toolchain } from '../types';
 import { programsNamed, versionText } from './programs';
 
 const toolNames = `opt llc lli clang clang++ ld.lld llvm-as llvm-dis llvm-link llvm-reduce llvm-extract llvm-symbolizer
   llvm-profdata llvm-cov llvm-config FileCheck`.split(/\s+/);
+
+/** Older ones lack opaque pointers, or the pipeline syntax that the search prints. */
+const oldestUsable = 15;
 
 export const majorOf = (version: string) => parseInt(version);
 
@@ -41,7 +45,19 @@ export async function stockLlvms(runner: Runner): Promise<Toolchain[]> {
     const tools = { ...(suffix ? {} : own), ...named, ...(isInstallation ? own : {}), ...found.get(id)?.tools };
     found.set(id, { id, family: 'llvm', default: false, libraries: [], version, notes: [], ...found.get(id), tools });
   }
-  return [...found.values()];
+  return withUsableFirst([...found.values()]);
+}
+
+/** A distribution's plain `opt` may be years older than its versioned ones. Passing it over is never silent. */
+function withUsableFirst(toolchains: Toolchain[]): Toolchain[] {
+  const [first] = toolchains;
+  const usable = toolchains.filter(({ version }) => majorOf(version) >= oldestUsable);
+  if (!first || usable.includes(first) || !usable.length) return toolchains;
+  const better = usable.find(({ version }) => majorOf(version) === debianMajor) ?? usable[0]!;
+  const note =
+    `The LLVM on PATH is version ${first.version}, and Faultline needs ${oldestUsable} or later, ` +
+    `so it used ${better.version}. Choose another with --toolchain.`;
+  return [{ ...better, notes: [note] }, ...toolchains.filter((toolchain) => toolchain !== better)];
 }
 
 /** Fills the gaps in a build's tools from the system, and says so where that can change a result. */

@@ -8,10 +8,13 @@ import { readJson, writeJson } from '../store';
 
 /** Programs on PATH with one of these names: the plain ones first, then those such as `opt-19`, newest first. */
 export function programsNamed(...names: string[]): string[] {
-  const pattern = new RegExp(`^(?:${names.join('|')})-(\\d+)$`);
+  const majorOf = (name: string) => {
+    const [, plain, major] = /^(.+)-(\d+)$/.exec(name) ?? [];
+    return plain && names.includes(plain) ? major : undefined;
+  };
   const directories = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   const versioned = directories
-    .flatMap((directory) => listQuietly(directory).map((name) => ({ directory, name, major: pattern.exec(name)?.[1] })))
+    .flatMap((directory) => listQuietly(directory).map((name) => ({ directory, name, major: majorOf(name) })))
     .filter(({ major }) => major)
     .sort((a, b) => Number(b.major) - Number(a.major))
     .map(({ directory, name }) => resolve(directory, name));

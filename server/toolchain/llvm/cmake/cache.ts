@@ -9,3 +9,10 @@ export function readCmakeCache(build: string): Map<string, string> | undefined {
   const entries = readFileSync(file, 'utf8').matchAll(/^([\w.+-]+):\w+=(.*)$/gm);
   return new Map([...entries].map(([, name, value]) => [name!, value!]));
 }
+
+/** A macro of the build's generated `llvm-config.h`: its text, or undefined when it is not defined. */
+export function configMacro(build: string, name: string): string | undefined {
+  const file = join(build, 'include/llvm/Config/llvm-config.h');
+  if (!existsSync(file)) return undefined;
+  return new RegExp(`^#define ${name}\\b *"?([^"\\n]*)`, 'm').exec(readFileSync(file, 'utf8'))?.[1];
+}

@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import { FaultlineError } from '../../../protocol/errors';
+import type { PrepareRequest } from '../../../protocol/operations';
+import type { BuildContext, Builder, Manifest } from '../../builder';
+import { chooseLibraries, librariesOf } from '../libraries';
+import type { Recipe } from '../recipe';
+import { buildFromRecipe, isStale, llvmEdits, type RecipeDetails } from '../recipe-builder';
+import { CannotRebuild } from '../sources';
+import { checkedBuild, checkedSource, idOf, type Checkout } from './checkout';
+import { configureOwnBuild, runOwnBuild } from './own-build';
+import { cmakeRecipe } from './recipe';
+
+const kind = 'cmake-llvm';
+const ownBuildOf = ({ directory }: BuildContext) => join(directory, 'build');
+
+/** A developer's checkout, with their CMake and Ninja build or with one that we make. */
+export const cmakeLlvmBuilder: Builder<RecipeDetails> = {
+  kind,
+
+  claim({ gcc, source, build }) {
+    if (gcc || !source) return undefined;
+    return build ? idOf(checkedSource(source), checkedBuild(source, build).build) : idOf(checkedSource(source));
+  },
+
+  async prepare(request, previous, context) {
+    const checkout = request.build
+      ? checkedBuild(request.source!, request.build)
+      : await makeOwnBuild(request, context);
+    const recipe = await cmakeRecipe(checkout, request.yes, context);
+    if (request.backend && !recipe.links.llc) {
+      throw new FaultlineError('setup', `--backend needs llc. Run "ninja -C ${checkout.build} llc" first.`);
+    }
+    const libraries = chooseLibraries(request, previous?.libraries ?? [], recipe.libraries, checkout.sourceRoot);
+    return withCheckout(await buildFromRecipe(recipe, libraries, { previous, explicit: true }, context), checkout);
+  },
+
+  isStale,
+
+  async rebuild(previous, context) {
+    const checkout = { sourceRoot: previous.sourceRoot!, build: previous.buildDirectory! };
+    const build = async (recipe: Recipe) => {
+      const libraries = recipe.libraries.filter(({ name }) => previous.libraries.includes(name));
+      return withCheckout(await buildFromRecipe(recipe, libraries, { previous, explicit: false }, context), checkout);
+    };
+    try {
+      return await build(await cmakeRecipe(checkout, false, context));
+    } catch (error) {
+      if (!(error instanceof CannotRebuild) || checkout.build !== ownBuildOf(context)) throw error;
+      await runOwnBuild(checkout, context);
+      return build(await cmakeRecipe(checkout, false, context));
+    }
+  },
+
+  edits: llvmEdits,
+};
+
+function withCheckout(built: Omit<Manifest<RecipeDetails>, 'kind'>, checkout: Checkout): Manifest<RecipeDetails> {
+  return { ...built, kind, buildDirectory: checkout.build };
+}
+
+async function makeOwnBuild(request: PrepareRequest, context: BuildContext): Promise<Checkout> {
+  const checkout = { sourceRoot: checkedSource(request.source!), build: ownBuildOf(context) };
+  // Checks the names now, and not after an hour of building.
+  const libraries = chooseLibraries(request, [], librariesOf(checkout.sourceRoot), checkout.sourceRoot);
+  const targets = libraries.filter(({ folder }) => folder.startsWith('llvm/lib/Target/')).map(({ name }) => name);
+  await configureOwnBuild(checkout, { targets, yes: request.yes }, context);
+  await runOwnBuild(checkout, context);
+  return checkout;
+}

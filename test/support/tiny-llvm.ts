@@ -1,0 +1,59 @@
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { onTestFinished, vi } from 'vitest';
+import type { Host } from '../../server/protocol/operations';
+import type { Toolchain } from '../../server/toolchain/types';
+import { projectRoot, temporaryFolder } from './cli';
+
+/** A host that remembers which files were compiled. */
+export function recordingHost(signal = new AbortController().signal): Host & { compiled: string[] } {
+  const compiled: string[] = [];
+  return {
+    signal,
+    compiled,
+    log() {},
+    progress({ stage, detail }) {
+      if (stage === 'Compiling LLVM') compiled.push(detail!.split('/').pop()!);
+    },
+  };
+}
+
+/** A copy of test/fixtures/tiny-llvm and an empty cache, for the current test. Its opt prints a function of a number. */
+export function tinyCheckout() {
+  const folder = temporaryFolder();
+  const source = join(folder, 'my llvm é');
+  const [build, cache] = [join(folder, 'the build'), join(folder, 'a cache')];
+  cpSync(join(projectRoot, 'test/fixtures/tiny-llvm'), source, { recursive: true });
+  vi.stubEnv('FAULTLINE_CACHE', cache);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const ninja = () => execa('ninja', ['-C', build, '-j2']);
+  return {
+    folder,
+    source,
+    build,
+    cache,
+    ninja,
+    async cmake(compiler: string, ...options: string[]) {
+      const configure = ['-GNinja', '-S', join(source, 'llvm'), '-B', build, '-DCMAKE_CXX_COMPILER_WORKS=ON'];
+      await execa('cmake', [...configure, `-DCMAKE_CXX_COMPILER=${compiler}`, ...options]);
+      await ninja();
+    },
+    edit(file: string, from: string, to: string) {
+      const path = join(source, 'llvm', file);
+      writeFileSync(path, readFileSync(path, 'utf8').replace(from, to));
+    },
+    /** Equal for as long as nothing writes into the checkout or the build. */
+    state: () =>
+      [source, build].flatMap((root) =>
+        readdirSync(root, { recursive: true, encoding: 'utf8' }).map(
+          (name) => `${name} ${statSync(join(root, name)).ctimeMs}`,
+        ),
+      ),
+  };
+}
+
+export async function runOpt({ tools }: Pick<Toolchain, 'tools'>, number: number): Promise<string> {
+  const { stdout, signal } = await execa(tools.opt!.path, [String(number)], { reject: false });
+  return signal ?? stdout;
+}
