@@ -2,7 +2,7 @@ import type { Probe, ProbedRun, ProbeRequest } from '../coverage/types';
 import type { Session } from '../engine/session';
 import type { Command } from '../process/runner';
 import type { StepDiff } from '../protocol/operations';
-import type { CompilerName, Failure, Outcome } from '../protocol/report';
+import type { CompilerName, Failure, Frame, Outcome } from '../protocol/report';
 import type { Reproducer } from '../reproducer/types';
 import type { Random } from '../search/random';
 import type { Toolchain } from '../toolchain/types';
@@ -39,6 +39,8 @@ export interface Crash {
   /** Equal for the same crash on another input: no addresses, temporary paths or value names. */
   signature: string;
   summary: string;
+  /** As the compiler printed it. A probe's stack takes its place. */
+  stack?: Frame[];
 }
 
 /** The run that gave the output, or the one that went wrong. */
@@ -75,8 +77,12 @@ export interface Witness {
 export interface RegressionTests {
   /** Names this set of tests in the cache, and in reasons: "instcombine". */
   name: string;
+  /** Raise it when the choice of tests changes, so that cached counts are not used. */
+  version?: number;
   /** The same tests on every call, and no more than run in about a minute. */
   commands(): Promise<Command[]>;
+  /** The folders that hold most of them, relative to the source root, for `check-fix`. */
+  directories?(): Promise<string[]>;
 }
 
 /** What the search found: the steps that are left, and which of those are causal. */
@@ -104,6 +110,8 @@ export interface Subject {
   readonly outputExtension: string;
   /** Of the tool that runs the steps. Absent when it is not instrumented. */
   readonly probe?: Probe;
+  /** The command that would instrument that tool, where one can. */
+  readonly howToInstrument?: string;
   /** Whether that tool checks its own invariants. */
   readonly assertions: boolean;
 
@@ -125,11 +133,20 @@ export interface Subject {
   /** Present when input and output are LLVM IR, so that alive-tv can compare them. */
   readonly refinable?: boolean;
 
+  /** Steps whose own code is not instrumented. */
+  unmeasuredSteps?(): number[];
+  /** The user's command as it stands, for a failure that the compile in steps does not show. */
+  fallback?(): Subject;
   /** Of a compile with several stages, the one at fault. Its steps are some of this subject's. */
   stageAtFault?(oracle: Oracle, failing: Compiled): Promise<Subject>;
+  /** Of such a compile, the stage that runs this step, when only `steps` run. */
+  stageOf?(step: number, steps: readonly number[]): Promise<Subject>;
   focus(pruned: Pruned, oracle: Oracle): Promise<Focus>;
 
-  /** Debug counters that tick in this compile, coarsest first, with how often each does. */
+  /** The same compile with other tools, for a subject that `Compiler.open` does not give. */
+  withToolchain?(toolchain: Toolchain): Promise<Subject>;
+
+  /** Debug counters that tick in this compile, coarsest first, each with at least its number of ticks. */
   counters(): Promise<EventLimit[]>;
   /** At most `count` small edits of `input`. */
   witnesses(input: string, count: number, random: Random): Witness[];

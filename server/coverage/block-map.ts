@@ -10,6 +10,7 @@ export class BlockMap implements CodeMap {
   readonly hasBranches: boolean;
   private readonly functions: SourceFunction[];
   private readonly hashes: Map<string, string>;
+  private names?: Set<string>;
 
   private constructor(
     header: MapHeader,
@@ -42,6 +43,10 @@ export class BlockMap implements CodeMap {
 
   canFlip(block: number): boolean {
     return this.branchAddress(block) !== 0;
+  }
+
+  defines(name: string): boolean {
+    return (this.names ??= new Set(this.functions.map((known) => known.name))).has(name);
   }
 
   sourceHash(path: string): string | undefined {

@@ -33,7 +33,9 @@ export function takeRuntimeLog(path: string, withCoverage: boolean): RuntimeLog 
     const stackArea = readWords(headerWords, stackWords);
     return {
       reachedLimit: reachedLimit === 1,
-      coverage: withCoverage ? toCoverage(readWords(headerWords + stackAreaWords, recordCount * recordWords)) : undefined,
+      coverage: withCoverage
+        ? toCoverage(readWords(headerWords + stackAreaWords, recordCount * recordWords))
+        : undefined,
       stacks: (kind) => stacksIn(stackArea, kind),
     };
   } finally {

@@ -25,6 +25,8 @@ export interface CodeMap {
   locate(block: number): Location | undefined;
   /** Whether the block ends in a branch, outside any assertion, that a probe can invert. */
   canFlip(block: number): boolean;
+  /** Whether a function of this name is instrumented, where the map can tell. */
+  defines?(name: string): boolean;
   /** SHA-256 of a source file when it was compiled. */
   sourceHash(path: string): string | undefined;
 }

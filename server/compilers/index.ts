@@ -1,0 +1,9 @@
+import type { CompilerName } from '../protocol/report';
+import { llvm } from './llvm';
+import type { Compiler } from './types';
+
+const compilers: Compiler[] = [llvm];
+
+export function compilerNamed(name: CompilerName): Compiler {
+  return compilers.find(({ names }) => names.includes(name))!;
+}

@@ -1,0 +1,74 @@
+import { basename } from 'node:path';
+import { plainFunctionName } from '../../coverage/function-name';
+import type { ProcessResult } from '../../process/runner';
+import type { Frame } from '../../protocol/report';
+import type { Crash } from '../types';
+
+/** Recognises a crash in how an LLVM tool ended. An ordinary error message is none. */
+export function readCrash({ stderr, signal, exitCode, stopped }: ProcessResult): Crash | undefined {
+  if (stopped || exitCode === 0) return undefined;
+  const cause = readCause(stderr, signal);
+  return cause && { ...cause, stack: readStack(stderr) };
+}
+
+export function isVerifierFailure(crash: Crash | undefined): boolean {
+  return crash?.signature.startsWith('invalid IR') ?? false;
+}
+
+/** The innermost pass in the stack dump, as the dump words it. */
+export function runningPass(stderr: string): string | undefined {
+  // 2.	Running pass "instcombine<max-iterations=1>" on function "f"
+  // 2.	Running pass 'X86 DAG->DAG Instruction Selection' on function '@f'
+  const last = [...stderr.matchAll(/^\d+\.\tRunning pass (?:"([^"<(]*)|'(.*?)' on)/gm)].at(-1);
+  return last?.[1] ?? last?.[2];
+}
+
+function readCause(stderr: string, signal: string | undefined): Crash | undefined {
+  // opt: /src/llvm/lib/IR/Value.cpp:103: llvm::Value::~Value(): Assertion `use_empty() && "Uses remain"' failed.
+  const assertion = /^[^:\n]*: ([^\n]*?):(\d+): [^\n]*Assertion `([^\n]*)' failed/m.exec(stderr);
+  if (assertion) {
+    const [file, line, condition] = [basename(assertion[1]!), assertion[2], assertion[3]];
+    return {
+      signature: `assertion ${file}: ${condition}`,
+      summary: `Assertion failed at ${file}:${line}: ${condition}`,
+    };
+  }
+  // Unknown opcode
+  // UNREACHABLE executed at /src/llvm/lib/IR/Instruction.cpp:12!
+  const unreachable = /^(?:([^\n]*)\n)?UNREACHABLE executed(?: at ([^\n]*):(\d+))?/m.exec(stderr);
+  if (unreachable) {
+    const [message, file] = [unreachable[1] ?? '', basename(unreachable[2] ?? '')];
+    const summary = `Unreachable code was reached${file && ` at ${file}:${unreachable[3]}`}: ${message}`;
+    return { signature: `unreachable ${file}: ${withoutSpecifics(message)}`, summary };
+  }
+  // LLVM ERROR: Broken module found, compilation aborted!
+  const fatal = /^(?:LLVM ERROR|fatal error: error in backend): (.*)/m.exec(stderr)?.[1];
+  if (fatal && /^Broken (module|function)/.test(fatal)) {
+    // Instruction does not dominate all uses!
+    //   %sum = add i32 %a, %b
+    const complaint = /^([A-Z][^\n]*)\n(?: +\S|ptr |label |i\d)/m.exec(stderr)?.[1] ?? 'the verifier rejects it';
+    return { signature: `invalid IR: ${withoutSpecifics(complaint)}`, summary: `The IR is left invalid: ${complaint}` };
+  }
+  if (fatal) return { signature: `fatal error: ${withoutSpecifics(fatal)}`, summary: `Fatal error: ${fatal}` };
+  // The clang driver outlives its front end's crash, and exits with a status.
+  const death = signal ?? (/^Stack dump:|frontend command failed/m.test(stderr) ? 'a fatal signal' : undefined);
+  if (!death) return undefined;
+  const pass = runningPass(stderr);
+  const where = pass ? ` in ${pass}` : '';
+  return { signature: `${death}${where}`, summary: `The compiler died of ${death}${where}.` };
+}
+
+function withoutSpecifics(message: string): string {
+  return message.replace(/(?:0x[\da-f]+|\bt\d+): .*|[%@][\w.]+|'[^']*'|\d+/g, '_');
+}
+
+function readStack(stderr: string): Frame[] {
+  //  #4 0x00007f1c2a0b llvm::Foo::bar(int) (/usr/lib/libLLVM.so+0x12a0b)
+  // 4  libLLVM.so.19.1 0x00007f1c2a0b llvm::Foo::bar(int) + 54
+  const names = [...stderr.matchAll(/^ *(?:#\d+|\d+ +\S+) +0x[\da-f]+ ([^(\s].*?)(?: \+ \d+| \(?\/.*)?$/gm)];
+  const crashHandling =
+    /^(sys::|CrashRecoveryContext|\w*SignalHandler|g?signal$|raise$|abort$|__|_start$|pthread_kill)/;
+  return names
+    .map((match) => ({ function: plainFunctionName(match[1]!) }))
+    .filter((frame) => !crashHandling.test(frame.function));
+}

@@ -1,0 +1,105 @@
+import type { Command } from '../../process/runner';
+import type { StepDiff } from '../../protocol/operations';
+import type { Reproducer } from '../../reproducer/types';
+import type { Compiled, Focus, Oracle, Pruned, StepInfo, Subject, Variant } from '../types';
+import { stageFlags, unoptimised } from './clang-flags';
+import { buildExecutable, linkAssembly } from './link';
+import { asComment } from './opt-subject';
+import type { Context, LlvmTool } from './tools';
+
+/** One clang command, for the parts of a compile that only clang can do. */
+export class ClangCommand {
+  readonly linkFlags: string[];
+  private readonly isFrontEndOnly: boolean;
+
+  constructor(
+    readonly clang: LlvmTool,
+    readonly reproducer: Reproducer,
+    readonly args: string[],
+    readonly context: Context,
+  ) {
+    this.isFrontEndOnly = args[0] === '-cc1';
+    this.linkFlags = [
+      ...(/^(cpp|ii)$/.test(reproducer.language) ? ['--driver-mode=g++'] : []),
+      ...stageFlags(args).link,
+    ];
+  }
+
+  /** Prints assembly, or IR with `-emit-llvm` among `extra`. */
+  command(extra: string[], args = this.args, seconds?: number): Command {
+    const action = this.isFrontEndOnly && extra.includes('-emit-llvm') ? [] : ['-S'];
+    const added = this.isFrontEndOnly ? extra.filter((arg) => arg !== '-Xclang') : ['-fno-crash-diagnostics', ...extra];
+    return this.clang.command([...args, ...added, ...action, '-w', ...this.source(), '-o', '-'], seconds);
+  }
+
+  program(link: (output: string) => Promise<string | undefined>): Subject['program'] {
+    const { context, linkFlags } = this;
+    const reference = async () => {
+      const args = context.session.options.reference ?? unoptimised(this.args);
+      const cc1 = this.isFrontEndOnly && args[0] !== '-cc1' ? ['-cc1'] : [];
+      const { output } = await this.clang.run(this.command([], [...cc1, ...args]));
+      return output === undefined
+        ? undefined
+        : linkAssembly(output, [...linkFlags, ...(this.isFrontEndOnly ? ['-no-pie'] : [])], context);
+    };
+    const sanitizers = ['-fsanitize=address,undefined', '-fno-sanitize=function'];
+    const sanitized = () =>
+      buildExecutable([...unoptimised(this.args), ...sanitizers, ...this.source(), ...linkFlags], context);
+    return { link, reference, sanitized: this.isFrontEndOnly ? undefined : sanitized };
+  }
+
+  private source(): string[] {
+    const { content, language, directory } = this.reproducer;
+    const includes = directory === undefined ? [] : ['-iquote', directory];
+    return [...includes, this.context.session.scratch.store(content, `.${language}`)];
+  }
+}
+
+/** A clang command as one step: for a front end that fails, and for a failure that `opt` and `llc` do not repeat. */
+export class DriverSubject implements Subject {
+  readonly steps: StepInfo[];
+  readonly input: string;
+  readonly outputExtension = '.s';
+  readonly assertions: boolean;
+  readonly program: Subject['program'];
+
+  constructor(
+    private readonly clang: ClangCommand,
+    private readonly part: 'front end' | 'clang',
+    hasMain: boolean,
+  ) {
+    this.steps = [{ id: 0, name: part, text: 'clang', nesting: [], required: true }];
+    this.input = clang.reproducer.content.toString();
+    this.assertions = clang.clang.tool.assertions;
+    if (hasMain) this.program = clang.program((assembly) => linkAssembly(assembly, clang.linkFlags, clang.context));
+  }
+
+  command({ timeoutSeconds }: Variant): Command {
+    const extra = this.part === 'front end' ? ['-Xclang', '-disable-llvm-passes', '-emit-llvm'] : [];
+    // With no probe, the symbolized dump is the only stack there is.
+    return { ...this.clang.command(extra, undefined, timeoutSeconds), env: {} };
+  }
+
+  compile(variant: Variant): Promise<Compiled> {
+    return this.clang.clang.run(this.command(variant), variant);
+  }
+
+  async stepDiff(): Promise<StepDiff> {
+    const compiled = await this.compile({});
+    return { before: this.input, after: compiled.output ?? asComment(compiled), extension: '.txt' };
+  }
+
+  async focus(_pruned: Pruned, oracle: Oracle): Promise<Focus> {
+    this.clang.context.session.notes.add(
+      this.part === 'front end'
+        ? "This is a failure of clang's front end, before any pass runs. The front end is not instrumented, so start from the stack."
+        : 'The failure shows under clang, but not when opt and llc run the same passes, so it has no finer steps and no heat.',
+    );
+    return { guilty: [0], firstShownAt: 0, subject: this, oracle };
+  }
+
+  counters = async () => [];
+  witnesses = () => [];
+  regressionTests = () => undefined;
+  layer = () => 0;
+}

@@ -1,0 +1,59 @@
+import type { Reproducer } from '../../reproducer/types';
+import { refusal } from '../refusal';
+import type { Compiler, Subject } from '../types';
+import { openClang } from './clang-subject';
+import { ClangCommand } from './driver-subject';
+import { linkFlagsForIr } from './link';
+import { LlcSubject, setUpLlc } from './llc-subject';
+import { OptSubject } from './opt-subject';
+import { resolveSequence } from './pass-sequence';
+import { LlvmTool, withoutFileNames, type Context } from './tools';
+
+export const llvm: Compiler = {
+  family: 'llvm',
+  names: ['opt', 'llc', 'clang'],
+
+  usualFlags({ compiler }) {
+    const levels = compiler === 'llc' ? ['-O2', '-O0', '-O1', '-O3'] : ['-O2', '-O3', '-O1', '-Os', '-Oz'];
+    return levels.map((level) => [level]);
+  },
+
+  async open(reproducer, args, toolchain, session) {
+    const context = { toolchain, session };
+    if (reproducer.compiler === 'clang') {
+      return openClang(new ClangCommand(await LlvmTool.open('clang', context), reproducer, args, context));
+    }
+    const ir = await textualIr(reproducer, context);
+    return reproducer.compiler === 'llc' ? openLlc(ir, args, context) : openOpt(ir, args, context);
+  },
+};
+
+async function textualIr({ language, content, name }: Reproducer, context: Context): Promise<string> {
+  if (language !== 'bc') return content.toString();
+  const opt = await LlvmTool.open('opt', context);
+  const path = context.session.scratch.store(content, '.bc');
+  const printed = withoutFileNames(await opt.run(opt.command(['-S', '-preserve-ll-uselistorder', path])), path);
+  if (printed.output === undefined) throw refusal('opt', name, printed, context.session);
+  return printed.output;
+}
+
+async function openOpt(ir: string, args: string[], context: Context): Promise<Subject> {
+  const { scratch, options } = context.session;
+  const opt = await LlvmTool.open('opt', context);
+  const { sequence, flags } = await resolveSequence(opt, args, scratch.store(ir, '.ll'));
+  const { reference } = options;
+  const referenceIr =
+    reference &&
+    (async (input: string) => (await opt.run(opt.command([...reference, '-S', scratch.store(input, '.ll')]))).output);
+  return new OptSubject({ ...context, opt, sequence, flags, linkFlags: linkFlagsForIr(ir, flags), referenceIr }, ir);
+}
+
+async function openLlc(ir: string, flags: string[], context: Context): Promise<Subject> {
+  const llc = await LlvmTool.open('llc', context);
+  const referenceFlags = context.session.options.reference ?? [
+    ...flags.filter((flag) => !/^--?O=?\d$/.test(flag)),
+    '-O0',
+  ];
+  const linkFlags = linkFlagsForIr(ir, flags);
+  return new LlcSubject(await setUpLlc({ ...context, llc, flags, linkFlags, referenceFlags }, ir, 0), ir);
+}

@@ -1,0 +1,121 @@
+import type { Command } from '../../process/runner';
+import type { StepDiff } from '../../protocol/operations';
+import type { Toolchain } from '../../toolchain/types';
+import type { Compiled, Focus, Oracle, Pruned, StepInfo, Subject, Variant } from '../types';
+import { countersFor, eventLimitFlags, hasCounterRanges, passRunCounter, passRuns } from './counters';
+import { irWitnesses } from './ir-edits';
+import { definesMain, linkIr } from './link';
+import { focusOnGuiltyPass } from './opt-focus';
+import { stepsOutsideMap } from './pass-classes';
+import type { PassSequence } from './pass-sequence';
+import { passTests } from './regression-tests';
+import { middleEndLayer, middleEndMutators } from './source-layout';
+import { LlvmTool, withoutFileNames, type Context } from './tools';
+
+export interface OptSetup extends Context {
+  opt: LlvmTool;
+  sequence: PassSequence;
+  /** Those that are not passes. */
+  flags: string[];
+  linkFlags: string[];
+  /** The user's reference command, as IR to link. */
+  referenceIr?(input: string): Promise<string | undefined>;
+}
+
+/** IR under `opt`. All steps of a compile run in one process, as cached analyses carry bugs between them. */
+export class OptSubject implements Subject {
+  readonly outputExtension = '.ll';
+  readonly howToInstrument = 'faultline prepare';
+  readonly refinable = true;
+  readonly mutators = middleEndMutators;
+  readonly layer = middleEndLayer;
+  readonly witnesses = irWitnesses;
+  readonly probe: Subject['probe'];
+  readonly program: Subject['program'];
+  private counterRanges = true;
+
+  constructor(
+    readonly setup: OptSetup,
+    readonly input: string,
+    readonly steps: readonly StepInfo[] = setup.sequence.steps,
+  ) {
+    this.probe = setup.opt.probe;
+    const link = (ir: string) => linkIr(ir, setup.linkFlags, setup);
+    const reference = async (ir = input) => {
+      const correct = setup.referenceIr ? await setup.referenceIr(ir) : ir;
+      return correct === undefined ? undefined : link(correct);
+    };
+    if (definesMain(input)) this.program = { link, reference };
+  }
+
+  get assertions(): boolean {
+    const { assertions, assertionsEverywhere } = this.setup.opt.tool;
+    return assertions && (assertionsEverywhere || this.unmeasuredSteps().length === 0);
+  }
+
+  /** The same passes, or some of them, on other IR. */
+  on(input: string, steps: readonly number[]): OptSubject {
+    const chosen = this.setup.sequence.steps.filter(({ id }) => steps.includes(id));
+    return new OptSubject({ ...this.setup, referenceIr: undefined }, input, chosen);
+  }
+
+  async withToolchain(toolchain: Toolchain): Promise<Subject> {
+    const opt = await LlvmTool.open('opt', { ...this.setup, toolchain });
+    return new OptSubject({ ...this.setup, toolchain, opt }, this.input, this.steps);
+  }
+
+  command(variant: Variant): Command {
+    const { opt, sequence, flags } = this.setup;
+    const passes = sequence.flags(variant.steps ?? this.steps.map(({ id }) => id));
+    const extra = [...(variant.extraArgs ?? []), ...eventLimitFlags(variant.eventLimit, this.counterRanges)];
+    const added = extra.filter((flag) => !flags.some((own) => own.replace(/^--/, '-') === flag));
+    return opt.command([...passes, ...flags, ...added, '-S', this.inputPath(variant)], variant.timeoutSeconds);
+  }
+
+  async compile(variant: Variant): Promise<Compiled> {
+    return withoutFileNames(await this.setup.opt.run(this.command(variant), variant), this.inputPath(variant));
+  }
+
+  async stepDiff(step: number, steps: readonly number[]): Promise<StepDiff> {
+    const earlier = steps.filter((id) => id < step);
+    const texts = [earlier, [...earlier, step]].map(async (prefix) => {
+      const compiled = await this.compile({ steps: prefix });
+      // IR that the verifier rejects is just what the user wants to see.
+      const unchecked = compiled.crash && (await this.compile({ steps: prefix, extraArgs: ['-disable-verify'] }));
+      return compiled.output ?? unchecked?.output ?? asComment(compiled);
+    });
+    return { before: await texts[0]!, after: await texts[1]!, extension: '.ll' };
+  }
+
+  focus(pruned: Pruned, oracle: Oracle): Promise<Focus> {
+    return focusOnGuiltyPass(this, pruned, oracle);
+  }
+
+  async counters() {
+    const { opt } = this.setup;
+    const listing = await this.compile({ eventLimit: { counter: passRunCounter, count: -1 }, timeoutSeconds: 2 });
+    const counters = countersFor(opt, this.steps.map(({ name }) => name), passRuns(listing).length); // prettier-ignore
+    if (counters.some(({ counter }) => counter !== passRunCounter)) this.counterRanges = await hasCounterRanges(opt);
+    return counters;
+  }
+
+  regressionTests(guilty: readonly number[]) {
+    const { opt, toolchain } = this.setup;
+    const names = this.steps.filter(({ id }) => guilty.includes(id)).map(({ name }) => name);
+    return toolchain.sourceRoot && names.length > 0 ? passTests(names, opt, toolchain.sourceRoot) : undefined;
+  }
+
+  unmeasuredSteps(): number[] {
+    const { sourceRoot } = this.setup.toolchain;
+    return this.probe && sourceRoot ? stepsOutsideMap(this.steps, this.probe.map, sourceRoot) : [];
+  }
+
+  private inputPath({ input = this.input }: Variant): string {
+    return this.setup.session.scratch.store(input, '.ll');
+  }
+}
+
+export function asComment({ process }: Compiled): string {
+  const text = process.stopped === 'time' ? 'The step does not finish.' : `The step fails:\n${process.stderr}`;
+  return text.trimEnd().replace(/^/gm, '; ') + '\n';
+}

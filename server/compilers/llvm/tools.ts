@@ -1,0 +1,69 @@
+import { openProbe, runUnprobed } from '../../coverage/probes';
+import type { Probe } from '../../coverage/types';
+import type { Session } from '../../engine/session';
+import { succeeded, type Command } from '../../process/runner';
+import { FaultlineError } from '../../protocol/errors';
+import type { Tool, Toolchain } from '../../toolchain/types';
+import type { Compiled, Variant } from '../types';
+import { readCrash } from './crash';
+
+export interface Context {
+  toolchain: Toolchain;
+  session: Session;
+}
+
+/** One of the toolchain's programs, run as a trial: under limits, and through its probe if it has one. */
+export class LlvmTool {
+  private helpText?: Promise<string>;
+
+  private constructor(
+    readonly tool: Tool,
+    readonly probe: Probe | undefined,
+    private readonly session: Session,
+  ) {}
+
+  static async open(name: string, { toolchain, session }: Context): Promise<LlvmTool> {
+    const tool = toolchain.tools[name];
+    if (!tool) {
+      const wayOut = 'Install or build it, or choose another toolchain (`faultline toolchains`).';
+      throw new FaultlineError('setup', `Toolchain ${toolchain.id} has no ${name}. ${wayOut}`, 'prepare');
+    }
+    return new LlvmTool(tool, await openProbe(tool, session), session);
+  }
+
+  command(args: readonly string[], seconds = this.session.timeoutSeconds): Command {
+    return {
+      file: this.tool.path,
+      args: [...(this.tool.args ?? []), ...args],
+      cwd: this.session.scratch.directory,
+      // Symbolizing a crash's stack takes seconds.
+      env: { LLVM_DISABLE_SYMBOLIZATION: '1' },
+      limits: { seconds },
+    };
+  }
+
+  async run(command: Command, variant: Variant = {}): Promise<Compiled> {
+    this.session.compilerRuns++;
+    const run = await (this.probe?.run(command, variant.probe ?? {}) ?? runUnprobed(command, this.session));
+    const output = succeeded(run.process) ? run.process.stdout.toString() : undefined;
+    return { ...run, variant, output, crash: readCrash(run.process) };
+  }
+
+  /** What it prints for an option that only lists things. */
+  async ask(...args: string[]): Promise<string> {
+    return (await this.run(this.command(args))).output ?? '';
+  }
+
+  help(): Promise<string> {
+    return (this.helpText ??= this.ask('--help-list-hidden'));
+  }
+}
+
+/** Without the lines that name the input file, equal code gives equal text. */
+export function withoutFileNames(compiled: Compiled, inputPath: string): Compiled {
+  const inputName = inputPath.slice(inputPath.lastIndexOf('/') + 1);
+  const output = compiled.output?.replace(/^(; ModuleID = |source_filename = |\t\.file\t).*\n/gm, (line) =>
+    line.includes(inputName) ? '' : line,
+  );
+  return { ...compiled, output };
+}

@@ -1,0 +1,23 @@
+import type { Session } from '../engine/session';
+import { FaultlineError } from '../protocol/errors';
+import type { Compiled } from './types';
+
+/** The error for a tool that ended with a complaint about its input or flags. */
+export function refusal(tool: string, name: string, { process }: Compiled, session: Session): FaultlineError {
+  const { directory } = session.scratch;
+  const lines = process.stderr
+    .split(directory)
+    .map((part, index) => (index === 0 ? part : part.replace(/^\/\w+\.\w+/, () => name)))
+    .join('')
+    .replace(/^\S*\/[\w-]+: (?=\S)/gm, '')
+    .trim()
+    .split('\n');
+  const firstError = Math.max(0, lines.findIndex((line) => /\berror\b/.test(line))); // prettier-ignore
+  const shown = lines.slice(firstError, firstError + 6).map((line) => line.slice(0, 300));
+  const message = `${tool} refuses ${name} or its flags. Correct them, or choose a toolchain of the right version.`;
+  return new FaultlineError('bad-input', [message, ...shown].join('\n'), 'edit-command');
+}
+
+export function isRefusal({ output, crash, process }: Compiled): boolean {
+  return output === undefined && !crash && !process.stopped;
+}

@@ -1,0 +1,62 @@
+import type { Focus, Verdict } from '../compilers/types';
+import type { RankerName } from '../protocol/operations';
+import { Random } from '../search/random';
+import {
+  pruneAtRandom,
+  pruneFromTail,
+  testEachStep,
+  type Decision,
+  type SearchOptions,
+  type SearchResult,
+} from '../search/tail-pruning';
+import type { Reproduction } from './reproduce';
+import type { Session } from './session';
+import { StepTrials } from './step-trials';
+
+export interface FoundSteps {
+  /** Its subject is the stage at fault. */
+  trials: StepTrials;
+  search: SearchResult;
+  focus: Focus;
+}
+
+export interface StepListener {
+  /** The search covers only these steps. */
+  onStage?(trials: StepTrials): void;
+  onDecision?(decision: Decision, verdict: Verdict | undefined): void;
+}
+
+export async function findSteps(
+  { subject, oracle, compiled }: Reproduction,
+  session: Session,
+  { ranker = 'default', seed = 0, ...listener }: StepListener & { ranker?: RankerName; seed?: number } = {},
+): Promise<FoundSteps> {
+  const stage = 'Finding the causal steps';
+  session.host.progress({ stage });
+  const trials = new StepTrials((await subject.stageAtFault?.(oracle, compiled)) ?? subject, oracle);
+  listener.onStage?.(trials);
+
+  let decided = 0;
+  const search = await searchFor(ranker, trials, seed, {
+    lookAhead: session.runner.jobs > 1,
+    onDecision(decision) {
+      decided += decision.steps.length;
+      const total = trials.optional.length;
+      session.host.progress({ stage, detail: `${decided} of ${total} steps`, fraction: decided / total });
+      listener.onDecision?.(decision, trials.known(decision.sequence.filter((id) => !decision.steps.includes(id))));
+    },
+  });
+
+  session.host.progress({ stage: 'Finding the guilty step' });
+  // noDel deletes nothing, and the guilty step is sought among few.
+  const { kept, causal } = ranker === 'nodel' ? await pruneFromTail(trials.optional, trials.trySteps) : search;
+  const focus = await trials.subject.focus({ kept, causal: causal.map(({ step }) => step) }, oracle);
+  return { trials, search, focus };
+}
+
+export function searchFor(ranker: RankerName, trials: StepTrials, seed: number, options: SearchOptions = {}) {
+  const { optional, trySteps } = trials;
+  if (ranker === 'nodel') return testEachStep(optional, trySteps, options);
+  if (ranker === 'rand') return pruneAtRandom(optional, trySteps, new Random(seed), options);
+  return pruneFromTail(optional, trySteps, options);
+}

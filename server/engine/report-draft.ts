@@ -1,0 +1,129 @@
+import type { Focus, Verdict } from '../compilers/types';
+import type { CodeMap, StackFrame } from '../coverage/types';
+import { schemaVersion, type Report, type Step } from '../protocol/report';
+import type { Ranking } from '../ranking/types';
+import type { Decision } from '../search/tail-pruning';
+import type { Reproduction } from './reproduce';
+import type { Session } from './session';
+import type { StepTrials } from './step-trials';
+
+// No one reads further, and a report has to travel. The paper's rankers tie thousands of lines, so a tie is never cut.
+const longestLists = { functions: 500, spans: 1500 };
+const longestStack = 40;
+
+/** The report as it grows. Each change is published, so that the editor can show it at once. */
+export class ReportDraft {
+  private readonly report: Report;
+
+  constructor(
+    { reproducer, args, toolchain, subject, oracle }: Reproduction,
+    { ranker, seed }: { ranker: string; seed: number },
+    private readonly session: Session,
+    private readonly startedAt: number,
+  ) {
+    const { name, language, content, origin, compiler } = reproducer;
+    const { id, family, version, libraries, sourceRoot, commit } = toolchain;
+    this.report = {
+      schemaVersion,
+      createdAt: new Date().toISOString(),
+      complete: false,
+      ranker,
+      seed,
+      reproducer: { name, language, text: content.toString(language === 'bc' ? 'base64' : 'utf8'), origin },
+      command: { compiler, args },
+      toolchain: { id, family, version, libraries, sourceRoot, commit },
+      failure: { ...oracle.failure },
+      steps: subject.steps.map(({ id, name, text, nesting }) => ({
+        id,
+        name,
+        text,
+        nesting,
+        role: 'pending',
+        causal: false,
+      })),
+      files: [],
+      functions: [],
+      spans: [],
+      sourceHashes: {},
+      notes: [],
+      stats: { compilerRuns: 0, seconds: 0 },
+    };
+    this.publish();
+  }
+
+  setStage({ subject }: StepTrials): void {
+    const inStage = new Map(subject.steps.map((step) => [step.id, step]));
+    const firstId = subject.steps[0]?.id ?? Infinity;
+    this.changeSteps(({ id }) => {
+      const step = inStage.get(id);
+      if (step)
+        return step.required ? { role: 'kept', without: { outcome: 'other', summary: 'It cannot be left out.' } } : {};
+      // Earlier stages made the input of this one.
+      if (id < firstId) return { role: 'kept' };
+      return { role: 'pruned', without: { outcome: 'fail', summary: 'The failure is there before this step.' } };
+    });
+  }
+
+  record({ steps, outcome }: Decision, verdict: Verdict | undefined): void {
+    const role = ({ fail: 'pruned', pass: 'preparing', other: 'kept' } as const)[outcome];
+    const without = { outcome, summary: verdict?.summary ?? '' };
+    this.changeSteps(({ id }) => (steps.includes(id) ? { role, causal: outcome === 'pass', without } : {}));
+  }
+
+  setFocus({ guilty, firstShownAt }: Focus): void {
+    this.report.failure = { ...this.report.failure, firstShownAt };
+    this.report.stats.secondsToSteps = this.seconds();
+    this.changeSteps(({ id }) => (guilty.includes(id) ? { role: 'guilty', causal: true } : {}));
+  }
+
+  setStack(frames: StackFrame[]): void {
+    if (frames.length === 0) return;
+    const stack = frames
+      .slice(0, longestStack)
+      .map(({ function: name, path, line }) => ({ function: name, path, line }));
+    this.report.failure = { ...this.report.failure, stack };
+  }
+
+  setRanking({ files, functions, spans }: Ranking, map: CodeMap): void {
+    const hashes = files.flatMap(({ path }) => (map.sourceHash(path) ? [[path, map.sourceHash(path)]] : []));
+    Object.assign(this.report, {
+      files,
+      functions: best(functions, longestLists.functions),
+      spans: best(spans, longestLists.spans),
+      sourceHashes: Object.fromEntries(hashes),
+    });
+    this.report.stats.secondsToFirstHeat ??= this.seconds();
+    this.publish();
+  }
+
+  causalSteps(): Step[] {
+    return this.report.steps.filter(({ causal }) => causal);
+  }
+
+  finish(): Report {
+    return { ...this.snapshot(), complete: true };
+  }
+
+  private changeSteps(change: (step: Step) => Partial<Step>): void {
+    this.report.steps = this.report.steps.map((step) => ({ ...step, ...change(step) }));
+    this.publish();
+  }
+
+  private publish(): void {
+    this.session.host.partialReport?.(this.snapshot());
+  }
+
+  private snapshot(): Report {
+    const stats = { ...this.report.stats, compilerRuns: this.session.compilerRuns, seconds: this.seconds() };
+    return { ...this.report, notes: [...this.session.notes], stats };
+  }
+
+  private seconds(): number {
+    return Math.round(performance.now() - this.startedAt) / 1000;
+  }
+}
+
+function best<T extends { score: number }>(ranked: T[], count: number): T[] {
+  const lowest = ranked[count - 1]?.score ?? 0;
+  return ranked.filter(({ score }) => score >= lowest);
+}

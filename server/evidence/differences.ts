@@ -1,0 +1,66 @@
+import type { Coverage } from '../coverage/types';
+import type { EvidenceSource, Investigation } from './investigation';
+
+/** The paper's evidence: what stops running when a causal step is left out. */
+export const differences: EvidenceSource = {
+  stage: 'Measuring the causal steps',
+  async gather(investigation) {
+    const { found, focus, observations, probe } = investigation;
+    const nameOf = (step: number) => found.trials.subject.steps.find(({ id }) => id === step)?.name ?? '';
+    const guiltyBlocks = await blocksOfGuiltySteps(investigation);
+    const size = guiltyBlocks.reduce((sum, flag) => sum + flag, 0);
+    observations.differences = focus.guilty.map((step) => ({
+      step,
+      name: nameOf(step),
+      guilty: true,
+      size,
+      blocks: guiltyBlocks,
+    }));
+    if (probe.slow) return;
+
+    const { kept, causal } = found.search;
+    const preparing = causal.map(({ step }) => step).filter((step) => !focus.guilty.includes(step));
+    if (preparing.length === 0) return;
+    // Leaving a step out also changes what every later step does, so each is measured as the last of its sequence.
+    const upTo = (step: number, inclusive: boolean) => kept.filter((id) => id < step || (inclusive && id === step));
+    const runs = await investigation.session.runner.map(preparing, (step) =>
+      Promise.all([true, false].map((inclusive) => found.trials.coverage(upTo(step, inclusive)))),
+    );
+    const indexes = runs.map(([ran, without]) =>
+      ran && without ? onlyIn(ran, without).flatMap((block) => investigation.add(block) ?? []) : [],
+    );
+    investigation.assignLayers();
+    preparing.forEach((step, position) => {
+      const blocks = new Uint8Array(observations.locations.length);
+      for (const index of indexes[position]!) blocks[index] = 1;
+      observations.differences!.push({
+        step,
+        name: nameOf(step),
+        guilty: false,
+        size: indexes[position]!.length,
+        blocks,
+      });
+    });
+  },
+};
+
+/** Blocks that run with the guilty steps and not before them. Where they cannot be left out, all blocks count. */
+async function blocksOfGuiltySteps(investigation: Investigation): Promise<Uint8Array> {
+  const { focus, failing, measuring: probe } = investigation;
+  const { subject, guilty, guiltyAlone } = focus;
+  const canLeaveOut = subject.steps.some(({ id, required }) => guilty.includes(id) && !required);
+  const others = subject.steps.filter(({ id, required }) => required || !guilty.includes(id)).map(({ id }) => id);
+  const [alone, without] = await Promise.all([
+    guiltyAlone && subject.compile({ ...guiltyAlone, probe }),
+    canLeaveOut ? subject.compile({ steps: others, probe }) : undefined,
+  ]);
+  investigation.outputWithoutGuilty = without?.output;
+  const inScope = investigation.ran(alone?.coverage ?? failing.coverage);
+  const anyway = without?.coverage && investigation.ran(without.coverage);
+  return inScope.map((flag, index) => (anyway?.[index] ? 0 : flag));
+}
+
+function onlyIn(run: Coverage, other: Coverage): number[] {
+  const shared = new Set(other.blocks);
+  return [...run.blocks].filter((block) => !shared.has(block));
+}

@@ -1,0 +1,49 @@
+import { scoreBlocks } from '../ranking/formula';
+import type { ObservedFlip } from '../ranking/observations';
+import type { EvidenceSource, Investigation } from './investigation';
+
+const rounds = 3;
+
+/** Inverts one branch of the compiler at a time. If the failure goes, that line takes part in it. */
+export const flips: EvidenceSource = {
+  stage: 'Flipping branches of the compiler',
+  async gather(investigation) {
+    const { probe, observations, session, blocks, budget } = investigation;
+    if (budget <= 0) return;
+    if (probe.noFlipsBecause) {
+      session.notes.add(`Branch flips are left out: ${probe.noFlipsBecause}.`);
+      return;
+    }
+    const done: ObservedFlip[] = (observations.flips = []);
+    let untried = Array.from(observations.counts.keys()).filter((index) => probe.map.canFlip(blocks[index]!));
+    // Each round's cures change the ranking, and so what is worth flipping next.
+    for (let round = 0; round < rounds; round++) {
+      const scores = scoreBlocks(observations);
+      untried.sort((a, b) => scores[b]! - scores[a]! || a - b);
+      const count = Math.ceil((budget - done.length) / (rounds - round));
+      let finished = done.length;
+      const results = await session.runner.map(untried.slice(0, count), async (index) => {
+        const flip = await tryFlip(index, investigation);
+        session.host.progress({ stage: flips.stage, fraction: ++finished / budget });
+        return flip;
+      });
+      done.push(...results);
+      untried = untried.slice(count);
+    }
+    investigation.budget -= done.length;
+  },
+};
+
+async function tryFlip(block: number, investigation: Investigation): Promise<ObservedFlip> {
+  const { focus, failing, measuring, blocks, outputWithoutGuilty } = investigation;
+  const { outcome, compiled } = await focus.oracle.trial(focus.subject, {
+    probe: { ...measuring, flip: blocks[block] },
+    // The block limit does not stop a loop in code that is not instrumented.
+    timeoutSeconds: Math.min(investigation.session.timeoutSeconds, 1 + failing.process.milliseconds / 100),
+  });
+  const flip: ObservedFlip = { block, outcome };
+  if (compiled.output !== undefined && compiled.output === failing.output) flip.output = 'as failing';
+  else if (compiled.output !== undefined && compiled.output === outputWithoutGuilty) flip.output = 'as without';
+  if (outcome !== 'other' && compiled.coverage) flip.ran = investigation.ran(compiled.coverage);
+  return flip;
+}

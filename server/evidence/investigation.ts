@@ -1,0 +1,129 @@
+import type { Compiled, Focus } from '../compilers/types';
+import type { Coverage, Location, Probe, ProbeRequest, StackSample } from '../coverage/types';
+import type { FoundSteps } from '../engine/find-steps';
+import type { Session } from '../engine/session';
+import { blockLimitFor } from '../engine/step-trials';
+import type { BlockFlags, Observations, ObservedStack } from '../ranking/observations';
+import { Random } from '../search/random';
+import type { Toolchain } from '../toolchain/types';
+
+const defaultBudget = 300;
+// Reading one run of an lcov build takes seconds.
+const slowBudget = 12;
+
+/** A source of evidence runs trials, and adds what it saw to the observations. */
+export interface EvidenceSource {
+  /** Shown as progress. */
+  stage: string;
+  gather(investigation: Investigation): Promise<void>;
+}
+
+/** What the sources of evidence share: the focused failing run, its blocks, and the budget. */
+export class Investigation {
+  readonly observations: Observations;
+  readonly focus: Focus;
+  readonly random: Random;
+  /** Trials that the sources may still spend. */
+  budget: number;
+  outputWithoutGuilty?: string;
+  /** The map's number for each observed block. */
+  readonly blocks: number[] = [];
+  private readonly indexes = new Map<number, number>();
+  private readonly focusIndexes: Int32Array;
+
+  private constructor(
+    readonly found: FoundSteps,
+    readonly probe: Probe,
+    readonly failing: Compiled & { coverage: Coverage },
+    readonly toolchain: Toolchain,
+    options: { budget?: number; seed?: number },
+    readonly session: Session,
+  ) {
+    this.focus = found.focus;
+    this.random = new Random(options.seed ?? 0);
+    this.budget = options.budget ?? (probe.slow ? slowBudget : defaultBudget);
+    const { blocks, counts, timing } = failing.coverage;
+    const locations: Location[] = [];
+    this.observations = { kind: this.focus.oracle.failure.kind, locations, layers: new Float32Array(), counts };
+
+    const ranked = Array.from(blocks.keys()).filter((position) => this.add(blocks[position]!) !== undefined);
+    const ofRanked = (values: Uint32Array) => Uint32Array.from(ranked, (position) => values[position]!);
+    this.observations.counts = ofRanked(counts);
+    this.observations.timing = timing && {
+      first: ofRanked(timing.first),
+      last: ofRanked(timing.last),
+      end: timing.end,
+    };
+    this.focusIndexes = new Int32Array(this.blocks.reduce((a, b) => Math.max(a, b), 0) + 1).fill(-1);
+    this.blocks.forEach((block, index) => (this.focusIndexes[block] = index));
+    this.assignLayers();
+  }
+
+  /** Undefined, with a note, where the failing run's coverage is lost. */
+  static async start(
+    found: FoundSteps,
+    toolchain: Toolchain,
+    options: { budget?: number; seed?: number },
+    session: Session,
+  ) {
+    session.host.progress({ stage: 'Measuring the failing run' });
+    const { subject, oracle } = found.focus;
+    const probe = { coverage: true, watch: subject.mutators, blockLimit: blockLimitFor(oracle) };
+    const failing = await subject.compile({ probe });
+    const { coverage } = failing;
+    if (coverage)
+      return new Investigation(found, subject.probe!, { ...failing, coverage }, toolchain, options, session);
+    session.notes.add("The failing run's coverage is missing, so there is no heat.");
+    return undefined;
+  }
+
+  /** For a trial near the failing run. One that takes far longer has gone astray, and is stopped. */
+  get measuring(): ProbeRequest {
+    const end = this.failing.coverage.timing?.end ?? Infinity;
+    return { coverage: true, blockLimit: blockLimitFor(this.focus.oracle) ?? 10 * end + 20_000_000 };
+  }
+
+  /** The block's place among the observations, given one if it has none. Undefined for code that is not ranked. */
+  add(block: number): number | undefined {
+    const known = this.indexes.get(block);
+    const location = known === undefined ? this.probe.map.locate(block) : undefined;
+    if (!location) return known;
+    this.indexes.set(block, this.blocks.push(block) - 1);
+    return this.observations.locations.push(location) - 1;
+  }
+
+  assignLayers(): void {
+    const layers = new Map<string, number>();
+    this.observations.layers = Float32Array.from(this.observations.locations, ({ path }) => {
+      if (!layers.has(path)) layers.set(path, this.focus.subject.layer(path));
+      return layers.get(path)!;
+    });
+  }
+
+  /** Which blocks of the failing run another run has too. */
+  ran({ blocks }: Coverage): BlockFlags {
+    const flags = new Uint8Array(this.observations.counts.length);
+    for (const block of blocks) {
+      const index = this.focusIndexes[block] ?? -1;
+      if (index >= 0) flags[index] = 1;
+    }
+    return flags;
+  }
+
+  /** How often another run ran each block of the failing run. */
+  countsIn({ blocks, counts }: Coverage): Uint32Array {
+    const found = new Uint32Array(this.observations.counts.length);
+    blocks.forEach((block, position) => {
+      const index = this.focusIndexes[block] ?? -1;
+      if (index >= 0) found[index] = counts[position]!;
+    });
+    return found;
+  }
+
+  observed({ time, frames }: StackSample): ObservedStack {
+    return {
+      time,
+      frames: frames.flatMap(({ block }) => (block === undefined ? [] : (this.indexes.get(block) ?? []))),
+    };
+  }
+}

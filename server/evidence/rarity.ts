@@ -1,0 +1,62 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { RegressionTests } from '../compilers/types';
+import { sha256, writeAtomically } from '../storage/cache';
+import type { EvidenceSource, Investigation } from './investigation';
+
+const stage = "Running the checkout's tests (once per build and pass)";
+// A test that runs this long is a stress test, and has reached what it will reach.
+const blockLimit = 30_000_000;
+
+/** Code that the pass's own regression tests seldom reach is where bugs survive. */
+export const rarity: EvidenceSource = {
+  stage: 'Looking up how well the code is tested',
+  async gather(investigation) {
+    const { focus, probe, toolchain, observations, budget } = investigation;
+    const tests = focus.subject.regressionTests(focus.guilty);
+    if (!tests || budget === 0) return;
+    const most = probe.slow ? budget : Infinity;
+    const key = sha256([probe.map.id, tests.name, most, tests.version].join()).slice(0, 16);
+    const path = toolchain.resultsDirectory && join(toolchain.resultsDirectory, 'rarity', `${key}.counts`);
+
+    let counts = path === undefined ? undefined : await readCounts(path);
+    if (!counts) {
+      counts = await countTests(tests, most, investigation);
+      const bytes = new Uint8Array(counts.buffer);
+      // The ranking does not need the cache, so a full disk only costs time.
+      if (path) await writeAtomically(path, bytes).catch((error) => investigation.session.host.log(String(error)));
+    }
+    if (!counts[0]) {
+      investigation.session.notes.add(`The checkout has no regression tests for ${tests.name}, so rarity is left out.`);
+      return;
+    }
+    const reached = Uint16Array.from(investigation.blocks, (block) => counts[block + 1] ?? 0);
+    observations.rarity = { name: tests.name, tests: counts[0], reached };
+  },
+};
+
+/** The number of tests, and then for each block the number that reach it. */
+async function countTests(tests: RegressionTests, most: number, { probe, session }: Investigation) {
+  const commands = (await tests.commands()).slice(0, most);
+  let counts = new Uint16Array(1);
+  let done = 0;
+  await session.runner.map(commands, async (command) => {
+    const { coverage } = await probe.run(command, { coverage: true, blockLimit });
+    session.host.progress({ stage, detail: `${++done} of ${commands.length}`, fraction: done / commands.length });
+    if (!coverage) return;
+    const size = coverage.blocks.reduce((a, b) => Math.max(a, b), 0) + 2;
+    if (size > counts.length) {
+      const larger = new Uint16Array(size);
+      larger.set(counts);
+      counts = larger;
+    }
+    counts[0]!++;
+    for (const block of coverage.blocks) counts[block + 1]!++;
+  });
+  return counts;
+}
+
+async function readCounts(path: string): Promise<Uint16Array | undefined> {
+  const bytes = await readFile(path).catch(() => undefined);
+  return bytes?.length && bytes.length % 2 === 0 ? new Uint16Array(new Uint8Array(bytes).buffer) : undefined;
+}

@@ -1,0 +1,66 @@
+import type { Focus, Witness } from '../compilers/types';
+import type { Coverage, ProbeRequest } from '../coverage/types';
+import type { Session } from '../engine/session';
+import type { Outcome } from '../protocol/report';
+import type { Random } from '../search/random';
+import type { EvidenceSource } from './investigation';
+
+export interface TriedWitness extends Witness {
+  outcome: Outcome;
+  coverage?: Coverage;
+}
+
+const shareOfBudget = 0.35;
+const rounds = 3;
+
+/** Small edits of the input that pass, or still fail, tell the code that matters from the code that merely runs. */
+export const witnesses: EvidenceSource = {
+  stage: 'Trying small edits of the input',
+  async gather(investigation) {
+    const { focus, probe, measuring, random, session } = investigation;
+    const trials = Math.round(investigation.budget * (probe.noFlipsBecause ? 1 : shareOfBudget));
+    const tried = await exploreWitnesses(focus, trials, measuring, random, session);
+    investigation.budget -= tried.length;
+    investigation.observations.witnesses = tried.flatMap(({ outcome, coverage }) =>
+      coverage && outcome !== 'other' ? [{ fails: outcome === 'fail', ran: investigation.ran(coverage) }] : [],
+    );
+  },
+};
+
+/** Each round edits the simplest failing input so far, so the input shrinks while the witnesses are gathered. */
+export async function exploreWitnesses(
+  { subject, oracle }: Focus,
+  trials: number,
+  probe: ProbeRequest,
+  random: Random,
+  session: Session,
+): Promise<TriedWitness[]> {
+  const tried: TriedWitness[] = [];
+  const seen = new Set<string>();
+  const bases = new Set([subject.input]);
+  const keyOf = ({ variant }: Witness) => JSON.stringify(variant);
+  const sizeOf = ({ coverage, variant }: TriedWitness) => coverage?.blocks.length ?? variant.input!.length;
+  let base: Witness = { description: '', variant: { input: subject.input } };
+
+  for (let round = 0; round < rounds && tried.length < trials; round++) {
+    const count = Math.ceil((trials - tried.length) / (rounds - round));
+    const edits = subject.witnesses(base.variant.input!, count + seen.size, random);
+    const fresh = edits.filter((edit) => !seen.has(keyOf(edit))).slice(0, count);
+    for (const edit of fresh) seen.add(keyOf(edit));
+    const results = await session.runner.map(fresh, async ({ description, variant }): Promise<TriedWitness> => {
+      const edited = { ...(round > 0 ? base.variant : {}), ...variant };
+      const { outcome, compiled } = await oracle.trial(subject, { ...edited, probe });
+      const history = [base.description, description].filter(Boolean).join('; ');
+      return { description: history, variant: edited, outcome, coverage: compiled.coverage };
+    });
+    tried.push(...results);
+    session.host.progress({ stage: witnesses.stage, fraction: tried.length / trials });
+
+    const failing = tried.filter(
+      ({ outcome, variant }) => outcome === 'fail' && variant.input && !bases.has(variant.input),
+    );
+    base = failing.sort((a, b) => sizeOf(a) - sizeOf(b))[0] ?? base;
+    bases.add(base.variant.input!);
+  }
+  return tried;
+}

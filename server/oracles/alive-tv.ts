@@ -1,0 +1,73 @@
+import type { Session } from '../engine/session';
+import { findProgram } from '../process/find-program';
+import { FaultlineError } from '../protocol/errors';
+
+export type Refinement =
+  | { result: 'correct' }
+  | { result: 'wrong'; error: string; counterexample: string; function?: string }
+  | { result: 'unknown'; why: string };
+
+// Alive2 refuses a function whose parameters have these.
+const unsupportedAttributes = / (noalias|nofree)\b(?!\.)/g;
+const targetLines = /^target (triple|datalayout) = .*\n/gm;
+
+export function findAliveTv({ options }: Session): string | undefined {
+  const chosen = options.aliveTv || process.env.FAULTLINE_ALIVE_TV;
+  if (!chosen) return findProgram('alive-tv');
+  return findProgram(chosen);
+}
+
+export function missingAliveTv({ options }: Session): string {
+  const chosen = options.aliveTv || process.env.FAULTLINE_ALIVE_TV;
+  const cause = chosen ? `alive-tv is not at ${chosen}` : 'alive-tv (from Alive2) was not found';
+  return `The passes change this IR, and ${cause}. Name it with FAULTLINE_ALIVE_TV or the setting, or give the IR a main function, or use --test.`;
+}
+
+export function hasUnsupportedAttributes(ir: string): boolean {
+  return ir.search(unsupportedAttributes) >= 0;
+}
+
+/** Whether `target` is a correct translation of `source`, as far as alive-tv can tell within `seconds`. */
+export async function checkRefinement(
+  source: string,
+  target: string,
+  seconds: number,
+  session: Session,
+): Promise<Refinement> {
+  const prepared = (ir: string) => session.scratch.store(ir.replace(unsupportedAttributes, ''), '.ll');
+  // Flags such as -mtriple show only in the output, and alive-tv wants both sides to agree.
+  const sameTarget = (target.match(targetLines) ?? []).join('') + source.replace(targetLines, '');
+  const own = session.options.aliveArgs ?? [];
+  const defaults = ['--disable-undef-input', `--smt-to=${Math.round(seconds * 1000)}`];
+  const optionName = (arg: string) => /^-*([^=]*)/.exec(arg)![1];
+  const args = [...defaults.filter((arg) => !own.map(optionName).includes(optionName(arg))), ...own];
+  const run = await session.runner.run({
+    file: findAliveTv(session)!,
+    args: [...args, prepared(sameTarget), prepared(target)],
+    cwd: session.scratch.directory,
+    // It asks the solver several questions for each function.
+    limits: { seconds: seconds * 3, memoryBytes: 8 * 2 ** 30 },
+  });
+  const refused = /Unknown command line argument '[^']*'/.exec(run.stderr);
+  if (refused) throw new FaultlineError('bad-input', `alive-tv: ${refused[0]}. Check --alive-arg.`);
+  return readVerdict(run.stdout.toString() + run.stderr, run.stopped !== undefined);
+}
+
+export function readVerdict(printed: string, stopped: boolean): Refinement {
+  // Transformation doesn't verify!
+  //
+  // ERROR: Target is more poisonous than source
+  //
+  // Example:
+  for (const section of printed.split(/^-{20,}$|^Summary:$/m)) {
+    const wrong = /^Transformation doesn't verify![^]*?^ERROR: (.*)/m.exec(section);
+    if (!wrong || /^(Timeout|program doesn't type check)/i.test(wrong[1]!)) continue;
+    const name = /^define [^@\n]*@([^(\n]+)\(/m.exec(section)?.[1];
+    return { result: 'wrong', error: wrong[1]!, counterexample: section.trim(), function: name };
+  }
+  const count = (what: string) => Number(new RegExp(`(\\d+) ${what}`).exec(printed)?.[1] ?? NaN);
+  const open = count('incorrect') + count('failed-to-prove') + count('Alive2 errors');
+  if (open === 0 && count('correct transformations') > 0) return { result: 'correct' };
+  const why = /^ERROR: (.*)/m.exec(printed)?.[1] ?? (stopped ? 'Timeout' : printed.trim().split('\n')[0]);
+  return { result: 'unknown', why: open === 0 ? 'no function to compare' : why || 'no output' };
+}

@@ -1,0 +1,21 @@
+import type { Oracle } from '../compilers/types';
+import { otherFailure, type Detector } from './detector';
+
+export const detectHang: Detector = async (subject, compiled, session) => {
+  if (compiled.process.stopped !== 'time') return undefined;
+  // Waiting out the whole limit in every trial would take minutes, so trials get less where the input is small.
+  const withoutSteps = await subject.compile({ steps: [] });
+  const limit = session.timeoutSeconds;
+  const timeoutSeconds = Math.min(limit, Math.max(limit / 5, 1, (20 * withoutSteps.process.milliseconds) / 1000));
+  const summary = `The compiler does not finish within ${limit} s.`;
+  const oracle: Oracle = {
+    failure: { kind: 'hang', signature: 'hang', summary, stack: [] },
+    async trial(subject, variant) {
+      const compiled = await subject.compile({ timeoutSeconds, ...variant });
+      if (compiled.output !== undefined) return { outcome: 'pass', summary: 'The compile finishes.', compiled };
+      if (compiled.process.stopped === 'time') return { outcome: 'fail', summary, compiled };
+      return { ...otherFailure(compiled), compiled };
+    },
+  };
+  return { oracle };
+};

@@ -1,0 +1,26 @@
+import { readFileSync, rmSync } from 'node:fs';
+import type { Session } from '../engine/session';
+import type { Limits } from '../process/limits';
+import type { ProcessResult } from '../process/runner';
+
+const programOutputBytes = 16 << 20;
+
+/** Runs a reproducer's program in an empty folder, with the user's runner, arguments and input. */
+export async function runProgram(executable: string, session: Session, limits: Limits): Promise<ProcessResult> {
+  const { runner = [], programArgs = [], stdinFile } = session.options;
+  const [file, ...args] = [...runner, executable, ...programArgs];
+  const cwd = session.scratch.freshDirectory();
+  // An emulator reserves its guest's whole address space.
+  const memory = runner.length > 0 ? { memoryBytes: Infinity } : {};
+  try {
+    return await session.runner.run({
+      file: file!,
+      args,
+      cwd,
+      input: stdinFile === undefined ? undefined : readFileSync(stdinFile),
+      limits: { outputBytes: programOutputBytes, ...memory, ...limits },
+    });
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}

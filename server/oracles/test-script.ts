@@ -1,0 +1,46 @@
+import { rmSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Subject, Verdict } from '../compilers/types';
+import { describeEnd, succeeded } from '../process/runner';
+import { excerpt, outputOracle, type Detector } from './detector';
+import { memoByText } from './memo';
+
+/** The user's script gets the compiler's output as its argument, and exits with 0 while the failure is there. */
+export const detectByScript: Detector = async (subject, { output }, session) => {
+  const { testScript } = session.options;
+  if (testScript === undefined || output === undefined) return undefined;
+
+  const runScript = async ({ program, outputExtension }: Subject, output: string) => {
+    const executable = await program?.link(output);
+    const cwd = session.scratch.freshDirectory();
+    const result = await session.runner.run({
+      file: resolve(testScript),
+      args: [session.scratch.store(output, outputExtension)],
+      cwd,
+      env: executable ? { FAULTLINE_PROGRAM: executable } : {},
+      limits: { seconds: session.timeoutSeconds, memoryBytes: Infinity, outputBytes: 16 << 20 },
+    });
+    for (const path of [cwd, executable]) if (path) rmSync(path, { recursive: true, force: true });
+    return result;
+  };
+
+  const first = await runScript(subject, output);
+  if (first.stopped) return { cannotJudge: `The test script ${describeEnd(first)}. Raise --timeout, or mend it.` };
+  if (!succeeded(first)) return { correct: `the test script ${describeEnd(first)}, where 0 means still failing` };
+  if (!succeeded(await runScript(subject, output))) {
+    return { cannotJudge: 'The test script gives different answers for the same output. Make it stable.' };
+  }
+
+  const summary = 'The test script finds the failure.';
+  const memo = memoByText<Verdict>();
+  const judge = (subject: Subject, output: string) =>
+    memo([output], async () => {
+      const result = await runScript(subject, output);
+      if (succeeded(result)) return { outcome: 'fail', summary };
+      const outcome = result.stopped || result.signal ? 'other' : 'pass';
+      return { outcome, summary: `The test script ${describeEnd(result)}.` };
+    });
+  const printed = excerpt(first.stdout.toString() + first.stderr);
+  const failure = { kind: 'miscompilation' as const, signature: 'test script', summary, stack: [], output: printed };
+  return { oracle: outputOracle(failure, judge) };
+};

@@ -1,0 +1,43 @@
+import type { Location } from '../coverage/types';
+import type { Failure, Outcome } from '../protocol/report';
+
+/** One flag for each block of `Observations.locations`. Blocks past its end have none set. */
+export type BlockFlags = Uint8Array;
+
+export interface ObservedStack {
+  time: number;
+  /** Blocks, innermost first. */
+  frames: number[];
+}
+
+export interface ObservedFlip {
+  block: number;
+  outcome: Outcome;
+  /** The flipped compiler's output is what the failing one gave, or what it gives without the guilty steps. */
+  output?: 'as failing' | 'as without';
+  ran?: BlockFlags;
+}
+
+/**
+ * Everything that was measured about one bug, as plain data. Blocks are numbered by their place in `locations`:
+ * first those of the focused failing run, and then those that only the preparing steps run.
+ */
+export interface Observations {
+  kind: Failure['kind'];
+  locations: Location[];
+  layers: Float32Array;
+  /** How often, and when, each block of the focused run ran. Its length is their number. */
+  counts: Uint32Array;
+  timing?: { first: Uint32Array; last: Uint32Array; end: number };
+  /** For each causal step, the blocks that do not run without it. */
+  differences?: { step: number; name: string; guilty: boolean; size: number; blocks: BlockFlags }[];
+  /** The debug-counter event that brings the failure: the blocks that it runs, and those that it is first to run. */
+  event?: { counter: string; number: number; ran: BlockFlags; fresh: BlockFlags };
+  /** The stack of a crash, or samples of a hang's. */
+  stacks?: ObservedStack[];
+  /** The stacks at which the code under compilation was changed. */
+  changes?: ObservedStack[];
+  rarity?: { name: string; tests: number; reached: Uint16Array };
+  witnesses?: { fails: boolean; ran: BlockFlags }[];
+  flips?: ObservedFlip[];
+}

@@ -1,0 +1,31 @@
+import type { RankedFile, RankedFunction, RankedSpan } from '../protocol/report';
+
+/** Each list holds everything with a score above zero, best first. */
+export interface Ranking {
+  files: RankedFile[];
+  functions: RankedFunction[];
+  spans: RankedSpan[];
+}
+
+/** Ties are broken by place, so that the same scores always give the same order. */
+export function bestFirst<T extends { score: number; path: string; line?: number }>(entries: T[]): T[] {
+  const byPlace = (a: T, b: T) => (a.path === b.path ? (a.line ?? 0) - (b.line ?? 0) : a.path < b.path ? -1 : 1);
+  return entries.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score || byPlace(a, b));
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function stepsOfAll(entries: { steps: number[] }[]): number[] {
+  const steps = new Set<number>();
+  for (const entry of entries) for (const step of entry.steps) steps.add(step);
+  return [...steps].sort((a, b) => a - b);
+}
