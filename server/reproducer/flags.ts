@@ -46,7 +46,8 @@ function screen(dialect: Dialect, words: readonly string[], trusted: boolean): S
   const rest = words.flatMap(separateForwarder).reverse();
   for (let word = rest.pop(); word !== undefined; word = rest.pop()) {
     if (word === '--') continue;
-    if (word.startsWith('@')) result.args.push(word);
+    // A stray word of the user's is left for the compiler to take or to complain about.
+    if (trusted && !word.startsWith('-') && (word.startsWith('@') || !looksLikeInput(word))) result.args.push(word);
     else if (word === '-' || !word.startsWith('-')) result.inputs.push(word);
     else if (dialect !== 'llvm' && forwarder.test(word)) screenForwarded(word, takeForwarded(word, rest), result);
     else if (dialect !== 'llvm' && /^-W[lap],/.test(word)) screenForOtherTool([word], word.split(',').slice(1), result);
@@ -63,7 +64,9 @@ function takesNextWord(dialect: Dialect, word: string, rest: readonly string[]):
   const next = rest.at(-1);
   if (next === undefined || word.includes('=')) return false;
   // -target-feature -sse4.2
-  if (word === '-target-feature') return /^[+-][\w.-]+$/.test(next) && !optionTables.cc1.unsafe.test(optionName(next));
+  if (dialect === 'cc1' && word === '-target-feature') {
+    return /^[+-](?!o$)[a-z\d][\w.-]*$/.test(next) && !optionTables.cc1.unsafe.test(optionName(next));
+  }
   // A word that could be an option is always screened as one.
   if (next.startsWith('-') && !/^-\d*$/.test(next)) return false;
   const table = optionTables[dialect];
@@ -115,6 +118,7 @@ function takeForwarded(prefix: string, rest: string[]): string[] {
 }
 
 function screenForwarded(prefix: string, forwarded: string[], result: Screening): void {
+  if (forwarded.length === 0) return;
   const prefixed = (words: string[]) => words.flatMap((word) => [prefix, word]);
   const dialect = prefix === '-Xclang' ? 'cc1' : prefix.endsWith('-mllvm') ? 'llvm' : undefined;
   if (!dialect) return screenForOtherTool(prefixed(forwarded), forwarded, result);

@@ -1,8 +1,12 @@
 import type { CompilerName, Language } from '../protocol/report';
 
+export function isIr(language: Language): boolean {
+  return language === 'll' || language === 'bc';
+}
+
 /** The compilers that read a language. The first is the default. */
 export function compilersFor(language: Language): CompilerName[] {
-  return language === 'll' || language === 'bc' ? ['opt', 'llc', 'clang'] : ['clang', 'gcc'];
+  return isIr(language) ? ['opt', 'llc', 'clang'] : ['clang', 'gcc'];
 }
 
 const byExtension = new Map<string, Language>([
@@ -47,7 +51,7 @@ export function languageOfText(text: string): Language | undefined {
 
 /** The language in which a command reads a source: `-x c++` and `clang++` overrule a C file's name. */
 export function languageUnder(language: Language, words: readonly string[], cxxDriver: boolean): Language {
-  if (language === 'll' || language === 'bc') return language;
+  if (isIr(language)) return language;
   const at = words.findLastIndex((word) => /^-x(c|c\+\+|(c\+\+-)?cpp-output)?$/.test(word));
   const named = words[at] === '-x' ? words[at + 1] : words[at]?.slice(2);
   const isCxx = named ? named.startsWith('c++') : cxxDriver || language === 'cpp' || language === 'ii';

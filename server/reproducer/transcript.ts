@@ -69,7 +69,8 @@ export function readTranscript(lines: Line[]): Findings {
     if (!terminator && !shown) continue;
     const body = until(index, terminator ? (text) => text.trim() === terminator : endsSource);
     const name = shown ?? /^cat [^>]*> ?([^\s<>]+)/.exec(command)?.[1];
-    if (addSource(body, name)) index += body.length + (terminator ? 1 : 0);
+    if (!addSource(body, name)) for (const other of body) others.push(other);
+    index += body.length + (terminator ? 1 : 0);
   }
   findings.commands = [...commandsInLines(others, (line) => `the command on line ${line}`), ...driverCommands(others)];
   return findings;

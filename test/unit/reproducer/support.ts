@@ -1,0 +1,20 @@
+import { join } from 'node:path';
+import type { IsolateRequest } from '../../../server/protocol/operations';
+import { joinWords } from '../../../server/protocol/shell-words';
+import { readCandidates } from '../../../server/reproducer';
+import { temporaryFolder } from '../../support/cli';
+import type { Form } from '../../support/input-forms';
+
+export const ir = 'define i32 @f(i32 %x) {\n  %y = add i32 %x, 1\n  ret i32 %y\n}\n';
+export const c = 'int total;\nint main(void) {\n  return total\n    % 3;\n}\n';
+
+export type Choices = Pick<IsolateRequest, 'compiler' | 'args'>;
+
+export function candidatesOf(files: Form['files'], choices: Choices = {}) {
+  return readCandidates({ source: { path: join(temporaryFolder(files), Object.keys(files)[0]!) }, ...choices });
+}
+
+/** Each candidate as a command line. */
+export async function commandsOf(files: Form['files'], choices: Choices = {}): Promise<string[]> {
+  return (await candidatesOf(files, choices)).map(({ compiler, args = [] }) => joinWords([compiler, ...args]));
+}
