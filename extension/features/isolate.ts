@@ -1,0 +1,98 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../server/protocol/errors';
+import type { IsolateRequest } from '../../server/protocol/operations';
+import type { RunStatus } from '../../server/protocol/panel';
+import type { Report } from '../../server/protocol/report';
+import { newRunId } from '../results/history';
+import { reveal } from '../results/reveal';
+import { SourceRoot } from '../results/source-root';
+import type { Services } from '../services';
+import { command, offer, showError } from '../shell/errors';
+import { withSettings } from '../shell/settings';
+import { chooseRequest, nameOf, type Input } from '../starting/choose-request';
+import { clipboardInput, fileInput, selectionInput } from '../starting/inputs';
+
+export function activate(services: Services): void {
+  services.command('isolate', async (clicked?: unknown) => start(services, await fileInput(clicked)));
+  services.command('isolateSelection', () => start(services, selectionInput()));
+  services.command('isolateClipboard', async () => start(services, await clipboardInput()));
+  services.command('tryExample', async () => {
+    const example = vscode.Uri.file(services.context.asAbsolutePath('examples/crash.c'));
+    await vscode.window.showTextDocument(example);
+    await start(services, await fileInput(example));
+  });
+}
+
+async function start(services: Services, input: Input | undefined): Promise<void> {
+  if (!input) return;
+  const editCommand = () => start(services, input);
+  const attempt = async (request: IsolateRequest): Promise<void> => {
+    try {
+      await isolate(services, request);
+    } catch (error) {
+      showError(error, services.log, { editCommand, again: () => attempt(request) });
+    }
+  };
+  try {
+    const chosen = await chooseRequest(services, input);
+    const ready = chosen && (await vscode.commands.executeCommand<boolean>('faultline.ensureToolchain', chosen.family));
+    if (ready) await attempt(chosen.request);
+  } catch (error) {
+    showError(error, services.log, { again: editCommand });
+  }
+}
+
+async function isolate(services: Services, request: IsolateRequest): Promise<void> {
+  const { tasks, active } = services;
+  tasks.cancel('isolate');
+  const id = newRunId();
+  const show = presenter(services, id, request);
+  // Presenting waits for the disk, and a later report must not overtake an earlier one.
+  let presented = Promise.resolve();
+  const enqueue = (report: Report, status: RunStatus) => {
+    presented = presented.then(() => show(report, status)).catch((error) => showError(error, services.log));
+  };
+  try {
+    const title = `Isolating ${nameOf(request.source)}`;
+    const report = await tasks.run(title, 'isolate', withSettings(request), (partial) => enqueue(partial, 'running'));
+    await services.remember({ id, report, request }).catch((error) => {
+      offer('warning', `The report could not be added to the history: ${messageOf(error)}`, {
+        'Save It Elsewhere': command('faultline.saveReport'),
+      });
+    });
+    enqueue(report, 'finished');
+  } finally {
+    await presented;
+    if (active.current?.status === 'running') active.update(id, { status: 'stopped' });
+  }
+}
+
+/** Shows one run's reports as they come, and follows the best line until the user starts to look around. */
+function presenter(services: Services, id: string, request: IsolateRequest) {
+  const { active } = services;
+  let roots: SourceRoot[] | undefined;
+  let opened: { editor: vscode.TextEditor; line: number } | undefined;
+  const untouched = () =>
+    !opened ||
+    (vscode.window.visibleTextEditors.includes(opened.editor) && opened.editor.selection.active.line === opened.line);
+
+  return async (report: Report, status: RunStatus): Promise<void> => {
+    const first = !roots;
+    // This root comes from our own server, unlike one in a saved report.
+    const { sourceRoot } = report.toolchain;
+    roots ??= [sourceRoot && (await SourceRoot.open(sourceRoot, report))].filter((root) => root instanceof SourceRoot);
+    if (!first && active.current?.id !== id) {
+      if (status !== 'finished') return;
+      const open = command('faultline.openRun', id);
+      return offer('info', `${report.reproducer.name} is isolated.`, { 'Show Report': open });
+    }
+    active.show({ id, report, status, roots, request });
+    if (first) await vscode.commands.executeCommand('faultline.showTimeline', { preserveFocus: true });
+
+    const best = active.ranking.start;
+    if (!best || !active.root || (opened && status !== 'finished') || !untouched()) return;
+    if (!(await active.root.locate(best.path))) return;
+    const editor = await reveal(services, best);
+    opened = { editor, line: editor.selection.active.line };
+  };
+}

@@ -1,0 +1,70 @@
+import * as vscode from 'vscode';
+import type { Suspect } from '../results/ranking';
+import { reveal, type Place } from '../results/reveal';
+import { place, standing } from '../results/wording';
+import type { Services } from '../services';
+import { command, Problem } from '../shell/errors';
+import { plain } from '../shell/plain-text';
+
+export function activate(services: Services): void {
+  const { active, sources } = services;
+  let last: { id?: string; at: Place } | undefined;
+  let message: vscode.Disposable | undefined;
+
+  const visit = (at: Place, preserveFocus = false) => {
+    last = { id: active.current?.id, at };
+    return reveal(services, at, preserveFocus);
+  };
+
+  /** The suspect under the cursor, or else the one visited last, or else -1. */
+  const position = async (stops: Suspect[]): Promise<number> => {
+    const editor = vscode.window.activeTextEditor;
+    const source = editor && (await sources.of(editor.document));
+    const underCursor = stops.findIndex(
+      (stop) => stop.path === source?.path && source.rangeOf(stop)?.start.line === editor?.selection.active.line,
+    );
+    const visited = last?.id === active.current?.id ? last?.at : undefined;
+    // A report opens at its best file. If the best line is in another, the walk still has to begin there.
+    if (!visited && stops[underCursor] === active.ranking.start && underCursor > 0) return -1;
+    return underCursor >= 0 ? underCursor : stops.findIndex((stop) => visited && sameLine(stop, visited));
+  };
+
+  const walk = async (direction: 1 | -1) => {
+    const stops = stopsOf(services);
+    const from = await position(stops);
+    const index = from < 0 ? 0 : (from + direction + stops.length) % stops.length;
+    const stop = stops[index]!;
+    await visit(stop);
+    message?.dispose();
+    message = vscode.window.setStatusBarMessage(plain(`Suspect ${standing(stop)}: ${stop.function}`), 5000);
+  };
+
+  services.command('reveal', visit);
+  services.command('nextLine', () => walk(1));
+  services.command('previousLine', () => walk(-1));
+  services.command('pickSuspect', async () => {
+    const items = stopsOf(services).map((stop) => ({
+      label: plain(`#${stop.rank}  ${stop.function}`),
+      description: plain(place(stop)),
+      detail: plain(stop.reasons.join(' · ')),
+      stop,
+    }));
+    const options = { title: 'Top Suspects', matchOnDescription: true, matchOnDetail: true };
+    const picked = await vscode.window.showQuickPick(items, options);
+    if (picked) await visit(picked.stop);
+  });
+}
+
+function sameLine(a: Place, b: Place): boolean {
+  return a.path === b.path && a.line === b.line;
+}
+
+/** The hot spans, with one for each line, so that every key press moves the cursor. */
+function stopsOf({ active }: Services): Suspect[] {
+  active.require();
+  const { hot } = active.ranking;
+  if (hot.length > 0) return hot.filter((span, index) => hot.findIndex((other) => sameLine(span, other)) === index);
+  throw active.step === undefined
+    ? new Problem('This report ranks no lines. Its notes say why.', { Timeline: command('faultline.showTimeline') })
+    : new Problem('This step has no suspects.', { 'Choose Another Step': command('faultline.filterByStep') });
+}

@@ -1,0 +1,94 @@
+import { readFile, stat } from 'node:fs/promises';
+import * as vscode from 'vscode';
+import { FaultlineError, messageOf } from '../../server/protocol/errors';
+import { parseReport, type Report } from '../../server/protocol/report';
+import { newRunId, type SavedRun } from '../results/history';
+import { knownRoots, rememberRoot } from '../results/known-roots';
+import { reveal } from '../results/reveal';
+import { SourceRoot } from '../results/source-root';
+import type { Services } from '../services';
+import { command, Problem } from '../shell/errors';
+
+const largestReportBytes = 128 << 20;
+const activeRunKey = 'activeRun';
+
+export function activate(services: Services): void {
+  const { active, context, history, log } = services;
+
+  services.command('openReport', async (clicked?: unknown) => {
+    const uri = clicked instanceof vscode.Uri ? clicked : await askForReport();
+    if (!uri) return;
+    const run = { id: newRunId(), report: await readReport(uri.fsPath) };
+    // The file itself remains, so a history that cannot be written is no reason to refuse it.
+    await services.remember(run).catch((error) => log.warn(`Not added to the history: ${messageOf(error)}`));
+    await present(services, run);
+  });
+
+  services.command('openRun', async (id: string) => {
+    const run = await history.load(id);
+    if (run) return present(services, run);
+    await vscode.commands.executeCommand('faultline.refreshHistory');
+    throw new Problem('This run is no longer in the history.', { 'Open Report': command('faultline.openReport') });
+  });
+
+  services.command('closeReport', () => active.show(undefined));
+  services.command('chooseSourceRoot', () => chooseSourceRoot(services));
+
+  // Heat and the timeline come back after a reload.
+  const restore = async () => {
+    const id = context.workspaceState.get<string>(activeRunKey);
+    const run = id ? await history.load(id) : undefined;
+    const result = run && (await resultOf(services, run));
+    if (result && !active.current) active.show(result);
+  };
+  restore().catch((error) => log.warn(`The last report was not restored: ${messageOf(error)}`));
+  services.own(active.onDidChange(() => context.workspaceState.update(activeRunKey, active.current?.id)));
+}
+
+async function resultOf(services: Services, run: SavedRun) {
+  const status = run.report.complete ? ('finished' as const) : ('stopped' as const);
+  return { ...run, status, roots: await knownRoots(services, run.report) };
+}
+
+async function present(services: Services, run: SavedRun): Promise<void> {
+  services.active.show(await resultOf(services, run));
+  await vscode.commands.executeCommand('faultline.showTimeline', { preserveFocus: true });
+  await revealStart(services);
+}
+
+async function revealStart(services: Services): Promise<void> {
+  const { start } = services.active.ranking;
+  if (start) await reveal(services, start);
+}
+
+async function askForReport(): Promise<vscode.Uri | undefined> {
+  const options = { title: 'Open a Faultline Report', filters: { 'Faultline report': ['json'] } };
+  return (await vscode.window.showOpenDialog(options))?.[0];
+}
+
+async function readReport(path: string): Promise<Report> {
+  try {
+    const file = await stat(path);
+    if (file.isFile() && file.size <= largestReportBytes) return parseReport(await readFile(path, 'utf8'));
+    throw new Error(file.isFile() ? `it is larger than ${largestReportBytes >> 20} MB` : 'it is not a file');
+  } catch (error) {
+    const message = error instanceof FaultlineError ? error.message : `Cannot read ${path}: ${messageOf(error)}`;
+    throw new Problem(message, { 'Open Another Report': command('faultline.openReport') });
+  }
+}
+
+async function chooseSourceRoot(services: Services): Promise<void> {
+  const { id, report } = services.active.require();
+  const folder = `${report.toolchain.family}/`;
+  const options = { title: `Choose the Checkout That Holds ${folder}`, canSelectFolders: true, canSelectFiles: false };
+  const directory = (await vscode.window.showOpenDialog(options))?.[0]?.fsPath;
+  if (!directory) return;
+  if (!(await SourceRoot.open(directory, report))) {
+    throw new Problem(`${directory} has no folder ${folder}. Choose the top of the checkout.`, {
+      'Choose Checkout': command('faultline.chooseSourceRoot'),
+    });
+  }
+  await rememberRoot(services, report, directory);
+  services.active.update(id, { roots: await knownRoots(services, report) });
+  await revealStart(services);
+}

@@ -1,0 +1,32 @@
+import * as vscode from 'vscode';
+import { rerunRequest } from '../results/rerun';
+import { sourceColumn } from '../results/reveal';
+import type { Services } from '../services';
+import { command, offer } from '../shell/errors';
+import { count } from '../shell/plain-text';
+import { saveAs } from '../shell/save-as';
+import { VirtualDocuments } from '../shell/virtual-documents';
+
+export function activate(services: Services): void {
+  const { active, tasks, log } = services;
+  const documents = new VirtualDocuments('faultline-reduced');
+  services.own(documents);
+
+  services.command('reduce', async () => {
+    const result = active.require();
+    const request = await rerunRequest(services, result);
+    const reduction = await tasks.run(`Reducing ${result.report.reproducer.name}`, 'reduce', request);
+    active.update(result.id, { reduction });
+    reduction.notes.forEach((note) => log.info(note));
+
+    const { text, linesBefore, linesAfter, passes, notes } = reduction;
+    const options = { viewColumn: sourceColumn(), preview: false };
+    await vscode.window.showTextDocument(documents.create('reduced.ll', text), options);
+    const sizes = `Reduced from ${count(linesBefore, 'line')} to ${linesAfter}`;
+    offer('info', [passes.length > 0 ? `${sizes}, with ${passes.join(', ')}.` : `${sizes}.`, ...notes].join(' '), {
+      'Save As…': () => saveAs(log, 'reduced.ll', text),
+      Copy: () => vscode.env.clipboard.writeText(text),
+      'Export Report': command('faultline.export'),
+    });
+  });
+}

@@ -1,0 +1,92 @@
+import * as vscode from 'vscode';
+import type { PrepareRequest } from '../../server/protocol/operations';
+import type { Family, SetupChoice } from '../../server/protocol/requests';
+import { setContext, type Services } from '../services';
+import { command, offer } from '../shell/errors';
+import { plain } from '../shell/plain-text';
+import { runOptions, workspaceFolders } from '../shell/settings';
+
+type Item = vscode.QuickPickItem & { choice?: SetupChoice };
+
+const skip: Item = {
+  label: '$(debug-step-over) Continue Without Heat',
+  detail: 'Uses the compiler that is installed. Finds the causal passes, but no lines.',
+};
+
+export function activate(services: Services): void {
+  const skipped = new Set<Family>();
+
+  services.command('prepare', async () => {
+    const picked = await pickChoice(services);
+    if (!picked?.choice || !(await prepare(services, picked.choice))) return;
+    offer('info', 'The toolchain is ready. Right-click a reproducer to isolate its bug.', {
+      'Try the Example': command('faultline.tryExample'),
+    });
+  });
+
+  // Answers whether an isolation should go ahead.
+  services.command('ensureToolchain', async (family: Family): Promise<boolean> => {
+    const toolchains = await services.server.call('preparedToolchains', null);
+    if (skipped.has(family) || toolchains.some((each) => each.family === family)) return true;
+    const picked = await pickChoice(services, family);
+    if (picked === skip) skipped.add(family);
+    return picked?.choice ? prepare(services, picked.choice) : picked === skip;
+  });
+}
+
+/** With a family, an isolation is waiting for the answer. */
+async function pickChoice({ server }: Services, family?: Family): Promise<Item | undefined> {
+  const choices = await server.call('setupChoices', workspaceFolders());
+  const items = choices
+    .filter((choice) => !family || choice.family === family)
+    .map((choice): Item => {
+      const icon = choice.request.source || choice.asks === 'folders' ? 'repo' : 'package';
+      return { label: `$(${icon}) ${plain(choice.label)}`, detail: plain(choice.detail), choice };
+    });
+  return vscode.window.showQuickPick(family ? [...items, skip] : items, {
+    title: 'Set Up a Toolchain',
+    placeHolder: "Heat needs a compiler with coverage. It is built once, in Faultline's own cache.",
+    ignoreFocusOut: true,
+  });
+}
+
+async function prepare(services: Services, choice: SetupChoice): Promise<boolean> {
+  const supplied = choice.asks === 'libraries' ? await askLibraries(choice) : choice.asks ? await askFolders() : {};
+  if (!supplied) return false;
+  const request = { ...choice.request, ...supplied, jobs: runOptions().jobs };
+  try {
+    await services.tasks.run('Setting up the toolchain', 'prepare', request);
+  } finally {
+    await vscode.commands.executeCommand('faultline.refreshToolchains');
+  }
+  setContext('hasToolchain', true);
+  return true;
+}
+
+async function askLibraries({ request }: SetupChoice): Promise<PrepareRequest | undefined> {
+  const split = (text: string) => text.split(/[\s,]+/).filter(Boolean);
+  const text = await vscode.window.showInputBox({
+    title: 'Libraries to Instrument',
+    prompt: 'Separate them with commas. Only their lines get heat; you can add more later.',
+    value: request.libraries?.join(', '),
+    ignoreFocusOut: true,
+    validateInput: (value) => (split(value).length > 0 ? undefined : 'Name at least one library.'),
+  });
+  return text === undefined ? undefined : { libraries: split(text) };
+}
+
+async function askFolders(): Promise<PrepareRequest | undefined> {
+  const source = await askFolder("Choose the Compiler's Checkout");
+  if (!source) return undefined;
+  const reuse = { label: '$(folder) Choose Its Build Folder…', detail: 'Quicker. The folder is only read.' };
+  const fresh = { label: '$(tools) I Have No Build', detail: 'Faultline configures a small build in its cache.' };
+  const picked = await vscode.window.showQuickPick([reuse, fresh], { title: 'Is There a Build of This Checkout?' });
+  if (picked !== reuse) return picked && { source };
+  const build = await askFolder('Choose the Build Folder', vscode.Uri.file(source));
+  return build ? { source, build } : undefined;
+}
+
+async function askFolder(title: string, defaultUri?: vscode.Uri): Promise<string | undefined> {
+  const options = { title, defaultUri, canSelectFolders: true, canSelectFiles: false };
+  return (await vscode.window.showOpenDialog(options))?.[0]?.fsPath;
+}

@@ -1,0 +1,82 @@
+import * as vscode from 'vscode';
+import { driftNotes } from '../results/open-sources';
+import { verdict } from '../results/wording';
+import { setContext, type Services } from '../services';
+import { plain, shorten } from '../shell/plain-text';
+import { setting } from '../shell/settings';
+
+type Action = vscode.QuickPickItem & { command: string };
+
+const action = (icon: string, title: string, name: string): Action => ({
+  label: `$(${icon}) ${title}`,
+  command: `faultline.${name}`,
+});
+
+export function activate(services: Services): void {
+  const { active, sources, tasks, log } = services;
+  const status = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left, 1);
+  status.name = 'Faultline';
+  status.command = 'faultline.showActions';
+  const drift = vscode.window.createStatusBarItem('drift', vscode.StatusBarAlignment.Left, 0);
+  drift.name = 'Faultline: Changed Source';
+
+  const showStatus = () => {
+    const task = [...tasks.running].at(-1);
+    const report = active.current?.report;
+    if (task) status.text = `$(sync~spin) Faultline: ${plain(shorten(task.progress?.stage ?? task.title, 50))}`;
+    else if (report) status.text = `$(flame) ${plain(shorten(verdict(report), 50))}`;
+    status.tooltip = task?.title ?? (report && `Faultline: ${report.reproducer.name}\n${report.failure.summary}`);
+    if (task || report) status.show();
+    else status.hide();
+  };
+
+  const showDrift = async () => {
+    const editor = vscode.window.activeTextEditor;
+    const source = editor && (await sources.of(editor.document));
+    if (editor !== vscode.window.activeTextEditor) return;
+    setContext('inRankedFile', source !== undefined);
+    if (!source || source.drift === 'none') return drift.hide();
+    const edited = source.drift === 'edited';
+    drift.text = edited ? '$(edit) Edited since measured' : '$(warning) Source differs from the report';
+    drift.tooltip = driftNotes[source.drift];
+    drift.backgroundColor = edited ? undefined : new vscode.ThemeColor('statusBarItem.warningBackground');
+    drift.command = edited ? 'faultline.checkFix' : 'faultline.chooseSourceRoot';
+    drift.show();
+  };
+
+  services.own(
+    status,
+    drift,
+    tasks.onDidChange(showStatus),
+    tasks.onDidChange(() => setContext('busy', tasks.running.size > 0)),
+    active.onDidChange(showStatus),
+    sources.onDidChange(showDrift),
+    vscode.window.onDidChangeActiveTextEditor(showDrift),
+  );
+
+  services.command('showLog', () => log.show());
+  services.command('cancel', () => tasks.cancel());
+  services.command('showActions', async () => {
+    const picked = await vscode.window.showQuickPick(actions(services), { title: 'Faultline' });
+    if (picked) await vscode.commands.executeCommand(picked.command);
+  });
+}
+
+function actions({ active, tasks }: Services): Action[] {
+  const forReport = [
+    action('graph', 'Show Pass Timeline', 'showTimeline'),
+    action('list-ordered', 'Go to Suspect…', 'pickSuspect'),
+    action('flame', setting('heat.enabled') ? 'Hide Heat' : 'Show Heat', 'toggleHeat'),
+    action('settings', 'Set Amount of Heat…', 'setHeatAmount'),
+    action('filter', 'Filter Heat by Step…', 'filterByStep'),
+    action('beaker', 'Check My Fix…', 'checkFix'),
+    action('fold', 'Reduce Reproducer', 'reduce'),
+    action('export', 'Export Report…', 'export'),
+    action('close', 'Close Report', 'closeReport'),
+  ];
+  return [
+    ...(tasks.running.size > 0 ? [action('stop-circle', 'Cancel', 'cancel')] : []),
+    ...(active.current ? forReport : []),
+    action('output', 'Show Log', 'showLog'),
+  ];
+}

@@ -1,0 +1,94 @@
+import { posix } from 'node:path';
+import * as vscode from 'vscode';
+import type { RankedFile, RankedFunction } from '../../server/protocol/report';
+import { heatLevel, type Ranked, type Suspect } from '../results/ranking';
+import { standing, verdict } from '../results/wording';
+import type { Services } from '../services';
+import { shorten } from '../shell/plain-text';
+
+type Node =
+  | { kind: 'file'; item: Ranked<RankedFile>; id: string; open: boolean }
+  | { kind: 'function'; item: Ranked<RankedFunction>; id: string; open: boolean }
+  | { kind: 'line'; item: Suspect; id: string; text?: string };
+
+export function activate(services: Services): void {
+  const { active } = services;
+  const view = vscode.window.createTreeView<Node>('faultline.suspects', {
+    showCollapseAll: true,
+    treeDataProvider: {
+      onDidChangeTreeData: active.onDidChange,
+      getChildren: (parent) => children(services, parent),
+      getTreeItem: (node) => treeItem(services, node),
+    },
+  });
+  services.own(
+    view,
+    active.onDidChange(() => {
+      const report = active.current?.report;
+      view.description = report?.reproducer.name;
+      view.message = heading(services);
+    }),
+  );
+}
+
+function heading({ active }: Services): string | undefined {
+  if (!active.current) return undefined;
+  const { report, status } = active.current;
+  const step = report.steps.find(({ id }) => id === active.step);
+  if (step) return `Only the code that ${step.name} runs.`;
+  if (report.files.length > 0) return status === 'finished' ? undefined : 'This ranking is not final.';
+  return status === 'running' ? 'No lines are ranked yet.' : `No lines are ranked for this ${verdict(report)}.`;
+}
+
+async function children({ active }: Services, parent?: Node): Promise<Node[]> {
+  const { ranking, root, current } = active;
+  if (!parent) {
+    return ranking.files.map((item, index) => ({
+      kind: 'file',
+      item,
+      id: `${current?.id}/${index}:${item.path}`,
+      open: index === 0,
+    }));
+  }
+  if (parent.kind === 'file') {
+    return ranking.functionsIn(parent.item.path).map((item, index) => ({
+      kind: 'function',
+      item,
+      id: `${parent.id}/${index}:${item.line}`,
+      open: parent.open && index === 0,
+    }));
+  }
+  if (parent.kind === 'line') return [];
+  const lines = (await root?.read(parent.item.path))?.toString().split('\n');
+  return ranking
+    .spansOf(parent.item)
+    .map((item, index) => ({ kind: 'line', item, id: `${parent.id}/${index}`, text: lines?.[item.line - 1]?.trim() }));
+}
+
+function treeItem({ active }: Services, node: Node): vscode.TreeItem {
+  const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
+  const { rank, path } = node.item;
+  const row = (label: string, description: string, icon: string, at: { line: number } | undefined, why: string[]) => ({
+    id: node.id,
+    label: `#${rank}  ${label}`,
+    description,
+    tooltip: [`Suspect ${node.kind} ${standing(node.item)}: ${label}`, path, ...why].join('\n'),
+    iconPath: new vscode.ThemeIcon(
+      icon,
+      heatLevel(rank) === 4 ? new vscode.ThemeColor('faultline.rankForeground') : undefined,
+    ),
+    collapsibleState: node.kind === 'line' ? undefined : node.open ? Expanded : Collapsed,
+    contextValue: node.kind,
+    command: { title: 'Open', command: 'faultline.reveal', arguments: [{ path, line: at?.line ?? 1 }, true] },
+  });
+  if (node.kind === 'file') {
+    const best = active.ranking.spans.find((span) => span.path === path);
+    return row(posix.basename(path), posix.dirname(path), 'file-code', best, []);
+  }
+  if (node.kind === 'function') {
+    // The side bar is narrow, and the class says less than the method.
+    const [, owner = '', name = node.item.name] = /^(.*)::(.+)$/.exec(node.item.name) ?? [];
+    return row(name, owner, 'symbol-method', active.ranking.spansOf(node.item)[0] ?? node.item, node.item.reasons);
+  }
+  return row(`line ${node.item.line}`, shorten(node.text ?? '', 120), 'flame', node.item, node.item.reasons);
+}

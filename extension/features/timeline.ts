@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+import { fromPanel, type FromPanel, type ToPanel } from '../../server/protocol/panel';
+import { panelReport } from '../results/panel-report';
+import { timelineViewType } from '../results/reveal';
+import type { Services } from '../services';
+
+export function activate(services: Services): void {
+  const { active, tasks, context } = services;
+  const assets = vscode.Uri.joinPath(context.extensionUri, 'dist');
+  let panel: vscode.WebviewPanel | undefined;
+
+  const post = (message: ToPanel) => void panel?.webview.postMessage(message);
+  const postProgress = () => {
+    const progress = [...tasks.running].findLast((task) => task.operation === 'isolate')?.progress;
+    if (progress) post({ type: 'progress', progress });
+  };
+  const postReport = () => {
+    if (!panel) return;
+    const result = active.current;
+    panel.title = result ? `Passes: ${result.report.reproducer.name}` : 'Passes';
+    post({ type: 'report', report: result && panelReport(result, active.step) });
+  };
+
+  const receive = (message: FromPanel) => {
+    const run = vscode.commands.executeCommand;
+    switch (message.type) {
+      case 'ready':
+        postReport();
+        return postProgress();
+      case 'open':
+        return run('faultline.reveal', { path: message.path, line: message.line });
+      case 'diff':
+        return run('faultline.showStepDiff', message.step);
+      case 'limitHeat':
+        return active.limitTo(message.step);
+      case 'action':
+        return run(`faultline.${message.action}`);
+    }
+  };
+
+  const adopt = (adopted: vscode.WebviewPanel) => {
+    // A tab from before a reload wakes only when it is shown, perhaps after a new one was made.
+    panel?.dispose();
+    panel = adopted;
+    adopted.iconPath = vscode.Uri.joinPath(context.extensionUri, 'extension/media/icon.png');
+    adopted.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };
+    adopted.webview.onDidReceiveMessage((message) => {
+      const parsed = fromPanel.safeParse(message);
+      if (parsed.success) void receive(parsed.data);
+    });
+    adopted.onDidDispose(() => {
+      if (panel === adopted) panel = undefined;
+    });
+    adopted.webview.html = page(adopted.webview, assets);
+  };
+
+  services.command('showTimeline', (options?: { preserveFocus?: unknown }) => {
+    active.require();
+    const preserveFocus = options?.preserveFocus === true;
+    if (panel) return panel.reveal(undefined, preserveFocus);
+    const viewColumn = vscode.ViewColumn.Two;
+    adopt(vscode.window.createWebviewPanel(timelineViewType, 'Passes', { viewColumn, preserveFocus }));
+  });
+  services.own(
+    active.onDidChange(() => (active.current ? postReport() : panel?.dispose())),
+    tasks.onDidChange(postProgress),
+    vscode.window.registerWebviewPanelSerializer(timelineViewType, {
+      deserializeWebviewPanel: async (restored) => adopt(restored),
+    }),
+  );
+}
+
+/** Holds nothing from a report: that arrives as a message and is only ever set as text. */
+function page(webview: vscode.Webview, assets: vscode.Uri): string {
+  const nonce = randomUUID().replaceAll('-', '');
+  const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(assets, name)).toString();
+  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'`;
+  return `<!DOCTYPE html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy}">
+    <meta property="csp-nonce" content="${nonce}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <link rel="stylesheet" nonce="${nonce}" href="${asset('panel.css')}">
+    <title>Pass timeline</title>
+  </head>
+  <body><script nonce="${nonce}" src="${asset('panel.js')}"></script></body>
+</html>`;
+}

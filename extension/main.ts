@@ -1,0 +1,54 @@
+import type * as vscode from 'vscode';
+import * as checkFix from './features/check-fix';
+import * as codeLens from './features/code-lens';
+import * as debugHere from './features/debug-here';
+import * as explorerBadges from './features/explorer-badges';
+import * as exportReport from './features/export-report';
+import * as heat from './features/heat';
+import * as heatControls from './features/heat-controls';
+import * as historyView from './features/history-view';
+import * as hover from './features/hover';
+import * as isolate from './features/isolate';
+import * as navigation from './features/navigation';
+import * as openReport from './features/open-report';
+import * as reduce from './features/reduce';
+import * as setUp from './features/set-up';
+import * as statusBar from './features/status-bar';
+import * as stepDiff from './features/step-diff';
+import * as suspectsView from './features/suspects-view';
+import * as timeline from './features/timeline';
+import * as toolchainsView from './features/toolchains-view';
+import { Services } from './services';
+
+const features = [
+  checkFix,
+  codeLens,
+  debugHere,
+  explorerBadges,
+  exportReport,
+  heat,
+  heatControls,
+  historyView,
+  hover,
+  isolate,
+  navigation,
+  openReport,
+  reduce,
+  setUp,
+  statusBar,
+  stepDiff,
+  suspectsView,
+  timeline,
+  toolchainsView,
+];
+
+let services: Services | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  services = new Services(context);
+  for (const feature of features) feature.activate(services);
+}
+
+export async function deactivate(): Promise<void> {
+  await services?.server.stop();
+}

@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { IsolateRequest } from '../../server/protocol/operations';
+import { parseReport, type Report } from '../../server/protocol/report';
+import { commandLine, verdict } from './wording';
+
+const entrySchema = z.object({
+  name: z.string(),
+  createdAt: z.string(),
+  verdict: z.string(),
+  command: z.string(),
+  failure: z.string(),
+});
+export type HistoryEntry = z.infer<typeof entrySchema> & { id: string };
+
+export interface SavedRun {
+  id: string;
+  report: Report;
+  request?: IsolateRequest;
+}
+
+const runName = /^\d{13}-\w{8}$/;
+const abandonedAfterMilliseconds = 60 * 60_000;
+
+/** Sorts by age, and is unique across windows. */
+export function newRunId(): string {
+  return `${Date.now()}-${randomUUID().slice(0, 8)}`;
+}
+
+/** A folder for each run, which appears whole or not at all. There is no index for a kill or a full disk to damage. */
+export class History {
+  constructor(private readonly directory: string) {}
+
+  async save({ id, report, request }: SavedRun, keep: number): Promise<void> {
+    const entry: z.infer<typeof entrySchema> = {
+      name: report.reproducer.name,
+      createdAt: report.createdAt,
+      verdict: verdict(report),
+      command: commandLine(report.command),
+      failure: report.failure.summary,
+    };
+    const partial = join(this.directory, `${id}.partial`);
+    try {
+      await mkdir(partial, { recursive: true });
+      await writeFile(join(partial, 'report.json'), JSON.stringify(report));
+      await writeFile(join(partial, 'entry.json'), JSON.stringify(entry));
+      if (request) await writeFile(join(partial, 'request.json'), JSON.stringify(request));
+      await rename(partial, join(this.directory, id));
+    } finally {
+      await rm(partial, { recursive: true, force: true });
+    }
+    await this.prune(keep);
+  }
+
+  /** Newest first. */
+  async list(): Promise<HistoryEntry[]> {
+    const entries = (await this.ids()).map(async (id) => {
+      const entry = entrySchema.safeParse(await this.readJson(id, 'entry.json')).data;
+      return entry ? [{ ...entry, id }] : [];
+    });
+    return (await Promise.all(entries)).flat();
+  }
+
+  /** Undefined once the run has been removed, perhaps by another window. */
+  async load(id: string): Promise<SavedRun | undefined> {
+    const text = await readFile(join(this.directory, id, 'report.json'), 'utf8').catch(() => undefined);
+    if (text === undefined) return undefined;
+    const request = (await this.readJson(id, 'request.json')) as IsolateRequest | undefined;
+    return { id, report: parseReport(text), request };
+  }
+
+  async remove(id: string): Promise<void> {
+    if (runName.test(id)) await rm(join(this.directory, id), { recursive: true, force: true });
+  }
+
+  /** Keeps the newest runs, and sweeps up after saves that were killed. */
+  async prune(keep: number): Promise<void> {
+    for (const id of (await this.ids()).slice(keep)) await this.remove(id);
+    for (const name of (await this.names()).filter((name) => name.endsWith('.partial'))) {
+      const path = join(this.directory, name);
+      const written = (await stat(path).catch(() => undefined))?.mtimeMs ?? Date.now();
+      if (Date.now() - written > abandonedAfterMilliseconds) await rm(path, { recursive: true, force: true });
+    }
+  }
+
+  private names(): Promise<string[]> {
+    return readdir(this.directory).catch(() => []);
+  }
+
+  private async ids(): Promise<string[]> {
+    return (await this.names())
+      .filter((name) => runName.test(name))
+      .sort()
+      .reverse();
+  }
+
+  private readJson(id: string, name: string): Promise<unknown> {
+    return readFile(join(this.directory, id, name), 'utf8')
+      .then((text): unknown => JSON.parse(text))
+      .catch(() => undefined);
+  }
+}

@@ -1,0 +1,25 @@
+import { dirname } from 'node:path';
+import * as vscode from 'vscode';
+import type { Report } from '../../server/protocol/report';
+import type { Services } from '../services';
+import { workspaceFolders } from '../shell/settings';
+import { matchSourceRoots, SourceRoot } from './source-root';
+
+const chosenKey = (report: Report) => `sourceRoot.${report.toolchain.id}`;
+
+/** The checkouts in which a saved report can be shown, with the one that the user chose for it first. */
+export async function knownRoots({ server, context }: Services, report: Report): Promise<SourceRoot[]> {
+  const toolchains = vscode.workspace.isTrusted ? await server.call('preparedToolchains', null).catch(() => []) : [];
+  // Many people open the compiler's own folder and not the checkout around it.
+  const folders = workspaceFolders().flatMap((folder) =>
+    folder.endsWith(`/${report.toolchain.family}`) ? [folder, dirname(folder)] : [folder],
+  );
+  const matches = await matchSourceRoots(report, [...folders, ...toolchains.flatMap((each) => each.sourceRoot ?? [])]);
+  const directory = context.workspaceState.get<string>(chosenKey(report));
+  const chosen = directory && (await SourceRoot.open(directory, report));
+  return chosen ? [chosen, ...matches.filter((root) => root.directory !== directory)] : matches;
+}
+
+export async function rememberRoot({ context }: Services, report: Report, directory: string): Promise<void> {
+  await context.workspaceState.update(chosenKey(report), directory);
+}

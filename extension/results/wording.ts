@@ -1,0 +1,31 @@
+import { posix } from 'node:path';
+import type { Report } from '../../server/protocol/report';
+import { joinWords } from '../../server/protocol/shell-words';
+import { count } from '../shell/plain-text';
+import type { Ranked } from './ranking';
+
+export function commandLine({ compiler, args = [] }: { compiler: string; args?: string[] }): string {
+  return joinWords([compiler, ...args]);
+}
+
+/** Such as "crash in instcombine". */
+export function verdict({ failure, steps }: Report): string {
+  const guilty = new Set(steps.filter((step) => step.role === 'guilty').map((step) => step.name));
+  return guilty.size > 0 ? `${failure.kind} in ${[...guilty].join(', ')}` : failure.kind;
+}
+
+export function place({ path, line }: { path: string; line: number }): string {
+  return `${posix.basename(path)}:${line}`;
+}
+
+/** Such as "#4, tied with 2 others". */
+export function standing({ rank, tied }: Ranked<unknown>): string {
+  return tied > 0 ? `#${rank}, tied with ${count(tied, 'other')}` : `#${rank}`;
+}
+
+/** Such as "instcombine (guilty)", with the guilty first. */
+export function stepNames(report: Report, ids: number[]): string[] {
+  const steps = report.steps.filter((step) => ids.includes(step.id));
+  steps.sort((a, b) => Number(b.role === 'guilty') - Number(a.role === 'guilty'));
+  return [...new Set(steps.map((step) => `${step.name} (${step.role})`))];
+}

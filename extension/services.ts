@@ -1,0 +1,56 @@
+import * as vscode from 'vscode';
+import { ActiveResult } from './results/active-result';
+import { History, type SavedRun } from './results/history';
+import { OpenSources } from './results/open-sources';
+import { showError } from './shell/errors';
+import { Server } from './shell/server';
+import { setting } from './shell/settings';
+import { Tasks } from './shell/tasks';
+
+/** What features share. They reach each other only through this, or through commands. */
+export class Services {
+  readonly log = vscode.window.createOutputChannel('Faultline', { log: true });
+  readonly active = new ActiveResult();
+  readonly sources = new OpenSources(this.active);
+  readonly server: Server;
+  readonly tasks: Tasks;
+  readonly history: History;
+
+  constructor(readonly context: vscode.ExtensionContext) {
+    this.server = new Server(context.asAbsolutePath('dist/server.js'), this.log);
+    this.tasks = new Tasks(this.server, this.log);
+    this.history = new History(this.storagePath('history'));
+    this.own(this.log, this.active, this.sources);
+  }
+
+  own(...disposables: vscode.Disposable[]): void {
+    this.context.subscriptions.push(...disposables);
+  }
+
+  storagePath(...names: string[]): string {
+    return vscode.Uri.joinPath(this.context.globalStorageUri, ...names).fsPath;
+  }
+
+  /** Adds a run to the history. */
+  async remember(run: SavedRun): Promise<void> {
+    await this.history.save(run, Math.max(1, setting<number>('history.size') ?? 50));
+    await vscode.commands.executeCommand('faultline.refreshHistory');
+  }
+
+  /** Registers `faultline.<name>`. Whatever it throws is shown with a next step. */
+  command<Args extends unknown[]>(name: string, handler: (...args: Args) => unknown): void {
+    const guarded = async (...args: Args): Promise<unknown> => {
+      try {
+        return await handler(...args);
+      } catch (error) {
+        return showError(error, this.log, { again: () => guarded(...args) });
+      }
+    };
+    this.own(vscode.commands.registerCommand(`faultline.${name}`, guarded));
+  }
+}
+
+/** Sets `faultline.<key>` for the `when` clauses of menus, views and keys. */
+export function setContext(key: string, value: unknown): void {
+  void vscode.commands.executeCommand('setContext', `faultline.${key}`, value);
+}

@@ -1,0 +1,65 @@
+import * as vscode from 'vscode';
+import { Cancelled, FaultlineError, messageOf, type Remedy } from '../../server/protocol/errors';
+import { plain, shorten } from './plain-text';
+
+/** Buttons, by title. */
+export type NextSteps = Record<string, () => unknown>;
+
+/** A problem of the editor's own, with its way out. */
+export class Problem extends Error {
+  constructor(
+    message: string,
+    readonly nextSteps: NextSteps = {},
+  ) {
+    super(message);
+  }
+}
+
+export class ServerStopped extends Error {
+  constructor() {
+    super('The Faultline server stopped unexpectedly. It starts again with the next command.');
+  }
+}
+
+/** How the command that failed can be put right. */
+export interface Retries {
+  again?(): unknown;
+  editCommand?(): unknown;
+}
+
+export function command(name: string, ...args: unknown[]): () => unknown {
+  return () => vscode.commands.executeCommand(name, ...args);
+}
+
+/** Shows an error once, with the next step as a button. */
+export function showError(error: unknown, log: vscode.LogOutputChannel, retries: Retries = {}): void {
+  if (error instanceof Cancelled) return log.info('Cancelled.');
+  const foreseen = error instanceof FaultlineError || error instanceof Problem || error instanceof ServerStopped;
+  log.error(!foreseen && error instanceof Error ? error : messageOf(error));
+  const message = foreseen ? error.message : `Faultline failed: ${messageOf(error)}`;
+  const mild = error instanceof Problem || (error instanceof FaultlineError && error.kind === 'not-reproduced');
+  offer(mild ? 'warning' : 'error', message, nextSteps(error, retries));
+}
+
+/** Shows a notification without waiting for it, since it may stay for ever. */
+export function offer(severity: 'info' | 'warning' | 'error', message: string, steps: NextSteps = {}): void {
+  const { showInformationMessage: info, showWarningMessage: warning, showErrorMessage: error } = vscode.window;
+  const show: (message: string, ...items: string[]) => Thenable<string | undefined> = { info, warning, error }[
+    severity
+  ];
+  void show(plain(shorten(message, 900)), ...Object.keys(steps)).then((title) => title && steps[title]?.());
+}
+
+function nextSteps(error: unknown, { again, editCommand }: Retries): NextSteps {
+  if (error instanceof Problem) return error.nextSteps;
+  const showLog = { 'Show Log': command('faultline.showLog') };
+  const tryAgain: NextSteps = again ? { 'Try Again': again } : {};
+  if (!(error instanceof FaultlineError)) return { ...tryAgain, ...showLog };
+  const remedies: Record<Remedy, NextSteps> = {
+    prepare: { 'Set Up Toolchain': command('faultline.prepare') },
+    'edit-command': editCommand ? { 'Edit Command': editCommand } : {},
+    'open-settings': { 'Open Settings': command('workbench.action.openSettings', '@ext:faultline.faultline') },
+    'show-log': tryAgain,
+  };
+  return { ...remedies[error.remedy ?? (error.kind === 'setup' ? 'show-log' : 'edit-command')], ...showLog };
+}

@@ -1,0 +1,103 @@
+import * as vscode from 'vscode';
+import {
+  CloseAction,
+  ErrorAction,
+  LanguageClient,
+  RevealOutputChannelOn,
+  TransportKind,
+} from 'vscode-languageclient/node';
+import { Cancelled, FaultlineError } from '../../server/protocol/errors';
+import { methods } from '../../server/protocol/requests';
+import type {
+  Answer,
+  Call,
+  CallEvent,
+  OperationName,
+  ParamsOf,
+  ResultOf,
+  Update,
+} from '../../server/protocol/requests';
+import { command, Problem, ServerStopped } from './errors';
+import { cacheSetting } from './settings';
+
+export interface CallOptions {
+  token?: vscode.CancellationToken;
+  onUpdate?(update: Update): void;
+}
+
+const neverCancelled = new vscode.CancellationTokenSource().token;
+
+/** The only way to anything that runs. Starts the language server on first use, and again after it has died. */
+export class Server {
+  private client?: Promise<LanguageClient>;
+  private nextId = 0;
+  private readonly listeners = new Map<number, CallOptions['onUpdate']>();
+
+  constructor(
+    private readonly module: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  async call<N extends OperationName>(name: N, params: ParamsOf<N>, options: CallOptions = {}): Promise<ResultOf<N>> {
+    requireTrust();
+    const client = await (this.client ??= this.start());
+    const call: Call<N> = { id: this.nextId++, name, params };
+    const token = options.token ?? neverCancelled;
+    this.listeners.set(call.id, options.onUpdate);
+    // The server answers even for a call that fails, so a rejection means that it is gone.
+    const answer = await client
+      .sendRequest<Answer<ResultOf<N>>>(methods.run, call, token)
+      .catch(() => Promise.reject(token.isCancellationRequested ? new Cancelled() : new ServerStopped()))
+      .finally(() => this.listeners.delete(call.id));
+    if (answer.status === 'done') return answer.value;
+    if (answer.status === 'cancelled') throw new Cancelled();
+    throw answer.kind ? new FaultlineError(answer.kind, answer.message, answer.remedy) : new Error(answer.message);
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    await client?.then((running) => running.dispose()).catch(() => undefined);
+  }
+
+  private start(): Promise<LanguageClient> {
+    const forget = () => {
+      if (this.client === started) this.client = undefined;
+    };
+    const cache = cacheSetting();
+    const client = new LanguageClient(
+      'faultline',
+      'Faultline',
+      { module: this.module, transport: TransportKind.ipc, options: { env: cache ? { FAULTLINE_CACHE: cache } : {} } },
+      {
+        outputChannel: this.log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        errorHandler: {
+          error: () => ({ action: ErrorAction.Continue, handled: true }),
+          closed: () => {
+            forget();
+            return { action: CloseAction.DoNotRestart, handled: true, message: 'The server stopped.' };
+          },
+        },
+      },
+    );
+    client.onNotification(methods.event, ({ id, update }: CallEvent) => {
+      if (update.type === 'log') this.log.info(update.message);
+      else this.listeners.get(id)?.(update);
+    });
+    client.onRequest(methods.confirm, async (detail: string) => {
+      const title = 'Faultline needs your consent.';
+      return (await vscode.window.showWarningMessage(title, { modal: true, detail }, 'Continue')) !== undefined;
+    });
+    const started = client.start().then(() => client);
+    started.catch(forget);
+    return started;
+  }
+}
+
+function requireTrust(): void {
+  if (vscode.workspace.isTrusted) return;
+  throw new Problem('Faultline compiles and runs reproducers, so it runs nothing until you trust this workspace.', {
+    'Manage Workspace Trust': command('workbench.trust.manage'),
+  });
+}

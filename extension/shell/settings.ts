@@ -1,0 +1,61 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import * as vscode from 'vscode';
+import type { IsolateRequest, RunOptions } from '../../server/protocol/operations';
+
+export function setting<T>(name: string): T | undefined {
+  return vscode.workspace.getConfiguration('faultline').get<T>(name) ?? undefined;
+}
+
+export function onSettingChange(name: string, listener: () => unknown): vscode.Disposable {
+  return vscode.workspace.onDidChangeConfiguration((event) => {
+    if (event.affectsConfiguration(`faultline.${name}`)) listener();
+  });
+}
+
+/** Changes a setting in the place that decides it now. */
+export async function changeSetting(name: string, value: unknown): Promise<void> {
+  const configuration = vscode.workspace.getConfiguration('faultline');
+  const inWorkspace = configuration.inspect(name)?.workspaceValue !== undefined;
+  await configuration.update(name, value, !inWorkspace);
+}
+
+export function workspaceFolders(): string[] {
+  return vscode.workspace.workspaceFolders?.map((folder) => folder.uri.fsPath) ?? [];
+}
+
+/** Takes `~`, `${workspaceFolder}` and paths relative to `base`. */
+export function expandPath(path: string, base = workspaceFolders()[0] ?? homedir()): string {
+  const folder = workspaceFolders()[0] ?? base;
+  const expanded = path.replace(/^~(?=\/|$)/, () => homedir()).replace('${workspaceFolder}', () => folder);
+  return resolve(base, expanded);
+}
+
+export function pathSetting(name: string): string | undefined {
+  const path = setting<string>(name);
+  return path ? expandPath(path) : undefined;
+}
+
+export function cacheSetting(): string | undefined {
+  return pathSetting('cacheDirectory');
+}
+
+export function runOptions(): RunOptions {
+  const aliveTv = setting<string>('aliveTv');
+  return {
+    // A bare name is sought on PATH.
+    aliveTv: aliveTv?.includes('/') ? expandPath(aliveTv) : aliveTv || undefined,
+    timeoutSeconds: positive('timeout'),
+    jobs: positive('jobs'),
+  };
+}
+
+/** Adds the settings to what the user chose for one reproducer. */
+export function withSettings(request: IsolateRequest): IsolateRequest {
+  return { ...runOptions(), ranker: setting('ranker'), budget: positive('budget'), ...request };
+}
+
+function positive(name: string): number | undefined {
+  const value = setting<unknown>(name);
+  return typeof value === 'number' && value >= 1 ? Math.floor(value) : undefined;
+}

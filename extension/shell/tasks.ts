@@ -1,0 +1,70 @@
+import * as vscode from 'vscode';
+import type { Progress } from '../../server/protocol/operations';
+import type { Report } from '../../server/protocol/report';
+import type { OperationName, ParamsOf, ResultOf } from '../../server/protocol/requests';
+import { plain } from './plain-text';
+import type { Server } from './server';
+
+export interface Task {
+  operation: OperationName;
+  title: string;
+  progress?: Progress;
+  cancel(): void;
+}
+
+/** The server calls that take long enough to need progress and a way to cancel. */
+export class Tasks {
+  /** Oldest first. */
+  readonly running = new Set<Task>();
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+
+  constructor(
+    private readonly server: Server,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  async run<N extends OperationName>(
+    title: string,
+    operation: N,
+    params: ParamsOf<N>,
+    onReport?: (report: Report) => void,
+  ): Promise<ResultOf<N>> {
+    const cancellation = new vscode.CancellationTokenSource();
+    const task: Task = { operation, title, cancel: () => cancellation.cancel() };
+    const options = { title: plain(title), location: vscode.ProgressLocation.Notification, cancellable: true };
+    this.log.info(title);
+    this.running.add(task);
+    this.changed.fire();
+    try {
+      return await vscode.window.withProgress(options, (notification, button) => {
+        button.onCancellationRequested(task.cancel);
+        return this.server.call(operation, params, {
+          token: cancellation.token,
+          onUpdate: (update) => {
+            if (update.type === 'report') onReport?.(update.report);
+            if (update.type !== 'progress') return;
+            if (update.progress.stage !== task.progress?.stage) this.log.info(update.progress.stage);
+            task.progress = update.progress;
+            notification.report({ message: plain(describeProgress(update.progress)) });
+            this.changed.fire();
+          },
+        });
+      });
+    } finally {
+      this.running.delete(task);
+      this.changed.fire();
+    }
+  }
+
+  /** Cancels the tasks of one operation, or all. */
+  cancel(operation?: OperationName): void {
+    for (const task of this.running) if (!operation || task.operation === operation) task.cancel();
+  }
+}
+
+// Each stage counts from zero again, and a notification's bar cannot go back. So the share is given in words.
+function describeProgress({ stage, detail, fraction }: Progress): string {
+  const share = fraction === undefined ? '' : ` ${Math.floor(fraction * 100)}%`;
+  return `${stage}${share}${detail ? ` (${detail})` : ''}`;
+}

@@ -1,0 +1,32 @@
+import * as vscode from 'vscode';
+
+/** Read-only documents that live in memory for as long as they are open. */
+export class VirtualDocuments implements vscode.Disposable {
+  private readonly texts = new Map<string, string>();
+  private readonly subscriptions: vscode.Disposable[];
+  private made = 0;
+
+  constructor(private readonly scheme: string) {
+    this.subscriptions = [
+      vscode.workspace.registerTextDocumentContentProvider(scheme, {
+        provideTextDocumentContent: (uri) => this.texts.get(uri.path) ?? 'This text is gone. Run the command again.',
+      }),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => {
+        // A change of language also closes a document, and opens it again at once.
+        const isOpen = () => vscode.workspace.textDocuments.some((open) => open.uri.toString() === uri.toString());
+        if (uri.scheme === scheme) setImmediate(() => isOpen() || this.texts.delete(uri.path));
+      }),
+    ];
+  }
+
+  /** The end of `name` decides the language. */
+  create(name: string, text: string): vscode.Uri {
+    const uri = vscode.Uri.from({ scheme: this.scheme, path: `/${Date.now().toString(36)}${this.made++}/${name}` });
+    this.texts.set(uri.path, text);
+    return uri;
+  }
+
+  dispose(): void {
+    this.subscriptions.forEach((subscription) => subscription.dispose());
+  }
+}

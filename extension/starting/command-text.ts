@@ -1,0 +1,47 @@
+import { messageOf } from '../../server/protocol/errors';
+import type { IsolateRequest } from '../../server/protocol/operations';
+import type { Detection } from '../../server/protocol/requests';
+import { splitWords } from '../../server/protocol/shell-words';
+import { commandLine } from '../results/wording';
+
+export interface Reading {
+  /** What the text adds to the request. Absent when the text cannot be used. */
+  choice?: Pick<IsolateRequest, 'compiler' | 'args'>;
+  /** One sentence on what will happen, or on what is wrong. */
+  explanation: string;
+}
+
+/** Reads the text in the command box. */
+export function readCommand(text: string, { commands, compilers, problem }: Detection): Reading {
+  let words: string[];
+  try {
+    words = splitWords(text);
+  } catch (error) {
+    return { explanation: messageOf(error) };
+  }
+  const [program = '', ...args] = words;
+  const compiler = compilers.find(({ name }) => name === program)?.name;
+  if (!compiler)
+    return { explanation: `Start with ${compilers.map(({ name }) => name).join(' or ')}, then the flags.` };
+
+  const index = commands.findIndex((command) => commandLine(command) === commandLine({ compiler, args }));
+  const detected = commands[index];
+  if (index === 0 && detected?.args) {
+    const others = commands.length > 1 ? ' If it does not fail, the other commands found are tried.' : '';
+    // Left to the server, detected flags stay a stranger's words, and are checked as such.
+    return { choice: {}, explanation: `Found in: ${detected.origin}.${others}` };
+  }
+  if (args.length === 0) {
+    if (problem) return { explanation: `Type the flags to use. ${problem}` };
+    const ownFlags = commands.some((command) => command.args);
+    const explanation = ownFlags ? "Uses the reproducer's flags, where they fit." : 'Tries the usual -O levels.';
+    return { choice: index === 0 ? {} : { compiler }, explanation };
+  }
+  return { choice: { compiler, args }, explanation: detected ? `Found in: ${detected.origin}.` : 'Your own flags.' };
+}
+
+/** The detected commands, and then each compiler that they do not name. */
+export function suggestedCommands({ commands, compilers }: Detection): string[] {
+  const others = compilers.filter(({ name }) => !commands.some((command) => command.compiler === name));
+  return [...new Set([...commands.map(commandLine), ...others.map(({ name }) => name)])];
+}

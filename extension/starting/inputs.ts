@@ -1,0 +1,45 @@
+import { basename, extname } from 'node:path';
+import * as vscode from 'vscode';
+import { command, Problem } from '../shell/errors';
+import type { Input } from './choose-request';
+
+/** The file that was right-clicked, or else the one in the active tab, or else one that the user picks. */
+export async function fileInput(clicked: unknown): Promise<Input | undefined> {
+  const uri = clicked instanceof vscode.Uri ? clicked : (activeFile() ?? (await askForFile()));
+  if (!uri) return undefined;
+  const onDisk = uri.scheme === 'file';
+  const opened = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
+  if (onDisk && !opened?.isDirty) return { source: { path: uri.fsPath }, file: uri.fsPath };
+  // Unsaved text is isolated as it stands, since saving it is the user's decision.
+  const text = (opened ?? (await vscode.workspace.openTextDocument(uri))).getText();
+  return { source: { text, name: basename(uri.path) }, file: onDisk ? uri.fsPath : undefined };
+}
+
+export function selectionInput(): Input {
+  const editor = vscode.window.activeTextEditor;
+  const text = editor?.document.getText(editor.selection);
+  if (!editor || !text?.trim()) {
+    throw new Problem('Nothing is selected. Select a reproducer or a whole bug report, with its command.', {
+      'Use the Whole File': command('faultline.isolate'),
+    });
+  }
+  return { source: { text, name: `selection${extname(editor.document.uri.path)}` } };
+}
+
+export async function clipboardInput(): Promise<Input> {
+  const text = await vscode.env.clipboard.readText();
+  if (text.trim()) return { source: { text, name: 'clipboard' } };
+  throw new Problem('The clipboard holds no text. Copy a reproducer or a whole bug report first.', {
+    'Try Again': command('faultline.isolateClipboard'),
+  });
+}
+
+// Bitcode has a tab but no text editor.
+function activeFile(): vscode.Uri | undefined {
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  return input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
+}
+
+async function askForFile(): Promise<vscode.Uri | undefined> {
+  return (await vscode.window.showOpenDialog({ title: 'Choose a Reproducer', openLabel: 'Isolate' }))?.[0];
+}

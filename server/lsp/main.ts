@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import { createConnection, ProposedFeatures, type CancellationToken } from 'vscode-languageserver/node';
+import { methods, type Answer, type Call, type CallEvent } from '../protocol/requests';
+import { removeAbandonedScratch } from '../storage/scratch';
+import { runInWorker } from './run-in-worker';
+
+const connection = createConnection(ProposedFeatures.all);
+const shutdown = new AbortController();
+const running = new Set<Promise<Answer>>();
+
+connection.onInitialize(async () => {
+  await removeAbandonedScratch();
+  return { capabilities: {}, serverInfo: { name: 'Faultline' } };
+});
+
+connection.onRequest(methods.run, (call: Call, token: CancellationToken) => {
+  const cancel = new AbortController();
+  if (token.isCancellationRequested) cancel.abort();
+  token.onCancellationRequested(() => cancel.abort());
+  const answer = runInWorker(join(__dirname, 'worker.js'), call, {
+    signal: AbortSignal.any([cancel.signal, shutdown.signal]),
+    update: (update) => {
+      const event: CallEvent = { id: call.id, update };
+      connection.sendNotification(methods.event, event).catch(() => cancel.abort());
+    },
+    confirm: (question) => connection.sendRequest<boolean>(methods.confirm, question),
+  });
+  running.add(answer);
+  return answer.finally(() => running.delete(answer));
+});
+
+connection.onShutdown(async () => {
+  shutdown.abort();
+  await Promise.all(running);
+});
+
+connection.listen();
+connection.console.info(`Server started as process ${process.pid}.`);

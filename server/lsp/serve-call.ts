@@ -1,0 +1,49 @@
+import type { MessagePort } from 'node:worker_threads';
+import { Cancelled, FaultlineError, messageOf } from '../protocol/errors';
+import type { Host } from '../protocol/operations';
+import type { Answer, Update } from '../protocol/requests';
+import { latestOnly } from './latest-only';
+import type { FromWorker, ToWorker } from './worker-messages';
+
+/** The worker's side of `runInWorker`: makes a host out of the port, does the work and posts its answer. */
+export async function serveCall(port: MessagePort, work: (host: Host) => unknown): Promise<void> {
+  const send = (message: FromWorker) => port.postMessage(message);
+  const cancel = new AbortController();
+  const questions: ((agreed: boolean) => void)[] = [];
+  port.on('message', (message: ToWorker) => {
+    if (message.type === 'confirmed') return questions[message.question]?.(message.agreed);
+    cancel.abort();
+    questions.forEach((reply) => reply(false));
+  });
+
+  const progress = latestOnly<Update>(100, send);
+  const reports = latestOnly<Update>(200, send);
+  const host: Host = {
+    signal: cancel.signal,
+    progress: (value) => progress.push({ type: 'progress', progress: value }),
+    partialReport: (report) => reports.push({ type: 'report', report }),
+    log: (message) => send({ type: 'log', message }),
+    confirm: (text) => new Promise((reply) => send({ type: 'confirm', question: questions.push(reply) - 1, text })),
+  };
+
+  let answer: Answer;
+  try {
+    answer = { status: 'done', value: await work(host) };
+  } catch (error) {
+    // What was found before a stop is still worth showing.
+    reports.flush();
+    answer = answerFor(error, host);
+  }
+  progress.close();
+  reports.close();
+  send({ type: 'answer', answer });
+}
+
+function answerFor(error: unknown, host: Host): Answer {
+  if (error instanceof Cancelled) return { status: 'cancelled' };
+  if (error instanceof FaultlineError) {
+    return { status: 'failed', message: error.message, kind: error.kind, remedy: error.remedy };
+  }
+  if (error instanceof Error && error.stack) host.log(error.stack);
+  return { status: 'failed', message: messageOf(error) };
+}

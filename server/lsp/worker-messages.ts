@@ -1,0 +1,6 @@
+import type { Answer, Update } from '../protocol/requests';
+
+export type ToWorker = { type: 'cancel' } | { type: 'confirmed'; question: number; agreed: boolean };
+
+export type FromWorker =
+  Update | { type: 'confirm'; question: number; text: string } | { type: 'answer'; answer: Answer };

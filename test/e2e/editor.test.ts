@@ -1,0 +1,40 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { faults } from './flows/faults';
+import { firstRun } from './flows/first-run';
+import { fixing } from './flows/fixing';
+import { heat } from './flows/heat';
+import { inputs } from './flows/inputs';
+import { reports } from './flows/reports';
+import { timeline } from './flows/timeline';
+import { openSession, type Session } from './support/session';
+
+// One editor serves every flow, in this order, because each builds on the report that the last left open.
+const session = {} as Session;
+
+beforeAll(async () => void Object.assign(session, await openSession()), 20 * 60_000);
+afterAll(() => session.close?.());
+
+afterEach(async ({ task }) => {
+  const { page } = session.workbench;
+  const folder = process.env.FAULTLINE_E2E_SCREENSHOTS;
+  if (folder) await page.screenshot({ path: join(folder, `${task.name.replace(/\W+/g, '-')}.png`) });
+  if (task.result?.state === 'fail') {
+    console.error('Notifications:', await page.locator('.notification-toast').allInnerTexts());
+    await page.keyboard.press('Escape');
+  }
+  await session.workbench.clearNotifications();
+});
+
+it('is packaged in less than 3 MB', async () => {
+  expect((await stat(session.vsix)).size).toBeLessThan(3_000_000);
+});
+
+describe('the first run', () => firstRun(session));
+describe('heat', () => heat(session));
+describe('the timeline', () => timeline(session));
+describe('fixing', () => fixing(session));
+describe('saved reports', () => reports(session));
+describe('inputs', () => inputs(session));
+describe('faults', () => faults(session));

@@ -1,0 +1,57 @@
+import { copyFile, readdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { languageServer, processes } from '../support/observe';
+import type { Session } from '../support/session';
+import { patience } from '../support/workbench';
+
+export function faults(session: Session): void {
+  // The test script never ends, so a run is certain to be under way whenever the test gets to it.
+  const stuck = () => processes(session, /^sleep\x004242/);
+  const isStuck = () => expect.poll(() => stuck().length, patience).toBeGreaterThan(0);
+  const scratch = async () => (await readdir(session.temporary)).filter((name) => name.startsWith('faultline-'));
+
+  it('cancels a run, leaving no process and no temporary file', async () => {
+    const { workbench, workspace } = session;
+    await copyFile(join(workspace, 'crash.ll'), join(workspace, 'stuck.ll'));
+    await writeFile(join(workspace, 'stuck.sh'), '#!/bin/sh\nsleep 4242 &\nwait\n', { mode: 0o755 });
+    await workbench.startIsolating('stuck.ll');
+    await workbench.choose('Say What Counts as a Failure');
+    await workbench.asks('What Counts as a Failure');
+    await workbench.choose('Test script');
+    await workbench.asks('Test script');
+    await workbench.answer('stuck.sh');
+    await workbench.asks('Isolate stuck.ll');
+    await workbench.answer();
+
+    await isStuck();
+    await workbench.status('Faultline:').waitFor();
+    await workbench.press('Isolating stuck.ll', 'Cancel');
+    await workbench.status('Faultline:').waitFor({ state: 'hidden' });
+    expect(stuck()).toEqual([]);
+    expect(await scratch()).toEqual([]);
+  });
+
+  it('says when the server dies, and carries on with a new one', async () => {
+    const { workbench } = session;
+    await workbench.startIsolating('stuck.ll');
+    await workbench.answer();
+    await isStuck();
+    const abandoned = await scratch();
+    expect(abandoned).toHaveLength(1);
+    const [server] = processes(session, languageServer);
+    process.kill(server!, 'SIGKILL');
+    await expect.poll(stuck, patience).toEqual([]);
+
+    await workbench.press('server stopped unexpectedly', 'Try Again');
+    await isStuck();
+    expect(processes(session, languageServer)).not.toContain(server);
+    expect(await scratch()).not.toContain(abandoned[0]);
+  });
+
+  it('leaves no process when the window closes during a run', async () => {
+    await isStuck();
+    await session.workbench.page.goto('about:blank');
+    await expect.poll(() => [...stuck(), ...processes(session, languageServer)], patience).toEqual([]);
+  });
+}

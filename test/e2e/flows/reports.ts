@@ -1,0 +1,110 @@
+import { createHash } from 'node:crypto';
+import { mkdir, readFile, symlink, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { expect, it } from 'vitest';
+import { parseReport, type Report } from '../../../server/protocol/report';
+import { latestReport } from '../support/observe';
+import type { Session } from '../support/session';
+import { patience } from '../support/workbench';
+
+const markup = '<img src=x> [run](command:workbench.action.terminal.new) **bold** $(bug)';
+
+export function reports(session: Session): void {
+  const open = async (name: string, content: unknown) => {
+    await writeFile(join(session.workspace, name), typeof content === 'string' ? content : JSON.stringify(content));
+    await session.workbench.showView('Explorer');
+    await session.workbench.rightClick(session.workbench.row(name), 'Faultline: Open Report');
+  };
+  /** The latest report, with one suspect in place of its ranking. */
+  const rankingOnly = (name: string, path: string, text = 'f'): Report => {
+    const report = latestReport(session);
+    const suspect = { path, score: 1, steps: report.steps.map(({ id }) => id), line: 1, endLine: 1, reasons: [text] };
+    return {
+      ...report,
+      reproducer: { ...report.reproducer, name },
+      files: [suspect],
+      functions: [{ ...suspect, name: text }],
+      spans: [{ ...suspect, function: text }],
+    };
+  };
+
+  it('saves a report, and opens it again with its heat and timeline', async () => {
+    const { workbench, workspace } = session;
+    const saved = join(workspace, 'saved.faultline.json');
+    await workbench.run('Faultline: Save Report…');
+    await workbench.choosePath('Save', saved);
+    await expect.poll(async () => parseReport(await readFile(saved, 'utf8')), patience).toEqual(latestReport(session));
+    await workbench.run('Faultline: Close Report');
+    await workbench.activeTab('Passes:').waitFor({ state: 'hidden' });
+
+    await workbench.showView('Explorer');
+    await workbench.rightClick(workbench.row(basename(saved)), 'Faultline: Open Report');
+    await workbench.finished('crash.c');
+    await expect.poll(() => workbench.heatedLines.count(), patience).toBeGreaterThan(0);
+  });
+
+  it('opens an earlier run from the history', async () => {
+    const { workbench } = session;
+    await workbench.showView('Faultline');
+    await workbench.row(/crash\.ll.*crash in instcombine/).click();
+    await workbench.finished('crash.ll');
+    expect(await workbench.panel.locator('.command').innerText()).toMatch(/^opt /);
+  });
+
+  it.each([
+    ['damaged', '{"schemaVersion": 1, "steps": [', 'not valid JSON'],
+    ['newer', '{"schemaVersion": 99}', 'from a newer Faultline'],
+  ])('explains a %s report', async (name, text, message) => {
+    await open(`${name}.report.json`, text);
+    expect(await session.workbench.notification(message).innerText()).toContain('Open Another Report');
+  });
+
+  it('keeps markup as text, and says when the source differs', async () => {
+    const { workbench, workspace } = session;
+    const path = 'llvm/lib/Ours.cpp';
+    await mkdir(dirname(join(workspace, path)), { recursive: true });
+    await writeFile(join(workspace, path), 'int suspect;\n');
+    const report = rankingOnly('markup.c', path, markup);
+    report.failure.summary = report.notes[0] = markup;
+    report.sourceHashes[path] = createHash('sha256').update('another text').digest('hex');
+    await open('markup.report.json', report);
+    await workbench.finished('markup.c');
+    expect(await workbench.panel.locator('.summary').innerText()).toBe(markup);
+    expect(await workbench.panel.locator('img, a').count()).toBe(0);
+
+    await workbench.status('Source differs from the report').waitFor();
+    await workbench.run('Show or Focus Hover');
+    const hover = workbench.editor.locator('.monaco-hover').filter({ hasText: 'Faultline suspect' });
+    expect(await hover.innerText()).toContain(markup);
+    expect(await hover.locator('a').allInnerTexts()).toEqual(['Debug Here', 'Next Suspect', 'Timeline']);
+    await workbench.page.keyboard.press('Escape');
+  });
+
+  it('opens no file outside the checkout, by a link or by a source root of its own', async () => {
+    const { workbench, workspace } = session;
+    const elsewhere = join(workspace, '../elsewhere');
+    const path = 'llvm/Private.cpp';
+    await mkdir(join(elsewhere, 'llvm'), { recursive: true });
+    await writeFile(join(elsewhere, path), 'private');
+    await symlink(join(elsewhere, path), join(workspace, path));
+    const report = rankingOnly('outside.c', path);
+    await open('outside.report.json', { ...report, toolchain: { ...report.toolchain, sourceRoot: elsewhere } });
+    await workbench.notification('is not a file inside the checkout').waitFor();
+    expect(await workbench.page.locator('.tab').filter({ hasText: 'Private.cpp' }).count()).toBe(0);
+  });
+
+  it('keeps the causal steps of 500 in sight', async () => {
+    const { workbench } = session;
+    const report = rankingOnly('long.c', 'llvm/lib/Ours.cpp');
+    const pruned = report.steps.filter(({ role }) => role === 'pruned');
+    const added = Array.from({ length: 500 - report.steps.length }, (_, at) => ({
+      ...pruned[at % pruned.length]!,
+      id: -1 - at,
+    }));
+    await open('long.report.json', { ...report, steps: [...added, ...report.steps] });
+    await workbench.finished('long.c');
+    expect(await workbench.panel.getByRole('option').count()).toBe(500);
+    expect(await workbench.panel.locator('.chart .callout.guilty').textContent()).toBe('instcombine');
+    expect((await workbench.panel.locator('.chart .cell.guilty rect').boundingBox())!.width).toBeGreaterThanOrEqual(4);
+  });
+}

@@ -1,0 +1,66 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { delimiter, dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { guardGroup, killGroup } from '../../../server/process/reaper';
+
+export interface CodeServer {
+  url: string;
+  stop(): Promise<void>;
+}
+
+const settings = {
+  'workbench.startupEditor': 'none',
+  'workbench.tips.enabled': false,
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.reduceMotion': 'on',
+  'workbench.editor.empty.hint': 'hidden',
+  'security.workspace.trust.startupPrompt': 'never',
+  'security.workspace.trust.banner': 'never',
+  'chat.disableAIFeatures': true,
+  'git.enabled': false,
+  'files.autoSave': 'off',
+  'files.simpleDialog.enable': true,
+  'editor.minimap.enabled': false,
+  'editor.stickyScroll.enabled': false,
+  'breadcrumbs.enabled': false,
+  'extensions.ignoreRecommendations': true,
+  'telemetry.telemetryLevel': 'off',
+};
+
+/** Starts a real VS Code on the loopback interface, with a fresh profile under `home` and these extensions. */
+export async function startCodeServer(
+  program: string,
+  { home, vsix, env }: { home: string; vsix: string; env: Record<string, string> },
+): Promise<CodeServer> {
+  await mkdir(join(home, 'data/User'), { recursive: true });
+  await writeFile(join(home, 'data/User/settings.json'), JSON.stringify(settings));
+  const profile = [
+    ...['--config', join(home, 'config.yaml')],
+    ...['--user-data-dir', join(home, 'data')],
+    ...['--extensions-dir', join(home, 'extensions')],
+  ];
+  // It needs the Node that comes with it, and no gallery.
+  const environment = { ...env, PATH: dirname(program) + delimiter + process.env.PATH, EXTENSIONS_GALLERY: '{}' };
+  await execa(program, [...profile, '--install-extension', vsix], { env: environment });
+
+  const offline = ['--disable-telemetry', '--disable-update-check', '--disable-proxy'];
+  const args = [...profile, ...offline, '--auth', 'none', '--bind-addr', '127.0.0.1:0'];
+  const child = execa(program, args, { env: environment, detached: true, reject: false, all: true });
+  const pid = child.pid!;
+  const release = guardGroup(pid);
+  const url = await new Promise<string>((resolve, reject) => {
+    let printed = '';
+    child.all.on('data', (chunk) => {
+      const address = /listening on (http:\/\/127\.0\.0\.1:\d+)\//.exec((printed += String(chunk)))?.[1];
+      if (address) resolve(address);
+    });
+    void child.then(() => reject(new Error(`code-server ended:\n${printed}`)));
+  });
+  const stop = async () => {
+    killGroup(pid);
+    release();
+    await child;
+  };
+  return { url, stop };
+}

@@ -1,0 +1,54 @@
+import { cp, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { startCodeServer } from './code-server';
+import { cache, checkout, findChromium, findCodeServer, packageExtension } from './install';
+import { patience, Workbench } from './workbench';
+
+/** The packaged extension in a real VS Code, with a copy of the examples as its workspace. */
+export interface Session {
+  workbench: Workbench;
+  vsix: string;
+  workspace: string;
+  /** The server's folder for temporary files. */
+  temporary: string;
+  /** The extension's own folder in the editor's profile. */
+  storage: string;
+  close(): Promise<void>;
+}
+
+const quietChromium = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--no-first-run',
+  '--disable-quic',
+];
+
+export async function openSession(): Promise<Session> {
+  const [program, executablePath, vsix] = await Promise.all([findCodeServer(), findChromium(), packageExtension()]);
+  const home = await mkdtemp(join(tmpdir(), 'faultline-e2e-'));
+  const workspace = join(home, 'bugs');
+  const temporary = join(home, 'tmp');
+  await cp(join(checkout, 'examples'), workspace, { recursive: true });
+  await mkdir(temporary);
+
+  const server = await startCodeServer(program, { home, vsix, env: { FAULTLINE_CACHE: cache, TMPDIR: temporary } });
+  const browser = await chromium.launch({ executablePath, args: quietChromium });
+  const context = await browser.newContext({
+    viewport: { width: 1500, height: 900 },
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
+  context.setDefaultTimeout(patience.timeout);
+  const page = await context.newPage();
+  await page.goto(`${server.url}/?folder=${encodeURIComponent(workspace)}`);
+
+  const close = async () => {
+    await browser.close();
+    await server.stop();
+    await rm(home, { recursive: true, force: true, maxRetries: 5 });
+  };
+  const storage = join(home, 'data/User/globalStorage/faultline.faultline');
+  return { workbench: new Workbench(page), vsix, workspace, temporary, storage, close };
+}

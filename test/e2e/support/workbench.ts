@@ -1,0 +1,151 @@
+import type { FrameLocator, Locator, Page } from 'playwright-core';
+
+/** Only a failing test waits this long. */
+export const patience = { timeout: 90_000, interval: 100 };
+
+/** What a user can see and do in VS Code. */
+export class Workbench {
+  constructor(readonly page: Page) {}
+
+  get panel(): FrameLocator {
+    return this.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+  }
+
+  get input(): Locator {
+    return this.page.locator('.quick-input-widget input.input');
+  }
+
+  /** The text editor of the first group, where the compiler's source opens. */
+  get editor(): Locator {
+    return this.page.locator('.editor-group-container').first().locator('.monaco-editor').first();
+  }
+
+  get heatedLines(): Locator {
+    return this.editor.locator('.view-overlays [class*="TextEditorDecorationType"]');
+  }
+
+  activeTab(name: string | RegExp): Locator {
+    return this.page.locator('.tab.active').filter({ hasText: name });
+  }
+
+  status(text: string | RegExp): Locator {
+    return this.page.locator('.statusbar-item').filter({ hasText: text });
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.page.locator('.notification-toast').filter({ hasText: text }).first();
+  }
+
+  row(text: string | RegExp): Locator {
+    return this.page.locator('.sidebar .monaco-list-row').filter({ hasText: text }).first();
+  }
+
+  option(text: string | RegExp): Locator {
+    return this.page.locator('.quick-input-list .monaco-list-row').filter({ hasText: text }).first();
+  }
+
+  async asks(title: string | RegExp): Promise<void> {
+    await this.page.locator('.quick-input-title').filter({ hasText: title }).waitFor();
+  }
+
+  async choose(text: string | RegExp): Promise<void> {
+    await this.option(text).click();
+  }
+
+  async answer(text?: string): Promise<void> {
+    if (text !== undefined) await this.input.fill(text);
+    await this.input.press('Enter');
+  }
+
+  async press(notification: string | RegExp, button: string): Promise<void> {
+    await this.notification(notification).getByRole('button', { name: button, exact: true }).click();
+  }
+
+  /** Runs a command from the palette. It is listed only once the extension has said that it applies. */
+  async run(title: string): Promise<void> {
+    const exactly = this.page.locator('.quick-input-list .label-name').getByText(title, { exact: true }).first();
+    await retry(async () => {
+      await this.page.keyboard.press('F1');
+      await this.input.fill(`>${title}`, briefly);
+      await exactly.waitFor(briefly);
+    });
+    await exactly.click();
+  }
+
+  /** Contributed items join the menu late, so it may take several tries. */
+  async rightClick(target: Locator, item: string): Promise<void> {
+    const entry = this.page.getByRole('menuitem', { name: item });
+    await retry(async () => {
+      await this.page.keyboard.press('Escape');
+      await target.click({ button: 'right', ...briefly });
+      await entry.hover(briefly);
+    });
+    // A menu ignores a click that comes just after it opens.
+    await this.page.keyboard.press('Enter');
+  }
+
+  async showView(name: 'Explorer' | 'Faultline'): Promise<void> {
+    const tab = this.page.locator('.activitybar').getByRole('tab', { name });
+    if ((await tab.getAttribute('aria-selected')) !== 'true') await tab.click();
+  }
+
+  /** Right-clicks a file in the Explorer, up to the box that shows its command. */
+  async startIsolating(file: string): Promise<void> {
+    await this.showView('Explorer');
+    await this.rightClick(this.row(file), 'Faultline: Isolate Compiler Bug');
+    await this.asks(`Isolate ${file}`);
+  }
+
+  async finished(name: string): Promise<void> {
+    await this.activeTab(`Passes: ${name}`).waitFor();
+    await this.panel.locator('.command').filter({ hasText: name }).waitFor();
+    await this.panel.locator('[data-status="finished"]').waitFor();
+  }
+
+  async cursorLine(): Promise<number> {
+    return Number(/Ln (\d+)/.exec(await this.status(/Ln \d+/).innerText())?.[1]);
+  }
+
+  /** Answers the editor's own dialog for opening or saving a file. */
+  async choosePath(title: string, path: string): Promise<void> {
+    await this.asks(title);
+    const busy = this.page.locator('.quick-input-progress.active');
+    // The dialog rewrites its text while it lists a folder.
+    await retry(async () => {
+      if (await this.page.locator('.quick-input-title').filter({ hasText: title }).isHidden()) return;
+      await busy.waitFor({ state: 'hidden', ...briefly });
+      await this.input.fill(path, briefly);
+      await busy.waitFor({ state: 'hidden', ...briefly });
+      if ((await this.input.inputValue()) === path) await this.input.press('Enter');
+      await this.page
+        .locator('.quick-input-title')
+        .filter({ hasText: title })
+        .waitFor({ state: 'hidden', ...briefly });
+    });
+  }
+
+  async clearNotifications(): Promise<void> {
+    if (await this.page.locator('.notification-toast').count())
+      await this.run('Notifications: Clear All Notifications');
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent('load'), this.run('Developer: Reload Window')]);
+  }
+
+  clipboard(): Promise<string> {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+}
+
+export const briefly = { timeout: 3000 };
+
+export async function retry(attempt: () => Promise<void>): Promise<void> {
+  for (const deadline = Date.now() + patience.timeout; ;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}

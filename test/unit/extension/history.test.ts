@@ -1,0 +1,58 @@
+import { mkdir, mkdtemp, readdir, rm, utimes, writeFile } from 'node:fs/promises';
+import type * as files from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { History } from '../../../extension/results/history';
+import { sampleReport } from './sample-report';
+
+vi.mock('node:fs/promises', async (original) => {
+  const real = await original<typeof files>();
+  return { ...real, writeFile: vi.fn(real.writeFile) };
+});
+
+const id = (age: number) => `${1_700_000_000_000 + age}-0123abcd`;
+const run = (age: number) => ({ id: id(age), report: sampleReport(), request: { source: { path: '/a.ll' } } });
+let directory: string;
+let history: History;
+const listed = async () => (await history.list()).map((entry) => entry.id);
+
+beforeEach(async () => {
+  directory = await mkdtemp(join(tmpdir(), 'history-'));
+  history = new History(directory);
+  await history.save(run(1), 10);
+});
+afterEach(() => rm(directory, { recursive: true }));
+
+it('gives back what was saved', async () => {
+  expect(await history.load(id(1))).toEqual(run(1));
+  expect(await history.list()).toMatchObject([{ name: 'a.ll', verdict: 'crash in gvn' }]);
+});
+
+it('keeps the newest runs, when two windows save at once too', async () => {
+  await Promise.all([history.save(run(2), 2), new History(directory).save(run(3), 2)]);
+  expect(await listed()).toEqual([id(3), id(2)]);
+});
+
+it('is unchanged by a save that fills the disk', async () => {
+  vi.mocked(writeFile).mockRejectedValueOnce(new Error('ENOSPC: no space left on device'));
+  await expect(history.save(run(2), 1)).rejects.toThrow('ENOSPC');
+  expect(await readdir(directory)).toEqual([id(1)]);
+});
+
+it('ignores what a killed save left, and sweeps it up later', async () => {
+  const partial = join(directory, `${id(2)}.partial`);
+  await mkdir(partial);
+  await writeFile(join(partial, 'report.json'), '{"schemaVer');
+  expect(await listed()).toEqual([id(1)]);
+  await utimes(partial, 0, 0);
+  await history.save(run(3), 10);
+  expect(await readdir(directory)).toEqual([id(1), id(3)]);
+});
+
+it('lists the other runs when one is damaged', async () => {
+  await history.save(run(2), 10);
+  for (const name of ['entry.json', 'report.json']) await writeFile(join(directory, id(2), name), '');
+  expect(await listed()).toEqual([id(1)]);
+  await expect(history.load(id(2))).rejects.toThrow('damaged');
+});

@@ -1,0 +1,47 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { runInWorker } from '../../../server/lsp/run-in-worker';
+import type { Update } from '../../../server/protocol/requests';
+
+const directory = mkdtempSync(join(tmpdir(), 'worker-'));
+const outfile = join(directory, 'worker.js');
+beforeAll(() => build({ entryPoints: [join(__dirname, 'sample-worker.ts')], outfile, bundle: true, platform: 'node' }));
+afterAll(() => rmSync(directory, { recursive: true }));
+
+/** Runs one behaviour of the sample worker. It is cancelled as soon as it logs "busy". */
+async function run(behaviour: string) {
+  const cancel = new AbortController();
+  const updates: Update[] = [];
+  const answer = await runInWorker(
+    outfile,
+    { id: 1, name: 'chooseToolchain', params: behaviour },
+    {
+      signal: cancel.signal,
+      confirm: async (question) => question === 'Install?',
+      update(update) {
+        updates.push(update);
+        if (update.type === 'log' && update.message === 'busy') cancel.abort();
+      },
+    },
+  );
+  return { answer, updates };
+}
+
+it.each([
+  ['asks', { status: 'done', value: [true, false] }],
+  ['refuses', { status: 'failed', message: 'No toolchain.', kind: 'setup', remedy: 'prepare' }],
+  ['throws', { status: 'failed', message: 'A bug.' }],
+  ['throwsLater', { status: 'failed', message: 'A stray bug.' }],
+  ['exits', { status: 'failed', message: 'The analysis ended without an answer.' }],
+  ['waits', { status: 'cancelled' }],
+  ['spins', { status: 'cancelled' }],
+])('answers for work that %s', async (behaviour, expected) => {
+  expect((await run(behaviour)).answer).toEqual(expected);
+});
+
+it('thins out a flood of progress', async () => {
+  expect((await run('floods')).updates).toEqual([{ type: 'progress', progress: { stage: '0' } }]);
+});

@@ -1,0 +1,31 @@
+import { once } from 'node:events';
+import { parentPort, workerData } from 'node:worker_threads';
+import { serveCall } from '../../../server/lsp/serve-call';
+import { Cancelled, FaultlineError } from '../../../server/protocol/errors';
+import type { Host } from '../../../server/protocol/operations';
+
+const raise = (error: Error) => {
+  throw error;
+};
+
+const behaviours: Record<string, (host: Host) => unknown> = {
+  asks: (host) => Promise.all([host.confirm!('Install?'), host.confirm!('Remove?')]),
+  refuses: () => raise(new FaultlineError('setup', 'No toolchain.', 'prepare')),
+  throws: () => raise(new TypeError('A bug.')),
+  throwsLater: () => new Promise(() => setImmediate(() => raise(new Error('A stray bug.')))),
+  exits: () => process.exit(1),
+  async waits(host) {
+    host.log('busy');
+    await once(host.signal, 'abort');
+    throw new Cancelled();
+  },
+  spins(host) {
+    host.log('busy');
+    for (;;);
+  },
+  floods(host) {
+    for (let count = 0; count < 10_000; count++) host.progress({ stage: String(count) });
+  },
+};
+
+void serveCall(parentPort!, behaviours[(workerData as { params: string }).params]!);

@@ -1,0 +1,72 @@
+import type { Progress } from '../server/protocol/operations';
+import type { PanelAction, PanelReport } from '../server/protocol/panel';
+import { send } from './editor';
+import { button, element, section, type Box } from './toolkit';
+
+const kinds = { crash: 'Crash', miscompilation: 'Miscompilation', hang: 'Hang' };
+
+const missing = {
+  toolchain: ['This compiler is not instrumented, so no lines are ranked.', 'Set Up Toolchain', 'prepare'],
+  source: ['No checkout here holds the sources that this report ranks.', 'Choose Checkout', 'chooseSourceRoot'],
+} as const;
+
+const act = (action: PanelAction) => () => send({ type: 'action', action });
+
+/** The verdict, the command, and how far the run is. */
+export class Header {
+  private readonly title;
+  private readonly actions;
+  private readonly notice;
+  private readonly status: Box;
+  private readonly bar: Box;
+  private running = false;
+
+  constructor(parent: Box) {
+    const top = element(parent, 'div', 'top');
+    const heading = element(top, 'h1');
+    this.actions = section<PanelReport['status']>(element(top, 'div', 'actions'), (box, status) => {
+      if (status === 'running') return void button(box, 'Cancel', act('cancel'));
+      button(box, 'Reduce', act('reduce'));
+      button(box, 'Export…', act('export'));
+      button(box, 'Check My Fix…', act('checkFix'));
+    });
+    this.title = section<[string, string, string]>(element(parent, 'div'), (box, [verdict, summary, command]) => {
+      heading.text(verdict);
+      element(box, 'p', 'summary', summary).attr('tabindex', 0);
+      element(box, 'p', 'command', command).attr('title', command);
+    });
+    this.status = element(parent, 'p', 'status muted').attr('role', 'status');
+    this.bar = element(parent, 'progress').attr('aria-label', 'Progress of this stage');
+    this.notice = section<PanelReport['missing']>(element(parent, 'div'), (box, what) => {
+      if (!what) return;
+      const [text, label, action] = missing[what];
+      const notice = element(box, 'div', 'notice');
+      element(notice, 'span', undefined, text);
+      button(notice, label, act(action), 'primary');
+    });
+  }
+
+  show(report: PanelReport): void {
+    const guilty = [...new Set(report.steps.filter((step) => step.role === 'guilty').map((step) => step.name))];
+    const verdict = `${kinds[report.failure.kind]}${guilty.length > 0 ? ` in ${guilty.join(', ')}` : ''}`;
+    this.title([verdict, report.failure.summary, `${report.command} ${report.name}`]);
+    this.actions(report.status);
+    this.notice(report.missing);
+
+    const wasRunning = this.running;
+    this.running = report.status === 'running';
+    this.bar.attr('hidden', this.running ? null : '');
+    const effort = `${report.compilerRuns} compiler runs in ${report.seconds.toFixed(1)} s · ${report.toolchain}`;
+    if (!this.running)
+      this.status.text(report.status === 'stopped' ? `Stopped early, so this is not final · ${effort}` : effort);
+    else if (!wasRunning) this.status.text('Searching…');
+    this.status.attr('data-status', report.status);
+  }
+
+  showProgress({ stage, fraction }: Progress): void {
+    if (!this.running) return;
+    // Screen readers announce every change of this text, so it holds the stage and no counter.
+    if (this.status.text() !== `${stage}…`) this.status.text(`${stage}…`);
+    this.bar.attr('value', fraction ?? null);
+  }
+}

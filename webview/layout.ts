@@ -1,0 +1,82 @@
+import type { Step } from '../server/protocol/report';
+
+/** A step with its place in the whole sequence, from 1. */
+export type Row = Step & { number: number };
+
+/** A run of neighbouring rows inside one pass manager. */
+export interface Band {
+  name: string;
+  depth: number;
+  start: number;
+  end: number;
+}
+
+export function numbered(steps: Step[]): Row[] {
+  return steps.map((step, index) => ({ ...step, number: index + 1 }));
+}
+
+export function matches(row: Row, search: string): boolean {
+  return row.text.toLowerCase().includes(search.toLowerCase()) || row.name.toLowerCase().includes(search.toLowerCase());
+}
+
+/** The step to show first: the guilty one, or else where the failure shows, or else the last causal one. */
+export function mostTelling(rows: Row[], firstShownAt?: number): Row | undefined {
+  return (
+    rows.find((row) => row.role === 'guilty') ??
+    rows.find((row) => row.id === firstShownAt) ??
+    rows.findLast((row) => row.causal)
+  );
+}
+
+export function bands(rows: Pick<Step, 'nesting'>[]): Band[] {
+  const all: Band[] = [];
+  let open: Band[] = [];
+  rows.forEach(({ nesting }, index) => {
+    const closes = open.findIndex((band, depth) => band.name !== nesting[depth]);
+    if (closes >= 0) open = open.slice(0, closes);
+    for (const name of nesting.slice(open.length)) {
+      const band = { name, depth: open.length, start: index, end: index };
+      open.push(band);
+      all.push(band);
+    }
+    for (const band of open) band.end = index + 1;
+  });
+  return all;
+}
+
+export interface Label {
+  /** The point that it names. */
+  x: number;
+  width: number;
+}
+
+/** Puts labels in lanes without overlap, the earlier ones first. One that finds no room is left out. */
+export function placeLabels<T extends Label>(labels: T[], lanes: number, room: number) {
+  const gap = 8;
+  const placed: (T & { left: number; lane: number })[] = [];
+  for (const label of labels) {
+    const left = Math.max(0, Math.min(label.x - label.width / 2, room - label.width));
+    const clashes = (lane: number) =>
+      placed.some(
+        (other) =>
+          other.lane === lane && left < other.left + other.width + gap && other.left < left + label.width + gap,
+      );
+    const lane = Array.from({ length: lanes }, (_, index) => index).find((index) => !clashes(index));
+    if (lane !== undefined) placed.push({ ...label, left, lane });
+  }
+  return placed;
+}
+
+/** One sentence on what the search has found. */
+export function tally(steps: Step[]): string {
+  const having = (role: Step['role']) => steps.filter((step) => step.role === role).length;
+  const parts = [
+    [having('guilty'), 'guilty'],
+    [having('preparing'), 'preparing'],
+    [having('kept'), 'kept'],
+    [having('pruned'), 'pruned'],
+    [having('pending'), 'not tried'],
+  ] as const;
+  const found = parts.filter(([amount]) => amount > 0).map(([amount, label]) => `${amount} ${label}`);
+  return `${steps.length} ${steps.length === 1 ? 'step' : 'steps'}${found.length > 0 ? `: ${found.join(', ')}` : ''}`;
+}

@@ -1,0 +1,114 @@
+import { select } from 'd3';
+import type { PanelReport } from '../server/protocol/panel';
+import { Chart } from './chart';
+import { freshState, onMessage, remember, send, state, type ViewState } from './editor';
+import { drawFailure } from './failure';
+import { Header } from './header';
+import { matches, mostTelling, numbered, tally, type Row } from './layout';
+
+import { drawStepDetails } from './step-details';
+import { StepList } from './step-list';
+import { button, checkbox, element, section, textField, type Box } from './toolkit';
+import './styles/page.css';
+import './styles/chart.css';
+import './styles/steps.css';
+
+const body = select<HTMLElement, unknown>(document.body);
+const empty = element(body, 'p', 'muted', 'No report is open. Right-click a reproducer to isolate its bug.');
+const page = element(body, 'main').attr('hidden', '');
+const region = (parent: Box, name: string, label: string) => element(parent, 'section', name).attr('aria-label', label);
+
+const header = new Header(element(page, 'header'));
+const timeline = region(page, 'timeline', 'Pass timeline');
+const toolbar = element(timeline, 'div', 'toolbar');
+const chart = new Chart(timeline, choose);
+const counts = element(timeline, 'p', 'tally muted');
+const columns = element(page, 'div', 'columns');
+const list = new StepList(element(columns, 'div', 'list'), choose);
+const side = element(columns, 'div', 'side');
+const showDetails = section(region(side, 'details', 'The chosen step'), drawStepDetails);
+const showFailure = section(region(side, 'evidence', 'The failure'), drawFailure);
+const showNotes = section<string[]>(region(side, 'notes', 'Notes'), (box, notes) => {
+  if (notes.length === 0) return;
+  element(box, 'h3', undefined, 'Notes');
+  element(box, 'ul').selectAll('li').data(notes).join('li').text(String);
+});
+
+const search = textField(toolbar, 'Search steps', (text) => change({ search: text.trim() }));
+const causalOnly = checkbox(toolbar, 'Causal only', (checked) => {
+  if (checked !== state.causalOnly) change({ causalOnly: checked, window: [0, 1] });
+});
+const zoomButtons = element(toolbar, 'div', 'zoom').attr('role', 'group').attr('aria-label', 'Zoom');
+const zoomKeys: Record<string, [label: string, title: string, act: () => void]> = {
+  '-': ['−', 'Zoom out', () => chart.zoomBy(1 / 2)],
+  '+': ['+', 'Zoom in', () => chart.zoomBy(2)],
+  '0': ['Fit', 'Show all steps', () => chart.look([0, 1])],
+};
+for (const key of ['-', '+', '0']) {
+  const [label, title, act] = zoomKeys[key]!;
+  button(zoomButtons, label, act, 'icon').attr('aria-label', title).attr('title', `${title} (${key})`);
+}
+
+let report: PanelReport | undefined;
+let listed: Row[] = [];
+
+function change(what: Partial<ViewState>): void {
+  remember(what);
+  render();
+}
+
+function choose(row: Row, open: boolean): void {
+  change({ selected: row.id });
+  chart.bringIntoSight(row.id);
+  if (open) send({ type: 'diff', step: row.id });
+}
+
+function render(): void {
+  empty.attr('hidden', report ? '' : null);
+  page.attr('hidden', report ? null : '');
+  if (!report) return;
+  const { firstShownAt } = report.failure;
+  const all = numbered(report.steps);
+  const rows = state.causalOnly ? all.filter((row) => row.causal || row.id === firstShownAt) : all;
+  const row = all.find(({ id }) => id === state.selected) ?? mostTelling(all, firstShownAt);
+  const isMatch = (each: Row) => matches(each, state.search);
+  listed = rows.filter(isMatch);
+
+  header.show(report);
+  counts.text(tally(report.steps));
+  chart.show({ rows, selected: row?.id, firstShownAt, isMatch });
+  showDetails({
+    row,
+    suspects: (row && report.suspects[row.id]) ?? [],
+    showsFailure: row !== undefined && row.id === firstShownAt,
+    limitsHeat: row !== undefined && row.id === report.heatStep,
+  });
+  showFailure(report.failure);
+  showNotes(report.notes);
+  list.show({ rows: listed, selected: row?.id, firstShownAt });
+}
+
+search.addEventListener('keydown', (event) => {
+  if (event.key !== 'Enter' && event.key !== 'ArrowDown') return;
+  if (listed[0]) choose(listed[0], false);
+  list.focus();
+});
+
+body.on('keydown', (event: KeyboardEvent) => {
+  if (event.target === search || event.ctrlKey || event.metaKey || event.altKey) return;
+  const act = event.key === '/' ? () => search.focus() : zoomKeys[event.key === '=' ? '+' : event.key]?.[2];
+  if (!act) return;
+  event.preventDefault();
+  act();
+});
+
+onMessage((message) => {
+  if (message.type === 'progress') return header.showProgress(message.progress);
+  if (message.type !== 'report') return;
+  report = message.report;
+  if (report && report.id !== state.reportId) remember({ ...freshState, reportId: report.id });
+  if (search.value?.trim() !== state.search) search.value = state.search;
+  causalOnly.checked = state.causalOnly;
+  render();
+});
+send({ type: 'ready' });

@@ -1,0 +1,107 @@
+import type { Row } from './layout';
+import { roles } from './roles';
+import { element, type Box } from './toolkit';
+
+export interface ListData {
+  rows: Row[];
+  selected?: number;
+  firstShownAt?: number;
+}
+
+const pageRows = 10;
+
+/** Every step in order, indented by its nesting, as one tab stop. */
+export class StepList {
+  private readonly list: Box;
+  private readonly empty: Box;
+  private data: ListData = { rows: [] };
+
+  constructor(
+    parent: Box,
+    private readonly onChoose: (row: Row, open: boolean) => void,
+  ) {
+    this.list = element(parent, 'ul', 'steps')
+      .attr('role', 'listbox')
+      .attr('tabindex', 0)
+      .attr(
+        'aria-label',
+        'Steps. Left and right arrows move between causal steps, and Enter compares before and after.',
+      )
+      .on('keydown', (event: KeyboardEvent) => this.press(event));
+    this.empty = element(parent, 'p', 'muted', 'No step matches.').attr('role', 'status');
+  }
+
+  show(data: ListData): void {
+    const moved = data.selected !== this.data.selected || data.rows.length !== this.data.rows.length;
+    this.data = data;
+    const { rows, selected, firstShownAt } = data;
+    const shows = (row: Row) => (row.id === firstShownAt ? ', the failure first shows here' : '');
+    const inside = (row: Row) => (row.nesting.length > 0 ? `, in ${row.nesting.join(', ')}` : '');
+
+    const items = this.list
+      .selectAll<HTMLLIElement, Row>('li')
+      .data(rows, (row) => row.number)
+      .join((enter) => {
+        const item = enter.append('li').attr('role', 'option');
+        for (const part of ['number', 'mark', 'name', 'within', 'role']) item.append('span').attr('class', part);
+        return item;
+      })
+      .attr('id', (row) => `step-${row.number}`)
+      .attr('class', (row) => row.role)
+      .classed('shows-failure', (row) => row.id === firstShownAt)
+      .attr('title', (row) => [...row.nesting, row.text].join(' › '))
+      .attr('aria-selected', (row) => row.id === selected)
+      .attr(
+        'aria-label',
+        (row) => `Step ${row.number}, ${row.name}, ${roles[row.role].label}${shows(row)}${inside(row)}`,
+      )
+      .on('click', (_, row) => this.onChoose(row, false))
+      .on('dblclick', (_, row) => this.onChoose(row, true));
+    items.select('.number').text((row) => row.number);
+    items
+      .select('.mark')
+      .text((row) => roles[row.role].mark)
+      .style('margin-left', (row) => `${Math.min(row.nesting.length, 6) * 9}px`);
+    items.select('.name').text((row) => row.name);
+    items.select('.within').text((row) => row.nesting.at(-1)?.replace(/<.*/, '') ?? '');
+    items.select('.role').text((row) => roles[row.role].label);
+
+    const current = items.filter((row) => row.id === selected).node();
+    this.list.attr('aria-activedescendant', current?.id ?? null).attr('hidden', rows.length > 0 ? null : '');
+    this.empty.attr('hidden', rows.length > 0 ? '' : null);
+    if (moved && current) this.scrollTo(current);
+  }
+
+  focus(): void {
+    this.list.node()!.focus();
+  }
+
+  // scrollIntoView would move the whole page as well.
+  private scrollTo(item: HTMLElement): void {
+    const list = this.list.node()!;
+    const top = item.offsetTop - list.scrollTop;
+    if (top >= 0 && top + item.offsetHeight <= list.clientHeight) return;
+    list.scrollTop = item.offsetTop - (list.clientHeight - item.offsetHeight) / 2;
+  }
+
+  private press(event: KeyboardEvent): void {
+    const { rows, selected } = this.data;
+    const at = rows.findIndex((row) => row.id === selected);
+    const near = (offset: number) => rows[Math.max(0, Math.min(at + offset, rows.length - 1))];
+    const targets: Record<string, Row | undefined> = {
+      ArrowDown: near(1),
+      ArrowUp: near(-1),
+      PageDown: near(pageRows),
+      PageUp: near(-pageRows),
+      Home: rows[0],
+      End: rows.at(-1),
+      ArrowRight: rows.find((row, index) => index > at && row.causal),
+      ArrowLeft: rows.findLast((row, index) => index < at && row.causal),
+      Enter: rows[at],
+    };
+    if (!(event.key in targets) || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    const target = targets[event.key];
+    if (target) this.onChoose(target, event.key === 'Enter');
+  }
+}

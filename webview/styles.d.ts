@@ -1,0 +1,2 @@
+// The bundler turns an imported style sheet into panel.css.
+declare module '*.css';
