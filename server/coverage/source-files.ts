@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { isAbsolute, relative, resolve } from 'node:path';
+import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { sha256 } from '../storage/cache';
 
 export interface SourceFile {
@@ -11,9 +11,11 @@ export interface SourceFile {
 /** Reads each file that a line table names, once, unless it lies outside the source root or is not included. */
 export function sourceFileReader(sourceRoot: string, compileDirectory: string, include: (path: string) => boolean) {
   const realRoot = realpathSync(sourceRoot);
+  // The line table does not say where its relative paths start. Compilers cut them at a folder above the sources.
+  const bases = [compileDirectory, sourceRoot].flatMap(withAncestors);
   const byPath = new Map<string, SourceFile>();
   return (recordedPath: string): SourceFile | undefined => {
-    const found = [compileDirectory, sourceRoot].map((base) => resolve(base, recordedPath)).find(existsSync);
+    const found = bases.map((base) => resolve(base, recordedPath)).find(existsSync);
     if (!found) return undefined;
     const path = relative(realRoot, realpathSync(found));
     if (path.startsWith('..') || isAbsolute(path) || !include(path)) return undefined;
@@ -23,6 +25,10 @@ export function sourceFileReader(sourceRoot: string, compileDirectory: string, i
     }
     return byPath.get(path);
   };
+}
+
+function withAncestors(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
 }
 
 /** Destructor calls get the line of a closing brace, where there is nothing to read. */

@@ -1,6 +1,7 @@
 import { open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Runner } from '../process/runner';
+import { FaultlineError } from '../protocol/errors';
 import { sha256, writeAtomically } from '../storage/cache';
 import { Column } from './binary/columns';
 import { Elf, readWord } from './binary/elf';
@@ -80,7 +81,7 @@ export async function writeBlockMap(request: BlockMapRequest, runner: Runner): P
         if (row.line !== found.rows[at - 1]?.line) addRow(at === 0 ? start : row.address, block + 1, row.line);
       });
       const piece = piecesByFile.get(file) ?? { mangledName, file, line, endLine, blocks: [] };
-      piece.line = Math.min(piece.line, line);
+      piece.line = Math.min(piece.line, line, block === entry ? found.rows[0]!.line : line);
       piece.endLine = Math.max(piece.endLine, endLine);
       piece.blocks.push(block);
       piecesByFile.set(file, piece);
@@ -88,6 +89,11 @@ export async function writeBlockMap(request: BlockMapRequest, runner: Runner): P
     addRow(functionEnd, 0, 0);
     if (lines[entry]) entries.push(entry);
     pieces.push(...piecesByFile.values());
+  }
+
+  if (pieces.length === 0) {
+    const message = `No instrumented code in ${request.executable} comes from ${request.sourceRoot}.`;
+    throw new FaultlineError('setup', `${message} Check that the build belongs to this source.`);
   }
 
   const functions = new Uint32Array(blockCount);
