@@ -1,8 +1,9 @@
 import type { CompilerName } from '../protocol/report';
+import { gcc } from './gcc';
 import { llvm } from './llvm';
 import type { Compiler } from './types';
 
-const compilers: Compiler[] = [llvm];
+const compilers: Compiler[] = [llvm, gcc];
 
 export function compilerNamed(name: CompilerName): Compiler {
   return compilers.find(({ names }) => names.includes(name))!;

@@ -91,6 +91,11 @@ export interface Pruned {
   causal: readonly number[];
 }
 
+/** What came of leaving some steps out. */
+export interface StepFinding extends Verdict {
+  steps: readonly number[];
+}
+
 /** The smallest compile that still shows the failure. Evidence is gathered on it. */
 export interface Focus {
   guilty: number[];
@@ -100,6 +105,8 @@ export interface Focus {
   oracle: Oracle;
   /** Runs the guilty steps without those that follow, where that is less than the whole subject. */
   guiltyAlone?: Variant;
+  /** From a further search, among required steps that are finer than the others. */
+  finer?: StepFinding[];
 }
 
 /** One source under one command, as a sequence of steps that can be left out. */

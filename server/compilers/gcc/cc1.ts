@@ -1,0 +1,107 @@
+import { basename } from 'node:path';
+import { openProbe, runUnprobed } from '../../coverage/probes';
+import type { Probe } from '../../coverage/types';
+import type { Session } from '../../engine/session';
+import { succeeded, type Command } from '../../process/runner';
+import { FaultlineError } from '../../protocol/errors';
+import { splitWords } from '../../protocol/shell-words';
+import type { Reproducer } from '../../reproducer/types';
+import type { Tool, Toolchain } from '../../toolchain/types';
+import { refusal } from '../refusal';
+import type { Compiled, Variant } from '../types';
+import { readCrash } from './crash';
+
+export interface Context {
+  toolchain: Toolchain;
+  session: Session;
+  reproducer: Reproducer;
+}
+
+/** Stands for the source file until a trial names one. */
+const sourceStem = 'reproducer';
+
+export function driverOf({ tools, id }: Toolchain): Tool {
+  if (tools.gcc) return tools.gcc;
+  throw new FaultlineError(
+    'setup',
+    `Toolchain ${id} has no gcc. Choose another (\`faultline toolchains\`).`,
+    'prepare',
+  );
+}
+
+/** The compiler proper, with the options that the driver gives it. Trials start it directly, which is quicker. */
+export class Cc1 {
+  private constructor(
+    readonly context: Context,
+    readonly probe: Probe | undefined,
+    private readonly program: string,
+    private readonly args: readonly string[],
+  ) {}
+
+  static async open(flags: readonly string[], context: Context): Promise<Cc1> {
+    const { toolchain, session, reproducer } = context;
+    const driver = driverOf(toolchain);
+    const includes = reproducer.directory === undefined ? [] : ['-iquote', reproducer.directory];
+    const source = session.scratch.store('', `.${reproducer.language}`);
+    const quietly = ['-w', '-fdiagnostics-color=never', '-fno-diagnostics-show-caret'];
+    const command = {
+      file: driver.path,
+      args: [...(driver.args ?? []), '-###', ...flags, ...includes, ...quietly, '-S', source, '-o', '-'],
+      cwd: session.scratch.directory,
+      limits: { seconds: session.timeoutSeconds },
+    };
+    const asked = await runUnprobed(command, session);
+    //  /usr/lib/gcc/x86_64-linux-gnu/12/cc1 -quiet repro.c "-march=x86-64" -O2 -o -
+    const line = asked.process.stderr.match(/^ "?\S.*$/gm)?.at(-1);
+    if (!succeeded(asked.process) || !line || /^\S+: (fatal )?error: /m.test(asked.process.stderr)) {
+      const stderr = asked.process.stderr.match(/^.*\berror: .*/gm)?.join('\n') ?? asked.process.stderr;
+      throw refusal('gcc', reproducer.name, { ...asked, process: { ...asked.process, stderr }, variant: {} }, session);
+    }
+
+    const [program, ...args] = splitWords(line) as [string, ...string[]];
+    if (!program.includes('/')) {
+      const wayOut = 'Give a C reproducer, or choose a toolchain that has it (`faultline toolchains`).';
+      throw new FaultlineError('setup', `${toolchain.id} has no ${program} to compile ${reproducer.name}. ${wayOut}`);
+    }
+    const tool = toolchain.tools[basename(program)];
+    const fixed = args.map((arg) => (arg === source ? sourceStem : arg));
+    return new Cc1(context, tool && (await openProbe(tool, session)), program, fixed);
+  }
+
+  command(input: string, extraArgs: readonly string[], seconds?: number): Command {
+    const { scratch } = this.context.session;
+    return this.commandOnFile(scratch.store(input, `.${this.context.reproducer.language}`), extraArgs, seconds);
+  }
+
+  commandOnFile(path: string, extraArgs: readonly string[], seconds?: number): Command {
+    const { scratch, timeoutSeconds } = this.context.session;
+    return {
+      file: this.program,
+      args: [...this.args.map((arg) => (arg === sourceStem ? path : arg)), ...extraArgs],
+      cwd: scratch.directory,
+      limits: { seconds: seconds ?? timeoutSeconds },
+    };
+  }
+
+  async run(command: Command, variant: Variant = {}): Promise<Compiled> {
+    const { session } = this.context;
+    session.compilerRuns++;
+    const run = await (this.probe?.run(command, variant.probe ?? {}) ?? runUnprobed(command, session));
+    const process = { ...run.process, stderr: withoutOwnNotes(run.process.stderr, this.context) };
+    const output = succeeded(process) ? process.stdout.toString() : undefined;
+    return { ...run, process, variant, output, crash: readCrash(process) };
+  }
+}
+
+/** Takes out what GCC says about our own options, and gives the source the name that the user knows. */
+function withoutOwnNotes(stderr: string, { session, reproducer }: Context): string {
+  return (
+    stderr
+      // cc1: note: disable pass tree-fre3 for functions in the range of [0, 4294967295]
+      // ***dbgcnt: upper limit 3 reached for match.***
+      .replace(/^(\S+: note: (dis|en)able pass |\*\*\*dbgcnt: ).*\n/gm, '')
+      .split(session.scratch.directory)
+      .map((part, index) => (index === 0 ? part : part.replace(/^\/\w+\.\w+/, () => reproducer.name)))
+      .join('')
+  );
+}

@@ -1,0 +1,15 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+export function layerOf(path: string, sourceRoot: string | undefined): number {
+  if (/\.(pd|md)$/.test(path)) return 1;
+  if (!path.endsWith('.cc') || /^gcc\/c(-family)?\//.test(path)) return 0;
+  return /\bpass_data\b/.test(readFileSync(join(sourceRoot!, path), 'latin1')) ? 1 : 0.6;
+}
+
+const gimpleMutators =
+  'gsi_(replace\\w*|insert_\\w+|remove)|update_stmt_operands|replace_exp|set_range_info|set_nonzero_bits|redirect_edge_and_branch';
+const rtlMutators = 'confirm_change_group|add_insn_(before|after)|delete_insn|reorder_insns';
+
+/** Names of the functions through which a pass changes GIMPLE or RTL. */
+export const mutators = new RegExp(`^(${gimpleMutators}|${rtlMutators})$`);

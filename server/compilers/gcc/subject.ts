@@ -1,0 +1,93 @@
+import type { Probe } from '../../coverage/types';
+import type { Command } from '../../process/runner';
+import type { StepDiff } from '../../protocol/operations';
+import type { Random } from '../../search/random';
+import type { Toolchain } from '../../toolchain/types';
+import type { Compiled, EventLimit, Focus, Oracle, Pruned, Subject, Variant, Witness } from '../types';
+import { Cc1 } from './cc1';
+import { countersOf } from './counters';
+import { focusOnGuiltyPass } from './focus';
+import type { GccStep, Pipeline } from './pipeline';
+import { tortureTests } from './regression-tests';
+import { nearbyCompiles } from './source-edits';
+import { layerOf, mutators } from './source-layout';
+import { diffOfStep } from './step-diff';
+
+export interface Setup {
+  cc1: Cc1;
+  pipeline: Pipeline;
+  /** The user's. */
+  flags: readonly string[];
+  input: string;
+  program: Subject['program'];
+  /** The pipeline's other steps never run. */
+  steps: readonly GccStep[];
+  extraArgs: readonly string[];
+  /** Once they are known. */
+  guilty?: readonly GccStep[];
+}
+
+/** A C file under one gcc command. */
+export class GccSubject implements Subject {
+  readonly steps: readonly GccStep[];
+  readonly input: string;
+  readonly probe?: Probe;
+  readonly program: Subject['program'];
+  readonly outputExtension = '.s';
+  readonly howToInstrument = 'faultline prepare --gcc';
+  /** Even a release of GCC keeps its assertions, and `-fchecking` turns its verifiers on. */
+  readonly assertions = true;
+  readonly mutators = mutators;
+
+  constructor(readonly setup: Setup) {
+    this.steps = setup.steps;
+    this.input = setup.input;
+    this.probe = setup.cc1.probe;
+    this.program = setup.program;
+  }
+
+  with(changes: Partial<Setup>): GccSubject {
+    return new GccSubject({ ...this.setup, ...changes });
+  }
+
+  async withToolchain(toolchain: Toolchain): Promise<Subject> {
+    return this.with({ cc1: await Cc1.open(this.setup.flags, { ...this.setup.cc1.context, toolchain }) });
+  }
+
+  command({ steps, input = this.input, extraArgs = [], eventLimit, timeoutSeconds }: Variant): Command {
+    const { cc1, pipeline } = this.setup;
+    const running = new Set(steps ?? this.steps.map(({ id }) => id));
+    const own = new Set(this.steps.map(({ id }) => id));
+    const without = pipeline.optionsWithout(({ id }) => !(running.has(id) && own.has(id)));
+    const limit = eventLimit ? [`-fdbg-cnt=${eventLimit.counter}:${eventLimit.count}`] : [];
+    return cc1.command(input, [...without, ...this.setup.extraArgs, ...extraArgs, ...limit], timeoutSeconds);
+  }
+
+  compile(variant: Variant): Promise<Compiled> {
+    return this.setup.cc1.run(this.command(variant), variant);
+  }
+
+  stepDiff(step: number, steps: readonly number[]): Promise<StepDiff> {
+    return diffOfStep(this, this.setup.pipeline.steps[step]!, steps);
+  }
+
+  focus(pruned: Pruned, oracle: Oracle): Promise<Focus> {
+    return focusOnGuiltyPass(this, pruned, oracle);
+  }
+
+  async counters(): Promise<EventLimit[]> {
+    return countersOf(this.setup.guilty ?? []);
+  }
+
+  witnesses(input: string, count: number, random: Random): Witness[] {
+    return nearbyCompiles(input, count, random);
+  }
+
+  regressionTests() {
+    return tortureTests(this.setup.cc1.context);
+  }
+
+  layer(path: string): number {
+    return layerOf(path, this.setup.cc1.context.toolchain.sourceRoot);
+  }
+}

@@ -1,0 +1,76 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { reline } from '../../../server/toolchain/gcc/reline';
+
+/** Where a compiler takes each `at_…` word to come from. */
+function originsIn(lines: string[]): Record<string, string> {
+  const origins: Record<string, string> = {};
+  let [file, number] = ['own.cc', 1];
+  for (const line of reline(lines.join('\n'), 'own.cc').split('\n')) {
+    const directive = /^#line (\d+) "(.*)"$/.exec(line);
+    for (const word of line.match(/(?<=at_)\w+/g) ?? []) origins[word] = `${file}:${number}`;
+    [file, number] = directive ? [directive[2]!, Number(directive[1])] : [file, number + 1];
+  }
+  return origins;
+}
+
+test("a pattern's conditions and result map to match.pd, and the decision tree around it does not", () => {
+  const generated = [
+    '{',
+    '  {',
+    '/* #line 40 "match.pd" */',
+    '    if (at_first',
+    ' && at_second',
+    ')',
+    '      {',
+    '        fprintf (dump_file, "Applying pattern %s:%d, %s:%d\\n", "match.pd", 43, __FILE__, __LINE__);',
+    '        at_result;',
+    '      }',
+    '    at_failed;',
+    '  }',
+    '  at_tree;',
+    '}',
+  ];
+  expect(originsIn(generated)).toEqual({
+    first: 'match.pd:40',
+    second: 'match.pd:41',
+    result: 'match.pd:43',
+    failed: 'match.pd:40',
+    tree: 'own.cc:13',
+  });
+});
+
+test('code that is copied from a machine description keeps its lines, and the rest gets those of its pattern', () => {
+  const generated = [
+    '/* cpu.md:100 */',
+    'rtx gen_add (rtx a)',
+    '{',
+    '  at_prologue;',
+    '#line 104 "cpu.md"',
+    '{',
+    '  emit ("} not a bracket"); /* nor is this }',
+    '     one) */ at_copied;',
+    '}',
+    '  at_epilogue;',
+    '}',
+    'int at_helper;',
+  ];
+  expect(originsIn(generated)).toEqual({
+    prologue: 'cpu.md:100',
+    copied: 'cpu.md:106',
+    epilogue: 'cpu.md:100',
+    helper: 'own.cc:12',
+  });
+});
+
+test('only directives are added, and none after a backslash', () => {
+  const line = fc.constantFrom('{', '}', 'f (', ')', '#line 5 "a.md"', '/* a.md:7 */', '/*', '*/', '"a\\', '', 'x;');
+  const property = fc.property(fc.array(line, { maxLength: 30 }), (lines) => {
+    const text = lines.join('\n');
+    const code = (it: string) => it.split('\n').filter((each) => !each.startsWith('#line'));
+    const continuations = (it: string) => it.match(/\\\n#line/g)?.length;
+    expect(code(reline(text, 'own.cc'))).toEqual(code(text));
+    expect(continuations(reline(text, 'own.cc'))).toBe(continuations(text));
+  });
+  fc.assert(property, { seed: 7 });
+});
