@@ -1,0 +1,21 @@
+export const countLines = (ir: string) => ir.split('\n').filter((line) => !/^\s*(;|$)/.test(line)).length;
+
+/** Without the lines that name the file it was read from. */
+export const withoutOrigin = (ir: string) => ir.replace(/^(; ModuleID|source_filename) = .*\n/gm, '');
+
+/** Edits that llvm-reduce does not make, and a maintainer would. Any of them may lose the failure. */
+export const tidyingEdits: ((ir: string) => string)[] = [
+  (ir) => ir.replace(/^ *uselistorder(_bb)? .*\n/gm, ''),
+  (ir) => ir.replace(/^target datalayout = .*\n/m, ''),
+  (ir) =>
+    ir
+      .replace(/^ *;.*\n| +; preds = .*| +; No predecessors!/gm, '')
+      .replace(/\n{3,}/g, '\n\n')
+      .replace(/\n\n}/g, '\n}')
+      .trim() + '\n',
+];
+
+export const withoutTriple = (ir: string) => ir.replace(/^target triple = .*\n/m, '');
+
+/** How often the IR uses what makes undefined behaviour easy to reach. */
+export const countHazards = (ir: string) => ir.match(/(?<![%@\w.])(undef|poison|unreachable)\b/g)?.length ?? 0;

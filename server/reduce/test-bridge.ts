@@ -1,0 +1,45 @@
+import { constants, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Session } from '../engine/session';
+
+// llvm-reduce runs its test thousands of times, so the test only hands the candidate's path to us and waits.
+const script = `printf '%s\\n' "$2" > "$1/questions" && read -r status < "$1/answers" && exit "$status"\n`;
+
+/** Lets another program's interestingness test be answered in this process. */
+export interface TestBridge {
+  /** The test's command, to which the path of a candidate is added. */
+  command: string[];
+  /** Answers until `close`. Rejects when `isInteresting` does. */
+  serve(isInteresting: (text: string) => Promise<boolean>): Promise<void>;
+  close(): void;
+}
+
+export async function openTestBridge({ runner, scratch }: Session): Promise<TestBridge> {
+  const folder = scratch.freshDirectory();
+  await runner.output({ file: 'mkfifo', args: ['questions', 'answers'], cwd: folder });
+  writeFileSync(join(folder, 'test.sh'), script);
+  // Holding both ends open means that opening never blocks, and that one test's exit is not the end of the input.
+  const open = (name: string) => openSync(join(folder, name), constants.O_RDWR | constants.O_NONBLOCK);
+  const questions = new Socket({ fd: open('questions'), writable: false });
+  const answers = new Socket({ fd: open('answers'), readable: false });
+  const paths = createInterface({ input: questions });
+  let closed = false;
+  return {
+    command: ['/bin/sh', join(folder, 'test.sh'), folder],
+    async serve(isInteresting) {
+      for await (const path of paths) {
+        if (closed) return;
+        const interesting = await isInteresting(readFileSync(path, 'utf8'));
+        if (!closed) answers.write(interesting ? '0\n' : '1\n');
+      }
+    },
+    close() {
+      closed = true;
+      paths.close();
+      questions.destroy();
+      answers.destroy();
+    },
+  };
+}
