@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { IsolateRequest } from '../../server/protocol/operations';
 import { parseReport, type Report } from '../../server/protocol/report';
 import { commandLine, verdict } from './wording';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { sha256, writeAtomically } from '../storage/cache';
 
 export const statuses = ['isolated', 'not-reproduced', 'cannot-judge', 'bad-input', 'error'] as const;

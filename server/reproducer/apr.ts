@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FaultlineError } from '../protocol/errors';
 import { commandsInLine } from './commands';
 import { normalizeText } from './decode';
