@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { compilerNamed } from '../compilers';
 import { recheck } from '../engine/recheck';
 import { FaultlineError } from '../protocol/errors';
 import type { CheckFixRequest, FixResult, Host } from '../protocol/operations';
+import { readCandidates } from '../reproducer';
 import type { Manifest } from '../toolchain/builder';
 import { bringUpToDate, builderOf, contextOf } from '../toolchain/building';
 import { isPrepared } from '../toolchain/catalogue';
@@ -47,12 +49,17 @@ export async function checkFix(request: CheckFixRequest, host: Host): Promise<Fi
     if (manifest.family === 'llvm' && directories.length) lit = await runLit(directories, manifest, context);
     else notes.push('No regression tests were run: there is no lit directory for a guilty pass.');
   }
+  if (lit?.total && lit.failedBefore.length === lit.total) {
+    notes.push('Every regression test fails without the edit too, so they say nothing. The log has their output.');
+  }
   const findings = { reproducer, witnesses, lit };
   return { ...verdictOf(findings), ...edits, compileErrors: [], ...findings, notes: [...new Set(notes)] };
 }
 
 async function preparedToolchain(request: CheckFixRequest, host: Host): Promise<Manifest> {
-  const entry = await lookUp({ id: request.toolchain, family: request.compiler === 'gcc' ? 'gcc' : 'llvm' }, host);
+  // Reading the reproducer first also reports a bad one before any long build.
+  const [reproducer] = await readCandidates(request);
+  const entry = await lookUp({ id: request.toolchain, family: compilerNamed(reproducer!.compiler).family }, host);
   if (isPrepared(entry)) return entry;
   const problem = `${entry.id} is a compiler of the system, with no sources to rebuild.`;
   throw new FaultlineError('setup', `${problem} Run faultline prepare, and then edit its source.`, 'prepare');

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { mkdir, rm, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { findProgram } from '../process/find-program';
 import type { Runner } from '../process/runner';
@@ -11,12 +11,22 @@ import { listQuietly } from '../toolchain/stock/programs';
 import type { Toolchain } from '../toolchain/types';
 import { fillSiteConfig } from './lit-config';
 
+export interface Suite {
+  /** An empty folder for lit to write in. */
+  root: string;
+  sourceRoot: string;
+}
+
 /** lit does not start without these, and any version of them will do. */
 const essentials = ['FileCheck', 'not', 'count', 'llvm-config'];
 
 /** Lays out what lit takes for a build folder: the tools under `bin`, and a site configuration under `test`. */
-export async function layOutSuite(root: string, tools: Toolchain['tools'], manifest: Manifest, runner: Runner) {
-  await rm(root, { recursive: true, force: true });
+export async function layOutSuite(
+  { root, sourceRoot }: Suite,
+  tools: Toolchain['tools'],
+  manifest: Manifest,
+  runner: Runner,
+) {
   await Promise.all(['bin', 'test'].map((folder) => mkdir(join(root, folder), { recursive: true })));
   const programs = await programsFor(tools, manifest, runner);
   const missing = essentials.filter((name) => !programs.has(name));
@@ -26,7 +36,7 @@ export async function layOutSuite(root: string, tools: Toolchain['tools'], manif
   }
   for (const [name, path] of programs) await symlink(path, join(root, 'bin', name));
 
-  const source = join(manifest.sourceRoot!, 'llvm');
+  const source = join(sourceRoot, 'llvm');
   // Both a build folder and an installation keep their generated headers under `include`.
   const built = manifest.buildDirectory ?? dirname(dirname(programs.get('llvm-config')!));
   const targetList = join(built, 'include/llvm/Config/Targets.def');
@@ -37,7 +47,8 @@ export async function layOutSuite(root: string, tools: Toolchain['tools'], manif
     LLVM_BINARY_DIR: root,
     LLVM_TOOLS_DIR: join(root, 'bin'),
     LLVM_LIBS_DIR: join(built, 'lib'),
-    SHLIBDIR: join(built, 'lib'),
+    // Our tools are static and load no plugin, so lit must find none.
+    SHLIBDIR: root,
     SHLIBEXT: '.so',
     LLVM_PLUGIN_EXT: '.so',
     Python3_EXECUTABLE: findProgram('python3') ?? '',

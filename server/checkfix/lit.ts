@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { mkdir, rm, symlink } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { findProgram } from '../process/find-program';
 import { describeEnd } from '../process/runner';
 import { FaultlineError } from '../protocol/errors';
 import type { FixResult } from '../protocol/operations';
+import { withScratch, type Scratch } from '../storage/scratch';
 import type { BuildContext, Manifest } from '../toolchain/builder';
 import { withLock } from '../toolchain/lock';
 import { readJson } from '../toolchain/store';
 import type { Toolchain } from '../toolchain/types';
-import { layOutSuite } from './lit-suite';
+import { layOutSuite, type Suite } from './lit-suite';
 
 const testRoot = 'llvm/test';
 const failingCodes = ['FAIL', 'XPASS', 'UNRESOLVED', 'TIMEOUT'];
@@ -22,33 +23,41 @@ export async function runLit(
   manifest: Manifest,
   context: BuildContext,
 ): Promise<NonNullable<FixResult['lit']>> {
-  const root = join(context.directory, 'lit');
-  return withLock(root, context.host, async () => {
+  const folder = join(context.directory, 'lit');
+  const clear = () => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  const compare = async (scratch: Scratch) => {
+    // lit puts paths into commands unquoted, so it sees both folders through links with plain names.
+    const suite = { root: scratch.freshPath(), sourceRoot: scratch.freshPath() };
+    await symlink(folder, suite.root);
+    await symlink(manifest.sourceRoot!, suite.sourceRoot);
     const run = async (tests: string[], tools: Toolchain['tools'], stage: string) => {
-      await layOutSuite(root, tools, manifest, context.runner);
-      return runTests(tests, { root, sourceRoot: manifest.sourceRoot!, stage }, context);
+      await clear();
+      await mkdir(folder);
+      await layOutSuite(suite, tools, manifest, context.runner);
+      return runTests(tests, suite, stage, context);
     };
-    try {
-      const { total, failed } = await run(directories, manifest.tools, 'Running regression tests');
-      const before = manifest.baselineTools;
-      const failedBefore =
-        before && failed.length ? (await run(failed, before, 'Running the failed tests without the edit')).failed : [];
-      return { directories, total, newFailures: failed.filter((test) => !failedBefore.includes(test)), failedBefore };
-    } finally {
-      await rm(root, { recursive: true, force: true, maxRetries: 3 });
-    }
-  });
+    const { total, failed } = await run(directories, manifest.tools, 'Running regression tests');
+    const before = manifest.baselineTools;
+    const failedBefore =
+      before && failed.length ? (await run(failed, before, 'Running the failed tests without the edit')).failed : [];
+    return { directories, total, newFailures: failed.filter((test) => !failedBefore.includes(test)), failedBefore };
+  };
+  return withLock(folder, context.host, () => withScratch(compare).finally(clear));
 }
 
 /** Tests go in and come out as paths under the source root. */
 async function runTests(
   tests: string[],
-  { root, sourceRoot, stage }: { root: string; sourceRoot: string; stage: string },
+  { root, sourceRoot }: Suite,
+  stage: string,
   { host, runner }: BuildContext,
 ): Promise<{ total: number; failed: string[] }> {
   const lit = join(sourceRoot, 'llvm/utils/lit/lit.py');
   if (!existsSync(lit) || !findProgram('python3')) {
-    throw new FaultlineError('setup', `Regression tests need python3 and ${lit}. Use --no-lit to go without them.`);
+    throw new FaultlineError(
+      'setup',
+      "Regression tests need python3 and the checkout's llvm/utils/lit. Use --no-lit to go without them.",
+    );
   }
   const resultsFile = join(root, 'results.json');
   const [file, ...prefix] = [

@@ -19,12 +19,12 @@ export function recordingHost(signal = new AbortController().signal): Host & { c
   };
 }
 
-/** A copy of test/fixtures/tiny-llvm and an empty cache, for the current test. Its opt prints a function of a number. */
-export function tinyCheckout() {
+/** A copy of a small checkout and an empty cache, for the current test. The tiny opt prints a function of a number. */
+export function tinyCheckout(fixture = 'tiny-llvm') {
   const folder = temporaryFolder();
   const source = join(folder, 'my llvm é');
   const [build, cache] = [join(folder, 'the build'), join(folder, 'a cache')];
-  cpSync(join(projectRoot, 'test/fixtures/tiny-llvm'), source, { recursive: true });
+  cpSync(join(projectRoot, 'test/fixtures', fixture), source, { recursive: true });
   vi.stubEnv('FAULTLINE_CACHE', cache);
   onTestFinished(() => void vi.unstubAllEnvs());
   const ninja = () => execa('ninja', ['-C', build, '-j2']);

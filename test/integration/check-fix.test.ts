@@ -1,0 +1,73 @@
+import { cpSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { checkFix } from '../../server/checkfix';
+import { prepare, resolveToolchain } from '../../server/toolchain';
+import { recordingHost, tinyCheckout } from '../support/tiny-llvm';
+
+const pass = 'lib/Transforms/Divide/Divide.cpp';
+const tests = 'llvm/test/Transforms/Divide';
+const assertion = 'assert(LLVMIsAConstantInt(Divisor) && "the divisor is a constant");';
+const text = `; RUN: opt -passes=divide -S %s
+define i32 @f(i32 %x, i32 %y) {
+  %r = udiv i32 %x, %y
+  ret i32 %r
+}
+`;
+
+test('check-fix tells a real fix from none, a narrow one, a harmful one and one that does not build', async () => {
+  const { sourceRoot } = await resolveToolchain({ id: 'debian-llvm-19', family: 'llvm' }, recordingHost());
+  const { source, build, cmake, edit, state } = tinyCheckout('one-pass-llvm');
+  for (const path of ['utils/lit/lit', 'utils/lit/lit.py', 'test/lit.cfg.py', 'test/lit.site.cfg.py.in']) {
+    cpSync(join(sourceRoot!, 'llvm', path), join(source, 'llvm', path), { recursive: true });
+  }
+  await cmake('clang++-19');
+  await prepare({ source, build, libraries: ['Divide'] }, recordingHost());
+
+  const check = (lit: boolean) => checkFix({ source: { name: 'crash.ll', text }, lit, budget: 12 }, recordingHost());
+  const checkWith = async (replacement: string, lit = false) => {
+    edit(pass, assertion, replacement);
+    const before = state();
+    const result = await check(lit);
+    expect(state()).toEqual(before);
+    edit(pass, replacement, assertion);
+    return result;
+  };
+
+  const fix = 'if (!LLVMIsAConstantInt(Divisor)) return;';
+  const fixed = await checkWith(fix, true);
+  expect(fixed).toMatchObject({
+    fixed: true,
+    changedFiles: [`llvm/${pass}`],
+    lit: { directories: [tests], total: 2, newFailures: [], failedBefore: [`${tests}/by-four.ll`] },
+  });
+  expect(fixed.patch).toContain(`-  ${assertion}\n+  ${fix}\n`);
+  expect(fixed.witnesses!.total).toBeGreaterThan(0);
+
+  expect(await check(true)).toMatchObject({ fixed: false, changedFiles: [], reproducer: { passes: false } });
+
+  const onlyThisInput = 'if (LLVMIsAArgument(LLVMGetOperand(Division, 0)) && LLVMIsAArgument(Divisor)) return;';
+  const narrow = await checkWith(`${onlyThisInput} ${assertion}`);
+  expect(narrow).toMatchObject({
+    fixed: false,
+    reproducer: { passes: true },
+    summary: expect.stringContaining('narrow'),
+  });
+
+  const harmful = await checkWith('return; // Gives up.', true);
+  expect(harmful).toMatchObject({ fixed: false, lit: { newFailures: [`${tests}/by-two.ll`] } });
+
+  const broken = await checkWith('undeclared();');
+  expect(broken).toMatchObject({ fixed: false, compileErrors: [{ path: join(source, 'llvm', pass), line: 7 }] });
+
+  writeFileSync(
+    join(source, 'llvm/lib/Transforms/Divide/CMakeLists.txt'),
+    'add_library(LLVMDivide Divide.cpp New.cpp)',
+  );
+  await expect(check(false)).rejects.toThrow('cannot rebuild the change to llvm/lib/Transforms/Divide/CMakeLists.txt');
+});
+
+test('a stock compiler has no fix to check', async () => {
+  const request = { source: { name: 'crash.ll', text }, lit: false, toolchain: 'stock-llvm-19' };
+  await expect(checkFix(request, recordingHost())).rejects.toThrow('Run faultline prepare');
+});

@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { fillSiteConfig } from '../../../server/checkfix/lit-config';
+import { verdictOf } from '../../../server/checkfix/verdict';
+
+const reproducer = { passes: true, summary: '' };
+const lit = { directories: [], total: 9, newFailures: [], failedBefore: ['old.ll'] };
+const witnesses = { total: 3, stillFailing: [{ description: '', text: '' }] };
+
+test.each([
+  [{}, false, 'does not compile'],
+  [{ reproducer: { passes: false, summary: '' } }, false, 'still fails'],
+  [{ reproducer, witnesses }, false, 'too narrow for 1 of 3 similar inputs'],
+  [{ reproducer, lit: { ...lit, newFailures: ['new.ll'] } }, false, 'breaks 1 regression test.'],
+  [{ reproducer, lit }, true, 'breaks none of 9'],
+])('%j is fixed: %s', (findings, fixed, summary) => {
+  expect(verdictOf(findings)).toEqual({ fixed, summary: expect.stringContaining(summary) });
+});
+
+test('a site configuration is valid Python whatever a path holds', () => {
+  const template = "a = path(r\"@DIR@\")\nb = @ON@\nc = @OFF@\nd = '@MAJOR@.@MINOR@'.split(' ')";
+  expect(fillSiteConfig(template, { DIR: '/a "b"\\$&@ON@', ON: true, MAJOR: '19' }).split('\n').slice(0, 4)).toEqual([
+    String.raw`a = path("/a \"b\"\\$&@ON@")`,
+    'b = 1',
+    'c = 0',
+    'd = "19.".split(\' \')',
+  ]);
+});
