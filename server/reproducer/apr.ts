@@ -8,13 +8,13 @@ import { limits } from './limits';
 
 /** An entry also holds the fix and its location. Those are answers, and are not read. */
 const entrySchema = z.object({
-  base_commit: z.string().optional(),
+  base_commit: z.string().nullish(),
   tests: z
     .array(
       z.object({
         file: z.string().default(''),
         commands: z.array(z.string()).max(limits.commands),
-        tests: z.array(z.object({ test_name: z.string(), test_body: z.string() })),
+        tests: z.array(z.object({ test_name: z.string(), test_body: z.string() })).min(1),
       }),
     )
     .min(1),
@@ -35,6 +35,10 @@ export function readAprEntry(text: string, name: string): Findings {
     const found = commands.flatMap((line, index) =>
       commandsInLine(line, commands.length > 1 ? `command ${index + 1}` : ''),
     );
+    if (found.length === 0 && commands.length > 0) {
+      const problem = `It runs none of opt, llc and clang: ${commands[0]!.slice(0, 200)}`;
+      found.push({ compiler: 'opt', cxxDriver: false, words: [], inputs: [], origin: '', problem });
+    }
     return tests.map((test) => ({
       language: languageOfName(file) ?? 'll',
       content: Buffer.from(normalizeText(test.test_body)),
@@ -42,7 +46,7 @@ export function readAprEntry(text: string, name: string): Findings {
       commands: found,
     }));
   });
-  return { sources, commands: [], baseCommit: entry.data.base_commit };
+  return { sources, commands: [], baseCommit: entry.data.base_commit ?? undefined };
 }
 
 function parseOneValue(text: string, name: string): unknown {

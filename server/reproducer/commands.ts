@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { FaultlineError, messageOf } from '../protocol/errors';
 import type { CompilerName } from '../protocol/report';
 import { looksLikeInput } from './flags';
@@ -53,7 +54,7 @@ function unwrap(words: string[]): string[] {
 export function commandsInLine(line: string, origin: string): FoundCommand[] {
   if (!/opt|llc|clang|cc|g\+\+/i.test(line)) return [];
   // Word processors and web pages bend quotes and dashes.
-  const plain = line
+  const plain = stripVTControlCharacters(line)
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')
     .replace(/(?<=\s)[–—−](?=\w)/g, '-');

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { FaultlineError } from '../protocol/errors';
+import type { Language } from '../protocol/report';
 import { numberLines } from './comments';
 import { decodeText, isBitcode, readInputFile } from './decode';
 import { textSource, type Findings, type FoundSource } from './findings';
@@ -14,6 +16,9 @@ export interface Input {
   /** Absent for pasted text. */
   directory?: string;
 }
+
+// ```llvm   > ```   ~~~c
+const codeFence = /^[ >]{0,8}(```|~~~[a-z+]*$)/m;
 
 /** Works out what kind of input this is, and finds the sources and commands in it. */
 export async function readFindings(input: Input): Promise<Findings> {
@@ -42,22 +47,32 @@ async function readText(text: string, { name, directory }: Input): Promise<Findi
     const source = textSource(text, named === 'bc' ? textInBitcodeFile(text, name) : named, { name });
     return { sources: [source], commands: await crashScriptCommands(name, directory) };
   }
-  if (/^jsonl?$/.test(extension) || /^\s*\{\s*"/.test(text)) return (await import('./apr')).readAprEntry(text, name);
+  // ```json … ```
+  const unfenced = /^\s*```(?:jsonl?)?\n(\{[^]*)```$/.exec(text.trimEnd())?.[1] ?? text;
+  if (/^jsonl?$/.test(extension) || /^\s*\{\s*"/.test(unfenced)) {
+    return (await import('./apr')).readAprEntry(unfenced, name);
+  }
+  // A log of a terminal holds its colours.
+  return readLooseText(stripVTControlCharacters(text), name, named);
+}
 
+/** Text whose name does not say what it is: an issue, a session, or a bare source. */
+async function readLooseText(text: string, name: string, named: Language | undefined): Promise<Findings> {
   const guessed = languageOfText(text);
   const language = named && named !== 'bc' && (guessed === 'll') === (named === 'll') ? named : guessed;
-  const whole = (): Findings => ({ sources: language ? [textSource(text, language, { name })] : [], commands: [] });
-  const isMarkdown = /^(md|markdown)$/.test(extension) || /^[ >]{0,8}(```|~~~(?!~*\^)[a-z+]*$)/m.test(text);
+  const whole = (language: Language): Findings => ({ sources: [textSource(text, language, { name })], commands: [] });
+  const isMarkdown = /^(md|markdown)$/.test(extensionOf(name)) || codeFence.test(text);
   if (text.length > limits.proseBytes) {
-    if (language && !isMarkdown) return whole();
+    if (language && !isMarkdown) return whole(language);
     throw tooLarge(name, limits.proseBytes, 'Save the source in it to a file of its own, and isolate that.');
   }
-  const inMarkdown = isMarkdown ? (await import('./markdown')).readMarkdown(text) : undefined;
-  // A selection from a Markdown file may be the bare inside of a code block.
-  if (inMarkdown && (directory || inMarkdown.sources.length > 0) && (inMarkdown.sources.length > 0 || !language))
-    return inMarkdown;
+  if (isMarkdown) {
+    const issue = (await import('./markdown')).readMarkdown(text);
+    // A selection from a Markdown file may be the bare inside of a code block.
+    if (issue.sources.length > 0 || !language) return issue;
+  }
   const lines = numberLines(text.replace(/\n$/, ''));
-  return !language || isTranscript(lines) ? readTranscript(lines) : whole();
+  return !language || isTranscript(lines) ? readTranscript(lines) : whole(language);
 }
 
 function bitcodeSource(name: string, content: Buffer): FoundSource {

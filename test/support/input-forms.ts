@@ -52,6 +52,7 @@ export function irForms(ir: string, flag: string): Form[] {
     'a transcript': {
       'session.txt': `kim@box:~/x$ cat a.ll\n${ir}kim@box:~/x$ opt --version\nLLVM 19\nkim@box:~/x$ ../bin/opt ${flag} \\\n  a.ll\n${dump}`,
     },
+    'a log with colours': { 'session.log': `\x1b[32m$\x1b[0m cat a.ll\n${ir}\x1b[32m$\x1b[0m opt ${flag} a.ll\n` },
     'a script with a here-document': {
       'run.sh': `#!/bin/sh\ncat > a.ll <<'END'\n${ir}END\ntimeout 10 opt ${flag} a.ll\n`,
     },
@@ -66,6 +67,7 @@ export function irForms(ir: string, flag: string): Form[] {
     'an issue with indented code': { 'issue.md': `opt ${flag} a.ll\n\n${indented(ir, '    ')}` },
     'a quoted issue': { 'issue.md': `${fence('llvm', clean).replace(/^(?=.|\n)/gm, '> ')}` },
     'an APR entry': { 'entry.json': JSON.stringify(entry, null, 2) },
+    'an APR entry in a code block': { 'entry.md': fence('json', JSON.stringify(entry)) },
     'a line of the APR JSONL': { 'entry.jsonl': `${JSON.stringify(entry)}\n` },
   });
 }
