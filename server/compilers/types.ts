@@ -64,6 +64,8 @@ export interface Trial extends Verdict {
 /** Knows one failure, and recognises it in other compiles. */
 export interface Oracle {
   readonly failure: Failure;
+  /** A hang is measured up to this many blocks rather than for a time, so that its coverage is the same every time. */
+  readonly blockLimit?: number;
   /** Compiles the variant and judges it. */
   trial(subject: Subject, variant: Variant): Promise<Trial>;
 }

@@ -34,7 +34,7 @@ export class StepTrials {
 
   coverage(steps: readonly number[]): Promise<Coverage | undefined> {
     return remembered(this.coverages, steps, async () => {
-      const probe = { coverage: true, blockLimit: blockLimitFor(this.oracle) };
+      const probe = { coverage: true, blockLimit: this.oracle.blockLimit };
       return (await this.subject.compile({ steps: this.withRequired(steps), probe })).coverage;
     });
   }
@@ -43,11 +43,6 @@ export class StepTrials {
     const chosen = new Set(steps);
     return this.subject.steps.filter(({ id, required }) => required || chosen.has(id)).map(({ id }) => id);
   }
-}
-
-/** A hang is measured up to a count of blocks rather than a time, so that its coverage is the same every time. */
-export function blockLimitFor({ failure }: Oracle): number | undefined {
-  return failure.kind === 'hang' ? 40_000_000 : undefined;
 }
 
 function remembered<T>(answers: Map<string, T>, steps: readonly number[], compute: () => T): T {

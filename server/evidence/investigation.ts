@@ -2,7 +2,6 @@ import type { Compiled, Focus } from '../compilers/types';
 import type { Coverage, Location, Probe, ProbeRequest, StackSample } from '../coverage/types';
 import type { FoundSteps } from '../engine/find-steps';
 import type { Session } from '../engine/session';
-import { blockLimitFor } from '../engine/step-trials';
 import type { BlockFlags, Observations, ObservedStack } from '../ranking/observations';
 import { Random } from '../search/random';
 import type { Toolchain } from '../toolchain/types';
@@ -56,6 +55,7 @@ export class Investigation {
     };
     this.focusIndexes = new Int32Array(this.blocks.reduce((a, b) => Math.max(a, b), 0) + 1).fill(-1);
     this.blocks.forEach((block, index) => (this.focusIndexes[block] = index));
+    this.observations.branches = Uint8Array.from(this.blocks, (block) => Number(probe.map.canFlip(block)));
     this.assignLayers();
   }
 
@@ -68,7 +68,7 @@ export class Investigation {
   ) {
     session.host.progress({ stage: 'Measuring the failing run' });
     const { subject, oracle } = found.focus;
-    const probe = { coverage: true, watch: subject.mutators, blockLimit: blockLimitFor(oracle) };
+    const probe = { coverage: true, watch: subject.mutators, blockLimit: oracle.blockLimit };
     const failing = await subject.compile({ probe });
     const { coverage } = failing;
     if (coverage)
@@ -80,7 +80,7 @@ export class Investigation {
   /** For a trial near the failing run. One that takes far longer has gone astray, and is stopped. */
   get measuring(): ProbeRequest {
     const end = this.failing.coverage.timing?.end ?? Infinity;
-    return { coverage: true, blockLimit: blockLimitFor(this.focus.oracle) ?? 10 * end + 20_000_000 };
+    return { coverage: true, blockLimit: this.focus.oracle.blockLimit ?? 10 * end + 3_000_000 };
   }
 
   /** The block's place among the observations, given one if it has none. Undefined for code that is not ranked. */

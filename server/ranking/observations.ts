@@ -29,6 +29,8 @@ export interface Observations {
   /** How often, and when, each block of the focused run ran. Its length is their number. */
   counts: Uint32Array;
   timing?: { first: Uint32Array; last: Uint32Array; end: number };
+  /** Blocks that end in a branch. */
+  branches?: BlockFlags;
   /** For each causal step, the blocks that do not run without it. */
   differences?: { step: number; name: string; guilty: boolean; size: number; blocks: BlockFlags }[];
   /** The debug-counter event that brings the failure: the blocks that it runs, and those that it is first to run. */
