@@ -1,10 +1,11 @@
 import type { Reduction } from '../protocol/operations';
-import type { Report } from '../protocol/report';
+import type { Frame, Report } from '../protocol/report';
 import { joinWords } from '../protocol/shell-words';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const sourceCharacters = 30_000;
-const outputCharacters = 4000;
+const commandCharacters = 6000;
+const outputCharacters = 3000;
 
 /** A comment for an issue. Whatever came from the reproducer or the compiler is set as code, so it stays text. */
 export function toMarkdown(report: Report, reduction?: Reduction): string {
@@ -20,7 +21,8 @@ export function toMarkdown(report: Report, reduction?: Reduction): string {
     ...folded('Expected', failure.expected),
     ...folded('Actual', failure.actual),
     ...folded('Counterexample', failure.counterexample),
-    ...folded('Compiler output', failure.output),
+    ...folded('Compiler output', compilerMessage(report)),
+    ...folded('Stack', failure.stack.slice(0, 20).map(describeFrame).join('\n')),
     ...folded('Notes', notes.join('\n')),
     '<sub>Isolated with Faultline. Causal passes are tested; the ranking is an estimate.</sub>',
   ];
@@ -38,12 +40,23 @@ function reproducerSection({ reproducer, command }: Report, reduction: Reduction
   const output = command.compiler === 'opt' || command.args[0] === '-cc1' ? ['-S'] : [];
   const compileOnly = /clang|gcc/.test(command.compiler) && output.length === 0 && !/\bmain\b/.test(text) ? ['-c'] : [];
   const words = [command.compiler, ...command.args, ...output, ...compileOnly, `reproducer.${language}`];
+  const line = joinWords(words);
   const label = { ll: 'llvm', bc: '', c: 'c', i: 'c', cpp: 'cpp', ii: 'cpp' }[language];
   return [
     '### Reproducer',
     language === 'bc' ? 'The source is bitcode. Attach it as a file.' : source(text, label),
-    fence(joinWords(words), 'sh'),
+    line.length > commandCharacters ? 'The command is too long for a comment. Attach it as a file.' : fence(line, 'sh'),
   ];
+}
+
+/** Without LLVM's stack dump and the source root, which tell of this machine's folders and nothing of the bug. */
+function compilerMessage({ failure, toolchain }: Report): string | undefined {
+  const message = failure.output?.split(/^(?:PLEASE submit a bug|Stack dump:)/m, 1)[0];
+  return toolchain.sourceRoot ? message?.replaceAll(`${toolchain.sourceRoot}/`, '') : message;
+}
+
+function describeFrame(frame: Frame): string {
+  return frame.path ? `${frame.function} at ${frame.path}:${frame.line ?? '?'}` : frame.function;
 }
 
 function causalPasses({ steps }: Report): string[] {

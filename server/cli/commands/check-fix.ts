@@ -16,7 +16,7 @@ export function addCheckFix(program: Command, flags: string[]): Command {
     .option('-o, --output <file>', 'also save the result and the patch as JSON')
     .action(async (file: string, options: IsolateOptions & { lit: boolean }) => {
       const request = await requestFor(file, options, flags);
-      const { checkFix } = await import('../../checkfix').catch((error) => Promise.reject(error));
+      const { checkFix } = await import('../../checkfix');
       const result = await withHost(options, (host) => checkFix({ ...request, lit: options.lit }, host));
       if (options.json) printDocument(toJson(result));
       else print(fixText(result));

@@ -16,8 +16,8 @@ export function addReduce(program: Command, flags: string[]): Command {
     .option('-o, --output <file>', 'also save what is printed')
     .action(async (file: string, options: IsolateOptions & { markdown?: boolean }) => {
       const request = await requestFor(file, options, flags);
-      const { reduce } = await import('../../reduce').catch((error) => Promise.reject(error));
-      const { isolate } = await import('../../engine/isolate').catch((error) => Promise.reject(error));
+      const { reduce } = await import('../../reduce');
+      const { isolate } = await import('../../engine/isolate');
       const { reduction, report } = await withHost(options, async (host) => ({
         reduction: await reduce(request, host),
         report: options.markdown ? await isolate(request, host) : undefined,

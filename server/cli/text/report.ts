@@ -85,5 +85,5 @@ function sourceLines({ toolchain, sourceHashes }: Report, { path, line, endLine 
     .split('\n')
     .slice(line - 1, Math.min(endLine, line + shown.linesOfSpan - 1));
   const margin = Math.min(...lines.filter((text) => text.trim()).map((text) => text.search(/\S/)));
-  return lines.map((text, offset) => `${line + offset} | ${text.slice(margin, margin + 160)}`);
+  return lines.flatMap((text, offset) => (text.trim() ? `${line + offset} | ${text.slice(margin, margin + 160)}` : []));
 }
