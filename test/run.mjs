@@ -1,0 +1,30 @@
+// `npm test`: installs what is missing, and then runs every check.
+import { spawnSync } from 'node:child_process';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+// Beside those that `faultline prepare` installs for itself.
+const systemPackages = ['cmake', 'ninja-build', 'g++', 'gcc-12', 'gdb', 'git', 'parallel', 'llvm-16', 'llvm-22'];
+
+// Preparing changes the default toolchain, so the tests keep out of the user's cache.
+const cache = process.env.FAULTLINE_TEST_CACHE ?? join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'faultline-test');
+const env = { ...process.env, FAULTLINE_CACHE: cache, FAULTLINE_E2E_CACHE: cache, DEBIAN_FRONTEND: 'noninteractive' };
+
+function run(file, ...args) {
+  const { status } = spawnSync(file, args, { env, stdio: 'inherit' });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+const isInstalled = (name) =>
+  spawnSync('dpkg-query', ['--show', '--showformat=${db:Status-Status}', name], { encoding: 'utf8' }).stdout === 'installed';
+const missing = systemPackages.filter((name) => !isInstalled(name));
+if (missing.length > 0) {
+  console.error(`Installing ${missing.join(' ')}`);
+  const aptGet = [...(process.getuid() === 0 ? [] : ['sudo']), 'apt-get', '-qq'];
+  run(...aptGet, 'update');
+  run(...aptGet, 'install', '--yes', '--no-install-recommends', ...missing);
+}
+
+for (const script of ['build', 'typecheck', 'lint', 'format:check']) run('npm', 'run', '--silent', script);
+run(process.execPath, 'dist/cli.js', 'prepare', '--libraries', 'InstCombine', '--yes');
+run('npx', 'vitest', 'run', ...process.argv.slice(2));
