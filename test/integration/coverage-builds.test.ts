@@ -115,6 +115,13 @@ describe.each([
       expect(hang.sampled()[0]!.frames[0]).toMatchObject({ function: 'spin', path: 'llvm/lib/Main.cpp' });
     }));
 
+  test("gives the first failure's stack even without coverage", () =>
+    withProbe(async (run) => {
+      const [innermost] = (await run('assert', {})).finalStack();
+      expect(innermost).toMatchObject({ function: 'checkPositive', line: 21 });
+      expect(allFiles()).toEqual(builtFiles);
+    }));
+
   test('says so when coverage is lost', () =>
     withProbe(async (run, _, { notes }) => {
       expect((await run('vanish')).coverage).toBeUndefined();

@@ -35,7 +35,6 @@ test('reads a backtrace with and without debug information', () => {
 #1  0x00005555555553d8 in (anonymous namespace)::Folder<int (*)(int)>::fold(llvm::Value*) const ()
 #2  llvm::Pass::run (this=..., F=...) at /my src/Pass.cpp:44`;
   expect(parseBacktrace(backtrace)).toEqual([
-    { name: 'raise' },
     { name: 'Folder::fold' },
     { name: 'Pass::run', position: { file: '/my src/Pass.cpp', line: 44 } },
   ]);

@@ -37,16 +37,16 @@ const script = [
 
 /**
  * Runs the command again under gdb, which makes it exit where it would have died, so that it writes its counters.
- * Returns the stack at that point: empty if the run ended by itself, and undefined without gdb.
+ * Returns the stack at that point: empty if the run ended by itself, or without gdb.
  */
 export async function replayToExit(
   command: Command,
   hangs: boolean,
   { runner, scratch, timeoutSeconds }: Session,
-): Promise<DebuggerFrame[] | undefined> {
+): Promise<DebuggerFrame[]> {
   const gdb = findProgram('gdb');
   const prlimit = findProgram('prlimit');
-  if (!gdb || (hangs && !prlimit)) return undefined;
+  if (!gdb || (hangs && !prlimit)) return [];
   const seconds = command.limits?.seconds ?? timeoutSeconds;
   // The limit ends in a signal, at which gdb stops as it does at a crash.
   const interrupter = hangs
@@ -87,10 +87,18 @@ function plainPath(program: string, scratch: Scratch): string {
 // #7  llvm::Pass::run (this=..., F=...) at /src/Pass.cpp:44
 // #8  0x00007ffff7e10fb2 in raise () from /lib/libc.so.6
 const frameLine = /^#\d+ +(?:0x[\da-f]+ in )?(.+?) \([^()]*\)(?: at (.+):(\d+)| from .+)?$/gm;
+const aborting = /^(__|(raise|abort|pthread_kill|\?\?)$)/;
 
+/** Innermost first, from where the compiler called the C library to abort. */
 export function parseBacktrace(text: string): DebuggerFrame[] {
-  return [...text.matchAll(frameLine)].map(([, name, file, line]) => ({
+  const frames = [...text.matchAll(frameLine)].map(([, name, file, line]) => ({
     name: plainFunctionName(name!),
     position: file ? { file, line: Number(line) } : undefined,
   }));
+  return frames.slice(
+    Math.max(
+      0,
+      frames.findIndex(({ name }) => !aborting.test(name)),
+    ),
+  );
 }

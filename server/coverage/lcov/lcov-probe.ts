@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import type { Session } from '../../engine/session';
-import type { Command } from '../../process/runner';
+import { findProgram } from '../../process/find-program';
+import type { Command, ProcessResult } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import type { Coverage, Probe, ProbedRun, ProbeRequest, StackFrame } from '../types';
 import { openGcovExporter } from './gcov-exporter';
@@ -36,6 +37,7 @@ export async function openLcovProbe(build: CoverageBuild, session: Session): Pro
 class LcovProbe implements Probe {
   readonly slow = true;
   readonly noFlipsBecause = 'they need a compiler that Faultline has instrumented itself';
+  private hasSeenFailure = false;
 
   constructor(
     readonly map: LineMap,
@@ -44,38 +46,39 @@ class LcovProbe implements Probe {
   ) {}
 
   async run(command: Command, request: ProbeRequest): Promise<ProbedRun> {
-    const { runner, scratch, notes } = this.session;
-    const noStacks = { finalStack: () => [], watched: () => [], sampled: () => [] };
+    if (request.coverage) return this.runCounting(command);
     // The runner discards the counters of a command that names no place for them.
-    if (!request.coverage) return { process: await runner.run(command), ...noStacks };
+    const process = await this.session.runner.run(command);
+    // A stack costs a run under gdb, so only the first failure, which is the one reported, gets it unasked.
+    if (!process.signal || this.hasSeenFailure) return probedRun(process, []);
+    this.hasSeenFailure = true;
+    return probedRun(process, await this.replay(command, process));
+  }
 
-    const folders: string[] = [];
-    const countingCommand = () => {
-      folders.unshift(scratch.freshDirectory());
-      return { ...command, env: { ...command.env, ...this.exporter.environment(folders[0]!) } };
-    };
+  private async runCounting(command: Command): Promise<ProbedRun> {
+    const { runner, scratch, notes } = this.session;
+    const [first, second] = [scratch.freshDirectory(), scratch.freshDirectory()];
+    const countingInto = (folder: string) => ({
+      ...command,
+      env: { ...command.env, ...this.exporter.environment(folder) },
+    });
     try {
-      const process = await runner.run(countingCommand());
-      const hangs = process.stopped === 'time';
-      let frames: StackFrame[] = [];
-      let counted = this.exporter.hasCounters(folders[0]!);
-      if (!counted) {
-        const stack = process.stopped === 'output' ? [] : await replayToExit(countingCommand(), hangs, this.session);
-        frames = (stack ?? []).map(({ name, position }) => this.map.frameOf(name, position));
-        // A replay that did not stop did something else than the run.
-        counted = frames.length > 0 && this.exporter.hasCounters(folders[0]!);
-        if (!counted) notes.add(missingCoverageNote(stack !== undefined));
-      }
-      return {
-        ...noStacks,
-        process,
-        coverage: counted ? await this.readCoverage(folders[0]!) : undefined,
-        finalStack: () => (hangs ? [] : frames),
-        sampled: () => (hangs && frames.length ? [{ time: 0, frames }] : []),
-      };
+      const process = await runner.run(countingInto(first));
+      if (this.exporter.hasCounters(first)) return probedRun(process, [], await this.readCoverage(first));
+      const frames = await this.replay(countingInto(second), process);
+      // A replay that did not stop did something else than the run.
+      if (frames.length && this.exporter.hasCounters(second))
+        return probedRun(process, frames, await this.readCoverage(second));
+      notes.add(missingCoverageNote());
+      return probedRun(process, frames);
     } finally {
-      for (const folder of folders) await rm(folder, { recursive: true, force: true });
+      for (const folder of [first, second]) await rm(folder, { recursive: true, force: true });
     }
+  }
+
+  private async replay(command: Command, { stopped }: ProcessResult): Promise<StackFrame[]> {
+    const stack = stopped === 'output' ? [] : await replayToExit(command, stopped === 'time', this.session);
+    return stack.map(({ name, position }) => this.map.frameOf(name, position));
   }
 
   private async readCoverage(folder: string): Promise<Coverage> {
@@ -94,7 +97,18 @@ class LcovProbe implements Probe {
   }
 }
 
-function missingCoverageNote(hasGdb: boolean): string {
+function probedRun(process: ProcessResult, frames: StackFrame[], coverage?: Coverage): ProbedRun {
+  const hangs = process.stopped === 'time';
+  return {
+    process,
+    coverage,
+    finalStack: () => (hangs ? [] : frames),
+    watched: () => [],
+    sampled: () => (hangs && frames.length ? [{ time: 0, frames }] : []),
+  };
+}
+
+function missingCoverageNote(): string {
   const loss = 'The coverage of a run is missing: a coverage build writes no counters when it crashes or is stopped.';
-  return hasGdb ? `${loss} gdb could not recover them.` : `${loss} Install gdb, which recovers them.`;
+  return findProgram('gdb') ? `${loss} gdb could not recover them.` : `${loss} Install gdb, which recovers them.`;
 }
