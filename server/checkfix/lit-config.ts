@@ -14,6 +14,8 @@ export function fillSiteConfig(template: string, values: Record<string, string |
     // That call expands `%(name)s`, and would trip over a percent sign in a path.
     .replaceAll('lit_config.substitute(', 'str(');
   const additions = [
+    // lit would resolve the links that hide spaces in the real paths from it.
+    'os.path.realpath = os.path.abspath',
     // Keeps a --coverage build from adding to the counters in its own folder.
     'config.environment["GCOV_PREFIX"] = os.path.join(config.llvm_obj_root, "gcov")',
     // lit asks llvm-config about assertions, which does not know that our tools have them.

@@ -24,7 +24,7 @@ test('check-fix tells a real fix from none, a narrow one, a harmful one and one 
   await cmake('clang++-19');
   await prepare({ source, build, libraries: ['Divide'] }, recordingHost());
 
-  const check = (lit: boolean) => checkFix({ source: { name: 'crash.ll', text }, lit, budget: 12 }, recordingHost());
+  const check = (lit: boolean) => checkFix({ source: { name: 'crash.ll', text }, lit, budget: 20 }, recordingHost());
   const checkWith = async (replacement: string, lit = false) => {
     edit(pass, assertion, replacement);
     const before = state();
@@ -46,7 +46,7 @@ test('check-fix tells a real fix from none, a narrow one, a harmful one and one 
 
   expect(await check(true)).toMatchObject({ fixed: false, changedFiles: [], reproducer: { passes: false } });
 
-  const onlyThisInput = 'if (LLVMIsAArgument(LLVMGetOperand(Division, 0)) && LLVMIsAArgument(Divisor)) return;';
+  const onlyThisInput = 'if (!__builtin_strcmp(LLVMPrintValueToString(Division), "  %r = udiv i32 %x, %y")) return;';
   const narrow = await checkWith(`${onlyThisInput} ${assertion}`);
   expect(narrow).toMatchObject({
     fixed: false,
