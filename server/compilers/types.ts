@@ -109,6 +109,8 @@ export interface Focus {
   guiltyAlone?: Variant;
   /** From a further search, among required steps that are finer than the others. */
   finer?: StepFinding[];
+  /** The blocks that each causal step runs within `subject`'s compile, where the compiler can tell exactly. */
+  stepRuns?(): Promise<{ step: number; blocks: Uint32Array }[]>;
 }
 
 /** One source under one command, as a sequence of steps that can be left out. */

@@ -64,13 +64,14 @@ export class ReportDraft {
     });
   }
 
-  record({ steps, outcome }: Decision, verdict: Verdict | undefined): void {
+  record({ steps, outcome }: Pick<Decision, 'steps' | 'outcome'>, verdict: Verdict | undefined): void {
     const role = ({ fail: 'pruned', pass: 'preparing', other: 'kept' } as const)[outcome];
     const without = { outcome, summary: verdict?.summary ?? '' };
     this.changeSteps(({ id }) => (steps.includes(id) ? { role, causal: outcome === 'pass', without } : {}));
   }
 
-  setFocus({ guilty, firstShownAt }: Focus): void {
+  setFocus({ guilty, firstShownAt, finer = [] }: Focus): void {
+    for (const finding of finer) this.record(finding, finding);
     this.report.failure = { ...this.report.failure, firstShownAt };
     this.report.stats.secondsToSteps = this.seconds();
     this.changeSteps(({ id }) => (guilty.includes(id) ? { role: 'guilty', causal: true } : {}));

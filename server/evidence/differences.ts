@@ -7,8 +7,12 @@ export const differences: EvidenceSource = {
   async gather(investigation) {
     const { found, focus, observations, probe } = investigation;
     const nameOf = (step: number) => found.trials.subject.steps.find(({ id }) => id === step)?.name ?? '';
-    const guiltyBlocks = await blocksOfGuiltySteps(investigation);
-    const size = guiltyBlocks.reduce((sum, flag) => sum + flag, 0);
+    const exact = ((await focus.stepRuns?.()) ?? []).map(({ step, blocks }) => {
+      return { step, name: nameOf(step), guilty: focus.guilty.includes(step), blocks: investigation.ran({ blocks }) };
+    });
+    const byDifference = await blocksOfGuiltySteps(investigation);
+    const guiltyBlocks = exact.find(({ guilty }) => guilty)?.blocks ?? byDifference;
+    const size = sizeOf(guiltyBlocks);
     observations.differences = focus.guilty.map((step) => ({
       step,
       name: nameOf(step),
@@ -16,7 +20,8 @@ export const differences: EvidenceSource = {
       size,
       blocks: guiltyBlocks,
     }));
-    if (probe.slow) return;
+    for (const run of exact) if (!run.guilty) observations.differences.push({ ...run, size: sizeOf(run.blocks) });
+    if (probe.slow || exact.length > 0) return;
 
     const { kept, causal } = found.search;
     const preparing = causal.map(({ step }) => step).filter((step) => !focus.guilty.includes(step));
@@ -59,6 +64,8 @@ async function blocksOfGuiltySteps(investigation: Investigation): Promise<Uint8A
   const anyway = without?.coverage && investigation.ran(without.coverage);
   return inScope.map((flag, index) => (anyway?.[index] ? 0 : flag));
 }
+
+const sizeOf = (flags: Uint8Array) => flags.reduce((sum, flag) => sum + flag, 0);
 
 function onlyIn(run: Coverage, other: Coverage): number[] {
   const shared = new Set(other.blocks);

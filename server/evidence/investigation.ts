@@ -101,7 +101,7 @@ export class Investigation {
   }
 
   /** Which blocks of the failing run another run has too. */
-  ran({ blocks }: Coverage): BlockFlags {
+  ran({ blocks }: Pick<Coverage, 'blocks'>): BlockFlags {
     const flags = new Uint8Array(this.observations.counts.length);
     for (const block of blocks) {
       const index = this.focusIndexes[block] ?? -1;

@@ -33,6 +33,13 @@ export class Dumps {
     return this.fileOf(pass) !== undefined;
   }
 
+  /** The assembler names of the functions that a pass started on, in order. */
+  functionsOf(pass: string): string[] {
+    const file = this.fileOf(pass);
+    const headers = file === undefined ? [] : [...readFileSync(file, 'utf8').matchAll(functionHeader)];
+    return [...new Set(headers.map((header) => header[1]!))];
+  }
+
   /** The code after the first of these passes that ran and printed it. */
   firstOf(passes: readonly string[]): Bodies | undefined {
     for (const pass of passes) {

@@ -3,6 +3,7 @@ import { crashOracle } from '../../oracles/crash';
 import { pruneFromTail } from '../../search/tail-pruning';
 import type { Focus, Oracle, Pruned, StepFinding } from '../types';
 import { runningPass } from './crash';
+import { runsOfPasses } from './pass-runs';
 import { isInstanceOf, isOptional, parsePassList } from './passes';
 import type { GccStep } from './pipeline';
 import type { GccSubject } from './subject';
@@ -29,12 +30,15 @@ export async function focusOnGuiltyPass(whole: GccSubject, flags: Pruned, oracle
   const guilty = guiltyPass ? [guiltyPass, ...ownFlags] : causalFlags.slice(-1);
 
   const summary = 'Its flag is off, and the failure remains.';
+  const focused = checked ?? found;
+  const measured = [...new Set([...focused.causal, ...(guiltyPass ? [guiltyPass] : [])])];
   return {
     guilty: guilty.map(({ id }) => id),
     firstShownAt: (shownIn ?? found.causal.at(-1) ?? guilty[0])?.id,
-    subject: (checked ?? found).subject.with({ guilty }),
-    oracle: (checked ?? found).oracle,
+    subject: focused.subject.with({ guilty }),
+    oracle: focused.oracle,
     finer: [{ steps: gatedOff, outcome: 'fail', summary }, ...found.findings],
+    stepRuns: () => runsOfPasses(focused.subject, measured, focused.oracle),
   };
 }
 

@@ -59,6 +59,13 @@ export class Pipeline {
     return this.steps.filter(({ kind, name }) => kind === 'pass' && isSubPass(name));
   }
 
+  /** The next pass whose gate is sure to be asked, whenever this one has run. */
+  passAfter(name: string): string | undefined {
+    const position = this.passes.findIndex((pass) => pass.name === name);
+    const own = this.passes[position]!.nesting;
+    return this.passes.slice(position + 1).find(({ nesting }) => nesting.every((outer, at) => outer === own[at]))?.name;
+  }
+
   /** The options that leave some steps out. */
   optionsWithout(isLeftOut: (step: GccStep) => boolean): string[] {
     const options = this.steps
