@@ -1,7 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CodeMap, Coverage } from '../../coverage/types';
-import { blockLimitFor } from '../../engine/step-trials';
 import { firstFailing } from '../../search/first-failing';
 import type { Oracle } from '../types';
 import { dumpFlags, Dumps } from './dumps';
@@ -20,7 +19,7 @@ export async function runsOfPasses(subject: GccSubject, passes: readonly GccStep
   if (subject.probe?.slow !== false || passes.length === 0) return [];
   const { scratch, runner } = subject.setup.cc1.context.session;
   const directory = scratch.freshDirectory();
-  const blockLimit = blockLimitFor(oracle);
+  const { blockLimit } = oracle;
   await subject.compile({ extraArgs: dumpFlags(directory), probe: { blockLimit } });
   const dumps = new Dumps(directory);
   const functions = passes.map(({ name }) => dumps.functionsOf(name));
