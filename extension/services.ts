@@ -49,8 +49,3 @@ export class Services {
     this.own(vscode.commands.registerCommand(`faultline.${name}`, guarded));
   }
 }
-
-/** Sets `faultline.<key>` for the `when` clauses of menus, views and keys. */
-export function setContext(key: string, value: unknown): void {
-  void vscode.commands.executeCommand('setContext', `faultline.${key}`, value);
-}

@@ -1,7 +1,13 @@
 import type { Step } from '../server/protocol/report';
 
-/** A step with its place in the whole sequence, from 1. */
-export type Row = Step & { number: number };
+/** `causal` stands in for `preparing` until some step is known to be guilty. */
+export type Role = Step['role'] | 'causal';
+
+export type Row = Pick<Step, 'id' | 'name' | 'text' | 'nesting' | 'causal' | 'without'> & {
+  /** Its place in the whole sequence, from 1. */
+  number: number;
+  role: Role;
+};
 
 /** A run of neighbouring rows inside one pass manager. */
 export interface Band {
@@ -12,7 +18,12 @@ export interface Band {
 }
 
 export function numbered(steps: Step[]): Row[] {
-  return steps.map((step, index) => ({ ...step, number: index + 1 }));
+  const hasVerdict = steps.some(({ role }) => role === 'guilty');
+  return steps.map((step, index) => ({
+    ...step,
+    number: index + 1,
+    role: step.causal && !hasVerdict ? 'causal' : step.role,
+  }));
 }
 
 export function matches(row: Row, search: string): boolean {
@@ -68,11 +79,12 @@ export function placeLabels<T extends Label>(labels: T[], lanes: number, room: n
 }
 
 /** One sentence on what the search has found. */
-export function tally(steps: Step[]): string {
-  const having = (role: Step['role']) => steps.filter((step) => step.role === role).length;
+export function tally(steps: Row[]): string {
+  const having = (role: Role) => steps.filter((step) => step.role === role).length;
   const parts = [
     [having('guilty'), 'guilty'],
     [having('preparing'), 'preparing'],
+    [having('causal'), 'causal'],
     [having('kept'), 'kept'],
     [having('pruned'), 'pruned'],
     [having('pending'), 'not tried'],

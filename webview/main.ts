@@ -75,7 +75,7 @@ function render(): void {
   listed = rows.filter(isMatch);
 
   header.show(report);
-  counts.text(tally(report.steps));
+  counts.text(tally(all));
   chart.show({ rows, selected: row?.id, firstShownAt, isMatch });
   showDetails({
     row,

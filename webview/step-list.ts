@@ -28,6 +28,7 @@ export class StepList {
         'Steps. Left and right arrows move between causal steps, and Enter compares before and after.',
       )
       .on('keydown', (event: KeyboardEvent) => this.press(event));
+    new ResizeObserver(() => this.scrollToSelected()).observe(this.list.node()!);
     this.empty = element(parent, 'p', 'muted', 'No step matches.').attr('role', 'status');
   }
 
@@ -69,7 +70,7 @@ export class StepList {
     const current = items.filter((row) => row.id === selected).node();
     this.list.attr('aria-activedescendant', current?.id ?? null).attr('hidden', rows.length > 0 ? null : '');
     this.empty.attr('hidden', rows.length > 0 ? '' : null);
-    if (moved && current) this.scrollTo(current);
+    if (moved) this.scrollToSelected();
   }
 
   focus(): void {
@@ -77,8 +78,10 @@ export class StepList {
   }
 
   // scrollIntoView would move the whole page as well.
-  private scrollTo(item: HTMLElement): void {
+  private scrollToSelected(): void {
     const list = this.list.node()!;
+    const item = list.querySelector<HTMLElement>('[aria-selected="true"]');
+    if (!item) return;
     const top = item.offsetTop - list.scrollTop;
     if (top >= 0 && top + item.offsetHeight <= list.clientHeight) return;
     list.scrollTop = item.offsetTop - (list.clientHeight - item.offsetHeight) / 2;

@@ -23,7 +23,7 @@ export function button(
   onClick: () => void,
   appearance: 'primary' | 'secondary' | 'icon' = 'secondary',
 ): Box {
-  return element(parent, 'vscode-button', undefined, label).attr('appearance', appearance).on('click', onClick);
+  return element(parent, 'vscode-button', undefined, label).property('appearance', appearance).on('click', onClick);
 }
 
 /** Looks like a link. It has no address, so nothing in a report can become one. */

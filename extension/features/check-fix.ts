@@ -38,7 +38,9 @@ export function activate(services: Services): void {
     const first: NextSteps =
       checked.compileErrors.length > 0
         ? { 'Show Problems': command('workbench.actions.view.problems') }
-        : { 'Show Details': () => vscode.window.showTextDocument(details(), { viewColumn: sourceColumn() }) };
+        : {
+            'Show Details': async () => vscode.window.showTextDocument(details(), { viewColumn: await sourceColumn() }),
+          };
     offer(checked.fixed ? 'info' : 'warning', checked.summary, {
       ...first,
       'Save as JSON': command('faultline.saveFixResult'),

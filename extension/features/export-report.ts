@@ -29,7 +29,10 @@ export function activate(services: Services): void {
 
     const text = await server.call('exportReport', { report, format: picked.format, reduction });
     const name = `${stem()}${picked.extension}`;
-    await vscode.window.showTextDocument(documents.create(name, text), { viewColumn: sourceColumn(), preview: false });
+    await vscode.window.showTextDocument(documents.create(name, text), {
+      viewColumn: await sourceColumn(),
+      preview: false,
+    });
     offer('info', `${picked.label}: ready.`, {
       Copy: () => vscode.env.clipboard.writeText(text),
       'Save As…': () => saveAs(log, name, text),

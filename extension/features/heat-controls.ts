@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import { setContext, type Services } from '../services';
+import type { Services } from '../services';
 import { count, plain } from '../shell/plain-text';
 import { changeSetting, setting } from '../shell/settings';
+import { setContext } from '../shell/window';
 
 const amounts = [3, 10, 25, 50, 100, 250, 1000];
 

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import type { HistoryEntry } from '../results/history';
-import { setContext, type Services } from '../services';
+import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
 import { plain } from '../shell/plain-text';
+import { setContext } from '../shell/window';
 
 export function activate(services: Services): void {
   const { active, history } = services;

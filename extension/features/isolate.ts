@@ -8,7 +8,9 @@ import { reveal } from '../results/reveal';
 import { SourceRoot } from '../results/source-root';
 import type { Services } from '../services';
 import { command, offer, showError } from '../shell/errors';
+import { Paced } from '../shell/paced';
 import { withSettings } from '../shell/settings';
+import { windowCaughtUp } from '../shell/window';
 import { chooseRequest, nameOf, type Input } from '../starting/choose-request';
 import { clipboardInput, fileInput, selectionInput } from '../starting/inputs';
 
@@ -47,22 +49,22 @@ async function isolate(services: Services, request: IsolateRequest): Promise<voi
   tasks.cancel('isolate');
   const id = newRunId();
   const show = presenter(services, id, request);
-  // Presenting waits for the disk, and a later report must not overtake an earlier one.
-  let presented = Promise.resolve();
-  const enqueue = (report: Report, status: RunStatus) => {
-    presented = presented.then(() => show(report, status)).catch((error) => showError(error, services.log));
-  };
+  const shown = new Paced<[Report, RunStatus]>(([report, status]) =>
+    show(report, status).then(windowCaughtUp, (error) => showError(error, services.log)),
+  );
   try {
     const title = `Isolating ${nameOf(request.source)}`;
-    const report = await tasks.run(title, 'isolate', withSettings(request), (partial) => enqueue(partial, 'running'));
+    const report = await tasks.run(title, 'isolate', withSettings(request), (partial) =>
+      shown.push([partial, 'running']),
+    );
     await services.remember({ id, report, request }).catch((error) => {
       offer('warning', `The report could not be added to the history: ${messageOf(error)}`, {
         'Save It Elsewhere': command('faultline.saveReport'),
       });
     });
-    enqueue(report, 'finished');
+    shown.push([report, 'finished']);
   } finally {
-    await presented;
+    await shown.settled();
     if (active.current?.status === 'running') active.update(id, { status: 'stopped' });
   }
 }

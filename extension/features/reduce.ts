@@ -20,7 +20,7 @@ export function activate(services: Services): void {
     reduction.notes.forEach((note) => log.info(note));
 
     const { text, linesBefore, linesAfter, passes, notes } = reduction;
-    const options = { viewColumn: sourceColumn(), preview: false };
+    const options = { viewColumn: await sourceColumn(), preview: false };
     await vscode.window.showTextDocument(documents.create('reduced.ll', text), options);
     const sizes = `Reduced from ${count(linesBefore, 'line')} to ${linesAfter}`;
     offer('info', [passes.length > 0 ? `${sizes}, with ${passes.join(', ')}.` : `${sizes}.`, ...notes].join(' '), {

@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import type { PrepareRequest } from '../../server/protocol/operations';
 import type { Family, SetupChoice } from '../../server/protocol/requests';
-import { setContext, type Services } from '../services';
+import type { Services } from '../services';
 import { command, offer } from '../shell/errors';
 import { plain } from '../shell/plain-text';
 import { runOptions, workspaceFolders } from '../shell/settings';
+import { setContext } from '../shell/window';
 
 type Item = vscode.QuickPickItem & { choice?: SetupChoice };
 

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import { driftNotes } from '../results/open-sources';
 import { verdict } from '../results/wording';
-import { setContext, type Services } from '../services';
+import type { Services } from '../services';
 import { plain, shorten } from '../shell/plain-text';
 import { setting } from '../shell/settings';
+import { setContext } from '../shell/window';
 
 type Action = vscode.QuickPickItem & { command: string };
 
@@ -48,7 +49,6 @@ export function activate(services: Services): void {
     status,
     drift,
     tasks.onDidChange(showStatus),
-    tasks.onDidChange(() => setContext('busy', tasks.running.size > 0)),
     active.onDidChange(showStatus),
     sources.onDidChange(showDrift),
     vscode.window.onDidChangeActiveTextEditor(showDrift),

@@ -26,7 +26,7 @@ export function activate(services: Services): void {
       documents.create(`before.step${extension}`, before),
       documents.create(`after.step${extension}`, after),
       title,
-      { viewColumn: sourceColumn(), preview: true } satisfies vscode.TextDocumentShowOptions,
+      { viewColumn: await sourceColumn(), preview: true } satisfies vscode.TextDocumentShowOptions,
     );
     if (before === after) offer('info', `${step.name} leaves the code unchanged.`);
   });

@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../server/protocol/errors';
 import type { ToolchainInfo } from '../../server/protocol/operations';
-import { setContext, type Services } from '../services';
+import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
 import { plain } from '../shell/plain-text';
 import { onSettingChange } from '../shell/settings';
+import { setContext } from '../shell/window';
 
 export function activate(services: Services): void {
   const { server, log } = services;

@@ -11,11 +11,14 @@ export interface Place {
 export const timelineViewType = 'faultline.timeline';
 
 /** An editor group for source that leaves the timeline in sight. */
-export function sourceColumn(): vscode.ViewColumn {
+export async function sourceColumn(): Promise<vscode.ViewColumn> {
   const { activeTabGroup, all } = vscode.window.tabGroups;
   const showsTimeline = ({ activeTab }: vscode.TabGroup) =>
     activeTab?.input instanceof vscode.TabInputWebview && activeTab.input.viewType.endsWith(timelineViewType);
-  return [activeTabGroup, ...all].find((group) => !showsTimeline(group))?.viewColumn ?? vscode.ViewColumn.Beside;
+  const free = [activeTabGroup, ...all].find((group) => !showsTimeline(group));
+  if (free) return free.viewColumn;
+  await vscode.commands.executeCommand('workbench.action.newGroupLeft');
+  return vscode.ViewColumn.One;
 }
 
 export async function openSource({ active }: Services, path: string): Promise<vscode.TextDocument> {
@@ -35,7 +38,7 @@ export async function reveal(services: Services, place: Place, preserveFocus = f
   const line = document.lineAt(followed?.line ?? Math.min(Math.max(place.line, 1), document.lineCount) - 1);
   const cursor = new vscode.Position(line.lineNumber, line.firstNonWhitespaceCharacterIndex);
   const selection = new vscode.Range(cursor, cursor);
-  const options = { viewColumn: sourceColumn(), preserveFocus, preview: true, selection };
+  const options = { viewColumn: await sourceColumn(), preserveFocus, preview: true, selection };
   const editor = await vscode.window.showTextDocument(document, options);
   editor.revealRange(selection, vscode.TextEditorRevealType.InCenter);
   return editor;

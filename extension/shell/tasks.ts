@@ -2,8 +2,10 @@ import * as vscode from 'vscode';
 import type { Progress } from '../../server/protocol/operations';
 import type { Report } from '../../server/protocol/report';
 import type { OperationName, ParamsOf, ResultOf } from '../../server/protocol/requests';
+import { Paced } from './paced';
 import { plain } from './plain-text';
 import type { Server } from './server';
+import { setContext, windowCaughtUp } from './window';
 
 export interface Task {
   operation: OperationName;
@@ -35,10 +37,16 @@ export class Tasks {
     const options = { title: plain(title), location: vscode.ProgressLocation.Notification, cancellable: true };
     this.log.info(title);
     this.running.add(task);
+    setContext('busy', true);
     this.changed.fire();
     try {
       return await vscode.window.withProgress(options, (notification, button) => {
         button.onCancellationRequested(task.cancel);
+        const shown = new Paced<Progress>((progress) => {
+          notification.report({ message: plain(describeProgress(progress)) });
+          this.changed.fire();
+          return windowCaughtUp();
+        });
         return this.server.call(operation, params, {
           token: cancellation.token,
           onUpdate: (update) => {
@@ -46,13 +54,13 @@ export class Tasks {
             if (update.type !== 'progress') return;
             if (update.progress.stage !== task.progress?.stage) this.log.info(update.progress.stage);
             task.progress = update.progress;
-            notification.report({ message: plain(describeProgress(update.progress)) });
-            this.changed.fire();
+            shown.push(update.progress);
           },
         });
       });
     } finally {
       this.running.delete(task);
+      setContext('busy', this.running.size > 0);
       this.changed.fire();
     }
   }

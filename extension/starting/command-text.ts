@@ -29,15 +29,15 @@ export function readCommand(text: string, { commands, compilers, problem }: Dete
   if (index === 0 && detected?.args) {
     const others = commands.length > 1 ? ' If it does not fail, the other commands found are tried.' : '';
     // Left to the server, detected flags stay a stranger's words, and are checked as such.
-    return { choice: {}, explanation: `Found in: ${detected.origin}.${others}` };
+    return { choice: {}, explanation: `From ${detected.origin}.${others}` };
   }
   if (args.length === 0) {
     if (problem) return { explanation: `Type the flags to use. ${problem}` };
-    const ownFlags = commands.some((command) => command.args);
-    const explanation = ownFlags ? "Uses the reproducer's flags, where they fit." : 'Tries the usual -O levels.';
+    const hasFlags = commands.some((command) => command.compiler === compiler && command.args);
+    const explanation = hasFlags ? "Uses the reproducer's own flags." : 'Tries the usual -O levels.';
     return { choice: index === 0 ? {} : { compiler }, explanation };
   }
-  return { choice: { compiler, args }, explanation: detected ? `Found in: ${detected.origin}.` : 'Your own flags.' };
+  return { choice: { compiler, args }, explanation: detected ? `From ${detected.origin}.` : 'Your own flags.' };
 }
 
 /** The detected commands, and then each compiler that they do not name. */

@@ -16,8 +16,8 @@ export async function serveCall(port: MessagePort, work: (host: Host) => unknown
     questions.forEach((reply) => reply(false));
   });
 
-  const progress = latestOnly<Update>(100, send);
-  const reports = latestOnly<Update>(200, send);
+  const progress = latestOnly<Update>(250, send);
+  const reports = latestOnly<Update>(250, send);
   const host: Host = {
     signal: cancel.signal,
     progress: (value) => progress.push({ type: 'progress', progress: value }),

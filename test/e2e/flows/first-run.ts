@@ -1,6 +1,7 @@
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readdir, readFile, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { cache } from '../support/install';
 import { languageServer, latestReport, processes } from '../support/observe';
 import type { Session } from '../support/session';
@@ -8,12 +9,18 @@ import { patience } from '../support/workbench';
 
 const coldBuildMilliseconds = 30 * 60_000;
 
-/** Without its manifest a toolchain does not exist. Its objects stay, so that the real set-up is quick the next time. */
-async function forgetToolchains(): Promise<void> {
+/**
+ * Without its manifest a toolchain does not exist. Its objects stay, so that a real set-up is quick the second time.
+ * Returns a function that brings back the toolchains that were not set up again.
+ */
+async function hideToolchains(): Promise<() => Promise<void>> {
   const toolchains = join(cache, 'toolchains');
-  for (const entry of await readdir(toolchains, { withFileTypes: true }).catch(() => [])) {
-    if (entry.isDirectory()) await rm(join(toolchains, entry.name, 'manifest.json'), { force: true });
-  }
+  const names = await readdir(toolchains).catch(() => []);
+  const manifests = names.map((name) => join(toolchains, name, 'manifest.json')).filter((path) => existsSync(path));
+  for (const path of manifests) await rename(path, `${path}.hidden`);
+  return async () => {
+    for (const path of manifests) await (existsSync(path) ? rm(`${path}.hidden`) : rename(`${path}.hidden`, path));
+  };
 }
 
 export function firstRun(session: Session): void {
@@ -37,7 +44,7 @@ export function firstRun(session: Session): void {
 
   it('sets up a toolchain on the way to isolating a .ll file', { timeout: coldBuildMilliseconds }, async () => {
     const { workbench } = session;
-    await forgetToolchains();
+    onTestFinished(await hideToolchains());
     await workbench.startIsolating('crash.ll');
     expect(await workbench.input.inputValue()).toMatch(/^opt .*instcombine/);
     await workbench.answer();

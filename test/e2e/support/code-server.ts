@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { guardGroup, killGroup } from '../../../server/process/reaper';
+import { guardSession, killSession, startGuard } from '../../../server/process/reaper';
 
 export interface CodeServer {
   url: string;
@@ -26,6 +26,9 @@ const settings = {
   'breadcrumbs.enabled': false,
   'extensions.ignoreRecommendations': true,
   'telemetry.telemetryLevel': 'off',
+  'editor.cursorBlinking': 'solid',
+  'editor.occurrencesHighlight': 'off',
+  'faultline.budget': 20,
 };
 
 /** Starts a real VS Code on the loopback interface, with a fresh profile under `home` and these extensions. */
@@ -46,9 +49,10 @@ export async function startCodeServer(
 
   const offline = ['--disable-telemetry', '--disable-update-check', '--disable-proxy'];
   const args = [...profile, ...offline, '--auth', 'none', '--bind-addr', '127.0.0.1:0'];
+  startGuard();
   const child = execa(program, args, { env: environment, detached: true, reject: false, all: true });
   const pid = child.pid!;
-  const release = guardGroup(pid);
+  const release = guardSession(pid);
   const url = await new Promise<string>((resolve, reject) => {
     let printed = '';
     child.all.on('data', (chunk) => {
@@ -58,7 +62,7 @@ export async function startCodeServer(
     void child.then(() => reject(new Error(`code-server ended:\n${printed}`)));
   });
   const stop = async () => {
-    killGroup(pid);
+    killSession(pid);
     release();
     await child;
   };

@@ -24,6 +24,7 @@ const quietChromium = [
   '--disable-sync',
   '--no-first-run',
   '--disable-quic',
+  '--disable-gpu',
 ];
 
 export async function openSession(): Promise<Session> {
@@ -41,6 +42,12 @@ export async function openSession(): Promise<Session> {
     permissions: ['clipboard-read', 'clipboard-write'],
   });
   context.setDefaultTimeout(patience.timeout);
+  // Without a graphics card, spinners take more of the processor than the compiler does.
+  await context.addInitScript(() => {
+    const still = new CSSStyleSheet();
+    still.replaceSync('*, ::before, ::after { animation: none !important; transition: none !important }');
+    document.adoptedStyleSheets.push(still);
+  });
   const page = await context.newPage();
   await page.goto(`${server.url}/?folder=${encodeURIComponent(workspace)}`);
 

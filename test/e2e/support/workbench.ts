@@ -1,4 +1,4 @@
-import type { FrameLocator, Locator, Page } from 'playwright-core';
+import { errors, type FrameLocator, type Locator, type Page } from 'playwright-core';
 
 /** Only a failing test waits this long. */
 export const patience = { timeout: 90_000, interval: 100 };
@@ -145,7 +145,7 @@ export async function retry(attempt: () => Promise<void>): Promise<void> {
     try {
       return await attempt();
     } catch (error) {
-      if (Date.now() > deadline) throw error;
+      if (Date.now() > deadline || !(error instanceof errors.TimeoutError)) throw error;
     }
   }
 }

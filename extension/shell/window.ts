@@ -1,0 +1,14 @@
+import * as vscode from 'vscode';
+
+/** Sets `faultline.<key>` for the `when` clauses of menus, views and keys. */
+export function setContext(key: string, value: unknown): void {
+  void vscode.commands.executeCommand('setContext', `faultline.${key}`, value);
+}
+
+/**
+ * Resolves once the window has dealt with all that we sent it. A window that is remote, or short of the processor
+ * that the compilers take, would otherwise fall minutes behind a stream of updates.
+ */
+export async function windowCaughtUp(): Promise<void> {
+  await vscode.commands.executeCommand('setContext', 'faultline.active', true).then(undefined, () => undefined);
+}
