@@ -31,11 +31,11 @@ export function takeRuntimeLog(path: string, withCoverage: boolean): RuntimeLog 
     // A flipped compiler may have written over the counts.
     if (stackWords > stackAreaWords || recordCount > 1 << 24) return undefined;
     const stackArea = readWords(headerWords, stackWords);
+    const records = withCoverage && readWords(headerWords + stackAreaWords, recordCount * recordWords);
+    const deathTime = stacksIn(stackArea, stackKinds.final)[0]?.time ?? Infinity;
     return {
       reachedLimit: reachedLimit === 1,
-      coverage: withCoverage
-        ? toCoverage(readWords(headerWords + stackAreaWords, recordCount * recordWords))
-        : undefined,
+      coverage: records ? toCoverage(records, deathTime) : undefined,
       stacks: (kind) => stacksIn(stackArea, kind),
     };
   } finally {
@@ -44,15 +44,18 @@ export function takeRuntimeLog(path: string, withCoverage: boolean): RuntimeLog 
   }
 }
 
-function toCoverage(records: Uint32Array): Coverage {
+/** Records are in the order of their first run. Those after the death belong to the compiler's crash report. */
+function toCoverage(records: Uint32Array, deathTime: number): Coverage {
+  let length = records.length / recordWords;
+  while (length > 0 && records[(length - 1) * recordWords + 1]! > deathTime) length--;
   const column = (offset: number) => {
-    const values = new Uint32Array(records.length / recordWords);
-    for (let index = 0; index < values.length; index++) values[index] = records[index * recordWords + offset]!;
+    const values = new Uint32Array(length);
+    for (let index = 0; index < length; index++) values[index] = records[index * recordWords + offset]!;
     return values;
   };
   const last = column(2);
   let end = 0;
-  for (const time of last) if (time > end) end = time;
+  for (let index = 0; index < length; index++) end = Math.max(end, (last[index] = Math.min(last[index]!, deathTime)));
   return { blocks: column(0), counts: column(3), timing: { first: column(1), last, end } };
 }
 

@@ -31,7 +31,7 @@ export const detectWrongBehaviour: Detector = async (subject, { output }, sessio
   }
   await warnOfUndefinedBehaviour(subject, session);
 
-  const trialSeconds = Math.min(seconds, Math.max(1, (20 * reference.milliseconds) / 1000));
+  const trialSeconds = Math.min(seconds, Math.max(0.25, (20 * reference.milliseconds) / 1000));
   const run = async (built: string | undefined) => {
     if (!built) return undefined;
     return runProgram(built, session, { seconds: trialSeconds }).finally(() => rmSync(built, { force: true }));
