@@ -5,10 +5,11 @@ import { withSession } from '../engine/session';
 import { FaultlineError } from '../protocol/errors';
 import type { Host, IsolateRequest, Reduction } from '../protocol/operations';
 import { readCandidates } from '../reproducer';
-import { countLines } from './ir-text';
+import { countLines, withoutAliasTypes } from './ir-text';
 import { aliveOracle, judgesByProgram, oracleJudge, programJudge } from './judges';
 import { findLlvmReduce } from './llvm-reduce';
 import { minimise, type Workbench } from './minimise';
+import { soundFocus } from './sound-focus';
 import { runnableOf, type TestCase } from './test-case';
 
 /** Gives what a maintainer wants in a bug report: reduced IR, the shortest pipeline and a RUN line. */
@@ -19,7 +20,7 @@ export function reduce(request: IsolateRequest, host: Host): Promise<Reduction> 
     const { toolchain } = reproduction;
     if (toolchain.family !== 'llvm') throw notForGcc();
     findLlvmReduce(toolchain);
-    const { focus } = await findSteps(reproduction, session);
+    const focus = await soundFocus(await findSteps(reproduction, session), session);
     const runnable = runnableOf(focus.subject, focus.guilty);
 
     const bench = { toolchain, session, runnable, judge: oracleJudge(focus.oracle) };
@@ -57,8 +58,9 @@ async function reduceUnder(oracle: Oracle, start: TestCase, bench: Workbench) {
 async function reduceWrongProgram(byProgram: Oracle, bench: Workbench) {
   const { runnable, session } = bench;
   const underAlive = async (test: TestCase) => {
-    const oracle = await aliveOracle(runnable.subjectFor(test), session);
-    return oracle && reduceUnder(oracle, test, { ...bench, judge: oracleJudge(oracle) });
+    const plain = { ...test, ir: withoutAliasTypes(test.ir) };
+    const oracle = await aliveOracle(runnable.subjectFor(plain), session);
+    return oracle && reduceUnder(oracle, plain, { ...bench, judge: oracleJudge(oracle) });
   };
   const direct = await underAlive(runnable.start);
   if (direct) return direct;

@@ -3,6 +3,9 @@ export const countLines = (ir: string) => ir.split('\n').filter((line) => !/^\s*
 /** Without the lines that name the file it was read from. */
 export const withoutOrigin = (ir: string) => ir.replace(/^(; ModuleID|source_filename) = .*\n/gm, '');
 
+/** One try at what llvm-reduce gets to last, and one attribute at a time. */
+export const withoutAttributeGroups = (ir: string) => ir.replace(/^attributes #\d+ = .*\n| #\d+(?=[ ,]|$)/gm, '');
+
 /** Edits that llvm-reduce does not make, and a maintainer would. Any of them may lose the failure. */
 export const tidyingEdits: ((ir: string) => string)[] = [
   (ir) => ir.replace(/^ *uselistorder(_bb)? .*\n/gm, ''),
@@ -19,3 +22,6 @@ export const withoutTriple = (ir: string) => ir.replace(/^target triple = .*\n/m
 
 /** How often the IR uses what makes undefined behaviour easy to reach. */
 export const countHazards = (ir: string) => ir.match(/(?<![%@\w.])(undef|poison|unreachable)\b/g)?.length ?? 0;
+
+/** Alive2 refuses a function that has the type-based alias metadata which clang adds. */
+export const withoutAliasTypes = (ir: string) => ir.replace(/, !tbaa(\.struct)? !\d+/g, '');

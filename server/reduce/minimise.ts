@@ -1,5 +1,12 @@
 import { LlvmTool, type Context } from '../compilers/llvm/tools';
-import { countLines, tidyingEdits, withoutOrigin, withoutTriple } from './ir-text';
+import {
+  countLines,
+  tidyingEdits,
+  withoutAliasTypes,
+  withoutAttributeGroups,
+  withoutOrigin,
+  withoutTriple,
+} from './ir-text';
 import type { Judge } from './judges';
 import { runLlvmReduce } from './llvm-reduce';
 import { shortenCommand } from './shorter-commands';
@@ -13,6 +20,10 @@ export interface Workbench extends Context {
 
 const fails = async (test: TestCase, { runnable, judge }: Workbench) =>
   (await judge(runnable.subjectFor(test))) !== undefined;
+
+async function tryEdit(ir: string, test: TestCase, bench: Workbench): Promise<TestCase> {
+  return ir !== test.ir && (await fails({ ...test, ir }, bench)) ? { ...test, ir } : test;
+}
 
 async function reduceIr(test: TestCase, bench: Workbench): Promise<TestCase> {
   return { ...test, ir: await runLlvmReduce(test.ir, (ir) => fails({ ...test, ir }, bench), bench) };
@@ -34,9 +45,10 @@ export async function minimise(start: TestCase, bench: Workbench): Promise<TestC
 const simplifyingPasses = ['sroa', 'early-cse', 'instsimplify', 'simplifycfg'];
 
 async function simplify(test: TestCase, bench: Workbench): Promise<TestCase> {
+  for (const edit of [withoutAliasTypes, withoutAttributeGroups]) test = await tryEdit(edit(test.ir), test, bench);
   for (const pass of simplifyingPasses) {
     const ir = await afterPass(pass, test, bench);
-    if (countLines(ir) < countLines(test.ir) && (await fails({ ...test, ir }, bench))) test = { ...test, ir };
+    if (countLines(ir) < countLines(test.ir)) test = await tryEdit(ir, test, bench);
   }
   return test;
 }
@@ -50,12 +62,10 @@ async function afterPass(pass: string, { ir }: TestCase, bench: Workbench): Prom
 
 async function tidy(test: TestCase, bench: Workbench): Promise<TestCase> {
   // LLVM's tests name their values, so that lines can be added without renumbering.
-  const named = { ...test, ir: await afterPass('instnamer', test, bench) };
-  if (await fails(named, bench)) test = named;
+  test = await tryEdit(await afterPass('instnamer', test, bench), test, bench);
   // Without a triple, llc compiles for whichever machine runs the test.
   for (const edit of bench.runnable.tool === 'opt' ? [withoutTriple, ...tidyingEdits] : tidyingEdits) {
-    const edited = { ...test, ir: edit(test.ir) };
-    if (edited.ir !== test.ir && (await fails(edited, bench))) test = edited;
+    test = await tryEdit(edit(test.ir), test, bench);
   }
   return test;
 }

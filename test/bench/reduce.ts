@@ -68,7 +68,7 @@ for (const id of cases) {
   console.log(
     `| ${[id, linesBefore, linesAfter, passes.join(', '), failure ?? 'does not fail', seconds].join(' | ')} |`,
   );
-  console.error(reduction.text, ...reduction.notes);
+  console.error([reduction.text, ...reduction.notes].join('\n'));
 }
 rmSync(folder, { recursive: true });
 console.log(`\n${failing} of ${cases.length} fail under their own RUN line.`);
