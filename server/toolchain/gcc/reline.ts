@@ -43,7 +43,7 @@ export function reline(text: string, ownName: string): string {
       origins.push({ directive: origins.at(-1)!.directive.replace(/\d+/, applied), depth: brackets.depth });
     }
 
-    if (copyDepth === undefined && !brackets.inComment && !lines[index - 1]?.endsWith('\\')) {
+    if (copyDepth === undefined && !brackets.inComment && !continues(lines[index - 1] ?? '', line)) {
       const origin = origins.at(-1);
       if (origin) output.push(origin.directive);
       else if (!inOwnLines) output.push(`#line ${index + 1} "${ownName}"`);
@@ -57,6 +57,11 @@ export function reline(text: string, ownName: string): string {
     while (origins.length && (endsFunction || origins.at(-1)!.depth > brackets.depth)) origins.pop();
   });
   return output.join('\n');
+}
+
+/** A directive would break a continued line, or part the name of a macro from its arguments. */
+function continues(previous: string, line: string): boolean {
+  return previous.endsWith('\\') || (/^\s*\(/.test(line) && /\w\s*$/.test(previous));
 }
 
 class BracketDepth {

@@ -63,6 +63,11 @@ test('code that is copied from a machine description keeps its lines, and the re
   });
 });
 
+test('a macro stays next to its arguments', () => {
+  const generated = ['{', '/* #line 9 "match.pd" */', 'tree t;', 't = BUILD', ' (a, b);', '}'];
+  expect(reline(generated.join('\n'), 'own.cc')).toContain('BUILD\n (a, b);');
+});
+
 test('only directives are added, and none after a backslash', () => {
   const line = fc.constantFrom('{', '}', 'f (', ')', '#line 5 "a.md"', '/* a.md:7 */', '/*', '*/', '"a\\', '', 'x;');
   const property = fc.property(fc.array(line, { maxLength: 30 }), (lines) => {
