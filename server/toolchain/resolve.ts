@@ -43,8 +43,17 @@ export async function resolveToolchain(query: ToolchainQuery, host: Host): Promi
 }
 
 export function toolchainOf(manifest: Manifest): Toolchain {
-  const resultsDirectory = join(toolchainDirectory(manifest.id), 'results', manifest.buildId);
-  mkdirSync(resultsDirectory, { recursive: true });
+  const resultsDirectory = madeIfPossible(join(toolchainDirectory(manifest.id), 'results', manifest.buildId));
   const { tools, notes } = manifest;
   return { ...infoOf(manifest, readDefault(manifest.family) === manifest.id), tools, notes, resultsDirectory };
+}
+
+/** A cache that is full or read-only still has tools that work. */
+function madeIfPossible(directory: string): string | undefined {
+  try {
+    mkdirSync(directory, { recursive: true });
+    return directory;
+  } catch {
+    return undefined;
+  }
 }
