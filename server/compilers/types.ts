@@ -66,6 +66,8 @@ export interface Oracle {
   readonly failure: Failure;
   /** A hang is measured up to this many blocks rather than for a time, so that its coverage is the same every time. */
   readonly blockLimit?: number;
+  /** How long the first verdict took, beyond the compile. */
+  readonly verdictSeconds?: number;
   /** Compiles the variant and judges it. */
   trial(subject: Subject, variant: Variant): Promise<Trial>;
 }
@@ -101,6 +103,8 @@ export interface StepFinding extends Verdict {
 /** The smallest compile that still shows the failure. Evidence is gathered on it. */
 export interface Focus {
   guilty: number[];
+  /** Where the guilty step is a guess among several, all of them. Their code is ranked alike. */
+  suspects?: number[];
   firstShownAt?: number;
   /** Fails when compiled with the empty variant. */
   subject: Subject;

@@ -52,7 +52,7 @@ export const differences: EvidenceSource = {
 /** Blocks that run with the guilty steps and not before them. Where they cannot be left out, all blocks count. */
 async function blocksOfGuiltySteps(investigation: Investigation): Promise<Uint8Array> {
   const { focus, failing, measuring: probe } = investigation;
-  const { subject, guilty, guiltyAlone } = focus;
+  const { subject, guiltyAlone, suspects: guilty = focus.guilty } = focus;
   const canLeaveOut = subject.steps.some(({ id, required }) => guilty.includes(id) && !required);
   const others = subject.steps.filter(({ id, required }) => required || !guilty.includes(id)).map(({ id }) => id);
   const [alone, without] = await Promise.all([

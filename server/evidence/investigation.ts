@@ -5,10 +5,7 @@ import type { Session } from '../engine/session';
 import type { BlockFlags, Observations, ObservedStack } from '../ranking/observations';
 import { Random } from '../search/random';
 import type { Toolchain } from '../toolchain/types';
-
-const defaultBudget = 300;
-// Reading one run of an lcov build takes seconds.
-const slowBudget = 12;
+import { defaultBudget } from './budget';
 
 /** A source of evidence runs trials, and adds what it saw to the observations. */
 export interface EvidenceSource {
@@ -40,7 +37,7 @@ export class Investigation {
   ) {
     this.focus = found.focus;
     this.random = new Random(options.seed ?? 0);
-    this.budget = options.budget ?? (probe.slow ? slowBudget : defaultBudget);
+    this.budget = options.budget ?? defaultBudget(probe, failing, this.focus.oracle, session);
     const { blocks, counts, timing } = failing.coverage;
     const locations: Location[] = [];
     this.observations = { kind: this.focus.oracle.failure.kind, locations, layers: new Float32Array(), counts };

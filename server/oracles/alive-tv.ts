@@ -7,8 +7,6 @@ export type Refinement =
   | { result: 'wrong'; error: string; counterexample: string; function?: string }
   | { result: 'unknown'; why: string };
 
-// Alive2 refuses a function whose parameters have these.
-const unsupportedAttributes = / (noalias|nofree)\b(?!\.)/g;
 const targetLines = /^target (triple|datalayout) = .*\n/gm;
 
 export function findAliveTv({ options }: Session): string | undefined {
@@ -23,8 +21,11 @@ export function missingAliveTv({ options }: Session): string {
   return `The passes change this IR, and ${cause}. Name it with FAULTLINE_ALIVE_TV or the setting, or give the IR a main function, or use --test.`;
 }
 
-export function hasUnsupportedAttributes(ir: string): boolean {
-  return ir.search(unsupportedAttributes) >= 0;
+/** Alive2 refuses a function that has `noalias` or `nofree` parameters, or type-based alias metadata. */
+export function withoutUnsupported(ir: string): string {
+  return ir
+    .replace(/^(define |declare | +[^ ;]).*/gm, (line) => line.replace(/ (noalias|nofree)(?=[ ,)])/g, ''))
+    .replace(/, !tbaa(\.struct)? !\d+/g, '');
 }
 
 /** Whether `target` is a correct translation of `source`, as far as alive-tv can tell within `seconds`. */
@@ -34,7 +35,7 @@ export async function checkRefinement(
   seconds: number,
   session: Session,
 ): Promise<Refinement> {
-  const prepared = (ir: string) => session.scratch.store(ir.replace(unsupportedAttributes, ''), '.ll');
+  const prepared = (ir: string) => session.scratch.store(withoutUnsupported(ir), '.ll');
   // Flags such as -mtriple show only in the output, and alive-tv wants both sides to agree.
   const sameTarget = (target.match(targetLines) ?? []).join('') + source.replace(targetLines, '');
   const own = session.options.aliveArgs ?? [];

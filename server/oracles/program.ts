@@ -61,7 +61,7 @@ export const detectWrongBehaviour: Detector = async (subject, { output }, sessio
     expected: transcript(expected),
     actual: transcript(expectationOf(actual)),
   };
-  return { oracle: outputOracle(failure, judge) };
+  return { oracle: { ...outputOracle(failure, judge), verdictSeconds: actual.milliseconds / 1000 } };
 };
 
 /** What the program should do, or why that cannot be known. */

@@ -1,6 +1,6 @@
 import type { Subject, Verdict } from '../compilers/types';
 import type { Session } from '../engine/session';
-import { checkRefinement, findAliveTv, hasUnsupportedAttributes, missingAliveTv } from './alive-tv';
+import { checkRefinement, findAliveTv, missingAliveTv, withoutUnsupported } from './alive-tv';
 import { excerpt, outputOracle, type Detection, type Detector } from './detector';
 import { memoByText } from './memo';
 
@@ -27,12 +27,13 @@ export async function refinementOf(
   if (found.result === 'unknown') {
     return { cannotJudge: `alive-tv gave no verdict (${found.why}). Try --alive-arg, a longer --timeout, or --test.` };
   }
-  if (hasUnsupportedAttributes(subject.input)) {
-    session.notes.add('noalias and nofree were removed for Alive2, which can make a correct change look wrong.');
+  if (withoutUnsupported(subject.input) !== subject.input) {
+    session.notes.add('noalias, nofree and !tbaa were removed for Alive2, which can make a correct change look wrong.');
   }
 
+  const verdictSeconds = (performance.now() - started) / 1000;
   // Trials are much like the first check, and a few hard ones must not use up the user's time.
-  const trialSeconds = Math.min(seconds, Math.max(1, (2 * (performance.now() - started)) / 1000));
+  const trialSeconds = Math.min(seconds, Math.max(1, 2 * verdictSeconds));
   const memo = memoByText<Verdict>();
   const wrong = (error: string): Verdict => ({ outcome: 'fail', summary: `Alive2: ${error}.` });
   void memo([output, subject.input], async () => wrong(found.error));
@@ -53,5 +54,5 @@ export async function refinementOf(
     stack: [],
     counterexample: excerpt(found.counterexample),
   };
-  return { oracle: outputOracle(failure, judge) };
+  return { oracle: { ...outputOracle(failure, judge), verdictSeconds } };
 }

@@ -42,5 +42,5 @@ export const detectByScript: Detector = async (subject, { output }, session) => 
     });
   const printed = excerpt(first.stdout.toString() + first.stderr);
   const failure = { kind: 'miscompilation' as const, signature: 'test script', summary, stack: [], output: printed };
-  return { oracle: outputOracle(failure, judge) };
+  return { oracle: { ...outputOracle(failure, judge), verdictSeconds: first.milliseconds / 1000 } };
 };

@@ -8,6 +8,7 @@ import { definesMain, linkIr } from './link';
 import { focusOnGuiltyPass } from './opt-focus';
 import { stepsOutsideMap } from './pass-classes';
 import type { PassSequence } from './pass-sequence';
+import { functionsOf, parsePipeline, printPipeline } from './pipeline';
 import { passTests } from './regression-tests';
 import { middleEndLayer, middleEndMutators } from './source-layout';
 import { LlvmTool, withoutFileNames, type Context } from './tools';
@@ -57,6 +58,18 @@ export class OptSubject implements Subject {
   on(input: string, steps: readonly number[]): OptSubject {
     const chosen = this.setup.sequence.steps.filter(({ id }) => steps.includes(id));
     return new OptSubject({ ...this.setup, referenceIr: undefined }, input, chosen);
+  }
+
+  /** The same function passes outside the call graph's pass managers. This subject, where there are none. */
+  withoutInliner(): OptSubject {
+    const { sequence } = this.setup;
+    const isInside = this.steps.some(({ nesting }) => nesting.includes('cgscc'));
+    if (!isInside || !this.steps.every(({ nesting }) => nesting.includes('function'))) return this;
+    const flags = (steps: readonly number[]) =>
+      sequence
+        .flags(steps)
+        .map((flag) => flag.replace(/(?<==).*/s, (text) => printPipeline(functionsOf(parsePipeline(text)))));
+    return new OptSubject({ ...this.setup, sequence: { ...sequence, flags } }, this.input, this.steps);
   }
 
   async withToolchain(toolchain: Toolchain): Promise<Subject> {

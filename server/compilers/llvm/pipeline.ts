@@ -55,6 +55,13 @@ export function printPipeline(pipeline: PipelineNode[], keep?: ReadonlySet<numbe
   return print(pipeline);
 }
 
+/** The function pipelines within a pipeline, without the pass managers around them. */
+export function functionsOf(pipeline: PipelineNode[]): PipelineNode[] {
+  return pipeline.flatMap(({ text, children = [] }) =>
+    passName(text) === 'function' ? [{ text: 'function', children }] : functionsOf(children),
+  );
+}
+
 /** The passes in order, numbered from 0. */
 export function stepsOf(pipeline: PipelineNode[]): StepInfo[] {
   const steps: StepInfo[] = [];
