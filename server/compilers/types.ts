@@ -83,6 +83,8 @@ export interface RegressionTests {
   name: string;
   /** Raise it when the choice of tests changes, so that cached counts are not used. */
   version?: number;
+  /** Where a test is stopped, for a compiler whose ordinary runs exceed the usual limit. */
+  blockLimit?: number;
   /** The same tests on every call, and no more than run in about a minute. */
   commands(): Promise<Command[]>;
   /** The folders that hold most of them, relative to the source root, for `check-fix`. */
@@ -127,6 +129,8 @@ export interface Subject {
   readonly probe?: Probe;
   /** The command that would instrument that tool, where one can. */
   readonly howToInstrument?: string;
+  /** Trials to spend on evidence when the user names no budget, where they cost more than usual. */
+  readonly budget?: number;
   /** Whether that tool checks its own invariants. */
   readonly assertions: boolean;
 

@@ -41,7 +41,7 @@ async function countTests(tests: RegressionTests, most: number, { probe, session
   let counts = new Uint16Array(1);
   let done = 0;
   await session.runner.map(commands, async (command) => {
-    const { coverage } = await probe.run(command, { coverage: true, blockLimit });
+    const { coverage } = await probe.run(command, { coverage: true, blockLimit: tests.blockLimit ?? blockLimit });
     session.host.progress({ stage, detail: `${++done} of ${commands.length}`, fraction: done / commands.length });
     if (!coverage) return;
     const size = coverage.blocks.reduce((a, b) => Math.max(a, b), 0) + 2;

@@ -86,7 +86,9 @@ export class Cc1 {
   async run(command: Command, variant: Variant = {}): Promise<Compiled> {
     const { session } = this.context;
     session.compilerRuns++;
-    const run = await (this.probe?.run(command, variant.probe ?? {}) ?? runUnprobed(command, session));
+    // Recording makes a run half as long again, and the search for steps reads none of it.
+    const probe = variant.steps && !variant.probe ? undefined : this.probe;
+    const run = await (probe?.run(command, variant.probe ?? {}) ?? runUnprobed(command, session));
     const process = { ...run.process, stderr: withoutOwnNotes(run.process.stderr, this.context) };
     const output = succeeded(process) ? process.stdout.toString() : undefined;
     return { ...run, process, variant, output, crash: readCrash(process) };

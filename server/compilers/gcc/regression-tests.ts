@@ -7,13 +7,13 @@ import { Cc1, type Context } from './cc1';
 
 /** Counted rather than timed, so that every machine takes the same sample. */
 const suites = [
-  { folder: 'gcc.c-torture/execute', tests: 150, levels: ['-O2', '-O3', '-Os', '-O1'] },
-  { folder: 'gcc.dg/torture', tests: 150, levels: ['-O3', '-O2', '-Os'] },
-  { folder: 'gcc.dg/tree-ssa', tests: 120, levels: ['-O2', '-O3'] },
-  { folder: 'gcc.dg/vect', tests: 100, levels: ['-O3'] },
-  { folder: 'gcc.dg/ipa', tests: 20, levels: ['-O2', '-O3'] },
+  { folder: 'gcc.c-torture/execute', tests: 110, levels: ['-O2', '-O3', '-Os', '-O1'] },
+  { folder: 'gcc.dg/torture', tests: 110, levels: ['-O3', '-O2', '-Os'] },
+  { folder: 'gcc.dg/tree-ssa', tests: 90, levels: ['-O2', '-O3'] },
+  { folder: 'gcc.dg/vect', tests: 75, levels: ['-O3'] },
+  { folder: 'gcc.dg/ipa', tests: 15, levels: ['-O2', '-O3'] },
 ];
-const largestTestBytes = 4000;
+const largestTestBytes = 3000;
 
 // /* { dg-options "-O2 -ffast-math -fdump-tree-optimized" } */
 const optionsComment = /\{ *dg-(?:additional-)?options +"([^"]*)" *\}/g;
@@ -26,6 +26,8 @@ export function tortureTests(context: Context): RegressionTests | undefined {
   if (sourceRoot === undefined) return undefined;
   return {
     name: 'torture and optimiser',
+    // Setting up the target alone takes some 20 million.
+    blockLimit: 150_000_000,
     async commands() {
       const cc1 = await Cc1.open([], { ...context, reproducer: { ...context.reproducer, language: 'c' } });
       const bySuite = suites.map(({ folder, tests, levels }) =>

@@ -38,6 +38,8 @@ export class GccSubject implements Subject {
   /** Even a release of GCC keeps its assertions, and `-fchecking` turns its verifiers on. */
   readonly assertions = true;
   readonly mutators = mutators;
+  /** A run of cc1 takes several times as long as one of opt. */
+  readonly budget = 80;
 
   constructor(readonly setup: Setup) {
     this.steps = setup.steps;
