@@ -8,6 +8,7 @@ import { setting } from '../shell/settings';
 
 /** Functions this high get a lens even when none of their lines has heat. */
 const alwaysShown = 10;
+const longestSignature = 12;
 
 export function activate(services: Services): void {
   const { active, sources } = services;
@@ -30,11 +31,23 @@ export function activate(services: Services): void {
   );
 }
 
+/** Line tables put a function where its body opens, which may be the last line of a long signature. */
+function signatureOf(name: string, body: number, document: vscode.TextDocument): vscode.Range {
+  const opening = `${name.split('::').at(-1)}(`;
+  for (let line = body; line >= Math.max(0, body - longestSignature); line--) {
+    const { text, range } = document.lineAt(line);
+    if (text.replace(' (', '(').includes(opening)) return range;
+    if (line < body && /^\s*(}|$)/.test(text)) break;
+  }
+  return document.lineAt(body).range;
+}
+
 function lenses(item: Ranked<RankedFunction>, ranking: Ranking, source: OpenSource, document: vscode.TextDocument) {
-  const range = source.rangeOf({ line: item.line });
-  if (!range) return [];
+  const body = source.rangeOf({ line: item.line });
+  if (!body) return [];
+  const range = signatureOf(item.name, body.start.line, document);
   const [best] = ranking.spansOf(item);
-  const lineNumber = ((best && source.rangeOf(best)) ?? range).start.line + 1;
+  const lineNumber = ((best && source.rangeOf(best)) ?? body).start.line + 1;
   const differs = source.drift === 'unknown' ? ' (source differs)' : '';
   return [
     new vscode.CodeLens(range, {

@@ -44,9 +44,9 @@ function links(document: vscode.TextDocument, line: number): vscode.MarkdownStri
   const query = here.replace(/[()]/g, (bracket) => `%${bracket.charCodeAt(0).toString(16)}`);
   const markdown = new vscode.MarkdownString(
     [
-      `[Debug Here](command:faultline.debugHere?${query})`,
-      '[Next Suspect](command:faultline.nextLine)',
-      '[Timeline](command:faultline.showTimeline)',
+      `[Debug Here](command:faultline.debugHere?${query} "Stop the failing command on this line")`,
+      '[Next Suspect](command:faultline.nextLine "Go to the next suspicious line")',
+      '[Timeline](command:faultline.showTimeline "Show the pass timeline")',
     ].join(' · '),
   );
   markdown.isTrusted = { enabledCommands: ['faultline.debugHere', 'faultline.nextLine', 'faultline.showTimeline'] };

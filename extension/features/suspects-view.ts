@@ -4,21 +4,30 @@ import type { RankedFile, RankedFunction } from '../../server/protocol/report';
 import { heatLevel, type Ranked, type Suspect } from '../results/ranking';
 import { standing, verdict } from '../results/wording';
 import type { Services } from '../services';
-import { shorten } from '../shell/plain-text';
+import { count, shorten } from '../shell/plain-text';
 
 type Node =
   | { kind: 'file'; item: Ranked<RankedFile>; id: string; open: boolean }
   | { kind: 'function'; item: Ranked<RankedFunction>; id: string; open: boolean }
   | { kind: 'line'; item: Suspect; id: string; text?: string };
 
+/** Holds the tail of a long list, so that one file's functions do not push the next file out of sight. */
+interface More {
+  kind: 'more';
+  id: string;
+  rest: Node[];
+}
+
+const shownAtFirst = 6;
+
 export function activate(services: Services): void {
   const { active } = services;
-  const view = vscode.window.createTreeView<Node>('faultline.suspects', {
+  const view = vscode.window.createTreeView<Node | More>('faultline.suspects', {
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: active.onDidChange,
-      getChildren: (parent) => children(services, parent),
-      getTreeItem: (node) => treeItem(services, node),
+      getChildren: async (parent) => (parent?.kind === 'more' ? parent.rest : folded(await children(services, parent))),
+      getTreeItem: (node) => (node.kind === 'more' ? moreItem(node) : treeItem(services, node)),
     },
   });
   services.own(
@@ -63,6 +72,16 @@ async function children({ active }: Services, parent?: Node): Promise<Node[]> {
   return ranking
     .spansOf(parent.item)
     .map((item, index) => ({ kind: 'line', item, id: `${parent.id}/${index}`, text: lines?.[item.line - 1]?.trim() }));
+}
+
+function folded(nodes: Node[]): (Node | More)[] {
+  const rest = nodes.slice(shownAtFirst);
+  return rest.length > 1 ? [...nodes.slice(0, shownAtFirst), { kind: 'more', id: `${rest[0]!.id}…`, rest }] : nodes;
+}
+
+function moreItem({ id, rest }: More): vscode.TreeItem {
+  const label = count(rest.length, `more ${rest[0]!.kind}`);
+  return { id, label, collapsibleState: vscode.TreeItemCollapsibleState.Collapsed };
 }
 
 function treeItem({ active }: Services, node: Node): vscode.TreeItem {

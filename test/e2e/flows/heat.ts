@@ -32,17 +32,16 @@ export function heat(session: Session): void {
 
   it('gives the rank, the pass and the reasons in a hover', async () => {
     const { workbench } = session;
-    await workbench.run('Show or Focus Hover');
-    const hover = workbench.editor.locator('.monaco-hover').filter({ hasText: 'Faultline suspect #1' });
-    const text = await hover.innerText();
+    const text = await (await workbench.showHover()).innerText();
+    expect(text).toContain('Faultline suspect #1');
     expect(text).toContain('instcombine (guilty)');
-    expect(text).toContain(latestReport(session).spans[0]!.reasons[0]);
+    for (const reason of latestReport(session).spans[0]!.reasons) expect(text).toContain(reason);
   });
 
   it('gives a debugger command for the line', async () => {
     const { workbench } = session;
     const { path, line } = latestReport(session).spans[0]!;
-    await workbench.editor.locator('.monaco-hover').getByText('Debug Here').click();
+    await (await workbench.showHover()).getByText('Debug Here').click();
     await workbench.press('The gdb command', 'Copy Command');
     await expect.poll(() => workbench.clipboard(), patience).toContain(`break ${basename(path)}:${line}`);
     expect(await workbench.clipboard()).toMatch(/--args \S+opt\S* .*instcombine/);
@@ -61,7 +60,7 @@ export function heat(session: Session): void {
     await workbench.editor.locator('.view-lines').click();
     await workbench.page.keyboard.press('Control+g');
     await workbench.answer(`:${best.line}`);
-    await workbench.editor.locator('.codelens-decoration').filter({ hasText: 'Suspect function #' }).first().waitFor();
+    await workbench.editor.getByText(/Suspect function #\d/).filter({ visible: true }).first().waitFor();
   });
 
   it('follows an edit, and says that the source has changed', async () => {

@@ -73,8 +73,7 @@ export function reports(session: Session): void {
     expect(await workbench.panel.locator('img, a').count()).toBe(0);
 
     await workbench.status('Source differs from the report').waitFor();
-    await workbench.run('Show or Focus Hover');
-    const hover = workbench.editor.locator('.monaco-hover').filter({ hasText: 'Faultline suspect' });
+    const hover = await workbench.showHover();
     expect(await hover.innerText()).toContain(markup);
     expect(await hover.locator('a').allInnerTexts()).toEqual(['Debug Here', 'Next Suspect', 'Timeline']);
     await workbench.page.keyboard.press('Escape');

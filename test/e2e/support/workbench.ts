@@ -102,6 +102,14 @@ export class Workbench {
     await this.panel.locator('[data-status="finished"]').waitFor();
   }
 
+  /** Faultline's hover at the cursor. */
+  async showHover(): Promise<Locator> {
+    const hover = this.editor.locator('.monaco-hover').filter({ hasText: 'Faultline suspect', visible: true });
+    if (await hover.isHidden()) await this.run('Show or Focus Hover');
+    await hover.waitFor();
+    return hover;
+  }
+
   async cursorLine(): Promise<number> {
     return Number(/Ln (\d+)/.exec(await this.status(/Ln \d+/).innerText())?.[1]);
   }
