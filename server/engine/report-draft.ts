@@ -7,8 +7,6 @@ import type { Reproduction } from './reproduce';
 import type { Session } from './session';
 import type { StepTrials } from './step-trials';
 
-// No one reads further, and a report has to travel. The paper's rankers tie thousands of lines, so a tie is never cut.
-const longestLists = { functions: 500, spans: 1500 };
 const longestStack = 40;
 
 /** The report as it grows. Each change is published, so that the editor can show it at once. */
@@ -87,12 +85,7 @@ export class ReportDraft {
 
   setRanking({ files, functions, spans }: Ranking, map: CodeMap): void {
     const hashes = files.flatMap(({ path }) => (map.sourceHash(path) ? [[path, map.sourceHash(path)]] : []));
-    Object.assign(this.report, {
-      files,
-      functions: best(functions, longestLists.functions),
-      spans: best(spans, longestLists.spans),
-      sourceHashes: Object.fromEntries(hashes),
-    });
+    Object.assign(this.report, { files, functions, spans, sourceHashes: Object.fromEntries(hashes) });
     this.report.stats.secondsToFirstHeat ??= this.seconds();
     this.publish();
   }
@@ -122,9 +115,4 @@ export class ReportDraft {
   private seconds(): number {
     return Math.round(performance.now() - this.startedAt) / 1000;
   }
-}
-
-function best<T extends { score: number }>(ranked: T[], count: number): T[] {
-  const lowest = ranked[count - 1]?.score ?? 0;
-  return ranked.filter(({ score }) => score >= lowest);
 }

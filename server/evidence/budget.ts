@@ -1,4 +1,4 @@
-import type { Compiled, Oracle } from '../compilers/types';
+import type { Compiled, Focus } from '../compilers/types';
 import type { Probe } from '../coverage/types';
 import type { Session } from '../engine/session';
 
@@ -10,11 +10,12 @@ const slowTrialSeconds = 2;
 const slowTrials = 40;
 
 /** The trials to spend on evidence when the user names no number. */
-export function defaultBudget(probe: Probe, failing: Compiled, oracle: Oracle, session: Session): number {
+export function defaultBudget(probe: Probe, failing: Compiled, { subject, oracle }: Focus, session: Session): number {
   if (probe.slow) return trialsWithSlowProbe;
-  if (failing.process.milliseconds / 1000 + (oracle.verdictSeconds ?? 0) < slowTrialSeconds) return usualTrials;
+  const usual = subject.budget ?? usualTrials;
+  if (failing.process.milliseconds / 1000 + (oracle.verdictSeconds ?? 0) < slowTrialSeconds) return usual;
   session.notes.add(
-    `Each trial takes seconds, so the budget was ${slowTrials} trials. --budget ${usualTrials} gives a sharper ranking.`,
+    `Each trial takes seconds, so the budget was ${slowTrials} trials. --budget ${usual} gives a sharper ranking.`,
   );
   return slowTrials;
 }

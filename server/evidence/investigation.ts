@@ -37,7 +37,7 @@ export class Investigation {
   ) {
     this.focus = found.focus;
     this.random = new Random(options.seed ?? 0);
-    this.budget = options.budget ?? defaultBudget(probe, failing, this.focus.oracle, session);
+    this.budget = options.budget ?? defaultBudget(probe, failing, this.focus, session);
     const { blocks, counts, timing } = failing.coverage;
     const locations: Location[] = [];
     this.observations = { kind: this.focus.oracle.failure.kind, locations, layers: new Float32Array(), counts };

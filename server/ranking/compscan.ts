@@ -1,5 +1,5 @@
 import type { Location } from '../coverage/types';
-import { bestFirst, groupBy, stepsOfAll, type Ranking } from './types';
+import { bestFirst, groupBy, shortened, stepsOfAll, type Ranking } from './types';
 
 /** Leaving out one causal step: the statements of the failing run, and those of the run that then passes. */
 export interface StepMutant {
@@ -92,7 +92,7 @@ export function rankStatements(
   });
   const hottest = (group: Statement[]) => group.reduce((a, b) => (b.score > a.score ? b : a));
   const places = groupBy(statements, ({ location }) => `${location.path}:${location.line}:${location.endLine}`);
-  return {
+  return shortened({
     files: bestFirst(
       [...groupBy(statements, (it) => it.location.path)].map(([path, group]) => ({ path, ...summed(group) })),
     ),
@@ -107,5 +107,5 @@ export function rankStatements(
         return { ...location, function: location.function.name, score, steps: stepsOfAll(group), reasons: [reason] };
       }),
     ),
-  };
+  });
 }

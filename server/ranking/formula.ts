@@ -1,38 +1,53 @@
 import type { Observations } from './observations';
-import { signals, type Measured } from './signals';
+import { blockSize, functionSize, layer } from './signals/code';
+import { curingFlips, flippedRuns } from './signals/flips';
+import { rarity } from './signals/rarity';
+import type { Measured, Signal } from './signals/signal';
+import { witnesses } from './signals/spectra';
+import { changeStacks, failureStack } from './signals/stacks';
+import { guiltyEvent, guiltyStep } from './signals/steps';
 
-export type Weights = Record<string, number>;
-export const defaultWeights: Weights = {
-  guilty: 3,
-  layer: 2,
-  rarity: 0.6,
-  witnesses: 2,
-  stack: 2,
-  change: 1,
-  event: 1,
-  cure: 1,
-  flipRuns: 2,
-};
+/** In the order in which their reasons are told. `npm run bench -- --fit` gives the weights. */
+const terms = {
+  curingFlips: [curingFlips, 3.5],
+  failureStack: [failureStack, 1.5],
+  rarity: [rarity, 1.3],
+  witnesses: [witnesses, 0.9],
+  flippedRuns: [flippedRuns, 3],
+  changeStacks: [changeStacks, 2],
+  guiltyEvent: [guiltyEvent, 0.5],
+  guiltyStep: [guiltyStep, 1.6],
+  layer: [layer, 3.7],
+  blockSize: [blockSize, 1],
+  functionSize: [functionSize, 0.5],
+} satisfies Record<string, [Signal, number]>;
 
-export function measureSignals(observations: Observations): Map<string, Measured> {
-  return new Map(
-    Object.entries(signals).flatMap(([name, signal]) => {
-      const m = signal.measure(observations);
-      return m ? [[name, m] as const] : [];
-    }),
-  );
+export type SignalName = keyof typeof terms;
+export type Weights = Record<SignalName, number>;
+
+export const signalNames = Object.keys(terms) as SignalName[];
+export const defaultWeights = Object.fromEntries(signalNames.map((name) => [name, terms[name][1]])) as Weights;
+
+export function measureSignals(observations: Observations): Map<SignalName, Measured> {
+  const measured = new Map<SignalName, Measured>();
+  for (const name of signalNames) {
+    const signal = terms[name][0](observations);
+    if (signal) measured.set(name, signal);
+  }
+  return measured;
 }
 
+/** The exponential of the signals' weighted sum, scaled so that the best block has 1. */
 export function scoreBlocks(
   observations: Observations,
   weights = defaultWeights,
   measured = measureSignals(observations),
 ): Float64Array {
-  const scores = new Float64Array(observations.locations.length);
+  const sums = new Float64Array(observations.locations.length);
   for (const [name, { values }] of measured) {
-    const weight = weights[name] ?? 0;
-    for (let block = 0; block < values.length; block++) scores[block]! += weight * values[block]!;
+    const weight = weights[name];
+    for (let block = 0; block < values.length; block++) sums[block]! += weight * values[block]!;
   }
-  const best = scores.reduce((a, b) => Math.max(a, b), -Infinity);
-  return scores.map((score) => Math.exp(score - best));
+  const best = sums.reduce((a, b) => Math.max(a, b), -Infinity);
+  return sums.map((sum) => Math.exp(sum - best));
 }

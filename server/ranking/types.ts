@@ -1,6 +1,6 @@
 import type { RankedFile, RankedFunction, RankedSpan } from '../protocol/report';
 
-/** Each list holds everything with a score above zero, best first. */
+/** Each list holds only scores above zero, best first. */
 export interface Ranking {
   files: RankedFile[];
   functions: RankedFunction[];
@@ -11,6 +11,18 @@ export interface Ranking {
 export function bestFirst<T extends { score: number; path: string; line?: number }>(entries: T[]): T[] {
   const byPlace = (a: T, b: T) => (a.path === b.path ? (a.line ?? 0) - (b.line ?? 0) : a.path < b.path ? -1 : 1);
   return entries.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score || byPlace(a, b));
+}
+
+// No one reads further, and a report has to travel.
+const longestLists = { functions: 500, spans: 1500 };
+
+/** The paper's rankers tie thousands of lines, and a tie is never cut. */
+export function shortened<T extends Record<keyof Ranking, { score: number }[]>>(ranking: T): T {
+  const best = (list: keyof typeof longestLists) => {
+    const lowest = ranking[list][longestLists[list] - 1]?.score ?? 0;
+    return ranking[list].filter(({ score }) => score >= lowest);
+  };
+  return { ...ranking, functions: best('functions'), spans: best('spans') };
 }
 
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {

@@ -1,0 +1,25 @@
+import type { SourceFunction } from '../../coverage/types';
+import { nearMarks, type Mark, type Signal } from './signal';
+import { spectrum } from './spectra';
+
+const reasons: Mark['reasons'] = ['flipping this branch removes the failure', 'a flip removes the failure'];
+
+/** A missing check is often a few lines from a branch that, inverted, keeps the compiler away from the fault. */
+export const curingFlips: Signal = (observations) => {
+  const cures = observations.flips?.filter(({ outcome }) => outcome === 'pass');
+  return cures && nearMarks(observations, cures.map(({ block }) => ({ block, strength: 1, reasons })), 5); // prettier-ignore
+};
+
+/** Flipped compilers pass or fail on the very same input. The faulty function has code that only the failing ones run. */
+export const flippedRuns: Signal = (observations) => {
+  const { flips, locations } = observations;
+  if (!flips) return undefined;
+  const runs = flips.flatMap(({ outcome, ran }) => (ran ? [{ fails: outcome === 'fail', ran }] : []));
+  const { values, reason } = spectrum(observations, runs, 'runs with a flipped branch');
+  const best = new Map<SourceFunction, number>();
+  for (let block = 0; block < values.length; block++) {
+    const owner = locations[block]!.function;
+    best.set(owner, Math.max(best.get(owner) ?? 0, values[block]!));
+  }
+  return { values: Float32Array.from(values, (_, block) => best.get(locations[block]!.function)!), reason };
+};

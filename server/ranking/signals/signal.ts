@@ -1,0 +1,50 @@
+import type { Location, SourceFunction } from '../../coverage/types';
+import type { Observations } from '../observations';
+import { groupBy } from '../types';
+
+export interface Measured {
+  /** One for each block, higher where it is more suspicious. Blocks past the end have zero. */
+  values: ArrayLike<number>;
+  /** In plain words, where the value is worth telling. */
+  reason?(block: number): string | undefined;
+}
+
+/** Reads one kind of evidence. Undefined where there is none of it. */
+export type Signal = (observations: Observations) => Measured | undefined;
+
+/** A block that some evidence points at, and how strongly. */
+export interface Mark {
+  block: number;
+  strength: number;
+  /** For the marked lines, and for others of the same function. */
+  reasons: [at: string, near: string];
+}
+
+/** Spreads each mark over its function. It has half its strength `halfwayLines` from the marked lines. */
+export function nearMarks({ locations, counts }: Observations, marks: Mark[], halfwayLines: number): Measured {
+  const byFunction: Map<SourceFunction, Mark[]> = groupBy(marks, ({ block }) => locations[block]!.function);
+  const values = new Float32Array(counts.length);
+  const nearest = new Map<number, Mark>();
+  for (let block = 0; block < values.length; block++) {
+    for (const mark of byFunction.get(locations[block]!.function) ?? []) {
+      const value = mark.strength / (1 + linesBetween(locations[block]!, locations[mark.block]!) / halfwayLines);
+      if (value <= values[block]! && mark.block !== block) continue;
+      values[block] = Math.max(value, values[block]!);
+      if (nearest.get(block)?.block !== block) nearest.set(block, mark);
+    }
+  }
+  return {
+    values,
+    reason(block) {
+      const mark = nearest.get(block);
+      if (!mark || values[block]! < 0.25) return undefined;
+      const marked = locations[mark.block]!;
+      const isAt = linesBetween(locations[block]!, marked) === 0;
+      return isAt ? mark.reasons[0] : `${mark.reasons[1]} at line ${marked.endLine}`;
+    },
+  };
+}
+
+function linesBetween(a: Location, b: Location): number {
+  return Math.max(0, a.line - b.endLine, b.line - a.endLine);
+}

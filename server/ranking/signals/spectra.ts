@@ -1,0 +1,38 @@
+import type { BlockFlags, Observations } from '../observations';
+import type { Measured, Signal } from './signal';
+
+interface Run {
+  fails: boolean;
+  ran: BlockFlags;
+}
+
+/** For each block of the failing run, which counts too, the number of failing and of passing runs that reach it. */
+export function tallyRuns({ counts }: Observations, runs: Run[]) {
+  const failing = new Uint16Array(counts.length).fill(1);
+  const passing = new Uint16Array(counts.length);
+  for (const { fails, ran } of runs) {
+    const tally = fails ? failing : passing;
+    for (let block = 0; block < tally.length; block++) tally[block]! += ran[block]!;
+  }
+  const passingRuns = runs.filter(({ fails }) => !fails).length;
+  return { failing, passing, failingRuns: 1 + runs.length - passingRuns, passingRuns };
+}
+
+/** The fault runs in every failing run, so a block that misses a few loses much. Passing runs may reach it too. */
+export function spectrum(observations: Observations, runs: Run[], what: string): Required<Measured> {
+  const { failing, passing, failingRuns, passingRuns } = tallyRuns(observations, runs);
+  const values = new Float32Array(failing.length);
+  for (let block = 0; block < values.length; block++) {
+    values[block] = (failing[block]! / failingRuns) ** 4 * (1 - (passing[block]! + 0.5) / (passingRuns + 1));
+  }
+  return {
+    values,
+    reason: (block) =>
+      passingRuns > 0 && values[block]! >= 0.5
+        ? `runs in ${failing[block]} of ${failingRuns} failing ${what}, and ${passing[block]} of ${passingRuns} passing ones`
+        : undefined,
+  };
+}
+
+export const witnesses: Signal = (observations) =>
+  observations.witnesses && spectrum(observations, observations.witnesses, 'variants of the input');
