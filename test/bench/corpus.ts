@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { IsolateRequest } from '../../server/protocol/operations';
+import { withScratch } from '../../server/storage/scratch';
 
 export interface Fix {
   files: string[];
@@ -32,5 +33,14 @@ export function readCorpus(directory: string): Case[] {
     };
     const fix = { files: [], functions: {}, lines: {}, ...json.fix };
     return { set: basename(dirname(folder)), id: basename(folder), request, expectedStdout: json.expected_stdout, fix };
+  });
+}
+
+export const quietHost = { signal: new AbortController().signal, progress() {}, log() {} };
+
+export function withRequest<T>({ request, expectedStdout }: Case, work: (request: IsolateRequest) => Promise<T>): Promise<T> {
+  return withScratch((scratch) => {
+    const expectStdoutFile = expectedStdout === undefined ? undefined : scratch.store(expectedStdout, '.txt');
+    return work({ ...request, expectStdoutFile });
   });
 }

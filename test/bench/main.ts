@@ -1,20 +1,62 @@
+// `npm run bench`. docs/benchmark.md has the method.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { rankByEvidence } from '../../server/ranking/default-ranker';
 import { cacheDirectory } from '../../server/storage/cache';
-import { readCorpus } from './corpus';
-import { measure, store, stored } from './measure';
-import { scoreCase } from './scoring';
+import { printAccuracy } from './accuracy';
+import { readCorpus, type Case } from './corpus';
+import { measure, store, stored, type Measured } from './measure';
+import { benchReduce } from './reduce';
+import { benchSpeed } from './speed';
 
-async function main() {
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { evidence: { type: 'string', default: join(cacheDirectory(), 'bench') }, only: { type: 'string' }, rescore: { type: 'boolean' } } });
-for (const bug of positionals.flatMap(readCorpus)) {
-  if (values.only && !values.only.split(',').includes(bug.id)) continue;
-  const m = values.rescore ? stored(values.evidence, bug) : await measure(bug, { default: true, paper: false });
-  if (!m) continue;
-  if (!values.rescore) await store(values.evidence, bug, m);
-  const r = scoreCase(m.observations && rankByEvidence(m.observations), bug.fix);
-  console.error(bug.set, bug.id, m.error ?? `${r.file?.first}/${r.function?.first}/${r.line?.first} ${JSON.stringify(Object.values(m.report!.stats))} cpu ${m.cpuSeconds!.own.toFixed(1)}+${m.cpuSeconds!.children.toFixed(1)} ${m.report!.steps.filter((s) => s.causal).map((s) => s.name + (s.role === 'guilty' ? '*' : ''))}`);
+const usage = `Usage: npm run bench -- CORPUS_DIR… [options]
+  --only ID,ID      just these cases
+  --rankers WHICH   default, paper or all. The stored results of the others are kept
+  --rescore         run no compiler, and score the stored evidence
+  --fit             also fit the weights, and cross-validate them
+  --evidence DIR    where evidence is stored
+  --speed           measure time and memory instead
+  --lcov ID         with --speed, compare with this coverage build
+  --reduce          reduce each case instead`;
+
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    only: { type: 'string' },
+    rankers: { type: 'string', default: 'all' },
+    rescore: { type: 'boolean' },
+    fit: { type: 'boolean', default: false },
+    evidence: { type: 'string', default: join(cacheDirectory(), 'bench') },
+    speed: { type: 'boolean' },
+    lcov: { type: 'string' },
+    reduce: { type: 'boolean' },
+  },
+});
+
+async function measureAll(cases: Case[]): Promise<Measured[]> {
+  const rankers = { default: options.rankers !== 'paper', paper: options.rankers !== 'default' };
+  const all = [];
+  for (const bug of cases) {
+    let measurement = stored(options.evidence, bug);
+    if (!options.rescore) {
+      measurement = { ...measurement, ...(await measure(bug, rankers)) };
+      await store(options.evidence, bug, measurement);
+      console.error(`${bug.set}/${bug.id}: ${measurement.error ?? `${measurement.report?.stats.seconds ?? '-'} s`}`);
+    }
+    if (!measurement) throw new Error(`No evidence is stored for ${bug.set}/${bug.id}. Run without --rescore.`);
+    all.push({ bug, ...measurement });
+  }
+  return all;
 }
+
+async function main(): Promise<void> {
+  const cases = positionals.flatMap(readCorpus).filter(({ id }) => options.only?.split(',').includes(id) ?? true);
+  if (cases.length === 0 || !['default', 'paper', 'all'].includes(options.rankers)) throw new Error(usage);
+  if (options.speed) await benchSpeed(cases, options.lcov);
+  else if (options.reduce) await benchReduce(cases);
+  else printAccuracy(await measureAll(cases), options.fit);
 }
-void main();
+
+main().catch((error) => {
+  console.error(error.message === usage ? usage : error);
+  process.exitCode = 2;
+});

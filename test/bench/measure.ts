@@ -11,8 +11,7 @@ import { FaultlineError } from '../../server/protocol/errors';
 import type { Report } from '../../server/protocol/report';
 import type { Observations } from '../../server/ranking/observations';
 import { writeAtomically } from '../../server/storage/cache';
-import { withScratch } from '../../server/storage/scratch';
-import type { Case } from './corpus';
+import { quietHost, withRequest, type Case } from './corpus';
 import { scoreCase, type CaseRanks } from './scoring';
 
 export interface Cost {
@@ -25,33 +24,24 @@ export interface Measurement {
   error?: string;
   report?: Pick<Report, 'stats' | 'steps' | 'failure' | 'notes'>;
   observations?: Observations;
-  /** Our own processor time, and that of the programs that we ran. */
-  cpuSeconds?: { own: number; children: number };
-  peakMegabytes?: number;
-  paper: Record<string, Cost & { ranks: CaseRanks }>;
+  paper?: Record<string, Cost & { ranks: CaseRanks }>;
 }
+
+export type Measured = Measurement & { bug: Case };
 
 export const paperRankers = ['compscan', 'nodel', 'rand', 'mbfl', 'sbfl', 'odfl'] as const;
 
-export const quietHost = () => ({ signal: new AbortController().signal, progress() {}, log() {} });
-
-function cpuSeconds() {
-  const ticks = readFileSync('/proc/self/stat', 'utf8').split(') ')[1]!.split(' ').slice(11, 15).map(Number);
-  return { own: (ticks[0]! + ticks[1]!) / 100, children: (ticks[2]! + ticks[3]!) / 100 };
-}
-
 export async function measure(bug: Case, rankers: { default: boolean; paper: boolean }): Promise<Measurement> {
-  const measurement: Measurement = { paper: {} };
-  const before = cpuSeconds();
+  const measurement: Measurement = {
+    error: undefined,
+    ...(rankers.default && { report: undefined, observations: undefined }),
+    ...(rankers.paper && { paper: {} }),
+  };
   try {
-    await withScratch(async (scratch) => {
-      const expectStdoutFile = bug.expectedStdout === undefined ? undefined : scratch.store(bug.expectedStdout, '.txt');
-      const request = { ...bug.request, expectStdoutFile, budget: rankers.default ? undefined : 0 };
-      await isolate(request, quietHost(), async ({ stats, steps, failure, notes }, found, session, observations) => {
-        const after = cpuSeconds();
-        measurement.cpuSeconds = { own: after.own - before.own, children: after.children - before.children };
-        measurement.peakMegabytes = process.resourceUsage().maxRSS / 1024;
-        Object.assign(measurement, { report: { stats, steps, failure, notes }, observations });
+    await withRequest(bug, (request) => {
+      const ranker = rankers.default ? 'default' : 'compscan';
+      return isolate({ ...request, ranker }, quietHost, async ({ stats, steps, failure, notes }, found, session, observations) => {
+        if (rankers.default) Object.assign(measurement, { report: { stats, steps, failure, notes }, observations });
         if (rankers.paper && found.trials.subject.probe) measurement.paper = await measurePaper(bug, found, session);
       });
     });
@@ -64,7 +54,7 @@ export async function measure(bug: Case, rankers: { default: boolean; paper: boo
 
 /** The cost of each is its own step search and coverage runs. The first three share theirs. */
 async function measurePaper(bug: Case, found: FoundSteps, session: Session): Promise<Measurement['paper']> {
-  const rows: Measurement['paper'] = {};
+  const rows: NonNullable<Measurement['paper']> = {};
   for (const sharing of [['compscan', 'mbfl', 'sbfl'], ['odfl'], ['nodel'], ['rand']] as const) {
     const [started, runsBefore] = [performance.now(), session.compilerRuns];
     const trials = new StepTrials(found.trials.subject, found.trials.oracle);

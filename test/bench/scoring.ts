@@ -15,7 +15,7 @@ export type CaseRanks = Partial<Record<(typeof levels)[number], Ranks>>;
 const lineTolerance = 3;
 const linesPerPlace = 5;
 
-function ranksOf<T extends { score: number }>(entries: T[], faults: ((entry: T) => boolean)[], places = (_: T) => 1) {
+function ranksOf<T extends { score: number }>(entries: T[], faults: ((entry: T) => boolean)[], places: (entry: T) => number = () => 1) {
   if (faults.length === 0) return undefined;
   const isFaulty = entries.map((entry) => faults.some((matches) => matches(entry)));
   const rankAt = (index: number) => {
@@ -31,23 +31,34 @@ function ranksOf<T extends { score: number }>(entries: T[], faults: ((entry: T) 
 
 const unqualified = (name: string) => name.split('::').at(-1);
 
+interface Place {
+  path: string;
+  name?: string;
+  line?: number;
+  endLine?: number;
+}
+
+/** For each level, a test for each faulty element. */
+export function faultsOf(fix: Fix): Record<(typeof levels)[number], ((place: Place) => boolean)[]> {
+  const each = <T>(byPath: Record<string, T[]>, matches: (place: Place, value: T) => boolean) =>
+    Object.entries(byPath).flatMap(([path, values]) =>
+      values.map((value) => (place: Place) => place.path === path && matches(place, value)),
+    );
+  return {
+    file: fix.files.map((path) => (place) => place.path === path),
+    function: each(fix.functions, ({ name }, faulty) => unqualified(name!) === unqualified(faulty)),
+    line: each(fix.lines, ({ line, endLine }, faulty) => faulty >= line! - lineTolerance && faulty <= endLine! + lineTolerance),
+  };
+}
+
 /** Pass no ranking for a case that was not isolated. */
 export function scoreCase(ranking: Ranking | undefined, fix: Fix): CaseRanks {
   const { files = [], functions = [], spans = [] } = ranking ?? {};
-  const pairs = <T>(byPath: Record<string, T[]>) =>
-    Object.entries(byPath).flatMap(([path, values]) => values.map((value) => ({ path, value })));
+  const faults = faultsOf(fix);
   return {
-    file: ranksOf(files, fix.files.map((path) => (entry) => entry.path === path)),
-    function: ranksOf(
-      functions,
-      pairs(fix.functions).map(({ path, value }) => (entry) => entry.path === path && unqualified(entry.name) === unqualified(value)),
-    ),
-    line: ranksOf(
-      spans,
-      pairs(fix.lines).map(({ path, value }) => (entry) =>
-        entry.path === path && value >= entry.line - lineTolerance && value <= entry.endLine + lineTolerance),
-      ({ line, endLine }) => Math.ceil((endLine - line + 1) / linesPerPlace),
-    ),
+    file: ranksOf(files, faults.file),
+    function: ranksOf(functions, faults.function),
+    line: ranksOf(spans, faults.line, ({ line, endLine }) => Math.ceil((endLine - line + 1) / linesPerPlace)),
   };
 }
 

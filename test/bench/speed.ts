@@ -1,0 +1,95 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { reproduce } from '../../server/engine/reproduce';
+import { withSession } from '../../server/engine/session';
+import { groupBy } from '../../server/ranking/types';
+import { resolveToolchain } from '../../server/toolchain';
+import { quietHost, withRequest, type Case } from './corpus';
+import { median } from './scoring';
+import { printTable } from './table';
+import { startTimedServer, type TimedServer } from './timed-server';
+
+type Timing = Awaited<ReturnType<TimedServer['isolate']>> & { bug: Case };
+
+const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
+
+/** Run the accuracy benchmark first, which fills the caches. */
+export async function benchSpeed(cases: Case[], lcovToolchain: string | undefined): Promise<void> {
+  const server = await startTimedServer();
+  try {
+    if (lcovToolchain) return await compareWithLcov(cases, lcovToolchain, server);
+    const timings: Timing[] = [];
+    for (const bug of cases) {
+      timings.push({ bug, ...(await withRequest(bug, server.isolate)) });
+      console.error(`${bug.set}/${bug.id}: ${timings.at(-1).seconds.toFixed(1)} s`);
+    }
+    printMedians(timings);
+    await compareWithReducePipeline(timings.filter(({ bug, kind }) => kind === 'crash' && bug.request.compiler === 'clang'));
+    await benchLargeInputs(server);
+    console.log(`\nThe server's peak memory was ${server.peakMegabytes().toFixed(0)} MB.`);
+  } finally {
+    server.stop();
+  }
+}
+
+function printMedians(timings: Timing[]): void {
+  const rows = [...groupBy(timings, ({ bug }) => bug.set)].map(([set, group]) => {
+    const of = (key: keyof Timing) => group.map((timing) => Number(timing[key]));
+    const ownShare = sum(of('ownCpu')) / sum([...of('ownCpu'), ...of('childCpu')]);
+    return [set, median(of('steps')), median(of('firstHeat')), median(of('seconds')), Math.max(...of('seconds')), 100 * ownShare];
+  });
+  printTable('Median seconds', ['set', 'steps', 'first heat', 'final', 'slowest', 'own CPU %'], rows);
+}
+
+/** LLVM's script gets the same opt, and the front end's IR and the pipeline for nothing. */
+async function compareWithReducePipeline(crashes: Timing[]): Promise<void> {
+  const rows = [];
+  for (const { bug, steps } of crashes) {
+    const theirs = await withSession(bug.request, quietHost, async (session) => {
+      const { subject, toolchain, oracle, compiled } = await reproduce(bug.request, session);
+      const stage = await subject.stageAtFault(oracle, compiled);
+      if (stage.outputExtension !== '.ll') return undefined;
+      const { file, args } = stage.command({});
+      const script = join(toolchain.sourceRoot, 'llvm/utils/reduce_pipeline.py');
+      const own = [`--opt-binary=${file}`, `-${args[0]}`, `--input=${args.at(-1)}`, '--dont-expand-passes'];
+      const started = performance.now();
+      execFileSync('python3', ['-B', script, ...own, ...args.slice(1, -1)], { stdio: 'ignore' });
+      return (performance.now() - started) / 1000;
+    });
+    if (theirs) rows.push([bug.id, steps, theirs]);
+  }
+  if (rows.length > 0) printTable('Seconds to the causal steps', ['case', 'Faultline', 'reduce_pipeline.py'], rows);
+}
+
+async function compareWithLcov(cases: Case[], toolchain: string, server: TimedServer): Promise<void> {
+  const rows = [];
+  for (const bug of cases) {
+    const time = (id?: string) => withRequest(bug, (request) => server.isolate({ ...request, ranker: 'compscan', toolchain: id }));
+    const [blocks, lcov] = [await time(), await time(toolchain)];
+    rows.push([bug.id, blocks.seconds, lcov.seconds, lcov.seconds / blocks.seconds]);
+  }
+  printTable("Seconds for the paper's ranker", ['case', 'block coverage', 'lcov', 'ratio'], rows);
+}
+
+/** The examples, beside the same bugs among more code. */
+async function benchLargeInputs(server: TimedServer): Promise<void> {
+  const [ir, c] = ['crash.ll', 'crash.c'].map((name) => readFileSync(join('examples', name), 'utf8'));
+  const innocent = ir.slice(ir.indexOf('define')).replace('ptrtoint (ptr @table to i64)', '%value').replace('()', '(i64 %value)');
+  const copies = Array.from({ length: 10 }, (_, index) => innocent.replace('@times_forty', `@innocent${index}`));
+  const { tools } = await resolveToolchain({ family: 'llvm' }, quietHost);
+  const includes = ['stdio', 'stdlib', 'math', 'immintrin'].map((name) => `#include <${name}.h>\n`).join('');
+  const headers = execFileSync(tools.clang.path, ['-E', '-xc', '-'], { input: includes, encoding: 'utf8', maxBuffer: Infinity });
+  const inputs = {
+    'crash.ll': ir,
+    'ten-times.ll': ir.replace('define', `${copies.join('')}define`),
+    'crash.c': c,
+    'with-headers.i': c.replace('char table', () => `${headers}char table`),
+  };
+  const rows = [];
+  for (const [name, text] of Object.entries(inputs)) {
+    const { seconds, ownCpu, childCpu } = await server.isolate({ source: { name, text } });
+    rows.push([name, text.length / 1000, seconds, childCpu, ownCpu]);
+  }
+  printTable('Large inputs', ['input', 'kB', 'seconds', "compilers' CPU seconds", 'own CPU seconds'], rows);
+}
