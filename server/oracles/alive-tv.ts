@@ -21,11 +21,12 @@ export function missingAliveTv({ options }: Session): string {
   return `The passes change this IR, and ${cause}. Name it with FAULTLINE_ALIVE_TV or the setting, or give the IR a main function, or use --test.`;
 }
 
+export const withoutAliasTypes = (ir: string) => ir.replace(/, !tbaa(\.struct)? !\d+/g, '');
+
 /** Alive2 refuses a function that has `noalias` or `nofree` parameters, or type-based alias metadata. */
 export function withoutUnsupported(ir: string): string {
-  return ir
-    .replace(/^(define |declare | +[^ ;]).*/gm, (line) => line.replace(/ (noalias|nofree)(?=[ ,)])/g, ''))
-    .replace(/, !tbaa(\.struct)? !\d+/g, '');
+  return withoutAliasTypes(ir)
+    .replace(/^(define |declare | +[^ ;]).*/gm, (line) => line.replace(/ (noalias|nofree)(?=[ ,)])/g, ''));
 }
 
 /** Whether `target` is a correct translation of `source`, as far as alive-tv can tell within `seconds`. */

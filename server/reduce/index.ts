@@ -2,10 +2,11 @@ import type { Oracle } from '../compilers/types';
 import { findSteps } from '../engine/find-steps';
 import { reproduce } from '../engine/reproduce';
 import { withSession } from '../engine/session';
+import { withoutAliasTypes } from '../oracles/alive-tv';
 import { FaultlineError } from '../protocol/errors';
 import type { Host, IsolateRequest, Reduction } from '../protocol/operations';
 import { readCandidates } from '../reproducer';
-import { countLines, withoutAliasTypes } from './ir-text';
+import { countLines } from './ir-text';
 import { aliveOracle, judgesByProgram, oracleJudge, programJudge } from './judges';
 import { findLlvmReduce } from './llvm-reduce';
 import { minimise, type Workbench } from './minimise';
@@ -20,7 +21,7 @@ export function reduce(request: IsolateRequest, host: Host): Promise<Reduction> 
     const { toolchain } = reproduction;
     if (toolchain.family !== 'llvm') throw notForGcc();
     findLlvmReduce(toolchain);
-    const focus = await soundFocus(await findSteps(reproduction, session), session);
+    const focus = soundFocus(await findSteps(reproduction, session));
     const runnable = runnableOf(focus.subject, focus.guilty);
 
     const bench = { toolchain, session, runnable, judge: oracleJudge(focus.oracle) };

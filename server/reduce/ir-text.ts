@@ -22,6 +22,3 @@ export const withoutTriple = (ir: string) => ir.replace(/^target triple = .*\n/m
 
 /** How often the IR uses what makes undefined behaviour easy to reach. */
 export const countHazards = (ir: string) => ir.match(/(?<![%@\w.])(undef|poison|unreachable)\b/g)?.length ?? 0;
-
-/** Alive2 refuses a function that has the type-based alias metadata which clang adds. */
-export const withoutAliasTypes = (ir: string) => ir.replace(/, !tbaa(\.struct)? !\d+/g, '');

@@ -1,8 +1,8 @@
 import { LlvmTool, type Context } from '../compilers/llvm/tools';
+import { withoutAliasTypes } from '../oracles/alive-tv';
 import {
   countLines,
   tidyingEdits,
-  withoutAliasTypes,
   withoutAttributeGroups,
   withoutOrigin,
   withoutTriple,
