@@ -7,7 +7,8 @@ import { join } from 'node:path';
 const systemPackages = ['cmake', 'ninja-build', 'g++', 'gcc-12', 'gdb', 'git', 'parallel', 'llvm-16', 'llvm-22'];
 
 // Preparing changes the default toolchain, so the tests keep out of the user's cache.
-const cache = process.env.FAULTLINE_TEST_CACHE ?? join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'faultline-test');
+const cache =
+  process.env.FAULTLINE_TEST_CACHE ?? join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'faultline-test');
 const env = { ...process.env, FAULTLINE_CACHE: cache, FAULTLINE_E2E_CACHE: cache, DEBIAN_FRONTEND: 'noninteractive' };
 
 function run(file, ...args) {
@@ -16,7 +17,8 @@ function run(file, ...args) {
 }
 
 const isInstalled = (name) =>
-  spawnSync('dpkg-query', ['--show', '--showformat=${db:Status-Status}', name], { encoding: 'utf8' }).stdout === 'installed';
+  spawnSync('dpkg-query', ['--show', '--showformat=${db:Status-Status}', name], { encoding: 'utf8' }).stdout ===
+  'installed';
 const missing = systemPackages.filter((name) => !isInstalled(name));
 if (missing.length > 0) {
   console.error(`Installing ${missing.join(' ')}`);

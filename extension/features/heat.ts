@@ -46,7 +46,8 @@ function layOut(hot: Suspect[], source: OpenSource, document: vscode.TextDocumen
     if (!range) continue;
     for (let line = range.start.line; line <= range.end.line; line++) {
       const isCode = line === range.start.line || !/^\s*(\/\/|$)/.test(document.lineAt(line).text);
-      if (isCode && !lines.has(line)) lines.set(line, { level: heatLevel(span.rank), range: new vscode.Range(line, 0, line, 0) });
+      if (isCode && !lines.has(line))
+        lines.set(line, { level: heatLevel(span.rank), range: new vscode.Range(line, 0, line, 0) });
     }
     if (span.rank > lastLabelledRank || labels.has(range.start.line)) continue;
     const { end } = document.lineAt(range.start.line).range;

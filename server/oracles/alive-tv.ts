@@ -25,8 +25,9 @@ export const withoutAliasTypes = (ir: string) => ir.replace(/, !tbaa(\.struct)? 
 
 /** Alive2 refuses a function that has `noalias` or `nofree` parameters, or type-based alias metadata. */
 export function withoutUnsupported(ir: string): string {
-  return withoutAliasTypes(ir)
-    .replace(/^(define |declare | +[^ ;]).*/gm, (line) => line.replace(/ (noalias|nofree)(?=[ ,)])/g, ''));
+  return withoutAliasTypes(ir).replace(/^(define |declare | +[^ ;]).*/gm, (line) =>
+    line.replace(/ (noalias|nofree)(?=[ ,)])/g, ''),
+  );
 }
 
 /** Whether `target` is a correct translation of `source`, as far as alive-tv can tell within `seconds`. */

@@ -41,7 +41,8 @@ export function rankBlocks(
   const byFunction = groupBy(order, (block) => locations[block]!.function);
   const spans = [...byFunction].flatMap(([owner, blocks]) => {
     const merged: Span[] = [];
-    for (const block of blocks) addToSpans(merged, { ...locations[block]!, owner, blocks: [block], score: scores[block]! });
+    for (const block of blocks)
+      addToSpans(merged, { ...locations[block]!, owner, blocks: [block], score: scores[block]! });
     return merged;
   });
   spans.sort((a, b) => b.score - a.score);
@@ -56,8 +57,12 @@ export function rankBlocks(
     score: parts.reduce((sum, { score }, place) => sum + score * perPart ** place, 0),
   });
   const ranked = shortened({
-    files: scaled([...groupBy(spans, (it) => it.owner.path)].map(([path, parts]) => ({ path, ...whole(parts, decay.file) }))),
-    functions: scaled([...groupBy(spans, (it) => it.owner)].map(([owner, parts]) => ({ ...owner, ...whole(parts, decay.function) }))),
+    files: scaled(
+      [...groupBy(spans, (it) => it.owner.path)].map(([path, parts]) => ({ path, ...whole(parts, decay.file) })),
+    ),
+    functions: scaled(
+      [...groupBy(spans, (it) => it.owner)].map(([owner, parts]) => ({ ...owner, ...whole(parts, decay.function) })),
+    ),
     spans: scaled(spans.map((span) => ({ path: span.owner.path, line: span.line, score: span.score, span }))),
   });
   return {

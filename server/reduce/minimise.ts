@@ -1,12 +1,6 @@
 import { LlvmTool, type Context } from '../compilers/llvm/tools';
 import { withoutAliasTypes } from '../oracles/alive-tv';
-import {
-  countLines,
-  tidyingEdits,
-  withoutAttributeGroups,
-  withoutOrigin,
-  withoutTriple,
-} from './ir-text';
+import { countLines, tidyingEdits, withoutAttributeGroups, withoutOrigin, withoutTriple } from './ir-text';
 import type { Judge } from './judges';
 import { runLlvmReduce } from './llvm-reduce';
 import { shortenCommand } from './shorter-commands';

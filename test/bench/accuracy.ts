@@ -18,22 +18,32 @@ export function printAccuracy(all: Measured[], fit: boolean): void {
   const rows = new Map<string, Row>([['**default**', (it) => ({ ...byDefault(it), ...it.report?.stats })]]);
   if (fit) {
     const heldOut = crossValidate(all);
-    rows.set('default, cross-validated', rescored((observations, { bug }) => rankByEvidence(observations, heldOut.get(bug))));
+    rows.set(
+      'default, cross-validated',
+      rescored((observations, { bug }) => rankByEvidence(observations, heldOut.get(bug))),
+    );
     printTable('Fitted weights', ['signal', 'weight'], Object.entries(fitWeights(all)));
   }
   for (const [name, rank] of Object.entries(rescoredRows)) rows.set(name, rescored(rank));
-  for (const name of paperRankers) rows.set(name, (it) => it.paper?.[name] ?? { ranks: scoreCase(undefined, it.bug.fix) });
+  for (const name of paperRankers)
+    rows.set(name, (it) => it.paper?.[name] ?? { ranks: scoreCase(undefined, it.bug.fix) });
 
   for (const [set, cases] of groupBy(all, ({ bug }) => bug.set)) {
-    const isMeasured = (name: string) => !(paperRankers as readonly string[]).includes(name) || cases.every((it) => it.paper);
-    printSet(set, cases, [...rows].filter(([name]) => isMeasured(name)));
+    const isMeasured = (name: string) =>
+      !(paperRankers as readonly string[]).includes(name) || cases.every((it) => it.paper);
+    printSet(
+      set,
+      cases,
+      [...rows].filter(([name]) => isMeasured(name)),
+    );
   }
 }
 
 function printSet(set: string, cases: Measured[], rows: [string, Row][]): void {
   const results = rows.map(([name, row]) => ({ name, each: cases.map(row) }));
   const known = levels.filter((level) => results[0]!.each.some(({ ranks }) => ranks[level]));
-  const ranksAt = (level: (typeof levels)[number], { each }: (typeof results)[number]) => each.flatMap(({ ranks }) => ranks[level] ?? []);
+  const ranksAt = (level: (typeof levels)[number], { each }: (typeof results)[number]) =>
+    each.flatMap(({ ranks }) => ranks[level] ?? []);
   const header = known.flatMap((level) => [`${level} Top-1/3/5/10 (${ranksAt(level, results[0]!).length})`, 'MFR/MAR']);
   const lines = results.map((result) => {
     const cells = known.flatMap((level) => {

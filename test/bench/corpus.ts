@@ -20,7 +20,9 @@ export interface Case {
 
 /** Every folder with a `case.json`, at any depth. A case's set is the folder above its own. */
 export function readCorpus(directory: string): Case[] {
-  const files = readdirSync(directory, { recursive: true, encoding: 'utf8' }).filter((it) => basename(it) === 'case.json');
+  const files = readdirSync(directory, { recursive: true, encoding: 'utf8' }).filter(
+    (it) => basename(it) === 'case.json',
+  );
   return files.sort().map((file) => {
     const folder = dirname(resolve(directory, file));
     const json = JSON.parse(readFileSync(join(folder, 'case.json'), 'utf8'));
@@ -38,7 +40,10 @@ export function readCorpus(directory: string): Case[] {
 
 export const quietHost = { signal: new AbortController().signal, progress() {}, log() {} };
 
-export function withRequest<T>({ request, expectedStdout }: Case, work: (request: IsolateRequest) => Promise<T>): Promise<T> {
+export function withRequest<T>(
+  { request, expectedStdout }: Case,
+  work: (request: IsolateRequest) => Promise<T>,
+): Promise<T> {
   return withScratch((scratch) => {
     const expectStdoutFile = expectedStdout === undefined ? undefined : scratch.store(expectedStdout, '.txt');
     return work({ ...request, expectStdoutFile });

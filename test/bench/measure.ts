@@ -40,10 +40,14 @@ export async function measure(bug: Case, rankers: { default: boolean; paper: boo
   try {
     await withRequest(bug, (request) => {
       const ranker = rankers.default ? 'default' : 'compscan';
-      return isolate({ ...request, ranker }, quietHost, async ({ stats, steps, failure, notes }, found, session, observations) => {
-        if (rankers.default) Object.assign(measurement, { report: { stats, steps, failure, notes }, observations });
-        if (rankers.paper && found.trials.subject.probe) measurement.paper = await measurePaper(bug, found, session);
-      });
+      return isolate(
+        { ...request, ranker },
+        quietHost,
+        async ({ stats, steps, failure, notes }, found, session, observations) => {
+          if (rankers.default) Object.assign(measurement, { report: { stats, steps, failure, notes }, observations });
+          if (rankers.paper && found.trials.subject.probe) measurement.paper = await measurePaper(bug, found, session);
+        },
+      );
     });
   } catch (error) {
     if (!(error instanceof FaultlineError)) throw error;

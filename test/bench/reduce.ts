@@ -9,7 +9,11 @@ import { quietHost, withRequest, type Case } from './corpus';
 import { printTable } from './table';
 
 const run = (file: string, args: string[]) =>
-  spawnSync(file, args, { encoding: 'utf8', timeout: 60_000, env: { ...process.env, LLVM_DISABLE_SYMBOLIZATION: '1' } });
+  spawnSync(file, args, {
+    encoding: 'utf8',
+    timeout: 60_000,
+    env: { ...process.env, LLVM_DISABLE_SYMBOLIZATION: '1' },
+  });
 
 /** How the test fails without Faultline, under its own RUN line. */
 async function failureOf({ text, runLine }: Reduction, scratch: Scratch): Promise<string> {

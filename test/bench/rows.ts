@@ -24,7 +24,10 @@ export const rescoredRows: Record<string, Ranker> = {
 
   'witnesses alone': (observations) => {
     const { failing, passing, failingRuns } = tallyRuns(observations, observations.witnesses ?? []);
-    return rankBlocks(observations, Float64Array.from(failing, (fails, block) => ochiai(fails, passing[block], failingRuns)));
+    return rankBlocks(
+      observations,
+      Float64Array.from(failing, (fails, block) => ochiai(fails, passing[block], failingRuns)),
+    );
   },
 
   'crash stack alone': (observations) => {
@@ -39,7 +42,9 @@ export const rescoredRows: Record<string, Ranker> = {
     const sizes = <K>(keyOf: (location: Location) => K) => [...groupBy(inPasses, keyOf)];
     return {
       files: bestFirst(sizes((it) => it.path).map(([path, { length }]) => ({ path, score: length, steps: [] }))),
-      functions: bestFirst(sizes((it) => it.function).map(([owner, { length }]) => ({ ...owner, score: length, steps: [], reasons: [] }))),
+      functions: bestFirst(
+        sizes((it) => it.function).map(([owner, { length }]) => ({ ...owner, score: length, steps: [], reasons: [] })),
+      ),
       spans: [],
     };
   },

@@ -15,7 +15,11 @@ export type CaseRanks = Partial<Record<(typeof levels)[number], Ranks>>;
 const lineTolerance = 3;
 const linesPerPlace = 5;
 
-function ranksOf<T extends { score: number }>(entries: T[], faults: ((entry: T) => boolean)[], places: (entry: T) => number = () => 1) {
+function ranksOf<T extends { score: number }>(
+  entries: T[],
+  faults: ((entry: T) => boolean)[],
+  places: (entry: T) => number = () => 1,
+) {
   if (faults.length === 0) return undefined;
   const isFaulty = entries.map((entry) => faults.some((matches) => matches(entry)));
   const rankAt = (index: number) => {
@@ -47,7 +51,10 @@ export function faultsOf(fix: Fix): Record<(typeof levels)[number], ((place: Pla
   return {
     file: fix.files.map((path) => (place) => place.path === path),
     function: each(fix.functions, ({ name }, faulty) => unqualified(name!) === unqualified(faulty)),
-    line: each(fix.lines, ({ line, endLine }, faulty) => faulty >= line! - lineTolerance && faulty <= endLine! + lineTolerance),
+    line: each(
+      fix.lines,
+      ({ line, endLine }, faulty) => faulty >= line! - lineTolerance && faulty <= endLine! + lineTolerance,
+    ),
   };
 }
 

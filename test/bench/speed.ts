@@ -25,7 +25,9 @@ export async function benchSpeed(cases: Case[], lcovToolchain: string | undefine
       console.error(`${bug.set}/${bug.id}: ${timings.at(-1).seconds.toFixed(1)} s`);
     }
     printMedians(timings);
-    await compareWithReducePipeline(timings.filter(({ bug, kind }) => kind === 'crash' && bug.request.compiler === 'clang'));
+    await compareWithReducePipeline(
+      timings.filter(({ bug, kind }) => kind === 'crash' && bug.request.compiler === 'clang'),
+    );
     await benchLargeInputs(server);
     console.log(`\nThe server's peak memory was ${server.peakMegabytes().toFixed(0)} MB.`);
   } finally {
@@ -37,7 +39,14 @@ function printMedians(timings: Timing[]): void {
   const rows = [...groupBy(timings, ({ bug }) => bug.set)].map(([set, group]) => {
     const of = (key: keyof Timing) => group.map((timing) => Number(timing[key]));
     const ownShare = sum(of('ownCpu')) / sum([...of('ownCpu'), ...of('childCpu')]);
-    return [set, median(of('steps')), median(of('firstHeat')), median(of('seconds')), Math.max(...of('seconds')), 100 * ownShare];
+    return [
+      set,
+      median(of('steps')),
+      median(of('firstHeat')),
+      median(of('seconds')),
+      Math.max(...of('seconds')),
+      100 * ownShare,
+    ];
   });
   printTable('Median seconds', ['set', 'steps', 'first heat', 'final', 'slowest', 'own CPU %'], rows);
 }
@@ -65,7 +74,8 @@ async function compareWithReducePipeline(crashes: Timing[]): Promise<void> {
 async function compareWithLcov(cases: Case[], toolchain: string, server: TimedServer): Promise<void> {
   const rows = [];
   for (const bug of cases) {
-    const time = (id?: string) => withRequest(bug, (request) => server.isolate({ ...request, ranker: 'compscan', toolchain: id }));
+    const time = (id?: string) =>
+      withRequest(bug, (request) => server.isolate({ ...request, ranker: 'compscan', toolchain: id }));
     const [blocks, lcov] = [await time(), await time(toolchain)];
     rows.push([bug.id, blocks.seconds, lcov.seconds, lcov.seconds / blocks.seconds]);
   }
@@ -75,11 +85,18 @@ async function compareWithLcov(cases: Case[], toolchain: string, server: TimedSe
 /** The examples, beside the same bugs among more code. */
 async function benchLargeInputs(server: TimedServer): Promise<void> {
   const [ir, c] = ['crash.ll', 'crash.c'].map((name) => readFileSync(join('examples', name), 'utf8'));
-  const innocent = ir.slice(ir.indexOf('define')).replace('ptrtoint (ptr @table to i64)', '%value').replace('()', '(i64 %value)');
+  const innocent = ir
+    .slice(ir.indexOf('define'))
+    .replace('ptrtoint (ptr @table to i64)', '%value')
+    .replace('()', '(i64 %value)');
   const copies = Array.from({ length: 10 }, (_, index) => innocent.replace('@times_forty', `@innocent${index}`));
   const { tools } = await resolveToolchain({ family: 'llvm' }, quietHost);
   const includes = ['stdio', 'stdlib', 'math', 'immintrin'].map((name) => `#include <${name}.h>\n`).join('');
-  const headers = execFileSync(tools.clang.path, ['-E', '-xc', '-'], { input: includes, encoding: 'utf8', maxBuffer: Infinity });
+  const headers = execFileSync(tools.clang.path, ['-E', '-xc', '-'], {
+    input: includes,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
   const inputs = {
     'crash.ll': ir,
     'ten-times.ll': ir.replace('define', `${copies.join('')}define`),

@@ -2,7 +2,9 @@
 export function printTable(title: string, header: string[], rows: (string | number)[][]): void {
   const rule = header.map((_, column) => (column === 0 ? '---' : '--:'));
   const cell = (value: string | number) => (typeof value === 'number' ? figure(value) : value);
-  console.log(`\n### ${title}\n\n${[header, rule, ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n')}`);
+  console.log(
+    `\n### ${title}\n\n${[header, rule, ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n')}`,
+  );
 }
 
 export function figure(value: number): string {

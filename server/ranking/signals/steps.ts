@@ -18,5 +18,7 @@ export const guiltyEvent: Signal = ({ event }) =>
   event && {
     values: event.ran,
     reason: (block) =>
-      event.fresh[block] ? `first runs in event ${event.number} of ${event.counter}, which brings the failure` : undefined,
+      event.fresh[block]
+        ? `first runs in event ${event.number} of ${event.counter}, which brings the failure`
+        : undefined,
   };

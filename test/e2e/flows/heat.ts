@@ -60,7 +60,11 @@ export function heat(session: Session): void {
     await workbench.editor.locator('.view-lines').click();
     await workbench.page.keyboard.press('Control+g');
     await workbench.answer(`:${best.line}`);
-    await workbench.editor.getByText(/Suspect function #\d/).filter({ visible: true }).first().waitFor();
+    await workbench.editor
+      .getByText(/Suspect function #\d/)
+      .filter({ visible: true })
+      .first()
+      .waitFor();
   });
 
   it('follows an edit, and says that the source has changed', async () => {

@@ -5,12 +5,19 @@ const fix = { files: ['b'], functions: { b: ['fold'] }, lines: { b: [100] } };
 const span = (path, line, endLine, score) => ({ path, line, endLine, score });
 
 test('a faulty entry goes behind the innocent ones with its score', () => {
-  const files = [{ path: 'b', score: 1 }, { path: 'a', score: 1 }, { path: 'c', score: 0.5 }];
+  const files = [
+    { path: 'b', score: 1 },
+    { path: 'a', score: 1 },
+    { path: 'c', score: 0.5 },
+  ];
   expect(scoreCase({ files }, fix).file.first).toBe(2);
 });
 
 test('functions match by file and unqualified name', () => {
-  const functions = [{ path: 'a', name: 'fold', score: 3 }, { path: 'b', name: 'Pass::fold', score: 2 }];
+  const functions = [
+    { path: 'a', name: 'fold', score: 3 },
+    { path: 'b', name: 'Pass::fold', score: 2 },
+  ];
   expect(scoreCase({ functions }, fix).function.first).toBe(2);
 });
 

@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
 import { isVerifierFailure, readCrash } from '../../../server/compilers/llvm/crash';
 
-const crashOf = (stderr, end = { signal: 'SIGABRT' }) => readCrash({ stderr, stdout: Buffer.alloc(0), milliseconds: 1, ...end });
-const assertion = (line, condition) => `opt: /src/lib/Fold.cpp:${line}: void fold(int): Assertion \`${condition}' failed.\n`;
-const inPass = (pass) => `Stack dump:\n1.\tRunning pass "function(${pass})" on module "a"\n2.\tRunning pass "${pass}<x>" on function "f"\n`;
+const crashOf = (stderr, end = { signal: 'SIGABRT' }) =>
+  readCrash({ stderr, stdout: Buffer.alloc(0), milliseconds: 1, ...end });
+const assertion = (line, condition) =>
+  `opt: /src/lib/Fold.cpp:${line}: void fold(int): Assertion \`${condition}' failed.\n`;
+const inPass = (pass) =>
+  `Stack dump:\n1.\tRunning pass "function(${pass})" on module "a"\n2.\tRunning pass "${pass}<x>" on function "f"\n`;
 
 test('an assertion is the same failure after its line has moved, and another assertion is not', () => {
   const { signature, summary } = crashOf(assertion(10, 'A && "no A"'));
@@ -18,13 +21,14 @@ test('a signal is told apart by the pass that it ends', () => {
 });
 
 test("a verifier failure is known by its complaint, whatever the values' names", () => {
-  const broken = (value) => `Instruction does not dominate all uses!\n  ${value} = add i8 1, 2\nLLVM ERROR: Broken module found, compilation aborted!\n`;
+  const broken = (value) =>
+    `Instruction does not dominate all uses!\n  ${value} = add i8 1, 2\nLLVM ERROR: Broken module found, compilation aborted!\n`;
   expect(isVerifierFailure(crashOf(broken('%a')))).toBe(true);
   expect(crashOf(broken('%a')).signature).toBe(crashOf(broken('%b')).signature);
 });
 
 test('an error message and a run that we stopped are no crashes', () => {
-  expect(crashOf("opt: a.ll:1:1: error: expected top-level entity\n", { exitCode: 1 })).toBeUndefined();
+  expect(crashOf('opt: a.ll:1:1: error: expected top-level entity\n', { exitCode: 1 })).toBeUndefined();
   expect(crashOf('', { signal: 'SIGKILL', stopped: 'time' })).toBeUndefined();
 });
 
@@ -35,5 +39,8 @@ test("the stack comes from the dump, without the crash handler's frames", () => 
     '2  libLLVM.so 0x00007f03 llvm::GVNPass::run(llvm::Function&) + 9',
     ' #3 0x00007f04 clang::Parser::ParseTopLevelDecl(bool) (/usr/lib/libclang-cpp.so+0x12)',
   ];
-  expect(crashOf(dump.join('\n')).stack).toEqual([{ function: 'GVNPass::run' }, { function: 'clang::Parser::ParseTopLevelDecl' }]);
+  expect(crashOf(dump.join('\n')).stack).toEqual([
+    { function: 'GVNPass::run' },
+    { function: 'clang::Parser::ParseTopLevelDecl' },
+  ]);
 });

@@ -12,7 +12,10 @@ const { pipelines } = fc.letrec((tie) => ({
 }));
 
 test('a pipeline survives printing and parsing', () => {
-  fc.assert(fc.property(pipelines, (pipeline) => void expect(parsePipeline(printPipeline(pipeline))).toEqual(pipeline)), seeded);
+  fc.assert(
+    fc.property(pipelines, (pipeline) => void expect(parsePipeline(printPipeline(pipeline))).toEqual(pipeline)),
+    seeded,
+  );
 });
 
 test('steps that stay keep their order, nesting and parameters', () => {

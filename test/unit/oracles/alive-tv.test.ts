@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { readVerdict } from '../../../server/oracles/alive-tv';
 
-const section = (name, verdict) => `${'-'.repeat(40)}\ndefine i8 @${name}(i8 %x) {\n}\n=>\ndefine i8 @${name}(i8 %x) {\n}\n${verdict}\n`;
+const section = (name, verdict) =>
+  `${'-'.repeat(40)}\ndefine i8 @${name}(i8 %x) {\n}\n=>\ndefine i8 @${name}(i8 %x) {\n}\n${verdict}\n`;
 const summary = (correct, incorrect, unproven) =>
   `Summary:\n  ${correct} correct transformations\n  ${incorrect} incorrect transformations\n  ${unproven} failed-to-prove transformations\n  0 Alive2 errors\n`;
 const right = section('fine', 'Transformation seems to be correct!');
@@ -18,7 +19,10 @@ test('one wrong function among correct ones is the verdict, with its counterexam
 
 test('only a proof for every function is a pass', () => {
   expect(readVerdict(right + summary(1, 0, 0), false)).toEqual({ result: 'correct' });
-  expect(readVerdict(right + section('hard', 'ERROR: Timeout') + summary(1, 0, 1), false)).toEqual({ result: 'unknown', why: 'Timeout' });
+  expect(readVerdict(right + section('hard', 'ERROR: Timeout') + summary(1, 0, 1), false)).toEqual({
+    result: 'unknown',
+    why: 'Timeout',
+  });
   expect(readVerdict(right, true)).toEqual({ result: 'unknown', why: 'Timeout' });
   expect(readVerdict(summary(0, 0, 0), false).result).toBe('unknown');
 });

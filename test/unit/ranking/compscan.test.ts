@@ -43,6 +43,15 @@ test('the mbfl variant ignores the size of a difference', () => {
 });
 
 test('the sbfl variant is Ochiai over the runs before and after each removal', () => {
-  const scores = ochiaiScores(mutants.map((it) => it.failing), mutants.map((it) => it.passing));
-  expect(plain(scores)).toEqual({ 1: 2 / Math.sqrt(8), 2: 2 / Math.sqrt(6), 3: 1 / Math.sqrt(2), 4: 1, 5: 1 / Math.sqrt(2) });
+  const scores = ochiaiScores(
+    mutants.map((it) => it.failing),
+    mutants.map((it) => it.passing),
+  );
+  expect(plain(scores)).toEqual({
+    1: 2 / Math.sqrt(8),
+    2: 2 / Math.sqrt(6),
+    3: 1 / Math.sqrt(2),
+    4: 1,
+    5: 1 / Math.sqrt(2),
+  });
 });

@@ -107,7 +107,11 @@ test.each<[string, Form['files'], RegExp, Choices?]>([
   ['a whole JSONL', { 'all.jsonl': entryLine.repeat(3) }, /holds 3 entries/],
   ['half an entry', { 'a.json': entryLine.slice(0, 90) }, /not valid JSON/],
   ['other JSON', { 'a.json': '{"tests": 1}' }, /not an LLVM APR benchmark entry \(tests:/],
-  ['an entry for another tool', { 'a.json': entryLine.replace('opt -O2', 'lli') }, /runs none of opt, llc and clang: lli/],
+  [
+    'an entry for another tool',
+    { 'a.json': entryLine.replace('opt -O2', 'lli') },
+    /runs none of opt, llc and clang: lli/,
+  ],
   ['a report', { 'a.json': '{"schemaVersion": 1}' }, /is a Faultline report/],
   ['the wrong compiler', { 'a.c': c }, /opt cannot read\. Use clang or gcc/, { compiler: 'opt' }],
   ['a plugin', loadsPlugin, /RUN line 1: Refusing -load-pass-plugin=p\.so.*give the compiler flags yourself/],
