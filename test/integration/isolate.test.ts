@@ -1,0 +1,187 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { debugCommand, stepDiff } from '../../server/engine/replay';
+import { faultline, isolateReport, temporaryFolder } from '../support/cli';
+
+const host = { signal: new AbortController().signal, progress() {}, log() {} };
+const causal = ({ steps }) => steps.filter((step) => step.causal).map(({ name, role }) => `${name} ${role}`);
+const combining = 'llvm/lib/Transforms/InstCombine/InstructionCombining.cpp';
+
+/** The cast that fails: it takes a folded constant for an instruction. */
+function faultyLine({ toolchain }) {
+  const lines = readFileSync(join(toolchain.sourceRoot, combining), 'utf8').split('\n');
+  return 1 + lines.findIndex((line) => line.includes('cast<Instruction>(RetVal)->setHasNoSignedWrap'));
+}
+
+describe('a crash', () => {
+  test("the demo's C file leads to the pass, the function and the line", async () => {
+    const report = await isolateReport(['examples/crash.c']);
+    expect(report.failure).toMatchObject({ kind: 'crash', summary: expect.stringContaining('cast<Ty>()') });
+    expect(report.steps.length).toBeGreaterThan(100);
+    expect(report.steps.some(({ nesting }) => nesting[0] === 'codegen')).toBe(true);
+    expect(causal(report)).toContain('instcombine guilty');
+    expect(causal(report).length).toBeLessThan(6);
+
+    const line = faultyLine(report);
+    expect(report.failure.stack).toContainEqual({ function: 'tryFactorization', path: combining, line });
+    expect(report.files[0].path).toBe(combining);
+    expect(report.functions[0].name).toBe('tryFactorization');
+    const span = report.spans.slice(0, 5).find((it) => it.path === combining && it.line <= line && line <= it.endLine);
+    expect(span.reasons.join()).toMatch(/crash/);
+    expect(report.spans.flatMap(({ reasons }) => reasons)).toEqual(
+      expect.arrayContaining([
+        'flipping this branch removes the failure',
+        expect.stringMatching(/^reached by \d+ of \d+ /),
+      ]),
+    );
+  });
+
+  test('the ranking is the same for any number of jobs', async () => {
+    const run = (jobs) => isolateReport(['examples/crash.ll', '--budget', '60', '--jobs', jobs]);
+    const [one, three] = [await run('1'), await run('3')];
+    expect(causal(one)).toEqual(['sroa preparing', 'instcombine guilty']);
+    expect(one.spans.length).toBeGreaterThan(100);
+    expect([three.steps, three.spans, three.functions]).toEqual([one.steps, one.spans, one.functions]);
+  });
+
+  test.each(['compscan', 'nodel', 'rand', 'mbfl', 'sbfl', 'odfl'])(
+    'the %s ranker reaches the faulty function',
+    async (ranker) => {
+      const report = await isolateReport([
+        'examples/crash.ll',
+        '--ranker',
+        ranker,
+        '--',
+        '-passes=sroa,instcombine,dce',
+      ]);
+      expect(report.functions.map(({ name }) => name)).toContain('tryFactorization');
+      expect(causal(report)).toContain('instcombine guilty');
+    },
+  );
+
+  test('legacy pass flags are steps too', async () => {
+    const report = await isolateReport([
+      'examples/crash.ll',
+      '--budget',
+      '0',
+      '--',
+      '-mem2reg',
+      '-dce',
+      '-instcombine',
+    ]);
+    expect(report.steps.map(({ name }) => name)).toEqual(['mem2reg', 'dce', 'instcombine']);
+  });
+
+  test("a report gives a step's diff and a command to debug", async () => {
+    const report = await isolateReport(['examples/crash.ll', '--budget', '0']);
+    const { before, after } = await stepDiff(report, 0, {}, host);
+    expect([before.includes('alloca'), after.includes('alloca')]).toEqual([true, false]);
+    const { args } = await debugCommand(report, {}, host);
+    expect(args[0]).toMatch(/^-passes=function\(sroa.*instcombine/);
+    expect(existsSync(args.at(-1))).toBe(true);
+  });
+
+  test("a crash of clang's front end is reported as one, with its stack", async () => {
+    const folder = temporaryFolder({ 'parser.c': '#pragma clang __debug crash\n' });
+    const report = await isolateReport([join(folder, 'parser.c'), '--', '-O2']);
+    expect(causal(report)).toEqual(['front end guilty']);
+    expect(report.failure.stack.map((frame) => frame.function).join()).toContain('clang::');
+    expect(report.notes.join()).toContain('front end');
+  });
+});
+
+test('a hang is traced to its pass, with a sample of its stack', async () => {
+  const report = await isolateReport(['test/fixtures/hang.ll', '--timeout', '1', '--budget', '0']);
+  expect(report.failure.kind).toBe('hang');
+  expect(causal(report)).toEqual(['instcombine guilty']);
+  expect(report.failure.stack.map((frame) => frame.function)).toContain('InstCombinerImpl::run');
+});
+
+describe('wrong code', () => {
+  const wrongCode = readFileSync('examples/wrong-code.ll', 'utf8');
+
+  test('a stock compiler gives the causal steps, and says how to get heat', async () => {
+    const report = await isolateReport(['examples/wrong-code.ll', '--toolchain', 'stock-llvm-19']);
+    expect(report.failure).toMatchObject({
+      kind: 'miscompilation',
+      summary: 'The program prints "other" instead of "zero".',
+    });
+    expect(causal(report)).toEqual(['constraint-elimination guilty']);
+    expect(report.files).toEqual([]);
+    expect(report.notes.join()).toMatch(/no heat.*assertions.*faultline prepare/);
+  });
+
+  test('a causal pass that is not instrumented is named', async () => {
+    const report = await isolateReport(['examples/wrong-code.ll', '--budget', '0']);
+    const isNamed = /not instrumented.*constraint-elimination/.test(report.notes.join());
+    expect(isNamed).toBe(!report.toolchain.libraries.includes('Scalar'));
+  });
+
+  test('expected output, a runner, arguments and standard input reach the program', async () => {
+    const folder = temporaryFolder({
+      'echo.ll': wrongCode
+        .replace(
+          '@main() {',
+          '@main(i32 %count) {\n  %read = call i32 @getchar()\n  %sum = add i32 %read, %count\n  call i32 @putchar(i32 %sum)',
+        )
+        .concat('declare i32 @getchar()\ndeclare i32 @putchar(i32)\n'),
+      input: 'a',
+      expected: 'czero\n',
+    });
+    const options = ['--expect-stdout', 'expected', '--stdin', 'input', '--program-arg', 'x', '--runner', 'env A=1'];
+    const report = await isolateReport(['echo.ll', ...options, '--toolchain', 'stock-llvm-19'], { cwd: folder });
+    expect(report.failure.summary).toBe('The program prints "cother" instead of "czero".');
+  });
+
+  test('undefined behaviour in a C reproducer draws a warning', async () => {
+    const source =
+      '__attribute__((noinline)) int grows(int x) { return x + 1 > x; }\nvolatile int most = 2147483647;\nint main(void) { return grows(most); }\n';
+    const report = await isolateReport([
+      join(temporaryFolder({ 'overflow.c': source }), 'overflow.c'),
+      '--budget',
+      '0',
+      '--',
+      '-O1',
+    ]);
+    expect(report.notes.join()).toMatch(/undefined behaviour.*signed integer overflow/);
+  });
+
+  test('a program that differs from run to run cannot be judged', async () => {
+    const source = '#include <stdio.h>\n#include <unistd.h>\nint main(void) { printf("%d", getpid()); }\n';
+    const { exitCode, stderr } = await faultline([
+      'isolate',
+      join(temporaryFolder({ 'pid.c': source }), 'pid.c'),
+      '--',
+      '-O1',
+    ]);
+    expect([exitCode, stderr]).toEqual([3, expect.stringContaining('from run to run')]);
+  });
+
+  test('a fault in instruction selection is not blamed on other steps', async () => {
+    const report = await isolateReport(['test/fixtures/wrong-selection.ll', '--budget', '0']);
+    expect(report.command.compiler).toBe('llc');
+    expect(causal(report)).toEqual([expect.stringMatching(/isel guilty$/)]);
+    expect(report.steps.filter(({ role }) => role === 'pruned').length).toBeGreaterThan(10);
+  });
+
+  test.each(['16', '19', '22'])('a test script steers the search in stock LLVM %s', async (version) => {
+    const folder = temporaryFolder({
+      'twice.ll':
+        'define i32 @twice(i32 %x) {\n  %slot = alloca i32\n  store i32 %x, ptr %slot\n  %y = load i32, ptr %slot\n  %sum = add i32 %x, %y\n  ret i32 %sum\n}\n',
+    });
+    const script = join(folder, 'shifts.sh');
+    writeFileSync(script, '#!/bin/sh\ngrep -q "= shl" "$1"\n', { mode: 0o755 });
+    const report = await isolateReport([
+      join(folder, 'twice.ll'),
+      '--test',
+      script,
+      '--toolchain',
+      `stock-llvm-${version}`,
+      '--',
+      '-O2',
+    ]);
+    expect(report.steps.length).toBeGreaterThan(60);
+    expect(causal(report)).toEqual(['instcombine guilty']);
+  });
+});
