@@ -135,7 +135,7 @@ export function drawAxis(layer: Layer, scene: Scene): void {
   const text = (at: number, content: string) => layer.append('text').attr('x', at).attr('y', baseline).text(content);
 
   const failing = inSight(scene).find(({ row }) => row.id === scene.firstShownAt);
-  let taken = (_at: number) => false;
+  let taken: (at: number) => boolean = () => false;
   if (failing) {
     const note = 'failure first shows';
     const at = Math.min(failing.right, width - 1);

@@ -49,7 +49,7 @@ async function buildTool(tool: ToolName, order: Order, workshop: Workshop): Prom
     ];
     const instrumented = tool === 'opt' || order.libraries.some(({ part }) => part === 'back-end');
     try {
-      return await linkTool(
+      const linked = await linkTool(
         {
           tool,
           first: objectsOf(false),
@@ -62,6 +62,7 @@ async function buildTool(tool: ToolName, order: Order, workshop: Workshop): Prom
         },
         workshop,
       );
+      return recipe.backEndAssertions === 'present' ? { ...linked, assertionsEverywhere: true } : linked;
     } catch (error) {
       if (!(error instanceof CompileFailure) || recipe.backEndAssertions === 'present') throw error;
       const asserting = new Set(jobs.flatMap(({ source, mode }) => (mode === 'plain' ? [] : [source])));

@@ -7,7 +7,7 @@ import { patience } from '../support/workbench';
 
 export function faults(session: Session): void {
   // The test script never ends, so a run is certain to be under way whenever the test gets to it.
-  const stuck = () => processes(session, /^sleep\x004242/);
+  const stuck = () => processes(session, /^sleep\W4242/);
   const isStuck = () => expect.poll(() => stuck().length, patience).toBeGreaterThan(0);
   const scratch = async () => (await readdir(session.temporary)).filter((name) => name.startsWith('faultline-'));
 
