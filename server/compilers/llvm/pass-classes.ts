@@ -7,7 +7,9 @@ import type { StepInfo } from '../types';
 export function stepsOutsideMap(steps: readonly StepInfo[], map: CodeMap, sourceRoot: string): number[] {
   const classes = new Map<string, string>();
   // FUNCTION_PASS("adce", ADCEPass())      FUNCTION_PASS_WITH_PARAMS("gvn", "GVNPass", …
-  for (const [, name, passClass] of readRegistry(sourceRoot).matchAll(/_PASS\w*\(\s*"([\w-]+)",\s*"?(?:llvm::)?(\w+)/g)) {
+  for (const [, name, passClass] of readRegistry(sourceRoot).matchAll(
+    /_PASS\w*\(\s*"([\w-]+)",\s*"?(?:llvm::)?(\w+)/g,
+  )) {
     classes.set(name!, passClass!);
   }
   const isMissing = (passClass?: string) => passClass && map.defines?.(`${passClass}::run`) === false;
