@@ -32,7 +32,8 @@ export function link(parent: Box, label: string, onClick: () => void): Box {
 }
 
 export function checkbox(parent: Box, label: string, onChange: (checked: boolean) => void): Checkbox {
-  const box = parent.append<Checkbox>('vscode-checkbox').text(label).node()!;
+  // The toolkit labels it "Checkbox" when it is attached without text.
+  const box = parent.append<Checkbox>('vscode-checkbox').text(label).attr('aria-label', label).node()!;
   // The toolkit also fires this when our own code sets the value.
   box.addEventListener('change', () => onChange(box.checked));
   return box;

@@ -9,7 +9,7 @@ import { workspaceFolders } from './settings';
 export async function saveAs(log: vscode.LogOutputChannel, name: string, text: string): Promise<void> {
   // The name may come from a report, and must not steer the dialog to another folder.
   const suggestion = join(workspaceFolders()[0] ?? homedir(), name.replace(/^\.+|[^\w.+-]/g, '_'));
-  const uri = await vscode.window.showSaveDialog({ defaultUri: vscode.Uri.file(suggestion) });
+  const uri = await vscode.window.showSaveDialog({ title: 'Save As', defaultUri: vscode.Uri.file(suggestion) });
   if (!uri) return;
   try {
     await vscode.workspace.fs.writeFile(uri, Buffer.from(text));

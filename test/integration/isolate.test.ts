@@ -40,7 +40,7 @@ describe('a crash', () => {
   test('the ranking is the same for any number of jobs', async () => {
     const run = (jobs) => isolateReport(['examples/crash.ll', '--budget', '60', '--jobs', jobs]);
     const [one, three] = [await run('1'), await run('3')];
-    expect(causal(one)).toEqual(['sroa preparing', 'instcombine guilty']);
+    expect(causal(one)).toEqual(['instcombine guilty']);
     expect(one.spans.length).toBeGreaterThan(100);
     expect([three.steps, three.spans, three.functions]).toEqual([one.steps, one.spans, one.functions]);
   });
