@@ -78,7 +78,7 @@ describe('a crash', () => {
     const { before, after } = await stepDiff(report, 0, {}, host);
     expect([before.includes('alloca'), after.includes('alloca')]).toEqual([true, false]);
     const { args } = await debugCommand(report, {}, host);
-    expect(args[0]).toMatch(/^-passes=function\(sroa.*instcombine/);
+    expect(args[0]).toMatch(/^-passes=function\(instcombine[^,]*$/);
     expect(existsSync(args.at(-1))).toBe(true);
   });
 

@@ -13,7 +13,7 @@ export function faults(session: Session): void {
 
   it('cancels a run, leaving no process and no temporary file', async () => {
     const { workbench, workspace } = session;
-    await copyFile(join(workspace, 'crash.ll'), join(workspace, 'stuck.ll'));
+    await copyFile(join(workspace, 'wrong-code.ll'), join(workspace, 'stuck.ll'));
     await writeFile(join(workspace, 'stuck.sh'), '#!/bin/sh\nsleep 4242 &\nwait\n', { mode: 0o755 });
     await workbench.startIsolating('stuck.ll');
     await workbench.choose('Say What Counts as a Failure');
