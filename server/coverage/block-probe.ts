@@ -27,7 +27,7 @@ export class BlockProbe implements Probe {
       FAULTLINE_LIMIT: String(Math.min(Math.ceil(request.blockLimit ?? 0), largestBlockLimit)),
       FAULTLINE_WATCH: request.watch ? this.map.entryBlocks(request.watch).join(',') : '',
     };
-    const process = await this.session.runner.run({ ...command, env });
+    const process = await this.session.runner.run({ ...command, env, canFork: true });
     const log = takeRuntimeLog(path, request.coverage ?? false);
     const samples = (kind: number): StackSample[] =>
       (log?.stacks(kind) ?? []).map(({ time, returnAddresses }) => ({

@@ -13,8 +13,8 @@ export const coverageCompileFlags = [
   '-fsanitize-coverage=bb,no-prune,trace-pc-guard,pc-table',
 ];
 
-/** Addresses in the block map hold only in an executable that is not relocated. */
-export const coverageLinkFlags = ['-no-pie', '-Wl,--gc-sections'];
+/** Addresses in the block map hold only in an executable that is not relocated. The runtime starts before `main`. */
+export const coverageLinkFlags = ['-no-pie', '-Wl,--gc-sections', '-Wl,--wrap=main'];
 
 /** Compile it with `runtimeCompileFlags`, and link it into each instrumented tool. */
 export const runtimeSource = join(__dirname, 'runtime.c');

@@ -1,7 +1,7 @@
 import type { SourceFunction } from './types';
 
 /** Raise it when the file's layout or the way it is filled changes. `prepare` then writes the maps again. */
-export const blockMapVersion = 2;
+export const blockMapVersion = 3;
 
 export interface MapHeader {
   version: number;

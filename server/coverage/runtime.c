@@ -4,12 +4,18 @@
 //   FAULTLINE_FLIP   the address of a conditional jump's opcode, to invert
 //   FAULTLINE_LIMIT  the number of blocks after which to end the run
 //   FAULTLINE_WATCH  blocks at which to record the stack, with commas between
+// fork-server.ts sets this one, and then sends the others with each run:
+//   FAULTLINE_SERVE  the most bytes that a run may print; with it, the process forks for each request
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/sendfile.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #include <unwind.h>
 
@@ -28,7 +34,7 @@ static struct Log {
 } *out;
 
 // A guard holds its block's record number, counted from 1, and the watch bit.
-static uint32_t *guards;
+static uint32_t *guards, guardCount;
 static uint32_t now, limit;
 static uint64_t seenStacks[SEEN_SLOTS];
 static struct sigaction compilersHandlers[NSIG];
@@ -145,12 +151,10 @@ static unsigned long numberFrom(const char *variable) {
   return text ? strtoul(text, 0, 10) : 0;
 }
 
-void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *stop) {
-  if (guards) return;
-  guards = start;
+static void startRecording(void) {
   const char *path = getenv("FAULTLINE_LOG");
   int file = path ? open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
-  size_t size = sizeof *out + (stop - start) * sizeof(struct Record);
+  size_t size = sizeof *out + guardCount * sizeof(struct Record);
   if (file < 0 || ftruncate(file, size)) return;
   void *mapping = mmap(0, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   close(file);
@@ -161,12 +165,68 @@ void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *stop) {
   limit = numberFrom("FAULTLINE_LIMIT");
   for (char *list = getenv("FAULTLINE_WATCH"); list && *list; list += *list != 0) {
     unsigned long block = strtoul(list, &list, 10);
-    if (block < (unsigned long)(stop - start)) start[block] = WATCH_BIT;
+    if (block < guardCount) guards[block] = WATCH_BIT;
   }
   if (numberFrom("FAULTLINE_FLIP")) flipBranch(numberFrom("FAULTLINE_FLIP"));
   catchFatalSignals();
   on_exit(onExit, 0);
 }
+
+static int readFully(void *buffer, size_t size) {
+  for (ssize_t count; size; size -= count, buffer = (char *)buffer + count)
+    if ((count = read(0, buffer, size)) <= 0) return 0;
+  return 1;
+}
+
+static volatile pid_t running;
+
+static void stopRunning(int number) {
+  (void)number;
+  if (running > 0) kill(running, SIGKILL);
+}
+
+// A request is its size, then variables, an empty string and arguments. A reply is the wait status, the sizes of
+// standard output and error, and then both. SIGALRM kills the run. This returns only in a child, with its arguments.
+static char **serve(void) {
+  static char request[1 << 20]; // the heap stays as it is, so that every run starts alike
+  signal(SIGALRM, stopRunning);
+  for (uint32_t size; readFully(&size, sizeof size) && size < sizeof request && readFully(request, size);) {
+    int printed[] = {memfd_create("stdout", MFD_CLOEXEC), memfd_create("stderr", MFD_CLOEXEC)}, status;
+    running = printed[1] < 0 ? -1 : fork();
+    if (running == 0) {
+      signal(SIGALRM, SIG_DFL);
+      dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), 0), dup2(printed[0], 1), dup2(printed[1], 2);
+      char *text = request;
+      for (; *text; text += strlen(text) + 1) putenv(text);
+      char **arguments = mmap(0, size * sizeof(char *), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+      for (char **next = arguments; ++text < request + size; text += strlen(text)) *next++ = text;
+      return arguments;
+    }
+    if (running < 0 || waitpid(running, &status, 0) < 0) break;
+    running = 0;
+    uint32_t header[] = {status, lseek(printed[0], 0, SEEK_END), lseek(printed[1], 0, SEEK_END)};
+    if (write(1, header, sizeof header) != sizeof header) break;
+    for (int i = 0; i < 2; close(printed[i++]))
+      for (off_t sent = 0; sent < header[1 + i];)
+        if (sendfile(1, printed[i], &sent, header[1 + i] - sent) <= 0) _exit(0);
+  }
+  _exit(0);
+}
+
+int __real_main(int count, char **arguments, char **variables);
+
+int __wrap_main(int count, char **arguments) {
+  unsigned long mostBytes = numberFrom("FAULTLINE_SERVE");
+  if (mostBytes) {
+    unsetenv("FAULTLINE_SERVE");
+    for (arguments = serve(), count = 0; arguments[count];) count++;
+  }
+  startRecording();
+  if (mostBytes) setrlimit(RLIMIT_FSIZE, &(struct rlimit){mostBytes, mostBytes});
+  return __real_main(count, arguments, environ);
+}
+
+void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *stop) { guards = start, guardCount = stop - start; }
 
 void __sanitizer_cov_pcs_init(const uintptr_t *start, const uintptr_t *stop) { (void)start, (void)stop; }
 

@@ -83,6 +83,6 @@ export interface Probe {
   readonly slow: boolean;
   /** Why branches cannot be flipped, where they cannot. */
   readonly noFlipsBecause?: string;
-  /** The command may be a driver that starts the tool once, as gcc starts cc1. */
+  /** The command's program is the tool itself. */
   run(command: Command, request: ProbeRequest): Promise<ProbedRun>;
 }

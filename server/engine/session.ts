@@ -26,15 +26,10 @@ export function withSession<T>(
 ): Promise<T> {
   // Each running process listens for cancellation.
   setMaxListeners(0, host.signal);
-  return withScratch((scratch) =>
-    work({
-      host,
-      options,
-      runner: new Runner(host.signal, options.jobs, scratch.directory),
-      scratch,
-      timeoutSeconds: options.timeoutSeconds ?? defaultTimeoutSeconds,
-      notes: new Set(),
-      compilerRuns: 0,
-    }),
-  );
+  return withScratch((scratch) => {
+    const runner = new Runner(host.signal, options.jobs, scratch.directory);
+    const timeoutSeconds = options.timeoutSeconds ?? defaultTimeoutSeconds;
+    const session = { host, options, runner, scratch, timeoutSeconds, notes: new Set<string>(), compilerRuns: 0 };
+    return work(session).finally(() => runner.close());
+  });
 }

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Cancelled, FaultlineError } from '../protocol/errors';
+import { encodeRequest, ForkServer, serverKey } from './fork-server';
 import { spawnLimited, type Command, type ProcessResult } from './spawn';
 
 export type { Command, ProcessResult };
@@ -8,6 +9,8 @@ export type { Command, ProcessResult };
 /** Starts every process of one operation: at most `jobs` at a time, and none once it is cancelled. */
 export class Runner {
   private readonly pool: LimitFunction;
+  private readonly idleServers = new Map<string, ForkServer[]>();
+  private isClosed = false;
 
   constructor(
     readonly signal: AbortSignal,
@@ -22,10 +25,30 @@ export class Runner {
     return this.pool(async () => {
       this.throwIfCancelled();
       const env = this.temporaryDirectory ? { TMPDIR: this.temporaryDirectory, ...command.env } : command.env;
-      const result = await spawnLimited({ ...command, env }, this.signal);
+      const whole = { ...command, env };
+      const forked = command.canFork ? await this.runForked(whole) : undefined;
+      const result = forked ?? (await spawnLimited(whole, this.signal));
       this.throwIfCancelled();
       return result;
     });
+  }
+
+  /** Needed after a command with `canFork`. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await Promise.all([...this.idleServers.values()].flatMap((idle) => idle.splice(0).map((server) => server.close())));
+  }
+
+  private async runForked(command: Command): Promise<ProcessResult | undefined> {
+    const request = encodeRequest(command);
+    if (!request) return undefined;
+    const idle = this.idleServers.get(serverKey(command)) ?? [];
+    this.idleServers.set(serverKey(command), idle);
+    const server = idle.pop() ?? (await ForkServer.start(command));
+    const result = this.signal.aborted ? undefined : await server.run(request, command.limits!.seconds, this.signal);
+    if (this.isClosed) await server.close();
+    else if (server.isAlive) idle.push(server);
+    return result;
   }
 
   /** Runs a tool that has to succeed, and returns what it printed. */

@@ -19,6 +19,8 @@ export interface Command {
   input?: string | Uint8Array;
   /** Give these to anything that runs a reproducer or a flipped compiler. Builds go without. */
   limits?: Limits;
+  /** The program has our runtime, so that a `ForkServer` can run it. */
+  canFork?: boolean;
   /** Gets standard output and error as they arrive. */
   onOutput?(text: string): void;
 }

@@ -24,9 +24,9 @@ export async function focusOnGuiltyPass(subject: OptSubject, { kept }: Pruned, o
   // The order of uses is not in the text otherwise, and passes depend on it.
   const extraArgs = ['-preserve-ll-uselistorder'];
   const before = await subject.setup.session.runner.map(prefix, async (_, count) => {
-    return count === 0 ? subject.input : (await subject.compile({ steps: prefix.slice(0, count), extraArgs })).output;
+    return (await subject.compile({ steps: prefix.slice(0, count), extraArgs })).output;
   });
-  const from = (start: number) => subject.on(before[start]!, prefix.slice(start));
+  const from = (start: number) => subject.on(start === 0 ? subject.input : before[start]!, prefix.slice(start));
   const failsFrom = async (start: number) =>
     before[start] !== undefined && (await oracle.trial(from(start), {})).outcome === 'fail';
   let start = length - 1;

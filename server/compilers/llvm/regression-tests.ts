@@ -47,6 +47,8 @@ function testsOf(
   sourceRoot: string,
   find: () => Promise<TestRun[]>,
 ): RegressionTests {
+  // Trials print text, and the code that does so must not look rare.
+  const asText = program === 'opt' ? ['-S'] : [];
   return {
     name,
     async commands() {
@@ -54,7 +56,7 @@ function testsOf(
       const sample = small.map((run) => ({ run, key: sha256(run.path) })).sort((a, b) => (a.key < b.key ? -1 : 1));
       return sample
         .slice(0, mostTests)
-        .map(({ run }) => tool.command([...run.args, join(sourceRoot, run.path), '-o', '/dev/null']));
+        .map(({ run }) => tool.command([...run.args, ...asText, join(sourceRoot, run.path), '-o', '/dev/null']));
     },
     async directories() {
       const counts = new Map<string, number>();
