@@ -2,7 +2,7 @@ import type { Compiled, Focus } from '../compilers/types';
 import type { Probe } from '../coverage/types';
 import type { Session } from '../engine/session';
 
-const usualTrials = 300;
+const usualTrials = 400;
 // Reading one run of an lcov build takes seconds.
 const trialsWithSlowProbe = 12;
 // A usual trial takes a few hundredths of a second. One wide step keeps the budget from following the machine's load.

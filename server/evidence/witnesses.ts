@@ -10,7 +10,7 @@ export interface TriedWitness extends Witness {
   coverage?: Coverage;
 }
 
-const shareOfBudget = 0.35;
+const shareOfBudget = 0.25;
 const rounds = 3;
 
 /** Small edits of the input that pass, or still fail, tell the code that matters from the code that merely runs. */
