@@ -12,15 +12,13 @@ export const differences: EvidenceSource = {
     });
     const byDifference = await blocksOfGuiltySteps(investigation);
     const guiltyBlocks = exact.find(({ guilty }) => guilty)?.blocks ?? byDifference;
-    const size = sizeOf(guiltyBlocks);
     observations.differences = focus.guilty.map((step) => ({
       step,
       name: nameOf(step),
       guilty: true,
-      size,
       blocks: guiltyBlocks,
     }));
-    for (const run of exact) if (!run.guilty) observations.differences.push({ ...run, size: sizeOf(run.blocks) });
+    for (const run of exact) if (!run.guilty) observations.differences.push(run);
     if (probe.slow || exact.length > 0) return;
 
     const { kept, causal } = found.search;
@@ -38,13 +36,7 @@ export const differences: EvidenceSource = {
     preparing.forEach((step, position) => {
       const blocks = new Uint8Array(observations.locations.length);
       for (const index of indexes[position]!) blocks[index] = 1;
-      observations.differences!.push({
-        step,
-        name: nameOf(step),
-        guilty: false,
-        size: indexes[position]!.length,
-        blocks,
-      });
+      observations.differences!.push({ step, name: nameOf(step), guilty: false, blocks });
     });
   },
 };
@@ -59,13 +51,10 @@ async function blocksOfGuiltySteps(investigation: Investigation): Promise<Uint8A
     guiltyAlone && subject.compile({ ...guiltyAlone, probe }),
     canLeaveOut ? subject.compile({ steps: others, probe }) : undefined,
   ]);
-  investigation.outputWithoutGuilty = without?.output;
   const inScope = investigation.ran(alone?.coverage ?? failing.coverage);
   const anyway = without?.coverage && investigation.ran(without.coverage);
   return inScope.map((flag, index) => (anyway?.[index] ? 0 : flag));
 }
-
-const sizeOf = (flags: Uint8Array) => flags.reduce((sum, flag) => sum + flag, 0);
 
 function onlyIn(run: Coverage, other: Coverage): number[] {
   const shared = new Set(other.blocks);

@@ -35,15 +35,12 @@ export const flips: EvidenceSource = {
 };
 
 async function tryFlip(block: number, investigation: Investigation): Promise<ObservedFlip> {
-  const { focus, failing, measuring, blocks, outputWithoutGuilty } = investigation;
+  const { focus, failing, measuring, blocks } = investigation;
   const { outcome, compiled } = await focus.oracle.trial(focus.subject, {
     probe: { ...measuring, flip: blocks[block] },
     // The block limit does not stop a loop in code that is not instrumented.
     timeoutSeconds: Math.min(investigation.session.timeoutSeconds, 1 + failing.process.milliseconds / 100),
   });
-  const flip: ObservedFlip = { block, outcome };
-  if (compiled.output !== undefined && compiled.output === failing.output) flip.output = 'as failing';
-  else if (compiled.output !== undefined && compiled.output === outputWithoutGuilty) flip.output = 'as without';
-  if (outcome !== 'other' && compiled.coverage) flip.ran = investigation.ran(compiled.coverage);
-  return flip;
+  const ran = outcome !== 'other' && compiled.coverage ? investigation.ran(compiled.coverage) : undefined;
+  return { block, outcome, ran };
 }

@@ -21,7 +21,6 @@ export class Investigation {
   readonly random: Random;
   /** Trials that the sources may still spend. */
   budget: number;
-  outputWithoutGuilty?: string;
   /** The map's number for each observed block. */
   readonly blocks: number[] = [];
   private readonly indexes = new Map<number, number>();
@@ -45,14 +44,9 @@ export class Investigation {
     const ranked = Array.from(blocks.keys()).filter((position) => this.add(blocks[position]!) !== undefined);
     const ofRanked = (values: Uint32Array) => Uint32Array.from(ranked, (position) => values[position]!);
     this.observations.counts = ofRanked(counts);
-    this.observations.timing = timing && {
-      first: ofRanked(timing.first),
-      last: ofRanked(timing.last),
-      end: timing.end,
-    };
+    this.observations.timing = timing && { first: ofRanked(timing.first), last: ofRanked(timing.last) };
     this.focusIndexes = new Int32Array(this.blocks.reduce((a, b) => Math.max(a, b), 0) + 1).fill(-1);
     this.blocks.forEach((block, index) => (this.focusIndexes[block] = index));
-    this.observations.branches = Uint8Array.from(this.blocks, (block) => Number(probe.map.canFlip(block)));
     this.assignLayers();
   }
 
@@ -117,10 +111,7 @@ export class Investigation {
     return found;
   }
 
-  observed({ time, frames }: StackSample): ObservedStack {
-    return {
-      time,
-      frames: frames.flatMap(({ block }) => (block === undefined ? [] : (this.indexes.get(block) ?? []))),
-    };
+  observed({ frames }: Pick<StackSample, 'frames'>): ObservedStack {
+    return { frames: frames.flatMap(({ block }) => (block === undefined ? [] : (this.indexes.get(block) ?? []))) };
   }
 }

@@ -5,7 +5,7 @@ export const stacks: EvidenceSource = {
   stage: 'Reading the stacks',
   async gather(investigation) {
     const { failing, observations } = investigation;
-    const final = { time: observations.timing?.end ?? 0, frames: failing.finalStack() };
+    const final = { frames: failing.finalStack() };
     const samples = { crash: [final], hang: failing.sampled(), miscompilation: [] }[observations.kind];
     observations.stacks = samples.map((sample) => investigation.observed(sample));
     observations.changes = failing.watched().map((sample) => investigation.observed(sample));

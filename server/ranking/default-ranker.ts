@@ -15,7 +15,7 @@ interface Span {
 
 const longestMergedSpan = 5;
 /** What each further part adds to a whole, beside the one before it. Many lukewarm lines must not outdo a hot one. */
-export const decay = { span: 0.5, function: 0.8, file: 0.9 };
+const decay = { span: 0.5, function: 0.8, file: 0.9 };
 const mostReasons = 5;
 
 export function rankByEvidence(observations: Observations, weights = defaultWeights): Ranking {

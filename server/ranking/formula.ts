@@ -1,25 +1,25 @@
 import type { Observations } from './observations';
-import { blockSize, functionSize, layer } from './signals/code';
+import { blockSize, layer } from './signals/code';
 import { curingFlips, flippedRuns } from './signals/flips';
 import { rarity } from './signals/rarity';
 import type { Measured, Signal } from './signals/signal';
 import { witnesses } from './signals/spectra';
 import { changeStacks, failureStack } from './signals/stacks';
-import { guiltyEvent, guiltyStep } from './signals/steps';
+import { causalSteps, guiltyEvent, guiltyFile } from './signals/steps';
 
 /** In the order in which their reasons are told. `npm run bench -- --fit` gives the weights. */
 const terms = {
-  curingFlips: [curingFlips, 3.5],
-  failureStack: [failureStack, 1.5],
+  curingFlips: [curingFlips, 2.2],
+  failureStack: [failureStack, 2.8],
   rarity: [rarity, 1.3],
   witnesses: [witnesses, 0.9],
-  flippedRuns: [flippedRuns, 3],
-  changeStacks: [changeStacks, 2],
+  flippedRuns: [flippedRuns, 0.6],
+  changeStacks: [changeStacks, 1.2],
   guiltyEvent: [guiltyEvent, 0.5],
-  guiltyStep: [guiltyStep, 1.6],
-  layer: [layer, 3.7],
-  blockSize: [blockSize, 1],
-  functionSize: [functionSize, 0.5],
+  causalSteps: [causalSteps, 2.9],
+  guiltyFile: [guiltyFile, 3.1],
+  layer: [layer, 4.7],
+  blockSize: [blockSize, 1.1],
 } satisfies Record<string, [Signal, number]>;
 
 export type SignalName = keyof typeof terms;

@@ -5,7 +5,6 @@ import type { Failure, Outcome } from '../protocol/report';
 export type BlockFlags = Uint8Array;
 
 export interface ObservedStack {
-  time: number;
   /** Blocks, innermost first. */
   frames: number[];
 }
@@ -13,8 +12,6 @@ export interface ObservedStack {
 export interface ObservedFlip {
   block: number;
   outcome: Outcome;
-  /** The flipped compiler's output is what the failing one gave, or what it gives without the guilty steps. */
-  output?: 'as failing' | 'as without';
   ran?: BlockFlags;
 }
 
@@ -28,11 +25,9 @@ export interface Observations {
   layers: Float32Array;
   /** How often, and when, each block of the focused run ran. Its length is their number. */
   counts: Uint32Array;
-  timing?: { first: Uint32Array; last: Uint32Array; end: number };
-  /** Blocks that end in a branch. */
-  branches?: BlockFlags;
+  timing?: { first: Uint32Array; last: Uint32Array };
   /** For each causal step, the blocks that do not run without it. */
-  differences?: { step: number; name: string; guilty: boolean; size: number; blocks: BlockFlags }[];
+  differences?: { step: number; name: string; guilty: boolean; blocks: BlockFlags }[];
   /** The debug-counter event that brings the failure: the blocks that it runs, and those that it is first to run. */
   event?: { counter: string; number: number; ran: BlockFlags; fresh: BlockFlags };
   /** The stack of a crash, or samples of a hang's. */

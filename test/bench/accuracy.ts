@@ -25,17 +25,12 @@ export function printAccuracy(all: Measured[], fit: boolean): void {
     printTable('Fitted weights', ['signal', 'weight'], Object.entries(fitWeights(all)));
   }
   for (const [name, rank] of Object.entries(rescoredRows)) rows.set(name, rescored(rank));
-  for (const name of paperRankers)
-    rows.set(name, (it) => it.paper?.[name] ?? { ranks: scoreCase(undefined, it.bug.fix) });
 
   for (const [set, cases] of groupBy(all, ({ bug }) => bug.set)) {
-    const isMeasured = (name: string) =>
-      !(paperRankers as readonly string[]).includes(name) || cases.every((it) => it.paper);
-    printSet(
-      set,
-      cases,
-      [...rows].filter(([name]) => isMeasured(name)),
-    );
+    const paperRows = paperRankers
+      .filter((name) => cases.some(({ paper }) => paper?.[name]))
+      .map((name): [string, Row] => [name, (it) => it.paper?.[name] ?? { ranks: scoreCase(undefined, it.bug.fix) }]);
+    printSet(set, cases, [...rows, ...paperRows]);
   }
 }
 

@@ -1,6 +1,7 @@
 // `npm run bench`. docs/benchmark.md has the method.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { rankerNames } from '../../server/protocol/operations';
 import { cacheDirectory } from '../../server/storage/cache';
 import { printAccuracy } from './accuracy';
 import { readCorpus, type Case } from './corpus';
@@ -10,7 +11,7 @@ import { benchSpeed } from './speed';
 
 const usage = `Usage: npm run bench -- CORPUS_DIR… [options]
   --only ID,ID      just these cases
-  --rankers WHICH   default, paper or all. The stored results of the others are kept
+  --rankers A,B     just these rankers. The stored results of the others are kept
   --rescore         run no compiler, and score the stored evidence
   --fit             also fit the weights, and cross-validate them
   --evidence DIR    where evidence is stored
@@ -22,7 +23,7 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     only: { type: 'string' },
-    rankers: { type: 'string', default: 'all' },
+    rankers: { type: 'string', default: rankerNames.join() },
     rescore: { type: 'boolean' },
     fit: { type: 'boolean', default: false },
     evidence: { type: 'string', default: join(cacheDirectory(), 'bench') },
@@ -32,13 +33,15 @@ const { values: options, positionals } = parseArgs({
   },
 });
 
+const rankers = options.rankers.split(',');
+
 async function measureAll(cases: Case[]): Promise<Measured[]> {
-  const rankers = { default: options.rankers !== 'paper', paper: options.rankers !== 'default' };
   const all = [];
   for (const bug of cases) {
     let measurement = stored(options.evidence, bug);
     if (!options.rescore) {
-      measurement = { ...measurement, ...(await measure(bug, rankers)) };
+      const fresh = await measure(bug, rankers);
+      measurement = { ...measurement, ...fresh, paper: { ...measurement?.paper, ...fresh.paper } };
       await store(options.evidence, bug, measurement);
       console.error(`${bug.set}/${bug.id}: ${measurement.error ?? `${measurement.report?.stats.seconds ?? '-'} s`}`);
     }
@@ -50,7 +53,7 @@ async function measureAll(cases: Case[]): Promise<Measured[]> {
 
 async function main(): Promise<void> {
   const cases = positionals.flatMap(readCorpus).filter(({ id }) => options.only?.split(',').includes(id) ?? true);
-  if (cases.length === 0 || !['default', 'paper', 'all'].includes(options.rankers)) throw new Error(usage);
+  if (cases.length === 0 || !rankers.every((name) => rankerNames.includes(name))) throw new Error(usage);
   if (options.speed) await benchSpeed(cases, options.lcov);
   else if (options.reduce) await benchReduce(cases);
   else printAccuracy(await measureAll(cases), options.fit);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { searchFor, type FoundSteps } from '../../server/engine/find-steps';
-import { isolate } from '../../server/engine/isolate';
+import { isolate, type Inspector } from '../../server/engine/isolate';
 import type { Session } from '../../server/engine/session';
 import { StepTrials } from '../../server/engine/step-trials';
 import { rankAsPaper } from '../../server/evidence/step-spectra';
@@ -31,24 +31,20 @@ export type Measured = Measurement & { bug: Case };
 
 export const paperRankers = ['compscan', 'nodel', 'rand', 'mbfl', 'sbfl', 'odfl'] as const;
 
-export async function measure(bug: Case, rankers: { default: boolean; paper: boolean }): Promise<Measurement> {
+export async function measure(bug: Case, rankers: string[]): Promise<Measurement> {
+  const withDefault = rankers.includes('default');
   const measurement: Measurement = {
     error: undefined,
-    ...(rankers.default && { report: undefined, observations: undefined }),
-    ...(rankers.paper && { paper: {} }),
+    ...(withDefault && { report: undefined, observations: undefined }),
+  };
+  const inspect: Inspector = async ({ stats, steps, failure, notes }, found, session, observations) => {
+    if (withDefault) Object.assign(measurement, { report: { stats, steps, failure, notes }, observations });
+    if (found.trials.subject.probe) measurement.paper = await measurePaper(bug, rankers, found, session);
   };
   try {
-    await withRequest(bug, (request) => {
-      const ranker = rankers.default ? 'default' : 'compscan';
-      return isolate(
-        { ...request, ranker },
-        quietHost,
-        async ({ stats, steps, failure, notes }, found, session, observations) => {
-          if (rankers.default) Object.assign(measurement, { report: { stats, steps, failure, notes }, observations });
-          if (rankers.paper && found.trials.subject.probe) measurement.paper = await measurePaper(bug, found, session);
-        },
-      );
-    });
+    await withRequest(bug, (request) =>
+      isolate({ ...request, budget: withDefault ? undefined : 0 }, quietHost, inspect),
+    );
   } catch (error) {
     if (!(error instanceof FaultlineError)) throw error;
     measurement.error = error.message;
@@ -57,9 +53,11 @@ export async function measure(bug: Case, rankers: { default: boolean; paper: boo
 }
 
 /** The cost of each is its own step search and coverage runs. The first three share theirs. */
-async function measurePaper(bug: Case, found: FoundSteps, session: Session): Promise<Measurement['paper']> {
-  const rows: NonNullable<Measurement['paper']> = {};
-  for (const sharing of [['compscan', 'mbfl', 'sbfl'], ['odfl'], ['nodel'], ['rand']] as const) {
+async function measurePaper(bug: Case, rankers: string[], found: FoundSteps, session: Session) {
+  const rows: Measurement['paper'] = {};
+  for (const group of [['compscan', 'mbfl', 'sbfl'], ['odfl'], ['nodel'], ['rand']] as const) {
+    const sharing = group.filter((ranker) => rankers.includes(ranker));
+    if (sharing.length === 0) continue;
     const [started, runsBefore] = [performance.now(), session.compilerRuns];
     const trials = new StepTrials(found.trials.subject, found.trials.oracle);
     const search = await searchFor(sharing[0], trials, 0, { lookAhead: true });

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+/** Files that define a pass come first, then the code that they call, and then patterns, which many blocks share. */
 export function layerOf(path: string, sourceRoot: string | undefined): number {
-  if (/\.(pd|md)$/.test(path)) return 1;
+  if (/\.(pd|md)$/.test(path)) return 0.8;
   if (!path.endsWith('.cc') || /^gcc\/c(-family)?\//.test(path)) return 0;
-  return /\bpass_data\b/.test(readFileSync(join(sourceRoot!, path), 'latin1')) ? 1 : 0.6;
+  return /\bpass_data pass_data_\w+ =/.test(readFileSync(join(sourceRoot!, path), 'latin1')) ? 1 : 0.9;
 }
 
 const gimpleMutators =

@@ -1,12 +1,12 @@
 /** In the optimiser, passes are at fault more often than analyses, and those more often than what both build on. */
 export function middleEndLayer(path: string): number {
   if (path.includes('/Transforms/')) return 1;
-  return path.includes('/Analysis/') ? 0.7 : 0;
+  return path.includes('/Analysis/') ? 0.9 : 0;
 }
 
 export function backEndLayer(path: string): number {
   if (/\/lib\/(CodeGen|Target)\//.test(path)) return 1;
-  return /\/(CodeGen|Transforms|Analysis)\//.test(path) ? 0.5 : 0;
+  return /\/(CodeGen|Transforms|Analysis)\//.test(path) ? 0.8 : 0;
 }
 
 const irMutators = [

@@ -1,10 +1,23 @@
+import type { Location } from '../../coverage/types';
 import type { Signal } from './signal';
+import { onlyChecks } from './verifier';
 
-export const layer: Signal = ({ layers }) => ({ values: layers });
+export const isHeader = ({ path }: Location) => path.endsWith('.h');
 
-const logLines = ({ line, endLine }: { line: number; endLine: number }) => Math.log(Math.max(1, endLine - line + 1));
+// Headers hold mostly accessors.
+const headerShare = 0.7;
+
+export const layer: Signal = (observations) => {
+  const { layers, locations } = observations;
+  const isCheck = onlyChecks(observations);
+  return {
+    values: layers.map((value, block) =>
+      isCheck(block) ? 0 : value * (isHeader(locations[block]!) ? headerShare : 1),
+    ),
+  };
+};
 
 /** More lines have more room for a fault. */
-export const blockSize: Signal = ({ locations }) => ({ values: locations.map(logLines) });
-
-export const functionSize: Signal = ({ locations }) => ({ values: locations.map((it) => logLines(it.function)) });
+export const blockSize: Signal = ({ locations }) => ({
+  values: locations.map(({ line, endLine }) => Math.log(endLine - line + 1)),
+});

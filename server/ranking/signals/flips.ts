@@ -4,10 +4,20 @@ import { spectrum } from './spectra';
 
 const reasons: Mark['reasons'] = ['flipping this branch removes the failure', 'a flip removes the failure'];
 
-/** A missing check is often a few lines from a branch that, inverted, keeps the compiler away from the fault. */
+const halfwayLines = 5;
+
+/**
+ * A missing check is often a few lines from a branch that, inverted, keeps the compiler away from the fault. A branch
+ * that can go either way with the same failure is cleared.
+ */
 export const curingFlips: Signal = (observations) => {
-  const cures = observations.flips?.filter(({ outcome }) => outcome === 'pass');
-  return cures && nearMarks(observations, cures.map(({ block }) => ({ block, strength: 1, reasons })), 5); // prettier-ignore
+  const { flips } = observations;
+  if (!flips) return undefined;
+  const cures = flips.flatMap(({ block, outcome }) => (outcome === 'pass' ? [{ block, strength: 1, reasons }] : []));
+  const near = nearMarks(observations, cures, halfwayLines);
+  const values = Float32Array.from(near.values);
+  for (const { block, outcome } of flips) if (outcome === 'fail') values[block]!--;
+  return { values, reason: near.reason };
 };
 
 /** Flipped compilers pass or fail on the very same input. The faulty function has code that only the failing ones run. */

@@ -1,17 +1,38 @@
+import type { BlockFlags, Observations } from '../observations';
 import type { Signal } from './signal';
 
-/** The paper's coverage difference, for the guilty step alone: the others only prepare its input. */
-export const guiltyStep: Signal = ({ differences = [] }) => {
-  const guilty = differences.find((step) => step.guilty);
-  if (!guilty) return undefined;
+export const guiltyBlocks = ({ differences }: Observations): BlockFlags | undefined =>
+  differences?.find((step) => step.guilty)?.blocks;
+
+/** The paper's evidence: the block's running depends on a causal step. */
+export const causalSteps: Signal = ({ differences, locations }) => {
+  if (!differences) return undefined;
+  // The guilty steps come first.
+  const stepOf = (block: number) => differences.find(({ blocks }) => blocks[block]);
   return {
-    values: guilty.blocks,
+    values: locations.map((_, block) => (stepOf(block) ? 1 : 0)),
     reason(block) {
-      if (guilty.blocks[block]) return `runs as part of ${guilty.name}, the guilty step`;
-      const preparing = differences.find(({ blocks }) => blocks[block]);
-      return preparing && `runs as part of ${preparing.name}, which prepares the input`;
+      const step = stepOf(block);
+      return step && `runs as part of ${step.name}, ${step.guilty ? 'the guilty step' : 'which prepares the input'}`;
     },
   };
+};
+
+/** The share of a file's running code that runs for the guilty step. It is near 1 for the step's own files. */
+export const guiltyFile: Signal = (observations) => {
+  const { counts, locations } = observations;
+  const guilty = guiltyBlocks(observations);
+  if (!guilty) return undefined;
+  const files = new Map<string, { all: number; guilty: number }>();
+  const tallies = Array.from(counts, (_, block) => {
+    const { path } = locations[block]!;
+    const tally = files.get(path) ?? { all: 0, guilty: 0 };
+    files.set(path, tally);
+    tally.all++;
+    tally.guilty += guilty[block]!;
+    return tally;
+  });
+  return { values: tallies.map((tally) => tally.guilty / tally.all) };
 };
 
 export const guiltyEvent: Signal = ({ event }) =>
