@@ -167,6 +167,8 @@ export interface Subject {
 
   /** Debug counters that tick in this compile, coarsest first, each with at least its number of ticks. */
   counters(): Promise<EventLimit[]>;
+  /** The same steps on a smaller input, found within so many trials. Undefined where the input is small already. */
+  reduced?(trials: number, stillFails: (input: string) => Promise<boolean>): Promise<Subject | undefined>;
   /** At most `count` small edits of `input`. */
   witnesses(input: string, count: number, random: Random): Witness[];
   regressionTests(guilty: readonly number[]): RegressionTests | undefined;

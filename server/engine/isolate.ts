@@ -43,9 +43,8 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
         draft.setRanking(await rankAsPaper(settings.ranker, found, settings.seed, session), map);
       } else {
         const investigation = await Investigation.start(found, reproduction.toolchain, request, session);
-        observations = investigation?.observations;
-        if (investigation)
-          await gatherEvidence(investigation, () => draft.setRanking(rankByEvidence(observations!), map));
+        const show = (sofar: Observations) => draft.setRanking(rankByEvidence(sofar), map);
+        observations = investigation && (await gatherEvidence(investigation, show));
       }
     }
     const report = draft.finish();

@@ -1,20 +1,37 @@
+import type { Observations } from '../ranking/observations';
 import { differences } from './differences';
 import { events } from './events';
 import { flips } from './flips';
-import type { Investigation } from './investigation';
+import type { EvidenceSource, Investigation } from './investigation';
 import { rarity } from './rarity';
+import { onReducedInput } from './reduction';
 import { stacks } from './stacks';
 import { witnesses } from './witnesses';
 
 /** The ranking is shown after each group. The cheap sources come first, and flips last, as they follow the ranking. */
-const groups = [[stacks, differences], [events, rarity], [witnesses], [flips]];
+const firstLook = [stacks, differences];
+const groups = [[events, rarity], [witnesses], [flips]];
 
-export async function gatherEvidence(investigation: Investigation, showRanking: () => void): Promise<void> {
+export async function gatherEvidence(
+  first: Investigation,
+  showRanking: (observations: Observations) => void,
+): Promise<Observations> {
+  await gather(firstLook, first);
+  showRanking(first.observations);
+  const reduced = await onReducedInput(first);
+  if (reduced) await gather(firstLook, reduced);
+
+  const investigation = reduced ?? first;
   for (const group of groups) {
-    for (const source of group) {
-      investigation.session.host.progress({ stage: source.stage });
-      await source.gather(investigation);
-    }
-    showRanking();
+    await gather(group, investigation);
+    showRanking(investigation.observations);
+  }
+  return investigation.observations;
+}
+
+async function gather(sources: EvidenceSource[], investigation: Investigation): Promise<void> {
+  for (const source of sources) {
+    investigation.session.host.progress({ stage: source.stage });
+    await source.gather(investigation);
   }
 }

@@ -18,6 +18,7 @@ export interface EvidenceSource {
 export class Investigation {
   readonly observations: Observations;
   readonly focus: Focus;
+  readonly seed: number;
   readonly random: Random;
   /** Trials that the sources may still spend. */
   budget: number;
@@ -35,7 +36,8 @@ export class Investigation {
     readonly session: Session,
   ) {
     this.focus = found.focus;
-    this.random = new Random(options.seed ?? 0);
+    this.seed = options.seed ?? 0;
+    this.random = new Random(this.seed);
     this.budget = options.budget ?? defaultBudget(probe, failing, this.focus, session);
     const { blocks, counts, timing } = failing.coverage;
     const locations: Location[] = [];

@@ -1,3 +1,5 @@
+import { countLines } from '../compilers/llvm/ir-text';
+import { findLlvmReduce } from '../compilers/llvm/llvm-reduce';
 import type { Oracle } from '../compilers/types';
 import { findSteps } from '../engine/find-steps';
 import { reproduce } from '../engine/reproduce';
@@ -6,9 +8,7 @@ import { withoutAliasTypes } from '../oracles/alive-tv';
 import { FaultlineError } from '../protocol/errors';
 import type { Host, IsolateRequest, Reduction } from '../protocol/operations';
 import { readCandidates } from '../reproducer';
-import { countLines } from './ir-text';
 import { aliveOracle, judgesByProgram, oracleJudge, programJudge } from './judges';
-import { findLlvmReduce } from './llvm-reduce';
 import { minimise, type Workbench } from './minimise';
 import { soundFocus } from './sound-focus';
 import { runnableOf, type TestCase } from './test-case';

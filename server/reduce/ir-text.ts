@@ -1,8 +1,3 @@
-export const countLines = (ir: string) => ir.split('\n').filter((line) => !/^\s*(;|$)/.test(line)).length;
-
-/** Without the lines that name the file it was read from. */
-export const withoutOrigin = (ir: string) => ir.replace(/^(; ModuleID|source_filename) = .*\n/gm, '');
-
 /** One try at what llvm-reduce gets to last, and one attribute at a time. */
 export const withoutAttributeGroups = (ir: string) => ir.replace(/^attributes #\d+ = .*\n| #\d+(?=[ ,]|$)/gm, '');
 

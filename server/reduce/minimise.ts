@@ -1,8 +1,9 @@
+import { countLines, withoutOrigin } from '../compilers/llvm/ir-text';
+import { reduceFully } from '../compilers/llvm/llvm-reduce';
 import { LlvmTool, type Context } from '../compilers/llvm/tools';
 import { withoutAliasTypes } from '../oracles/alive-tv';
-import { countLines, tidyingEdits, withoutAttributeGroups, withoutOrigin, withoutTriple } from './ir-text';
+import { tidyingEdits, withoutAttributeGroups, withoutTriple } from './ir-text';
 import type { Judge } from './judges';
-import { runLlvmReduce } from './llvm-reduce';
 import { shortenCommand } from './shorter-commands';
 import type { Runnable, TestCase } from './test-case';
 
@@ -20,7 +21,7 @@ async function tryEdit(ir: string, test: TestCase, bench: Workbench): Promise<Te
 }
 
 async function reduceIr(test: TestCase, bench: Workbench): Promise<TestCase> {
-  return { ...test, ir: await runLlvmReduce(test.ir, (ir) => fails({ ...test, ir }, bench), bench) };
+  return { ...test, ir: await reduceFully(test.ir, (ir) => fails({ ...test, ir }, bench), bench) };
 }
 
 /** Smaller IR may need fewer passes, and fewer passes may need less IR. */

@@ -39,7 +39,7 @@ export class GccSubject implements Subject {
   readonly assertions = true;
   readonly mutators = mutators;
   /** A run of cc1 takes several times as long as one of opt. */
-  readonly budget = 120;
+  readonly budget = 80;
 
   constructor(readonly setup: Setup) {
     this.steps = setup.steps;

@@ -59,3 +59,8 @@ function resultType(opcode: string, operands: string): string | undefined {
 export function renamed(line: string, from: string, to: string): string {
   return line.replace(new RegExp(localName, 'g'), (name) => (name === from ? to : name));
 }
+
+export const countLines = (ir: string) => ir.split('\n').filter((line) => !/^\s*(;|$)/.test(line)).length;
+
+/** Without the lines that name the file it was read from. */
+export const withoutOrigin = (ir: string) => ir.replace(/^(; ModuleID|source_filename) = .*\n/gm, '');

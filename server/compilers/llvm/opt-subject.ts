@@ -4,7 +4,9 @@ import type { Toolchain } from '../../toolchain/types';
 import type { Compiled, Focus, Oracle, Pruned, StepInfo, Subject, Variant } from '../types';
 import { countersFor, eventLimitFlags, hasCounterRanges, passRunCounter, passRuns } from './counters';
 import { irWitnesses } from './ir-edits';
+import { countLines } from './ir-text';
 import { definesMain, linkIr } from './link';
+import { reduceQuickly } from './llvm-reduce';
 import { focusOnGuiltyPass } from './opt-focus';
 import { stepsOutsideMap } from './pass-classes';
 import type { PassSequence } from './pass-sequence';
@@ -12,6 +14,8 @@ import { functionsOf, parsePipeline, printPipeline } from './pipeline';
 import { passTests } from './regression-tests';
 import { middleEndLayer, middleEndMutators } from './source-layout';
 import { LlvmTool, withoutFileNames, type Context } from './tools';
+
+const linesOfSmallInput = 40;
 
 export interface OptSetup extends Context {
   opt: LlvmTool;
@@ -102,6 +106,12 @@ export class OptSubject implements Subject {
 
   focus(pruned: Pruned, oracle: Oracle): Promise<Focus> {
     return focusOnGuiltyPass(this, pruned, oracle);
+  }
+
+  async reduced(trials: number, stillFails: (input: string) => Promise<boolean>): Promise<Subject | undefined> {
+    if (!this.setup.toolchain.tools['llvm-reduce'] || countLines(this.input) <= linesOfSmallInput) return undefined;
+    const smaller = await reduceQuickly(this.input, stillFails, trials, this.setup);
+    return countLines(smaller) < countLines(this.input) ? new OptSubject(this.setup, smaller, this.steps) : undefined;
   }
 
   async counters() {

@@ -1,0 +1,102 @@
+import { memoByText } from '../../oracles/memo';
+import { describeEnd, Runner, succeeded } from '../../process/runner';
+import { FaultlineError } from '../../protocol/errors';
+import type { Toolchain } from '../../toolchain/types';
+import { countLines, withoutOrigin } from './ir-text';
+import { openTestBridge } from './test-bridge';
+import type { Context } from './tools';
+
+/** One run of llvm-reduce gets as long as this many compiles may take. */
+const timeoutsPerReduction = 12;
+
+export function findLlvmReduce({ id, tools }: Toolchain): string {
+  const path = tools['llvm-reduce']?.path;
+  if (path) return path;
+  const wayOut = "Build it (`ninja llvm-reduce`) or install the same version's, and run `faultline prepare` again.";
+  throw new FaultlineError('setup', `Toolchain ${id} has no llvm-reduce. ${wayOut}`, 'prepare');
+}
+
+type StillFails = (ir: string) => Promise<boolean>;
+
+/** The smallest IR that llvm-reduce finds to be still failing, before it ends or its time does. */
+export async function reduceFully(ir: string, stillFails: StillFails, context: Context): Promise<string> {
+  // That pass runs the optimiser inside llvm-reduce, where the bug would strike too.
+  const skipped = (await deltaPasses(context)).has('ir-passes') ? ['--skip-delta-passes=ir-passes'] : [];
+  const { best, result } = await runLlvmReduce(ir, stillFails, skipped, Infinity, context);
+  const { notes, host } = context.session;
+  if (result?.stopped === 'time') {
+    notes.add(`llvm-reduce was stopped after ${secondsFor(context)} s. Reduce the result again, or raise --timeout.`);
+  } else if (result && !succeeded(result)) {
+    host.log(result.stderr.slice(-4000));
+    notes.add(`llvm-reduce ${describeEnd(result)} before it was done, so the IR may not be minimal.`);
+  }
+  return best;
+}
+
+/** Those that take out the most code for each trial. */
+const coarsePasses = [
+  ...['functions', 'function-bodies', 'simplify-conditionals-true', 'simplify-conditionals-false'],
+  ...['unreachable-basic-blocks', 'basic-blocks', 'instructions', 'simplify-cfg', 'operands-zero', 'instructions'],
+];
+
+export async function reduceQuickly(ir: string, stillFails: StillFails, trials: number, context: Context) {
+  const offered = await deltaPasses(context);
+  const flags = [
+    `--delta-passes=${coarsePasses.filter((name) => offered.has(name)).join()}`,
+    '--max-pass-iterations=2',
+  ];
+  return (await runLlvmReduce(ir, stillFails, flags, trials, context)).best;
+}
+
+const secondsFor = ({ session }: Context) => session.timeoutSeconds * timeoutsPerReduction;
+
+async function deltaPasses({ toolchain, session }: Context): Promise<Set<string>> {
+  const { stdout, stderr } = await session.runner.run({
+    file: findLlvmReduce(toolchain),
+    args: ['--print-delta-passes'],
+  });
+  return new Set((stdout + stderr).split(/\s+/));
+}
+
+/** Without a result where the trials ran out first. */
+async function runLlvmReduce(ir: string, stillFails: StillFails, flags: string[], trials: number, context: Context) {
+  const { toolchain, session } = context;
+  const { scratch, host } = session;
+  const stop = new AbortController();
+  let best = ir;
+  let tried = 0;
+  const memo = memoByText<boolean>();
+  const isInteresting = async (printed: string) => {
+    const candidate = withoutOrigin(printed);
+    if (stop.signal.aborted) return false;
+    const fails = await memo([candidate], () => stillFails(candidate));
+    if (fails) best = candidate;
+    host.progress({ stage: 'Reducing the IR', detail: `${countLines(best)} lines after ${++tried} tries` });
+    if (tried >= trials) stop.abort();
+    return fails;
+  };
+
+  const bridge = await openTestBridge(session);
+  const [test, ...testArgs] = bridge.command;
+  // It waits for our trials, so it must not take their place in the session's pool.
+  const runner = new Runner(AbortSignal.any([host.signal, stop.signal]), 1, scratch.directory);
+  const [served, ran] = await Promise.allSettled([
+    bridge.serve(isInteresting).finally(() => stop.abort()),
+    runner
+      .run({
+        file: findLlvmReduce(toolchain),
+        args: [
+          ...[`--test=${test}`, ...testArgs.map((arg) => `--test-arg=${arg}`), ...flags],
+          ...['-o', scratch.freshPath('.ll'), scratch.store(ir, '.ll')],
+        ],
+        cwd: scratch.directory,
+        env: { LLVM_DISABLE_SYMBOLIZATION: '1' },
+        limits: { seconds: secondsFor(context) },
+      })
+      .finally(() => bridge.close()),
+  ]);
+  if (served.status === 'rejected') throw served.reason;
+  if (ran.status === 'fulfilled') return { best, result: ran.value };
+  if (tried < trials) throw ran.reason;
+  return { best };
+}
