@@ -8,10 +8,9 @@ const host = { signal: new AbortController().signal, progress() {}, log() {} };
 const causal = ({ steps }) => steps.filter((step) => step.causal).map(({ name, role }) => `${name} ${role}`);
 const combining = 'llvm/lib/Transforms/InstCombine/InstructionCombining.cpp';
 
-/** The cast that fails: it takes a folded constant for an instruction. */
-function faultyLine({ toolchain }) {
+function lineOf({ toolchain }, text) {
   const lines = readFileSync(join(toolchain.sourceRoot, combining), 'utf8').split('\n');
-  return 1 + lines.findIndex((line) => line.includes('cast<Instruction>(RetVal)->setHasNoSignedWrap'));
+  return 1 + lines.findIndex((line) => line.includes(text));
 }
 
 describe('a crash', () => {
@@ -23,18 +22,21 @@ describe('a crash', () => {
     expect(causal(report)).toContain('instcombine guilty');
     expect(causal(report).length).toBeLessThan(6);
 
-    const line = faultyLine(report);
-    expect(report.failure.stack).toContainEqual({ function: 'tryFactorization', path: combining, line });
+    // The check lets a folded constant through, and the cast takes it for an instruction.
+    const check = lineOf(report, 'isa<OverflowingBinaryOperator>(RetVal)');
+    const cast = lineOf(report, 'cast<Instruction>(RetVal)->setHasNoSignedWrap');
+    expect(report.failure.stack).toContainEqual({ function: 'tryFactorization', path: combining, line: cast });
     expect(report.files[0].path).toBe(combining);
     expect(report.functions[0].name).toBe('tryFactorization');
-    const span = report.spans.slice(0, 5).find((it) => it.path === combining && it.line <= line && line <= it.endLine);
-    expect(span.reasons.join()).toMatch(/crash/);
-    expect(report.spans.flatMap(({ reasons }) => reasons)).toEqual(
+    const reasonsAt = (line) =>
+      report.spans.slice(0, 5).find((it) => it.path === combining && it.line <= line && line <= it.endLine)?.reasons;
+    expect(reasonsAt(check)).toEqual(
       expect.arrayContaining([
         'flipping this branch removes the failure',
         expect.stringMatching(/^reached by \d+ of \d+ /),
       ]),
     );
+    expect(reasonsAt(cast)).toContain('on the stack of the crash');
   });
 
   test('the ranking is the same for any number of jobs', async () => {

@@ -5,7 +5,7 @@ import type { RankedSpan, Report } from '../../protocol/report';
 import { joinWords } from '../../protocol/shell-words';
 import { counted, indent, section, table } from '../terminal';
 
-const shown = { files: 5, functions: 5, spans: 5, linesOfSpan: 3, linesOfOutput: 12 };
+const shown = { files: 5, functions: 5, spans: 5, linesOfSpan: 5, linesOfOutput: 12 };
 
 /** A report for a person at a terminal. */
 export function reportText(report: Report): string {
@@ -30,7 +30,7 @@ export function reportText(report: Report): string {
       spans.slice(0, shown.spans).map((span) => {
         const details = [...sourceLines(report, span), ...span.reasons.map((reason) => `- ${reason}`)];
         return [
-          `${score(span)}  ${span.path}:${span.line}  ${span.function}`,
+          `${score(span)}  ${span.path}:${span.line}${span.endLine > span.line ? `-${span.endLine}` : ''}  ${span.function}`,
           ...details.map((line) => indent(line, 4)),
         ].join('\n');
       }),

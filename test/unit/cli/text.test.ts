@@ -20,7 +20,7 @@ function textWithSource(hashed: string): string {
 
 test('a hot line comes with its source and its reasons', () => {
   expect(textWithSource('one\n    two\n      three\nfour\n')).toMatch(
-    /a\.cpp:2 {2}fold\n +2 \| two\n +3 \| {3}three\n +- On the stack\./,
+    /a\.cpp:2-3 {2}fold\n +2 \| two\n +3 \| {3}three\n +- On the stack\./,
   );
 });
 

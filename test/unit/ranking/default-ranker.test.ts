@@ -1,0 +1,79 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { rankByEvidence } from '../../../server/ranking/default-ranker';
+
+const owner = (name, path, line) => ({ name, path, line, endLine: line + 99 });
+const [fold, visit, verify] = [
+  owner('fold', 'Fold.cpp', 100),
+  owner('visit', 'Visit.cpp', 1),
+  owner('verifyAll', 'Check.cpp', 1),
+];
+const at = (inside, line) => ({ path: inside.path, line, endLine: line, function: inside });
+const locations = [at(visit, 10), at(fold, 110), at(fold, 112), at(fold, 160), at(verify, 20)];
+const flags = (...values) => Uint8Array.from(values);
+
+function rank(evidence) {
+  const times = Uint32Array.of(1, 2, 3, 4, 5);
+  const plain = {
+    kind: 'miscompilation',
+    locations,
+    layers: new Float32Array(5).fill(1),
+    counts: new Uint32Array(5).fill(1),
+  };
+  return rankByEvidence({ ...plain, timing: { first: times, last: times }, ...evidence });
+}
+
+test.each([
+  ['flipping this branch removes the failure', { flips: [{ block: 3, outcome: 'pass' }] }],
+  [
+    'reached by 2 of 400 fold tests',
+    { rarity: { name: 'fold', tests: 400, reached: Uint16Array.of(400, 300, 300, 2, 400) } },
+  ],
+  ['on the stack of the crash', { kind: 'crash', stacks: [{ frames: [3, 0] }] }],
+  ['changes the code being compiled', { changes: [{ frames: [3, 0] }] }],
+  [
+    'runs as part of fold, the guilty step',
+    { differences: [{ step: 7, name: 'fold', guilty: true, blocks: flags(0, 0, 0, 1, 0) }] },
+  ],
+  [
+    'runs in 2 of 2 failing variants of the input, and 0 of 1 passing ones',
+    {
+      witnesses: [
+        { fails: true, ran: flags(1, 0, 0, 1, 1) },
+        { fails: false, ran: flags(1, 1, 1, 0, 1) },
+      ],
+    },
+  ],
+])('a line comes first because it is "%s"', (reason, evidence) => {
+  expect(rank(evidence).spans[0]).toMatchObject({ path: 'Fold.cpp', line: 160, score: 1, reasons: [reason] });
+});
+
+test('neighbouring blocks make one span, and its function adds up its spans', () => {
+  const { spans, functions } = rank({});
+  expect(spans.slice(0, 3).map(({ line, endLine, score }) => [line, endLine, score])).toEqual([
+    [110, 112, 1],
+    [160, 160, 1 / 1.5],
+    [10, 10, 1 / 1.5],
+  ]);
+  expect(functions[1].score).toBeCloseTo(1 / (1.5 + 0.8));
+});
+
+test('a branch whose flip changes nothing falls behind', () => {
+  expect(rank({ flips: [{ block: 3, outcome: 'fail' }] }).spans.map(({ line }) => line)).toEqual([110, 10, 160, 20]);
+});
+
+test('a verifier that stops the compiler is not blamed', () => {
+  const rarity = { name: 'fold', tests: 400, reached: Uint16Array.of(400, 90, 90, 90, 20) };
+  const { files } = rank({ kind: 'crash', stacks: [{ frames: [4, 3] }], rarity });
+  expect(files[0].path).toBe('Fold.cpp');
+  expect(files.at(-1).path).toBe('Check.cpp');
+});
+
+test('any flips give lists that are sorted, with scores above 0 and at most 1', () => {
+  const flip = fc.record({ block: fc.nat(4), outcome: fc.constantFrom('pass', 'fail', 'other') });
+  const isRanked = (flips) =>
+    Object.values(rank({ flips })).every((list) =>
+      list.every(({ score }, at) => score > 0 && score <= (list[at - 1]?.score ?? 1)),
+    );
+  fc.assert(fc.property(fc.array(flip), isRanked), { seed: 1 });
+});
