@@ -14,8 +14,6 @@ interface Span {
 }
 
 const longestMergedSpan = 5;
-/** What each further part adds to a whole, beside the one before it. Many lukewarm lines must not outdo a hot one. */
-const decay = { span: 0.5, function: 0.8, file: 0.9 };
 const mostReasons = 5;
 
 export function rankByEvidence(observations: Observations, weights = defaultWeights): Ranking {
@@ -52,17 +50,10 @@ export function rankBlocks(
       .filter((step) => parts.some(({ blocks }) => blocks.some((block) => step.blocks[block])))
       .map(({ step }) => step)
       .sort((a, b) => a - b);
-  const whole = (parts: Span[], perPart: number) => ({
-    parts,
-    score: parts.reduce((sum, { score }, place) => sum + score * perPart ** place, 0),
-  });
+  const whole = (parts: Span[]) => ({ parts, score: parts.reduce((sum, { score }) => sum + score, 0) });
   const ranked = shortened({
-    files: scaled(
-      [...groupBy(spans, (it) => it.owner.path)].map(([path, parts]) => ({ path, ...whole(parts, decay.file) })),
-    ),
-    functions: scaled(
-      [...groupBy(spans, (it) => it.owner)].map(([owner, parts]) => ({ ...owner, ...whole(parts, decay.function) })),
-    ),
+    files: scaled([...groupBy(spans, (it) => it.owner.path)].map(([path, parts]) => ({ path, ...whole(parts) }))),
+    functions: scaled([...groupBy(spans, (it) => it.owner)].map(([owner, parts]) => ({ ...owner, ...whole(parts) }))),
     spans: scaled(spans.map((span) => ({ path: span.owner.path, line: span.line, score: span.score, span }))),
   });
   return {
@@ -82,7 +73,7 @@ function addToSpans(spans: Span[], { owner, line, endLine, blocks, score }: Span
   for (const span of spans) {
     const joined = { line: Math.min(span.line, line), endLine: Math.max(span.endLine, endLine) };
     if (length(joined) > Math.max(longestMergedSpan, length(span))) continue;
-    span.score += score * decay.span ** span.blocks.length;
+    span.score += score;
     span.blocks.push(...blocks);
     Object.assign(span, joined);
     return;

@@ -52,10 +52,10 @@ test('neighbouring blocks make one span, and its function adds up its spans', ()
   const { spans, functions } = rank({});
   expect(spans.slice(0, 3).map(({ line, endLine, score }) => [line, endLine, score])).toEqual([
     [110, 112, 1],
-    [160, 160, 1 / 1.5],
-    [10, 10, 1 / 1.5],
+    [160, 160, 0.5],
+    [10, 10, 0.5],
   ]);
-  expect(functions[1].score).toBeCloseTo(1 / (1.5 + 0.8));
+  expect(functions[1].score).toBeCloseTo(1 / 3);
 });
 
 test('a branch whose flip changes nothing falls behind', () => {
