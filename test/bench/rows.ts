@@ -23,10 +23,11 @@ export const rescoredRows: Record<string, Ranker> = {
   'without flips': without(() => ({ flips: undefined })),
 
   'witnesses alone': (observations) => {
+    // The power keeps many middling blocks from adding up to more than a good one.
     const { failing, passing, failingRuns } = tallyRuns(observations, observations.witnesses ?? []);
     return rankBlocks(
       observations,
-      Float64Array.from(failing, (fails, block) => ochiai(fails, passing[block], failingRuns)),
+      Float64Array.from(failing, (fails, block) => ochiai(fails, passing[block], failingRuns) ** 16),
     );
   },
 
