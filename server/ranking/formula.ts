@@ -7,7 +7,7 @@ import { witnesses } from './signals/spectra';
 import { changeStacks, failureStack } from './signals/stacks';
 import { causalSteps, guiltyEvent, guiltyFile } from './signals/steps';
 
-/** In the order in which their reasons are told. `npm run bench -- --fit` gives the weights. */
+/** In the order in which their reasons are told. `npm run bench -- --fit` checks the weights. */
 const terms = {
   curingFlips: [curingFlips, 2.2],
   failureStack: [failureStack, 2.8],
