@@ -17,7 +17,8 @@ const cleanUpMilliseconds = 3000;
  */
 export function runInWorker(script: string, call: Call, caller: Caller): Promise<Answer> {
   if (caller.signal.aborted) return Promise.resolve({ status: 'cancelled' });
-  const worker = new Worker(script, { workerData: call });
+  // Node would close a descriptor again that a socket has closed, when it may be another thread's.
+  const worker = new Worker(script, { workerData: call, trackUnmanagedFds: false });
   const send = (message: ToWorker) => worker.postMessage(message);
   let answer: Answer | undefined;
   let deadline: NodeJS.Timeout | undefined;
