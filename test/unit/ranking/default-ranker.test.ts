@@ -45,7 +45,10 @@ test.each([
     },
   ],
 ])('a line comes first because it is "%s"', (reason, evidence) => {
-  expect(rank(evidence).spans[0]).toMatchObject({ path: 'Fold.cpp', line: 160, score: 1, reasons: [reason] });
+  // With one block to each span, the evidence is the only difference, whatever its weight.
+  const [best, next] = rank({ ...evidence, locations: locations.with(2, at(fold, 130)) }).spans;
+  expect(best).toMatchObject({ path: 'Fold.cpp', line: 160, score: 1, reasons: [reason] });
+  expect(next.score).toBeLessThan(1);
 });
 
 test('neighbouring blocks make one span, and its function adds up its spans', () => {
