@@ -111,8 +111,6 @@ export interface Focus {
   /** Fails when compiled with the empty variant. */
   subject: Subject;
   oracle: Oracle;
-  /** Runs the guilty steps without those that follow, where that is less than the whole subject. */
-  guiltyAlone?: Variant;
   /** From a further search, among required steps that are finer than the others. */
   finer?: StepFinding[];
   /** The blocks that each causal step runs within `subject`'s compile, where the compiler can tell exactly. */

@@ -10,8 +10,7 @@ export const differences: EvidenceSource = {
     const exact = ((await focus.stepRuns?.()) ?? []).map(({ step, blocks }) => {
       return { step, name: nameOf(step), guilty: focus.guilty.includes(step), blocks: investigation.ran({ blocks }) };
     });
-    const byDifference = await blocksOfGuiltySteps(investigation);
-    const guiltyBlocks = exact.find(({ guilty }) => guilty)?.blocks ?? byDifference;
+    const guiltyBlocks = exact.find(({ guilty }) => guilty)?.blocks ?? (await blocksOfGuiltySteps(investigation));
     observations.differences = focus.guilty.map((step) => ({
       step,
       name: nameOf(step),
@@ -44,16 +43,12 @@ export const differences: EvidenceSource = {
 /** Blocks that run with the guilty steps and not before them. Where they cannot be left out, all blocks count. */
 async function blocksOfGuiltySteps(investigation: Investigation): Promise<Uint8Array> {
   const { focus, failing, measuring: probe } = investigation;
-  const { subject, guiltyAlone, suspects: guilty = focus.guilty } = focus;
+  const { subject, suspects: guilty = focus.guilty } = focus;
   const canLeaveOut = subject.steps.some(({ id, required }) => guilty.includes(id) && !required);
   const others = subject.steps.filter(({ id, required }) => required || !guilty.includes(id)).map(({ id }) => id);
-  const [alone, without] = await Promise.all([
-    guiltyAlone && subject.compile({ ...guiltyAlone, probe }),
-    canLeaveOut ? subject.compile({ steps: others, probe }) : undefined,
-  ]);
-  const inScope = investigation.ran(alone?.coverage ?? failing.coverage);
+  const without = canLeaveOut ? await subject.compile({ steps: others, probe }) : undefined;
   const anyway = without?.coverage && investigation.ran(without.coverage);
-  return inScope.map((flag, index) => (anyway?.[index] ? 0 : flag));
+  return investigation.ran(failing.coverage).map((flag, index) => (anyway?.[index] ? 0 : flag));
 }
 
 function onlyIn(run: Coverage, other: Coverage): number[] {

@@ -1,5 +1,5 @@
 import type { Compiled, Focus } from '../compilers/types';
-import type { Coverage, Location, Probe, ProbeRequest, StackSample } from '../coverage/types';
+import type { Coverage, Location, Probe, ProbeRequest, StackFrame } from '../coverage/types';
 import type { FoundSteps } from '../engine/find-steps';
 import type { Session } from '../engine/session';
 import type { BlockFlags, Observations, ObservedStack } from '../ranking/observations';
@@ -113,7 +113,7 @@ export class Investigation {
     return found;
   }
 
-  observed({ frames }: Pick<StackSample, 'frames'>): ObservedStack {
-    return { frames: frames.flatMap(({ block }) => (block === undefined ? [] : (this.indexes.get(block) ?? []))) };
+  observed(frames: StackFrame[]): ObservedStack {
+    return frames.flatMap(({ block }) => (block === undefined ? [] : (this.indexes.get(block) ?? [])));
   }
 }

@@ -7,7 +7,7 @@ export const stacks: EvidenceSource = {
     const { failing, observations } = investigation;
     const final = { frames: failing.finalStack() };
     const samples = { crash: [final], hang: failing.sampled(), miscompilation: [] }[observations.kind];
-    observations.stacks = samples.map((sample) => investigation.observed(sample));
-    observations.changes = failing.watched().map((sample) => investigation.observed(sample));
+    observations.stacks = samples.map(({ frames }) => investigation.observed(frames));
+    observations.changes = failing.watched().map(({ frames }) => investigation.observed(frames));
   },
 };

@@ -4,10 +4,8 @@ import type { Failure, Outcome } from '../protocol/report';
 /** One flag for each block of `Observations.locations`. Blocks past its end have none set. */
 export type BlockFlags = Uint8Array;
 
-export interface ObservedStack {
-  /** Blocks, innermost first. */
-  frames: number[];
-}
+/** Blocks, innermost first. */
+export type ObservedStack = number[];
 
 export interface ObservedFlip {
   block: number;

@@ -33,7 +33,7 @@ export const rescoredRows: Record<string, Ranker> = {
 
   'crash stack alone': (observations) => {
     const scores = new Float64Array(observations.locations.length);
-    const frames = observations.kind === 'crash' ? (observations.stacks?.[0]?.frames ?? []) : [];
+    const frames = observations.kind === 'crash' ? (observations.stacks?.[0] ?? []) : [];
     frames.forEach((block, depth) => (scores[block] ||= 0.25 ** depth));
     return rankBlocks(observations, scores);
   },

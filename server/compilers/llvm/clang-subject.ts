@@ -3,6 +3,7 @@ import { isRefusal, refusal } from '../refusal';
 import type { Compiled, Oracle, StepInfo, Subject, Variant } from '../types';
 import { stageFlags } from './clang-flags';
 import { DriverSubject, type ClangCommand } from './driver-subject';
+import { withoutOrigin } from './ir-text';
 import { definesMain, linkAssembly } from './link';
 import { LlcSubject, setUpLlc, type LlcSetup } from './llc-subject';
 import { OptSubject } from './opt-subject';
@@ -23,7 +24,7 @@ export async function openClang(command: ClangCommand): Promise<Subject> {
   if (isRefusal(frontEnd)) throw refusal('clang', reproducer.name, frontEnd, session);
   if (frontEnd.output === undefined) return new DriverSubject(command, 'front end', false);
 
-  const ir = frontEnd.output.replace(/^(; ModuleID|source_filename) = .*\n/gm, '');
+  const ir = withoutOrigin(frontEnd.output);
   const flags = stageFlags(command.args);
   const opt = await LlvmTool.open('opt', context);
   const sequence = pipelineSequence(

@@ -11,7 +11,7 @@ const halfwayBlocks = 30;
 /** The calls on the stacks, weaker the further out they are. Support code and headers only pass the blame on. */
 function callSites({ layers, locations }: Observations, stacks: ObservedStack[], reasons: Mark['reasons']): Mark[] {
   const strengths = new Map<number, number>();
-  for (const { frames } of stacks) {
+  for (const frames of stacks) {
     frames
       .filter((block) => layers[block]! > 0 && !isHeader(locations[block]!))
       .forEach((block, depth) => strengths.set(block, Math.max(strengths.get(block) ?? 0, perFrame ** depth)));

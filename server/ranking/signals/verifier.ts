@@ -5,7 +5,7 @@ const isVerifier = ({ name }: SourceFunction) => /verif/i.test(name);
 
 /** When the check began that ended the compiler. Undefined for any other failure. */
 export function failedCheckTime({ kind, stacks, locations, timing }: Observations): number | undefined {
-  const frames = (kind === 'crash' && stacks?.[0]?.frames) || [];
+  const frames = (kind === 'crash' && stacks?.[0]) || [];
   const outermost = frames.findLastIndex((block) => isVerifier(locations[block]!.function));
   if (outermost < 0) return undefined;
   const caller = frames[outermost + 1];

@@ -29,8 +29,8 @@ test.each([
     'reached by 2 of 400 fold tests',
     { rarity: { name: 'fold', tests: 400, reached: Uint16Array.of(400, 300, 300, 2, 400) } },
   ],
-  ['on the stack of the crash', { kind: 'crash', stacks: [{ frames: [3, 0] }] }],
-  ['changes the code being compiled', { changes: [{ frames: [3, 0] }] }],
+  ['on the stack of the crash', { kind: 'crash', stacks: [[3, 0]] }],
+  ['changes the code being compiled', { changes: [[3, 0]] }],
   [
     'runs as part of fold, the guilty step',
     { differences: [{ step: 7, name: 'fold', guilty: true, blocks: flags(0, 0, 0, 1, 0) }] },
@@ -67,7 +67,7 @@ test('a branch whose flip changes nothing falls behind', () => {
 
 test('a verifier that stops the compiler is not blamed', () => {
   const rarity = { name: 'fold', tests: 400, reached: Uint16Array.of(400, 90, 90, 90, 20) };
-  const { files } = rank({ kind: 'crash', stacks: [{ frames: [4, 3] }], rarity });
+  const { files } = rank({ kind: 'crash', stacks: [[4, 3]], rarity });
   expect(files[0].path).toBe('Fold.cpp');
   expect(files.at(-1).path).toBe('Check.cpp');
 });
