@@ -158,6 +158,8 @@ export interface Subject {
   stageAtFault?(oracle: Oracle, failing: Compiled): Promise<Subject>;
   /** Of such a compile, the stage that runs this step, when only `steps` run. */
   stageOf?(step: number, steps: readonly number[]): Promise<Subject>;
+  /** Steps that change nothing in the failing compile, where the compiler can tell. */
+  idleSteps?(oracle: Oracle): Promise<number[]>;
   focus(pruned: Pruned, oracle: Oracle): Promise<Focus>;
 
   /** The same compile with other tools, for a subject that `Compiler.open` does not give. */

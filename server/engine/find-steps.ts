@@ -1,14 +1,9 @@
 import type { Focus, Verdict } from '../compilers/types';
 import type { RankerName } from '../protocol/operations';
+import { pruneAtRandom, testEachStep } from '../search/paper-variants';
 import { Random } from '../search/random';
-import {
-  pruneAtRandom,
-  pruneFromTail,
-  testEachStep,
-  type Decision,
-  type SearchOptions,
-  type SearchResult,
-} from '../search/tail-pruning';
+import type { Decision, SearchOptions, SearchResult } from '../search/step-search';
+import { pruneFromTail } from '../search/tail-pruning';
 import type { Reproduction } from './reproduce';
 import type { Session } from './session';
 import { StepTrials } from './step-trials';
@@ -38,7 +33,9 @@ export async function findSteps(
 
   let decided = 0;
   const search = await searchFor(ranker, trials, seed, {
-    lookAhead: session.runner.jobs > 1,
+    jobs: session.runner.jobs,
+    // The paper's rankers search as it says.
+    idle: ranker === 'default' ? await trials.subject.idleSteps?.(oracle) : [],
     onDecision(decision) {
       decided += decision.steps.length;
       const total = trials.optional.length;

@@ -2,7 +2,7 @@ import type { Focus, Verdict } from '../compilers/types';
 import type { CodeMap, StackFrame } from '../coverage/types';
 import { schemaVersion, type Report, type Step } from '../protocol/report';
 import type { Ranking } from '../ranking/types';
-import type { Decision } from '../search/tail-pruning';
+import type { Decision } from '../search/step-search';
 import type { Reproduction } from './reproduce';
 import type { Session } from './session';
 import type { StepTrials } from './step-trials';

@@ -1,6 +1,6 @@
 import type { Oracle, Subject, Verdict } from '../compilers/types';
 import type { Coverage } from '../coverage/types';
-import type { TrySteps } from '../search/tail-pruning';
+import type { TrySteps } from '../search/step-search';
 
 /** Compiles of one subject with some of its steps. Each set of steps is tried once, and measured once. */
 export class StepTrials {

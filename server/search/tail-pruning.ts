@@ -1,54 +1,16 @@
 import type { Outcome } from '../protocol/report';
-import type { Random } from './random';
+import { StepSearch, without, type SearchOptions, type SearchResult, type TrySteps } from './step-search';
 
-/** Compiles with just these steps. */
-export type TrySteps = (steps: readonly number[]) => Promise<Outcome>;
+type Part = readonly number[];
 
-/** What became of some steps when they were left out of `sequence`, which fails. */
-export interface Decision {
-  steps: readonly number[];
-  outcome: Outcome;
-  sequence: readonly number[];
+/** The sequence that still fails, and its parts that are not judged yet, last first. */
+interface Position {
+  kept: readonly number[];
+  parts: readonly Part[];
 }
 
-export interface SearchResult {
-  /** Still fails. */
-  kept: number[];
-  /** Those steps without which the compile passed, in order, each with the sequence that showed it. */
-  causal: { step: number; sequence: readonly number[] }[];
-}
-
-export interface SearchOptions {
-  onDecision?(decision: Decision): void;
-  /** Start the likely next trial early. `trySteps` should then remember its answers. The result is the same. */
-  lookAhead?: boolean;
-}
-
-/** The state of a search: steps go when the failure survives their removal. */
-class Search {
-  private readonly causal: SearchResult['causal'] = [];
-
-  constructor(
-    private kept: number[],
-    private readonly options: SearchOptions,
-  ) {}
-
-  without(steps: readonly number[]): number[] {
-    const removed = new Set(steps);
-    return this.kept.filter((step) => !removed.has(step));
-  }
-
-  decide(steps: readonly number[], outcome: Outcome, remove = outcome === 'fail'): void {
-    this.options.onDecision?.({ steps, outcome, sequence: this.kept });
-    if (outcome === 'pass') this.causal.push({ step: steps[0]!, sequence: this.kept });
-    if (remove) this.kept = this.without(steps);
-  }
-
-  result(): SearchResult {
-    const position = (step: number) => this.kept.indexOf(step);
-    return { kept: this.kept, causal: this.causal.toSorted((a, b) => position(a.step) - position(b.step)) };
-  }
-}
+// Each guess is right about two times in three, so a longer chain of them is waste.
+const mostTrialsAtOnce = 4;
 
 /** CompSCAN's tail step pruning: halve from the end, so that nothing needless follows a step when it is judged. */
 export async function pruneFromTail(
@@ -56,50 +18,70 @@ export async function pruneFromTail(
   trySteps: TrySteps,
   options: SearchOptions = {},
 ): Promise<SearchResult> {
-  const search = new Search([...steps], options);
-  const early: Promise<unknown>[] = [];
-  const halves = (part: readonly number[]) => [part.slice(part.length >> 1), part.slice(0, part.length >> 1)];
+  const search = new StepSearch(steps, options);
+  const plan = options.idle?.length ? byActiveStep(new Set(options.idle)) : byHalves;
+  const after = ({ kept, parts: [part = [], ...rest] }: Position, outcome: Outcome): Position => {
+    if (outcome === 'fail') return { kept: without(kept, part), parts: rest };
+    return { kept, parts: part.length > 1 ? [...plan.split(part), ...rest] : rest };
+  };
 
-  async function examine(part: readonly number[], following: readonly number[]): Promise<void> {
-    if (part.length === 0) return;
-    const pending = trySteps(search.without(part));
-    const likelyNext = part.length > 1 ? halves(part)[0]! : following;
-    if (options.lookAhead && likelyNext.length > 0) early.push(trySteps(search.without(likelyNext)).catch(() => {}));
-    const outcome = await pending;
-    if (outcome === 'fail' || part.length === 1) search.decide(part, outcome);
-    else await examineHalves(part, following);
-  }
-
-  async function examineHalves(part: readonly number[], following: readonly number[]): Promise<void> {
-    const [latter, former] = halves(part);
-    await examine(latter!, former!);
-    await examine(former!, following);
-  }
+  const trials = new Map<string, { pending: Promise<Outcome>; outcome?: Outcome }>();
+  const trialAt = ({ kept, parts }: Position) => {
+    const sequence = without(kept, parts[0]!);
+    const key = sequence.join();
+    if (!trials.has(key)) {
+      const pending = trySteps(sequence);
+      trials.set(key, { pending });
+      // An error counts only if the search comes to need the trial.
+      pending.then((outcome) => trials.set(key, { pending, outcome })).catch(() => {});
+    }
+    return trials.get(key)!;
+  };
+  const startLikelyTrials = (from: Position) => {
+    let room = Math.min(options.jobs ?? 1, mostTrialsAtOnce);
+    for (let at = from; room > 0 && at.parts.length > 0;) {
+      const { outcome } = trialAt(at);
+      if (!outcome) room--;
+      at = after(at, outcome ?? plan.guess(at.parts[0]!));
+    }
+  };
 
   try {
-    await examineHalves(steps, []);
+    for (let at: Position = { kept: steps, parts: plan.split(steps) }; at.parts.length > 0;) {
+      startLikelyTrials(at);
+      const outcome = await trialAt(at).pending;
+      if (outcome === 'fail' || at.parts[0]!.length === 1) search.decide(at.parts[0]!, outcome);
+      at = after(at, outcome);
+    }
   } finally {
-    await Promise.all(early);
+    await Promise.allSettled([...trials.values()].map(({ pending }) => pending));
   }
   return search.result();
 }
 
-/** The paper's noDel variant: each step is left out of the whole sequence, and none is deleted. */
-export async function testEachStep(steps: readonly number[], trySteps: TrySteps, options: SearchOptions = {}) {
-  const search = new Search([...steps], options);
-  const outcomes = await Promise.all(steps.map((step) => trySteps(search.without([step]))));
-  steps.forEach((step, index) => search.decide([step], outcomes[index]!, false));
-  return search.result();
+interface Plan {
+  /** Into smaller parts, last first. */
+  split(part: Part): Part[];
+  /** The likelier outcome without the part. */
+  guess(part: Part): Outcome;
 }
 
-/** The paper's rand variant: steps are judged, and deleted, in random order. */
-export async function pruneAtRandom(
-  steps: readonly number[],
-  trySteps: TrySteps,
-  random: Random,
-  options: SearchOptions = {},
-) {
-  const search = new Search([...steps], options);
-  for (const step of random.shuffled(steps)) search.decide([step], await trySteps(search.without([step])));
-  return search.result();
+const byHalves: Plan = {
+  split: (part) => [part.slice(part.length >> 1), part.slice(0, part.length >> 1)].filter(({ length }) => length > 0),
+  guess: () => 'pass',
+};
+
+/**
+ * A quarter of the steps that change the code are causal, which is too many for halving to pay. So each is tried in
+ * turn, together with the idle steps that follow it. Those are still judged, as one may fill a cache that matters.
+ */
+function byActiveStep(idle: ReadonlySet<number>): Plan {
+  return {
+    split(part) {
+      const starts = [...part.keys()].filter((index) => index === 0 || !idle.has(part[index]!));
+      if (starts.length > 1) return starts.map((start, index) => part.slice(start, starts[index + 1])).reverse();
+      return idle.has(part[0]!) || part.length === 1 ? byHalves.split(part) : [part.slice(1), part.slice(0, 1)];
+    },
+    guess: () => 'fail',
+  };
 }

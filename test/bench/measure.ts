@@ -60,7 +60,7 @@ async function measurePaper(bug: Case, rankers: string[], found: FoundSteps, ses
     if (sharing.length === 0) continue;
     const [started, runsBefore] = [performance.now(), session.compilerRuns];
     const trials = new StepTrials(found.trials.subject, found.trials.oracle);
-    const search = await searchFor(sharing[0], trials, 0, { lookAhead: true });
+    const search = await searchFor(sharing[0], trials, 0, { jobs: session.runner.jobs });
     let cost: Cost | undefined;
     for (const ranker of sharing) {
       const ranking = await rankAsPaper(ranker, { trials, search }, 0, session);

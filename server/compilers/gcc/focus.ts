@@ -60,7 +60,7 @@ async function searchPasses(subject: GccSubject, oracle: Oracle): Promise<PassSe
   const trials = new StepTrials(subject, oracle);
   const findings: StepFinding[] = [];
   const { kept, causal } = await pruneFromTail(trials.optional, trials.trySteps, {
-    lookAhead: runner.jobs > 1,
+    jobs: runner.jobs,
     onDecision({ steps, outcome, sequence }) {
       const summary = trials.known(sequence.filter((id) => !steps.includes(id)))?.summary ?? '';
       findings.push({ steps, outcome, summary });

@@ -58,6 +58,7 @@ class ClangSubject implements Subject {
   readonly input: string;
   readonly outputExtension: string;
   readonly program: Subject['program'];
+  private readonly stoppedInOptimiser = new WeakSet<Compiled>();
 
   constructor(
     private readonly clang: ClangCommand,
@@ -79,13 +80,14 @@ class ClangSubject implements Subject {
 
   async compile(variant: Variant): Promise<Compiled> {
     const optimised = await this.optimiser.compile(variant);
+    if (optimised.output === undefined) this.stoppedInOptimiser.add(optimised);
     if (optimised.output === undefined || this.outputExtension === '.ll') return optimised;
     return this.backEnd(optimised.output).compile({ ...variant, input: undefined });
   }
 
   /** Blames the IR only if it is wrong however it is translated, lest passes be blamed for what they merely expose. */
-  async stageAtFault(oracle: Oracle): Promise<Subject> {
-    if (this.outputExtension === '.ll') return this.optimiser;
+  async stageAtFault(oracle: Oracle, failing: Compiled): Promise<Subject> {
+    if (this.outputExtension === '.ll' || this.stoppedInOptimiser.has(failing)) return this.optimiser;
     const { outcome, compiled } = await oracle.trial(this.optimiser, {});
     if (compiled.output === undefined) return this.optimiser;
     const backEnd = this.backEnd(compiled.output);

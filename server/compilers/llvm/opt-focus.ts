@@ -23,14 +23,14 @@ export async function focusOnGuiltyPass(subject: OptSubject, { kept }: Pruned, o
 
   // The order of uses is not in the text otherwise, and passes depend on it.
   const extraArgs = ['-preserve-ll-uselistorder'];
-  const before = await subject.setup.session.runner.map(prefix, async (_, count) => {
-    return (await subject.compile({ steps: prefix.slice(0, count), extraArgs })).output;
-  });
+  const before: (string | undefined)[] = [];
   const from = (start: number) => subject.on(start === 0 ? subject.input : before[start]!, prefix.slice(start));
-  const failsFrom = async (start: number) =>
-    before[start] !== undefined && (await oracle.trial(from(start), {})).outcome === 'fail';
   let start = length - 1;
-  while (start > 0 && !(await failsFrom(start))) start--;
+  for (; ; start--) {
+    before[start] = (await subject.compile({ steps: prefix.slice(0, start), extraArgs })).output;
+    if (start === 0) break;
+    if (before[start] !== undefined && (await oracle.trial(from(start), {})).outcome === 'fail') break;
+  }
 
   // A pass that fails only after others in the same process trips on a cached analysis that one of them left stale.
   const narrowed = await simplest(from(start), oracle);
@@ -43,6 +43,9 @@ export async function focusOnGuiltyPass(subject: OptSubject, { kept }: Pruned, o
 /** A crash often comes well after the pass that left the IR invalid, and then that is the failure to study. */
 async function shortestBadPrefix(subject: OptSubject, kept: readonly number[], oracle: Oracle) {
   const extraArgs = oracle.failure.kind === 'miscompilation' ? [] : ['-verify-each'];
+  // A later pass can hide wrong code, but not a crash or invalid IR before it.
+  if (extraArgs.length > 0 && (await oracle.trial(subject, { steps: kept.slice(0, -1), extraArgs })).outcome === 'pass')
+    return { length: kept.length, oracle };
   const trials = await subject.setup.session.runner.map(kept.slice(1), (_, index) =>
     oracle.trial(subject, { steps: kept.slice(0, index + 1), extraArgs }),
   );

@@ -3,6 +3,7 @@ import type { StepDiff } from '../../protocol/operations';
 import type { Toolchain } from '../../toolchain/types';
 import type { Compiled, Focus, Oracle, Pruned, StepInfo, Subject, Variant } from '../types';
 import { countersFor, eventLimitFlags, hasCounterRanges, passRunCounter, passRuns } from './counters';
+import { idleStepsIn, withMarkers } from './idle-steps';
 import { irWitnesses } from './ir-edits';
 import { countLines } from './ir-text';
 import { definesMain, linkIr } from './link';
@@ -16,6 +17,7 @@ import { middleEndLayer, middleEndMutators } from './source-layout';
 import { LlvmTool, withoutFileNames, type Context } from './tools';
 
 const linesOfSmallInput = 40;
+const stepsOfShortPipeline = 16;
 
 export interface OptSetup extends Context {
   opt: LlvmTool;
@@ -102,6 +104,14 @@ export class OptSubject implements Subject {
       return compiled.output ?? unchecked?.output ?? asComment(compiled);
     });
     return { before: await texts[0]!, after: await texts[1]!, extension: '.ll' };
+  }
+
+  async idleSteps(oracle: Oracle): Promise<number[]> {
+    const { pipeline, steps } = this.setup.sequence;
+    if (!pipeline || this.steps.length <= stepsOfShortPipeline) return [];
+    const flags = () => [`-passes=${printPipeline(withMarkers(pipeline, steps))}`, '-debug-pass-manager'];
+    const traced = new OptSubject({ ...this.setup, sequence: { steps, flags } }, this.input);
+    return idleStepsIn((await oracle.trial(traced, {})).compiled.process.stderr, steps);
   }
 
   focus(pruned: Pruned, oracle: Oracle): Promise<Focus> {

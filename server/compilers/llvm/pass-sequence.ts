@@ -6,12 +6,15 @@ import type { LlvmTool } from './tools';
 /** The passes of an `opt` command, and the flags that run any subset of them. */
 export interface PassSequence {
   steps: StepInfo[];
+  /** Absent for the old pass manager. */
+  pipeline?: PipelineNode[];
   flags(steps: readonly number[]): string[];
 }
 
 export function pipelineSequence(pipeline: PipelineNode[]): PassSequence {
   return {
     steps: stepsOf(pipeline),
+    pipeline,
     flags(steps) {
       const text = printPipeline(pipeline, new Set(steps));
       return text ? [`-passes=${text}`] : [];

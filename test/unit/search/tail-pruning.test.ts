@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { firstFailing } from '../../../server/search/first-failing';
+import { pruneAtRandom, testEachStep } from '../../../server/search/paper-variants';
 import { Random } from '../../../server/search/random';
-import { pruneAtRandom, pruneFromTail, testEachStep } from '../../../server/search/tail-pruning';
+import { pruneFromTail } from '../../../server/search/tail-pruning';
 
 const seeded = { seed: 19, numRuns: 200 };
 const range = (count) => Array.from({ length: count }, (_, step) => step);
@@ -25,7 +26,11 @@ const compilerWith =
 
 describe.each([
   ['tail pruning', (steps, trial) => pruneFromTail(steps, trial)],
-  ['tail pruning that looks ahead', (steps, trial) => pruneFromTail(steps, trial, { lookAhead: true })],
+  ['tail pruning that looks ahead', (steps, trial) => pruneFromTail(steps, trial, { jobs: 2 })],
+  [
+    'tail pruning that takes the wrong steps for idle',
+    (steps, trial) => pruneFromTail(steps, trial, { jobs: 3, idle: steps.filter((step) => step % 4 !== 1) }),
+  ],
   ['random order', (steps, trial) => pruneAtRandom(steps, trial, new Random(1))],
 ])('%s', (_, search) => {
   test('keeps every necessary step and no other, and calls causal only those that cure', async () => {
@@ -48,8 +53,8 @@ describe.each([
 });
 
 test('when a step is judged, only steps that are needed follow it', async () => {
-  const property = fc.asyncProperty(bugs, async (bug) => {
-    const { kept, causal } = await pruneFromTail(bug.steps, compilerWith(bug));
+  const property = fc.asyncProperty(bugs, fc.subarray(range(120)), async (bug, idle) => {
+    const { kept, causal } = await pruneFromTail(bug.steps, compilerWith(bug), { idle });
     for (const { step, sequence } of causal) {
       expect(sequence.filter((id) => id > step)).toEqual(kept.filter((id) => id > step));
     }
@@ -57,11 +62,39 @@ test('when a step is judged, only steps that are needed follow it', async () => 
   await fc.assert(property, seeded);
 });
 
-test('one cause among 128 steps takes two trials for each halving', async () => {
+test('one cause among 128 steps takes one or two trials for each halving', async () => {
   let trials = 0;
   const compile = compilerWith({ necessary: [77], structural: [] });
   await pruneFromTail(range(128), (steps) => (trials++, compile(steps)));
-  expect(trials).toBe(14);
+  expect(trials).toBe(11);
+});
+
+test('knowing the idle steps saves trials where many steps are causal', async () => {
+  const compile = compilerWith({ necessary: [8, 20, 28, 40, 44, 56, 72, 84], structural: [] });
+  const trialsWith = async (idle) => {
+    let trials = 0;
+    await pruneFromTail(range(100), (steps) => (trials++, compile(steps)), { idle });
+    return trials;
+  };
+  // One for each of the 25 active steps, and one more for each causal one.
+  expect(await trialsWith(range(100).filter((step) => step % 4 !== 0))).toBe(33);
+  expect(await trialsWith([])).toBeGreaterThan(45);
+});
+
+test('the result is the same at any number of jobs, in whatever order the trials end', async () => {
+  const outcomes = fc.func(fc.constantFrom('fail', 'pass', 'other'));
+  const property = fc.asyncProperty(fc.scheduler(), outcomes, fc.subarray(range(30)), async (order, of, idle) => {
+    const trial = async (steps) => of(steps.join());
+    const together = pruneFromTail(range(30), order.scheduleFunction(trial), { jobs: 4, idle });
+    expect(await order.waitFor(together)).toEqual(await pruneFromTail(range(30), trial, { idle }));
+  });
+  await fc.assert(property, { ...seeded, numRuns: 50 });
+});
+
+test('an error in a trial that was started early, and is never needed, does not end the search', async () => {
+  const compile = compilerWith({ necessary: [0], structural: [] });
+  const trial = (steps) => (steps.join() === '0,1,2' ? Promise.reject(new Error('Needless')) : compile(steps));
+  expect((await pruneFromTail(range(4), trial, { jobs: 2 })).kept).toEqual([0]);
 });
 
 test('noDel finds the causal steps and deletes none', async () => {

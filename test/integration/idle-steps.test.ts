@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { llvm } from '../../server/compilers/llvm';
+import { withSession } from '../../server/engine/session';
+import { resolveToolchain } from '../../server/toolchain';
+import { isolateReport } from '../support/cli';
+
+const host = { signal: new AbortController().signal, progress() {}, log() {} };
+const loop = `
+define void @fill(ptr %out, i32 %x) {
+entry:
+  %slot = alloca i32
+  store i32 %x, ptr %slot
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %value = load i32, ptr %slot
+  %square = mul i32 %value, %value
+  store volatile i32 %square, ptr %out
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %x
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+`;
+
+test.each(['16', '19', '22'])('LLVM %s tells which instances of a pass change the IR', async (version) => {
+  const idle = 'dce,'.repeat(12);
+  const args = [`-passes=globaldce,cgscc(function(${idle}mem2reg,mem2reg,loop-mssa(licm,licm))),globaldce`];
+  const active = await withSession({}, host, async (session) => {
+    const toolchain = await resolveToolchain({ id: `stock-llvm-${version}`, family: 'llvm' }, host);
+    const reproducer = { compiler: 'opt', language: 'll', name: 'loop.ll', content: Buffer.from(loop) };
+    const subject = await llvm.open(reproducer, args, toolchain, session);
+    const oracle = { trial: async (traced, variant) => ({ compiled: await traced.compile(variant) }) };
+    const idleIds = await subject.idleSteps(oracle);
+    return subject.steps.filter(({ id }) => !idleIds.includes(id)).map(({ id, name }) => `${id} ${name}`);
+  });
+  // The last step counts, in case it is the one that crashes.
+  expect(active).toEqual(['13 mem2reg', '15 licm', '17 globaldce']);
+});
+
+test("the default search finds the same steps as the paper's", async () => {
+  const roles = async (ranker) => {
+    const { steps } = await isolateReport(['examples/crash.c', '--budget', '0', '--ranker', ranker]);
+    return steps.map(({ role }) => role);
+  };
+  expect(await roles('default')).toEqual(await roles('compscan'));
+});
