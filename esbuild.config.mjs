@@ -1,7 +1,15 @@
 import { copyFile, mkdir } from 'node:fs/promises';
 import { build } from 'esbuild';
 
-const common = { bundle: true, minify: true, keepNames: true, sourcemap: true, outdir: 'dist', logLevel: 'warning' };
+// Names stay, for stack traces. `keepNames` would do that too, but slows the making of every closure.
+const common = {
+  bundle: true,
+  minifySyntax: true,
+  minifyWhitespace: true,
+  sourcemap: true,
+  outdir: 'dist',
+  logLevel: 'warning',
+};
 const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', external: ['vscode'] };
 
 await mkdir('dist', { recursive: true });

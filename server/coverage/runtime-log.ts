@@ -53,10 +53,22 @@ function toCoverage(records: Uint32Array, deathTime: number): Coverage {
     for (let index = 0; index < length; index++) values[index] = records[index * recordWords + offset]!;
     return values;
   };
-  const last = column(2);
-  let end = 0;
-  for (let index = 0; index < length; index++) end = Math.max(end, (last[index] = Math.min(last[index]!, deathTime)));
-  return { blocks: column(0), counts: column(3), timing: { first: column(1), last, end } };
+  const readTiming = () => {
+    const last = column(2).map((time) => Math.min(time, deathTime));
+    return { first: column(1), last, end: last.reduce((a, b) => Math.max(a, b), 0) };
+  };
+  let counts: Uint32Array | undefined;
+  let timing: Coverage['timing'];
+  // Most trials are only asked which blocks ran.
+  return {
+    blocks: column(0),
+    get counts() {
+      return (counts ??= column(3));
+    },
+    get timing() {
+      return (timing ??= readTiming());
+    },
+  };
 }
 
 function stacksIn(area: Uint32Array, kind: number) {

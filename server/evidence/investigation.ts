@@ -96,8 +96,10 @@ export class Investigation {
   /** Which blocks of the failing run another run has too. */
   ran({ blocks }: Pick<Coverage, 'blocks'>): BlockFlags {
     const flags = new Uint8Array(this.observations.counts.length);
-    for (const block of blocks) {
-      const index = this.focusIndexes[block] ?? -1;
+    const indexes = this.focusIndexes;
+    // Hundreds of runs come through here, and an iterator or a read past the end would each make it far slower.
+    for (let at = 0; at < blocks.length; at++) {
+      const index = blocks[at]! < indexes.length ? indexes[blocks[at]!]! : -1;
       if (index >= 0) flags[index] = 1;
     }
     return flags;

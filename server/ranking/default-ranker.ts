@@ -1,19 +1,8 @@
-import type { SourceFunction } from '../coverage/types';
 import { defaultWeights, measureSignals, scoreBlocks } from './formula';
 import type { Observations } from './observations';
+import { mergeSpans, type Span } from './spans';
 import { bestFirst, groupBy, shortened, type Ranking } from './types';
 
-/** Neighbouring blocks, such as the parts of one condition, are read as one. */
-interface Span {
-  owner: SourceFunction;
-  line: number;
-  endLine: number;
-  /** Best first. */
-  blocks: number[];
-  score: number;
-}
-
-const longestMergedSpan = 5;
 const mostReasons = 5;
 
 export function rankByEvidence(observations: Observations, weights = defaultWeights): Ranking {
@@ -33,52 +22,32 @@ export function rankBlocks(
   scores: Float64Array,
   explain: (blocks: number[]) => string[] = () => [],
 ): Ranking {
-  const order = Array.from(scores.keys())
-    .filter((block) => scores[block]! > 0)
-    .sort((a, b) => scores[b]! - scores[a]! || a - b);
-  const byFunction = groupBy(order, (block) => locations[block]!.function);
-  const spans = [...byFunction].flatMap(([owner, blocks]) => {
-    const merged: Span[] = [];
-    for (const block of blocks)
-      addToSpans(merged, { ...locations[block]!, owner, blocks: [block], score: scores[block]! });
-    return merged;
-  });
-  spans.sort((a, b) => b.score - a.score);
-
+  const spans = mergeSpans(locations, scores);
   const stepsOf = (parts: Span[]) =>
     differences
       .filter((step) => parts.some(({ blocks }) => blocks.some((block) => step.blocks[block])))
       .map(({ step }) => step)
       .sort((a, b) => a - b);
-  const whole = (parts: Span[]) => ({ parts, score: parts.reduce((sum, { score }) => sum + score, 0) });
+  const total = (parts: Span[]) => parts.reduce((sum, { score }) => sum + score, 0);
   const ranked = shortened({
-    files: scaled([...groupBy(spans, (it) => it.owner.path)].map(([path, parts]) => ({ path, ...whole(parts) }))),
-    functions: scaled([...groupBy(spans, (it) => it.owner)].map(([owner, parts]) => ({ ...owner, ...whole(parts) }))),
-    spans: scaled(spans.map((span) => ({ path: span.owner.path, line: span.line, score: span.score, span }))),
+    files: scaled([...groupBy(spans, (it) => it.path)].map(([path, parts]) => ({ path, parts, score: total(parts) }))),
+    functions: scaled(
+      [...groupBy(spans, (it) => it.owner)].map(([owner, parts]) => {
+        return { path: owner.path, line: owner.line, owner, parts, score: total(parts) };
+      }),
+    ),
+    spans: scaled(spans),
   });
   return {
-    files: ranked.files.map(({ parts, ...file }) => ({ ...file, steps: stepsOf(parts) })),
-    functions: ranked.functions.map(({ parts, ...owner }) => {
-      return { ...owner, steps: stepsOf(parts), reasons: explain(parts[0]!.blocks) };
+    files: ranked.files.map(({ path, score, parts }) => ({ path, score, steps: stepsOf(parts) })),
+    functions: ranked.functions.map(({ owner: { name, path, line, endLine }, score, parts }) => {
+      return { name, path, line, endLine, score, steps: stepsOf(parts), reasons: explain(parts[0]!.blocks) };
     }),
-    spans: ranked.spans.map(({ span, ...place }) => {
-      const { endLine, owner, blocks } = span;
-      return { ...place, endLine, function: owner.name, steps: stepsOf([span]), reasons: explain(blocks) };
+    spans: ranked.spans.map((span) => {
+      const { path, line, endLine, score, owner, blocks } = span;
+      return { path, line, endLine, score, function: owner.name, steps: stepsOf([span]), reasons: explain(blocks) };
     }),
   };
-}
-
-function addToSpans(spans: Span[], { owner, line, endLine, blocks, score }: Span): void {
-  const length = (span: { line: number; endLine: number }) => span.endLine - span.line + 1;
-  for (const span of spans) {
-    const joined = { line: Math.min(span.line, line), endLine: Math.max(span.endLine, endLine) };
-    if (length(joined) > Math.max(longestMergedSpan, length(span))) continue;
-    span.score += score;
-    span.blocks.push(...blocks);
-    Object.assign(span, joined);
-    return;
-  }
-  spans.push({ owner, line, endLine, blocks, score });
 }
 
 function scaled<T extends { score: number; path: string; line?: number }>(entries: T[]): T[] {

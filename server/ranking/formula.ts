@@ -48,6 +48,8 @@ export function scoreBlocks(
     const weight = weights[name];
     for (let block = 0; block < values.length; block++) sums[block]! += weight * values[block]!;
   }
-  const best = sums.reduce((a, b) => Math.max(a, b), -Infinity);
-  return sums.map((sum) => Math.exp(sum - best));
+  let best = -Infinity;
+  for (let block = 0; block < sums.length; block++) best = Math.max(best, sums[block]!);
+  for (let block = 0; block < sums.length; block++) sums[block] = Math.exp(sums[block]! - best);
+  return sums;
 }

@@ -1,5 +1,5 @@
 import type { Location } from '../../coverage/types';
-import type { Signal } from './signal';
+import { valuesOf, type Signal } from './signal';
 import { onlyChecks } from './verifier';
 
 export const isHeader = ({ path }: Location) => path.endsWith('.h');
@@ -11,13 +11,13 @@ export const layer: Signal = (observations) => {
   const { layers, locations } = observations;
   const isCheck = onlyChecks(observations);
   return {
-    values: layers.map((value, block) =>
-      isCheck(block) ? 0 : value * (isHeader(locations[block]!) ? headerShare : 1),
+    values: valuesOf(layers.length, (block) =>
+      isCheck(block) ? 0 : layers[block]! * (isHeader(locations[block]!) ? headerShare : 1),
     ),
   };
 };
 
 /** More lines have more room for a fault. */
 export const blockSize: Signal = ({ locations }) => ({
-  values: locations.map(({ line, endLine }) => Math.log(endLine - line + 1)),
+  values: valuesOf(locations.length, (block) => Math.log(locations[block]!.endLine - locations[block]!.line + 1)),
 });

@@ -1,5 +1,5 @@
 import type { SourceFunction } from '../../coverage/types';
-import { nearMarks, type Mark, type Signal } from './signal';
+import { nearMarks, valuesOf, type Mark, type Signal } from './signal';
 import { spectrum } from './spectra';
 
 const reasons: Mark['reasons'] = ['flipping this branch removes the failure', 'a flip removes the failure'];
@@ -15,7 +15,7 @@ export const curingFlips: Signal = (observations) => {
   if (!flips) return undefined;
   const cures = flips.flatMap(({ block, outcome }) => (outcome === 'pass' ? [{ block, strength: 1, reasons }] : []));
   const near = nearMarks(observations, cures, halfwayLines);
-  const values = Float32Array.from(near.values);
+  const values = near.values.slice();
   for (const { block, outcome } of flips) if (outcome === 'fail') values[block]!--;
   return { values, reason: near.reason };
 };
@@ -31,5 +31,5 @@ export const flippedRuns: Signal = (observations) => {
     const owner = locations[block]!.function;
     best.set(owner, Math.max(best.get(owner) ?? 0, values[block]!));
   }
-  return { values: Float32Array.from(values, (_, block) => best.get(locations[block]!.function)!), reason };
+  return { values: valuesOf(values.length, (block) => best.get(locations[block]!.function)!), reason };
 };

@@ -1,4 +1,4 @@
-import type { Signal } from './signal';
+import { valuesOf, type Signal } from './signal';
 
 export const rarity: Signal = ({ rarity, counts }) => {
   if (!rarity) return undefined;
@@ -6,7 +6,7 @@ export const rarity: Signal = ({ rarity, counts }) => {
   // Below a hundredth of the tests, fewer says little more.
   const floor = 1 + tests / 100;
   return {
-    values: Float32Array.from(counts, (_, block) => -Math.log((reached[block]! + floor) / (tests + floor))),
+    values: valuesOf(counts.length, (block) => -Math.log((reached[block]! + floor) / (tests + floor))),
     reason: (block) =>
       block < counts.length && reached[block]! <= tests / 4
         ? `reached by ${reached[block]} of ${tests} ${name} tests`

@@ -4,13 +4,20 @@ import { groupBy } from '../types';
 
 export interface Measured {
   /** One for each block, higher where it is more suspicious. Blocks past the end have zero. */
-  values: ArrayLike<number>;
+  values: Float32Array;
   /** In plain words, where the value is worth telling. */
   reason?(block: number): string | undefined;
 }
 
 /** Reads one kind of evidence. Undefined where there is none of it. */
 export type Signal = (observations: Observations) => Measured | undefined;
+
+/** Several times quicker than `Float32Array.from`. */
+export function valuesOf(blocks: number, valueOf: (block: number) => number): Float32Array {
+  const values = new Float32Array(blocks);
+  for (let block = 0; block < blocks; block++) values[block] = valueOf(block);
+  return values;
+}
 
 /** A block that some evidence points at, and how strongly. */
 export interface Mark {
@@ -26,7 +33,9 @@ export function nearMarks({ locations, counts }: Observations, marks: Mark[], ha
   const values = new Float32Array(counts.length);
   const nearest = new Map<number, Mark>();
   for (let block = 0; block < values.length; block++) {
-    for (const mark of byFunction.get(locations[block]!.function) ?? []) {
+    const inFunction = byFunction.get(locations[block]!.function);
+    if (!inFunction) continue;
+    for (const mark of inFunction) {
       const value = mark.strength / (1 + linesBetween(locations[block]!, locations[mark.block]!) / halfwayLines);
       if (value <= values[block]! && mark.block !== block) continue;
       values[block] = Math.max(value, values[block]!);

@@ -11,11 +11,14 @@ export function tallyRuns({ counts }: Observations, runs: Run[]) {
   const failing = new Uint16Array(counts.length).fill(1);
   const passing = new Uint16Array(counts.length);
   for (const { fails, ran } of runs) {
-    const tally = fails ? failing : passing;
-    for (let block = 0; block < tally.length; block++) tally[block]! += ran[block]!;
+    addFlags(fails ? failing : passing, ran);
   }
   const passingRuns = runs.filter(({ fails }) => !fails).length;
   return { failing, passing, failingRuns: 1 + runs.length - passingRuns, passingRuns };
+}
+
+function addFlags(tally: Uint16Array, flags: BlockFlags): void {
+  for (let block = 0; block < tally.length; block++) tally[block]! += flags[block]!;
 }
 
 /** The fault runs in every failing run, so a block that misses a few loses much. Passing runs may reach it too. */

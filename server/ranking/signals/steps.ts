@@ -1,5 +1,5 @@
 import type { BlockFlags, Observations } from '../observations';
-import type { Signal } from './signal';
+import { valuesOf, type Signal } from './signal';
 
 export const guiltyBlocks = ({ differences }: Observations): BlockFlags | undefined =>
   differences?.find((step) => step.guilty)?.blocks;
@@ -10,7 +10,7 @@ export const causalSteps: Signal = ({ differences, locations }) => {
   // The guilty steps come first.
   const stepOf = (block: number) => differences.find(({ blocks }) => blocks[block]);
   return {
-    values: locations.map((_, block) => (stepOf(block) ? 1 : 0)),
+    values: valuesOf(locations.length, (block) => (stepOf(block) ? 1 : 0)),
     reason(block) {
       const step = stepOf(block);
       return step && `runs as part of ${step.name}, ${step.guilty ? 'the guilty step' : 'which prepares the input'}`;
@@ -24,20 +24,18 @@ export const guiltyFile: Signal = (observations) => {
   const guilty = guiltyBlocks(observations);
   if (!guilty) return undefined;
   const files = new Map<string, { all: number; guilty: number }>();
-  const tallies = Array.from(counts, (_, block) => {
-    const { path } = locations[block]!;
+  const tallies = locations.slice(0, counts.length).map(({ path }, block) => {
     const tally = files.get(path) ?? { all: 0, guilty: 0 };
-    files.set(path, tally);
-    tally.all++;
+    if (tally.all++ === 0) files.set(path, tally);
     tally.guilty += guilty[block]!;
     return tally;
   });
-  return { values: tallies.map((tally) => tally.guilty / tally.all) };
+  return { values: valuesOf(counts.length, (block) => tallies[block]!.guilty / tallies[block]!.all) };
 };
 
 export const guiltyEvent: Signal = ({ event }) =>
   event && {
-    values: event.ran,
+    values: new Float32Array(event.ran),
     reason: (block) =>
       event.fresh[block]
         ? `first runs in event ${event.number} of ${event.counter}, which brings the failure`
