@@ -16,7 +16,7 @@ const usage = `Usage: npm run bench -- CORPUS_DIR… [options]
   --fit             also fit the weights, and cross-validate them
   --evidence DIR    where evidence is stored
   --speed           measure time and memory instead
-  --lcov ID         with --speed, compare with this coverage build
+  --lcov ID         with --speed, also compare with this coverage build
   --reduce          reduce each case instead`;
 
 const { values: options, positionals } = parseArgs({

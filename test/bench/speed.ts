@@ -18,11 +18,11 @@ const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 export async function benchSpeed(cases: Case[], lcovToolchain: string | undefined): Promise<void> {
   const server = await startTimedServer();
   try {
-    if (lcovToolchain) return await compareWithLcov(cases, lcovToolchain, server);
     const timings: Timing[] = [];
     for (const bug of cases) {
       timings.push({ bug, ...(await withRequest(bug, server.isolate)) });
-      console.error(`${bug.set}/${bug.id}: ${timings.at(-1).seconds.toFixed(1)} s`);
+      const { steps, seconds } = timings.at(-1);
+      console.error(`${bug.set}/${bug.id}: steps in ${steps.toFixed(1)} s, and all in ${seconds.toFixed(1)} s`);
     }
     printMedians(timings);
     await compareWithReducePipeline(
@@ -30,6 +30,7 @@ export async function benchSpeed(cases: Case[], lcovToolchain: string | undefine
     );
     await benchLargeInputs(server);
     console.log(`\nThe server's peak memory was ${server.peakMegabytes().toFixed(0)} MB.`);
+    if (lcovToolchain) await compareWithLcov(cases, lcovToolchain, server);
   } finally {
     server.stop();
   }
@@ -72,14 +73,22 @@ async function compareWithReducePipeline(crashes: Timing[]): Promise<void> {
 }
 
 async function compareWithLcov(cases: Case[], toolchain: string, server: TimedServer): Promise<void> {
-  const rows = [];
+  const time = async (bug: Case, id?: string) =>
+    (await withRequest(bug, (request) => server.isolate({ ...request, ranker: 'compscan', toolchain: id }))).seconds;
+  // The first run also reads the build's layout, which is then cached.
+  await time(cases[0], toolchain);
+  const timings = [];
   for (const bug of cases) {
-    const time = (id?: string) =>
-      withRequest(bug, (request) => server.isolate({ ...request, ranker: 'compscan', toolchain: id }));
-    const [blocks, lcov] = [await time(), await time(toolchain)];
-    rows.push([bug.id, blocks.seconds, lcov.seconds, lcov.seconds / blocks.seconds]);
+    const [blocks, lcov] = [await time(bug), await time(bug, toolchain)];
+    timings.push({ set: bug.set, blocks, lcov, ratio: lcov / blocks });
+    console.error(`${bug.set}/${bug.id}: ${blocks.toFixed(1)} s, and ${lcov.toFixed(1)} s with lcov`);
   }
-  printTable("Seconds for the paper's ranker", ['case', 'block coverage', 'lcov', 'ratio'], rows);
+  const rows = [...groupBy(timings, ({ set }) => set)].map(([set, group]) => {
+    const of = (key) => group.map((timing) => timing[key]);
+    return [set, median(of('blocks')), median(of('lcov')), median(of('ratio')), Math.min(...of('ratio'))];
+  });
+  const header = ['set', 'block coverage', 'lcov', 'median ratio', 'lowest ratio'];
+  printTable("Median seconds for the paper's ranker", header, rows);
 }
 
 /** The examples, beside the same bugs among more code. */
