@@ -6,6 +6,7 @@ import { rankerNames, type Host, type IsolateRequest, type RankerName } from '..
 import type { Report } from '../protocol/report';
 import { rankByEvidence } from '../ranking/default-ranker';
 import type { Observations } from '../ranking/observations';
+import { passingLengths } from '../ranking/types';
 import { findSteps, type FoundSteps } from './find-steps';
 import { ReportDraft } from './report-draft';
 import { reproduce, type Reproduction } from './reproduce';
@@ -43,8 +44,9 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
         draft.setRanking(await rankAsPaper(settings.ranker, found, settings.seed, session), map);
       } else {
         const investigation = await Investigation.start(found, reproduction.toolchain, request, session);
-        const show = (sofar: Observations) => draft.setRanking(rankByEvidence(sofar), map);
+        const show = (sofar: Observations) => draft.setRanking(rankByEvidence(sofar, { lengths: passingLengths }), map);
         observations = investigation && (await gatherEvidence(investigation, show));
+        if (observations) draft.setRanking(rankByEvidence(observations), map);
       }
     }
     const report = draft.finish();

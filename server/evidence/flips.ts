@@ -14,7 +14,7 @@ export const flips: EvidenceSource = {
       session.notes.add(`Branch flips are left out: ${probe.noFlipsBecause}.`);
       return;
     }
-    const done: ObservedFlip[] = (observations.flips = []);
+    let done: ObservedFlip[] = (observations.flips = []);
     let untried = Array.from(observations.counts.keys()).filter((index) => probe.map.canFlip(blocks[index]!));
     // Each round's cures change the ranking, and so what is worth flipping next.
     for (let round = 0; round < rounds; round++) {
@@ -27,7 +27,7 @@ export const flips: EvidenceSource = {
         session.host.progress({ stage: flips.stage, fraction: ++finished / budget });
         return flip;
       });
-      done.push(...results);
+      done = observations.flips = [...done, ...results];
       untried = untried.slice(count);
     }
     investigation.budget -= done.length;

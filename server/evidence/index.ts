@@ -8,7 +8,7 @@ import { onReducedInput } from './reduction';
 import { stacks } from './stacks';
 import { witnesses } from './witnesses';
 
-/** The ranking is shown after each group. The cheap sources come first, and flips last, as they follow the ranking. */
+/** A ranking is shown between groups. The cheap sources come first, and flips last, as they follow the ranking. */
 const firstLook = [stacks, differences];
 const groups = [[events, rarity], [witnesses], [flips]];
 
@@ -24,7 +24,7 @@ export async function gatherEvidence(
   const investigation = reduced ?? first;
   for (const group of groups) {
     await gather(group, investigation);
-    showRanking(investigation.observations);
+    if (group !== groups.at(-1)) showRanking(investigation.observations);
   }
   return investigation.observations;
 }

@@ -1,11 +1,14 @@
 import { defaultWeights, measureSignals, scoreBlocks } from './formula';
 import type { Observations } from './observations';
 import { mergeSpans, type Span } from './spans';
-import { bestFirst, groupBy, shortened, type Ranking } from './types';
+import { bestFirst, finalLengths, groupBy, shortened, type Ranking } from './types';
 
 const mostReasons = 5;
 
-export function rankByEvidence(observations: Observations, weights = defaultWeights): Ranking {
+export function rankByEvidence(
+  observations: Observations,
+  { weights = defaultWeights, lengths = finalLengths } = {},
+): Ranking {
   const measured = measureSignals(observations);
   const signals = [...measured.values()];
   // Each signal tells of the block that it suspects most.
@@ -13,7 +16,7 @@ export function rankByEvidence(observations: Observations, weights = defaultWeig
     signals
       .flatMap(({ values, reason }) => reason?.(blocks.reduce((a, b) => (values[b]! > values[a]! ? b : a))) ?? [])
       .slice(0, mostReasons);
-  return rankBlocks(observations, scoreBlocks(observations, weights, measured), explain);
+  return rankBlocks(observations, scoreBlocks(observations, weights, measured), explain, lengths);
 }
 
 /** Adds the blocks' scores up to spans, functions and files. The best of each list scores 1. */
@@ -21,6 +24,7 @@ export function rankBlocks(
   { locations, differences = [] }: Observations,
   scores: Float64Array,
   explain: (blocks: number[]) => string[] = () => [],
+  lengths = finalLengths,
 ): Ranking {
   const spans = mergeSpans(locations, scores);
   const stepsOf = (parts: Span[]) =>
@@ -29,15 +33,20 @@ export function rankBlocks(
       .map(({ step }) => step)
       .sort((a, b) => a - b);
   const total = (parts: Span[]) => parts.reduce((sum, { score }) => sum + score, 0);
-  const ranked = shortened({
-    files: scaled([...groupBy(spans, (it) => it.path)].map(([path, parts]) => ({ path, parts, score: total(parts) }))),
-    functions: scaled(
-      [...groupBy(spans, (it) => it.owner)].map(([owner, parts]) => {
-        return { path: owner.path, line: owner.line, owner, parts, score: total(parts) };
-      }),
-    ),
-    spans: scaled(spans),
-  });
+  const ranked = shortened(
+    {
+      files: scaled(
+        [...groupBy(spans, (it) => it.path)].map(([path, parts]) => ({ path, parts, score: total(parts) })),
+      ),
+      functions: scaled(
+        [...groupBy(spans, (it) => it.owner)].map(([owner, parts]) => {
+          return { path: owner.path, line: owner.line, owner, parts, score: total(parts) };
+        }),
+      ),
+      spans: scaled(spans),
+    },
+    lengths,
+  );
   return {
     files: ranked.files.map(({ path, score, parts }) => ({ path, score, steps: stepsOf(parts) })),
     functions: ranked.functions.map(({ owner: { name, path, line, endLine }, score, parts }) => {

@@ -2,6 +2,7 @@ import type { Observations } from './observations';
 import { blockSize, layer } from './signals/code';
 import { curingFlips, flippedRuns } from './signals/flips';
 import { rarity } from './signals/rarity';
+import { remembering } from './signals/remembering';
 import type { Measured, Signal } from './signals/signal';
 import { witnesses } from './signals/spectra';
 import { changeStacks, failureStack } from './signals/stacks';
@@ -28,10 +29,13 @@ export type Weights = Record<SignalName, number>;
 export const signalNames = Object.keys(terms) as SignalName[];
 export const defaultWeights = Object.fromEntries(signalNames.map((name) => [name, terms[name][1]])) as Weights;
 
+// A bug is scored seven times as its evidence comes in.
+const signals = signalNames.map((name) => [name, remembering(terms[name][0])] as const);
+
 export function measureSignals(observations: Observations): Map<SignalName, Measured> {
   const measured = new Map<SignalName, Measured>();
-  for (const name of signalNames) {
-    const signal = terms[name][0](observations);
+  for (const [name, measure] of signals) {
+    const signal = measure(observations);
     if (signal) measured.set(name, signal);
   }
   return measured;

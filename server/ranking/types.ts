@@ -13,13 +13,17 @@ export function bestFirst<T extends { score: number; path: string; line?: number
   return entries.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score || byPlace(a, b));
 }
 
+export type ListLengths = Record<'functions' | 'spans', number>;
+
 // No one reads further, and a report has to travel.
-const longestLists = { functions: 500, spans: 1500 };
+export const finalLengths: ListLengths = { functions: 500, spans: 1500 };
+/** For a ranking that the next evidence replaces within seconds. */
+export const passingLengths: ListLengths = { functions: 100, spans: 300 };
 
 /** The paper's rankers tie thousands of lines, and a tie is never cut. */
-export function shortened<T extends Record<keyof Ranking, { score: number }[]>>(ranking: T): T {
-  const best = (list: keyof typeof longestLists) => {
-    const lowest = ranking[list][longestLists[list] - 1]?.score ?? 0;
+export function shortened<T extends Record<keyof Ranking, { score: number }[]>>(ranking: T, lengths = finalLengths): T {
+  const best = (list: keyof ListLengths) => {
+    const lowest = ranking[list][lengths[list] - 1]?.score ?? 0;
     return ranking[list].filter(({ score }) => score >= lowest);
   };
   return { ...ranking, functions: best('functions'), spans: best('spans') };

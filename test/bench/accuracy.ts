@@ -20,7 +20,7 @@ export function printAccuracy(all: Measured[], fit: boolean): void {
     const heldOut = crossValidate(all);
     rows.set(
       'default, cross-validated',
-      rescored((observations, { bug }) => rankByEvidence(observations, heldOut.get(bug))),
+      rescored((observations, { bug }) => rankByEvidence(observations, { weights: heldOut.get(bug) })),
     );
     printTable('Fitted weights', ['signal', 'weight'], Object.entries(fitWeights(all)));
   }

@@ -65,6 +65,16 @@ test('a branch whose flip changes nothing falls behind', () => {
   expect(rank({ flips: [{ block: 3, outcome: 'fail' }] }).spans.map(({ line }) => line)).toEqual([110, 10, 160, 20]);
 });
 
+test('evidence that comes after a first ranking counts in the next', () => {
+  const observations = { kind: 'hang', locations, layers: new Float32Array(5).fill(1), counts: new Uint32Array(5) };
+  const hottestLine = () => rankByEvidence(observations).spans[0].line;
+  expect(hottestLine()).toBe(110);
+  observations.flips = [{ block: 3, outcome: 'pass' }];
+  expect(hottestLine()).toBe(160);
+  observations.flips = [{ block: 0, outcome: 'pass' }];
+  expect(hottestLine()).toBe(10);
+});
+
 test('a verifier that stops the compiler is not blamed', () => {
   const rarity = { name: 'fold', tests: 400, reached: Uint16Array.of(400, 90, 90, 90, 20) };
   const { files } = rank({ kind: 'crash', stacks: [[4, 3]], rarity });
