@@ -12,8 +12,6 @@ import { plainFunctionName } from './function-name';
 import { blockMapVersion, encodeMap, type MapHeader } from './map-file';
 import { isSelfCheck, sourceFileReader, type SourceFile } from './source-files';
 
-export { blockMapVersion };
-
 export interface BlockMapRequest {
   executable: string;
   sourceRoot: string;

@@ -3,7 +3,7 @@ import { findProgram } from '../../process/find-program';
 import { FaultlineError } from '../../protocol/errors';
 import type { PrepareRequest } from '../../protocol/operations';
 import { sha256 } from '../../storage/cache';
-import { hasChanged } from '../build/watch';
+import { carriedBaseline, isStale, probeVersion, type Freshness } from '../build/freshness';
 import type { BuildContext, Builder, Manifest } from '../builder';
 import { ensurePackages } from '../debian/packages';
 import { configure, type GccTree } from './configure';
@@ -12,11 +12,6 @@ import { makeCompiler } from './make';
 import { publish, removeToolsExcept } from './publish';
 import { commitOf, isGccSource, realFolder, requireGccSource, sourceVersion, unpackDebianSource } from './source';
 
-interface Details {
-  /** The state of the sources when the tools were built. */
-  stamp: string;
-}
-
 const debianId = 'gcc-12';
 const buildPackages = [
   ...['clang-19', 'lld-19', 'gcc', 'g++', 'make', 'flex', 'xz-utils'],
@@ -24,7 +19,7 @@ const buildPackages = [
 ];
 
 /** Builds cc1 with block coverage in our cache, from Debian's source package or from the user's checkout. */
-export const gccBuilder: Builder<Details> = {
+export const gccBuilder: Builder<Freshness> = {
   kind: 'gcc',
 
   claim({ gcc, source, build }) {
@@ -41,11 +36,15 @@ export const gccBuilder: Builder<Details> = {
     return { ...manifest, baselineTools: manifest.tools, baselineBuildId: manifest.buildId };
   },
 
-  isStale: ({ details }, directory) => hasChanged(details.stamp, directory),
+  isStale,
 
   async rebuild(previous, context) {
     requireGccSource(previous.sourceRoot!);
-    const manifest = { ...previous, ...(await build(previous.sourceRoot!, context)) };
+    const manifest = {
+      ...previous,
+      baselineTools: carriedBaseline(previous),
+      ...(await build(previous.sourceRoot!, context)),
+    };
     await removeToolsExcept([manifest.buildId, previous.buildId, previous.baselineBuildId], context.directory);
     return manifest;
   },
@@ -69,7 +68,7 @@ async function obtainSource({ source, libraries, backend, yes }: PrepareRequest,
   return realFolder(source);
 }
 
-async function build(sourceRoot: string, context: BuildContext): Promise<Manifest<Details>> {
+async function build(sourceRoot: string, context: BuildContext): Promise<Manifest<Freshness>> {
   const watch = watchSources(sourceRoot, [], context);
   const tree: GccTree = { sourceRoot, buildDirectory: join(context.directory, 'build') };
   await configure(tree, context);
@@ -86,6 +85,6 @@ async function build(sourceRoot: string, context: BuildContext): Promise<Manifes
     sourceRoot,
     ...published,
     notes: [],
-    details: { stamp: watch.stamp },
+    details: { stamp: watch.stamp, probeVersion: probeVersion() },
   };
 }

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { copyFile, cp, mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { blockMapVersion, writeBlockMap } from '../../coverage/write-block-map';
+import { blockMapVersion } from '../../coverage/map-file';
+import { writeBlockMap } from '../../coverage/write-block-map';
 import { succeeded } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import { sha256 } from '../../storage/cache';

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isStale, type Freshness } from '../build/freshness';
 import type { Builder } from '../builder';
 import { clangPackages, debianMajor } from '../debian/llvm-version';
 import { ensurePackages } from '../debian/packages';
 import { unpackSourcePackage } from '../debian/source-package';
 import { debianRecipe, installedVersion } from './debian-recipe';
 import { chooseLibraries } from './libraries';
-import { buildFromRecipe, isStale, llvmEdits, type RecipeDetails } from './recipe-builder';
+import { buildFromRecipe, llvmEdits } from './recipe-builder';
 
 const kind = 'debian-llvm';
 
@@ -19,7 +20,7 @@ const packages = [
 ];
 
 /** Debian's LLVM, with the chosen libraries recompiled from its source package. */
-export const debianLlvmBuilder: Builder<RecipeDetails> = {
+export const debianLlvmBuilder: Builder<Freshness> = {
   kind,
   claim: ({ gcc, source }) => (gcc || source ? undefined : `${kind}-${debianMajor}`),
 

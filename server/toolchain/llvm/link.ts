@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, rename, rm, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { coverageLinkFlags, runtimeCompileFlags, runtimeSource } from '../../coverage/flags';
-import { blockMapVersion, writeBlockMap } from '../../coverage/write-block-map';
+import { writeBlockMap } from '../../coverage/write-block-map';
 import { sha256 } from '../../storage/cache';
 import { stampOf } from '../build/digests';
+import { probeVersion } from '../build/freshness';
 import type { Tool, Toolchain } from '../types';
 import { runClang } from './compile';
 import { isRanked } from './libraries';
@@ -21,11 +22,6 @@ export interface LinkPlan {
   assertions: boolean;
   /** Throws when the new executable is no good. */
   check(executable: string): Promise<void>;
-}
-
-/** Changes when tools that an older Faultline linked cannot be measured by this one. */
-export function probeVersion(): string {
-  return sha256([readFileSync(runtimeSource, 'utf8'), blockMapVersion, ...runtimeCompileFlags].join('\0')).slice(0, 16);
 }
 
 /** Each link gets a folder of its own, so a run that is under way keeps its executable and the map that fits it. */

@@ -1,25 +1,18 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../storage/cache';
 import { Digests } from '../build/digests';
+import { carriedBaseline, probeVersion, type Freshness } from '../build/freshness';
 import { differences, editsSinceBaseline, readBaseline, saveBaseline, takeSnapshot } from '../build/snapshot';
-import { hasChanged, startWatch } from '../build/watch';
+import { startWatch } from '../build/watch';
 import type { BuildContext, Edits, Manifest } from '../builder';
-import type { Toolchain } from '../types';
 import { buildTools } from './build-tools';
 import type { Library } from './libraries';
-import { probeVersion, removeOldLinks } from './link';
+import { removeOldLinks } from './link';
 import type { Recipe } from './recipe';
 import { listSources } from './sources';
 import { openWorkshop } from './workshop';
 
-export interface RecipeDetails {
-  /** Of the watched files when the build began. */
-  stamp: string;
-  probeVersion: string;
-}
-
-export type Built = Omit<Manifest<RecipeDetails>, 'kind'>;
+export type Built = Omit<Manifest<Freshness>, 'kind'>;
 
 /** Builds or updates a toolchain. An explicit `prepare` also makes the result the baseline for check-fix. */
 export async function buildFromRecipe(
@@ -45,8 +38,6 @@ export async function buildFromRecipe(
   await Promise.all([workshop.digests.save(), watch.save()]);
   await removeOldLinks([tools, previous?.tools, previous?.baselineTools], context.directory);
 
-  const canMeasureOld = previous?.details.probeVersion === probeVersion();
-  const oldBaseline = canMeasureOld ? previous.baselineTools : withoutInstrumentation(previous?.baselineTools);
   return {
     id: context.id,
     family: 'llvm',
@@ -56,26 +47,11 @@ export async function buildFromRecipe(
     libraries: libraries.map(({ name }) => name),
     tools,
     buildId,
-    baselineTools: isBaseline ? tools : oldBaseline,
+    baselineTools: isBaseline ? tools : previous && carriedBaseline(previous),
     baselineBuildId: isBaseline ? buildId : previous?.baselineBuildId,
     notes: recipe.notes,
     details: { stamp: watch.stamp, probeVersion: probeVersion() },
   };
-}
-
-function withoutInstrumentation(tools: Toolchain['tools'] | undefined): Toolchain['tools'] | undefined {
-  return (
-    tools &&
-    Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, { ...tool!, instrumentation: undefined }]))
-  );
-}
-
-export function isStale({ details, tools }: Built, directory: string): boolean {
-  const files = Object.values(tools).flatMap((tool) => [
-    tool!.path,
-    ...(tool!.instrumentation?.kind === 'blocks' ? [tool!.instrumentation.mapFile] : []),
-  ]);
-  return details.probeVersion !== probeVersion() || !files.every(existsSync) || hasChanged(details.stamp, directory);
 }
 
 export function llvmEdits({ sourceRoot }: Pick<Manifest, 'sourceRoot'>, context: BuildContext): Promise<Edits> {

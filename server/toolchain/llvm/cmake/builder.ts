@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { FaultlineError } from '../../../protocol/errors';
 import type { PrepareRequest } from '../../../protocol/operations';
+import { isStale, type Freshness } from '../../build/freshness';
 import type { BuildContext, Builder, Manifest } from '../../builder';
 import { chooseLibraries, librariesOf } from '../libraries';
 import type { Recipe } from '../recipe';
-import { buildFromRecipe, isStale, llvmEdits, type RecipeDetails } from '../recipe-builder';
+import { buildFromRecipe, llvmEdits } from '../recipe-builder';
 import { CannotRebuild } from '../sources';
 import { checkedBuild, checkedSource, idOf, type Checkout } from './checkout';
 import { configureOwnBuild, runOwnBuild } from './own-build';
@@ -14,7 +15,7 @@ const kind = 'cmake-llvm';
 const ownBuildOf = ({ directory }: BuildContext) => join(directory, 'build');
 
 /** A developer's checkout, with their CMake and Ninja build or with one that we make. */
-export const cmakeLlvmBuilder: Builder<RecipeDetails> = {
+export const cmakeLlvmBuilder: Builder<Freshness> = {
   kind,
 
   claim({ gcc, source, build }) {
@@ -54,7 +55,7 @@ export const cmakeLlvmBuilder: Builder<RecipeDetails> = {
   edits: llvmEdits,
 };
 
-function withCheckout(built: Omit<Manifest<RecipeDetails>, 'kind'>, checkout: Checkout): Manifest<RecipeDetails> {
+function withCheckout(built: Omit<Manifest<Freshness>, 'kind'>, checkout: Checkout): Manifest<Freshness> {
   return { ...built, kind, buildDirectory: checkout.build };
 }
 
