@@ -1,3 +1,4 @@
+import { BlockSet } from '../coverage/block-set';
 import type { Coverage } from '../coverage/types';
 import type { EvidenceSource, Investigation } from './investigation';
 
@@ -52,6 +53,6 @@ async function blocksOfGuiltySteps(investigation: Investigation): Promise<Uint8A
 }
 
 function onlyIn(run: Coverage, other: Coverage): number[] {
-  const shared = new Set(other.blocks);
-  return [...run.blocks].filter((block) => !shared.has(block));
+  const shared = new BlockSet(other.blocks);
+  return [...run.blocks.filter((block) => !shared.has(block))];
 }

@@ -1,3 +1,4 @@
+import { BlockSet } from '../coverage/block-set';
 import type { FoundSteps } from '../engine/find-steps';
 import type { Session } from '../engine/session';
 import type { StepTrials } from '../engine/step-trials';
@@ -20,11 +21,13 @@ export async function rankAsPaper(
   const { map } = trials.subject.probe!;
   const executedWith = async (steps: readonly number[]) => {
     const coverage = await trials.coverage(steps);
-    return coverage && new Set(coverage.blocks.filter((block) => map.locate(block)));
+    return coverage && new BlockSet(coverage.blocks.filter((block) => map.locate(block)));
   };
-  const rank = (scores: Parameters<typeof rankStatements>[0], runs: ReadonlySet<number>[]) => {
+  const rank = (scores: Parameters<typeof rankStatements>[0], runs: BlockSet[]) => {
     const executed = new Set<number>();
-    for (const run of runs) for (const block of run) executed.add(block);
+    runs.forEach((run, index) => {
+      for (const block of run.filter((block) => !runs[index - 1]?.has(block))) executed.add(block);
+    });
     return rankStatements(scores, executed, (block) => map.locate(block));
   };
 

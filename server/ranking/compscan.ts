@@ -1,3 +1,4 @@
+import type { BlockSet } from '../coverage/block-set';
 import type { Location } from '../coverage/types';
 import { bestFirst, groupBy, shortened, stepsOfAll, type Ranking } from './types';
 
@@ -5,8 +6,8 @@ import { bestFirst, groupBy, shortened, stepsOfAll, type Ranking } from './types
 export interface StepMutant {
   step: number;
   name: string;
-  failing: ReadonlySet<number>;
-  passing: ReadonlySet<number>;
+  failing: BlockSet;
+  passing: BlockSet;
 }
 
 export interface StatementScore {
@@ -19,7 +20,7 @@ export type StatementScores = Map<number, StatementScore>;
 
 /** Statements that just one of the two runs executes. */
 export function coverageDifference({ failing, passing }: StepMutant): number[] {
-  return [...[...failing].filter((it) => !passing.has(it)), ...[...passing].filter((it) => !failing.has(it))];
+  return [...failing.filter((it) => !passing.has(it)), ...passing.filter((it) => !failing.has(it))];
 }
 
 function bestOverMutants(mutants: StepMutant[], scoreOf: (differenceSize: number) => number): StatementScores {
@@ -30,8 +31,9 @@ function bestOverMutants(mutants: StepMutant[], scoreOf: (differenceSize: number
     const reason = `one of ${difference.length} blocks whose execution changes without ${mutant.name}`;
     for (const statement of difference) {
       const known = scores.get(statement);
-      const steps = [...(known?.steps ?? []), mutant.step];
-      scores.set(statement, known && known.score >= score ? { ...known, steps } : { score, steps, reason });
+      const steps = known?.steps ?? [];
+      steps.push(mutant.step);
+      if (!known || known.score < score) scores.set(statement, { score, steps, reason });
     }
   }
   return scores;
@@ -75,6 +77,8 @@ export function rankSum(scores: number[]): number {
   return Number(((2 * total) / (n * (n + 1))).toPrecision(12));
 }
 
+const unscored: StatementScore = { score: 0, steps: [], reason: '' };
+
 /** `executed` holds every statement that any of the compared runs executes. Those without a score count as zero. */
 export function rankStatements(
   scores: StatementScores,
@@ -83,7 +87,8 @@ export function rankStatements(
 ): Ranking {
   const statements = [...executed].flatMap((statement) => {
     const location = locate(statement);
-    return location ? [{ location, score: 0, steps: [], reason: '', ...scores.get(statement) }] : [];
+    const { score, steps, reason } = scores.get(statement) ?? unscored;
+    return location ? { location, score, steps, reason } : [];
   });
   type Statement = (typeof statements)[number];
   const summed = (group: Statement[]) => ({
@@ -91,7 +96,10 @@ export function rankStatements(
     steps: stepsOfAll(group),
   });
   const hottest = (group: Statement[]) => group.reduce((a, b) => (b.score > a.score ? b : a));
-  const places = groupBy(statements, ({ location }) => `${location.path}:${location.line}:${location.endLine}`);
+  const places = groupBy(
+    statements.filter(({ score }) => score > 0),
+    ({ location }) => `${location.path}:${location.line}:${location.endLine}`,
+  );
   return shortened({
     files: bestFirst(
       [...groupBy(statements, (it) => it.location.path)].map(([path, group]) => ({ path, ...summed(group) })),
@@ -104,7 +112,16 @@ export function rankStatements(
     spans: bestFirst(
       [...places.values()].map((group) => {
         const { location, score, reason } = hottest(group);
-        return { ...location, function: location.function.name, score, steps: stepsOfAll(group), reasons: [reason] };
+        const { path, line, endLine } = location;
+        return {
+          path,
+          line,
+          endLine,
+          function: location.function.name,
+          score,
+          steps: stepsOfAll(group),
+          reasons: [reason],
+        };
       }),
     ),
   });

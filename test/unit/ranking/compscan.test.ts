@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { BlockSet } from '../../../server/coverage/block-set';
 import { compscanScores, metallaxisScores, ochiaiScores, rankStatements } from '../../../server/ranking/compscan';
 
 // Statements 1 to 3 are f in a.cpp, 4 and 5 are g in b.cpp, and 6 is h in b.cpp.
@@ -10,10 +11,12 @@ const locate = (line) => {
   return { path: owner.path, line, endLine: line, function: owner };
 };
 
+const run = (...blocks) => new BlockSet(Uint32Array.from(blocks));
+
 // Without step 0, statements 2 to 4 stop running and 6 starts: a difference of 4. Without step 1, 4 and 5 stop: 2.
 const mutants = [
-  { step: 0, name: 'first', failing: new Set([1, 2, 3, 4]), passing: new Set([1, 6]) },
-  { step: 1, name: 'second', failing: new Set([1, 2, 4, 5]), passing: new Set([1, 2]) },
+  { step: 0, name: 'first', failing: run(1, 2, 3, 4), passing: run(1, 6) },
+  { step: 1, name: 'second', failing: run(1, 2, 4, 5), passing: run(1, 2) },
 ];
 const plain = (scores) => Object.fromEntries([...scores].map(([statement, { score }]) => [statement, score]));
 

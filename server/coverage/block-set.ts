@@ -1,0 +1,21 @@
+/** The blocks of one run. A `Set` of so many is slow to fill. */
+export class BlockSet {
+  private readonly flags: Uint8Array;
+
+  constructor(private readonly blocks: Uint32Array) {
+    this.flags = new Uint8Array(blocks.reduce((a, b) => Math.max(a, b), 0) + 1);
+    for (let at = 0; at < blocks.length; at++) this.flags[blocks[at]!] = 1;
+  }
+
+  has(block: number): boolean {
+    return block < this.flags.length && this.flags[block] === 1;
+  }
+
+  filter(isWanted: (block: number) => boolean): Uint32Array {
+    return this.blocks.filter(isWanted);
+  }
+
+  [Symbol.iterator](): Iterator<number> {
+    return this.blocks.values();
+  }
+}
