@@ -19,6 +19,7 @@ describe('a crash', () => {
     expect(report.failure).toMatchObject({ kind: 'crash', summary: expect.stringContaining('cast<Ty>()') });
     expect(report.steps.length).toBeGreaterThan(100);
     expect(report.steps.some(({ nesting }) => nesting[0] === 'codegen')).toBe(true);
+    expect(report.steps.map(({ name }) => name)).not.toContain('print');
     expect(causal(report)).toContain('instcombine guilty');
     expect(causal(report).length).toBeLessThan(6);
 

@@ -27,9 +27,9 @@ export async function openClang(command: ClangCommand): Promise<Subject> {
   const ir = withoutOrigin(frontEnd.output);
   const flags = stageFlags(command.args);
   const opt = await LlvmTool.open('opt', context);
-  const sequence = pipelineSequence(
-    parsePrintedPipeline(printed.output?.trim() || (await pipelineByLevel(opt, command))),
-  );
+  const pipeline = parsePrintedPipeline(printed.output?.trim() || (await pipelineByLevel(opt, command)));
+  // clang adds these around its passes, as opt does.
+  const sequence = pipelineSequence(pipeline.filter(({ text }) => text !== 'verify' && text !== 'print'));
   const optimiser = new OptSubject({ ...context, opt, sequence, flags: flags.opt, linkFlags }, ir);
   if (!toolchain.tools.llc) {
     session.notes.add('The toolchain has no llc, so code generation has no steps of its own.');
