@@ -1,3 +1,4 @@
+import { openProbe } from '../../coverage/probes';
 import type { StepDiff } from '../../protocol/operations';
 import { isRefusal, refusal } from '../refusal';
 import type { Compiled, Oracle, StepInfo, Subject, Variant } from '../types';
@@ -20,6 +21,8 @@ export async function openClang(command: ClangCommand): Promise<Subject> {
   const [frontEnd, printed] = await Promise.all([
     clang.run(command.command(['-Xclang', '-disable-llvm-passes', '-emit-llvm'])),
     clang.run({ ...listing, args: listing.args.with(-3, empty) }),
+    // A session keeps the block maps that it has read, so they load while clang runs.
+    ...[toolchain.tools.opt, toolchain.tools.llc].map((tool) => tool && openProbe(tool, session)),
   ]);
   if (isRefusal(frontEnd)) throw refusal('clang', reproducer.name, frontEnd, session);
   if (frontEnd.output === undefined) return new DriverSubject(command, 'front end', false);
