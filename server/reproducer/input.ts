@@ -44,7 +44,8 @@ async function readText(text: string, { name, directory }: Input): Promise<Findi
   const named = languageOfName(name, text);
   // The name of pasted text only says which editor it came from.
   if (named && directory) {
-    const source = textSource(text, named === 'bc' ? textInBitcodeFile(text, name) : named, { name });
+    const code = isColoured(text) ? stripVTControlCharacters(text) : text;
+    const source = textSource(code, named === 'bc' ? textInBitcodeFile(code, name) : named, { name });
     return { sources: [source], commands: await crashScriptCommands(name, directory) };
   }
   // ```json … ```
@@ -54,6 +55,11 @@ async function readText(text: string, { name, directory }: Input): Promise<Findi
   }
   // A log of a terminal holds its colours.
   return readLooseText(stripVTControlCharacters(text), name, named);
+}
+
+/** Saved from a terminal. An escape within quotes is the program's own data. */
+function isColoured(text: string): boolean {
+  return text.includes('\x1b[') && text.split('\n').some((line) => line.split(/["']/, 1)[0]!.includes('\x1b['));
 }
 
 /** Text whose name does not say what it is: an issue, a session, or a bare source. */

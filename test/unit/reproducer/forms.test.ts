@@ -54,6 +54,13 @@ test.each([
   expect(await candidatesOf({ [name]: text })).toMatchObject([{ language }]);
 });
 
+test("a terminal's colours are removed from a source, and escapes in its strings are kept", async () => {
+  const coloured = ir.replace(/define|ret/g, '\x1b[1;32m$&\x1b[0m');
+  expect(await candidatesOf({ 'a.ll': coloured })).toMatchObject([{ content: Buffer.from(ir) }]);
+  const printing = `const char *red = "\x1b[31m";\n${c}`;
+  expect(await candidatesOf({ 'a.c': printing })).toMatchObject([{ content: Buffer.from(printing) }]);
+});
+
 test('bitcode is known by its content, and kept byte for byte', async () => {
   const content = Buffer.from('4243c0de0d0a00ff', 'hex');
   expect(await candidatesOf({ 'a.bc.txt': content })).toMatchObject([{ language: 'bc', compiler: 'opt', content }]);
