@@ -28,7 +28,8 @@ export async function findSteps(
 ): Promise<FoundSteps> {
   const stage = 'Finding the causal steps';
   session.host.progress({ stage });
-  const trials = new StepTrials((await subject.stageAtFault?.(oracle, compiled)) ?? subject, oracle);
+  const atFault = (await subject.stageAtFault?.(oracle, compiled)) ?? subject;
+  const trials = new StepTrials(atFault, oracle, ranker !== 'default');
   listener.onStage?.(trials);
 
   let decided = 0;

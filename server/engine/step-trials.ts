@@ -1,5 +1,4 @@
 import type { Oracle, Subject, Verdict } from '../compilers/types';
-import type { Coverage } from '../coverage/types';
 import type { TrySteps } from '../search/step-search';
 
 /** Compiles of one subject with some of its steps. Each set of steps is tried once, and measured once. */
@@ -7,12 +6,14 @@ export class StepTrials {
   /** The steps that may be left out. The others join every trial. */
   readonly optional: number[];
   private readonly verdicts = new Map<string, Promise<Verdict>>();
-  private readonly coverages = new Map<string, Promise<Coverage | undefined>>();
+  private readonly coverages = new Map<string, Promise<Uint32Array | undefined>>();
   private readonly settled = new Map<string, Verdict>();
 
   constructor(
     readonly subject: Subject,
     readonly oracle: Oracle,
+    /** For a caller that will want the coverage of its trials, so that they need not run twice. */
+    private readonly keepsCoverage = false,
   ) {
     this.optional = subject.steps.filter(({ required }) => !required).map(({ id }) => id);
   }
@@ -21,7 +22,11 @@ export class StepTrials {
 
   verdict(steps: readonly number[]): Promise<Verdict> {
     return remembered(this.verdicts, steps, async () => {
-      const { outcome, summary } = await this.oracle.trial(this.subject, { steps: this.withRequired(steps) });
+      // A hang's coverage needs a run of its own, which ends after so many blocks.
+      const coverage = this.keepsCoverage && this.subject.probe?.slow === false && !this.oracle.blockLimit;
+      const variant = { steps: this.withRequired(steps), probe: coverage ? { coverage } : undefined };
+      const { outcome, summary, compiled } = await this.oracle.trial(this.subject, variant);
+      if (coverage) this.coverages.set(steps.join(), Promise.resolve(compiled.coverage?.blocks));
       this.settled.set(steps.join(), { outcome, summary });
       return { outcome, summary };
     });
@@ -32,10 +37,11 @@ export class StepTrials {
     return this.settled.get(steps.join());
   }
 
-  coverage(steps: readonly number[]): Promise<Coverage | undefined> {
+  /** The blocks that run with these steps. */
+  blocks(steps: readonly number[]): Promise<Uint32Array | undefined> {
     return remembered(this.coverages, steps, async () => {
       const probe = { coverage: true, blockLimit: this.oracle.blockLimit };
-      return (await this.subject.compile({ steps: this.withRequired(steps), probe })).coverage;
+      return (await this.subject.compile({ steps: this.withRequired(steps), probe })).coverage?.blocks;
     });
   }
 

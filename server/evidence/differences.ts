@@ -1,5 +1,4 @@
 import { BlockSet } from '../coverage/block-set';
-import type { Coverage } from '../coverage/types';
 import type { EvidenceSource, Investigation } from './investigation';
 
 /** The paper's evidence: what stops running when a causal step is left out. */
@@ -27,7 +26,7 @@ export const differences: EvidenceSource = {
     // Leaving a step out also changes what every later step does, so each is measured as the last of its sequence.
     const upTo = (step: number, inclusive: boolean) => kept.filter((id) => id < step || (inclusive && id === step));
     const runs = await investigation.session.runner.map(preparing, (step) =>
-      Promise.all([true, false].map((inclusive) => found.trials.coverage(upTo(step, inclusive)))),
+      Promise.all([true, false].map((inclusive) => found.trials.blocks(upTo(step, inclusive)))),
     );
     const indexes = runs.map(([ran, without]) =>
       ran && without ? onlyIn(ran, without).flatMap((block) => investigation.add(block) ?? []) : [],
@@ -52,7 +51,7 @@ async function blocksOfGuiltySteps(investigation: Investigation): Promise<Uint8A
   return investigation.ran(failing.coverage).map((flag, index) => (anyway?.[index] ? 0 : flag));
 }
 
-function onlyIn(run: Coverage, other: Coverage): number[] {
-  const shared = new BlockSet(other.blocks);
-  return [...run.blocks.filter((block) => !shared.has(block))];
+function onlyIn(run: Uint32Array, other: Uint32Array): number[] {
+  const shared = new BlockSet(other);
+  return [...run.filter((block) => !shared.has(block))];
 }

@@ -20,8 +20,8 @@ export async function rankAsPaper(
   session.host.progress({ stage: 'Measuring the causal steps' });
   const { map } = trials.subject.probe!;
   const executedWith = async (steps: readonly number[]) => {
-    const coverage = await trials.coverage(steps);
-    return coverage && new BlockSet(coverage.blocks.filter((block) => map.locate(block)));
+    const blocks = await trials.blocks(steps);
+    return blocks && new BlockSet(blocks.filter((block) => map.locate(block)));
   };
   const rank = (scores: Parameters<typeof rankStatements>[0], runs: BlockSet[]) => {
     const executed = new Set<number>();

@@ -59,7 +59,7 @@ async function measurePaper(bug: Case, rankers: string[], found: FoundSteps, ses
     const sharing = group.filter((ranker) => rankers.includes(ranker));
     if (sharing.length === 0) continue;
     const [started, runsBefore] = [performance.now(), session.compilerRuns];
-    const trials = new StepTrials(found.trials.subject, found.trials.oracle);
+    const trials = new StepTrials(found.trials.subject, found.trials.oracle, true);
     const search = await searchFor(sharing[0], trials, 0, { jobs: session.runner.jobs });
     let cost: Cost | undefined;
     for (const ranker of sharing) {
