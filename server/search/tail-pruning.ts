@@ -7,6 +7,8 @@ type Part = readonly number[];
 interface Position {
   kept: readonly number[];
   parts: readonly Part[];
+  /** The next parts together are known to hold a step that is needed. */
+  justSplit?: boolean;
 }
 
 // Each guess is right about two times in three, so a longer chain of them is waste.
@@ -22,7 +24,7 @@ export async function pruneFromTail(
   const plan = options.idle?.length ? byActiveStep(new Set(options.idle)) : byHalves;
   const after = ({ kept, parts: [part = [], ...rest] }: Position, outcome: Outcome): Position => {
     if (outcome === 'fail') return { kept: without(kept, part), parts: rest };
-    return { kept, parts: part.length > 1 ? [...plan.split(part), ...rest] : rest };
+    return part.length > 1 ? { kept, parts: [...plan.split(part), ...rest], justSplit: true } : { kept, parts: rest };
   };
 
   const trials = new Map<string, { pending: Promise<Outcome>; outcome?: Outcome }>();
@@ -42,7 +44,7 @@ export async function pruneFromTail(
     for (let at = from; room > 0 && at.parts.length > 0;) {
       const { outcome } = trialAt(at);
       if (!outcome) room--;
-      at = after(at, outcome ?? plan.guess(at.parts[0]!));
+      at = after(at, outcome ?? plan.guess(at));
     }
   };
 
@@ -62,13 +64,16 @@ export async function pruneFromTail(
 interface Plan {
   /** Into smaller parts, last first. */
   split(part: Part): Part[];
-  /** The likelier outcome without the part. */
-  guess(part: Part): Outcome;
+  /** The likelier outcome without the next part. */
+  guess(position: Position): Outcome;
 }
+
+// Between the causal steps of a whole pipeline.
+const usualGap = 8;
 
 const byHalves: Plan = {
   split: (part) => [part.slice(part.length >> 1), part.slice(0, part.length >> 1)].filter(({ length }) => length > 0),
-  guess: () => 'pass',
+  guess: ({ parts, justSplit }) => (parts[0]!.length <= (justSplit ? 1 : usualGap) ? 'fail' : 'pass'),
 };
 
 /**
