@@ -3,6 +3,7 @@ import type { Command } from '../process/runner';
 import type { BlockMap } from './block-map';
 import { stackKinds, takeRuntimeLog } from './runtime-log';
 import type { Probe, ProbedRun, ProbeRequest, StackSample } from './types';
+import { runUnprobed } from './unprobed';
 
 const largestBlockLimit = 2 ** 32 - 2;
 
@@ -19,6 +20,7 @@ export class BlockProbe implements Probe {
   }
 
   async run(command: Command, request: ProbeRequest): Promise<ProbedRun> {
+    if (request.bare) return runUnprobed({ ...command, canFork: true }, this.session);
     const path = this.session.scratch.freshPath('.log');
     const env = {
       ...command.env,

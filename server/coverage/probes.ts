@@ -1,10 +1,9 @@
 import type { Session } from '../engine/session';
-import type { Command } from '../process/runner';
 import type { Tool } from '../toolchain/types';
 import { BlockMap } from './block-map';
 import { BlockProbe } from './block-probe';
 import { openLcovProbe } from './lcov/lcov-probe';
-import type { Probe, ProbedRun } from './types';
+import type { Probe } from './types';
 
 const opened = new WeakMap<Session, Map<Tool, Promise<Probe | undefined>>>();
 
@@ -19,8 +18,4 @@ export function openProbe(tool: Tool, session: Session): Promise<Probe | undefin
 async function createProbe({ instrumentation }: Tool, session: Session): Promise<Probe | undefined> {
   if (instrumentation?.kind === 'blocks') return new BlockProbe(await BlockMap.load(instrumentation.mapFile), session);
   return instrumentation && openLcovProbe(instrumentation, session);
-}
-
-export async function runUnprobed(command: Command, session: Session): Promise<ProbedRun> {
-  return { process: await session.runner.run(command), finalStack: () => [], watched: () => [], sampled: () => [] };
 }

@@ -56,6 +56,8 @@ export interface StackSample {
 export interface ProbeRequest {
   /** Return the coverage. The final stack comes back either way. */
   coverage?: boolean;
+  /** Record nothing, not even that stack, which is quicker. */
+  bare?: boolean;
   /** Invert the branch that ends this block. */
   flip?: number;
   /** Take a stack sample whenever a function with a matching name is entered from somewhere new. */

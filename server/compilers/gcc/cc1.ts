@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
-import { openProbe, runUnprobed } from '../../coverage/probes';
+import { openProbe } from '../../coverage/probes';
 import type { Probe } from '../../coverage/types';
+import { runUnprobed } from '../../coverage/unprobed';
 import type { Session } from '../../engine/session';
 import { succeeded, type Command } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
@@ -8,6 +9,7 @@ import { splitWords } from '../../protocol/shell-words';
 import type { Reproducer } from '../../reproducer/types';
 import type { Tool, Toolchain } from '../../toolchain/types';
 import { refusal } from '../refusal';
+import { runVariant } from '../run-variant';
 import type { Compiled, Variant } from '../types';
 import { readCrash } from './crash';
 
@@ -84,11 +86,7 @@ export class Cc1 {
   }
 
   async run(command: Command, variant: Variant = {}): Promise<Compiled> {
-    const { session } = this.context;
-    session.compilerRuns++;
-    // Recording makes a run half as long again, and the search for steps reads none of it.
-    const probe = variant.steps && !variant.probe ? undefined : this.probe;
-    const run = await (probe?.run(command, variant.probe ?? {}) ?? runUnprobed(command, session));
+    const run = await runVariant(command, variant, this.probe, this.context.session);
     const process = { ...run.process, stderr: withoutOwnNotes(run.process.stderr, this.context) };
     const output = succeeded(process) ? process.stdout.toString() : undefined;
     return { ...run, process, variant, output, crash: readCrash(process) };

@@ -1,9 +1,10 @@
-import { openProbe, runUnprobed } from '../../coverage/probes';
+import { openProbe } from '../../coverage/probes';
 import type { Probe } from '../../coverage/types';
 import type { Session } from '../../engine/session';
 import { succeeded, type Command } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import type { Tool, Toolchain } from '../../toolchain/types';
+import { runVariant } from '../run-variant';
 import type { Compiled, Variant } from '../types';
 import { readCrash } from './crash';
 
@@ -43,8 +44,7 @@ export class LlvmTool {
   }
 
   async run(command: Command, variant: Variant = {}): Promise<Compiled> {
-    this.session.compilerRuns++;
-    const run = await (this.probe?.run(command, variant.probe ?? {}) ?? runUnprobed(command, this.session));
+    const run = await runVariant(command, variant, this.probe, this.session);
     const output = succeeded(run.process) ? run.process.stdout.toString() : undefined;
     return { ...run, variant, output, crash: readCrash(run.process) };
   }

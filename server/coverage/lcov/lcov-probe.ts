@@ -50,7 +50,7 @@ class LcovProbe implements Probe {
     // The runner discards the counters of a command that names no place for them.
     const process = await this.session.runner.run(command);
     // A stack costs a run under gdb, so only the first failure, which is the one reported, gets it unasked.
-    if (!process.signal || this.hasSeenFailure) return probedRun(process, []);
+    if (!process.signal || request.bare || this.hasSeenFailure) return probedRun(process, []);
     this.hasSeenFailure = true;
     return probedRun(process, await this.replay(command, process));
   }
