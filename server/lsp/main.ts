@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { createConnection, ProposedFeatures, type CancellationToken } from 'vscode-languageserver/node';
 import { methods, type Answer, type Call, type CallEvent } from '../protocol/requests';
 import { removeAbandonedScratch } from '../storage/scratch';
-import { runInWorker } from './run-in-worker';
+import { workersOf } from './run-in-worker';
 
 const connection = createConnection(ProposedFeatures.all);
+const runInWorker = workersOf(join(__dirname, 'worker.js'));
 const shutdown = new AbortController();
 const running = new Set<Promise<Answer>>();
 
@@ -17,7 +18,7 @@ connection.onRequest(methods.run, (call: Call, token: CancellationToken) => {
   const cancel = new AbortController();
   if (token.isCancellationRequested) cancel.abort();
   token.onCancellationRequested(() => cancel.abort());
-  const answer = runInWorker(join(__dirname, 'worker.js'), call, {
+  const answer = runInWorker(call, {
     signal: AbortSignal.any([cancel.signal, shutdown.signal]),
     update: (update) => {
       const event: CallEvent = { id: call.id, update };

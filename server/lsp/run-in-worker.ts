@@ -12,13 +12,35 @@ export interface Caller {
 const cleanUpMilliseconds = 3000;
 
 /**
- * Gives one call a thread of its own, so that it can be cancelled in the middle of any computation, and so that its
- * memory and its failures end with it. Never rejects.
+ * Gives each call a thread of its own, so that it can be cancelled in the middle of any computation, and so that its
+ * memory and its failures end with it. The next call's thread loads its code ahead of time. A call never rejects.
  */
-export function runInWorker(script: string, call: Call, caller: Caller): Promise<Answer> {
-  if (caller.signal.aborted) return Promise.resolve({ status: 'cancelled' });
+export function workersOf(script: string): (call: Call, caller: Caller) => Promise<Answer> {
+  let waiting = startWorker(script);
+  return async (call, caller) => {
+    if (caller.signal.aborted) return { status: 'cancelled' };
+    const answer = runInWorker(waiting, call, caller);
+    waiting = startWorker(script);
+    return answer;
+  };
+}
+
+interface Started {
+  worker: Worker;
+  /** With the error that ended it, if any. */
+  ended: Promise<Error | undefined>;
+}
+
+function startWorker(script: string): Started {
   // Node would close a descriptor again that a socket has closed, when it may be another thread's.
-  const worker = new Worker(script, { workerData: call, trackUnmanagedFds: false });
+  const worker = new Worker(script, { trackUnmanagedFds: false });
+  worker.unref();
+  let failure: Error | undefined;
+  worker.on('error', (error: Error) => (failure ??= error));
+  return { worker, ended: new Promise((resolve) => worker.once('exit', () => resolve(failure))) };
+}
+
+async function runInWorker({ worker, ended }: Started, call: Call, caller: Caller): Promise<Answer> {
   const send = (message: ToWorker) => worker.postMessage(message);
   let answer: Answer | undefined;
   let deadline: NodeJS.Timeout | undefined;
@@ -40,17 +62,13 @@ export function runInWorker(script: string, call: Call, caller: Caller): Promise
       caller.update(message);
     }
   });
-  worker.on('error', (error: Error) => {
-    caller.update({ type: 'log', message: error.stack ?? messageOf(error) });
-    answer ??= { status: 'failed', message: messageOf(error) };
-  });
+  worker.ref();
+  send({ type: 'call', call });
 
-  return new Promise((resolve) => {
-    worker.once('exit', () => {
-      clearTimeout(deadline);
-      caller.signal.removeEventListener('abort', cancel);
-      if (caller.signal.aborted && answer?.status !== 'done') resolve({ status: 'cancelled' });
-      else resolve(answer ?? { status: 'failed', message: 'The analysis ended without an answer.' });
-    });
-  });
+  const error = await ended;
+  clearTimeout(deadline);
+  caller.signal.removeEventListener('abort', cancel);
+  if (error) caller.update({ type: 'log', message: error.stack ?? messageOf(error) });
+  if (caller.signal.aborted && answer?.status !== 'done') return { status: 'cancelled' };
+  return answer ?? { status: 'failed', message: error ? messageOf(error) : 'The analysis ended without an answer.' };
 }

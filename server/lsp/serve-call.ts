@@ -1,20 +1,23 @@
 import type { MessagePort } from 'node:worker_threads';
 import { Cancelled, FaultlineError, messageOf } from '../protocol/errors';
 import type { Host } from '../protocol/operations';
-import type { Answer, Update } from '../protocol/requests';
+import type { Answer, Call, Update } from '../protocol/requests';
 import { latestOnly } from './latest-only';
 import type { FromWorker, ToWorker } from './worker-messages';
 
-/** The worker's side of `runInWorker`: makes a host out of the port, does the work and posts its answer. */
-export async function serveCall(port: MessagePort, work: (host: Host) => unknown): Promise<void> {
+/** The worker's side of `workersOf`: waits for its call, does the work with the port as host, and posts the answer. */
+export async function serveCall(port: MessagePort, work: (call: Call, host: Host) => unknown): Promise<void> {
   const send = (message: FromWorker) => port.postMessage(message);
   const cancel = new AbortController();
   const questions: ((agreed: boolean) => void)[] = [];
-  port.on('message', (message: ToWorker) => {
-    if (message.type === 'confirmed') return questions[message.question]?.(message.agreed);
-    cancel.abort();
-    questions.forEach((reply) => reply(false));
-  });
+  const call = await new Promise<Call>((start) =>
+    port.on('message', (message: ToWorker) => {
+      if (message.type === 'call') return start(message.call);
+      if (message.type === 'confirmed') return questions[message.question]?.(message.agreed);
+      cancel.abort();
+      questions.forEach((reply) => reply(false));
+    }),
+  );
 
   const progress = latestOnly<Update>(250, send);
   const reports = latestOnly<Update>(250, send);
@@ -28,7 +31,7 @@ export async function serveCall(port: MessagePort, work: (host: Host) => unknown
 
   let answer: Answer;
   try {
-    answer = { status: 'done', value: await work(host) };
+    answer = { status: 'done', value: await work(call, host) };
   } catch (error) {
     // What was found before a stop is still worth showing.
     reports.flush();

@@ -1,6 +1,5 @@
-import { parentPort, workerData } from 'node:worker_threads';
-import type { Call } from '../protocol/requests';
+import { parentPort } from 'node:worker_threads';
 import { perform } from './operations';
 import { serveCall } from './serve-call';
 
-void serveCall(parentPort!, (host) => perform(workerData as Call, host));
+void serveCall(parentPort!, perform);

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { runInWorker } from '../../../server/lsp/run-in-worker';
+import { workersOf } from '../../../server/lsp/run-in-worker';
 import type { Update } from '../../../server/protocol/requests';
 
 const directory = mkdtempSync(join(tmpdir(), 'worker-'));
@@ -12,11 +12,10 @@ beforeAll(() => build({ entryPoints: [join(__dirname, 'sample-worker.ts')], outf
 afterAll(() => rmSync(directory, { recursive: true }));
 
 /** Runs one behaviour of the sample worker. It is cancelled as soon as it logs "busy". */
-async function run(behaviour: string) {
+async function run(behaviour: string, script = outfile) {
   const cancel = new AbortController();
   const updates: Update[] = [];
-  const answer = await runInWorker(
-    outfile,
+  const answer = await workersOf(script)(
     { id: 1, name: 'chooseToolchain', params: behaviour },
     {
       signal: cancel.signal,
@@ -40,6 +39,11 @@ it.each([
   ['spins', { status: 'cancelled' }],
 ])('answers for work that %s', async (behaviour, expected) => {
   expect((await run(behaviour)).answer).toEqual(expected);
+});
+
+it('answers when the worker could not load', async () => {
+  const { answer } = await run('asks', join(directory, 'missing.js'));
+  expect(answer).toEqual({ status: 'failed', message: expect.stringContaining('missing.js') });
 });
 
 it('thins out a flood of progress', async () => {

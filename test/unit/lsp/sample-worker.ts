@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { parentPort, workerData } from 'node:worker_threads';
+import { parentPort } from 'node:worker_threads';
 import { serveCall } from '../../../server/lsp/serve-call';
 import { Cancelled, FaultlineError } from '../../../server/protocol/errors';
 import type { Host } from '../../../server/protocol/operations';
@@ -28,4 +28,4 @@ const behaviours: Record<string, (host: Host) => unknown> = {
   },
 };
 
-void serveCall(parentPort!, behaviours[(workerData as { params: string }).params]!);
+void serveCall(parentPort!, ({ params }, host) => behaviours[params](host));
