@@ -12,6 +12,8 @@ import { ReportDraft } from './report-draft';
 import { reproduce, type Reproduction } from './reproduce';
 import { withSession, type Session } from './session';
 
+const hangSamples = 8;
+
 /** Lets the benchmark keep the evidence, and try other rankers, while the session is still open. */
 export type Inspector = (
   report: Report,
@@ -66,8 +68,10 @@ function rankerNamed(name: string): RankerName {
 }
 
 function failureStack({ oracle, compiled }: Reproduction) {
-  if (oracle.failure.kind === 'hang') return compiled.sampled().at(-1)?.frames ?? [];
-  return oracle.failure.kind === 'crash' ? compiled.finalStack() : [];
+  if (oracle.failure.kind !== 'hang') return oracle.failure.kind === 'crash' ? compiled.finalStack() : [];
+  // A sample ends where the chain of frames enters code that is not instrumented, which can be at once.
+  const latest = compiled.sampled().slice(-hangSamples);
+  return latest.toSorted((a, b) => a.frames.length - b.frames.length).at(-1)?.frames ?? [];
 }
 
 function noteMissingHeat(
