@@ -11,8 +11,8 @@ export class BlockSet {
     return block < this.flags.length && this.flags[block] === 1;
   }
 
-  filter(isWanted: (block: number) => boolean): Uint32Array {
-    return this.blocks.filter(isWanted);
+  notIn(other: BlockSet | undefined): Uint32Array {
+    return this.blocks.filter((block) => !other?.has(block));
   }
 
   [Symbol.iterator](): Iterator<number> {

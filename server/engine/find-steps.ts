@@ -2,7 +2,7 @@ import type { Focus, Verdict } from '../compilers/types';
 import type { RankerName } from '../protocol/operations';
 import { pruneAtRandom, testEachStep } from '../search/paper-variants';
 import { Random } from '../search/random';
-import type { Decision, SearchOptions, SearchResult } from '../search/step-search';
+import { without, type Decision, type SearchOptions, type SearchResult } from '../search/step-search';
 import { pruneFromTail } from '../search/tail-pruning';
 import type { Reproduction } from './reproduce';
 import type { Session } from './session';
@@ -41,7 +41,7 @@ export async function findSteps(
       decided += decision.steps.length;
       const total = trials.optional.length;
       session.host.progress({ stage, detail: `${decided} of ${total} steps`, fraction: decided / total });
-      listener.onDecision?.(decision, trials.known(decision.sequence.filter((id) => !decision.steps.includes(id))));
+      listener.onDecision?.(decision, trials.known(without(decision.sequence, decision.steps)));
     },
   });
 

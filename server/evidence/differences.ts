@@ -52,6 +52,5 @@ async function blocksOfGuiltySteps(investigation: Investigation): Promise<Uint8A
 }
 
 function onlyIn(run: Uint32Array, other: Uint32Array): number[] {
-  const shared = new BlockSet(other);
-  return [...run.filter((block) => !shared.has(block))];
+  return [...new BlockSet(run).notIn(new BlockSet(other))];
 }

@@ -26,7 +26,7 @@ export async function rankAsPaper(
   const rank = (scores: Parameters<typeof rankStatements>[0], runs: BlockSet[]) => {
     const executed = new Set<number>();
     runs.forEach((run, index) => {
-      for (const block of run.filter((block) => !runs[index - 1]?.has(block))) executed.add(block);
+      for (const block of run.notIn(runs[index - 1])) executed.add(block);
     });
     return rankStatements(scores, executed, (block) => map.locate(block));
   };

@@ -20,7 +20,7 @@ export type StatementScores = Map<number, StatementScore>;
 
 /** Statements that just one of the two runs executes. */
 export function coverageDifference({ failing, passing }: StepMutant): number[] {
-  return [...failing.filter((it) => !passing.has(it)), ...passing.filter((it) => !failing.has(it))];
+  return [...failing.notIn(passing), ...passing.notIn(failing)];
 }
 
 function bestOverMutants(mutants: StepMutant[], scoreOf: (differenceSize: number) => number): StatementScores {

@@ -1,5 +1,6 @@
 import { StepTrials } from '../../engine/step-trials';
 import { crashOracle } from '../../oracles/crash';
+import { without } from '../../search/step-search';
 import { pruneFromTail } from '../../search/tail-pruning';
 import type { Focus, Oracle, Pruned, StepFinding } from '../types';
 import { runningPass } from './crash';
@@ -62,7 +63,7 @@ async function searchPasses(subject: GccSubject, oracle: Oracle): Promise<PassSe
   const { kept, causal } = await pruneFromTail(trials.optional, trials.trySteps, {
     jobs: runner.jobs,
     onDecision({ steps, outcome, sequence }) {
-      const summary = trials.known(sequence.filter((id) => !steps.includes(id)))?.summary ?? '';
+      const summary = trials.known(without(sequence, steps))?.summary ?? '';
       findings.push({ steps, outcome, summary });
     },
   });
