@@ -9,7 +9,7 @@ const startsProcesses = {
 const editor = { group: ['vscode', '**/extension/**', '**/webview/**'], message: 'The server knows no editor.' };
 const serverInternals = { regex: '/server/(?!protocol/)', message: 'Only server/protocol is shared.' };
 const inputOutput = {
-  regex: '^node:|/(process|toolchain|compilers|engine|oracles)/',
+  regex: '^node:|/(process|toolchain|compilers|engine|judges)/',
   message: 'This code takes and returns plain data.',
 };
 const doors = { regex: '\\.\\./(cli|lsp)/', message: 'Nothing depends on the command line or the language server.' };

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { compilerNamed } from '../compilers';
-import { recheck } from '../engine/recheck';
+import { recheck } from './recheck';
 import { FaultlineError } from '../protocol/errors';
 import type { CheckFixRequest, FixResult, Host } from '../protocol/operations';
 import { readCandidates } from '../reproducer';

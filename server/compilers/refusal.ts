@@ -1,4 +1,4 @@
-import type { Session } from '../engine/session';
+import type { Session } from '../session';
 import { FaultlineError } from '../protocol/errors';
 import type { Compiled } from './types';
 

@@ -1,6 +1,6 @@
 import type { Probe, ProbedRun } from '../coverage/types';
 import { runUnprobed } from '../coverage/unprobed';
-import type { Session } from '../engine/session';
+import type { Session } from '../session';
 import type { Command } from '../process/runner';
 import type { Variant } from './types';
 

@@ -1,5 +1,5 @@
 import type { Probe, ProbedRun, ProbeRequest } from '../coverage/types';
-import type { Session } from '../engine/session';
+import type { Session } from '../session';
 import type { Command } from '../process/runner';
 import type { StepDiff } from '../protocol/operations';
 import type { CompilerName, Failure, Frame, Outcome } from '../protocol/report';

@@ -1,4 +1,4 @@
-import type { Session } from '../engine/session';
+import type { Session } from '../session';
 import type { Command } from '../process/runner';
 import type { BlockMap } from './block-map';
 import { stackKinds, takeRuntimeLog } from './runtime-log';

@@ -1,9 +1,12 @@
-import type { Session } from '../engine/session';
-import type { Tool } from '../toolchain/types';
+import type { Session } from '../session';
 import { BlockMap } from './block-map';
 import { BlockProbe } from './block-probe';
 import { openLcovProbe } from './lcov/lcov-probe';
-import type { Probe } from './types';
+import type { Instrumentation, Probe } from './types';
+
+interface Tool {
+  instrumentation?: Instrumentation;
+}
 
 const opened = new WeakMap<Session, Map<Tool, Promise<Probe | undefined>>>();
 

@@ -1,5 +1,23 @@
 import type { Command, ProcessResult } from '../process/runner';
 
+/** How a tool's runs can be measured. `probes.ts` opens a probe for each kind. */
+export type Instrumentation =
+  | {
+      /** Built by us, with the runtime. */
+      kind: 'blocks';
+      /** Written by `writeBlockMap`. */
+      mapFile: string;
+    }
+  | {
+      /** The user's own coverage build, read through lcov tracefiles. */
+      kind: 'llvm-cov' | 'gcov';
+      /** The executable, and then any shared libraries that hold counters. */
+      binaries: string[];
+      buildDirectory: string;
+      /** Only files under it are ranked. */
+      sourceRoot: string;
+    };
+
 /** A function of the compiler. Lambdas and template instances are part of the function that holds their text. */
 export interface SourceFunction {
   name: string;

@@ -5,7 +5,7 @@ import { Random } from '../search/random';
 import { without, type Decision, type SearchOptions, type SearchResult } from '../search/step-search';
 import { pruneFromTail } from '../search/tail-pruning';
 import type { Reproduction } from './reproduce';
-import type { Session } from './session';
+import type { Session } from '../session';
 import { StepTrials } from './step-trials';
 
 export interface FoundSteps {

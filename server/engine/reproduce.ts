@@ -2,8 +2,8 @@ import { access, constants } from 'node:fs/promises';
 import { compilerNamed } from '../compilers';
 import { isRefusal, refusal } from '../compilers/refusal';
 import type { Compiled, Oracle, Subject } from '../compilers/types';
-import { detectCompilerFailure, detectWrongCode } from '../oracles';
-import type { Detection } from '../oracles/detector';
+import { detectCompilerFailure, detectWrongCode } from '../judges';
+import type { Detection } from '../judges/detector';
 import { FaultlineError } from '../protocol/errors';
 import type { IsolateRequest } from '../protocol/operations';
 import { joinWords } from '../protocol/shell-words';
@@ -11,7 +11,7 @@ import { readCandidates } from '../reproducer';
 import type { Reproducer } from '../reproducer/types';
 import { resolveToolchain } from '../toolchain';
 import type { Toolchain } from '../toolchain/types';
-import type { Session } from './session';
+import type { Session } from '../session';
 
 /** One candidate under one set of flags, compiled once. */
 export interface Attempt {

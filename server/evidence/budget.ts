@@ -1,6 +1,6 @@
 import type { Compiled, Focus } from '../compilers/types';
 import type { Probe } from '../coverage/types';
-import type { Session } from '../engine/session';
+import type { Session } from '../session';
 
 const usualTrials = 400;
 // Reading one run of an lcov build takes seconds.

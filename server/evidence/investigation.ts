@@ -1,7 +1,7 @@
 import type { Compiled, Focus } from '../compilers/types';
 import type { Coverage, Location, Probe, ProbeRequest, StackFrame } from '../coverage/types';
 import type { FoundSteps } from '../engine/find-steps';
-import type { Session } from '../engine/session';
+import type { Session } from '../session';
 import type { BlockFlags, Observations, ObservedStack } from '../ranking/observations';
 import { Random } from '../search/random';
 import type { Toolchain } from '../toolchain/types';

@@ -1,6 +1,6 @@
 import { BlockSet } from '../coverage/block-set';
 import type { FoundSteps } from '../engine/find-steps';
-import type { Session } from '../engine/session';
+import type { Session } from '../session';
 import type { StepTrials } from '../engine/step-trials';
 import type { RankerName } from '../protocol/operations';
 import { compscanScores, metallaxisScores, ochiaiScores, rankStatements, type StepMutant } from '../ranking/compscan';

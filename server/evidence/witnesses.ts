@@ -1,6 +1,6 @@
 import type { Focus, Witness } from '../compilers/types';
 import type { Coverage, ProbeRequest } from '../coverage/types';
-import type { Session } from '../engine/session';
+import type { Session } from '../session';
 import type { Outcome } from '../protocol/report';
 import type { Random } from '../search/random';
 import type { EvidenceSource } from './investigation';

@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads';
-import { perform } from './operations';
+import { perform } from '../api';
 import { serveCall } from './serve-call';
 
 void serveCall(parentPort!, perform);

@@ -1,10 +1,10 @@
-import { countLines } from '../compilers/llvm/ir-text';
+import { countLines } from '../ir/text';
 import { findLlvmReduce } from '../compilers/llvm/llvm-reduce';
 import type { Oracle } from '../compilers/types';
 import { findSteps } from '../engine/find-steps';
 import { reproduce } from '../engine/reproduce';
-import { withSession } from '../engine/session';
-import { withoutAliasTypes } from '../oracles/alive-tv';
+import { withSession } from '../session';
+import { withoutAliasTypes } from '../judges/refinement/alive-tv';
 import { FaultlineError } from '../protocol/errors';
 import type { Host, IsolateRequest, Reduction } from '../protocol/operations';
 import { readCandidates } from '../reproducer';

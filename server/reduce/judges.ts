@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import type { Oracle, Subject } from '../compilers/types';
-import type { Session } from '../engine/session';
-import { findAliveTv } from '../oracles/alive-tv';
-import { refinementOf } from '../oracles/refinement';
-import { runProgram } from '../oracles/run-program';
+import type { Session } from '../session';
+import { findAliveTv } from '../judges/refinement/alive-tv';
+import { refinementOf } from '../judges/refinement';
+import { runProgram } from '../judges/run-program';
 import { describeEnd } from '../process/runner';
 import { countHazards } from './ir-text';
 

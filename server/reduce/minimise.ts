@@ -1,7 +1,7 @@
-import { countLines, withoutOrigin } from '../compilers/llvm/ir-text';
+import { countLines, withoutOrigin } from '../ir/text';
 import { reduceFully } from '../compilers/llvm/llvm-reduce';
 import { LlvmTool, type Context } from '../compilers/llvm/tools';
-import { withoutAliasTypes } from '../oracles/alive-tv';
+import { withoutAliasTypes } from '../judges/refinement/alive-tv';
 import { tidyingEdits, withoutAttributeGroups, withoutTriple } from './ir-text';
 import type { Judge } from './judges';
 import { shortenCommand } from './shorter-commands';

@@ -1,22 +1,5 @@
+import type { Instrumentation } from '../coverage/types';
 import type { ToolchainInfo } from '../protocol/operations';
-
-/** How a tool's runs can be measured. `server/coverage/probes.ts` opens a probe for each kind. */
-export type Instrumentation =
-  | {
-      /** Built by us, with the runtime. */
-      kind: 'blocks';
-      /** Written by `writeBlockMap`. */
-      mapFile: string;
-    }
-  | {
-      /** The user's own coverage build, read through lcov tracefiles. */
-      kind: 'llvm-cov' | 'gcov';
-      /** The executable, and then any shared libraries that hold counters. */
-      binaries: string[];
-      buildDirectory: string;
-      /** Only files under it are ranked. */
-      sourceRoot: string;
-    };
 
 export interface Tool {
   path: string;

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { reproduce } from '../../server/engine/reproduce';
-import { withSession } from '../../server/engine/session';
+import { withSession } from '../../server/session';
 import { groupBy } from '../../server/ranking/types';
 import { resolveToolchain } from '../../server/toolchain';
 import { quietHost, withRequest, type Case } from './corpus';

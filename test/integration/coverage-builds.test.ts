@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { openProbe } from '../../server/coverage/probes';
 import type { Probe, ProbedRun, ProbeRequest } from '../../server/coverage/types';
-import { withSession, type Session } from '../../server/engine/session';
+import { withSession, type Session } from '../../server/session';
 import type { Tool } from '../../server/toolchain/types';
 
 const root = mkdtempSync(join(tmpdir(), 'coverage builds '));

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { isolate } from '../../server/engine/isolate';
-import { debugCommand, stepDiff } from '../../server/engine/replay';
+import { isolate } from '../../server/isolate';
+import { debugCommand, stepDiff } from '../../server/replay';
 import type { Host, IsolateRequest } from '../../server/protocol/operations';
 import type { Report } from '../../server/protocol/report';
 import { prepare } from '../../server/toolchain';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { llvm } from '../../server/compilers/llvm';
-import { withSession } from '../../server/engine/session';
+import { withSession } from '../../server/session';
 import { resolveToolchain } from '../../server/toolchain';
 import { isolateReport } from '../support/cli';
 

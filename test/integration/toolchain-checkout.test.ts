@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { withSession } from '../../server/engine/session';
+import { withSession } from '../../server/session';
 import { openProbe } from '../../server/coverage/probes';
 import {
   chooseToolchain,

@@ -20,7 +20,7 @@ export function addBatch(program: Command, flags: string[]): Command {
   return addIsolateOptions(command).action(
     async (directory: string, options: IsolateOptions & { shard?: Shard; retry?: boolean }) => {
       const { runBatch } = await import('../../batch/run');
-      const { isolate } = await import('../../engine/isolate');
+      const { isolate } = await import('../../isolate');
       const { output, shard, retry } = options;
       const request = { directory, resultsDirectory: output, shard, retry, options: toRequest(options, flags) };
       printSummary(await withHost(options, (host) => runBatch(request, host, isolate)), options.json);

@@ -15,7 +15,7 @@ export function addIsolate(program: Command, flags: string[]): Command {
     .option('-o, --output <file>', 'also save the report as JSON')
     .action(async (file: string, options: IsolateOptions) => {
       const request = await requestFor(file, options, flags);
-      const { isolate } = await import('../../engine/isolate');
+      const { isolate } = await import('../../isolate');
       const report = await withHost(options, (host) => isolate(request, host));
       if (options.json) printDocument(toJson(report));
       else print(reportText(report));

@@ -17,7 +17,7 @@ export function addReduce(program: Command, flags: string[]): Command {
     .action(async (file: string, options: IsolateOptions & { markdown?: boolean }) => {
       const request = await requestFor(file, options, flags);
       const { reduce } = await import('../../reduce');
-      const { isolate } = await import('../../engine/isolate');
+      const { isolate } = await import('../../isolate');
       const { reduction, report } = await withHost(options, async (host) => ({
         reduction: await reduce(request, host),
         report: options.markdown ? await isolate(request, host) : undefined,

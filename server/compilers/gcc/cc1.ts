@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { openProbe } from '../../coverage/probes';
 import type { Probe } from '../../coverage/types';
 import { runUnprobed } from '../../coverage/unprobed';
-import type { Session } from '../../engine/session';
+import type { Session } from '../../session';
 import { succeeded, type Command } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import { splitWords } from '../../protocol/shell-words';

@@ -1,5 +1,5 @@
 import { StepTrials } from '../../engine/step-trials';
-import { crashOracle } from '../../oracles/crash';
+import { crashOracle } from '../../judges/crash';
 import { without } from '../../search/step-search';
 import { pruneFromTail } from '../../search/tail-pruning';
 import type { Focus, Oracle, Pruned, StepFinding } from '../types';

@@ -4,7 +4,7 @@ import { isRefusal, refusal } from '../refusal';
 import type { Compiled, Oracle, StepInfo, Subject, Variant } from '../types';
 import { stageFlags } from './clang-flags';
 import { DriverSubject, type ClangCommand } from './driver-subject';
-import { withoutOrigin } from './ir-text';
+import { withoutOrigin } from '../../ir/text';
 import { definesMain, linkAssembly } from './link';
 import { LlcSubject, setUpLlc, type LlcSetup } from './llc-subject';
 import { OptSubject } from './opt-subject';

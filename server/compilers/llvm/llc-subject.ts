@@ -6,7 +6,7 @@ import type { Compiled, Focus, Oracle, Pruned, Subject, Variant } from '../types
 import { isInstructionSelection, listCodegenSteps, type CodegenStep } from './codegen-steps';
 import { countersFor, eventLimitFlags, hasCounterRanges, passRunCounter, passRuns } from './counters';
 import { runningPass } from './crash';
-import { irWitnesses } from './ir-edits';
+import { irWitnesses } from '../../ir/edits';
 import { definesMain, hostArchitecture, linkAssembly, tripleOf } from './link';
 import { asComment } from './opt-subject';
 import { targetTests } from './regression-tests';

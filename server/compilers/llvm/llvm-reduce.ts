@@ -1,8 +1,8 @@
-import { memoByText } from '../../oracles/memo';
+import { memoByText } from '../../storage/memo';
 import { describeEnd, Runner, succeeded } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import type { Toolchain } from '../../toolchain/types';
-import { countLines, withoutOrigin } from './ir-text';
+import { countLines, withoutOrigin } from '../../ir/text';
 import { openTestBridge } from './test-bridge';
 import type { Context } from './tools';
 

@@ -1,4 +1,4 @@
-import { crashOracle } from '../../oracles/crash';
+import { crashOracle } from '../../judges/crash';
 import type { Focus, Oracle, Pruned } from '../types';
 import { isVerifierFailure } from './crash';
 import type { OptSubject } from './opt-subject';

@@ -2,7 +2,7 @@ import { constants, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { Session } from '../../engine/session';
+import type { Session } from '../../session';
 
 // llvm-reduce runs its test thousands of times, so the test only hands the candidate's path to us and waits.
 const script = `printf '%s\\n' "$2" > "$1/questions" && read -r status < "$1/answers" && exit "$status"\n`;

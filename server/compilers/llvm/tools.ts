@@ -1,6 +1,6 @@
 import { openProbe } from '../../coverage/probes';
 import type { Probe } from '../../coverage/types';
-import type { Session } from '../../engine/session';
+import type { Session } from '../../session';
 import { succeeded, type Command } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import type { Tool, Toolchain } from '../../toolchain/types';

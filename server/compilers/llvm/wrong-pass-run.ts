@@ -1,5 +1,5 @@
-import { checkRefinement, findAliveTv, withoutUnsupported } from '../../oracles/alive-tv';
-import { refinementOf } from '../../oracles/refinement';
+import { checkRefinement, findAliveTv, withoutUnsupported } from '../../judges/refinement/alive-tv';
+import { refinementOf } from '../../judges/refinement';
 import type { Focus } from '../types';
 import { passRunCounter, passRuns } from './counters';
 import type { OptSubject } from './opt-subject';

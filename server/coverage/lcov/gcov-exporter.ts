@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Session } from '../../engine/session';
+import type { Session } from '../../session';
 import { FaultlineError } from '../../protocol/errors';
 import { findReader, readSection } from './build-facts';
 import { readGcovIntermediate, readGcovJson } from './gcov-formats';

@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Session } from '../../engine/session';
+import type { Session } from '../../session';
 import { findProgram } from '../../process/find-program';
 import type { Command } from '../../process/runner';
 import type { Scratch } from '../../storage/scratch';

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Session } from '../../engine/session';
+import type { Session } from '../../session';
 import { findProgram } from '../../process/find-program';
 import { FaultlineError } from '../../protocol/errors';
 import { plainFunctionName } from '../function-name';

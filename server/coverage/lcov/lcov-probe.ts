@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import type { Session } from '../../engine/session';
+import type { Session } from '../../session';
 import { findProgram } from '../../process/find-program';
 import type { Command, ProcessResult } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Session } from '../../engine/session';
+import type { Session } from '../../session';
 import { FaultlineError } from '../../protocol/errors';
 import { cacheDirectory, sha256, writeAtomically } from '../../storage/cache';
 import type { CodeMap, Location, SourceFunction, StackFrame } from '../types';

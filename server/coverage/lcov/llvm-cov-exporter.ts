@@ -1,6 +1,6 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Session } from '../../engine/session';
+import type { Session } from '../../session';
 import { describeEnd, succeeded } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import { findReader } from './build-facts';

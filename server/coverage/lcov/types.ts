@@ -1,4 +1,4 @@
-import type { Instrumentation } from '../../toolchain/types';
+import type { Instrumentation } from '../types';
 
 export type CoverageBuild = Extract<Instrumentation, { kind: 'llvm-cov' | 'gcov' }>;
 

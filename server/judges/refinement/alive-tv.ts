@@ -1,6 +1,6 @@
-import type { Session } from '../engine/session';
-import { findProgram } from '../process/find-program';
-import { FaultlineError } from '../protocol/errors';
+import type { Session } from '../../session';
+import { findProgram } from '../../process/find-program';
+import { FaultlineError } from '../../protocol/errors';
 
 export type Refinement =
   | { result: 'correct' }

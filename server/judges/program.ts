@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from 'node:fs';
 import type { Subject, Verdict } from '../compilers/types';
-import type { Session } from '../engine/session';
+import type { Session } from '../session';
 import { describeEnd, type ProcessResult } from '../process/runner';
 import { excerpt, outputOracle, type Detector } from './detector';
-import { memoByText } from './memo';
+import { memoByText } from '../storage/memo';
 import { runProgram } from './run-program';
 
 /** Without `end`, any exit status will do. */

@@ -1,5 +1,5 @@
 import { readFileSync, rmSync } from 'node:fs';
-import type { Session } from '../engine/session';
+import type { Session } from '../session';
 import type { Limits } from '../process/limits';
 import type { ProcessResult } from '../process/runner';
 

@@ -1,4 +1,4 @@
-import { sha256 } from '../storage/cache';
+import { sha256 } from './cache';
 
 /** Remembers answers by the texts asked about. Many trials give the same output, and one verdict serves them all. */
 export function memoByText<T>(): (texts: (string | undefined)[], compute: () => Promise<T>) => Promise<T> {

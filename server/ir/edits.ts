@@ -1,6 +1,6 @@
-import type { Random } from '../../search/random';
-import type { Witness } from '../types';
-import { firstClassType, localName, readInstructions, renamed, type Instruction } from './ir-text';
+import type { Random } from '../search/random';
+import type { Witness } from '../compilers/types';
+import { firstClassType, localName, readInstructions, renamed, type Instruction } from './text';
 
 interface Edit {
   description: string;

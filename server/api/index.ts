@@ -1,6 +1,6 @@
 import { checkFix } from '../checkfix';
-import { isolate } from '../engine/isolate';
-import { debugCommand, stepDiff } from '../engine/replay';
+import { isolate } from '../isolate';
+import { debugCommand, stepDiff } from '../replay';
 import type { Host } from '../protocol/operations';
 import type { Call, OperationName, ParamsOf, ResultOf } from '../protocol/requests';
 import { reduce } from '../reduce';

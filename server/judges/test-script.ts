@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { Subject, Verdict } from '../compilers/types';
 import { describeEnd, succeeded } from '../process/runner';
 import { excerpt, outputOracle, type Detector } from './detector';
-import { memoByText } from './memo';
+import { memoByText } from '../storage/memo';
 
 /** The user's script gets the compiler's output as its argument, and exits with 0 while the failure is there. */
 export const detectByScript: Detector = async (subject, { output }, session) => {

@@ -1,8 +1,8 @@
-import type { Subject, Verdict } from '../compilers/types';
-import type { Session } from '../engine/session';
+import type { Subject, Verdict } from '../../compilers/types';
+import type { Session } from '../../session';
 import { checkRefinement, findAliveTv, missingAliveTv, withoutUnsupported } from './alive-tv';
-import { excerpt, outputOracle, type Detection, type Detector } from './detector';
-import { memoByText } from './memo';
+import { excerpt, outputOracle, type Detection, type Detector } from '../detector';
+import { memoByText } from '../../storage/memo';
 
 /** Wrong IR shows as output that Alive2 finds not to refine the input. */
 export const detectWrongIr: Detector = async (subject, { output }, session) => {

@@ -7,7 +7,7 @@ import type { Report } from '../protocol/report';
 import { safeFlags } from '../reproducer/flags';
 import { cacheDirectory, writeAtomically } from '../storage/cache';
 import { listToolchains, resolveToolchain } from '../toolchain';
-import { withSession, type Session } from './session';
+import { withSession, type Session } from '../session';
 
 /** The code before and after a step. Causal steps are shown in the pruned sequence, and the others in the whole one. */
 export function stepDiff(report: Report, stepId: number, options: RunOptions, host: Host): Promise<StepDiff> {

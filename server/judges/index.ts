@@ -1,5 +1,5 @@
 import type { Compiled, Subject } from '../compilers/types';
-import type { Session } from '../engine/session';
+import type { Session } from '../session';
 import { detectCrash } from './crash';
 import type { Detection } from './detector';
 import { detectHang } from './hang';

@@ -5,9 +5,9 @@ import { FaultlineError } from '../protocol/errors';
 import type { FixResult, Host, IsolateRequest } from '../protocol/operations';
 import { Random } from '../search/random';
 import type { Toolchain } from '../toolchain/types';
-import { findSteps } from './find-steps';
-import { reproduce } from './reproduce';
-import { withSession, type Session } from './session';
+import { findSteps } from '../engine/find-steps';
+import { reproduce } from '../engine/reproduce';
+import { withSession, type Session } from '../session';
 
 export interface Recheck extends Required<Pick<FixResult, 'reproducer' | 'witnesses' | 'notes'>> {
   guiltySteps: string[];

@@ -1,5 +1,5 @@
 import type { Compiled, Oracle, Subject, Verdict } from '../compilers/types';
-import type { Session } from '../engine/session';
+import type { Session } from '../session';
 import { describeEnd } from '../process/runner';
 import type { Failure } from '../protocol/report';
 

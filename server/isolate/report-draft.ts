@@ -3,9 +3,9 @@ import type { CodeMap, StackFrame } from '../coverage/types';
 import { schemaVersion, type Report, type Step } from '../protocol/report';
 import type { Ranking } from '../ranking/types';
 import type { Decision } from '../search/step-search';
-import type { Reproduction } from './reproduce';
-import type { Session } from './session';
-import type { StepTrials } from './step-trials';
+import type { Reproduction } from '../engine/reproduce';
+import type { Session } from '../session';
+import type { StepTrials } from '../engine/step-trials';
 
 const longestStack = 40;
 

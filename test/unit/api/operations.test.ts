@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { detect } from '../../../server/lsp/detect';
-import { requestFromReport } from '../../../server/lsp/request-from-report';
+import { detect } from '../../../server/api/detect';
+import { requestFromReport } from '../../../server/api/request-from-report';
 import { sampleReport } from '../extension/sample-report';
 
 const { text } = sampleReport().reproducer;

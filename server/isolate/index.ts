@@ -7,10 +7,10 @@ import type { Report } from '../protocol/report';
 import { rankByEvidence } from '../ranking/default-ranker';
 import type { Observations } from '../ranking/observations';
 import { passingLengths } from '../ranking/types';
-import { findSteps, type FoundSteps } from './find-steps';
+import { findSteps, type FoundSteps } from '../engine/find-steps';
 import { ReportDraft } from './report-draft';
-import { reproduce, type Reproduction } from './reproduce';
-import { withSession, type Session } from './session';
+import { reproduce, type Reproduction } from '../engine/reproduce';
+import { withSession, type Session } from '../session';
 
 const hangSamples = 8;
 
