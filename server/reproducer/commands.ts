@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 import { FaultlineError, messageOf } from '../protocol/errors';
 import type { CompilerName } from '../protocol/report';
+import { parseShellLine, type SimpleCommand } from '../protocol/shell-words';
 import { looksLikeInput } from './flags';
 import { limits } from './limits';
-import { parseShellLine, type SimpleCommand } from './shell-line';
 
 /** A compiler command as the reporter wrote it. Its words are not screened yet. */
 export interface FoundCommand {
@@ -53,11 +53,11 @@ function unwrap(words: string[]): string[] {
 /** The compiler commands in one line. Prose that merely starts with a compiler's name gives none. */
 export function commandsInLine(line: string, origin: string): FoundCommand[] {
   if (!/opt|llc|clang|cc|g\+\+/i.test(line)) return [];
-  // Word processors and web pages bend quotes and dashes.
+  // Word processors and web pages bend quotes and dashes. The numbers are those of Windows-1252.
   const plain = stripVTControlCharacters(line)
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .replace(/(?<=\s)[–—−](?=\w)/g, '-');
+    .replace(/[‘’\x91\x92]/g, "'")
+    .replace(/[“”\x93\x94]/g, '"')
+    .replace(/(?<=\s)[–—−\x96\x97](?=\w)/g, '-');
   try {
     if (plain.length > limits.commandCharacters) {
       throw new FaultlineError('bad-input', `It is longer than ${limits.commandCharacters} characters.`);

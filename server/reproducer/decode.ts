@@ -1,5 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
+import iconv from 'iconv-lite';
+import { chardet } from 'jschardet';
 import { FaultlineError, messageOf } from '../protocol/errors';
 import { limits, tooLarge } from './limits';
 
@@ -25,37 +26,43 @@ export function isBitcode(bytes: Buffer): boolean {
   return ['4243c0de', 'dec0170b'].includes(bytes.toString('hex', 0, 4));
 }
 
-/** The text of a file in any usual encoding, with line feeds. */
+export interface Decoded {
+  /** With line feeds. */
+  text: string;
+  /** Turns a part of the text back into the file's own bytes. No compiler reads UTF-16, so that gives UTF-8. */
+  encoding: 'utf8' | 'latin1';
+}
+
+/** Latin-1 stands for every other encoding, since it gives each byte back as it was. */
+const detection = {
+  includeEncodings: ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'latin-1'],
+  noMatchEncoding: 'latin-1',
+  maxBytes: limits.inputBytes,
+};
+
 export function decodeText(bytes: Buffer, name: string): string {
+  return decode(bytes, name).text;
+}
+
+export function decode(bytes: Buffer, name: string): Decoded {
   if (/^(1f8b|504b0304|fd377a58|28b52ffd)/.test(bytes.toString('hex', 0, 4))) {
     throw new FaultlineError('bad-input', `${name} is a compressed archive. Unpack it, and isolate the file inside.`);
   }
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+  const encoding = chardet.detect(bytes, detection).encoding;
+  const text = iconv.decode(bytes, encoding ?? 'latin1');
   // A fuzzer's C may hold a stray NUL, but no text starts with one.
   if (text.slice(0, 32).includes('\0')) {
     throw new FaultlineError('bad-input', `${name} is neither text nor LLVM bitcode. Give the source or the IR.`);
   }
-  return normalizeText(text);
+  return { text: normalizeText(text), encoding: /^utf/i.test(encoding ?? '') ? 'utf8' : 'latin1' };
 }
 
 export function normalizeText(text: string): string {
   return (
     (text.endsWith('\x1a') ? text.slice(0, -1) : text)
-      .replace(/^\uFEFF+/, '')
+      .replace(/^(\uFEFF|\xEF\xBB\xBF)+/, '')
       .replace(/\r\r?\n?/g, (ending) => (ending === '\r\r' ? '\n\n' : '\n'))
       // Web pages indent with no-break spaces.
       .replace(/^[ \u00a0]+/gm, (indent) => ' '.repeat(indent.length))
   );
-}
-
-function encodingOf(bytes: Buffer): string {
-  const mark = bytes.toString('hex', 0, 2);
-  if (mark === 'fffe') return 'utf-16le';
-  if (mark === 'feff') return 'utf-16be';
-  // Without a mark, UTF-16 shows in the zero half of each ASCII character.
-  const start = bytes.subarray(0, 256);
-  const zeros = (parity: number) => start.filter((byte, index) => byte === 0 && index % 2 === parity).length;
-  if (zeros(1) > start.length / 4) return 'utf-16le';
-  if (zeros(0) > start.length / 4) return 'utf-16be';
-  return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
 }

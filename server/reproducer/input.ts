@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { FaultlineError } from '../protocol/errors';
 import type { Language } from '../protocol/report';
 import { numberLines } from './comments';
-import { decodeText, isBitcode, readInputFile } from './decode';
+import { decode, decodeText, isBitcode, readInputFile } from './decode';
 import { textSource, type Findings, type FoundSource } from './findings';
 import { extensionOf, languageOfName, languageOfText } from './language';
 import { limits, tooLarge } from './limits';
@@ -24,10 +24,11 @@ const codeFence = /^[ >]{0,8}(```|~~~[a-z+]*$)/m;
 export async function readFindings(input: Input): Promise<Findings> {
   const { name, bytes, directory } = input;
   if (isBitcode(bytes)) return { sources: [bitcodeSource(name, bytes)], commands: [] };
-  const text = decodeText(bytes, name);
+  const { text, encoding } = decode(bytes, name);
   if (!text.trim()) throw new FaultlineError('bad-input', `${name} is empty. Give a reproducer's IR or source.`);
 
   const findings = await readText(text, input);
+  for (const source of findings.sources) source.content = Buffer.from(source.content.toString(), encoding);
   if (findings.sources.length === 0 && directory) findings.sources = await sourcesBeside(findings, directory);
   if (findings.sources.length > 0) return findings;
   const wanted = findings.commands.flatMap(({ inputs }) => inputs).find((file) => languageOfName(file));
@@ -54,7 +55,7 @@ async function readText(text: string, { name, directory }: Input): Promise<Findi
     return (await import('./apr')).readAprEntry(unfenced, name);
   }
   // A log of a terminal holds its colours.
-  return readLooseText(stripVTControlCharacters(text), name, named);
+  return readLooseText(isColoured(text) ? stripVTControlCharacters(text) : text, name, named);
 }
 
 /** Saved from a terminal. An escape within quotes is the program's own data. */
@@ -116,13 +117,13 @@ async function sourcesBeside({ commands }: Findings, directory: string): Promise
     if (isBitcode(bytes)) {
       sources.push({ ...bitcodeSource(name, bytes), path, origin: name });
     } else {
-      const text = decodeText(bytes, name);
+      const { text, encoding } = decode(bytes, name);
       const language = languageOfName(name, text)!;
       const source = textSource(text, language === 'bc' ? textInBitcodeFile(text, name) : language, {
         name,
         origin: name,
       });
-      sources.push({ ...source, path, commands: [] });
+      sources.push({ ...source, content: Buffer.from(text, encoding), path, commands: [] });
     }
     // Later commands mostly read what earlier ones wrote.
     if (sources.length === 8) break;

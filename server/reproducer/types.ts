@@ -4,7 +4,7 @@ import type { CompilerName, Language } from '../protocol/report';
 export interface Reproducer {
   name: string;
   language: Language;
-  /** UTF-8 with line feeds, or bitcode. */
+  /** Bitcode, or text with line feeds in the file's own encoding, which need not be UTF-8. */
   content: Buffer;
   compiler: CompilerName;
   /** Safe flags without the program, the input or any output option. Undefined where none were found. */

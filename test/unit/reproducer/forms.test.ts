@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { readCandidates } from '../../../server/reproducer';
 import type { Reproducer } from '../../../server/reproducer/types';
-import { cForms, crashScript, irForms } from '../../support/input-forms';
+import { cForms, crashScript, irForms, type Form } from '../../support/input-forms';
 import { c, candidatesOf, commandsOf, ir } from './support';
 
 const withoutComments = (text: string) =>
@@ -59,6 +59,24 @@ test("a terminal's colours are removed from a source, and escapes in its strings
   expect(await candidatesOf({ 'a.ll': coloured })).toMatchObject([{ content: Buffer.from(ir) }]);
   const printing = `const char *red = "\x1b[31m";\n${c}`;
   expect(await candidatesOf({ 'a.c': printing })).toMatchObject([{ content: Buffer.from(printing) }]);
+});
+
+test.each([
+  ['Latin-1', 'e9'],
+  ['Shift-JIS', '8140955c8ea69b41'],
+  ['UTF-8', 'c3a9'],
+  ['UTF-8 and Latin-1 mixed', 'c3a9e28099e9'],
+])('a string in %s keeps its bytes', async (_, hex) => {
+  const content = Buffer.concat([Buffer.from('char *s = "'), Buffer.from(hex, 'hex'), Buffer.from(`";\n${c}`)]);
+  const within = (before: string, after: string) => Buffer.concat([Buffer.from(before), content, Buffer.from(after)]);
+  for (const files of [
+    { 'a.c': content },
+    { 'a.c': within('\uFEFF', '') },
+    { 'run.sh': 'clang -O2 a.c\n', 'a.c': content },
+    { 'issue.md': within('```c\n', '```\n') },
+  ] as Form['files'][]) {
+    expect(await candidatesOf(files)).toMatchObject([{ content }]);
+  }
 });
 
 test('bitcode is known by its content, and kept byte for byte', async () => {

@@ -2,11 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FaultlineError } from '../../../server/protocol/errors';
 import { compilerNames } from '../../../server/protocol/report';
-import { joinWords, splitWords } from '../../../server/protocol/shell-words';
+import { joinWords, parseShellLine, splitWords } from '../../../server/protocol/shell-words';
 import { compilersFor, readCandidates } from '../../../server/reproducer';
 import { decodeText } from '../../../server/reproducer/decode';
 import { safeFlags } from '../../../server/reproducer/flags';
-import { parseShellLine } from '../../../server/reproducer/shell-line';
 import { cForms, irForms } from '../../support/input-forms';
 import { c, ir } from './support';
 
@@ -28,7 +27,7 @@ async function unlessRefused<T>(read: () => T | Promise<T>): Promise<T | undefin
   }
 }
 
-test('quoted words come back from both parsers unchanged', () => {
+test('quoted words come back unchanged, as words and as a line', () => {
   const property = fc.property(fc.array(word, { minLength: 1 }), (words) => {
     expect(splitWords(joinWords(words))).toEqual(words);
     expect(parseShellLine(joinWords(words))).toEqual([[{ words }]]);

@@ -1,17 +1,9 @@
 import { resolve } from 'node:path';
-import { parse } from 'shell-quote';
+import { parseShellLine } from '../../../protocol/shell-words';
 
 /** The words of each command in a line such as `: && ar qc lib.a a.o && ranlib lib.a && :`. Nothing is expanded. */
 export function splitCommands(line: string): string[][] {
-  // Most lines need no unquoting, and there are thousands.
-  const words = /["'\\]/.test(line) ? parse(line, (name) => `$${name}`) : line.trim().split(/\s+/);
-  const commands: string[][] = [[]];
-  for (const word of words) {
-    const text = typeof word === 'string' ? word : 'pattern' in word ? word.pattern : 'op' in word ? word.op : '';
-    if (text === '&&') commands.push([]);
-    else commands.at(-1)!.push(text);
-  }
-  return commands;
+  return parseShellLine(line).flatMap((pipe) => pipe.map(({ words }) => words));
 }
 
 export interface CompileCommand {
