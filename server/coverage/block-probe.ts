@@ -16,7 +16,7 @@ export class BlockProbe implements Probe {
     readonly map: BlockMap,
     private readonly session: Session,
   ) {
-    if (!map.hasBranches) this.noFlipsBecause = 'they are only supported on x86-64';
+    if (!map.hasBranches) this.noFlipsBecause = 'they are only supported on x86-64 and AArch64';
   }
 
   async run(command: Command, request: ProbeRequest): Promise<ProbedRun> {

@@ -1,7 +1,7 @@
 // Linked into each instrumented compiler. It records blocks and stacks in a shared mapping, which outlives any
 // death of the process. runtime-log.ts reads it, and block-probe.ts sets the variables:
 //   FAULTLINE_LOG    the file to record in; without it, the runtime does nothing
-//   FAULTLINE_FLIP   the address of a conditional jump's opcode, to invert
+//   FAULTLINE_FLIP   the address of the byte whose lowest bit inverts a conditional jump
 //   FAULTLINE_LIMIT  the number of blocks after which to end the run
 //   FAULTLINE_WATCH  blocks at which to record the stack, with commas between
 // fork-server.ts sets this one, and then sends the others with each run:
@@ -60,13 +60,24 @@ static int isNewStack(uint64_t hash) {
   return 0;
 }
 
+// Distributions for AArch64 sign return addresses in their upper bits.
+static uintptr_t returnAddress(const uintptr_t *frame) {
+#ifdef __aarch64__
+  register uintptr_t address __asm__("x30") = frame[1];
+  __asm__("hint #7" : "+r"(address)); // xpaclri, which older processors pass over
+  return address;
+#else
+  return frame[1];
+#endif
+}
+
 // Frame pointers are quick, but the chain ends in code that was built without them.
 __attribute__((noinline)) static void recordFrameChain(enum StackKind kind, uintptr_t *frame) {
   uint32_t frames[MAX_FRAMES], count = 0;
   uint64_t hash = 1;
-  while (count < MAX_FRAMES && frame[1] <= UINT32_MAX) {
-    frames[count++] = frame[1];
-    hash = (hash ^ frame[1]) * 0x9e3779b97f4a7c15u;
+  for (uintptr_t address; count < MAX_FRAMES && (address = returnAddress(frame)) <= UINT32_MAX;) {
+    frames[count++] = address;
+    hash = (hash ^ address) * 0x9e3779b97f4a7c15u;
     uintptr_t *caller = (uintptr_t *)frame[0];
     if (caller <= frame || (void *)caller >= __libc_stack_end || (uintptr_t)caller % 8) break;
     if ((uintptr_t)__libc_stack_end - (uintptr_t)frame > (1u << 30)) break; // another thread's stack
@@ -137,12 +148,12 @@ static void catchFatalSignals(void) {
     if (isFatal(number)) __sigaction(number, &action, &compilersHandlers[number]);
 }
 
-// On x86, opposite conditions differ in the opcode's lowest bit.
 static void flipBranch(uintptr_t address) {
   uintptr_t pageSize = sysconf(_SC_PAGESIZE);
   void *page = (void *)(address & -pageSize);
   if (mprotect(page, pageSize, PROT_READ | PROT_WRITE | PROT_EXEC)) _exit(125);
   *(volatile uint8_t *)address ^= 1;
+  __builtin___clear_cache((char *)address, (char *)address + 1);
   mprotect(page, pageSize, PROT_READ | PROT_EXEC);
 }
 

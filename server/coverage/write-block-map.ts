@@ -3,10 +3,10 @@ import { dirname } from 'node:path';
 import type { Runner } from '../process/runner';
 import { FaultlineError } from '../protocol/errors';
 import { sha256, writeAtomically } from '../storage/cache';
+import { branchFinders } from './binary/branches';
 import { Column } from './binary/columns';
 import { Elf, readWord } from './binary/elf';
 import { readLineTable } from './binary/line-table';
-import { findConditionalJump } from './binary/x86-branch';
 import { linesOfBlock } from './block-lines';
 import { plainFunctionName } from './function-name';
 import { blockMapVersion, encodeMap, type MapHeader } from './map-file';
@@ -36,7 +36,7 @@ const staticInitializer = /^(_GLOBAL__|__cxx_global_)/;
 
 /** Works out each block's function, lines and branch, once per build. */
 export async function writeBlockMap(request: BlockMapRequest, runner: Runner): Promise<void> {
-  const { isX86, text, pcs, symbols, table } = await readExecutable(request.executable);
+  const { findBranch, text, pcs, symbols, table } = await readExecutable(request.executable);
   const directory = request.compileDirectory ?? dirname(request.executable);
   const files = table.paths.map(sourceFileReader(request.sourceRoot, directory, request.include));
 
@@ -68,7 +68,7 @@ export async function writeBlockMap(request: BlockMapRequest, runner: Runner): P
 
     blocks.forEach((block, index) => {
       const [start, end] = [starts[index]!, starts[index + 1] ?? functionEnd];
-      const branch = isX86 ? findConditionalJump(text, start, end, startSet) : 0;
+      const branch = findBranch?.(text, start, end, startSet) ?? 0;
       const found = linesOfBlock(table, files, start, end, branch !== 0);
       if (!found) return addRow(start, 0, 0);
       const { file, line, endLine } = found;
@@ -103,7 +103,7 @@ export async function writeBlockMap(request: BlockMapRequest, runner: Runner): P
     rowBlocks: rows.blocks.values(),
     rowLines: rows.lines.values(),
   };
-  const header = { version: blockMapVersion, id, canFlip: isX86, ...sources };
+  const header = { version: blockMapVersion, id, canFlip: findBranch !== undefined, ...sources };
   await writeAtomically(request.mapFile, encodeMap(header, { ...columns, ...rowColumns }));
 }
 
@@ -113,7 +113,7 @@ async function readExecutable(path: string) {
     const elf = await Elf.read(file);
     const text = await elf.section('.text');
     return {
-      isX86: elf.isX86,
+      findBranch: branchFinders[elf.machine],
       text,
       pcs: (await elf.section('__sancov_pcs')).data,
       symbols: await elf.functionsByAddress(),

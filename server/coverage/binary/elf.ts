@@ -11,7 +11,6 @@ export interface FunctionSymbol {
   mangledName(): string;
 }
 
-const machineX86_64 = 62;
 const symbolSize = 24;
 const functionSymbolType = 2;
 
@@ -20,7 +19,7 @@ export class Elf {
   private constructor(
     private readonly file: FileHandle,
     private readonly headers: Map<string, { address: number; offset: number; size: number }>,
-    readonly isX86: boolean,
+    readonly machine: number,
   ) {}
 
   static async read(file: FileHandle): Promise<Elf> {
@@ -40,7 +39,7 @@ export class Elf {
     const namesEntry = entries[header.readUInt16LE(62)]!;
     const names = await readRange(file, namesEntry.offset, namesEntry.size);
     const headers = new Map(entries.map((entry) => [readString(names, entry.name), entry]));
-    return new Elf(file, headers, header.readUInt16LE(18) === machineX86_64);
+    return new Elf(file, headers, header.readUInt16LE(18));
   }
 
   async section(name: string): Promise<Section> {
