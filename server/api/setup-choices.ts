@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { SetupChoice } from '../protocol/requests';
 import { findLlvmCheckouts } from '../toolchain';
-import { debianMajor } from '../toolchain/debian/llvm-version';
+import { debianMajor } from '../toolchain/debian/packages';
 
 const debianLlvm = `Debian's LLVM ${debianMajor}`;
 

@@ -4,7 +4,6 @@ import { dirname, join, resolve } from 'node:path';
 import { FaultlineError } from '../../protocol/errors';
 import { sha256 } from '../../storage/cache';
 import { readJson, writeJson } from '../store';
-import { parseDepfile } from './depfile';
 import type { Digests } from './digests';
 
 /** One output of a compiler or generator. */
@@ -92,4 +91,12 @@ export class ObjectStore {
   private pathOf(unit: Unit, key: string): string {
     return join(this.directory, `${unit.name}.${key}${unit.extension}`);
   }
+}
+
+/** The prerequisites in a Make rule written by `-MD`: `out.o: a.cpp with\ space.h \` and so on. */
+export function parseDepfile(text: string): string[] {
+  const words = text.replace(/\\\r?\n/g, ' ').match(/(?:\\[ #]|[^ \r\n])+/g) ?? [];
+  return words
+    .slice(words.findIndex((word) => word.endsWith(':')) + 1)
+    .map((word) => word.replace(/\\([ #])/g, '$1').replaceAll('$$', '$'));
 }

@@ -3,6 +3,11 @@ import { describeEnd, succeeded } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import type { BuildContext } from '../builder';
 
+/** The LLVM that `prepare` instruments when it is given no checkout. */
+export const debianMajor = 19;
+
+export const clangPackages = [`clang-${debianMajor}`, `lld-${debianMajor}`];
+
 type Context = Pick<BuildContext, 'host' | 'runner'>;
 
 /** Installs those of the Debian packages that are missing, with the user's consent. `purpose` completes "… needs". */

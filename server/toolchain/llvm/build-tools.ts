@@ -7,14 +7,13 @@ import { compileAll, type Job } from './compile';
 import { sourcesDefining } from './debug-definitions';
 import type { Library } from './libraries';
 import { linkTool } from './link';
-import type { ToolName } from './recipe';
+import type { RecipeContext, ToolName } from './recipe';
 import { checkAgainstExisting } from './self-check';
-import type { Workshop } from './workshop';
 
 /** Without assertions these ignore -debug, -debug-counter and -stats. */
 const debugSupport = ['Debug', 'DebugCounter', 'Statistic'].map((name) => `llvm/lib/Support/${name}.cpp`);
 
-interface Order {
+interface SourceSelection {
   libraries: readonly Library[];
   /** The sources that the existing build compiles. */
   built: readonly string[];
@@ -22,32 +21,32 @@ interface Order {
 }
 
 /** Builds our opt, and our llc where it has to differ from the existing one. */
-export async function buildTools(libraries: readonly Library[], sources: Snapshot, workshop: Workshop) {
-  const { recipe } = workshop;
-  const outdated = (await recipe.outdatedSources(sources, workshop)).filter(recipe.builds);
-  const order = { libraries, built: Object.keys(sources).filter(recipe.builds), outdated };
-  const tools: Toolchain['tools'] = { opt: await buildTool('opt', order, workshop) };
+export async function buildTools(libraries: readonly Library[], sources: Snapshot, context: RecipeContext) {
+  const { recipe } = context;
+  const outdated = (await recipe.outdatedSources(sources, context)).filter(recipe.builds);
+  const selection = { libraries, built: Object.keys(sources).filter(recipe.builds), outdated };
+  const tools: Toolchain['tools'] = { opt: await buildTool('opt', selection, context) };
   if (recipe.links.llc && (outdated.length || libraries.some(({ part }) => part === 'back-end'))) {
-    tools.llc = await buildTool('llc', order, workshop);
+    tools.llc = await buildTool('llc', selection, context);
   }
   return tools;
 }
 
-async function buildTool(tool: ToolName, order: Order, workshop: Workshop): Promise<Tool> {
-  const { recipe, directory } = workshop;
+async function buildTool(tool: ToolName, selection: SourceSelection, context: RecipeContext): Promise<Tool> {
+  const { recipe, directory } = context;
   const helpersFile = join(directory, `debug-helpers-${tool}.json`);
   const helpers = readJson<string[]>(helpersFile) ?? [];
   for (;;) {
-    const jobs = planJobs(tool, order, [...debugSupport, ...helpers], workshop);
+    const jobs = planJobs(tool, selection, [...debugSupport, ...helpers], context);
     await recipe.generate?.(
       jobs.map(({ source }) => source),
-      workshop,
+      context,
     );
-    const objects = await compileAll(jobs, workshop);
+    const objects = await compileAll(jobs, context);
     const objectsOf = (plain: boolean) => [
       ...new Set(objects.filter((_, index) => (jobs[index]!.mode === 'plain') === plain).flat()),
     ];
-    const instrumented = tool === 'opt' || order.libraries.some(({ part }) => part === 'back-end');
+    const instrumented = tool === 'opt' || selection.libraries.some(({ part }) => part === 'back-end');
     try {
       const linked = await linkTool(
         {
@@ -55,18 +54,18 @@ async function buildTool(tool: ToolName, order: Order, workshop: Workshop): Prom
           first: objectsOf(false),
           replacements: objectsOf(true),
           instrumented,
-          assertions: tool === 'opt' || hasBackEndAssertions(instrumented, workshop),
+          assertions: tool === 'opt' || hasBackEndAssertions(instrumented, context),
           // An edit is meant to change what the compiler does.
           check: async (executable) =>
-            order.outdated.length ? undefined : checkAgainstExisting(tool, executable, workshop),
+            selection.outdated.length ? undefined : checkAgainstExisting(tool, executable, context),
         },
-        workshop,
+        context,
       );
       return recipe.backEndAssertions === 'present' ? { ...linked, assertionsEverywhere: true } : linked;
     } catch (error) {
       if (!(error instanceof CompileFailure) || recipe.backEndAssertions === 'present') throw error;
       const asserting = new Set(jobs.flatMap(({ source, mode }) => (mode === 'plain' ? [] : [source])));
-      const others = order.built.filter((source) => !asserting.has(source));
+      const others = selection.built.filter((source) => !asserting.has(source));
       const more = sourcesDefining(error.output, recipe.sourceRoot, others);
       if (!more.length) throw error;
       helpers.push(...more);
@@ -75,28 +74,33 @@ async function buildTool(tool: ToolName, order: Order, workshop: Workshop): Prom
   }
 }
 
-function hasBackEndAssertions(instrumented: boolean, { recipe }: Workshop): boolean {
+function hasBackEndAssertions(instrumented: boolean, { recipe }: RecipeContext): boolean {
   return recipe.backEndAssertions === 'present' || (instrumented && recipe.backEndAssertions === 'added');
 }
 
-function planJobs(tool: ToolName, order: Order, withAssertions: string[], { recipe }: Workshop): Job[] {
+function planJobs(
+  tool: ToolName,
+  selection: SourceSelection,
+  withAssertions: string[],
+  { recipe }: RecipeContext,
+): Job[] {
   const modes = new Map<string, Job['mode']>();
   const add = (sources: readonly string[], mode: Job['mode']) => {
     for (const source of sources) if (!modes.has(source)) modes.set(source, mode);
   };
-  for (const { folder, part } of order.libraries) {
+  for (const { folder, part } of selection.libraries) {
     // opt only asks the back end for costs, and starts faster without its coverage.
     if (tool === 'opt' && part === 'back-end') continue;
     // A target's assembly parser, disassembler and llvm-mca support take no part in compiling.
     const isWanted = (source: string) =>
       source.startsWith(`${folder}/`) && !/\/(AsmParser|Disassembler|MCA)\//.test(source);
-    add(order.built.filter(isWanted), part);
+    add(selection.built.filter(isWanted), part);
   }
   add(
-    withAssertions.filter((source) => order.built.includes(source)),
+    withAssertions.filter((source) => selection.built.includes(source)),
     'assertions',
   );
   const isForTool = (source: string) => source.startsWith('llvm/lib/') || source.startsWith(`llvm/tools/${tool}/`);
-  add([...order.outdated.filter(isForTool), ...recipe.links[tool]!.sources], 'plain');
+  add([...selection.outdated.filter(isForTool), ...recipe.links[tool]!.sources], 'plain');
   return [...modes].map(([source, mode]) => ({ source, mode }));
 }

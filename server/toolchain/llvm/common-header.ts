@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { walk, writeIfChanged } from '../build/files';
 import type { Library } from './libraries';
-import type { Workshop } from './workshop';
+import type { RecipeContext } from './recipe';
 
 /** A header that this share of the files includes is cheaper to parse once for all. */
 const popularShare = 0.045;
@@ -24,7 +24,7 @@ export function popularHeaders(texts: readonly string[]): string[] {
  * The header to precompile for one part of LLVM. It does not depend on which libraries are chosen, and is kept as long
  * as its headers exist, because a change to it recompiles every file.
  */
-export async function commonHeader(part: Library['part'], { recipe, directory }: Workshop): Promise<string> {
+export async function commonHeader(part: Library['part'], { recipe, directory }: RecipeContext): Promise<string> {
   const path = join(directory, 'generated', `${part}.h`);
   const exists = (header: string) => existsSync(join(recipe.sourceRoot, 'llvm/include', header));
   const kept = existsSync(path) ? [...readFileSync(path, 'utf8').matchAll(/"(.+)"/g)].map((match) => match[1]!) : [];

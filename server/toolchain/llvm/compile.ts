@@ -10,7 +10,7 @@ import { commonHeader } from './common-header';
 import { ignoreList } from './ignore-list';
 import type { Library } from './libraries';
 import { releaseLayoutFlags } from './release-layout';
-import type { Workshop } from './workshop';
+import type { RecipeContext } from './recipe';
 
 /** A source file, and what to add to it: coverage and assertions (naming its part of LLVM), assertions, or nothing. */
 export interface Job {
@@ -21,8 +21,8 @@ export interface Job {
 const plainFlags = ['-O0', '-gline-tables-only', '-gdwarf-4', '-ffunction-sections'];
 
 /** Runs clang, and tells an error in the source from a failure of the machine. */
-export async function runClang(what: string, args: string[], workshop: Workshop, launcher: string[] = []) {
-  const { recipe, runner, host } = workshop;
+export async function runClang(what: string, args: string[], context: RecipeContext, launcher: string[] = []) {
+  const { recipe, runner, host } = context;
   const [file, ...rest] = [...launcher, recipe.clang.path, ...args];
   const result = await runner.run({ file: file!, args: rest, cwd: recipe.cwd });
   if (succeeded(result)) return;
@@ -38,12 +38,12 @@ export async function runClang(what: string, args: string[], workshop: Workshop,
 }
 
 /** Compiles those of the jobs that are out of date. Returns the objects to link for each. */
-export async function compileAll(jobs: readonly Job[], workshop: Workshop): Promise<string[][]> {
-  const { recipe, store, runner, host, directory } = workshop;
+export async function compileAll(jobs: readonly Job[], context: RecipeContext): Promise<string[][]> {
+  const { recipe, store, runner, host, directory } = context;
   const ignored = await writeIfChanged(join(directory, 'generated/ignore-list.txt'), ignoreList());
   const coverageFlags = [...coverageCompileFlags, `-fsanitize-coverage-ignorelist=${ignored}`];
   const needsLayout = recipe.backEndAssertions === 'added' && jobs.some(({ mode }) => mode === 'back-end');
-  const layoutFlags = needsLayout ? await releaseLayoutFlags(workshop) : [];
+  const layoutFlags = needsLayout ? await releaseLayoutFlags(context) : [];
   const inMode = (mode: Job['mode'], existing: string[]) => {
     const asserts = mode === 'back-end' ? recipe.backEndAssertions !== 'impossible' : mode !== 'plain';
     return [
@@ -55,7 +55,7 @@ export async function compileAll(jobs: readonly Job[], workshop: Workshop): Prom
   const headers = new Map<Job['mode'], PrecompiledHeader>();
   for (const { source, mode } of jobs) {
     if (mode === 'plain' || mode === 'assertions' || headers.has(mode)) continue;
-    headers.set(mode, await precompile(mode, inMode(mode, recipe.flagsOf(source).common), workshop));
+    headers.set(mode, await precompile(mode, inMode(mode, recipe.flagsOf(source).common), context));
   }
 
   const unitOf = ({ source, mode }: Job): Unit => {
@@ -68,7 +68,7 @@ export async function compileAll(jobs: readonly Job[], workshop: Workshop): Prom
       identity: [recipe.clang.identity, ...flags, header ? sha256(ignoreList()) : ''],
       async make(output, depfile) {
         const args = [...flags, '-MMD', '-MF', depfile, '-o', output];
-        const compile = (...extra: string[]) => runClang(source, [...args, ...extra], workshop, recipe.launcher);
+        const compile = (...extra: string[]) => runClang(source, [...args, ...extra], context, recipe.launcher);
         if (!header) return compile();
         await compile('-include-pch', header.path).catch((error: unknown) => {
           // A few files clash with a header that they do not include themselves.
@@ -97,9 +97,9 @@ interface PrecompiledHeader {
   object: string;
 }
 
-async function precompile(part: Library['part'], flags: string[], workshop: Workshop): Promise<PrecompiledHeader> {
-  const { recipe, store, host } = workshop;
-  const header = await commonHeader(part, workshop);
+async function precompile(part: Library['part'], flags: string[], context: RecipeContext): Promise<PrecompiledHeader> {
+  const { recipe, store, host } = context;
+  const header = await commonHeader(part, context);
   const identity = [recipe.clang.identity, ...flags, sha256(ignoreList())];
   const what = 'A header of LLVM';
   // Inputs are compared by content, so a header that was only touched must not make clang refuse the result.
@@ -111,14 +111,14 @@ async function precompile(part: Library['part'], flags: string[], workshop: Work
     make(output, depfile) {
       host.progress({ stage: 'Precompiling common headers' });
       const args = [...flags, ...pchFlags, '-w', '-x', 'c++-header', header, '-MMD', '-MF', depfile, '-o', output];
-      return runClang(what, args, workshop);
+      return runClang(what, args, context);
     },
   });
   const object = await store.get({
     name: `${part}/common`,
     extension: '.o',
     identity: [...identity, path],
-    make: (output) => runClang(what, [...flags, '-w', '-c', path, '-o', output], workshop),
+    make: (output) => runClang(what, [...flags, '-w', '-c', path, '-o', output], context),
   });
   return { path, object };
 }

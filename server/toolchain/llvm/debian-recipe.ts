@@ -5,14 +5,13 @@ import { walk, writeIfChanged } from '../build/files';
 import { includersOf, isTranslationUnit } from '../build/includers';
 import { differences, type Snapshot } from '../build/snapshot';
 import type { BuildContext } from '../builder';
-import { debianMajor } from '../debian/llvm-version';
+import { debianMajor } from '../debian/packages';
 import { llvmToolsIn } from '../stock/llvm';
 import { readJson, writeJson } from '../store';
 import { librariesOf } from './libraries';
-import type { Recipe, ToolName } from './recipe';
+import type { Recipe, RecipeContext, ToolName } from './recipe';
 import { CannotRebuild, feedsGenerator } from './sources';
 import { generateTarget } from './tablegen';
-import type { Workshop } from './workshop';
 
 const prefix = `/usr/lib/llvm-${debianMajor}`;
 const bin = (name: string) => join(prefix, 'bin', name);
@@ -71,9 +70,9 @@ export async function debianRecipe({ directory }: BuildContext): Promise<Recipe>
       return { common, own: target ? [`-I${join(sourceRoot, target)}`, `-I${join(generated, target)}`] : [] };
     },
     backEndAssertions: 'added',
-    async generate(sources, workshop) {
+    async generate(sources, context) {
       const targets = new Set(sources.flatMap((source) => targetOf(source) ?? []));
-      for (const target of targets) await generateTarget(target, bin('llvm-tblgen'), workshop);
+      for (const target of targets) await generateTarget(target, bin('llvm-tblgen'), context);
     },
     outdatedSources,
     links: {
@@ -92,7 +91,7 @@ function isUnused(source: string): boolean {
   return /^llvm\/lib\/(ExecutionEngine|ToolDrivers|Debuginfod|WindowsManifest|LineEditor|Testing|LTO)\//.test(source);
 }
 
-async function outdatedSources(sources: Snapshot, { recipe, directory, id }: Workshop): Promise<string[]> {
+async function outdatedSources(sources: Snapshot, { recipe, directory, id }: RecipeContext): Promise<string[]> {
   const file = join(directory, 'pristine.json');
   const pristine = readJson<{ version: string; sources: Snapshot }>(file);
   // The first build follows the unpacking, so it sees what Debian's libraries were built from.

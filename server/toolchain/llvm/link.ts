@@ -9,8 +9,7 @@ import { probeVersion } from '../build/freshness';
 import type { Tool, Toolchain } from '../types';
 import { runClang } from './compile';
 import { isRanked } from './libraries';
-import type { ToolName } from './recipe';
-import type { Workshop } from './workshop';
+import type { RecipeContext, ToolName } from './recipe';
 
 export interface LinkPlan {
   tool: ToolName;
@@ -25,18 +24,14 @@ export interface LinkPlan {
 }
 
 /** Each link gets a folder of its own, so a run that is under way keeps its executable and the map that fits it. */
-export async function linkTool(plan: LinkPlan, workshop: Workshop): Promise<Tool> {
-  const { recipe, store, host, runner, directory } = workshop;
+export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<Tool> {
+  const { recipe, store, host, runner, directory } = context;
   const runtime = await store.get({
     name: 'runtime',
     extension: '.o',
     identity: [recipe.clang.identity, probeVersion()],
     make: (output) =>
-      runClang(
-        'The coverage runtime',
-        [...runtimeCompileFlags, '-x', 'c', '-c', runtimeSource, '-o', output],
-        workshop,
-      ),
+      runClang('The coverage runtime', [...runtimeCompileFlags, '-x', 'c', '-c', runtimeSource, '-o', output], context),
   });
   const { inputs } = recipe.links[plan.tool]!;
   const args = [
@@ -55,7 +50,7 @@ export async function linkTool(plan: LinkPlan, workshop: Workshop): Promise<Tool
     try {
       host.progress({ stage: `Linking ${plan.tool}` });
       // Writing through a mapping would turn a full disk into a crash of the linker.
-      await runClang(plan.tool, [...args, '-Wl,--no-mmap-output-file', '-o', join(partial, executable)], workshop);
+      await runClang(plan.tool, [...args, '-Wl,--no-mmap-output-file', '-o', join(partial, executable)], context);
       await plan.check(join(partial, executable));
       if (plan.instrumented) {
         host.progress({ stage: `Mapping the blocks of ${plan.tool} to lines` });

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { sha256 } from '../../storage/cache';
 import { Digests } from '../build/digests';
 import { carriedBaseline, probeVersion, type Freshness } from '../build/freshness';
+import { ObjectStore } from '../build/object-store';
 import { differences, editsSinceBaseline, readBaseline, saveBaseline, takeSnapshot } from '../build/snapshot';
 import { startWatch } from '../build/watch';
 import type { BuildContext, Edits, Manifest } from '../builder';
@@ -10,9 +11,10 @@ import type { Library } from './libraries';
 import { removeOldLinks } from './link';
 import type { Recipe } from './recipe';
 import { listSources } from './sources';
-import { openWorkshop } from './workshop';
 
 export type Built = Omit<Manifest<Freshness>, 'kind'>;
+
+const digestsOf = ({ directory }: BuildContext) => new Digests(join(directory, 'digests.json'));
 
 /** Builds or updates a toolchain. An explicit `prepare` also makes the result the baseline for check-fix. */
 export async function buildFromRecipe(
@@ -27,15 +29,16 @@ export async function buildFromRecipe(
   // A folder changes when a file is added to it.
   const watched = [...[...files, ...folders].map((path) => join(sourceRoot, path)), ...recipe.watched];
   const watch = startWatch(watched, context.directory);
-  const workshop = openWorkshop(recipe, context);
-  const sources = takeSnapshot(sourceRoot, files, workshop.digests);
+  const digests = digestsOf(context);
+  const store = new ObjectStore(join(context.directory, 'objects'), digests, recipe.cwd);
+  const sources = takeSnapshot(sourceRoot, files, digests);
 
-  const ours = await buildTools(libraries, sources, workshop);
+  const ours = await buildTools(libraries, sources, { ...context, recipe, store });
   const tools = { ...recipe.existingTools, ...ours };
   const buildId = sha256(JSON.stringify(ours)).slice(0, 16);
   const isBaseline = explicit || !differences(readBaseline(context.directory) ?? {}, sources).length;
   if (explicit) await saveBaseline(sourceRoot, sources, context);
-  await Promise.all([workshop.digests.save(), watch.save()]);
+  await Promise.all([digests.save(), watch.save()]);
   await removeOldLinks([tools, previous?.tools, previous?.baselineTools], context.directory);
 
   return {
@@ -55,6 +58,6 @@ export async function buildFromRecipe(
 }
 
 export function llvmEdits({ sourceRoot }: Pick<Manifest, 'sourceRoot'>, context: BuildContext): Promise<Edits> {
-  const digests = new Digests(join(context.directory, 'digests.json'));
+  const digests = digestsOf(context);
   return editsSinceBaseline(sourceRoot!, takeSnapshot(sourceRoot!, listSources(sourceRoot!).files, digests), context);
 }

@@ -1,7 +1,9 @@
+import type { ObjectStore } from '../build/object-store';
 import type { Snapshot } from '../build/snapshot';
+import type { BuildContext } from '../builder';
+import type { HostClang } from '../host-clang';
 import type { Toolchain } from '../types';
 import type { Library } from './libraries';
-import type { Workshop } from './workshop';
 
 export type ToolName = 'opt' | 'llc';
 
@@ -23,8 +25,7 @@ export interface Recipe {
   sourceRoot: string;
   version: string;
   commit?: string;
-  /** A clang that can add coverage, with its version, and the lld that links for it. */
-  clang: { path: string; identity: string; linker: string };
+  clang: HostClang;
   /** Goes before the compiler, such as `['ccache']`. */
   launcher: string[];
   /** Where the compiler runs. Nothing is written there. */
@@ -37,12 +38,12 @@ export interface Recipe {
   /** They are impossible where the machine model's tables, which every target has, would change their layout. */
   backEndAssertions: 'present' | 'added' | 'impossible';
   /** Makes the generated headers that these sources need. */
-  generate?(sources: readonly string[], workshop: Workshop): Promise<void>;
+  generate?(sources: readonly string[], context: RecipeContext): Promise<void>;
   /**
    * The sources that the existing libraries are behind on, through their own text or a header's. Throws for a change
    * that recompiling cannot bring in.
    */
-  outdatedSources(sources: Snapshot, workshop: Workshop): Promise<string[]>;
+  outdatedSources(sources: Snapshot, context: RecipeContext): Promise<string[]>;
   /** Absent for a tool that the existing build lacks. */
   links: Partial<Record<ToolName, Link>>;
   /** The existing tools. Ours replace some, once they have been checked against them. */
@@ -50,4 +51,10 @@ export interface Recipe {
   /** Files outside the sources whose change calls for a new build. */
   watched: string[];
   notes: string[];
+}
+
+/** What all steps of one build from a recipe share. */
+export interface RecipeContext extends BuildContext {
+  recipe: Recipe;
+  store: ObjectStore;
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../storage/cache';
 import { writeIfChanged } from '../build/files';
-import type { Workshop } from './workshop';
+import type { RecipeContext } from './recipe';
 
 type Edit = [pattern: RegExp, replacement: string];
 
@@ -21,7 +21,7 @@ const edits: Record<string, Edit> = {
 };
 
 /** Flags that make clang read the edited copies under the originals' names. */
-export async function releaseLayoutFlags({ recipe, directory }: Workshop): Promise<string[]> {
+export async function releaseLayoutFlags({ recipe, directory }: RecipeContext): Promise<string[]> {
   const roots = [];
   for (const [file, edit] of Object.entries(edits)) {
     const name = join(recipe.sourceRoot, file);

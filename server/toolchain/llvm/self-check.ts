@@ -1,7 +1,6 @@
 import { describeEnd, succeeded } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
-import type { ToolName } from './recipe';
-import type { Workshop } from './workshop';
+import type { RecipeContext, ToolName } from './recipe';
 
 /** Gives the inliner, the loop passes, the vectorisers and the code generator something to do. */
 const sample = `
@@ -47,7 +46,11 @@ const trials: Record<ToolName, string[][]> = {
 };
 
 /** Mixing our objects with the existing libraries must not change what the compiler does. */
-export async function checkAgainstExisting(tool: ToolName, executable: string, { recipe, runner, host }: Workshop) {
+export async function checkAgainstExisting(
+  tool: ToolName,
+  executable: string,
+  { recipe, runner, host }: RecipeContext,
+) {
   const existing = recipe.existingTools[tool]?.path;
   if (!existing) return;
   host.progress({ stage: `Checking ${tool} against ${existing}` });

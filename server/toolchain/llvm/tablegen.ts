@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeIfChanged } from '../build/files';
-import type { Workshop } from './workshop';
+import type { RecipeContext } from './recipe';
 
 export interface TablegenRule {
   definitions: string;
@@ -23,8 +23,8 @@ export function tablegenRules(cmakeLists: string): TablegenRule[] {
 }
 
 /** Makes a target's `.inc` files under `generated/`, from the rules in its CMakeLists.txt. */
-export async function generateTarget(folder: string, tablegen: string, workshop: Workshop): Promise<void> {
-  const { recipe, store, runner, host, directory } = workshop;
+export async function generateTarget(folder: string, tablegen: string, context: RecipeContext): Promise<void> {
+  const { recipe, store, runner, host, directory } = context;
   const source = join(recipe.sourceRoot, folder);
   const includes = [source, ...['include', 'lib/Target'].map((path) => join(recipe.sourceRoot, 'llvm', path))];
   const rules = tablegenRules(readFileSync(join(source, 'CMakeLists.txt'), 'utf8'));

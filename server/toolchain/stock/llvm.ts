@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { findProgram } from '../../process/find-program';
 import type { Runner } from '../../process/runner';
-import { debianMajor } from '../debian/llvm-version';
+import { debianMajor } from '../debian/packages';
 import type { Toolchain } from '../types';
 import { programsNamed, versionText } from './programs';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseDepfile } from '../../../server/toolchain/build/depfile';
+import { parseDepfile } from '../../../server/toolchain/build/object-store';
 import { parseCompileErrors } from '../../../server/toolchain/compile-errors';
 import { asSourceList } from '../../../server/toolchain/debian/source-package';
 import { popularHeaders } from '../../../server/toolchain/llvm/common-header';

@@ -6,9 +6,9 @@ import { FaultlineError } from '../../../protocol/errors';
 import type { BuildContext } from '../../builder';
 import { CompileFailure } from '../../compile-errors';
 import { ensurePackages } from '../../debian/packages';
+import { ensureClang } from '../../host-clang';
 import { readCmakeCache } from './cache';
 import type { Checkout } from './checkout';
-import { ensureClang } from './clang';
 import { ninjaOf, readGraph } from './graph';
 
 const hostTarget = process.arch === 'arm64' ? 'AArch64' : 'X86';
@@ -40,14 +40,14 @@ export async function configureOwnBuild(
   const allTargets = [...new Set([...before, hostTarget, ...targets])];
   if (existsSync(join(build, 'build.ninja')) && allTargets.length === before.length) return;
 
-  const clang = await ensureClang(undefined, yes, context);
+  const clang = await ensureClang({ purpose: 'Building LLVM', yes }, context);
   const launcher = process.env.CMAKE_CXX_COMPILER_LAUNCHER ?? findProgram('ccache', 'sccache') ?? '';
   const settings = {
     CMAKE_BUILD_TYPE: 'Release',
     // Quick to compile, yet quick enough to run.
     CMAKE_CXX_FLAGS_RELEASE: '-O1',
     CMAKE_CXX_COMPILER: clang.path,
-    CMAKE_C_COMPILER: findProgram(clang.path.replace(/clang\+\+(?=[^/]*$)/, 'clang')) ?? 'cc',
+    CMAKE_C_COMPILER: clang.cc ?? 'cc',
     CMAKE_CXX_COMPILER_LAUNCHER: launcher,
     CMAKE_EXE_LINKER_FLAGS: `"--ld-path=${clang.linker}"`,
     LLVM_TARGETS_TO_BUILD: allTargets.join(';'),

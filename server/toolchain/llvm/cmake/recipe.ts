@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { FaultlineError } from '../../../protocol/errors';
 import type { BuildContext } from '../../builder';
+import { ensureClang } from '../../host-clang';
 import { llvmToolsIn, withSystemTools } from '../../stock/llvm';
 import { librariesOf } from '../libraries';
 import type { Recipe, ToolName } from '../recipe';
 import { configMacro, readCmakeCache } from './cache';
 import { gitState, type Checkout } from './checkout';
-import { ensureClang } from './clang';
 import { hasAssertions, parseCompileCommand } from './commands';
 import { partsOf, readGraph, type ToolParts } from './graph';
 import { refuseUnbuildable, sourcesAheadOfBuild } from './outdated';
@@ -49,7 +49,7 @@ export async function cmakeRecipe(
     sourceRoot,
     version,
     commit: git.commit,
-    clang: await ensureClang(typical.compiler, yes, context),
+    clang: await ensureClang({ preferred: typical.compiler, purpose: 'Adding coverage to LLVM', yes }, context),
     launcher: typical.launcher,
     cwd: context.directory,
     libraries,

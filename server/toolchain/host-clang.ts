@@ -1,0 +1,56 @@
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { findProgram } from '../process/find-program';
+import { succeeded } from '../process/runner';
+import { FaultlineError } from '../protocol/errors';
+import type { BuildContext } from './builder';
+import { clangPackages, debianMajor, ensurePackages } from './debian/packages';
+import { programsNamed, versionText } from './stock/programs';
+
+/** A clang that can add coverage, and the lld that links for it. GCC cannot add our kind of coverage. */
+export interface HostClang {
+  /** The C++ driver. */
+  path: string;
+  /** The C driver, where there is one beside it. */
+  cc?: string;
+  /** Its version line. Objects are kept for as long as it stays the same. */
+  identity: string;
+  linker: string;
+}
+
+type Context = Pick<BuildContext, 'host' | 'runner'>;
+
+/** The first with `--ld-path`, `-fpch-codegen` and `-fsanitize-coverage-ignorelist`. */
+const oldestClang = 13;
+
+/** `preferred` if that is a suitable clang++, or else one from the system. `purpose` completes "… needs". */
+export async function ensureClang(
+  { preferred, purpose, yes }: { preferred?: string; purpose: string; yes?: boolean },
+  context: Context,
+): Promise<HostClang> {
+  let clang = await findClang(preferred, context);
+  if (!clang && findProgram('apt-get')) {
+    await ensurePackages(clangPackages, { purpose, yes }, context);
+    clang = await findClang(preferred, context);
+  }
+  if (clang) return clang;
+  const needs = `clang++ ${oldestClang} or later with the C++ standard library's headers, and ld.lld`;
+  throw new FaultlineError('setup', `${purpose} needs ${needs}. Install them, or put them on PATH.`);
+}
+
+async function findClang(preferred: string | undefined, { runner }: Context): Promise<HostClang | undefined> {
+  const system = [findProgram('clang++'), findProgram(`clang++-${debianMajor}`), ...programsNamed('clang++')];
+  for (const path of new Set([preferred, ...system].flatMap((program) => program ?? []))) {
+    const identity = /^.*clang version (\d+).*/.exec(await versionText(path, runner));
+    if (!identity || Number(identity[1]) < oldestClang) continue;
+    const beside = join(dirname(realpathSync(path)), 'ld.lld');
+    const linker = findProgram(beside, `ld.lld-${identity[1]}`) ?? programsNamed('ld.lld')[0];
+    if (!linker) continue;
+    // A clang can be installed without the standard library that it looks for.
+    const probe = { file: path, args: ['-fsyntax-only', '-xc++', '-'], input: '#include <cstddef>\n' };
+    if (!succeeded(await runner.run(probe))) continue;
+    const cc = findProgram(join(dirname(path), basename(path).replace('clang++', 'clang')));
+    return { path, cc, identity: identity[0], linker };
+  }
+  return undefined;
+}
