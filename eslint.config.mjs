@@ -7,12 +7,15 @@ const startsProcesses = {
   message: 'Only server/process starts processes.',
 };
 const editor = { group: ['vscode', '**/extension/**', '**/webview/**'], message: 'The server knows no editor.' };
-const serverInternals = { regex: '/server/(?!protocol/)', message: 'Only server/protocol is shared.' };
+const serverInternals = {
+  regex: '/server/(?!protocol/)',
+  allowTypeImports: true,
+  message: 'Only the protocol and types are shared.',
+};
 const inputOutput = {
-  regex: '^node:|/(process|toolchain|compilers|engine|judges)/',
+  regex: '^node:|/(process|storage|session|toolchain|compilers)(/|$)',
   message: 'This code takes and returns plain data.',
 };
-const doors = { regex: '\\.\\./(cli|lsp)/', message: 'Nothing depends on the command line or the language server.' };
 
 const forbid = (files, ...patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });
 
@@ -28,9 +31,9 @@ export default tseslint.config(
       '@typescript-eslint/no-non-null-assertion': 'off',
     },
   },
-  forbid(['server/**'], startsProcesses, editor, doors),
-  forbid(['server/process/**'], editor, doors),
-  forbid(['server/search/**', 'server/ranking/**', 'server/protocol/**'], startsProcesses, editor, doors, inputOutput),
+  forbid(['server/**'], startsProcesses, editor),
+  forbid(['server/process/**'], editor),
+  forbid(['server/search/**', 'server/ranking/**', 'server/protocol/**'], startsProcesses, editor, inputOutput),
   forbid(['extension/**'], startsProcesses, serverInternals),
   forbid(['webview/**'], serverInternals, { regex: '^(node:|vscode$)', message: 'The panel runs in a browser.' }),
 );

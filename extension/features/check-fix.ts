@@ -29,7 +29,7 @@ export function activate(services: Services): void {
     const result = active.require();
     const depth = await vscode.window.showQuickPick(depths, { title: 'Check My Fix' });
     if (!depth || !(await saveEdits(services))) return;
-    const request = { ...(await rerunRequest(services, result)), lit: depth.lit };
+    const request = { ...rerunRequest(result), lit: depth.lit };
     problems.clear();
     const checked = (last = await tasks.run('Checking your fix', 'checkFix', request));
     problems.set(checked.compileErrors.map((error) => [vscode.Uri.file(error.path), [diagnostic(error)]]));

@@ -5,11 +5,12 @@ import type { DebugCommand } from '../../server/protocol/operations';
 import { joinWords } from '../../server/protocol/shell-words';
 import { debuggers, defaultTerminalDebugger, responseFile, terminalCommand } from '../results/debugging';
 import type { TerminalDebugger } from '../results/debugging';
+import { replayRequest } from '../results/rerun';
 import { reveal, type Place } from '../results/reveal';
 import { place } from '../results/wording';
 import type { Services } from '../services';
 import { command, offer, Problem } from '../shell/errors';
-import { runOptions, setting } from '../shell/settings';
+import { setting } from '../shell/settings';
 
 interface Stop {
   file: string;
@@ -21,9 +22,9 @@ type Argument = Stop | { uri: vscode.Uri; lineNumber: number } | { item: Place }
 
 export function activate(services: Services): void {
   services.command('debugHere', async (argument: Argument) => {
-    const { report } = services.active.require();
+    const request = replayRequest(services.active.require());
     const stop = await stopFor(services, argument);
-    const run = await services.tasks.run('Preparing to debug', 'debugCommand', { report, options: runOptions() });
+    const run = await services.tasks.run('Preparing to debug', 'debugCommand', request);
 
     const choice = setting<TerminalDebugger | 'auto'>('debugger') ?? 'auto';
     const installed = choice === 'auto' && debuggers.find(({ extension }) => vscode.extensions.getExtension(extension));

@@ -1,6 +1,6 @@
 import { parse } from 'node:path';
 import * as vscode from 'vscode';
-import type { ExportChoice } from '../../server/protocol/requests';
+import type { ExportChoice } from '../../server/protocol/operations';
 import { sourceColumn } from '../results/reveal';
 import type { Services } from '../services';
 import { offer } from '../shell/errors';
@@ -21,13 +21,13 @@ export function activate(services: Services): void {
   services.command('saveReport', saveReport);
 
   services.command('export', async () => {
-    const { report, reduction } = active.require();
+    const { report } = active.require();
     const items: Item[] = [...(await server.call('exportChoices', null)), wholeReport];
     const picked = await vscode.window.showQuickPick(items, { title: 'Export the Report' });
     if (!picked) return;
     if (!picked.format) return saveReport();
 
-    const text = await server.call('exportReport', { report, format: picked.format, reduction });
+    const text = await server.call('exportReport', { report, format: picked.format });
     const name = `${stem()}${picked.extension}`;
     await vscode.window.showTextDocument(documents.create(name, text), {
       viewColumn: await sourceColumn(),

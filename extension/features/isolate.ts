@@ -8,10 +8,9 @@ import { reveal } from '../results/reveal';
 import { SourceRoot } from '../results/source-root';
 import type { Services } from '../services';
 import { command, offer, showError } from '../shell/errors';
-import { Paced } from '../shell/paced';
 import { withSettings } from '../shell/settings';
-import { windowCaughtUp } from '../shell/window';
-import { chooseRequest, nameOf, type Input } from '../starting/choose-request';
+import { newestOnly, windowCaughtUp } from '../shell/window';
+import { chooseRequest, nameOf, type ChosenRequest, type Input } from '../starting/choose-request';
 import { clipboardInput, fileInput, selectionInput } from '../starting/inputs';
 
 export function activate(services: Services): void {
@@ -28,7 +27,7 @@ export function activate(services: Services): void {
 async function start(services: Services, input: Input | undefined): Promise<void> {
   if (!input) return;
   const editCommand = () => start(services, input);
-  const attempt = async (request: IsolateRequest): Promise<void> => {
+  const attempt = async (request: ChosenRequest): Promise<void> => {
     try {
       await isolate(services, request);
     } catch (error) {
@@ -44,27 +43,31 @@ async function start(services: Services, input: Input | undefined): Promise<void
   }
 }
 
-async function isolate(services: Services, request: IsolateRequest): Promise<void> {
+async function isolate(services: Services, request: ChosenRequest): Promise<void> {
   const { tasks, active } = services;
   tasks.cancel('isolate');
   const id = newRunId();
   const show = presenter(services, id, request);
-  const shown = new Paced<[Report, RunStatus]>(([report, status]) =>
+  const showNewest = newestOnly((report: Report, status: RunStatus) =>
     show(report, status).then(windowCaughtUp, (error) => showError(error, services.log)),
   );
+  let shown = Promise.resolve();
   try {
     const title = `Isolating ${nameOf(request.source)}`;
-    const report = await tasks.run(title, 'isolate', withSettings(request), (partial) =>
-      shown.push([partial, 'running']),
+    const report = await tasks.run(
+      title,
+      'isolate',
+      withSettings(request),
+      (partial) => (shown = showNewest(partial, 'running')),
     );
     await services.remember({ id, report, request }).catch((error) => {
       offer('warning', `The report could not be added to the history: ${messageOf(error)}`, {
         'Save It Elsewhere': command('faultline.saveReport'),
       });
     });
-    shown.push([report, 'finished']);
+    shown = showNewest(report, 'finished');
   } finally {
-    await shown.settled();
+    await shown;
     if (active.current?.status === 'running') active.update(id, { status: 'stopped' });
   }
 }

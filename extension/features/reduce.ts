@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { messageOf } from '../../server/protocol/errors';
 import { rerunRequest } from '../results/rerun';
 import { sourceColumn } from '../results/reveal';
 import type { Services } from '../services';
@@ -8,15 +9,17 @@ import { saveAs } from '../shell/save-as';
 import { VirtualDocuments } from '../shell/virtual-documents';
 
 export function activate(services: Services): void {
-  const { active, tasks, log } = services;
+  const { active, tasks, history, log } = services;
   const documents = new VirtualDocuments('faultline-reduced');
   services.own(documents);
 
   services.command('reduce', async () => {
     const result = active.require();
-    const request = await rerunRequest(services, result);
+    const request = rerunRequest(result);
     const reduction = await tasks.run(`Reducing ${result.report.reproducer.name}`, 'reduce', request);
-    active.update(result.id, { reduction });
+    const report = { ...result.report, reduction };
+    active.update(result.id, { report });
+    await history.update(result.id, report).catch((error) => log.warn(`Not kept in the history: ${messageOf(error)}`));
     reduction.notes.forEach((note) => log.info(note));
 
     const { text, linesBefore, linesAfter, passes, notes } = reduction;

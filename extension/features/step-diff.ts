@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { Report } from '../../server/protocol/report';
+import { replayRequest } from '../results/rerun';
 import { sourceColumn } from '../results/reveal';
 import type { Services } from '../services';
 import { offer } from '../shell/errors';
 import { plain } from '../shell/plain-text';
-import { runOptions } from '../shell/settings';
 import { VirtualDocuments } from '../shell/virtual-documents';
 
 export function activate(services: Services): void {
@@ -12,13 +12,14 @@ export function activate(services: Services): void {
   services.own(documents);
 
   services.command('showStepDiff', async (id?: number) => {
-    const { report } = services.active.require();
+    const result = services.active.require();
+    const { report } = result;
     const wanted = id ?? (await pickStep(report));
     const step = report.steps.find((each) => each.id === wanted);
     if (!step) return;
 
     services.tasks.cancel('stepDiff');
-    const params = { report, step: step.id, options: runOptions() };
+    const params = { ...replayRequest(result), step: step.id };
     const { before, after, extension } = await services.tasks.run(`Running ${step.name}`, 'stepDiff', params);
     const title = `${step.name} (step ${report.steps.indexOf(step) + 1}): before ↔ after`;
     await vscode.commands.executeCommand(

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { IsolateRequest, Reduction } from '../../server/protocol/operations';
+import type { IsolateRequest } from '../../server/protocol/operations';
 import type { RunStatus } from '../../server/protocol/panel';
 import type { Report } from '../../server/protocol/report';
 import { Problem, command } from '../shell/errors';
@@ -16,7 +16,6 @@ export interface Result {
   roots: SourceRoot[];
   /** What the user asked for. Absent for a report from elsewhere, whose flags are not the user's word. */
   request?: IsolateRequest;
-  reduction?: Reduction;
 }
 
 const nothing = { files: [], functions: [], spans: [] };

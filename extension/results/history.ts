@@ -54,6 +54,13 @@ export class History {
     await this.prune(keep);
   }
 
+  /** Replaces a run's report with one that has gained something. */
+  async update(id: string, report: Report): Promise<void> {
+    const path = join(this.directory, id, 'report.json');
+    await writeFile(`${path}.partial`, JSON.stringify(report));
+    await rename(`${path}.partial`, path);
+  }
+
   /** Newest first. */
   async list(): Promise<HistoryEntry[]> {
     const entries = (await this.ids()).map(async (id) => {

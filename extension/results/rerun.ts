@@ -1,11 +1,18 @@
-import type { IsolateRequest } from '../../server/protocol/operations';
-import type { Services } from '../services';
-import { withSettings } from '../shell/settings';
+import { dirname } from 'node:path';
+import type { IsolateRequest, ReplayRequest, ReportSource } from '../../server/protocol/operations';
+import { runOptions, withSettings } from '../shell/settings';
 import type { Result } from './active-result';
 
-/** The request that compiles a result's reproducer again, with the same toolchain where that still exists. */
-export async function rerunRequest({ server }: Services, { request, report }: Result): Promise<IsolateRequest> {
-  const toolchains = await server.call('preparedToolchains', null);
-  const toolchain = toolchains.find(({ id }) => id === report.toolchain.id)?.id;
-  return withSettings({ ...(request ?? (await server.call('requestFromReport', report))), toolchain });
+function reportSource({ report, request }: Result): ReportSource {
+  const directory = request && 'path' in request.source ? dirname(request.source.path) : undefined;
+  return { report, own: request !== undefined, directory };
 }
+
+/** The request that compiles a result's case again, as it was measured. */
+export function rerunRequest(result: Result): IsolateRequest {
+  // A report without a case does not say how it was judged, but the request that was kept with it does.
+  const judging = result.report.case ? {} : { ...result.request, compiler: undefined, args: undefined };
+  return withSettings({ ...judging, source: reportSource(result) });
+}
+
+export const replayRequest = (result: Result): ReplayRequest => ({ ...reportSource(result), options: runOptions() });

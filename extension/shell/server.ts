@@ -6,17 +6,9 @@ import {
   RevealOutputChannelOn,
   TransportKind,
 } from 'vscode-languageclient/node';
+import type { OperationName, RequestOf, ResultOf } from '../../server/api';
 import { Cancelled, FaultlineError } from '../../server/protocol/errors';
-import { methods } from '../../server/protocol/requests';
-import type {
-  Answer,
-  Call,
-  CallEvent,
-  OperationName,
-  ParamsOf,
-  ResultOf,
-  Update,
-} from '../../server/protocol/requests';
+import { methods, type Answer, type Call, type CallEvent, type Update } from '../../server/protocol/calls';
 import { command, Problem, ServerStopped } from './errors';
 import { cacheSetting } from './settings';
 
@@ -38,10 +30,10 @@ export class Server {
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
-  async call<N extends OperationName>(name: N, params: ParamsOf<N>, options: CallOptions = {}): Promise<ResultOf<N>> {
+  async call<N extends OperationName>(name: N, params: RequestOf<N>, options: CallOptions = {}): Promise<ResultOf<N>> {
     requireTrust();
     const client = await (this.client ??= this.start());
-    const call: Call<N> = { id: this.nextId++, name, params };
+    const call: Call = { id: this.nextId++, name, params };
     const token = options.token ?? neverCancelled;
     this.listeners.set(call.id, options.onUpdate);
     // The server answers even for a call that fails, so a rejection means that it is gone.

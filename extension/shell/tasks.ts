@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
+import type { OperationName, RequestOf, ResultOf } from '../../server/api';
 import type { Progress } from '../../server/protocol/operations';
 import type { Report } from '../../server/protocol/report';
-import type { OperationName, ParamsOf, ResultOf } from '../../server/protocol/requests';
-import { Paced } from './paced';
 import { plain } from './plain-text';
 import type { Server } from './server';
-import { setContext, windowCaughtUp } from './window';
+import { newestOnly, setContext, windowCaughtUp } from './window';
 
 export interface Task {
   operation: OperationName;
@@ -29,7 +28,7 @@ export class Tasks {
   async run<N extends OperationName>(
     title: string,
     operation: N,
-    params: ParamsOf<N>,
+    params: RequestOf<N>,
     onReport?: (report: Report) => void,
   ): Promise<ResultOf<N>> {
     const cancellation = new vscode.CancellationTokenSource();
@@ -42,7 +41,7 @@ export class Tasks {
     try {
       return await vscode.window.withProgress(options, (notification, button) => {
         button.onCancellationRequested(task.cancel);
-        const shown = new Paced<Progress>((progress) => {
+        const show = newestOnly((progress: Progress) => {
           notification.report({ message: plain(describeProgress(progress)) });
           this.changed.fire();
           return windowCaughtUp();
@@ -54,7 +53,7 @@ export class Tasks {
             if (update.type !== 'progress') return;
             if (update.progress.stage !== task.progress?.stage) this.log.info(update.progress.stage);
             task.progress = update.progress;
-            shown.push(update.progress);
+            void show(update.progress);
           },
         });
       });

@@ -1,3 +1,4 @@
+import pDebounce from 'p-debounce';
 import * as vscode from 'vscode';
 
 /** Sets `faultline.<key>` for the `when` clauses of menus, views and keys. */
@@ -12,3 +13,7 @@ export function setContext(key: string, value: unknown): void {
 export async function windowCaughtUp(): Promise<void> {
   await vscode.commands.executeCommand('setContext', 'faultline.active', true).then(undefined, () => undefined);
 }
+
+/** Shows values one at a time, and skips those that a newer one overtakes while an earlier one is being shown. */
+export const newestOnly = <Args extends unknown[]>(show: (...args: Args) => Promise<void>) =>
+  pDebounce.promise(show, { after: true });

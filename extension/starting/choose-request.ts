@@ -1,16 +1,18 @@
 import { basename, dirname } from 'node:path';
 import type { IsolateRequest, ReproducerSource } from '../../server/protocol/operations';
-import type { Family } from '../../server/protocol/requests';
+import type { Family } from '../../server/protocol/operations';
 import type { Services } from '../services';
 import { pickCommand } from './command-picker';
 import { readCommand, suggestedCommands } from './command-text';
-import { describeJudging, editJudging, oracleOptions, type Judging } from './judging';
+import { describeJudging, editJudging, judgingOptions, type Judging } from './judging';
 
 export interface Input {
   source: ReproducerSource;
   /** The file under which the user's choices are remembered. */
   file?: string;
 }
+
+export type ChosenRequest = IsolateRequest & { source: ReproducerSource };
 
 interface Choices {
   /** Absent while the detected command is good enough, so that a changed RUN line is noticed. */
@@ -29,7 +31,7 @@ export function nameOf(source: ReproducerSource): string {
 export async function chooseRequest(
   { server, context }: Services,
   input: Input,
-): Promise<{ request: IsolateRequest; family: Family } | undefined> {
+): Promise<{ request: ChosenRequest; family: Family } | undefined> {
   const { source, file } = input;
   const detection = await server.call('detect', source);
   const [detected = ''] = suggestedCommands(detection);
@@ -53,5 +55,5 @@ export async function chooseRequest(
   const { choice } = readCommand(command, detection);
   const compiler = choice?.compiler ?? detection.commands[0]?.compiler;
   const { family } = detection.compilers.find(({ name }) => name === compiler) ?? detection.compilers[0]!;
-  return { request: { source, ...choice, ...oracleOptions(judging, file && dirname(file)) }, family };
+  return { request: { source, ...choice, ...judgingOptions(judging, file && dirname(file)) }, family };
 }

@@ -1,6 +1,6 @@
 import { messageOf } from '../../server/protocol/errors';
 import type { IsolateRequest } from '../../server/protocol/operations';
-import type { Detection } from '../../server/protocol/requests';
+import type { Detection } from '../../server/protocol/operations';
 import { splitWords } from '../../server/protocol/shell-words';
 import { commandLine } from '../results/wording';
 

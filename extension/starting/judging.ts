@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../server/protocol/errors';
-import type { OracleOptions } from '../../server/protocol/operations';
+import type { JudgingOptions } from '../../server/protocol/operations';
 import { splitWords } from '../../server/protocol/shell-words';
 import { plain } from '../shell/plain-text';
 import { expandPath } from '../shell/settings';
 
-/** Oracle options as the user typed them. */
-export type Judging = Partial<Record<keyof OracleOptions, string>>;
+/** How to judge, as the user typed them. */
+export type Judging = Partial<Record<keyof JudgingOptions, string>>;
 
-const fields: { key: keyof OracleOptions; label: string; help: string; isPath?: boolean }[] = [
+const fields: { key: keyof JudgingOptions; label: string; help: string; isPath?: boolean }[] = [
   { key: 'reference', label: 'Reference flags', help: 'Flags that give a correct program, such as -O0.' },
   {
     key: 'expectStdoutFile',
@@ -29,7 +29,7 @@ export function describeJudging(judging: Judging): string | undefined {
 }
 
 /** Relative paths start at `folder`. */
-export function oracleOptions(judging: Judging, folder?: string): OracleOptions {
+export function judgingOptions(judging: Judging, folder?: string): JudgingOptions {
   const entries = fields.flatMap(({ key, isPath }) => {
     const text = judging[key];
     return text ? [[key, isPath ? expandPath(text, folder) : splitWords(text)] as const] : [];

@@ -1,7 +1,6 @@
 import { compilerNamed } from '../compilers';
 import { FaultlineError } from '../protocol/errors';
-import type { ReproducerSource } from '../protocol/operations';
-import type { Detection } from '../protocol/requests';
+import type { Detection, ReproducerSource } from '../protocol/operations';
 import { compilersFor, readCandidates } from '../reproducer';
 import type { Reproducer } from '../reproducer/types';
 

@@ -1,38 +1,43 @@
-import { checkFix } from '../checkfix';
-import { isolate } from '../isolate';
-import { debugCommand, stepDiff } from '../replay';
-import type { Host } from '../protocol/operations';
-import type { Call, OperationName, ParamsOf, ResultOf } from '../protocol/requests';
-import { reduce } from '../reduce';
-import { chooseToolchain, listToolchains, prepare, removeToolchain } from '../toolchain';
-import { infoOf } from '../toolchain/catalogue';
-import { readDefault, readManifests } from '../toolchain/store';
-import { detect } from './detect';
-import { exportChoices, exportInFormat } from './export-choices';
-import { requestFromReport } from './request-from-report';
-import { setupChoices } from './setup-choices';
+import type * as z from 'zod';
+import { reportIn } from '../case/from-report';
+import { fromStranger } from '../case/trust';
+import { FaultlineError, InvalidField } from '../protocol/errors';
+import type { Host, IsolateRequest } from '../protocol/operations';
+import { readCandidates } from '../reproducer';
+import { operations, type Operation } from './operations';
 
-type Handlers = { [N in OperationName]: (params: ParamsOf<N>, host: Host) => ResultOf<N> | Promise<ResultOf<N>> };
+export type OperationName = keyof typeof operations;
+export type RequestOf<N extends OperationName> = z.input<(typeof operations)[N]['request']>;
+export type ResultOf<N extends OperationName> = z.output<(typeof operations)[N]['result']>;
 
-const handlers: Handlers = {
-  detect,
-  isolate,
-  requestFromReport,
-  stepDiff: ({ report, step, options }, host) => stepDiff(report, step, options, host),
-  debugCommand: ({ report, options }, host) => debugCommand(report, options, host),
-  reduce,
-  checkFix,
-  exportChoices,
-  exportReport: ({ report, format, reduction }) => exportInFormat(report, format, reduction),
-  setupChoices,
-  prepare,
-  listToolchains: () => listToolchains(),
-  preparedToolchains: () => readManifests().map((each) => infoOf(each, readDefault(each.family) === each.id)),
-  chooseToolchain,
-  removeToolchain,
-};
+export type Asker = 'user' | 'model';
 
-export function perform<N extends OperationName>({ name, params }: Call<N>, host: Host): unknown {
-  if (!Object.hasOwn(handlers, name)) throw new Error(`The server has no operation "${name}".`);
-  return handlers[name](params, host);
+/** The one way in for every door. The request is checked here, whatever its type says. */
+export async function perform<N extends OperationName>(
+  name: N,
+  request: RequestOf<N>,
+  host: Host,
+  asker: Asker = 'user',
+): Promise<ResultOf<N>> {
+  if (!Object.hasOwn(operations, name)) throw new FaultlineError('bad-input', `There is no operation "${name}".`);
+  const operation: Operation = operations[name];
+  if (asker === 'model' && !operation.forModels) {
+    throw new FaultlineError('bad-input', `Refusing ${name}: only the user can ask for it.`);
+  }
+  const { data, error } = operation.request.safeParse(request);
+  if (error) throw new InvalidField(error.issues[0]!.path.map(String), error.issues[0]!.message);
+  return (await operation.run(asker === 'model' ? await fromModel(data as IsolateRequest) : data, host)) as ResultOf<N>;
+}
+
+/** Flags are screened for one compiler, so a request that has any is pinned to that one. */
+async function fromModel(request: IsolateRequest): Promise<IsolateRequest> {
+  const source = 'report' in request.source ? { report: request.source.report } : request.source;
+  const compiler = request.compiler ?? (await likeliestCompiler(source, request.args));
+  const hasFlags = request.args ?? request.reference;
+  return fromStranger({ ...request, source, compiler: hasFlags ? compiler : request.compiler }, compiler);
+}
+
+async function likeliestCompiler(source: IsolateRequest['source'], args: string[] | undefined) {
+  if ('report' in source) return source.report.command.compiler;
+  return ((await reportIn(source))?.command ?? (await readCandidates({ source, args }))[0]!).compiler;
 }

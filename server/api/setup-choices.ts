@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { SetupChoice } from '../protocol/requests';
+import type { SetupChoice } from '../protocol/operations';
 import { findLlvmCheckouts } from '../toolchain';
 import { debianMajor } from '../toolchain/debian/packages';
 

@@ -1,14 +1,9 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FaultlineError, messageOf } from '../protocol/errors';
+import type { Shard } from '../protocol/operations';
 import { extensionOf, languageOfName } from '../reproducer/language';
 import { sha256 } from '../storage/cache';
-
-/** Part `index` of `count`, from 1. */
-export interface Shard {
-  index: number;
-  count: number;
-}
 
 /** Fuzzers such as AFL give their files no extension. */
 const otherInputs = new Set(['', 'md', 'json', 'jsonl', 'sh', 'out']);

@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { FaultlineError } from '../protocol/errors';
-import { ResultsFolder, statuses, type ShardState } from './results';
-import { summarise, type BatchSummary, type StoredResult } from './summary';
+import { batchStatuses, type BatchSummary } from '../protocol/results';
+import { ResultsFolder, type ShardState } from './results';
+import { summarise, type StoredResult } from './summary';
 
 /** Summarises the results of several shards as one batch, and copies them into `outputDirectory` if given. */
 export async function mergeResults(directories: readonly string[], outputDirectory?: string): Promise<BatchSummary> {
@@ -27,7 +28,7 @@ export async function mergeResults(directories: readonly string[], outputDirecto
       if (other && other.key !== result.key) {
         warnings.push(`${result.path} has results from different contents or options. Only one is shown.`);
       }
-      if (!other || statuses.indexOf(result.status) < statuses.indexOf(other.status))
+      if (!other || batchStatuses.indexOf(result.status) < batchStatuses.indexOf(other.status))
         byPath.set(result.path, { result, folder });
     }
   }

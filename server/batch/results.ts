@@ -2,9 +2,8 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { batchStatuses } from '../protocol/results';
 import { sha256, writeAtomically } from '../storage/cache';
-
-export const statuses = ['isolated', 'not-reproduced', 'cannot-judge', 'bad-input', 'error'] as const;
 
 const resultSchema = z.object({
   /** Relative to the folder of reproducers. */
@@ -12,7 +11,7 @@ const resultSchema = z.object({
   /** A hash of the reproducer and the options. A result is reused while it holds. */
   key: z.string(),
   bytes: z.number(),
-  status: z.enum(statuses),
+  status: z.enum(batchStatuses),
   /** The failure's summary, or why there is no report. */
   message: z.string(),
   cause: z

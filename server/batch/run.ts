@@ -1,29 +1,21 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { readJudging } from '../case/judging';
 import { Cancelled, FaultlineError, messageOf } from '../protocol/errors';
-import type { Host, IsolateRequest } from '../protocol/operations';
+import type { BatchRequest, BatchSummary, Host, IsolateRequest } from '../protocol/operations';
 import type { Report } from '../protocol/report';
 import { readInputFile } from '../reproducer/decode';
 import { cacheDirectory, sha256 } from '../storage/cache';
-import { findReproducers, isInShard, type Shard } from './discover';
+import { findReproducers, isInShard } from './discover';
 import { ResultsFolder, type BatchResult } from './results';
-import { summarise, type BatchSummary, type StoredResult } from './summary';
-
-export interface BatchRequest {
-  directory: string;
-  /** By default a folder in the cache, named after `directory`. */
-  resultsDirectory?: string;
-  shard?: Shard;
-  /** Whether to try again those that gave no report before. */
-  retry?: boolean;
-  options: Omit<IsolateRequest, 'source'>;
-}
+import { summarise, type StoredResult } from './summary';
 
 export type Isolate = (request: IsolateRequest, host: Host) => Promise<Report>;
 
 /** Isolates each reproducer that has no result yet. One at a time, as each already uses every core. */
 export async function runBatch(request: BatchRequest, host: Host, isolate: Isolate): Promise<BatchSummary> {
   const { directory, shard = { index: 1, count: 1 } } = request;
+  await readJudging(request.options);
   const folder = new ResultsFolder(await resultsDirectoryFor(request));
   const all = await findReproducers(directory, folder.directory);
   if (all.length === 0) {

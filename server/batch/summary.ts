@@ -1,33 +1,15 @@
-import { statuses, type BatchResult, type ResultsFolder } from './results';
+import { batchStatuses, type BatchGroup, type BatchSummary } from '../protocol/results';
+import type { BatchResult, ResultsFolder } from './results';
 
 export interface StoredResult {
   result: BatchResult;
   folder: ResultsFolder;
 }
 
-/** Reproducers that probably show the same bug. */
-export interface Group {
-  kind: string;
-  summary: string;
-  guilty: string[];
-  function?: { name: string; path: string };
-  /** Smallest first. */
-  reproducers: { path: string; bytes: number; report: string }[];
-}
-
-export interface BatchSummary {
-  counts: Record<BatchResult['status'], number>;
-  /** Largest first. */
-  groups: Group[];
-  notIsolated: Pick<BatchResult, 'path' | 'status' | 'message'>[];
-  /** Why the summary may be incomplete. */
-  warnings: string[];
-}
-
 /** The same summary whatever the order of the results, and so however they were sharded. */
 export function summarise(stored: readonly StoredResult[], warnings: string[] = []): BatchSummary {
-  const counts = Object.fromEntries(statuses.map((status) => [status, 0])) as BatchSummary['counts'];
-  const groups = new Map<string, Group>();
+  const counts = Object.fromEntries(batchStatuses.map((status) => [status, 0])) as BatchSummary['counts'];
+  const groups = new Map<string, BatchGroup>();
   const notIsolated: BatchSummary['notIsolated'] = [];
   const sorted = stored.toSorted(({ result: a }, { result: b }) => a.bytes - b.bytes || (a.path < b.path ? -1 : 1));
   for (const { result, folder } of sorted) {

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { readCase, type Case } from '../case';
 import { compilerNamed } from '../compilers';
 import { recheck } from './recheck';
 import { FaultlineError } from '../protocol/errors';
 import type { CheckFixRequest, FixResult, Host } from '../protocol/operations';
-import { readCandidates } from '../reproducer';
 import type { Manifest } from '../toolchain/builder';
 import { bringUpToDate, builderOf, contextOf } from '../toolchain/building';
 import { isPrepared } from '../toolchain/catalogue';
@@ -15,7 +15,9 @@ import { verdictOf } from './verdict';
 
 /** Rebuilds the user's edits to the compiler, and judges them. Unlike `isolate`, it never settles for stale tools. */
 export async function checkFix(request: CheckFixRequest, host: Host): Promise<FixResult> {
-  const prepared = await preparedToolchain(request, host);
+  // Reading the case first also reports a bad one before any long build.
+  const theCase = await readCase(request, host);
+  const prepared = await preparedToolchain(theCase, host);
   const context = contextOf(prepared.id, host, request.jobs);
   const edits = (await builderOf(prepared).edits?.(prepared, context)) ?? { changedFiles: [], patch: '' };
 
@@ -34,7 +36,11 @@ export async function checkFix(request: CheckFixRequest, host: Host): Promise<Fi
 
   const after = toolchainOf(manifest);
   const { baselineTools: tools = manifest.tools, baselineBuildId: buildId = manifest.buildId } = manifest;
-  const found = await recheck(request, { before: toolchainOf({ ...manifest, tools, buildId }), after }, host);
+  const found = await recheck(
+    { ...request, ...theCase },
+    { before: toolchainOf({ ...manifest, tools, buildId }), after },
+    host,
+  );
   const notes = [...after.notes, ...found.notes];
   if (!manifest.baselineTools) {
     notes.push('This build keeps no tools from before the edit, so every failing regression test counts as new.');
@@ -56,10 +62,8 @@ export async function checkFix(request: CheckFixRequest, host: Host): Promise<Fi
   return { ...verdictOf(findings), ...edits, compileErrors: [], ...findings, notes: [...new Set(notes)] };
 }
 
-async function preparedToolchain(request: CheckFixRequest, host: Host): Promise<Manifest> {
-  // Reading the reproducer first also reports a bad one before any long build.
-  const [reproducer] = await readCandidates(request);
-  const entry = await lookUp({ id: request.toolchain, family: compilerNamed(reproducer!.compiler).family }, host);
+async function preparedToolchain({ candidates: [reproducer], toolchain }: Case, host: Host): Promise<Manifest> {
+  const entry = await lookUp({ id: toolchain, family: compilerNamed(reproducer!.compiler).family }, host);
   if (isPrepared(entry)) return entry;
   const problem = `${entry.id} is a compiler of the system, with no sources to rebuild.`;
   throw new FaultlineError('setup', `${problem} Run faultline prepare, and then edit its source.`, 'prepare');

@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:
 import { writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { FaultlineError, messageOf } from '../protocol/errors';
-import type { IsolateRequest } from '../protocol/operations';
+import type { IsolateRequest, ReproducerSource } from '../protocol/operations';
 import { readCandidates } from '../reproducer';
 import { decodeText, isBitcode, readInputFile, reduceFirst } from '../reproducer/decode';
 import { limits, tooLarge } from '../reproducer/limits';
@@ -26,7 +26,11 @@ export async function readText(file: string, limitBytes: number): Promise<string
 }
 
 /** The request for a FILE argument. A bad `--output` is refused now, before any work is done. */
-export async function requestFor(file: string, options: IsolateOptions, flags: string[]): Promise<IsolateRequest> {
+export async function requestFor(
+  file: string,
+  options: IsolateOptions,
+  flags: string[],
+): Promise<IsolateRequest & { source: ReproducerSource }> {
   const source = file === '-' ? { text: await readText(file, limits.inputBytes), name: 'stdin' } : { path: file };
   const request = { ...toRequest(options, flags), source };
   const { output } = options;
@@ -35,7 +39,7 @@ export async function requestFor(file: string, options: IsolateOptions, flags: s
     // A script or a log may lead to a source beside it.
     checkOutput(
       output,
-      (await readCandidates(request)).map(({ path }) => path),
+      (await readCandidates(request).catch(() => [])).map(({ path }) => path),
     );
   }
   return request;

@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline/promises';
-import { Cancelled } from '../protocol/errors';
+import type { OperationName, RequestOf } from '../api';
+import { Cancelled, FaultlineError, InvalidField } from '../protocol/errors';
 import type { Host } from '../protocol/operations';
 import { ProgressLine } from './progress-line';
 import { printable, printError } from './terminal';
@@ -9,6 +10,7 @@ export interface OutputOptions {
   json?: boolean;
   quiet?: boolean;
   verbose?: boolean;
+  yes?: boolean;
 }
 
 /** Ends the command as a shell would report the signal. */
@@ -22,8 +24,23 @@ const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** npm and GNU parallel repeat a signal at once, which is not the user insisting. */
 const repeatMilliseconds = 1000;
 
-/** Runs an operation with progress on standard error, and cancels it on a signal. */
-export async function withHost<T>(options: OutputOptions, work: (host: Host) => Promise<T>): Promise<T> {
+/** Fields whose options have other names. */
+const optionNames: Record<string, string> = { timeoutSeconds: 'timeout', index: 'shard', count: 'shard' };
+
+/** Performs an operation. The engine is loaded only now, so that help and usage errors are quick. */
+export async function call<N extends OperationName>(name: N, request: RequestOf<N>, options: OutputOptions = {}) {
+  const { perform } = await import('../api');
+  try {
+    return await withHost(options, (host) => perform(name, request, host));
+  } catch (error) {
+    if (!(error instanceof InvalidField)) throw error;
+    const field = error.path.findLast((part) => !/^\d+$/.test(part)) ?? '';
+    throw new FaultlineError('bad-input', `--${optionNames[field] ?? field} is invalid. ${error.problem}`);
+  }
+}
+
+/** Shows progress on standard error, and cancels on a signal. */
+async function withHost<T>(options: OutputOptions, work: (host: Host) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   const line = new ProgressLine(process.stderr);
   let interruptedAt = Infinity;
@@ -41,7 +58,8 @@ export async function withHost<T>(options: OutputOptions, work: (host: Host) => 
       line.clear();
       printError(message);
     },
-    confirm(question) {
+    async confirm(question) {
+      if (options.yes) return true;
       line.clear();
       return ask(question, controller.signal, () => interrupt('SIGINT'));
     },

@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
-import { rankerNames, type IsolateRequest } from '../protocol/operations';
+import type { IsolateRequest, RankerName } from '../protocol/operations';
 import { compilerNames, type CompilerName } from '../protocol/report';
+import { rankerNames } from '../protocol/requests';
 import type { OutputOptions } from './host';
 import * as values from './values';
 
@@ -15,7 +16,7 @@ export interface IsolateOptions extends OutputOptions {
   runner?: string[];
   programArg?: string[];
   stdin?: string;
-  ranker?: string;
+  ranker?: RankerName;
   budget?: number;
   seed?: number;
   timeout?: number;
@@ -29,23 +30,24 @@ export function addIsolateOptions(command: Command): Command {
     .option('--toolchain <id>', 'the toolchain to use, from "faultline toolchains"')
     .addOption(new Option('--compiler <name>', 'the compiler to run').choices(compilerNames))
     .option('--reference <flags>', 'flags with which the program is correct, as in --reference=-O0', values.words)
-    .option('--expect-stdout <file>', "the program's correct output", values.existingFile)
-    .option('--test <script>', 'a script that exits 0 while the failure is there', values.existingFile)
+    .option('--expect-stdout <file>', "the program's correct output", values.path)
+    .option('--test <script>', 'a script that exits 0 while the failure is there', values.path)
     .option('--alive-arg <arg>', 'an argument for alive-tv (repeats)', values.repeated)
     .option('--alive-tv <path>', 'where alive-tv is', values.program)
     .option('--runner <command>', 'a prefix for running the program, such as qemu-aarch64', values.words)
     .option('--program-arg <arg>', 'an argument for the program (repeats)', values.repeated)
-    .option('--stdin <file>', "the program's standard input", values.existingFile)
+    .option('--stdin <file>', "the program's standard input", values.path)
     .addOption(new Option('--ranker <name>', "how to rank; compscan is the paper's").choices(rankerNames))
-    .option('--budget <trials>', 'trials to spend on evidence', values.wholeNumber(0))
-    .option('--seed <number>', 'the seed of all random choices', values.wholeNumber(0))
-    .option('--timeout <seconds>', 'the limit for one run of the compiler or the program', values.seconds);
+    .option('--budget <trials>', 'trials to spend on evidence', values.decimal)
+    .option('--seed <number>', 'the seed of all random choices', values.decimal)
+    .option('--timeout <seconds>', 'the limit for one run of the compiler or the program', values.decimal)
+    .option('-y, --yes', 'run the test script or the runner that a report names, without asking');
   return addRunOptions(command);
 }
 
 export function addRunOptions(command: Command): Command {
   return command
-    .option('-j, --jobs <n>', 'processes to run at once (default: one for each core)', values.wholeNumber(1, 4096))
+    .option('-j, --jobs <n>', 'processes to run at once (default: one for each core)', values.decimal)
     .option('--json', 'print the result as JSON')
     .option('-q, --quiet', 'show no progress')
     .option('--verbose', 'show the log');

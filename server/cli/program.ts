@@ -15,7 +15,6 @@ Exit status:
   2  bad input or set-up
   3  cannot judge`;
 
-/** Runs one command line. Commands load the engine only when they run, so that help and usage errors are quick. */
 export async function runProgram(argv: string[]): Promise<void> {
   const separator = argv.includes('--') ? argv.indexOf('--') : argv.length;
   const flags = argv.slice(separator + 1);

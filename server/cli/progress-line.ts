@@ -1,3 +1,4 @@
+import throttle from 'lodash-es/throttle';
 import type { Progress } from '../protocol/operations';
 import { printable } from './terminal';
 
@@ -10,20 +11,26 @@ const logMilliseconds = 10_000;
 /** One line that redraws itself on a terminal. In a log, each stage gets a line, and a long one more. */
 export class ProgressLine {
   private stage?: string;
-  private shownAt = 0;
   private drawn = false;
+  private readonly redraws: boolean;
+  private readonly drawSometimes;
 
-  constructor(private readonly stream: Stream) {}
+  constructor(private readonly stream: Stream) {
+    this.redraws = stream.isTTY && process.env.TERM !== 'dumb';
+    const milliseconds = this.redraws ? redrawMilliseconds : logMilliseconds;
+    this.drawSometimes = throttle((progress: Progress) => this.draw(progress), milliseconds, { trailing: false });
+  }
 
-  show({ stage, detail, fraction }: Progress): void {
-    const redraws = this.stream.isTTY && process.env.TERM !== 'dumb';
-    const now = performance.now();
-    if (stage === this.stage && now - this.shownAt < (redraws ? redrawMilliseconds : logMilliseconds)) return;
-    this.stage = stage;
-    this.shownAt = now;
+  show(progress: Progress): void {
+    if (progress.stage !== this.stage) this.drawSometimes.cancel();
+    this.stage = progress.stage;
+    this.drawSometimes(progress);
+  }
+
+  private draw({ stage, detail, fraction }: Progress): void {
     const text = printable(detail ? `${stage}: ${detail}` : stage).replace(/\s+/g, ' ');
     const share = fraction === undefined ? undefined : Math.min(1, Math.max(0, fraction || 0));
-    if (!redraws) {
+    if (!this.redraws) {
       this.stream.write(`${text}${share ? ` (${Math.floor(share * 100)}%)` : ''}\n`);
       return;
     }
@@ -34,6 +41,8 @@ export class ProgressLine {
   }
 
   clear(): void {
+    // Its timer would keep the process alive.
+    this.drawSometimes.cancel();
     if (this.drawn) this.stream.write('\r\x1b[K');
     this.drawn = false;
   }

@@ -1,5 +1,5 @@
-import type { Probe, ProbedRun } from '../coverage/types';
 import { runUnprobed } from '../coverage/unprobed';
+import type { Probe, ProbedRun } from '../coverage/types';
 import type { Session } from '../session';
 import type { Command } from '../process/runner';
 import type { Variant } from './types';

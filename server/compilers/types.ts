@@ -2,7 +2,7 @@ import type { Probe, ProbedRun, ProbeRequest } from '../coverage/types';
 import type { Session } from '../session';
 import type { Command } from '../process/runner';
 import type { StepDiff } from '../protocol/operations';
-import type { CompilerName, Failure, Frame, Outcome } from '../protocol/report';
+import type { CompilerName, Frame } from '../protocol/report';
 import type { Reproducer } from '../reproducer/types';
 import type { Random } from '../search/random';
 import type { Toolchain } from '../toolchain/types';
@@ -23,11 +23,11 @@ export interface EventLimit {
   count: number;
 }
 
-/** How one compile differs from the subject's own. */
+/** How one compile differs from the stage's own. */
 export interface Variant {
   /** Ids of the steps to run. All of them when absent. */
   steps?: readonly number[];
-  /** Another source text, in the subject's language. */
+  /** Another source text, in the stage's language. */
   input?: string;
   extraArgs?: readonly string[];
   eventLimit?: EventLimit;
@@ -36,6 +36,7 @@ export interface Variant {
 }
 
 export interface Crash {
+  cause: 'assertion' | 'unreachable' | 'invalid-ir' | 'fatal-error' | 'signal';
   /** Equal for the same crash on another input: no addresses, temporary paths or value names. */
   signature: string;
   summary: string;
@@ -50,26 +51,8 @@ export interface Compiled extends ProbedRun {
   output?: string;
   /** Neither this nor an output: the compiler ran out of time, or refused the input. */
   crash?: Crash;
-}
-
-export interface Verdict {
-  outcome: Outcome;
-  summary: string;
-}
-
-export interface Trial extends Verdict {
-  compiled: Compiled;
-}
-
-/** Knows one failure, and recognises it in other compiles. */
-export interface Oracle {
-  readonly failure: Failure;
-  /** A hang is measured up to this many blocks rather than for a time, so that its coverage is the same every time. */
-  readonly blockLimit?: number;
-  /** How long the first verdict took, beyond the compile. */
-  readonly verdictSeconds?: number;
-  /** Compiles the variant and judges it. */
-  trial(subject: Subject, variant: Variant): Promise<Trial>;
+  /** In a chain, the position of the stage that ran last. */
+  lastStage?: number;
 }
 
 /** A nearby compile that may pass or still fail. */
@@ -91,91 +74,81 @@ export interface RegressionTests {
   directories?(): Promise<string[]>;
 }
 
-/** What the search found: the steps that are left, and which of those are causal. */
-export interface Pruned {
-  kept: readonly number[];
-  causal: readonly number[];
+/** Makes executables in the scratch folder. Each is undefined where it does not build. */
+export interface Program {
+  /** From a compile's output. */
+  link(output: string): Promise<string | undefined>;
+  /** One that behaves correctly: built with the user's reference flags, or else without optimisation. */
+  reference(input?: string): Promise<string | undefined>;
+  /** With sanitizers, for a source language that they can check. */
+  sanitized?(): Promise<string | undefined>;
 }
 
-/** What came of leaving some steps out. */
-export interface StepFinding extends Verdict {
-  steps: readonly number[];
-}
-
-/** The smallest compile that still shows the failure. Evidence is gathered on it. */
-export interface Focus {
-  guilty: number[];
-  /** Where the guilty step is a guess among several, all of them. Their code is ranked alike. */
-  suspects?: number[];
-  firstShownAt?: number;
-  /** Fails when compiled with the empty variant. */
-  subject: Subject;
-  oracle: Oracle;
-  /** From a further search, among required steps that are finer than the others. */
-  finer?: StepFinding[];
-  /** The blocks that each causal step runs within `subject`'s compile, where the compiler can tell exactly. */
-  stepRuns?(): Promise<{ step: number; blocks: Uint32Array }[]>;
-}
-
-/** One source under one command, as a sequence of steps that can be left out. */
-export interface Subject {
+/** All that a judge needs: one stage, or a whole chain of them. */
+export interface Compilation {
   readonly steps: readonly StepInfo[];
   readonly input: string;
   /** With the dot: `.ll`, `.s`. */
   readonly outputExtension: string;
-  /** Of the tool that runs the steps. Absent when it is not instrumented. */
-  readonly probe?: Probe;
-  /** The command that would instrument that tool, where one can. */
-  readonly howToInstrument?: string;
-  /** Trials to spend on evidence when the user names no budget, where they cost more than usual. */
-  readonly budget?: number;
-  /** Whether that tool checks its own invariants. */
+  /** Whether the tool checks its own invariants. */
   readonly assertions: boolean;
-
+  /** Present when one instrumented tool runs all the steps. */
+  readonly probe?: Probe;
+  /** Present when the source is a whole program. */
+  readonly program?: Program;
+  /** Present when input and output are LLVM IR, so that one must refine the other. */
+  readonly refinable?: boolean;
   compile(variant: Variant): Promise<Compiled>;
+}
+
+/** One tool on one input, as a sequence of steps that can be left out. */
+export interface Stage extends Compilation {
   /** The variant as a command for a debugger. Its input file lies in the scratch folder. */
   command(variant: Variant): Command;
   /** The code before and after one step, when only `steps` run. */
   stepDiff(step: number, steps: readonly number[]): Promise<StepDiff>;
+  /** The same compile with other tools. */
+  withToolchain(toolchain: Toolchain): Promise<Stage>;
+  /** Steps that change nothing, where the tool can tell. `run` compiles under the failure's own limits. */
+  idleSteps?(run: (traced: Compilation) => Promise<Compiled>): Promise<number[]>;
+}
 
-  /** Present when the source is a whole program. */
-  readonly program?: {
-    /** Makes an executable in the scratch folder from a compile's output. Undefined when it does not link. */
-    link(output: string): Promise<string | undefined>;
-    /** An executable that behaves correctly: built with the user's reference flags, or else without optimisation. */
-    reference(input?: string): Promise<string | undefined>;
-    /** Built with sanitizers, for a source language that they can check. */
-    sanitized?(): Promise<string | undefined>;
-  };
-  /** Present when input and output are LLVM IR, so that alive-tv can compare them. */
-  readonly refinable?: boolean;
-
+/** A stage whose tool can be instrumented, with what the sources of evidence need of it. */
+export interface Measurable extends Stage {
+  /** The command that instruments the tool. */
+  readonly howToInstrument: string;
+  /** Trials to spend on evidence when the user names no budget, where they cost more than usual. */
+  readonly budget?: number;
+  /** Names of the functions through which a pass changes the code it compiles. */
+  readonly mutators: RegExp;
   /** Steps whose own code is not instrumented. */
   unmeasuredSteps?(): number[];
-  /** The user's command as it stands, for a failure that the compile in steps does not show. */
-  fallback?(): Subject;
-  /** Of a compile with several stages, the one at fault. Its steps are some of this subject's. */
-  stageAtFault?(oracle: Oracle, failing: Compiled): Promise<Subject>;
-  /** Of such a compile, the stage that runs this step, when only `steps` run. */
-  stageOf?(step: number, steps: readonly number[]): Promise<Subject>;
-  /** Steps that change nothing in the failing compile, where the compiler can tell. */
-  idleSteps?(oracle: Oracle): Promise<number[]>;
-  focus(pruned: Pruned, oracle: Oracle): Promise<Focus>;
-
-  /** The same compile with other tools, for a subject that `Compiler.open` does not give. */
-  withToolchain?(toolchain: Toolchain): Promise<Subject>;
-
   /** Debug counters that tick in this compile, coarsest first, each with at least its number of ticks. */
   counters(): Promise<EventLimit[]>;
   /** The same steps on a smaller input, found within so many trials. Undefined where the input is small already. */
-  reduced?(trials: number, stillFails: (input: string) => Promise<boolean>): Promise<Subject | undefined>;
+  reduced?(trials: number, stillFails: (input: string) => Promise<boolean>): Promise<Measurable | undefined>;
   /** At most `count` small edits of `input`. */
   witnesses(input: string, count: number, random: Random): Witness[];
   regressionTests(guilty: readonly number[]): RegressionTests | undefined;
-  /** Names of the functions through which a pass changes the code it compiles. */
-  readonly mutators?: RegExp;
   /** From 1 for the folders that hold passes, down to 0 for support code. Never about a single file. */
   layer(path: string): number;
+}
+
+export const isMeasurable = (stage: Stage): stage is Measurable => 'howToInstrument' in stage;
+
+/** A stage whose input is not known until the one before it has run. */
+export interface LaterStage {
+  readonly steps: readonly StepInfo[];
+  on(input: string): Stage;
+}
+
+/** Stages, each of which takes the output of the one before. `chain.ts` makes and walks them. */
+export interface Chain {
+  readonly first: Stage;
+  readonly later: readonly LaterStage[];
+  readonly whole: Compilation;
+  /** The user's command as one step, for a failure that the compile in stages does not show. */
+  literal?(): Chain;
 }
 
 export interface Compiler {
@@ -184,5 +157,7 @@ export interface Compiler {
   /** What to try, in order, when a reproducer names no flags. */
   usualFlags(reproducer: Reproducer): string[][];
   /** Throws a `bad-input` error when the source does not parse or a flag is unknown. */
-  open(reproducer: Reproducer, args: string[], toolchain: Toolchain, session: Session): Promise<Subject>;
+  open(reproducer: Reproducer, args: string[], toolchain: Toolchain, session: Session): Promise<Chain>;
+  /** C or C++ after the preprocessor, with its line markers. */
+  preprocess(reproducer: Reproducer, args: string[], toolchain: Toolchain, session: Session): Promise<string>;
 }

@@ -1,15 +1,18 @@
-import type { Focus, Verdict } from '../compilers/types';
+import type { Verdict } from '../judges/judge';
 import type { RankerName } from '../protocol/operations';
 import { pruneAtRandom, testEachStep } from '../search/paper-variants';
 import { Random } from '../search/random';
 import { without, type Decision, type SearchOptions, type SearchResult } from '../search/step-search';
 import { pruneFromTail } from '../search/tail-pruning';
+import { focusOn } from './focus';
+import type { Focus } from './focus/types';
 import type { Reproduction } from './reproduce';
 import type { Session } from '../session';
+import { stageAtFault } from './stage-at-fault';
 import { StepTrials } from './step-trials';
 
 export interface FoundSteps {
-  /** Its subject is the stage at fault. */
+  /** On the stage at fault. */
   trials: StepTrials;
   search: SearchResult;
   focus: Focus;
@@ -22,21 +25,23 @@ export interface StepListener {
 }
 
 export async function findSteps(
-  { subject, oracle, compiled }: Reproduction,
+  reproduction: Reproduction,
   session: Session,
   { ranker = 'default', seed = 0, ...listener }: StepListener & { ranker?: RankerName; seed?: number } = {},
 ): Promise<FoundSteps> {
   const stage = 'Finding the causal steps';
   session.host.progress({ stage });
-  const atFault = (await subject.stageAtFault?.(oracle, compiled)) ?? subject;
-  const trials = new StepTrials(atFault, oracle, ranker !== 'default');
+  const { judge } = reproduction;
+  const atFault = await stageAtFault(reproduction, session);
+  const trials = new StepTrials(atFault, judge, ranker !== 'default');
   listener.onStage?.(trials);
 
   let decided = 0;
   const search = await searchFor(ranker, trials, seed, {
     jobs: session.runner.jobs,
     // The paper's rankers search as it says.
-    idle: ranker === 'default' ? await trials.subject.idleSteps?.(oracle) : [],
+    idle:
+      ranker === 'default' ? await atFault.idleSteps?.(async (traced) => (await judge.trial(traced, {})).compiled) : [],
     onDecision(decision) {
       decided += decision.steps.length;
       const total = trials.optional.length;
@@ -48,7 +53,7 @@ export async function findSteps(
   session.host.progress({ stage: 'Finding the guilty step' });
   // noDel deletes nothing, and the guilty step is sought among few.
   const { kept, causal } = ranker === 'nodel' ? await pruneFromTail(trials.optional, trials.trySteps) : search;
-  const focus = await trials.subject.focus({ kept, causal: causal.map(({ step }) => step) }, oracle);
+  const focus = await focusOn(atFault, { kept, causal: causal.map(({ step }) => step) }, judge, session);
   return { trials, search, focus };
 }
 

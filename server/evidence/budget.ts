@@ -1,6 +1,7 @@
-import type { Compiled, Focus } from '../compilers/types';
+import type { Compiled } from '../compilers/types';
 import type { Probe } from '../coverage/types';
 import type { Session } from '../session';
+import type { MeasurableFocus } from './investigation';
 
 const usualTrials = 400;
 // Reading one run of an lcov build takes seconds.
@@ -10,10 +11,15 @@ const slowTrialSeconds = 2;
 const slowTrials = 40;
 
 /** The trials to spend on evidence when the user names no number. */
-export function defaultBudget(probe: Probe, failing: Compiled, { subject, oracle }: Focus, session: Session): number {
+export function defaultBudget(
+  probe: Probe,
+  failing: Compiled,
+  { stage, judge }: MeasurableFocus,
+  session: Session,
+): number {
   if (probe.slow) return trialsWithSlowProbe;
-  const usual = subject.budget ?? usualTrials;
-  if (failing.process.milliseconds / 1000 + (oracle.verdictSeconds ?? 0) < slowTrialSeconds) return usual;
+  const usual = stage.budget ?? usualTrials;
+  if (failing.process.milliseconds / 1000 + (judge.verdictSeconds ?? 0) < slowTrialSeconds) return usual;
   session.notes.add(
     `Each trial takes seconds, so the budget was ${slowTrials} trials. --budget ${usual} gives a sharper ranking.`,
   );

@@ -6,7 +6,7 @@ export const differences: EvidenceSource = {
   stage: 'Measuring the causal steps',
   async gather(investigation) {
     const { found, focus, observations, probe } = investigation;
-    const nameOf = (step: number) => found.trials.subject.steps.find(({ id }) => id === step)?.name ?? '';
+    const nameOf = (step: number) => found.trials.stage.steps.find(({ id }) => id === step)?.name ?? '';
     const exact = ((await focus.stepRuns?.()) ?? []).map(({ step, blocks }) => {
       return { step, name: nameOf(step), guilty: focus.guilty.includes(step), blocks: investigation.ran({ blocks }) };
     });
@@ -43,10 +43,10 @@ export const differences: EvidenceSource = {
 /** Blocks that run with the guilty steps and not before them. Where they cannot be left out, all blocks count. */
 async function blocksOfGuiltySteps(investigation: Investigation): Promise<Uint8Array> {
   const { focus, failing, measuring: probe } = investigation;
-  const { subject, suspects: guilty = focus.guilty } = focus;
-  const canLeaveOut = subject.steps.some(({ id, required }) => guilty.includes(id) && !required);
-  const others = subject.steps.filter(({ id, required }) => required || !guilty.includes(id)).map(({ id }) => id);
-  const without = canLeaveOut ? await subject.compile({ steps: others, probe }) : undefined;
+  const { stage, possiblyGuilty: guilty = focus.guilty } = focus;
+  const canLeaveOut = stage.steps.some(({ id, required }) => guilty.includes(id) && !required);
+  const others = stage.steps.filter(({ id, required }) => required || !guilty.includes(id)).map(({ id }) => id);
+  const without = canLeaveOut ? await stage.compile({ steps: others, probe }) : undefined;
   const anyway = without?.coverage && investigation.ran(without.coverage);
   return investigation.ran(failing.coverage).map((flag, index) => (anyway?.[index] ? 0 : flag));
 }

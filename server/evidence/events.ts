@@ -8,11 +8,11 @@ const trialsPerCounter = 12;
 export const events: EvidenceSource = {
   stage: 'Narrowing to one event',
   async gather(investigation) {
-    const { subject, oracle } = investigation.focus;
+    const { stage, judge } = investigation.focus;
     if (investigation.budget < trialsPerCounter || investigation.probe.slow) return;
     const { blockLimit } = investigation.measuring;
 
-    for (const { counter, count: most } of (await subject.counters()).toReversed()) {
+    for (const { counter, count: most } of (await stage.counters()).toReversed()) {
       if (investigation.budget < trialsPerCounter) return;
       const outcomes = new Map<number, string>();
       const outcomeAt = async (count: number) => {
@@ -20,7 +20,7 @@ export const events: EvidenceSource = {
           investigation.budget--;
           outcomes.set(
             count,
-            (await oracle.trial(subject, { eventLimit: { counter, count }, probe: { blockLimit } })).outcome,
+            (await judge.trial(stage, { eventLimit: { counter, count }, probe: { blockLimit } })).outcome,
           );
         }
         return outcomes.get(count);
@@ -29,10 +29,10 @@ export const events: EvidenceSource = {
       if ((await outcomeAt(0)) !== 'pass') continue;
       const number = await firstFailing(most, async (count) => (await outcomeAt(count)) === 'fail');
       // A hang needs endless events, and no one of them brings it.
-      if (oracle.failure.kind === 'hang' && number > 1000) continue;
+      if (judge.failure.kind === 'hang' && number > 1000) continue;
 
       const measure = (count: number) =>
-        subject.compile({ eventLimit: { counter, count }, probe: investigation.measuring });
+        stage.compile({ eventLimit: { counter, count }, probe: investigation.measuring });
       const [before, after] = await Promise.all([measure(number - 1), measure(number)]);
       if (!before.coverage || !after.coverage) continue;
       const [earlier, later] = [investigation.countsIn(before.coverage), investigation.countsIn(after.coverage)];

@@ -18,7 +18,7 @@ export const flips: EvidenceSource = {
     let untried = Array.from(observations.counts.keys()).filter((index) => probe.map.canFlip(blocks[index]!));
     // Each round's cures change the ranking, and so what is worth flipping next.
     for (let round = 0; round < rounds; round++) {
-      const scores = scoreBlocks(observations);
+      const scores = scoreBlocks(observations, investigation.signals.measure());
       untried.sort((a, b) => scores[b]! - scores[a]! || a - b);
       const count = Math.ceil((budget - done.length) / (rounds - round));
       let finished = done.length;
@@ -36,7 +36,7 @@ export const flips: EvidenceSource = {
 
 async function tryFlip(block: number, investigation: Investigation): Promise<ObservedFlip> {
   const { focus, failing, measuring, blocks } = investigation;
-  const { outcome, compiled } = await focus.oracle.trial(focus.subject, {
+  const { outcome, compiled } = await focus.judge.trial(focus.stage, {
     probe: { ...measuring, flip: blocks[block] },
     // The block limit does not stop a loop in code that is not instrumented.
     timeoutSeconds: Math.min(investigation.session.timeoutSeconds, 1 + failing.process.milliseconds / 100),

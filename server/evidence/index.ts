@@ -1,4 +1,3 @@
-import type { Observations } from '../ranking/observations';
 import { differences } from './differences';
 import { events } from './events';
 import { flips } from './flips';
@@ -14,19 +13,19 @@ const groups = [[events, rarity], [witnesses], [flips]];
 
 export async function gatherEvidence(
   first: Investigation,
-  showRanking: (observations: Observations) => void,
-): Promise<Observations> {
+  showRanking: (investigation: Investigation) => void,
+): Promise<Investigation> {
   await gather(firstLook, first);
-  showRanking(first.observations);
+  showRanking(first);
   const reduced = await onReducedInput(first);
   if (reduced) await gather(firstLook, reduced);
 
   const investigation = reduced ?? first;
   for (const group of groups) {
     await gather(group, investigation);
-    if (group !== groups.at(-1)) showRanking(investigation.observations);
+    if (group !== groups.at(-1)) showRanking(investigation);
   }
-  return investigation.observations;
+  return investigation;
 }
 
 async function gather(sources: EvidenceSource[], investigation: Investigation): Promise<void> {

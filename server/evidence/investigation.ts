@@ -1,11 +1,15 @@
-import type { Compiled, Focus } from '../compilers/types';
+import type { Compiled, Measurable } from '../compilers/types';
 import type { Coverage, Location, Probe, ProbeRequest, StackFrame } from '../coverage/types';
 import type { FoundSteps } from '../engine/find-steps';
+import type { Focus } from '../engine/focus/types';
 import type { Session } from '../session';
+import { SignalMeter } from '../ranking/formula';
 import type { BlockFlags, Observations, ObservedStack } from '../ranking/observations';
 import { Random } from '../search/random';
 import type { Toolchain } from '../toolchain/types';
 import { defaultBudget } from './budget';
+
+export type MeasurableFocus = Focus & { stage: Measurable };
 
 /** A source of evidence runs trials, and adds what it saw to the observations. */
 export interface EvidenceSource {
@@ -17,7 +21,7 @@ export interface EvidenceSource {
 /** What the sources of evidence share: the focused failing run, its blocks, and the budget. */
 export class Investigation {
   readonly observations: Observations;
-  readonly focus: Focus;
+  readonly signals: SignalMeter;
   readonly seed: number;
   readonly random: Random;
   /** Trials that the sources may still spend. */
@@ -29,19 +33,20 @@ export class Investigation {
 
   private constructor(
     readonly found: FoundSteps,
+    readonly focus: MeasurableFocus,
     readonly probe: Probe,
     readonly failing: Compiled & { coverage: Coverage },
     readonly toolchain: Toolchain,
     options: { budget?: number; seed?: number },
     readonly session: Session,
   ) {
-    this.focus = found.focus;
     this.seed = options.seed ?? 0;
     this.random = new Random(this.seed);
     this.budget = options.budget ?? defaultBudget(probe, failing, this.focus, session);
     const { blocks, counts, timing } = failing.coverage;
     const locations: Location[] = [];
-    this.observations = { kind: this.focus.oracle.failure.kind, locations, layers: new Float32Array(), counts };
+    this.observations = { kind: this.focus.judge.failure.kind, locations, layers: new Float32Array(), counts };
+    this.signals = new SignalMeter(this.observations);
 
     const ranked = Array.from(blocks.keys()).filter((position) => this.add(blocks[position]!) !== undefined);
     const ofRanked = (values: Uint32Array) => Uint32Array.from(ranked, (position) => values[position]!);
@@ -55,17 +60,18 @@ export class Investigation {
   /** Undefined, with a note, where the failing run's coverage is lost. */
   static async start(
     found: FoundSteps,
+    stage: Measurable,
     toolchain: Toolchain,
     options: { budget?: number; seed?: number },
     session: Session,
   ) {
     session.host.progress({ stage: 'Measuring the failing run' });
-    const { subject, oracle } = found.focus;
-    const probe = { coverage: true, watch: subject.mutators, blockLimit: oracle.blockLimit };
-    const failing = await subject.compile({ probe });
+    const focus = { ...found.focus, stage };
+    const probe = { coverage: true, watch: stage.mutators, blockLimit: focus.judge.blockLimit };
+    const failing = await stage.compile({ probe });
     const { coverage } = failing;
     if (coverage)
-      return new Investigation(found, subject.probe!, { ...failing, coverage }, toolchain, options, session);
+      return new Investigation(found, focus, stage.probe!, { ...failing, coverage }, toolchain, options, session);
     session.notes.add("The failing run's coverage is missing, so there is no heat.");
     return undefined;
   }
@@ -73,7 +79,7 @@ export class Investigation {
   /** For a trial near the failing run. One that takes far longer has gone astray, and is stopped. */
   get measuring(): ProbeRequest {
     const end = this.failing.coverage.timing?.end ?? Infinity;
-    return { coverage: true, blockLimit: this.focus.oracle.blockLimit ?? 10 * end + 3_000_000 };
+    return { coverage: true, blockLimit: this.focus.judge.blockLimit ?? 10 * end + 3_000_000 };
   }
 
   /** The block's place among the observations, given one if it has none. Undefined for code that is not ranked. */
@@ -88,7 +94,7 @@ export class Investigation {
   assignLayers(): void {
     const layers = new Map<string, number>();
     this.observations.layers = Float32Array.from(this.observations.locations, ({ path }) => {
-      if (!layers.has(path)) layers.set(path, this.focus.subject.layer(path));
+      if (!layers.has(path)) layers.set(path, this.focus.stage.layer(path));
       return layers.get(path)!;
     });
   }

@@ -13,7 +13,7 @@ export const rarity: EvidenceSource = {
   stage: 'Looking up how well the code is tested',
   async gather(investigation) {
     const { focus, probe, toolchain, observations, budget } = investigation;
-    const tests = focus.subject.regressionTests(focus.suspects ?? focus.guilty);
+    const tests = focus.stage.regressionTests(focus.possiblyGuilty ?? focus.guilty);
     if (!tests || budget === 0) return;
     const most = probe.slow ? budget : Infinity;
     const key = sha256([probe.map.id, tests.name, most, tests.version].join()).slice(0, 16);

@@ -10,14 +10,13 @@ const fewestTrials = 50;
  */
 export async function onReducedInput(investigation: Investigation): Promise<Investigation | undefined> {
   const { found, toolchain, session, seed } = investigation;
-  const { subject, oracle } = investigation.focus;
+  const { stage, judge } = investigation.focus;
   const trials = Math.floor(investigation.budget * shareOfBudget);
-  if (oracle.failure.kind !== 'crash' || trials < fewestTrials) return undefined;
-  const smaller = await subject.reduced?.(trials, async (input) => {
+  if (judge.failure.kind !== 'crash' || trials < fewestTrials) return undefined;
+  const smaller = await stage.reduced?.(trials, async (input) => {
     investigation.budget--;
-    return (await oracle.trial(subject, { input })).outcome === 'fail';
+    return (await judge.trial(stage, { input })).outcome === 'fail';
   });
   if (!smaller) return undefined;
-  const focus = { ...found.focus, subject: smaller };
-  return Investigation.start({ ...found, focus }, toolchain, { budget: investigation.budget, seed }, session);
+  return Investigation.start(found, smaller, toolchain, { budget: investigation.budget, seed }, session);
 }

@@ -18,7 +18,7 @@ export async function rankAsPaper(
   session: Session,
 ): Promise<Ranking> {
   session.host.progress({ stage: 'Measuring the causal steps' });
-  const { map } = trials.subject.probe!;
+  const { map } = trials.stage.probe!;
   const executedWith = async (steps: readonly number[]) => {
     const blocks = await trials.blocks(steps);
     return blocks && new BlockSet(blocks.filter((block) => map.locate(block)));
@@ -43,7 +43,7 @@ export async function rankAsPaper(
 
   const measured = await session.runner.map(search.causal, async ({ step, sequence }): Promise<StepMutant[]> => {
     const [failing, passing] = await Promise.all([sequence, sequence.filter((id) => id !== step)].map(executedWith));
-    const { name } = trials.subject.steps.find(({ id }) => id === step)!;
+    const { name } = trials.stage.steps.find(({ id }) => id === step)!;
     return failing && passing ? [{ step, name, failing, passing }] : [];
   });
   const mutants = measured.flat();

@@ -1,9 +1,9 @@
-import type { Focus, Witness } from '../compilers/types';
+import type { Witness } from '../compilers/types';
 import type { Coverage, ProbeRequest } from '../coverage/types';
 import type { Session } from '../session';
 import type { Outcome } from '../protocol/report';
 import type { Random } from '../search/random';
-import type { EvidenceSource } from './investigation';
+import type { EvidenceSource, MeasurableFocus } from './investigation';
 
 export interface TriedWitness extends Witness {
   outcome: Outcome;
@@ -29,7 +29,7 @@ export const witnesses: EvidenceSource = {
 
 /** Each round edits the simplest failing input so far, so the input shrinks while the witnesses are gathered. */
 export async function exploreWitnesses(
-  { subject, oracle }: Focus,
+  { stage, judge }: Pick<MeasurableFocus, 'stage' | 'judge'>,
   trials: number,
   probe: ProbeRequest,
   random: Random,
@@ -37,19 +37,19 @@ export async function exploreWitnesses(
 ): Promise<TriedWitness[]> {
   const tried: TriedWitness[] = [];
   const seen = new Set<string>();
-  const bases = new Set([subject.input]);
+  const bases = new Set([stage.input]);
   const keyOf = ({ variant }: Witness) => JSON.stringify(variant);
   const sizeOf = ({ coverage, variant }: TriedWitness) => coverage?.blocks.length ?? variant.input!.length;
-  let base: Witness = { description: '', variant: { input: subject.input } };
+  let base: Witness = { description: '', variant: { input: stage.input } };
 
   for (let round = 0; round < rounds && tried.length < trials; round++) {
     const count = Math.ceil((trials - tried.length) / (rounds - round));
-    const edits = subject.witnesses(base.variant.input!, count + seen.size, random);
+    const edits = stage.witnesses(base.variant.input!, count + seen.size, random);
     const fresh = edits.filter((edit) => !seen.has(keyOf(edit))).slice(0, count);
     for (const edit of fresh) seen.add(keyOf(edit));
     const results = await session.runner.map(fresh, async ({ description, variant }): Promise<TriedWitness> => {
       const edited = { ...(round > 0 ? base.variant : {}), ...variant };
-      const { outcome, compiled } = await oracle.trial(subject, { ...edited, probe });
+      const { outcome, compiled } = await judge.trial(stage, { ...edited, probe });
       const history = [base.description, description].filter(Boolean).join('; ');
       return { description: history, variant: edited, outcome, coverage: compiled.coverage };
     });

@@ -1,14 +1,26 @@
-import type { Reduction } from '../protocol/operations';
+import type { ExportChoice, ExportFormat } from '../protocol/operations';
 import type { Report } from '../protocol/report';
 import { toHints } from './hints';
 import { toMarkdown } from './markdown';
 import { toSarif } from './sarif';
 
-export const exportFormats = ['markdown', 'sarif', 'hints'] as const;
-export type ExportFormat = (typeof exportFormats)[number];
+export const exportChoices: ExportChoice[] = [
+  {
+    format: 'markdown',
+    label: 'Markdown Comment',
+    detail: 'To paste into the bug report. It holds the reduced reproducer, once there is one.',
+    extension: '.md',
+  },
+  { format: 'sarif', label: 'SARIF', detail: 'For code scanning tools and SARIF viewers.', extension: '.sarif.json' },
+  {
+    format: 'hints',
+    label: 'Repair Hints',
+    detail: 'Components, functions and line ranges, as the LLVM APR benchmark has them.',
+    extension: '.hints.json',
+  },
+];
 
-/** Only the Markdown comment uses the reduction: it shows it in place of the original reproducer. */
-export function exportReport(report: Report, format: ExportFormat, reduction?: Reduction): string {
-  if (format === 'markdown') return toMarkdown(report, reduction);
+export function exportReport(report: Report, format: ExportFormat): string {
+  if (format === 'markdown') return toMarkdown(report);
   return `${JSON.stringify(format === 'sarif' ? toSarif(report) : toHints(report), null, 2)}\n`;
 }

@@ -25,7 +25,14 @@ export function toSarif(report: Report): object {
     originalUriBaseIds: toolchain.sourceRoot && { SRCROOT: { uri: pathToFileURL(`${toolchain.sourceRoot}/`).href } },
     results:
       spans.length > 0 ? spans.slice(0, resultCount).map((span, at) => toResult(report, span, at)) : [onReproducer],
-    properties: { failure: failure.summary, command: report.command, causalSteps, notes: report.notes },
+    properties: {
+      failure: failure.summary,
+      reproducer,
+      command: report.command,
+      case: report.case,
+      causalSteps,
+      notes: report.notes,
+    },
   };
   return { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
 }

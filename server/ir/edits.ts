@@ -1,6 +1,10 @@
 import type { Random } from '../search/random';
-import type { Witness } from '../compilers/types';
 import { firstClassType, localName, readInstructions, renamed, type Instruction } from './text';
+
+export interface EditedIr {
+  description: string;
+  text: string;
+}
 
 interface Edit {
   description: string;
@@ -148,7 +152,7 @@ const editKinds: EditKind[] = [
 ];
 
 /** Small edits that mostly keep the IR valid, with every kind of edit getting its turn. */
-export function irWitnesses(input: string, count: number, random: Random): Witness[] {
+export function smallEdits(input: string, count: number, random: Random): EditedIr[] {
   const lines = input
     .split('\n')
     // An edit changes the uses that such a directive counts.
@@ -156,12 +160,12 @@ export function irWitnesses(input: string, count: number, random: Random): Witne
     .map((line) => line.replace(/\s*;[^"]*$/, ''));
   const instructions = random.shuffled(readInstructions(lines)).slice(0, mostInstructions);
   const queues = editKinds.map((kind) => random.shuffled(instructions.flatMap((it) => kind(it, lines, random))));
-  const witnesses = new Map<string, Witness>();
-  while (witnesses.size < count && queues.some((queue) => queue.length > 0)) {
+  const edited = new Map<string, EditedIr>();
+  while (edited.size < count && queues.some((queue) => queue.length > 0)) {
     for (const edit of queues.flatMap((queue) => queue.pop() ?? [])) {
       const text = edit.apply().join('\n');
-      if (witnesses.size < count) witnesses.set(text, { description: edit.description, variant: { input: text } });
+      if (edited.size < count) edited.set(text, { description: edit.description, text });
     }
   }
-  return [...witnesses.values()];
+  return [...edited.values()];
 }

@@ -1,3 +1,5 @@
+import { isUtf8 } from 'node:buffer';
+
 /** An instruction of textual IR, as far as small edits need to know it. */
 export interface Instruction {
   /** Index of its line. */
@@ -64,3 +66,44 @@ export const countLines = (ir: string) => ir.split('\n').filter((line) => !/^\s*
 
 /** Without the lines that name the file it was read from. */
 export const withoutOrigin = (ir: string) => ir.replace(/^(; ModuleID|source_filename) = .*\n/gm, '');
+
+export const definesMain = (ir: string) => /^define [^@\n]*@main\(/m.test(ir);
+
+export const tripleIn = (ir: string) => /^target triple = "([\w.-]+)"/m.exec(ir)?.[1];
+
+export const withoutTriple = (ir: string) => ir.replace(/^target triple = .*\n/m, '');
+
+const targetLines = /^target (triple|datalayout) = .*\n/gm;
+
+/** `ir` with the triple and the data layout of `model`. */
+export const withTargetOf = (model: string, ir: string) =>
+  (model.match(targetLines) ?? []).join('') + ir.replace(targetLines, '');
+
+export const withoutAliasTypes = (ir: string) => ir.replace(/, !tbaa(\.struct)? !\d+/g, '');
+
+export function withoutParameterAttributes(ir: string, names: readonly string[]): string {
+  const attribute = new RegExp(` (${names.join('|')})(?=[ ,)])`, 'g');
+  return ir.replace(/^(define |declare | +[^ ;]).*/gm, (line) => line.replace(attribute, ''));
+}
+
+export const withoutAttributeGroups = (ir: string) => ir.replace(/^attributes #\d+ = .*\n| #\d+(?=[ ,]|$)/gm, '');
+
+export const withoutUseListOrders = (ir: string) => ir.replace(/^ *uselistorder(_bb)? .*\n/gm, '');
+
+export const withoutDataLayout = (ir: string) => ir.replace(/^target datalayout = .*\n/m, '');
+
+export const withoutComments = (ir: string) =>
+  ir
+    .replace(/^ *;.*\n| +; preds = .*| +; No predecessors!/gm, '')
+    .replace(/\n{3,}/g, '\n\n')
+    .replace(/\n\n}/g, '\n}')
+    .trim() + '\n';
+
+/** How often the IR uses what makes undefined behaviour easy to reach. */
+export const countHazards = (ir: string) => ir.match(/(?<![%@\w.])(undef|poison|unreachable)\b/g)?.length ?? 0;
+
+/** IR holds bytes beyond ASCII only in strings, names and comments, where an escape means the same. */
+export function irText(bytes: Buffer): string {
+  if (isUtf8(bytes)) return bytes.toString();
+  return bytes.toString('latin1').replace(/[\x80-\xff]/g, (byte) => `\\${byte.charCodeAt(0).toString(16)}`);
+}

@@ -1,5 +1,6 @@
-import type { Focus, Verdict } from '../compilers/types';
 import type { CodeMap, StackFrame } from '../coverage/types';
+import type { Focus } from '../engine/focus/types';
+import type { Verdict } from '../judges/judge';
 import { schemaVersion, type Report, type Step } from '../protocol/report';
 import type { Ranking } from '../ranking/types';
 import type { Decision } from '../search/step-search';
@@ -14,24 +15,20 @@ export class ReportDraft {
   private readonly report: Report;
 
   constructor(
-    { reproducer, args, toolchain, subject, oracle }: Reproduction,
-    { ranker, seed }: { ranker: string; seed: number },
+    { toolchain, chain, judge }: Reproduction,
+    given: Pick<Report, 'ranker' | 'seed' | 'reproducer' | 'command' | 'case'>,
     private readonly session: Session,
     private readonly startedAt: number,
   ) {
-    const { name, language, content, origin, compiler } = reproducer;
     const { id, family, version, libraries, sourceRoot, commit } = toolchain;
     this.report = {
       schemaVersion,
       createdAt: new Date().toISOString(),
       complete: false,
-      ranker,
-      seed,
-      reproducer: { name, language, text: content.toString(language === 'bc' ? 'base64' : 'utf8'), origin },
-      command: { compiler, args },
+      ...given,
       toolchain: { id, family, version, libraries, sourceRoot, commit },
-      failure: { ...oracle.failure },
-      steps: subject.steps.map(({ id, name, text, nesting }) => ({
+      failure: { ...judge.failure, judge: judge.kind },
+      steps: chain.whole.steps.map(({ id, name, text, nesting }) => ({
         id,
         name,
         text,
@@ -49,9 +46,9 @@ export class ReportDraft {
     this.publish();
   }
 
-  setStage({ subject }: StepTrials): void {
-    const inStage = new Map(subject.steps.map((step) => [step.id, step]));
-    const firstId = subject.steps[0]?.id ?? Infinity;
+  setStage({ stage }: StepTrials): void {
+    const inStage = new Map(stage.steps.map((step) => [step.id, step]));
+    const firstId = stage.steps[0]?.id ?? Infinity;
     this.changeSteps(({ id }) => {
       const step = inStage.get(id);
       if (step)

@@ -1,7 +1,7 @@
-import type { Compiled, Subject } from '../compilers/types';
+import type { Compiled, Compilation } from '../compilers/types';
 import type { Session } from '../session';
 import { detectCrash } from './crash';
-import type { Detection } from './detector';
+import type { Diagnosis } from './judge';
 import { detectHang } from './hang';
 import { detectWrongBehaviour } from './program';
 import { detectWrongIr } from './refinement';
@@ -11,22 +11,26 @@ const compilerFailures = [detectCrash, detectHang];
 const wrongCode = [detectWrongBehaviour, detectWrongIr];
 
 /** A crash or a hang, which needs no link and no run. */
-export async function detectCompilerFailure(subject: Subject, compiled: Compiled, session: Session) {
+export async function detectCompilerFailure(compilation: Compilation, compiled: Compiled, session: Session) {
   for (const detect of compilerFailures) {
-    const detection = await detect(subject, compiled, session);
-    if (detection) return detection;
+    const diagnosis = await detect(compilation, compiled, session);
+    if (diagnosis) return diagnosis;
   }
   return undefined;
 }
 
-export async function detectWrongCode(subject: Subject, compiled: Compiled, session: Session): Promise<Detection> {
-  const detections: Detection[] = [];
-  for (const detect of session.options.testScript === undefined ? wrongCode : [detectByScript]) {
-    const detection = await detect(subject, compiled, session);
-    if (detection && 'oracle' in detection) return detection;
-    if (detection) detections.push(detection);
+export async function detectWrongCode(
+  compilation: Compilation,
+  compiled: Compiled,
+  session: Session,
+): Promise<Diagnosis> {
+  const diagnoses: Diagnosis[] = [];
+  for (const detect of session.judging.testScript === undefined ? wrongCode : [detectByScript]) {
+    const diagnosis = await detect(compilation, compiled, session);
+    if (diagnosis && 'judge' in diagnosis) return diagnosis;
+    if (diagnosis) diagnoses.push(diagnosis);
   }
   // A program that runs correctly is a verdict, even where Alive2 has none to add.
-  const verdict = detections.find((detection) => 'correct' in detection) ?? detections[0];
+  const verdict = diagnoses.find((diagnosis) => 'correct' in diagnosis) ?? diagnoses[0];
   return verdict ?? { correct: 'it compiles, and without a main function or --test there is no more to check' };
 }

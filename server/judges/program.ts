@@ -1,8 +1,8 @@
-import { readFileSync, rmSync } from 'node:fs';
-import type { Subject, Verdict } from '../compilers/types';
+import { rmSync } from 'node:fs';
+import type { Compilation } from '../compilers/types';
 import type { Session } from '../session';
 import { describeEnd, type ProcessResult } from '../process/runner';
-import { excerpt, outputOracle, type Detector } from './detector';
+import { excerpt, outputJudge, type Diagnose, type Verdict } from './judge';
 import { memoByText } from '../storage/memo';
 import { runProgram } from './run-program';
 
@@ -13,11 +13,11 @@ interface Expectation {
 }
 
 /** Wrong code shows as a program that prints, exits or terminates otherwise than it should. */
-export const detectWrongBehaviour: Detector = async (subject, { output }, session) => {
-  const { program } = subject;
+export const detectWrongBehaviour: Diagnose = async (compilation, { output }, session) => {
+  const { program } = compilation;
   if (!program || output === undefined) return undefined;
   const seconds = session.timeoutSeconds;
-  const [reference, executable] = await Promise.all([expectedBehaviour(subject, session), program.link(output)]);
+  const [reference, executable] = await Promise.all([expectedBehaviour(compilation, session), program.link(output)]);
   if (typeof reference === 'string') return { cannotJudge: reference };
   if (!executable) return { cannotJudge: 'The program does not link. Add its libraries to the flags, or use --test.' };
   const actual = await runProgram(executable, session, { seconds });
@@ -29,7 +29,7 @@ export const detectWrongBehaviour: Detector = async (subject, { output }, sessio
   if (matches(await runProgram(executable, session, { seconds }), expected)) {
     return { cannotJudge: 'The program goes wrong in some runs only, so a trial would prove nothing. Make it stable.' };
   }
-  await warnOfUndefinedBehaviour(subject, session);
+  await warnOfUndefinedBehaviour(compilation, session);
 
   const trialSeconds = Math.min(seconds, Math.max(0.25, (20 * reference.milliseconds) / 1000));
   const run = async (built: string | undefined) => {
@@ -37,7 +37,7 @@ export const detectWrongBehaviour: Detector = async (subject, { output }, sessio
     return runProgram(built, session, { seconds: trialSeconds }).finally(() => rmSync(built, { force: true }));
   };
   const memo = memoByText<Verdict>();
-  const judge = ({ program }: Subject, output: string, input: string | undefined) =>
+  const verdictOn = ({ program }: Compilation, output: string, input: string | undefined) =>
     memo([output, input], async () => {
       let wanted = expected;
       if (input !== undefined) {
@@ -61,15 +61,15 @@ export const detectWrongBehaviour: Detector = async (subject, { output }, sessio
     expected: transcript(expected),
     actual: transcript(expectationOf(actual)),
   };
-  return { oracle: { ...outputOracle(failure, judge), verdictSeconds: actual.milliseconds / 1000 } };
+  return { judge: outputJudge({ kind: 'program', failure, verdictSeconds: actual.milliseconds / 1000 }, verdictOn) };
 };
 
 /** What the program should do, or why that cannot be known. */
-async function expectedBehaviour({ program }: Subject, session: Session) {
-  const { expectStdoutFile } = session.options;
+async function expectedBehaviour({ program }: Compilation, session: Session) {
+  const { expectedStdout } = session.judging;
   const limits = { seconds: session.timeoutSeconds };
-  if (expectStdoutFile !== undefined) {
-    const expected: Expectation = { stdout: readFileSync(expectStdoutFile, 'latin1') };
+  if (expectedStdout !== undefined) {
+    const expected: Expectation = { stdout: expectedStdout.toString('latin1') };
     return { expected, milliseconds: (session.timeoutSeconds * 1000) / 40 };
   }
   const executable = await program!.reference();
@@ -113,7 +113,7 @@ function asText(bytes: string): string {
   return Buffer.from(bytes, 'latin1').toString();
 }
 
-async function warnOfUndefinedBehaviour({ program }: Subject, session: Session): Promise<void> {
+async function warnOfUndefinedBehaviour({ program }: Compilation, session: Session): Promise<void> {
   const executable = await program?.sanitized?.();
   if (!executable) return;
   const { stderr } = await runProgram(executable, session, { seconds: session.timeoutSeconds, memoryBytes: Infinity });

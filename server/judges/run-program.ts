@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import type { Session } from '../session';
 import type { Limits } from '../process/limits';
 import type { ProcessResult } from '../process/runner';
@@ -7,7 +7,7 @@ const programOutputBytes = 16 << 20;
 
 /** Runs a reproducer's program in an empty folder, with the user's runner, arguments and input. */
 export async function runProgram(executable: string, session: Session, limits: Limits): Promise<ProcessResult> {
-  const { runner = [], programArgs = [], stdinFile } = session.options;
+  const { runner = [], programArgs = [], stdin } = session.judging;
   const [file, ...args] = [...runner, executable, ...programArgs];
   const cwd = session.scratch.freshDirectory();
   // An emulator reserves its guest's whole address space.
@@ -17,7 +17,7 @@ export async function runProgram(executable: string, session: Session, limits: L
       file: file!,
       args,
       cwd,
-      input: stdinFile === undefined ? undefined : readFileSync(stdinFile),
+      input: stdin,
       limits: { outputBytes: programOutputBytes, ...memory, ...limits },
     });
   } finally {

@@ -1,16 +1,16 @@
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Subject, Verdict } from '../compilers/types';
+import type { Compilation } from '../compilers/types';
 import { describeEnd, succeeded } from '../process/runner';
-import { excerpt, outputOracle, type Detector } from './detector';
+import { excerpt, outputJudge, type Diagnose, type Verdict } from './judge';
 import { memoByText } from '../storage/memo';
 
 /** The user's script gets the compiler's output as its argument, and exits with 0 while the failure is there. */
-export const detectByScript: Detector = async (subject, { output }, session) => {
-  const { testScript } = session.options;
+export const detectByScript: Diagnose = async (compilation, { output }, session) => {
+  const { testScript } = session.judging;
   if (testScript === undefined || output === undefined) return undefined;
 
-  const runScript = async ({ program, outputExtension }: Subject, output: string) => {
+  const runScript = async ({ program, outputExtension }: Compilation, output: string) => {
     const executable = await program?.link(output);
     const cwd = session.scratch.freshDirectory();
     const result = await session.runner.run({
@@ -24,23 +24,23 @@ export const detectByScript: Detector = async (subject, { output }, session) => 
     return result;
   };
 
-  const first = await runScript(subject, output);
+  const first = await runScript(compilation, output);
   if (first.stopped) return { cannotJudge: `The test script ${describeEnd(first)}. Raise --timeout, or mend it.` };
   if (!succeeded(first)) return { correct: `the test script ${describeEnd(first)}, where 0 means still failing` };
-  if (!succeeded(await runScript(subject, output))) {
+  if (!succeeded(await runScript(compilation, output))) {
     return { cannotJudge: 'The test script gives different answers for the same output. Make it stable.' };
   }
 
   const summary = 'The test script finds the failure.';
   const memo = memoByText<Verdict>();
-  const judge = (subject: Subject, output: string) =>
+  const verdictOn = (compilation: Compilation, output: string) =>
     memo([output], async () => {
-      const result = await runScript(subject, output);
+      const result = await runScript(compilation, output);
       if (succeeded(result)) return { outcome: 'fail', summary };
       const outcome = result.stopped || result.signal ? 'other' : 'pass';
       return { outcome, summary: `The test script ${describeEnd(result)}.` };
     });
   const printed = excerpt(first.stdout.toString() + first.stderr);
   const failure = { kind: 'miscompilation' as const, signature: 'test script', summary, stack: [], output: printed };
-  return { oracle: { ...outputOracle(failure, judge), verdictSeconds: first.milliseconds / 1000 } };
+  return { judge: outputJudge({ kind: 'script', failure, verdictSeconds: first.milliseconds / 1000 }, verdictOn) };
 };

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { createConnection, ProposedFeatures, type CancellationToken } from 'vscode-languageserver/node';
-import { methods, type Answer, type Call, type CallEvent } from '../protocol/requests';
+import { methods, type Answer, type Call, type CallEvent } from '../protocol/calls';
 import { removeAbandonedScratch } from '../storage/scratch';
 import { workersOf } from './run-in-worker';
 

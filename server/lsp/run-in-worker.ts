@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../protocol/errors';
-import type { Answer, Call, Update } from '../protocol/requests';
-import type { FromWorker, ToWorker } from './worker-messages';
+import type { Answer, Call, Update } from '../protocol/calls';
+import type { FromWorker, ToWorker } from './serve-call';
 
 export interface Caller {
   signal: AbortSignal;

@@ -1,9 +1,16 @@
 import type { MessagePort } from 'node:worker_threads';
+import throttle from 'lodash-es/throttle';
 import { Cancelled, FaultlineError, messageOf } from '../protocol/errors';
 import type { Host } from '../protocol/operations';
-import type { Answer, Call, Update } from '../protocol/requests';
-import { latestOnly } from './latest-only';
-import type { FromWorker, ToWorker } from './worker-messages';
+import type { Answer, Call, Update } from '../protocol/calls';
+
+export type ToWorker =
+  { type: 'call'; call: Call } | { type: 'cancel' } | { type: 'confirmed'; question: number; agreed: boolean };
+
+export type FromWorker =
+  Update | { type: 'confirm'; question: number; text: string } | { type: 'answer'; answer: Answer };
+
+const updateMilliseconds = 250;
 
 /** The worker's side of `workersOf`: waits for its call, does the work with the port as host, and posts the answer. */
 export async function serveCall(port: MessagePort, work: (call: Call, host: Host) => unknown): Promise<void> {
@@ -19,12 +26,12 @@ export async function serveCall(port: MessagePort, work: (call: Call, host: Host
     }),
   );
 
-  const progress = latestOnly<Update>(250, send);
-  const reports = latestOnly<Update>(250, send);
+  const progress = throttle(send, updateMilliseconds);
+  const reports = throttle(send, updateMilliseconds);
   const host: Host = {
     signal: cancel.signal,
-    progress: (value) => progress.push({ type: 'progress', progress: value }),
-    partialReport: (report) => reports.push({ type: 'report', report }),
+    progress: (value) => progress({ type: 'progress', progress: value }),
+    partialReport: (report) => reports({ type: 'report', report }),
     log: (message) => send({ type: 'log', message }),
     confirm: (text) => new Promise((reply) => send({ type: 'confirm', question: questions.push(reply) - 1, text })),
   };
@@ -37,8 +44,8 @@ export async function serveCall(port: MessagePort, work: (call: Call, host: Host
     reports.flush();
     answer = answerFor(error, host);
   }
-  progress.close();
-  reports.close();
+  progress.cancel();
+  reports.cancel();
   send({ type: 'answer', answer });
 }
 

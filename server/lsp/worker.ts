@@ -1,5 +1,7 @@
 import { parentPort } from 'node:worker_threads';
-import { perform } from '../api';
+import { perform, type OperationName, type RequestOf } from '../api';
 import { serveCall } from './serve-call';
 
-void serveCall(parentPort!, perform);
+void serveCall(parentPort!, ({ name, params }, host) =>
+  perform(name as OperationName, params as RequestOf<OperationName>, host),
+);

@@ -17,6 +17,16 @@ export class FaultlineError extends Error {
   }
 }
 
+/** A field of a request that its schema refuses. A door may know the field by another name. */
+export class InvalidField extends FaultlineError {
+  constructor(
+    readonly path: readonly string[],
+    readonly problem: string,
+  ) {
+    super('bad-input', `The ${path.join('.') || 'request'} is invalid. ${problem}`, 'open-settings');
+  }
+}
+
 export class Cancelled extends Error {
   constructor() {
     super('Cancelled.');

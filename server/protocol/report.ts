@@ -3,6 +3,7 @@ import { FaultlineError } from './errors';
 
 export const schemaVersion = 1;
 
+export const families = ['llvm', 'gcc'] as const;
 export const compilerNames = ['opt', 'llc', 'clang', 'gcc'] as const;
 export type CompilerName = (typeof compilerNames)[number];
 
@@ -16,10 +17,14 @@ const sourcePath = z
 const line = z.number().int().nonnegative();
 const outcome = z.enum(['fail', 'pass', 'other']);
 
+const judgeKind = z.enum(['crash', 'hang', 'program', 'script', 'refinement']);
+
 const frame = z.looseObject({ function: z.string(), path: sourcePath.optional(), line: line.optional() });
 
 const failure = z.looseObject({
   kind: z.enum(['crash', 'miscompilation', 'hang']),
+  /** What tells the failure from a pass. */
+  judge: judgeKind.optional(),
   summary: z.string(),
   /** Equal for two failures that are the same failure. */
   signature: z.string(),
@@ -55,7 +60,49 @@ const suspect = {
 };
 const explained = { ...suspect, line, endLine: line, reasons: z.array(z.string()) };
 
-const reportSchema = z.looseObject({
+const words = z.array(z.string());
+const command = z.looseObject({ compiler: z.enum(compilerNames), args: words });
+
+/** Text where it is UTF-8, and only the size where it was too large to keep. */
+const storedFile = z.union([
+  z.object({ text: z.string() }),
+  z.object({ base64: z.string() }),
+  z.object({ omittedBytes: z.number() }),
+]);
+
+/** With `reproducer` and `command`, all that is needed to see the failure again. */
+const storedCase = z.looseObject({
+  /** The source's bytes, where they are not those of `reproducer.text`. */
+  source: storedFile.optional(),
+  /** Where the source lay, which gives the paths in flags their meaning. */
+  directory: z.string().optional(),
+  /** By their paths from the source's folder. */
+  headers: z.record(z.string(), storedFile).optional(),
+  otherSources: z
+    .array(z.looseObject({ name: z.string(), language: z.enum(languages), file: storedFile, args: words.optional() }))
+    .optional(),
+  laterStages: z.array(command).optional(),
+  reference: words.optional(),
+  expectedStdout: storedFile.optional(),
+  programArgs: words.optional(),
+  stdin: storedFile.optional(),
+  aliveArgs: words.optional(),
+  /** These two are only named. They run when the user agrees. */
+  testScript: z.string().optional(),
+  runner: words.optional(),
+});
+
+export const reduction = z.looseObject({
+  /** Reduced IR that starts with its RUN line. */
+  text: z.string(),
+  runLine: z.string(),
+  passes: words,
+  linesBefore: z.number(),
+  linesAfter: z.number(),
+  notes: words,
+});
+
+export const reportSchema = z.looseObject({
   schemaVersion: z.literal(schemaVersion),
   createdAt: z.string(),
   /** False while the search runs and the ranking sharpens. */
@@ -70,10 +117,12 @@ const reportSchema = z.looseObject({
     /** Which candidate of the input failed, such as "RUN line 2". */
     origin: z.string(),
   }),
-  command: z.looseObject({ compiler: z.enum(compilerNames), args: z.array(z.string()) }),
+  command,
+  case: storedCase.optional(),
+  reduction: reduction.optional(),
   toolchain: z.looseObject({
     id: z.string(),
-    family: z.enum(['llvm', 'gcc']),
+    family: z.enum(families),
     version: z.string(),
     libraries: z.array(z.string()),
     sourceRoot: z.string().optional(),
@@ -97,6 +146,10 @@ const reportSchema = z.looseObject({
 
 export type Report = z.infer<typeof reportSchema>;
 export type Failure = z.infer<typeof failure>;
+export type JudgeKind = z.infer<typeof judgeKind>;
+export type StoredCase = z.infer<typeof storedCase>;
+export type StoredFile = z.infer<typeof storedFile>;
+export type Reduction = z.infer<typeof reduction>;
 export type Frame = z.infer<typeof frame>;
 export type Step = z.infer<typeof step>;
 export type Outcome = z.infer<typeof outcome>;

@@ -1,100 +1,117 @@
-import type { ErrorKind, Remedy } from './errors';
-import type {
-  CheckFixRequest,
-  DebugCommand,
-  FixResult,
-  IsolateRequest,
-  PrepareRequest,
-  Progress,
-  Reduction,
-  ReproducerSource,
-  RunOptions,
-  StepDiff,
-  ToolchainInfo,
-} from './operations';
-import type { CompilerName, Report } from './report';
+import * as z from 'zod';
+import { compilerNames, reportSchema } from './report';
 
-export type Family = ToolchainInfo['family'];
+export const rankerNames = ['default', 'compscan', 'nodel', 'rand', 'mbfl', 'sbfl', 'odfl'] as const;
+export const exportFormats = ['markdown', 'sarif', 'hints'] as const;
 
-/** What the server makes of a reproducer before anything is compiled. */
-export interface Detection {
-  /** In the order in which they are tried. Without `args`, the usual levels are. */
-  commands: { compiler: CompilerName; args?: string[]; origin: string }[];
-  /** Every compiler that reads this input. */
-  compilers: { name: CompilerName; family: Family }[];
-  /** Why the input's own command cannot be used. */
-  problem?: string;
+function wholeNumber(least: number, most = 2 ** 32 - 1) {
+  const error = `Give a whole number from ${least} to ${most}.`;
+  return z.int({ error }).min(least).max(most);
 }
 
-/** One way to get an instrumented compiler on this machine. */
-export interface SetupChoice {
-  family: Family;
-  label: string;
-  detail: string;
-  request: PrepareRequest;
-  /** What the user has yet to supply. */
-  asks?: 'libraries' | 'folders';
-}
+const oneOf = <const T extends readonly string[]>(names: T) => z.enum(names, `Choose one of ${names.join(', ')}.`);
+const words = z.array(z.string());
+const names = z.array(z.string().min(1)).min(1, 'Give one name or more, parted by commas.');
+const jobs = wholeNumber(1, 4096).optional();
 
-export interface ExportChoice {
-  format: string;
-  label: string;
-  detail: string;
-  /** Of the exported file, with the dot. */
-  extension: string;
-}
+/** A reproducer on disk, or text from the selection or the clipboard. */
+export const reproducerSource = z.union([
+  z.object({ path: z.string() }),
+  z.object({ text: z.string(), name: z.string() }),
+]);
 
-interface Signatures {
-  detect(source: ReproducerSource): Detection;
-  isolate(request: IsolateRequest): Report;
-  /** The request that repeats a report, with the flags that are safe to take from a stranger. */
-  requestFromReport(report: Report): IsolateRequest;
-  stepDiff(params: { report: Report; step: number; options: RunOptions }): StepDiff;
-  debugCommand(params: { report: Report; options: RunOptions }): DebugCommand;
-  reduce(request: IsolateRequest): Reduction;
-  checkFix(request: CheckFixRequest): FixResult;
-  exportChoices(none: null): ExportChoice[];
-  exportReport(params: { report: Report; format: string; reduction?: Reduction }): string;
-  setupChoices(workspaceFolders: string[]): SetupChoice[];
-  prepare(request: PrepareRequest): ToolchainInfo;
-  listToolchains(none: null): ToolchainInfo[];
-  /** Quicker than the full list: no stock compilers and no sizes. */
-  preparedToolchains(none: null): ToolchainInfo[];
-  chooseToolchain(id: string): void;
-  removeToolchain(id: string): void;
-}
+export const reportSource = z.object({
+  report: reportSchema,
+  /** The user made it here, so its flags, script and runner are their own word. */
+  own: z.boolean().optional(),
+  /** Where the local headers are, for a report that holds no case. */
+  directory: z.string().optional(),
+});
 
-export type OperationName = keyof Signatures;
-export type ParamsOf<N extends OperationName> = Parameters<Signatures[N]>[0];
-export type ResultOf<N extends OperationName> = ReturnType<Signatures[N]>;
+/** Which tools to run, and how hard. */
+export const runOptions = z.object({
+  toolchain: z.string().optional(),
+  aliveTv: z.string().optional(),
+  timeoutSeconds: z.number('Give a number of seconds above 0, such as 10 or 0.5.').positive().max(1e6).optional(),
+  jobs,
+});
 
-/** The language server's own methods. Cancelling is the protocol's `$/cancelRequest`. */
-export const methods = {
-  /** Request from the editor: `Call` → `Answer`. */
-  run: 'faultline/run',
-  /** Notification from the server: `CallEvent`. */
-  event: 'faultline/event',
-  /** Request from the server: a question → whether the user agrees. */
-  confirm: 'faultline/confirm',
-} as const;
+/** How to tell a failure from a pass. */
+const judgingOptions = z.object({
+  reference: words.optional(),
+  expectStdoutFile: z.string().optional(),
+  testScript: z.string().optional(),
+  aliveArgs: words.optional(),
+  /** A prefix for running the program, such as `qemu-aarch64 -L /usr/aarch64-linux-gnu`. */
+  runner: words.optional(),
+  programArgs: words.optional(),
+  stdinFile: z.string().optional(),
+});
 
-export interface Call<N extends OperationName = OperationName> {
-  /** Chosen by the editor, and repeated in the call's events. */
-  id: number;
-  name: N;
-  params: ParamsOf<N>;
-}
+export const isolateRequest = z.object({
+  source: z.union([reproducerSource, reportSource]),
+  compiler: oneOf(compilerNames).optional(),
+  /** They replace the flags found in the reproducer. */
+  args: words.optional(),
+  ranker: z.string().toLowerCase().pipe(oneOf(rankerNames)).optional(),
+  /** Trials to spend on evidence. */
+  budget: wholeNumber(0).optional(),
+  seed: wholeNumber(0).optional(),
+  ...runOptions.shape,
+  ...judgingOptions.shape,
+});
 
-export type Answer<T = unknown> =
-  | { status: 'done'; value: T }
-  | { status: 'cancelled' }
-  /** Without a kind, the fault is ours. */
-  | { status: 'failed'; message: string; kind?: ErrorKind; remedy?: Remedy };
+export const checkFixRequest = isolateRequest.extend({
+  /** Whether to run the guilty pass's regression tests too. */
+  lit: z.boolean(),
+});
 
-export type Update =
-  { type: 'progress'; progress: Progress } | { type: 'log'; message: string } | { type: 'report'; report: Report };
+export const replayRequest = reportSource.extend({ options: runOptions });
 
-export interface CallEvent {
-  id: number;
-  update: Update;
-}
+const shardProblem = 'Give i/n with i from 1 to n, such as 2/8.';
+const shardNumber = z.int(shardProblem).min(1).max(99_999);
+
+export const batchRequest = z.object({
+  directory: z.string(),
+  /** By default a folder in the cache, named after `directory`. */
+  resultsDirectory: z.string().optional(),
+  /** Part `index` of `count`, from 1. */
+  shard: z
+    .object({ index: shardNumber, count: shardNumber })
+    .refine(({ index, count }) => index <= count, shardProblem)
+    .optional(),
+  /** Whether to try again those that gave no report before. */
+  retry: z.boolean().optional(),
+  options: isolateRequest.omit({ source: true }),
+});
+
+export const exportRequest = z.object({ report: reportSchema, format: oneOf(exportFormats) });
+
+export const prepareRequest = z
+  .object({
+    gcc: z.boolean().optional(),
+    source: z.string().optional(),
+    build: z.string().optional(),
+    libraries: names.optional(),
+    /** The targets to instrument along with the code generator, such as `['X86']`. */
+    backend: names.optional(),
+    yes: z.boolean().optional(),
+    jobs,
+  })
+  .refine(({ source, build }) => !build || source, {
+    path: ['build'],
+    error: 'It needs --source, the checkout that it was built from.',
+  });
+
+export type RankerName = (typeof rankerNames)[number];
+export type ExportFormat = (typeof exportFormats)[number];
+export type ReproducerSource = z.infer<typeof reproducerSource>;
+export type ReportSource = z.infer<typeof reportSource>;
+export type RunOptions = z.infer<typeof runOptions>;
+export type JudgingOptions = z.infer<typeof judgingOptions>;
+export type IsolateRequest = z.infer<typeof isolateRequest>;
+export type CheckFixRequest = z.infer<typeof checkFixRequest>;
+export type ReplayRequest = z.infer<typeof replayRequest>;
+export type BatchRequest = z.infer<typeof batchRequest>;
+export type Shard = NonNullable<BatchRequest['shard']>;
+export type PrepareRequest = z.infer<typeof prepareRequest>;

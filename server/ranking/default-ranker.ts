@@ -1,4 +1,4 @@
-import { defaultWeights, measureSignals, scoreBlocks } from './formula';
+import { defaultWeights, scoreBlocks, SignalMeter } from './formula';
 import type { Observations } from './observations';
 import { mergeSpans, type Span } from './spans';
 import { bestFirst, finalLengths, groupBy, shortened, type Ranking } from './types';
@@ -7,16 +7,16 @@ const mostReasons = 5;
 
 export function rankByEvidence(
   observations: Observations,
-  { weights = defaultWeights, lengths = finalLengths } = {},
+  { weights = defaultWeights, lengths = finalLengths, meter = new SignalMeter(observations) } = {},
 ): Ranking {
-  const measured = measureSignals(observations);
+  const measured = meter.measure();
   const signals = [...measured.values()];
   // Each signal tells of the block that it suspects most.
   const explain = (blocks: number[]) =>
     signals
       .flatMap(({ values, reason }) => reason?.(blocks.reduce((a, b) => (values[b]! > values[a]! ? b : a))) ?? [])
       .slice(0, mostReasons);
-  return rankBlocks(observations, scoreBlocks(observations, weights, measured), explain, lengths);
+  return rankBlocks(observations, scoreBlocks(observations, measured, weights), explain, lengths);
 }
 
 /** Adds the blocks' scores up to spans, functions and files. The best of each list scores 1. */

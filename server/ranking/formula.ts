@@ -2,51 +2,62 @@ import type { Observations } from './observations';
 import { blockSize, layer } from './signals/code';
 import { curingFlips, flippedRuns } from './signals/flips';
 import { rarity } from './signals/rarity';
-import { remembering } from './signals/remembering';
 import type { Measured, Signal } from './signals/signal';
 import { witnesses } from './signals/spectra';
 import { changeStacks, failureStack } from './signals/stacks';
 import { causalSteps, guiltyEvent, guiltyFile } from './signals/steps';
 
+/** Any signal may read the first look at the failing run. `evidence` names what it reads of the later trials. */
+type Term = [signal: Signal, weight: number, evidence?: 'event' | 'rarity' | 'witnesses' | 'flips'];
+
 /** In the order in which their reasons are told. `npm run bench -- --fit` checks the weights. */
 const terms = {
-  curingFlips: [curingFlips, 2.2],
+  curingFlips: [curingFlips, 2.2, 'flips'],
   failureStack: [failureStack, 2.8],
-  rarity: [rarity, 1.3],
-  witnesses: [witnesses, 0.9],
-  flippedRuns: [flippedRuns, 0.6],
+  rarity: [rarity, 1.3, 'rarity'],
+  witnesses: [witnesses, 0.9, 'witnesses'],
+  flippedRuns: [flippedRuns, 0.6, 'flips'],
   changeStacks: [changeStacks, 1.2],
-  guiltyEvent: [guiltyEvent, 0.5],
+  guiltyEvent: [guiltyEvent, 0.5, 'event'],
   causalSteps: [causalSteps, 2.9],
   guiltyFile: [guiltyFile, 3.1],
   layer: [layer, 4.7],
   blockSize: [blockSize, 1.1],
-} satisfies Record<string, [Signal, number]>;
+} satisfies Record<string, Term>;
 
 export type SignalName = keyof typeof terms;
+export type Signals = Map<SignalName, Measured>;
 export type Weights = Record<SignalName, number>;
 
 export const signalNames = Object.keys(terms) as SignalName[];
 export const defaultWeights = Object.fromEntries(signalNames.map((name) => [name, terms[name][1]])) as Weights;
 
-// A bug is scored seven times as its evidence comes in.
-const signals = signalNames.map((name) => [name, remembering(terms[name][0])] as const);
+/** Measures one bug's signals as its evidence comes in, each one again only when what it reads has changed. */
+export class SignalMeter {
+  private readonly latest = new Map<SignalName, { inputs: unknown[]; measured: Measured | undefined }>();
 
-export function measureSignals(observations: Observations): Map<SignalName, Measured> {
-  const measured = new Map<SignalName, Measured>();
-  for (const [name, measure] of signals) {
-    const signal = measure(observations);
-    if (signal) measured.set(name, signal);
+  constructor(private readonly observations: Observations) {}
+
+  measure(): Signals {
+    const { observations } = this;
+    const { locations, layers, differences, stacks, changes } = observations;
+    const signals: Signals = new Map();
+    for (const name of signalNames) {
+      const [signal, , evidence]: Term = terms[name];
+      // Blocks are only ever added, and the other fields are replaced whole.
+      const inputs = [locations.length, layers, differences, stacks, changes, evidence && observations[evidence]];
+      if (!this.latest.get(name)?.inputs.every((input, index) => input === inputs[index])) {
+        this.latest.set(name, { inputs, measured: signal(observations) });
+      }
+      const { measured } = this.latest.get(name)!;
+      if (measured) signals.set(name, measured);
+    }
+    return signals;
   }
-  return measured;
 }
 
 /** The exponential of the signals' weighted sum, scaled so that the best block has 1. */
-export function scoreBlocks(
-  observations: Observations,
-  weights = defaultWeights,
-  measured = measureSignals(observations),
-): Float64Array {
+export function scoreBlocks(observations: Observations, measured: Signals, weights = defaultWeights): Float64Array {
   const sums = new Float64Array(observations.locations.length);
   for (const [name, { values }] of measured) {
     const weight = weights[name];

@@ -15,8 +15,8 @@ export interface ObservedFlip {
 
 /**
  * Everything that was measured about one bug, as plain data. Blocks are numbered by their place in `locations`:
- * first those of the focused failing run, and then those that only the preparing steps run. Once it has been
- * scored, a field may be replaced, but not changed.
+ * first those of the focused failing run, and then those that only the preparing steps run. `locations` grows in
+ * place. Any other field may be replaced, but not changed.
  */
 export interface Observations {
   kind: Failure['kind'];

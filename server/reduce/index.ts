@@ -1,74 +1,87 @@
-import { countLines } from '../ir/text';
+import { readCase } from '../case';
 import { findLlvmReduce } from '../compilers/llvm/llvm-reduce';
-import type { Oracle } from '../compilers/types';
-import { findSteps } from '../engine/find-steps';
+import { OptStage } from '../compilers/llvm/opt-stage';
+import { findSteps, type FoundSteps } from '../engine/find-steps';
+import type { Focus } from '../engine/focus/types';
 import { reproduce } from '../engine/reproduce';
 import { withSession } from '../session';
-import { withoutAliasTypes } from '../judges/refinement/alive-tv';
+import { countLines, withoutAliasTypes } from '../ir/text';
+import type { Judge } from '../judges/judge';
 import { FaultlineError } from '../protocol/errors';
-import type { Host, IsolateRequest, Reduction } from '../protocol/operations';
-import { readCandidates } from '../reproducer';
-import { aliveOracle, judgesByProgram, oracleJudge, programJudge } from './judges';
-import { minimise, type Workbench } from './minimise';
-import { soundFocus } from './sound-focus';
-import { runnableOf, type TestCase } from './test-case';
+import type { Host, IsolateRequest } from '../protocol/operations';
+import type { Reduction } from '../protocol/report';
+import { checkBy, checkByRunning, refinementJudge } from './failure-checks';
+import { minimise, type Reducer } from './minimise';
+import { litToolOf, type LitTest } from './lit-test';
 
 /** Gives what a maintainer wants in a bug report: reduced IR, the shortest pipeline and a RUN line. */
-export function reduce(request: IsolateRequest, host: Host): Promise<Reduction> {
-  return withSession(request, host, async (session) => {
-    if ((await readCandidates(request)).every(({ compiler }) => compiler === 'gcc')) throw notForGcc();
-    const reproduction = await reproduce(request, session);
+export async function reduce(request: IsolateRequest, host: Host): Promise<Reduction> {
+  const theCase = await readCase(request, host);
+  return withSession(theCase, host, async (session) => {
+    if (theCase.candidates.every(({ compiler }) => compiler === 'gcc')) throw notForGcc();
+    const reproduction = await reproduce(theCase.candidates, session);
     const { toolchain } = reproduction;
     if (toolchain.family !== 'llvm') throw notForGcc();
     findLlvmReduce(toolchain);
     const focus = soundFocus(await findSteps(reproduction, session));
-    const runnable = runnableOf(focus.subject, focus.guilty);
+    const litTool = litToolOf(focus.stage, focus.guilty);
 
-    const bench = { toolchain, session, runnable, judge: oracleJudge(focus.oracle) };
-    const { test, oracle, summary } = judgesByProgram(focus.oracle)
-      ? await reduceWrongProgram(focus.oracle, bench)
-      : await reduceUnder(focus.oracle, runnable.start, bench);
-    if (focus.oracle.failure.kind === 'crash' && focus.oracle !== reproduction.oracle) {
+    const reducer = { toolchain, session, litTool, check: checkBy(focus.judge) };
+    const { test, judge, summary } =
+      focus.judge.kind === 'program'
+        ? await reduceWrongProgram(focus.judge, reducer)
+        : await reduceUnder(focus.judge, litTool.start, reducer);
+    if (focus.judge.kind === 'crash' && focus.judge !== reproduction.judge) {
       session.notes.add(
-        `The test stops where the IR first becomes invalid. Later: ${reproduction.oracle.failure.summary}`,
+        `The test stops where the IR first becomes invalid. Later: ${reproduction.judge.failure.summary}`,
       );
     }
 
-    const runLine = runnable.runLine(test);
-    const requires = /^(assertion|unreachable) /.test(oracle.failure.signature) ? ['; REQUIRES: asserts'] : [];
+    const runLine = litTool.runLine(test);
+    const requires =
+      judge.crash?.cause === 'assertion' || judge.crash?.cause === 'unreachable' ? ['; REQUIRES: asserts'] : [];
     const text = [runLine, ...requires, ';', `; ${summary.replace(/\s+/g, ' ')}`, '', test.ir].join('\n');
-    await confirm({ ...test, ir: text }, { ...bench, judge: oracleJudge(oracle) });
+    await confirm({ ...test, ir: text }, { ...reducer, check: checkBy(judge) });
     return {
       text,
       runLine,
-      passes: runnable.passesOf(test),
-      linesBefore: countLines(reproduction.subject.input),
+      passes: litTool.passesOf(test),
+      linesBefore: countLines(reproduction.chain.whole.input),
       linesAfter: countLines(text),
       notes: [...session.notes],
     };
   });
 }
 
-async function reduceUnder(oracle: Oracle, start: TestCase, bench: Workbench) {
-  await confirm(start, bench);
-  const test = await minimise(start, bench);
-  return { test, oracle, summary: await confirm(test, bench) };
+/**
+ * The pass after which a program misbehaves may only expose IR that an earlier one made undefined, and a test of the
+ * later pass would show no bug. So unless refinement has named the wrong pass, the test starts from the user's own IR.
+ */
+function soundFocus({ trials: { stage }, search, focus }: FoundSteps): Focus {
+  if (focus.judge.kind !== 'program' || !(stage instanceof OptStage)) return focus;
+  return { ...focus, stage: stage.on(stage.input, search.kept) };
 }
 
-/** Alive2 is the safer judge. Where the whole program is too much for it, it may still manage the reduced one. */
-async function reduceWrongProgram(byProgram: Oracle, bench: Workbench) {
-  const { runnable, session } = bench;
-  const underAlive = async (test: TestCase) => {
+async function reduceUnder(judge: Judge, start: LitTest, reducer: Reducer) {
+  await confirm(start, reducer);
+  const test = await minimise(start, reducer);
+  return { test, judge, summary: await confirm(test, reducer) };
+}
+
+/** Refinement is the safer judge. Where the whole program is too much for it, it may still manage the reduced one. */
+async function reduceWrongProgram(byProgram: Judge, reducer: Reducer) {
+  const { litTool, session } = reducer;
+  const byRefinement = async (test: LitTest) => {
     const plain = { ...test, ir: withoutAliasTypes(test.ir) };
-    const oracle = await aliveOracle(runnable.subjectFor(plain), session);
-    return oracle && reduceUnder(oracle, plain, { ...bench, judge: oracleJudge(oracle) });
+    const judge = await refinementJudge(litTool.stageFor(plain), session);
+    return judge && reduceUnder(judge, plain, { ...reducer, check: checkBy(judge) });
   };
-  const direct = await underAlive(runnable.start);
+  const direct = await byRefinement(litTool.start);
   if (direct) return direct;
 
-  const judge = await programJudge(runnable.subjectFor(runnable.start), byProgram, session);
-  const reduced = await reduceUnder(byProgram, runnable.start, { ...bench, judge });
-  const confirmed = await underAlive(reduced.test);
+  const check = await checkByRunning(litTool.stageFor(litTool.start), byProgram, session);
+  const reduced = await reduceUnder(byProgram, litTool.start, { ...reducer, check });
+  const confirmed = await byRefinement(reduced.test);
   if (confirmed) return confirmed;
   session.notes.add(
     'Alive2 did not confirm this bug, so the IR was reduced by running it. Unoptimised, it still prints and exits as ' +
@@ -78,10 +91,10 @@ async function reduceWrongProgram(byProgram: Oracle, bench: Workbench) {
 }
 
 /** Says how the case fails. */
-async function confirm(test: TestCase, { runnable, judge }: Workbench): Promise<string> {
-  const summary = await judge(runnable.subjectFor(test));
+async function confirm(test: LitTest, { litTool, check }: Reducer): Promise<string> {
+  const summary = await check(litTool.stageFor(test));
   if (summary !== undefined) return summary;
-  const cause = `The failure does not come every time under plain ${runnable.tool}, so it cannot be reduced.`;
+  const cause = `The failure does not come every time under plain ${litTool.tool}, so it cannot be reduced.`;
   throw new FaultlineError('cannot-judge', `${cause} A build with assertions or sanitizers may make it stable.`);
 }
 

@@ -1,66 +1,75 @@
-import { countLines, withoutOrigin } from '../ir/text';
 import { reduceFully } from '../compilers/llvm/llvm-reduce';
 import { LlvmTool, type Context } from '../compilers/llvm/tools';
-import { withoutAliasTypes } from '../judges/refinement/alive-tv';
-import { tidyingEdits, withoutAttributeGroups, withoutTriple } from './ir-text';
-import type { Judge } from './judges';
+import {
+  countLines,
+  withoutAliasTypes,
+  withoutAttributeGroups,
+  withoutComments,
+  withoutDataLayout,
+  withoutOrigin,
+  withoutTriple,
+  withoutUseListOrders,
+} from '../ir/text';
+import type { FailureCheck } from './failure-checks';
 import { shortenCommand } from './shorter-commands';
-import type { Runnable, TestCase } from './test-case';
+import type { LitTool, LitTest } from './lit-test';
 
-/** What each stage of a reduction works with. Every stage takes a failing case and returns one. */
-export interface Workbench extends Context {
-  runnable: Runnable;
-  judge: Judge;
+/** What each round of a reduction works with. Every round takes a failing test and returns one. */
+export interface Reducer extends Context {
+  litTool: LitTool;
+  check: FailureCheck;
 }
 
-const fails = async (test: TestCase, { runnable, judge }: Workbench) =>
-  (await judge(runnable.subjectFor(test))) !== undefined;
+const fails = async (test: LitTest, { litTool, check }: Reducer) => (await check(litTool.stageFor(test))) !== undefined;
 
-async function tryEdit(ir: string, test: TestCase, bench: Workbench): Promise<TestCase> {
-  return ir !== test.ir && (await fails({ ...test, ir }, bench)) ? { ...test, ir } : test;
+async function tryEdit(ir: string, test: LitTest, reducer: Reducer): Promise<LitTest> {
+  return ir !== test.ir && (await fails({ ...test, ir }, reducer)) ? { ...test, ir } : test;
 }
 
-async function reduceIr(test: TestCase, bench: Workbench): Promise<TestCase> {
-  return { ...test, ir: await reduceFully(test.ir, (ir) => fails({ ...test, ir }, bench), bench) };
+async function reduceIr(test: LitTest, reducer: Reducer): Promise<LitTest> {
+  return { ...test, ir: await reduceFully(test.ir, (ir) => fails({ ...test, ir }, reducer), reducer) };
 }
 
 /** Smaller IR may need fewer passes, and fewer passes may need less IR. */
-export async function minimise(start: TestCase, bench: Workbench): Promise<TestCase> {
-  const passCount = (test: TestCase) => bench.runnable.passesOf(test).length;
-  const reduced = await reduceIr(await simplify(start, bench), bench);
-  bench.session.host.progress({ stage: 'Shortening the command' });
+export async function minimise(start: LitTest, reducer: Reducer): Promise<LitTest> {
+  const passCount = (test: LitTest) => reducer.litTool.passesOf(test).length;
+  const reduced = await reduceIr(await simplify(start, reducer), reducer);
+  reducer.session.host.progress({ stage: 'Shortening the command' });
   const shortened = {
     ...reduced,
-    args: await shortenCommand(reduced.args, (args) => fails({ ...reduced, args }, bench)),
+    args: await shortenCommand(reduced.args, (args) => fails({ ...reduced, args }, reducer)),
   };
-  return passCount(shortened) < passCount(reduced) ? minimise(shortened, bench) : tidy(shortened, bench);
+  return passCount(shortened) < passCount(reduced) ? minimise(shortened, reducer) : tidy(shortened, reducer);
 }
 
 // They take out at a stroke what llvm-reduce cannot, such as a value's trip through memory.
 const simplifyingPasses = ['sroa', 'early-cse', 'instsimplify', 'simplifycfg'];
 
-async function simplify(test: TestCase, bench: Workbench): Promise<TestCase> {
-  for (const edit of [withoutAliasTypes, withoutAttributeGroups]) test = await tryEdit(edit(test.ir), test, bench);
+async function simplify(test: LitTest, reducer: Reducer): Promise<LitTest> {
+  for (const edit of [withoutAliasTypes, withoutAttributeGroups]) test = await tryEdit(edit(test.ir), test, reducer);
   for (const pass of simplifyingPasses) {
-    const ir = await afterPass(pass, test, bench);
-    if (countLines(ir) < countLines(test.ir)) test = await tryEdit(ir, test, bench);
+    const ir = await afterPass(pass, test, reducer);
+    if (countLines(ir) < countLines(test.ir)) test = await tryEdit(ir, test, reducer);
   }
   return test;
 }
 
 /** The IR as it was, where the pass fails on it. */
-async function afterPass(pass: string, { ir }: TestCase, bench: Workbench): Promise<string> {
-  const opt = await LlvmTool.open('opt', bench);
-  const { output } = await opt.run(opt.command([`-passes=${pass}`, '-S', bench.session.scratch.store(ir, '.ll')]));
+async function afterPass(pass: string, { ir }: LitTest, reducer: Reducer): Promise<string> {
+  const opt = await LlvmTool.open('opt', reducer);
+  const { output } = await opt.run(opt.command([`-passes=${pass}`, '-S', reducer.session.scratch.store(ir, '.ll')]));
   return withoutOrigin(output ?? ir);
 }
 
-async function tidy(test: TestCase, bench: Workbench): Promise<TestCase> {
+/** Edits that llvm-reduce does not make, and a maintainer would. Any of them may lose the failure. */
+const tidyingEdits = [withoutUseListOrders, withoutDataLayout, withoutComments];
+
+async function tidy(test: LitTest, reducer: Reducer): Promise<LitTest> {
   // LLVM's tests name their values, so that lines can be added without renumbering.
-  test = await tryEdit(await afterPass('instnamer', test, bench), test, bench);
+  test = await tryEdit(await afterPass('instnamer', test, reducer), test, reducer);
   // Without a triple, llc compiles for whichever machine runs the test.
-  for (const edit of bench.runnable.tool === 'opt' ? [withoutTriple, ...tidyingEdits] : tidyingEdits) {
-    test = await tryEdit(edit(test.ir), test, bench);
+  for (const edit of reducer.litTool.tool === 'opt' ? [withoutTriple, ...tidyingEdits] : tidyingEdits) {
+    test = await tryEdit(edit(test.ir), test, reducer);
   }
   return test;
 }

@@ -1,60 +1,73 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { statSync } from 'node:fs';
+import { cp, readFile } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import { reproducerOf, toolchainOf } from '../case/from-report';
+import { openChain } from '../case/open';
 import { compilerNamed } from '../compilers';
+import { stageOf } from '../compilers/chain';
+import type { Chain } from '../compilers/types';
 import { FaultlineError } from '../protocol/errors';
-import type { DebugCommand, Host, RunOptions, StepDiff } from '../protocol/operations';
+import type { DebugCommand, Host, ReplayRequest, StepDiff } from '../protocol/operations';
 import type { Report } from '../protocol/report';
-import { safeFlags } from '../reproducer/flags';
-import { cacheDirectory, writeAtomically } from '../storage/cache';
-import { listToolchains, resolveToolchain } from '../toolchain';
 import { withSession, type Session } from '../session';
+import { cacheDirectory, writeAtomically } from '../storage/cache';
+import { resolveToolchain } from '../toolchain';
 
 /** The code before and after a step. Causal steps are shown in the pruned sequence, and the others in the whole one. */
-export function stepDiff(report: Report, stepId: number, options: RunOptions, host: Host): Promise<StepDiff> {
-  return withSession(options, host, async (session) => {
-    const subject = await reopen(report, session);
-    const step = report.steps.find(({ id }) => id === stepId);
-    if (!step) throw new FaultlineError('bad-input', `The report has no step ${stepId}.`);
-    return subject.stepDiff(stepId, step.role === 'pruned' ? subject.steps.map(({ id }) => id) : keptSteps(report));
+export function stepDiff(request: ReplayRequest & { step: number }, host: Host): Promise<StepDiff> {
+  return withSession(request.options, host, async (session) => {
+    const { report } = request;
+    const chain = await reopen(request, session);
+    const step = report.steps.find(({ id }) => id === request.step);
+    if (!step) throw new FaultlineError('bad-input', `The report has no step ${request.step}.`);
+    const steps = step.role === 'pruned' ? chain.whole.steps.map(({ id }) => id) : keptSteps(report);
+    return (await stageOf(chain, step.id, steps)).stepDiff(step.id, steps);
   });
 }
 
 /** The shortest failing command, with its input copied to the cache so that it outlives this call. */
-export function debugCommand(report: Report, options: RunOptions, host: Host): Promise<DebugCommand> {
-  return withSession(options, host, async (session) => {
-    const whole = await reopen(report, session);
-    const steps = keptSteps(report);
-    const guilty = report.steps.find(({ role }) => role === 'guilty');
-    const subject = (guilty && (await whole.stageOf?.(guilty.id, steps))) ?? whole;
-    const { file, args } = subject.command({ steps });
+export function debugCommand(request: ReplayRequest, host: Host): Promise<DebugCommand> {
+  return withSession(request.options, host, async (session) => {
+    const chain = await reopen(request, session);
+    const steps = keptSteps(request.report);
+    const guilty = request.report.steps.find(({ role }) => role === 'guilty');
+    const stage = guilty ? await stageOf(chain, guilty.id, steps) : chain.first;
+    const { file, args } = stage.command({ steps });
     const cwd = join(cacheDirectory(), 'debug');
+    const { directory } = session.scratch;
     const keep = async (arg: string) => {
-      if (!arg.startsWith(session.scratch.directory)) return arg;
-      const kept = join(cwd, arg.slice(session.scratch.directory.length));
-      await writeAtomically(kept, await readFile(arg).catch(() => ''));
-      return kept;
+      const path = arg.includes(directory) ? arg.slice(arg.indexOf(directory)) : undefined;
+      if (!path) return arg;
+      const kept = join(cwd, path.slice(directory.length));
+      // A folder holds the case's headers.
+      if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) await copyHeaders(path, directory, cwd);
+      else await writeAtomically(kept, await readFile(path).catch(() => ''));
+      return arg.replace(path, () => kept);
     };
-    return { program: file, args: await Promise.all(args.map(keep)), cwd };
+    const kept = [];
+    for (const arg of args) kept.push(await keep(arg));
+    return { program: file, args: kept, cwd };
   });
+}
+
+function copyHeaders(path: string, scratch: string, target: string): Promise<void> {
+  const [top] = relative(scratch, path).split('/');
+  return cp(join(scratch, top!), join(target, top!), { recursive: true });
 }
 
 function keptSteps({ steps }: Report): number[] {
   return steps.filter(({ role }) => role !== 'pruned').map(({ id }) => id);
 }
 
-/** A report may come from anyone, so its flags are screened again and it never names a program. */
-async function reopen({ reproducer, command, toolchain: measured, steps }: Report, session: Session) {
-  const compiler = compilerNamed(command.compiler);
-  const isHere = (await listToolchains()).some(({ id }) => id === measured.id);
-  const id = isHere ? measured.id : session.options.toolchain;
-  const toolchain = await resolveToolchain({ id, family: compiler.family }, session.host);
-  const { name, language, text, origin } = reproducer;
-  const content = Buffer.from(text, language === 'bc' ? 'base64' : 'utf8');
-  const args = safeFlags(command.compiler, command.args);
-  const source = { name, language, content, origin, compiler: command.compiler, args, notes: [] };
-  const subject = await compiler.open(source, args, toolchain, session);
-  const match = [subject, subject.fallback?.()].find((candidate) =>
-    candidate?.steps.every((step, index) => step.name === steps[index]?.name),
+/** Nothing is judged here, so a report's script and runner are not needed. */
+async function reopen(request: ReplayRequest, session: Session): Promise<Chain> {
+  const { report } = request;
+  const reproducer = reproducerOf(request);
+  const id = (await toolchainOf(report, session.host)) ?? session.options.toolchain;
+  const toolchain = await resolveToolchain({ id, family: compilerNamed(reproducer.compiler).family }, session.host);
+  const chain = await openChain(reproducer, reproducer.args!, toolchain, session);
+  const match = [chain, chain.literal?.()].find((candidate) =>
+    candidate?.whole.steps.every((step, index) => step.name === report.steps[index]?.name),
   );
   if (match) return match;
   const message = `Toolchain ${toolchain.id} runs other steps than this report lists. Isolate the reproducer again.`;

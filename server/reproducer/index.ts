@@ -10,7 +10,7 @@ export { compilersFor } from './language';
 
 /** Every way to read the user's input as a source and a command, likeliest first. Never empty. */
 export async function readCandidates(
-  request: Pick<IsolateRequest, 'source' | 'compiler' | 'args'>,
+  request: Pick<IsolateRequest, 'compiler' | 'args'> & { source: ReproducerSource },
 ): Promise<Reproducer[]> {
   const input = await loadInput(request.source);
   const { name, directory } = input;

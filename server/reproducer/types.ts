@@ -15,6 +15,12 @@ export interface Reproducer {
   path?: string;
   /** Where `#include "…"` is sought. Never written to. */
   directory?: string;
+  /** Local headers that come with the input, by their paths from the source's folder. */
+  headers?: Record<string, Buffer>;
+  /** The commands that take this one's output, in order. */
+  laterStages?: { compiler: CompilerName; args: string[] }[];
+  /** Further sources of the one program. `args` are given only where they differ from this one's. */
+  otherSources?: { name: string; language: Language; content: Buffer; args?: string[] }[];
   /** The commit at which the bug was reported. */
   baseCommit?: string;
   /** What was dropped or replaced, for the report. */

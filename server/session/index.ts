@@ -1,14 +1,21 @@
 import { setMaxListeners } from 'node:events';
 import { Runner } from '../process/runner';
-import type { Host, OracleOptions, RunOptions } from '../protocol/operations';
+import type { Host, JudgingOptions, RunOptions } from '../protocol/operations';
 import { withScratch, type Scratch } from '../storage/scratch';
 
 const defaultTimeoutSeconds = 10;
 
+/** How a case's failure is told from a pass. Its files are read once, so every trial sees the same bytes. */
+export interface Judging extends Omit<JudgingOptions, 'expectStdoutFile' | 'stdinFile'> {
+  expectedStdout?: Buffer;
+  stdin?: Buffer;
+}
+
 /** What all parts of one operation share. */
 export interface Session {
   readonly host: Host;
-  readonly options: RunOptions & OracleOptions;
+  readonly options: RunOptions;
+  readonly judging: Judging;
   readonly runner: Runner;
   readonly scratch: Scratch;
   /** For one run of the compiler or of the program. */
@@ -20,7 +27,7 @@ export interface Session {
 }
 
 export function withSession<T>(
-  options: RunOptions & OracleOptions,
+  { judging = {}, ...options }: RunOptions & { judging?: Judging },
   host: Host,
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
@@ -29,7 +36,8 @@ export function withSession<T>(
   return withScratch((scratch) => {
     const runner = new Runner(host.signal, options.jobs, scratch.directory);
     const timeoutSeconds = options.timeoutSeconds ?? defaultTimeoutSeconds;
-    const session = { host, options, runner, scratch, timeoutSeconds, notes: new Set<string>(), compilerRuns: 0 };
+    const notes = new Set<string>();
+    const session = { host, options, judging, runner, scratch, timeoutSeconds, notes, compilerRuns: 0 };
     return work(session).finally(() => runner.close());
   });
 }

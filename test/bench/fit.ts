@@ -1,4 +1,4 @@
-import { measureSignals, signalNames, type Weights } from '../../server/ranking/formula';
+import { SignalMeter, signalNames, type Weights } from '../../server/ranking/formula';
 import type { Case } from './corpus';
 import type { Measured } from './measure';
 import { faultsOf, levels } from './scoring';
@@ -23,7 +23,7 @@ function exampleOf(measured: Measured): Example {
   const known = examples.get(measured);
   if (known || !observations) return known ?? { bug, values: new Float32Array(), faulty: [] };
   const blocks = Array.from(observations.counts.keys());
-  const signals = measureSignals(observations);
+  const signals = new SignalMeter(observations).measure();
   const values = new Float32Array(blocks.length * width);
   signalNames.forEach((name, column) => {
     for (const block of blocks) values[block * width + column] = signals.get(name)?.values[block] ?? 0;

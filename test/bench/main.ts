@@ -1,7 +1,7 @@
 // `npm run bench`. docs/benchmark.md has the method.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { rankerNames } from '../../server/protocol/operations';
+import { rankerNames } from '../../server/protocol/requests';
 import { cacheDirectory } from '../../server/storage/cache';
 import { printAccuracy } from './accuracy';
 import { readCorpus, type Case } from './corpus';

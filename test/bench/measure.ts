@@ -39,7 +39,7 @@ export async function measure(bug: Case, rankers: string[]): Promise<Measurement
   };
   const inspect: Inspector = async ({ stats, steps, failure, notes }, found, session, observations) => {
     if (withDefault) Object.assign(measurement, { report: { stats, steps, failure, notes }, observations });
-    if (found.trials.subject.probe) measurement.paper = await measurePaper(bug, rankers, found, session);
+    if (found.trials.stage.probe) measurement.paper = await measurePaper(bug, rankers, found, session);
   };
   try {
     await withRequest(bug, (request) =>
@@ -59,7 +59,7 @@ async function measurePaper(bug: Case, rankers: string[], found: FoundSteps, ses
     const sharing = group.filter((ranker) => rankers.includes(ranker));
     if (sharing.length === 0) continue;
     const [started, runsBefore] = [performance.now(), session.compilerRuns];
-    const trials = new StepTrials(found.trials.subject, found.trials.oracle, true);
+    const trials = new StepTrials(found.trials.stage, found.trials.judge, true);
     const search = await searchFor(sharing[0], trials, 0, { jobs: session.runner.jobs });
     let cost: Cost | undefined;
     for (const ranker of sharing) {

@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readCase } from '../../server/case';
 import { reproduce } from '../../server/engine/reproduce';
+import { stageAtFault } from '../../server/engine/stage-at-fault';
 import { withSession } from '../../server/session';
 import { groupBy } from '../../server/ranking/types';
 import { resolveToolchain } from '../../server/toolchain';
@@ -56,9 +58,10 @@ function printMedians(timings: Timing[]): void {
 async function compareWithReducePipeline(crashes: Timing[]): Promise<void> {
   const rows = [];
   for (const { bug, steps } of crashes) {
-    const theirs = await withSession(bug.request, quietHost, async (session) => {
-      const { subject, toolchain, oracle, compiled } = await reproduce(bug.request, session);
-      const stage = await subject.stageAtFault(oracle, compiled);
+    const theirs = await withSession({}, quietHost, async (session) => {
+      const reproduction = await reproduce((await readCase(bug.request, quietHost)).candidates, session);
+      const { toolchain } = reproduction;
+      const stage = await stageAtFault(reproduction, session);
       if (stage.outputExtension !== '.ll') return undefined;
       const { file, args } = stage.command({});
       const script = join(toolchain.sourceRoot, 'llvm/utils/reduce_pipeline.py');

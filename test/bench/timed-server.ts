@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createProtocolConnection } from 'vscode-languageserver/node';
 import type { IsolateRequest } from '../../server/protocol/operations';
 import type { Report } from '../../server/protocol/report';
-import { methods, type Answer } from '../../server/protocol/requests';
+import { methods, type Answer } from '../../server/protocol/calls';
 
 /** The built language server, as the editor runs it, with the kernel's account of what it uses. */
 export async function startTimedServer() {

@@ -18,7 +18,7 @@ const isolateText = (text: string, args: string[], more: Partial<IsolateRequest>
 const withRole = ({ steps }: Report, role: string) =>
   steps.filter((step) => step.role === role).map(({ name }) => name);
 const diffOf = (report: Report, name: string) =>
-  stepDiff(report, report.steps.find((step) => step.name === name)!.id, {}, host);
+  stepDiff({ report, step: report.steps.find((step) => step.name === name)!.id, options: {} }, host);
 
 beforeEach(() => void vi.stubEnv('FAULTLINE_CACHE', temporaryFolder()));
 afterEach(() => void vi.unstubAllEnvs());
@@ -52,7 +52,7 @@ test('an internal error is traced to its pass, and can be replayed', async () =>
   const { before, after } = await diffOf(report, 'tree-cdce');
   expect(before).toContain('pow (');
   expect(after).toContain('internal compiler error');
-  const { program, args } = await debugCommand(report, {}, host);
+  const { program, args } = await debugCommand({ report, options: {} }, host);
   expect(program).toMatch(/\/cc1$/);
   expect(args).toContain('-fno-tree-pre');
   expect(args).not.toContain('-fno-tree-builtin-call-dce');

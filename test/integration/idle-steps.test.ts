@@ -30,10 +30,9 @@ test.each(['16', '19', '22'])('LLVM %s tells which instances of a pass change th
   const active = await withSession({}, host, async (session) => {
     const toolchain = await resolveToolchain({ id: `stock-llvm-${version}`, family: 'llvm' }, host);
     const reproducer = { compiler: 'opt', language: 'll', name: 'loop.ll', content: Buffer.from(loop) };
-    const subject = await llvm.open(reproducer, args, toolchain, session);
-    const oracle = { trial: async (traced, variant) => ({ compiled: await traced.compile(variant) }) };
-    const idleIds = await subject.idleSteps(oracle);
-    return subject.steps.filter(({ id }) => !idleIds.includes(id)).map(({ id, name }) => `${id} ${name}`);
+    const { first: stage } = await llvm.open(reproducer, args, toolchain, session);
+    const idleIds = await stage.idleSteps((traced) => traced.compile({}));
+    return stage.steps.filter(({ id }) => !idleIds.includes(id)).map(({ id, name }) => `${id} ${name}`);
   });
   // The last step counts, in case it is the one that crashes.
   expect(active).toEqual(['13 mem2reg', '15 licm', '17 globaldce']);

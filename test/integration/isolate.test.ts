@@ -78,9 +78,9 @@ describe('a crash', () => {
 
   test("a report gives a step's diff and a command to debug", async () => {
     const report = await isolateReport(['examples/crash.ll', '--budget', '0']);
-    const { before, after } = await stepDiff(report, 0, {}, host);
+    const { before, after } = await stepDiff({ report, step: 0, options: {} }, host);
     expect([before.includes('alloca'), after.includes('alloca')]).toEqual([true, false]);
-    const { args } = await debugCommand(report, {}, host);
+    const { args } = await debugCommand({ report, options: {} }, host);
     expect(args[0]).toMatch(/^-passes=function\(instcombine[^,]*$/);
     expect(existsSync(args.at(-1))).toBe(true);
   });

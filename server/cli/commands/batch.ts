@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import type { Shard } from '../../batch/discover';
-import type { BatchSummary } from '../../batch/summary';
 import { exitCodes } from '../../protocol/errors';
-import { withHost } from '../host';
+import type { BatchSummary, Shard } from '../../protocol/operations';
+import { call } from '../host';
 import { addIsolateOptions, toRequest, type IsolateOptions } from '../options';
 import { print, printDocument, printError, toJson } from '../terminal';
 import { batchText } from '../text/batch';
@@ -19,11 +18,9 @@ export function addBatch(program: Command, flags: string[]): Command {
     .option('--retry', 'try again those that gave no report before');
   return addIsolateOptions(command).action(
     async (directory: string, options: IsolateOptions & { shard?: Shard; retry?: boolean }) => {
-      const { runBatch } = await import('../../batch/run');
-      const { isolate } = await import('../../isolate');
       const { output, shard, retry } = options;
       const request = { directory, resultsDirectory: output, shard, retry, options: toRequest(options, flags) };
-      printSummary(await withHost(options, (host) => runBatch(request, host, isolate)), options.json);
+      printSummary(await call('batch', request, options), options.json);
     },
   );
 }
@@ -36,8 +33,7 @@ export function addMerge(program: Command): Command {
     .option('-o, --output <dir>', 'also copy all results into this folder')
     .option('--json', 'print the summary as JSON')
     .action(async (directories: string[], options: { output?: string; json?: boolean }) => {
-      const { mergeResults } = await import('../../batch/merge');
-      printSummary(await mergeResults(directories, options.output), options.json);
+      printSummary(await call('merge', { directories, output: options.output }), options.json);
     });
 }
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { requestFor, writeOutput } from '../files';
-import { withHost } from '../host';
+import { call } from '../host';
 import { addIsolateOptions, type IsolateOptions } from '../options';
 import { print, printDocument, toJson } from '../terminal';
 import { fixText } from '../text/fix';
@@ -10,14 +10,13 @@ export function addCheckFix(program: Command, flags: string[]): Command {
     .command('check-fix')
     .description("rebuild your edits to the compiler's source, and see whether they fix the failure")
     .usage('<file> [options] [-- compiler flags]')
-    .argument('<file>', 'the reproducer')
+    .argument('<file>', 'the reproducer, or its report')
     .option('--no-lit', "skip the guilty pass's regression tests");
   return addIsolateOptions(command)
     .option('-o, --output <file>', 'also save the result and the patch as JSON')
     .action(async (file: string, options: IsolateOptions & { lit: boolean }) => {
       const request = await requestFor(file, options, flags);
-      const { checkFix } = await import('../../checkfix');
-      const result = await withHost(options, (host) => checkFix({ ...request, lit: options.lit }, host));
+      const result = await call('checkFix', { ...request, lit: options.lit }, options);
       if (options.json) printDocument(toJson(result));
       else print(fixText(result));
       if (options.output) await writeOutput(options.output, toJson(result));

@@ -1,7 +1,8 @@
 import { Option, type Command } from 'commander';
-import { exportFormats, exportReport, type ExportFormat } from '../../export';
 import { parseReport } from '../../protocol/report';
+import { exportFormats, type ExportFormat } from '../../protocol/requests';
 import { checkOutput, readText, writeOutput } from '../files';
+import { call } from '../host';
 import { printDocument } from '../terminal';
 
 const reportBytes = 256 << 20;
@@ -15,7 +16,7 @@ export function addExport(program: Command): Command {
     .option('-o, --output <file>', 'write here instead of to standard output')
     .action(async (file: string, { format, output }: { format: ExportFormat; output?: string }) => {
       checkOutput(output, [file]);
-      const text = exportReport(parseReport(await readText(file, reportBytes)), format);
+      const text = await call('exportReport', { report: parseReport(await readText(file, reportBytes)), format });
       if (output) await writeOutput(output, text);
       else printDocument(text);
     });

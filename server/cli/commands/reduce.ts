@@ -1,7 +1,6 @@
 import { Option, type Command } from 'commander';
-import { exportReport } from '../../export';
-import { requestFor, writeOutput } from '../files';
-import { withHost } from '../host';
+import { checkOutput, requestFor, writeOutput } from '../files';
+import { call } from '../host';
 import { addIsolateOptions, type IsolateOptions } from '../options';
 import { printDocument, printError, toJson } from '../terminal';
 
@@ -10,20 +9,22 @@ export function addReduce(program: Command, flags: string[]): Command {
     .command('reduce')
     .description('make a minimal IR test with the shortest pipeline and a RUN line')
     .usage('<file> [options] [-- compiler flags]')
-    .argument('<file>', 'the reproducer')
+    .argument('<file>', 'the reproducer, or its report')
     .addOption(new Option('--markdown', 'print a comment for the issue, with the ranking').conflicts('json'));
   return addIsolateOptions(command)
     .option('-o, --output <file>', 'also save what is printed')
-    .action(async (file: string, options: IsolateOptions & { markdown?: boolean }) => {
+    .option('--report <file>', 'also save a report that holds the reduction')
+    .action(async (file: string, options: IsolateOptions & { markdown?: boolean; report?: string }) => {
       const request = await requestFor(file, options, flags);
-      const { reduce } = await import('../../reduce');
-      const { isolate } = await import('../../isolate');
-      const { reduction, report } = await withHost(options, async (host) => ({
-        reduction: await reduce(request, host),
-        report: options.markdown ? await isolate(request, host) : undefined,
-      }));
-      const text = report
-        ? exportReport(report, 'markdown', reduction)
+      const { reportIn } = await import('../../case/from-report');
+      const given = await reportIn(request.source);
+      // A report may be saved over itself, as it only gains the reduction.
+      checkOutput(options.report, [given ? undefined : file, options.test, options.expectStdout, options.stdin]);
+      const reduction = await call('reduce', request, options);
+      const withReduction = async () => ({ ...(given ?? (await call('isolate', request, options))), reduction });
+      const report = options.markdown || options.report ? await withReduction() : undefined;
+      const text = options.markdown
+        ? await call('exportReport', { report: report!, format: 'markdown' })
         : options.json
           ? toJson(reduction)
           : reduction.text;
@@ -31,5 +32,6 @@ export function addReduce(program: Command, flags: string[]): Command {
       if (!options.quiet) printError(`Reduced from ${reduction.linesBefore} to ${reduction.linesAfter} lines.`);
       reduction.notes.forEach(printError);
       if (options.output) await writeOutput(options.output, text);
+      if (options.report) await writeOutput(options.report, toJson(report));
     });
 }

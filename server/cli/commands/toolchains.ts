@@ -1,7 +1,6 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { PrepareRequest } from '../../protocol/operations';
-import { withHost, type OutputOptions } from '../host';
+import { call, type OutputOptions } from '../host';
 import { addRunOptions } from '../options';
 import { print, printDocument, toJson } from '../terminal';
 import { toolchainsText } from '../text/toolchains';
@@ -9,16 +8,13 @@ import * as values from '../values';
 
 type PrepareOptions = Omit<PrepareRequest, 'backend'> & OutputOptions & { backend?: string[] };
 
-const toolchains = () => import('../../toolchain');
-const folder = (path: string) => resolve(path);
-
 export function addPrepare(program: Command): Command {
   const command = program
     .command('prepare')
     .description('build an instrumented compiler in the cache')
     .option('--gcc', 'prepare GCC instead of LLVM')
-    .option('--source <dir>', "your checkout (default: Debian's source)", folder)
-    .option('--build <dir>', 'your build of that checkout', folder)
+    .option('--source <dir>', "your checkout (default: Debian's source)", values.path)
+    .option('--build <dir>', 'your build of that checkout', values.path)
     .option('--libraries <a,b>', 'the libraries to instrument (default: the whole middle end)', values.commaList);
   command.addOption(
     command
@@ -28,12 +24,7 @@ export function addPrepare(program: Command): Command {
   );
   command.option('-y, --yes', 'install missing system packages without asking');
   return addRunOptions(command).action(async (options: PrepareOptions) => {
-    const { gcc, source, build, libraries, backend, yes, jobs } = options;
-    if (build && !source) command.error('--build needs --source, the checkout that it was built from.');
-    const { prepare } = await toolchains();
-    const prepared = await withHost(options, (host) =>
-      prepare({ gcc, source, build, libraries, backend, yes, jobs }, host),
-    );
+    const prepared = await call('prepare', options, options);
     if (options.json) printDocument(toJson(prepared));
     else print(toolchainsText([prepared]));
   });
@@ -45,7 +36,7 @@ export function addToolchains(program: Command): Command {
     .description('list, choose or remove toolchains')
     .option('--json', 'print the list as JSON')
     .action(async ({ json }: OutputOptions) => {
-      const list = await (await toolchains()).listToolchains();
+      const list = await call('listToolchains', null);
       if (json) printDocument(toJson(list));
       else print(toolchainsText(list));
     });
@@ -54,7 +45,7 @@ export function addToolchains(program: Command): Command {
     .description('make a toolchain the default of its family')
     .argument('<id>')
     .action(async (id: string) => {
-      await (await toolchains()).chooseToolchain(id);
+      await call('chooseToolchain', id);
       print(`${id} is now the default.`);
     });
   command
@@ -62,7 +53,7 @@ export function addToolchains(program: Command): Command {
     .description('delete a toolchain from the cache')
     .argument('<id>')
     .action(async (id: string) => {
-      await (await toolchains()).removeToolchain(id);
+      await call('removeToolchain', id);
       print(`Removed ${id}.`);
     });
   return command;

@@ -1,4 +1,4 @@
-import type { BatchSummary, Group } from '../../batch/summary';
+import type { BatchGroup, BatchSummary } from '../../protocol/operations';
 import { counted, section, table } from '../terminal';
 
 const shownPaths = 5;
@@ -24,7 +24,7 @@ export function batchText({ counts, groups, notIsolated }: BatchSummary): string
   ].join('\n\n');
 }
 
-function groupText(group: Group, index: number): string[] {
+function groupText(group: BatchGroup, index: number): string[] {
   const paths = group.reproducers.map(({ path }) => path);
   const rows = [
     ['Passes', group.guilty.join(', ')],

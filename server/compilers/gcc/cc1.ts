@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { openProbe } from '../../coverage/probes';
-import type { Probe } from '../../coverage/types';
 import { runUnprobed } from '../../coverage/unprobed';
+import type { Probe } from '../../coverage/types';
 import type { Session } from '../../session';
 import { succeeded, type Command } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
@@ -29,6 +29,11 @@ export function driverOf({ tools, id }: Toolchain): Tool {
     `Toolchain ${id} has no gcc. Choose another (\`faultline toolchains\`).`,
     'prepare',
   );
+}
+
+/** The reproducer itself is stored as its own bytes, which need not be UTF-8. */
+export function storeSource(text: string, { reproducer: { content, language }, session }: Context): string {
+  return session.scratch.store(text === content.toString() ? content : text, `.${language}`);
 }
 
 /** The compiler proper, with the options that the driver gives it. Trials start it directly, which is quicker. */
@@ -71,8 +76,7 @@ export class Cc1 {
   }
 
   command(input: string, extraArgs: readonly string[], seconds?: number): Command {
-    const { scratch } = this.context.session;
-    return this.commandOnFile(scratch.store(input, `.${this.context.reproducer.language}`), extraArgs, seconds);
+    return this.commandOnFile(storeSource(input, this.context), extraArgs, seconds);
   }
 
   commandOnFile(path: string, extraArgs: readonly string[], seconds?: number): Command {

@@ -25,18 +25,19 @@ export function readCrash({ stderr, signal, exitCode, stopped }: Omit<ProcessRes
   if (message ? /^\w*verif\w+ failed$/.test(withoutQuotes(message)) : confused.test(stderr)) {
     const complaint = firstError.exec(stderr)?.[1] ?? message ?? 'an error';
     const summary = `GCC stops on an inconsistency${during}: ${complaint}`;
-    return { signature: `invalid IR: ${withoutSpecifics(complaint)}`, summary };
+    return { cause: 'invalid-ir', signature: `invalid IR: ${withoutSpecifics(complaint)}`, summary };
   }
   if (message) {
     // An assertion is the same failure in whichever pass reaches it. A signal has only its pass to tell it apart.
-    const signature = /^in .*, at /.test(message) ? message : `${withoutSpecifics(message)}${during}`;
-    return { signature, summary: `Internal compiler error: ${message}${during}.` };
+    const isAssertion = /^in .*, at /.test(message);
+    const signature = isAssertion ? message : `${withoutSpecifics(message)}${during}`;
+    return {
+      cause: isAssertion ? 'assertion' : 'fatal-error',
+      signature,
+      summary: `Internal compiler error: ${message}${during}.`,
+    };
   }
-  return signal ? { signature: signal, summary: `The compiler died of ${signal}.` } : undefined;
-}
-
-export function isVerifierFailure(crash: Crash | undefined): boolean {
-  return crash?.signature.startsWith('invalid IR') ?? false;
+  return signal ? { cause: 'signal', signature: signal, summary: `The compiler died of ${signal}.` } : undefined;
 }
 
 /** The pass that GCC says it was running, as its options spell it but without the instance's number: `tree-fre`. */

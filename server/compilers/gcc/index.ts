@@ -1,8 +1,9 @@
+import { singleStage } from '../chain';
 import type { Compiler } from '../types';
 import { Cc1 } from './cc1';
 import { Pipeline } from './pipeline';
 import { definesMain, programOf } from './program';
-import { GccSubject } from './subject';
+import { GccStage } from './stage';
 
 export const gcc: Compiler = {
   family: 'gcc',
@@ -22,6 +23,11 @@ export const gcc: Compiler = {
     const program = definesMain(input) ? programOf(input, flags, context) : undefined;
     // The search is over flags. `focus` then searches the passes that those flags leave.
     const steps = pipeline.steps.map((step) => ({ ...step, required: step.kind === 'pass' }));
-    return new GccSubject({ cc1, pipeline, flags, input, program, steps, extraArgs: [] });
+    return singleStage(new GccStage({ cc1, pipeline, flags, input, program, steps, extraArgs: [] }));
+  },
+
+  async preprocess(reproducer, args, toolchain, session) {
+    const cc1 = await Cc1.open(args, { toolchain, session, reproducer });
+    return (await cc1.run(cc1.command(reproducer.content.toString(), ['-E']))).process.stdout.toString();
   },
 };

@@ -1,8 +1,8 @@
 import { findProgram } from '../../process/find-program';
 import { succeeded } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
-import type { Subject } from '../types';
-import { Cc1, driverOf, type Context } from './cc1';
+import type { Program } from '../types';
+import { Cc1, driverOf, storeSource, type Context } from './cc1';
 
 // Compiling a large program with sanitizers takes longer than any trial.
 const buildPatience = 6;
@@ -21,7 +21,7 @@ export function unoptimised(flags: readonly string[]): string[] {
 }
 
 /** Builds executables from the assembly of trials, and the references to compare them with. */
-export function programOf(source: string, flags: readonly string[], context: Context): Subject['program'] {
+export function programOf(source: string, flags: readonly string[], context: Context): Program {
   const { session, reproducer } = context;
   const build = async (args: readonly string[]) => {
     const executable = session.scratch.freshPath('.exe');
@@ -42,13 +42,13 @@ export function programOf(source: string, flags: readonly string[], context: Con
   return {
     link,
     async reference(input = source) {
-      const cc1 = await (referenceCompiler ??= Cc1.open(session.options.reference ?? unoptimised(flags), context));
+      const cc1 = await (referenceCompiler ??= Cc1.open(session.judging.reference ?? unoptimised(flags), context));
       const { output } = await cc1.run(cc1.command(input, []));
       return output === undefined ? undefined : link(output);
     },
     sanitized() {
       const includes = reproducer.directory === undefined ? [] : ['-iquote', reproducer.directory];
-      const path = session.scratch.store(source, `.${reproducer.language}`);
+      const path = storeSource(source, context);
       return build([...unoptimised(flags), ...includes, '-fsanitize=address,undefined', path]);
     },
   };

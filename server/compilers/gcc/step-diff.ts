@@ -3,14 +3,14 @@ import type { StepDiff } from '../../protocol/operations';
 import type { Compiled } from '../types';
 import { dumpFlags, Dumps, type Bodies } from './dumps';
 import type { GccStep } from './pipeline';
-import type { GccSubject } from './subject';
+import type { GccStage } from './stage';
 
 /** GIMPLE or RTL around a pass. For a flag that is its last sub-pass that changes the code. */
-export async function diffOfStep(subject: GccSubject, step: GccStep, steps: readonly number[]): Promise<StepDiff> {
-  const { pipeline, cc1 } = subject.setup;
+export async function diffOfStep(stage: GccStage, step: GccStep, steps: readonly number[]): Promise<StepDiff> {
+  const { pipeline, cc1 } = stage.setup;
   const directory = cc1.context.session.scratch.freshDirectory();
   try {
-    const compiled = await subject.compile({ steps: [...steps, step.id], extraArgs: dumpFlags(directory) });
+    const compiled = await stage.compile({ steps: [...steps, step.id], extraArgs: dumpFlags(directory) });
     const dumps = new Dumps(directory);
     const order = pipeline.passes.map(({ name }) => name);
     let unchanged: StepDiff | undefined;
@@ -33,7 +33,7 @@ export async function diffOfStep(subject: GccSubject, step: GccStep, steps: read
     }
     if (unchanged) return unchanged;
     // No dump shows it, so the whole compile stands in.
-    const without = await subject.compile({ steps: steps.filter((id) => id !== step.id) });
+    const without = await stage.compile({ steps: steps.filter((id) => id !== step.id) });
     return {
       before: without.output ?? asComment(without),
       after: compiled.output ?? asComment(compiled),

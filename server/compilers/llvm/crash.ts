@@ -7,12 +7,8 @@ import type { Crash } from '../types';
 /** Recognises a crash in how an LLVM tool ended. An ordinary error message is none. */
 export function readCrash({ stderr, signal, exitCode, stopped }: ProcessResult): Crash | undefined {
   if (stopped || exitCode === 0) return undefined;
-  const cause = readCause(stderr, signal);
-  return cause && { ...cause, stack: readStack(stderr) };
-}
-
-export function isVerifierFailure(crash: Crash | undefined): boolean {
-  return crash?.signature.startsWith('invalid IR') ?? false;
+  const crash = readCause(stderr, signal);
+  return crash && { ...crash, stack: readStack(stderr) };
 }
 
 /** The innermost pass in the stack dump, as the dump words it. */
@@ -29,6 +25,7 @@ function readCause(stderr: string, signal: string | undefined): Crash | undefine
   if (assertion) {
     const [file, line, condition] = [basename(assertion[1]!), assertion[2], assertion[3]];
     return {
+      cause: 'assertion',
       signature: `assertion ${file}: ${condition}`,
       summary: `Assertion failed at ${file}:${line}: ${condition}`,
     };
@@ -39,7 +36,7 @@ function readCause(stderr: string, signal: string | undefined): Crash | undefine
   if (unreachable) {
     const [message, file] = [unreachable[1] ?? '', basename(unreachable[2] ?? '')];
     const summary = `Unreachable code was reached${file && ` at ${file}:${unreachable[3]}`}: ${message}`;
-    return { signature: `unreachable ${file}: ${withoutSpecifics(message)}`, summary };
+    return { cause: 'unreachable', signature: `unreachable ${file}: ${withoutSpecifics(message)}`, summary };
   }
   // LLVM ERROR: Broken module found, compilation aborted!
   const fatal = /^(?:LLVM ERROR|fatal error: error in backend): (.*)/m.exec(stderr)?.[1];
@@ -47,15 +44,24 @@ function readCause(stderr: string, signal: string | undefined): Crash | undefine
     // Instruction does not dominate all uses!
     //   %sum = add i32 %a, %b
     const complaint = /^([A-Z][^\n]*)\n(?: +\S|ptr |label |i\d)/m.exec(stderr)?.[1] ?? 'the verifier rejects it';
-    return { signature: `invalid IR: ${withoutSpecifics(complaint)}`, summary: `The IR is left invalid: ${complaint}` };
+    return {
+      cause: 'invalid-ir',
+      signature: `invalid IR: ${withoutSpecifics(complaint)}`,
+      summary: `The IR is left invalid: ${complaint}`,
+    };
   }
-  if (fatal) return { signature: `fatal error: ${withoutSpecifics(fatal)}`, summary: `Fatal error: ${fatal}` };
+  if (fatal)
+    return {
+      cause: 'fatal-error',
+      signature: `fatal error: ${withoutSpecifics(fatal)}`,
+      summary: `Fatal error: ${fatal}`,
+    };
   // The clang driver outlives its front end's crash, and exits with a status.
   const death = signal ?? (/^Stack dump:|frontend command failed/m.test(stderr) ? 'a fatal signal' : undefined);
   if (!death) return undefined;
   const pass = runningPass(stderr);
   const where = pass ? ` in ${pass}` : '';
-  return { signature: `${death}${where}`, summary: `The compiler died of ${death}${where}.` };
+  return { cause: 'signal', signature: `${death}${where}`, summary: `The compiler died of ${death}${where}.` };
 }
 
 function withoutSpecifics(message: string): string {

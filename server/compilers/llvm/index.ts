@@ -1,11 +1,13 @@
+import { irText } from '../../ir/text';
 import type { Reproducer } from '../../reproducer/types';
+import { singleStage } from '../chain';
 import { refusal } from '../refusal';
-import type { Compiler, Subject } from '../types';
-import { openClang } from './clang-subject';
-import { ClangCommand } from './driver-subject';
+import type { Compiler, Stage } from '../types';
+import { openClang } from './clang-chain';
+import { ClangCommand } from './driver-stage';
 import { linkFlagsForIr } from './link';
-import { LlcSubject, setUpLlc } from './llc-subject';
-import { OptSubject } from './opt-subject';
+import { LlcStage, setUpLlc } from './llc-stage';
+import { OptStage } from './opt-stage';
 import { resolveSequence } from './pass-sequence';
 import { LlvmTool, withoutFileNames, type Context } from './tools';
 
@@ -21,15 +23,20 @@ export const llvm: Compiler = {
   async open(reproducer, args, toolchain, session) {
     const context = { toolchain, session };
     if (reproducer.compiler === 'clang') {
-      return openClang(new ClangCommand(await LlvmTool.open('clang', context), reproducer, args, context));
+      return openClang(await ClangCommand.open(reproducer, args, context));
     }
     const ir = await textualIr(reproducer, context);
-    return reproducer.compiler === 'llc' ? openLlc(ir, args, context) : openOpt(ir, args, context);
+    return singleStage(await (reproducer.compiler === 'llc' ? openLlc : openOpt)(ir, args, context));
+  },
+
+  async preprocess(reproducer, args, toolchain, session) {
+    const command = await ClangCommand.open(reproducer, args, { toolchain, session });
+    return (await command.clang.run(command.command(['-E']))).process.stdout.toString();
   },
 };
 
 async function textualIr({ language, content, name }: Reproducer, context: Context): Promise<string> {
-  if (language !== 'bc') return content.toString();
+  if (language !== 'bc') return irText(content);
   const opt = await LlvmTool.open('opt', context);
   const path = context.session.scratch.store(content, '.bc');
   const printed = withoutFileNames(await opt.run(opt.command(['-S', '-preserve-ll-uselistorder', path])), path);
@@ -37,23 +44,23 @@ async function textualIr({ language, content, name }: Reproducer, context: Conte
   return printed.output;
 }
 
-async function openOpt(ir: string, args: string[], context: Context): Promise<Subject> {
-  const { scratch, options } = context.session;
+async function openOpt(ir: string, args: string[], context: Context): Promise<Stage> {
+  const { scratch, judging } = context.session;
   const opt = await LlvmTool.open('opt', context);
   const { sequence, flags } = await resolveSequence(opt, args, scratch.store(ir, '.ll'));
-  const { reference } = options;
+  const { reference } = judging;
   const referenceIr =
     reference &&
     (async (input: string) => (await opt.run(opt.command([...reference, '-S', scratch.store(input, '.ll')]))).output);
-  return new OptSubject({ ...context, opt, sequence, flags, linkFlags: linkFlagsForIr(ir, flags), referenceIr }, ir);
+  return new OptStage({ ...context, opt, sequence, flags, linkFlags: linkFlagsForIr(ir, flags), referenceIr }, ir);
 }
 
-async function openLlc(ir: string, flags: string[], context: Context): Promise<Subject> {
+async function openLlc(ir: string, flags: string[], context: Context): Promise<Stage> {
   const llc = await LlvmTool.open('llc', context);
-  const referenceFlags = context.session.options.reference ?? [
+  const referenceFlags = context.session.judging.reference ?? [
     ...flags.filter((flag) => !/^--?O=?\d$/.test(flag)),
     '-O0',
   ];
   const linkFlags = linkFlagsForIr(ir, flags);
-  return new LlcSubject(await setUpLlc({ ...context, llc, flags, linkFlags, referenceFlags }, ir, 0), ir);
+  return new LlcStage(await setUpLlc({ ...context, llc, flags, linkFlags, referenceFlags }, ir, 0), ir);
 }

@@ -1,13 +1,10 @@
+import { tripleIn } from '../../ir/text';
 import { findProgram } from '../../process/find-program';
 import { succeeded } from '../../process/runner';
 import { LlvmTool, type Context } from './tools';
 
 // Linking is the slow part of a trial, and compiling a large program with sanitizers the slowest.
 const buildPatience = 6;
-
-export function definesMain(ir: string): boolean {
-  return /^define [^@\n]*@main\(/m.test(ir);
-}
 
 /** Has clang build an executable in the scratch folder. Undefined when it cannot. */
 export async function buildExecutable(args: readonly string[], context: Context): Promise<string | undefined> {
@@ -45,7 +42,7 @@ export function linkFlagsForIr(ir: string, flags: readonly string[]): string[] {
 }
 
 export function tripleOf(ir: string, flags: readonly string[]): string | undefined {
-  return /(?:^| )--?mtriple[= ](\S+)/.exec(flags.join(' '))?.[1] ?? /^target triple = "([\w.-]+)"/m.exec(ir)?.[1];
+  return /(?:^| )--?mtriple[= ](\S+)/.exec(flags.join(' '))?.[1] ?? tripleIn(ir);
 }
 
 export function hostArchitecture(): string {

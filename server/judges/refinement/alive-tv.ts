@@ -1,37 +1,33 @@
-import type { Session } from '../../session';
+import { withoutAliasTypes, withoutParameterAttributes, withTargetOf } from '../../ir/text';
 import { findProgram } from '../../process/find-program';
 import { FaultlineError } from '../../protocol/errors';
+import type { Session } from '../../session';
+import type { Refinement, RefinementChecker } from './checker';
 
-export type Refinement =
-  | { result: 'correct' }
-  | { result: 'wrong'; error: string; counterexample: string; function?: string }
-  | { result: 'unknown'; why: string };
+const chosenPath = ({ options }: Session) => options.aliveTv || process.env.FAULTLINE_ALIVE_TV;
 
-const targetLines = /^target (triple|datalayout) = .*\n/gm;
-
-export function findAliveTv({ options }: Session): string | undefined {
-  const chosen = options.aliveTv || process.env.FAULTLINE_ALIVE_TV;
-  if (!chosen) return findProgram('alive-tv');
-  return findProgram(chosen);
+/** Undefined where `alive-tv` is not installed. */
+export function aliveTv(session: Session): RefinementChecker | undefined {
+  const file = findProgram(chosenPath(session) || 'alive-tv');
+  if (!file) return undefined;
+  return {
+    name: 'Alive2',
+    asRead: withoutUnsupported,
+    check: (source, target, seconds) => runAliveTv(file, source, target, seconds, session),
+  };
 }
 
-export function missingAliveTv({ options }: Session): string {
-  const chosen = options.aliveTv || process.env.FAULTLINE_ALIVE_TV;
+export function missingAliveTv(session: Session): string {
+  const chosen = chosenPath(session);
   const cause = chosen ? `alive-tv is not at ${chosen}` : 'alive-tv (from Alive2) was not found';
   return `The passes change this IR, and ${cause}. Name it with FAULTLINE_ALIVE_TV or the setting, or give the IR a main function, or use --test.`;
 }
 
-export const withoutAliasTypes = (ir: string) => ir.replace(/, !tbaa(\.struct)? !\d+/g, '');
-
 /** Alive2 refuses a function that has `noalias` or `nofree` parameters, or type-based alias metadata. */
-export function withoutUnsupported(ir: string): string {
-  return withoutAliasTypes(ir).replace(/^(define |declare | +[^ ;]).*/gm, (line) =>
-    line.replace(/ (noalias|nofree)(?=[ ,)])/g, ''),
-  );
-}
+const withoutUnsupported = (ir: string) => withoutParameterAttributes(withoutAliasTypes(ir), ['noalias', 'nofree']);
 
-/** Whether `target` is a correct translation of `source`, as far as alive-tv can tell within `seconds`. */
-export async function checkRefinement(
+async function runAliveTv(
+  file: string,
   source: string,
   target: string,
   seconds: number,
@@ -39,13 +35,13 @@ export async function checkRefinement(
 ): Promise<Refinement> {
   const prepared = (ir: string) => session.scratch.store(withoutUnsupported(ir), '.ll');
   // Flags such as -mtriple show only in the output, and alive-tv wants both sides to agree.
-  const sameTarget = (target.match(targetLines) ?? []).join('') + source.replace(targetLines, '');
-  const own = session.options.aliveArgs ?? [];
+  const sameTarget = withTargetOf(target, source);
+  const own = session.judging.aliveArgs ?? [];
   const defaults = ['--disable-undef-input', `--smt-to=${Math.round(seconds * 1000)}`];
   const optionName = (arg: string) => /^-*([^=]*)/.exec(arg)![1];
   const args = [...defaults.filter((arg) => !own.map(optionName).includes(optionName(arg))), ...own];
   const run = await session.runner.run({
-    file: findAliveTv(session)!,
+    file,
     args: [...args, prepared(sameTarget), prepared(target)],
     cwd: session.scratch.directory,
     // It asks the solver several questions for each function.

@@ -1,33 +1,40 @@
-import type { Subject, Verdict } from '../../compilers/types';
+import type { Compilation } from '../../compilers/types';
 import type { Session } from '../../session';
-import { checkRefinement, findAliveTv, missingAliveTv, withoutUnsupported } from './alive-tv';
-import { excerpt, outputOracle, type Detection, type Detector } from '../detector';
+import { aliveTv, missingAliveTv } from './alive-tv';
+import type { RefinementChecker } from './checker';
+import { excerpt, outputJudge, type Diagnosis, type Diagnose, type Verdict } from '../judge';
 import { memoByText } from '../../storage/memo';
 
-/** Wrong IR shows as output that Alive2 finds not to refine the input. */
-export const detectWrongIr: Detector = async (subject, { output }, session) => {
-  if (!subject.refinable || output === undefined) return undefined;
-  return refinementOf(subject, output, session.timeoutSeconds, session);
+/** Undefined where nothing can judge IR. */
+export function refinementChecker(session: Session): RefinementChecker | undefined {
+  return aliveTv(session);
+}
+
+/** Wrong IR shows as output that does not refine the input. */
+export const detectWrongIr: Diagnose = async (compilation, { output }, session) => {
+  if (!compilation.refinable || output === undefined) return undefined;
+  return refinementOf(compilation, output, session.timeoutSeconds, session);
 };
 
 export async function refinementOf(
-  subject: Subject,
+  compilation: Compilation,
   output: string,
   seconds: number,
   session: Session,
-): Promise<Detection> {
+): Promise<Diagnosis> {
   // Printing the input through the compiler makes the two texts comparable.
-  const untouched = (await subject.compile({ steps: [] })).output;
+  const untouched = (await compilation.compile({ steps: [] })).output;
   if (untouched === output) return { correct: 'the passes leave the IR unchanged' };
-  if (!findAliveTv(session)) return { cannotJudge: missingAliveTv(session) };
+  const checker = refinementChecker(session);
+  if (!checker) return { cannotJudge: missingAliveTv(session) };
 
   const started = performance.now();
-  const found = await checkRefinement(untouched ?? subject.input, output, seconds, session);
-  if (found.result === 'correct') return { correct: 'Alive2 finds the transformation correct' };
+  const found = await checker.check(untouched ?? compilation.input, output, seconds);
+  if (found.result === 'correct') return { correct: `${checker.name} finds the transformation correct` };
   if (found.result === 'unknown') {
     return { cannotJudge: `alive-tv gave no verdict (${found.why}). Try --alive-arg, a longer --timeout, or --test.` };
   }
-  if (withoutUnsupported(subject.input) !== subject.input) {
+  if (checker.asRead(compilation.input) !== compilation.input) {
     session.notes.add('noalias, nofree and !tbaa were removed for Alive2, which can make a correct change look wrong.');
   }
 
@@ -35,24 +42,25 @@ export async function refinementOf(
   // Trials are much like the first check, and a few hard ones must not use up the user's time.
   const trialSeconds = Math.min(seconds, Math.max(1, 2 * verdictSeconds));
   const memo = memoByText<Verdict>();
-  const wrong = (error: string): Verdict => ({ outcome: 'fail', summary: `Alive2: ${error}.` });
-  void memo([output, subject.input], async () => wrong(found.error));
+  const wrong = (error: string): Verdict => ({ outcome: 'fail', summary: `${checker.name}: ${error}.` });
+  void memo([output, compilation.input], async () => wrong(found.error));
   if (untouched)
-    void memo([untouched, subject.input], async () => ({ outcome: 'pass', summary: 'The IR is unchanged.' }));
+    void memo([untouched, compilation.input], async () => ({ outcome: 'pass', summary: 'The IR is unchanged.' }));
 
-  const judge = (current: Subject, output: string, input = current.input) =>
+  const verdictOn = (current: Compilation, output: string, input = current.input) =>
     memo([output, input], async () => {
-      const checked = await checkRefinement(input, output, trialSeconds, session);
+      const checked = await checker.check(input, output, trialSeconds);
       if (checked.result === 'wrong') return wrong(checked.error);
-      if (checked.result === 'correct') return { outcome: 'pass', summary: 'Alive2 finds the result correct.' };
+      if (checked.result === 'correct')
+        return { outcome: 'pass', summary: `${checker.name} finds the result correct.` };
       return { outcome: 'other', summary: `alive-tv gave no verdict (${checked.why}).` };
     });
   const failure = {
     kind: 'miscompilation' as const,
     signature: 'wrong IR',
-    summary: `Alive2${found.function ? `, on @${found.function}` : ''}: ${found.error}.`,
+    summary: `${checker.name}${found.function ? `, on @${found.function}` : ''}: ${found.error}.`,
     stack: [],
     counterexample: excerpt(found.counterexample),
   };
-  return { oracle: { ...outputOracle(failure, judge), verdictSeconds } };
+  return { judge: outputJudge({ kind: 'refinement', failure, verdictSeconds }, verdictOn) };
 }

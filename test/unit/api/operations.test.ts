@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { perform } from '../../../server/api';
 import { detect } from '../../../server/api/detect';
-import { requestFromReport } from '../../../server/api/request-from-report';
 import { sampleReport } from '../extension/sample-report';
 
 const { text } = sampleReport().reproducer;
@@ -23,8 +23,38 @@ it('still lets the user type a command when that of the reproducer is refused', 
   expect(detection.compilers[0]?.name).toBe('opt');
 });
 
-it("does not pass a report's flags off as the user's", () => {
-  const report = sampleReport({ command: { compiler: 'opt', args: ['-load-pass-plugin=a.so'] } });
-  expect(() => requestFromReport(report)).toThrow('Refusing');
-  expect(requestFromReport(sampleReport()).args).toEqual(['-passes=sroa,gvn']);
+const host = { signal: new AbortController().signal, progress() {}, log() {} };
+const source = { name: 'a.ll', text };
+
+it.each([
+  [{ source, budget: -1 }, /budget is invalid. Give a whole number from 0/],
+  [{ source, ranker: 'best' }, /ranker is invalid. Choose one of default, compscan/],
+  [{ source, timeoutSeconds: 0 }, /seconds above 0/],
+  [{ source: { name: 'a.ll' } }, /source is invalid/],
+])('refuses a request that its schema does not allow: %j', async (request, message) => {
+  await expect(perform('isolate', request, host)).rejects.toThrow(message);
+});
+
+it.each([
+  ['isolate', { source, testScript: '/bin/true' }, /testScript: only the user/],
+  ['reduce', { source, runner: ['sh'] }, /runner: only the user/],
+  ['isolate', { source, stdinFile: 'input.txt' }, /stdinFile: only the user/],
+  ['isolate', { source, args: ['-load-pass-plugin=a.so'] }, /Refusing -load-pass-plugin/],
+  ['isolate', { source, reference: ['-load=a.so'] }, /Refusing -load=/],
+  ['isolate', { source, aliveArgs: ['--report-dir=x'] }, /Refusing --report-dir/],
+  ['removeToolchain', 'any', /only the user can ask/],
+])('does not let a model ask for %s with %j', async (name, request, message) => {
+  await expect(perform(name, request, host, 'model')).rejects.toThrow(message);
+});
+
+it.each([
+  [{ command: { compiler: 'opt', args: ['-load-pass-plugin=a.so'] } }, /Refusing -load-pass-plugin/],
+  [{ case: { reference: ['-load-pass-plugin=a.so'] } }, /Refusing -load-pass-plugin/],
+  [{ case: { laterStages: [{ compiler: 'llc', args: ['-load=a.so'] }] } }, /Refusing -load=/],
+  [{ case: { testScript: '/bin/true' } }, /test script \/bin\/true, which runs only if you agree/],
+  [{ case: { runner: ['qemu-arm', '-L', '/usr'] } }, /runner qemu-arm -L \/usr, which runs only if you agree/],
+])("does not pass a report's word off as the user's: %j", async (fields, message) => {
+  const report = sampleReport(fields);
+  await expect(perform('reduce', { source: { report } }, host)).rejects.toThrow(message);
+  await expect(perform('reduce', { source: { report, own: true } }, host, 'model')).rejects.toThrow(message);
 });

@@ -22,7 +22,7 @@ describe('Markdown', () => {
   test('shows a reduction in place of the reproducer', async () => {
     const text = '; RUN: opt -passes=gvn -S %s\ndeclare void @f()\n';
     const reduction = { text, runLine: '', passes: ['gvn'], linesBefore: 14, linesAfter: 2, notes: [] };
-    const comment = exportReport(sampleReport(), 'markdown', reduction);
+    const comment = exportReport(sampleReport({ reduction }), 'markdown');
     expect(comment).toContain('from 14 to 2 lines');
     expect(await readBack(comment)).toMatchObject([{ args: ['-passes=gvn'], content: Buffer.from(text) }]);
   });

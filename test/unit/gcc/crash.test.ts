@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isVerifierFailure, readCrash, runningPass } from '../../../server/compilers/gcc/crash';
+import { readCrash, runningPass } from '../../../server/compilers/gcc/crash';
 
 const crashOf = (stderr: string, exitCode = 4) => readCrash({ stderr, exitCode, milliseconds: 0 });
 const ice = (pass: string, message: string, at = 'a.c:3:1') =>
@@ -9,6 +9,7 @@ test('an assertion is one failure, whichever pass and source line reach it', () 
   const message = 'in extract_insn, at recog.cc:2791';
   const [early, late] = [ice('RTL pass: ree', message), ice('RTL pass: final', message, 'a.c:9:4')];
   expect(crashOf(early)).toEqual({
+    cause: 'assertion',
     signature: message,
     summary: `Internal compiler error: ${message}, during RTL pass ree.`,
   });
@@ -25,7 +26,7 @@ test("a verifier's complaint is the same failure in a release and in a checking 
   const complaint = (block: number) => `a.c:2:5: error: missing barrier after block ${block}\n`;
   const release = crashOf(`${complaint(3)}a.c:2: confused by earlier errors, bailing out\n`, 1);
   const checking = crashOf(complaint(7) + ice('RTL pass: bbro', 'verify_flow_info failed'));
-  expect(isVerifierFailure(release)).toBe(true);
+  expect(release!.cause).toBe('invalid-ir');
   expect(checking!.signature).toBe(release!.signature);
 });
 

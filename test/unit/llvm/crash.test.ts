@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isVerifierFailure, readCrash } from '../../../server/compilers/llvm/crash';
+import { readCrash } from '../../../server/compilers/llvm/crash';
 
 const crashOf = (stderr, end = { signal: 'SIGABRT' }) =>
   readCrash({ stderr, stdout: Buffer.alloc(0), milliseconds: 1, ...end });
@@ -23,7 +23,7 @@ test('a signal is told apart by the pass that it ends', () => {
 test("a verifier failure is known by its complaint, whatever the values' names", () => {
   const broken = (value) =>
     `Instruction does not dominate all uses!\n  ${value} = add i8 1, 2\nLLVM ERROR: Broken module found, compilation aborted!\n`;
-  expect(isVerifierFailure(crashOf(broken('%a')))).toBe(true);
+  expect(crashOf(broken('%a'))!.cause).toBe('invalid-ir');
   expect(crashOf(broken('%a')).signature).toBe(crashOf(broken('%b')).signature);
 });
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { workersOf } from '../../../server/lsp/run-in-worker';
-import type { Update } from '../../../server/protocol/requests';
+import type { Update } from '../../../server/protocol/calls';
 
 const directory = mkdtempSync(join(tmpdir(), 'worker-'));
 const outfile = join(directory, 'worker.js');

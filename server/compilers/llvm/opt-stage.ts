@@ -1,20 +1,19 @@
 import type { Command } from '../../process/runner';
 import type { StepDiff } from '../../protocol/operations';
 import type { Toolchain } from '../../toolchain/types';
-import type { Compiled, Focus, Oracle, Pruned, StepInfo, Subject, Variant } from '../types';
+import type { Compilation, Compiled, Measurable, Program, StepInfo, Variant } from '../types';
 import { countersFor, eventLimitFlags, hasCounterRanges, passRunCounter, passRuns } from './counters';
 import { idleStepsIn, withMarkers } from './idle-steps';
-import { irWitnesses } from '../../ir/edits';
-import { countLines } from '../../ir/text';
-import { definesMain, linkIr } from './link';
+import { countLines, definesMain } from '../../ir/text';
+import { linkIr } from './link';
 import { reduceQuickly } from './llvm-reduce';
-import { focusOnGuiltyPass } from './opt-focus';
 import { stepsOutsideMap } from './pass-classes';
 import type { PassSequence } from './pass-sequence';
 import { functionsOf, parsePipeline, printPipeline } from './pipeline';
 import { passTests } from './regression-tests';
 import { middleEndLayer, middleEndMutators } from './source-layout';
 import { LlvmTool, withoutFileNames, type Context } from './tools';
+import { irWitnesses } from './witnesses';
 
 const linesOfSmallInput = 40;
 const stepsOfShortPipeline = 16;
@@ -30,15 +29,15 @@ export interface OptSetup extends Context {
 }
 
 /** IR under `opt`. All steps of a compile run in one process, as cached analyses carry bugs between them. */
-export class OptSubject implements Subject {
+export class OptStage implements Measurable {
   readonly outputExtension = '.ll';
   readonly howToInstrument = 'faultline prepare';
   readonly refinable = true;
   readonly mutators = middleEndMutators;
   readonly layer = middleEndLayer;
   readonly witnesses = irWitnesses;
-  readonly probe: Subject['probe'];
-  readonly program: Subject['program'];
+  readonly probe: Measurable['probe'];
+  readonly program?: Program;
   private counterRanges = true;
 
   constructor(
@@ -61,13 +60,13 @@ export class OptSubject implements Subject {
   }
 
   /** The same passes, or some of them, on other IR. */
-  on(input: string, steps: readonly number[]): OptSubject {
+  on(input: string, steps: readonly number[]): OptStage {
     const chosen = this.setup.sequence.steps.filter(({ id }) => steps.includes(id));
-    return new OptSubject({ ...this.setup, referenceIr: undefined }, input, chosen);
+    return new OptStage({ ...this.setup, referenceIr: undefined }, input, chosen);
   }
 
-  /** The same function passes outside the call graph's pass managers. This subject, where there are none. */
-  withoutInliner(): OptSubject {
+  /** The same function passes outside the call graph's pass managers. This stage, where there are none. */
+  withoutInliner(): OptStage {
     const { sequence } = this.setup;
     const isInside = this.steps.some(({ nesting }) => nesting.includes('cgscc'));
     if (!isInside || !this.steps.every(({ nesting }) => nesting.includes('function'))) return this;
@@ -75,12 +74,12 @@ export class OptSubject implements Subject {
       sequence
         .flags(steps)
         .map((flag) => flag.replace(/(?<==).*/s, (text) => printPipeline(functionsOf(parsePipeline(text)))));
-    return new OptSubject({ ...this.setup, sequence: { ...sequence, flags } }, this.input, this.steps);
+    return new OptStage({ ...this.setup, sequence: { ...sequence, flags } }, this.input, this.steps);
   }
 
-  async withToolchain(toolchain: Toolchain): Promise<Subject> {
+  async withToolchain(toolchain: Toolchain): Promise<OptStage> {
     const opt = await LlvmTool.open('opt', { ...this.setup, toolchain });
-    return new OptSubject({ ...this.setup, toolchain, opt }, this.input, this.steps);
+    return new OptStage({ ...this.setup, toolchain, opt }, this.input, this.steps);
   }
 
   command(variant: Variant): Command {
@@ -106,22 +105,18 @@ export class OptSubject implements Subject {
     return { before: await texts[0]!, after: await texts[1]!, extension: '.ll' };
   }
 
-  async idleSteps(oracle: Oracle): Promise<number[]> {
+  async idleSteps(run: (traced: Compilation) => Promise<Compiled>): Promise<number[]> {
     const { pipeline, steps } = this.setup.sequence;
     if (!pipeline || this.steps.length <= stepsOfShortPipeline) return [];
     const flags = () => [`-passes=${printPipeline(withMarkers(pipeline, steps))}`, '-debug-pass-manager'];
-    const traced = new OptSubject({ ...this.setup, sequence: { steps, flags } }, this.input);
-    return idleStepsIn((await oracle.trial(traced, {})).compiled.process.stderr, steps);
+    const traced = new OptStage({ ...this.setup, sequence: { steps, flags } }, this.input);
+    return idleStepsIn((await run(traced)).process.stderr, steps);
   }
 
-  focus(pruned: Pruned, oracle: Oracle): Promise<Focus> {
-    return focusOnGuiltyPass(this, pruned, oracle);
-  }
-
-  async reduced(trials: number, stillFails: (input: string) => Promise<boolean>): Promise<Subject | undefined> {
+  async reduced(trials: number, stillFails: (input: string) => Promise<boolean>): Promise<OptStage | undefined> {
     if (!this.setup.toolchain.tools['llvm-reduce'] || countLines(this.input) <= linesOfSmallInput) return undefined;
     const smaller = await reduceQuickly(this.input, stillFails, trials, this.setup);
-    return countLines(smaller) < countLines(this.input) ? new OptSubject(this.setup, smaller, this.steps) : undefined;
+    return countLines(smaller) < countLines(this.input) ? new OptStage(this.setup, smaller, this.steps) : undefined;
   }
 
   async counters() {

@@ -1,17 +1,16 @@
 import type { Command } from '../../process/runner';
 import type { StepDiff } from '../../protocol/operations';
-import { firstFailing } from '../../search/first-failing';
 import type { Toolchain } from '../../toolchain/types';
-import type { Compiled, Focus, Oracle, Pruned, Subject, Variant } from '../types';
+import type { Compiled, Measurable, Program, Variant } from '../types';
 import { isInstructionSelection, listCodegenSteps, type CodegenStep } from './codegen-steps';
 import { countersFor, eventLimitFlags, hasCounterRanges, passRunCounter, passRuns } from './counters';
-import { runningPass } from './crash';
-import { irWitnesses } from '../../ir/edits';
-import { definesMain, hostArchitecture, linkAssembly, tripleOf } from './link';
-import { asComment } from './opt-subject';
+import { definesMain, tripleIn } from '../../ir/text';
+import { hostArchitecture, linkAssembly, tripleOf } from './link';
+import { asComment } from './opt-stage';
 import { targetTests } from './regression-tests';
 import { backEndLayer, backEndMutators } from './source-layout';
 import { LlvmTool, withoutFileNames, type Context } from './tools';
+import { irWitnesses } from './witnesses';
 
 export interface LlcSetup extends Context {
   llc: LlvmTool;
@@ -23,21 +22,21 @@ export interface LlcSetup extends Context {
 }
 
 export async function setUpLlc(setup: Omit<LlcSetup, 'allSteps'>, ir: string, firstId: number): Promise<LlcSetup> {
-  const triple = /^target triple = .*/m.exec(ir)?.[0] ?? '';
+  const triple = tripleIn(ir) ? `target triple = "${tripleIn(ir)}"` : '';
   const empty = setup.session.scratch.store(`${triple}\ndefine void @empty() {\n  ret void\n}\n`, '.ll');
   return { ...setup, allSteps: await listCodegenSteps(setup.llc, setup.flags, empty, firstId) };
 }
 
 /** IR under `llc`. Only passes with a flag of their own can be left out. */
-export class LlcSubject implements Subject {
+export class LlcStage implements Measurable {
   readonly outputExtension = '.s';
   readonly howToInstrument = 'faultline prepare --backend';
   readonly mutators = backEndMutators;
   readonly layer = backEndLayer;
   readonly witnesses = irWitnesses;
-  readonly probe: Subject['probe'];
+  readonly probe: Measurable['probe'];
   readonly assertions: boolean;
-  readonly program: Subject['program'];
+  readonly program?: Program;
   private counterRanges = true;
 
   constructor(
@@ -59,9 +58,9 @@ export class LlcSubject implements Subject {
     if (definesMain(input)) this.program = { link, reference };
   }
 
-  async withToolchain(toolchain: Toolchain): Promise<Subject> {
+  async withToolchain(toolchain: Toolchain): Promise<LlcStage> {
     const llc = await LlvmTool.open('llc', { ...this.setup, toolchain });
-    return new LlcSubject({ ...this.setup, toolchain, llc }, this.input, this.steps, this.guilty);
+    return new LlcStage({ ...this.setup, toolchain, llc }, this.input, this.steps, this.guilty);
   }
 
   command(variant: Variant): Command {
@@ -87,16 +86,9 @@ export class LlcSubject implements Subject {
     return { before, after, extension: nesting.includes('function') ? '.ll' : '.mir' };
   }
 
-  async focus({ kept, causal }: Pruned, oracle: Oracle): Promise<Focus> {
-    const remaining = this.steps.filter(({ id, required }) => required || kept.includes(id));
-    const narrowed = new LlcSubject(this.setup, this.input, remaining);
-    const blamed = await narrowed.blamedPass(oracle);
-    const guilty =
-      remaining.find(({ description }) => description === blamed) ??
-      remaining.findLast(({ id }) => causal.includes(id)) ??
-      remaining.find(isInstructionSelection);
-    const subject = new LlcSubject(this.setup, this.input, remaining, guilty);
-    return { guilty: guilty ? [guilty.id] : [], firstShownAt: guilty?.id, subject, oracle };
+  /** The same compile with only these steps, for evidence about the guilty one. */
+  narrowed(steps: readonly CodegenStep[], guilty?: CodegenStep): LlcStage {
+    return new LlcStage(this.setup, this.input, steps, guilty);
   }
 
   async counters() {
@@ -113,25 +105,18 @@ export class LlcSubject implements Subject {
     return toolchain.sourceRoot ? targetTests(architecture, llc, toolchain.sourceRoot) : undefined;
   }
 
-  /** Even at -O0 the DAG combiner runs, so only a compile without it shows what the IR alone means. */
-  async passesWithoutCombining(oracle: Oracle): Promise<boolean> {
+  /**
+   * Even at -O0 the DAG combiner runs, so only a compile without it shows what the IR alone means. Undefined where it
+   * cannot be switched off.
+   */
+  async withoutCombining(): Promise<LlcStage | undefined> {
     const { llc, referenceFlags } = this.setup;
-    if (!llc.tool.assertions) return false;
+    if (!llc.tool.assertions) return undefined;
     const off = eventLimitFlags({ counter: 'dagcombine', count: 0 }, await hasCounterRanges(llc));
-    const plainest = new LlcSubject({ ...this.setup, flags: [...referenceFlags, ...off] }, this.input);
-    return (await oracle.trial(plainest, {})).outcome === 'pass';
+    return new LlcStage({ ...this.setup, flags: [...referenceFlags, ...off] }, this.input);
   }
 
-  /** The pass that crashes, or the first whose optimisations bring the failure. */
-  private async blamedPass(oracle: Oracle): Promise<string | undefined> {
-    if (oracle.failure.kind === 'crash') return runningPass((await this.compile({})).process.stderr);
-    const fails = async (count: number) =>
-      (await oracle.trial(this, { eventLimit: { counter: passRunCounter, count } })).outcome === 'fail';
-    const runs = await this.passRuns();
-    return runs.length === 0 || (await fails(0)) ? undefined : runs[(await firstFailing(runs.length, fails)) - 1];
-  }
-
-  private async passRuns(): Promise<string[]> {
+  async passRuns(): Promise<string[]> {
     return passRuns(await this.compile({ eventLimit: { counter: passRunCounter, count: -1 } }));
   }
 

@@ -1,18 +1,19 @@
 import type { Command } from '../../process/runner';
 import type { StepDiff } from '../../protocol/operations';
 import type { Reproducer } from '../../reproducer/types';
-import type { Compiled, Focus, Oracle, Pruned, StepInfo, Subject, Variant } from '../types';
+import type { Toolchain } from '../../toolchain/types';
+import type { Compiled, Program, StepInfo, Stage, Variant } from '../types';
 import { stageFlags, unoptimised } from './clang-flags';
 import { buildExecutable, linkAssembly } from './link';
-import { asComment } from './opt-subject';
-import type { Context, LlvmTool } from './tools';
+import { asComment } from './opt-stage';
+import { LlvmTool, type Context } from './tools';
 
 /** One clang command, for the parts of a compile that only clang can do. */
 export class ClangCommand {
   readonly linkFlags: string[];
   private readonly isFrontEndOnly: boolean;
 
-  constructor(
+  private constructor(
     readonly clang: LlvmTool,
     readonly reproducer: Reproducer,
     readonly args: string[],
@@ -25,17 +26,21 @@ export class ClangCommand {
     ];
   }
 
-  /** Prints assembly, or IR with `-emit-llvm` among `extra`. */
+  static async open(reproducer: Reproducer, args: string[], context: Context): Promise<ClangCommand> {
+    return new ClangCommand(await LlvmTool.open('clang', context), reproducer, args, context);
+  }
+
+  /** Prints assembly, or what `-emit-llvm` or `-E` among `extra` asks for. */
   command(extra: string[], args = this.args, seconds?: number): Command {
-    const action = this.isFrontEndOnly && extra.includes('-emit-llvm') ? [] : ['-S'];
+    const action = this.isFrontEndOnly && extra.some((arg) => arg === '-emit-llvm' || arg === '-E') ? [] : ['-S'];
     const added = this.isFrontEndOnly ? extra.filter((arg) => arg !== '-Xclang') : ['-fno-crash-diagnostics', ...extra];
     return this.clang.command([...args, ...added, ...action, '-w', ...this.source(), '-o', '-'], seconds);
   }
 
-  program(link: (output: string) => Promise<string | undefined>): Subject['program'] {
+  program(link: (output: string) => Promise<string | undefined>): Program {
     const { context, linkFlags } = this;
     const reference = async () => {
-      const args = context.session.options.reference ?? unoptimised(this.args);
+      const args = context.session.judging.reference ?? unoptimised(this.args);
       const cc1 = this.isFrontEndOnly && args[0] !== '-cc1' ? ['-cc1'] : [];
       const { output } = await this.clang.run(this.command([], [...cc1, ...args]));
       return output === undefined
@@ -56,16 +61,16 @@ export class ClangCommand {
 }
 
 /** A clang command as one step: for a front end that fails, and for a failure that `opt` and `llc` do not repeat. */
-export class DriverSubject implements Subject {
+export class DriverStage implements Stage {
   readonly steps: StepInfo[];
   readonly input: string;
   readonly outputExtension = '.s';
   readonly assertions: boolean;
-  readonly program: Subject['program'];
+  readonly program?: Program;
 
   constructor(
     private readonly clang: ClangCommand,
-    private readonly part: 'front end' | 'clang',
+    readonly part: 'front end' | 'clang',
     hasMain: boolean,
   ) {
     this.steps = [{ id: 0, name: part, text: 'clang', nesting: [], required: true }];
@@ -89,17 +94,9 @@ export class DriverSubject implements Subject {
     return { before: this.input, after: compiled.output ?? asComment(compiled), extension: '.txt' };
   }
 
-  async focus(_pruned: Pruned, oracle: Oracle): Promise<Focus> {
-    this.clang.context.session.notes.add(
-      this.part === 'front end'
-        ? "This is a failure of clang's front end, before any pass runs. The front end is not instrumented, so start from the stack."
-        : 'The failure shows under clang, but not when opt and llc run the same passes, so it has no finer steps and no heat.',
-    );
-    return { guilty: [0], firstShownAt: 0, subject: this, oracle };
+  async withToolchain(toolchain: Toolchain): Promise<Stage> {
+    const { reproducer, args, context } = this.clang;
+    const command = await ClangCommand.open(reproducer, args, { ...context, toolchain });
+    return new DriverStage(command, this.part, this.program !== undefined);
   }
-
-  counters = async () => [];
-  witnesses = () => [];
-  regressionTests = () => undefined;
-  layer = () => 0;
 }

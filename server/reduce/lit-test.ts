@@ -1,60 +1,60 @@
-import { LlcSubject } from '../compilers/llvm/llc-subject';
-import { OptSubject } from '../compilers/llvm/opt-subject';
+import { LlcStage } from '../compilers/llvm/llc-stage';
+import { OptStage } from '../compilers/llvm/opt-stage';
 import { pipelineSequence, splitPipelineFlags } from '../compilers/llvm/pass-sequence';
 import { parsePipeline } from '../compilers/llvm/pipeline';
-import type { Subject } from '../compilers/types';
+import type { Stage } from '../compilers/types';
 import { FaultlineError } from '../protocol/errors';
 import { joinWords } from '../protocol/shell-words';
 
 /** All that a RUN line and the file around it say. */
-export interface TestCase {
+export interface LitTest {
   ir: string;
   /** Without the input and the output. */
   args: string[];
 }
 
 /** `opt` or `llc`, as a RUN line runs it. */
-export interface Runnable {
+export interface LitTool {
   tool: 'opt' | 'llc';
-  start: TestCase;
+  start: LitTest;
   /** Runs exactly the case's arguments. */
-  subjectFor(test: TestCase): Subject;
-  passesOf(test: TestCase): string[];
-  runLine(test: TestCase): string;
+  stageFor(test: LitTest): Stage;
+  passesOf(test: LitTest): string[];
+  runLine(test: LitTest): string;
 }
 
-export function runnableOf(subject: Subject, guilty: readonly number[]): Runnable {
-  if (subject instanceof OptSubject) return optRunnable(subject);
-  if (subject instanceof LlcSubject) return llcRunnable(subject, guilty);
+export function litToolOf(stage: Stage, guilty: readonly number[]): LitTool {
+  if (stage instanceof OptStage) return optLitTool(stage);
+  if (stage instanceof LlcStage) return llcLitTool(stage, guilty);
   const cause = 'This failure shows only under clang, not under opt or llc, so there is no IR test to reduce.';
   throw new FaultlineError('bad-input', `${cause} Reduce the source with C-Vise or C-Reduce.`);
 }
 
-function optRunnable({ setup, input, steps }: OptSubject): Runnable {
-  const subjectFor = ({ ir, args }: TestCase) => {
+function optLitTool({ setup, input, steps }: OptStage): LitTool {
+  const stageFor = ({ ir, args }: LitTest) => {
     const { pipelines, others } = splitPipelineFlags(args);
     const sequence = pipelineSequence(parsePipeline(pipelines.join(',')));
-    return new OptSubject({ ...setup, sequence, flags: others, referenceIr: undefined }, ir);
+    return new OptStage({ ...setup, sequence, flags: others, referenceIr: undefined }, ir);
   };
   return {
     tool: 'opt',
     start: { ir: input, args: [...setup.sequence.flags(steps.map(({ id }) => id)), ...setup.flags] },
-    subjectFor,
+    stageFor,
     passesOf(test) {
       // The old pass manager's passes are flags.
       const legacy = steps.filter(({ text }) => test.args.includes(text));
-      return [...subjectFor(test).steps, ...legacy].map(({ name }) => name);
+      return [...stageFor(test).steps, ...legacy].map(({ name }) => name);
     },
     runLine: ({ args }) => `; RUN: ${joinWords(['opt', ...args, '-S', '%s'])}`,
   };
 }
 
-function llcRunnable({ setup, input, steps }: LlcSubject, guilty: readonly number[]): Runnable {
+function llcLitTool({ setup, input, steps }: LlcStage, guilty: readonly number[]): LitTool {
   return {
     tool: 'llc',
     // Leaving passes out makes an llc command longer, so all of them run.
     start: { ir: input, args: setup.flags },
-    subjectFor: ({ ir, args }) => new LlcSubject({ ...setup, flags: args, allSteps: [] }, ir),
+    stageFor: ({ ir, args }) => new LlcStage({ ...setup, flags: args, allSteps: [] }, ir),
     passesOf: () => steps.filter(({ id }) => guilty.includes(id)).map(({ name }) => name),
     runLine: ({ args }) => `; RUN: ${joinWords(['llc', ...args, '%s', '-o', '-'])}`,
   };

@@ -3,10 +3,9 @@ import type { Command } from '../../process/runner';
 import type { StepDiff } from '../../protocol/operations';
 import type { Random } from '../../search/random';
 import type { Toolchain } from '../../toolchain/types';
-import type { Compiled, EventLimit, Focus, Oracle, Pruned, Subject, Variant, Witness } from '../types';
+import type { Compiled, EventLimit, Measurable, Program, Variant, Witness } from '../types';
 import { Cc1 } from './cc1';
 import { countersOf } from './counters';
-import { focusOnGuiltyPass } from './focus';
 import type { GccStep, Pipeline } from './pipeline';
 import { tortureTests } from './regression-tests';
 import { nearbyCompiles } from './source-edits';
@@ -19,7 +18,7 @@ export interface Setup {
   /** The user's. */
   flags: readonly string[];
   input: string;
-  program: Subject['program'];
+  program: Program | undefined;
   /** The pipeline's other steps never run. */
   steps: readonly GccStep[];
   extraArgs: readonly string[];
@@ -28,11 +27,11 @@ export interface Setup {
 }
 
 /** A C file under one gcc command. */
-export class GccSubject implements Subject {
+export class GccStage implements Measurable {
   readonly steps: readonly GccStep[];
   readonly input: string;
   readonly probe?: Probe;
-  readonly program: Subject['program'];
+  readonly program: Program | undefined;
   readonly outputExtension = '.s';
   readonly howToInstrument = 'faultline prepare --gcc';
   /** Even a release of GCC keeps its assertions, and `-fchecking` turns its verifiers on. */
@@ -48,11 +47,11 @@ export class GccSubject implements Subject {
     this.program = setup.program;
   }
 
-  with(changes: Partial<Setup>): GccSubject {
-    return new GccSubject({ ...this.setup, ...changes });
+  with(changes: Partial<Setup>): GccStage {
+    return new GccStage({ ...this.setup, ...changes });
   }
 
-  async withToolchain(toolchain: Toolchain): Promise<Subject> {
+  async withToolchain(toolchain: Toolchain): Promise<GccStage> {
     return this.with({ cc1: await Cc1.open(this.setup.flags, { ...this.setup.cc1.context, toolchain }) });
   }
 
@@ -71,10 +70,6 @@ export class GccSubject implements Subject {
 
   stepDiff(step: number, steps: readonly number[]): Promise<StepDiff> {
     return diffOfStep(this, this.setup.pipeline.steps[step]!, steps);
-  }
-
-  focus(pruned: Pruned, oracle: Oracle): Promise<Focus> {
-    return focusOnGuiltyPass(this, pruned, oracle);
   }
 
   async counters(): Promise<EventLimit[]> {

@@ -1,26 +1,27 @@
-import { StepTrials } from '../../engine/step-trials';
-import { crashOracle } from '../../judges/crash';
+import { StepTrials } from '../step-trials';
+import { crashJudge } from '../../judges/crash';
 import { without } from '../../search/step-search';
 import { pruneFromTail } from '../../search/tail-pruning';
-import type { Focus, Oracle, Pruned, StepFinding } from '../types';
-import { runningPass } from './crash';
-import { runsOfPasses } from './pass-runs';
-import { isInstanceOf, isOptional, parsePassList } from './passes';
-import type { GccStep } from './pipeline';
-import type { GccSubject } from './subject';
+import type { Judge } from '../../judges/judge';
+import type { Focus, Pruned, StepFinding } from './types';
+import { runningPass } from '../../compilers/gcc/crash';
+import { runsOfPasses } from './gcc-pass-runs';
+import { isInstanceOf, isOptional, parsePassList } from '../../compilers/gcc/passes';
+import type { GccStep } from '../../compilers/gcc/pipeline';
+import type { GccStage } from '../../compilers/gcc/stage';
 
 interface PassSearch {
   /** Runs only the steps that the failure needs. */
-  subject: GccSubject;
-  oracle: Oracle;
+  stage: GccStage;
+  judge: Judge;
   causal: GccStep[];
   findings: StepFinding[];
 }
 
 /** Goes from the causal flags to the pass instances that the failure needs, and to the one at fault among them. */
-export async function focusOnGuiltyPass(whole: GccSubject, flags: Pruned, oracle: Oracle): Promise<Focus> {
-  const { gatedOff, subject } = await withFlags(whole, flags.kept);
-  const found = await searchPasses(subject, oracle);
+export async function focusInGcc(whole: GccStage, flags: Pruned, judge: Judge): Promise<Focus> {
+  const { gatedOff, stage } = await withFlags(whole, flags.kept);
+  const found = await searchPasses(stage, judge);
   const checked = await searchWithVerifiers(found);
   const { pipeline } = whole.setup;
 
@@ -36,29 +37,29 @@ export async function focusOnGuiltyPass(whole: GccSubject, flags: Pruned, oracle
   return {
     guilty: guilty.map(({ id }) => id),
     firstShownAt: (shownIn ?? found.causal.at(-1) ?? guilty[0])?.id,
-    subject: focused.subject.with({ guilty }),
-    oracle: focused.oracle,
+    stage: focused.stage.with({ guilty }),
+    judge: focused.judge,
     finer: [{ steps: gatedOff, outcome: 'fail', summary }, ...found.findings],
-    stepRuns: () => runsOfPasses(focused.subject, measured, focused.oracle),
+    stepRuns: () => runsOfPasses(focused.stage, measured, focused.judge),
   };
 }
 
-/** The subject under just these flags, whose steps to search are the passes that still run. */
-async function withFlags(whole: GccSubject, flags: readonly number[]) {
+/** The stage under just these flags, whose steps to search are the passes that still run. */
+async function withFlags(whole: GccStage, flags: readonly number[]) {
   const steps = whole.steps.filter(({ id, kind }) => kind === 'pass' || flags.includes(id));
   const listing = await whole.compile({ steps: steps.map(({ id }) => id), input: '', extraArgs: ['-fdump-passes'] });
   const shut = new Set(parsePassList(listing.process.stderr).flatMap(({ name, on }) => (on ? [] : [name])));
   const gatedOff = steps.filter(({ name }) => shut.has(name) && isOptional(name)).map(({ id }) => id);
   const left = steps.filter(({ id }) => !gatedOff.includes(id));
-  const subject = whole.with({
+  const stage = whole.with({
     steps: left.map((step) => ({ ...step, required: step.kind === 'flag' || !isOptional(step.name) })),
   });
-  return { gatedOff, subject };
+  return { gatedOff, stage };
 }
 
-async function searchPasses(subject: GccSubject, oracle: Oracle): Promise<PassSearch> {
-  const { runner } = subject.setup.cc1.context.session;
-  const trials = new StepTrials(subject, oracle);
+async function searchPasses(stage: GccStage, judge: Judge): Promise<PassSearch> {
+  const { runner } = stage.setup.cc1.context.session;
+  const trials = new StepTrials(stage, judge);
   const findings: StepFinding[] = [];
   const { kept, causal } = await pruneFromTail(trials.optional, trials.trySteps, {
     jobs: runner.jobs,
@@ -68,9 +69,9 @@ async function searchPasses(subject: GccSubject, oracle: Oracle): Promise<PassSe
     },
   });
   return {
-    subject: subject.with({ steps: subject.steps.filter(({ id, required }) => required || kept.includes(id)) }),
-    oracle,
-    causal: subject.steps.filter(({ id }) => causal.some(({ step }) => step === id)),
+    stage: stage.with({ steps: stage.steps.filter(({ id, required }) => required || kept.includes(id)) }),
+    judge,
+    causal: stage.steps.filter(({ id }) => causal.some(({ step }) => step === id)),
     findings,
   };
 }
@@ -79,17 +80,17 @@ async function searchPasses(subject: GccSubject, oracle: Oracle): Promise<PassSe
  * A pass may leave invalid code that a later one trips on. Leaving out the later one is then a false cure, so the
  * search is repeated for the verifier's complaint.
  */
-async function searchWithVerifiers({ subject, oracle }: PassSearch): Promise<PassSearch | undefined> {
-  if (oracle.failure.kind === 'hang') return undefined;
-  const checking = subject.with({ extraArgs: ['-fchecking'] });
+async function searchWithVerifiers({ stage, judge }: PassSearch): Promise<PassSearch | undefined> {
+  if (judge.failure.kind === 'hang') return undefined;
+  const checking = stage.with({ extraArgs: ['-fchecking'] });
   const compiled = await checking.compile({});
-  if (!compiled.crash || compiled.crash.signature === oracle.failure.signature) return undefined;
-  return searchPasses(checking, crashOracle(compiled.crash, compiled));
+  if (!compiled.crash || compiled.crash.signature === judge.failure.signature) return undefined;
+  return searchPasses(checking, crashJudge(compiled.crash, compiled));
 }
 
 /** The step in which GCC says that it crashed. */
-async function passAtFailure({ subject, oracle }: PassSearch): Promise<GccStep | undefined> {
-  if (oracle.failure.kind !== 'crash') return undefined;
-  const pass = runningPass((await subject.compile({})).process.stderr);
-  return subject.steps.findLast(({ name }) => pass !== undefined && isInstanceOf(name, pass));
+async function passAtFailure({ stage, judge }: PassSearch): Promise<GccStep | undefined> {
+  if (judge.failure.kind !== 'crash') return undefined;
+  const pass = runningPass((await stage.compile({})).process.stderr);
+  return stage.steps.findLast(({ name }) => pass !== undefined && isInstanceOf(name, pass));
 }

@@ -1,0 +1,71 @@
+import * as z from 'zod';
+import { mergeResults } from '../batch/merge';
+import { runBatch } from '../batch/run';
+import { checkFix } from '../checkfix';
+import { exportChoices, exportReport } from '../export';
+import { isolate } from '../isolate';
+import type { Host } from '../protocol/operations';
+import { reduction, reportSchema } from '../protocol/report';
+import * as requests from '../protocol/requests';
+import * as results from '../protocol/results';
+import { reduce } from '../reduce';
+import { debugCommand, stepDiff } from '../replay';
+import { chooseToolchain, listToolchains, prepare, removeToolchain } from '../toolchain';
+import { infoOf } from '../toolchain/catalogue';
+import { readDefault, readManifests } from '../toolchain/store';
+import { detect } from './detect';
+import { setupChoices } from './setup-choices';
+
+export interface Operation<Request extends z.ZodType = z.ZodType, Result extends z.ZodType = z.ZodType> {
+  request: Request;
+  result: Result;
+  /** Open to a model too, whose fields are then held to `case/trust.ts`. Otherwise only the user may ask for it. */
+  forModels?: true;
+  run(request: z.output<Request>, host: Host): z.output<Result> | Promise<z.output<Result>>;
+}
+
+const operation = <Request extends z.ZodType, Result extends z.ZodType>(entry: Operation<Request, Result>) => entry;
+
+const toolchains = z.array(results.toolchainInfo);
+
+/** All that any door can ask for. */
+export const operations = {
+  detect: operation({ request: requests.reproducerSource, result: results.detection, run: detect }),
+  isolate: operation({ request: requests.isolateRequest, result: reportSchema, run: isolate, forModels: true }),
+  reduce: operation({ request: requests.isolateRequest, result: reduction, run: reduce, forModels: true }),
+  checkFix: operation({ request: requests.checkFixRequest, result: results.fixResult, run: checkFix, forModels: true }),
+  stepDiff: operation({
+    request: requests.replayRequest.extend({ step: z.int() }),
+    result: results.stepDiff,
+    run: stepDiff,
+  }),
+  debugCommand: operation({ request: requests.replayRequest, result: results.debugCommand, run: debugCommand }),
+  batch: operation({
+    request: requests.batchRequest,
+    result: results.batchSummary,
+    run: (request, host) => runBatch(request, host, isolate),
+  }),
+  merge: operation({
+    request: z.object({ directories: z.array(z.string()), output: z.string().optional() }),
+    result: results.batchSummary,
+    run: ({ directories, output }) => mergeResults(directories, output),
+  }),
+  exportChoices: operation({ request: z.null(), result: z.array(results.exportChoice), run: () => exportChoices }),
+  exportReport: operation({
+    request: requests.exportRequest,
+    result: z.string(),
+    run: ({ report, format }) => exportReport(report, format),
+  }),
+  /** Takes the workspace's folders. */
+  setupChoices: operation({ request: z.array(z.string()), result: z.array(results.setupChoice), run: setupChoices }),
+  prepare: operation({ request: requests.prepareRequest, result: results.toolchainInfo, run: prepare }),
+  listToolchains: operation({ request: z.null(), result: toolchains, run: () => listToolchains() }),
+  /** Quicker than the full list: no stock compilers and no sizes. */
+  preparedToolchains: operation({
+    request: z.null(),
+    result: toolchains,
+    run: () => readManifests().map((each) => infoOf(each, readDefault(each.family) === each.id)),
+  }),
+  chooseToolchain: operation({ request: z.string(), result: z.void(), run: (id) => chooseToolchain(id) }),
+  removeToolchain: operation({ request: z.string(), result: z.void(), run: (id) => removeToolchain(id) }),
+};

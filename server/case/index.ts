@@ -1,0 +1,28 @@
+import type { Host, IsolateRequest, ReportSource, RunOptions } from '../protocol/operations';
+import { readCandidates } from '../reproducer';
+import type { Reproducer } from '../reproducer/types';
+import type { Judging } from '../session';
+import { judgingOf, reportIn, reproducerOf, toolchainOf } from './from-report';
+import { readJudging } from './judging';
+
+/** All that is needed to see a failure. It is read once, so a file that changes meanwhile changes nothing. */
+export interface Case extends RunOptions {
+  /** Each way to read the input, likeliest first. A report has one. */
+  candidates: Reproducer[];
+  judging: Judging;
+}
+
+export async function readCase(request: IsolateRequest, host: Host): Promise<Case> {
+  const { source } = request;
+  const given = await readJudging(request);
+  const fromReport = async (saved: ReportSource) => ({
+    ...request,
+    candidates: [reproducerOf(saved, request)],
+    judging: await judgingOf(saved, given, host),
+    toolchain: request.toolchain ?? (await toolchainOf(saved.report, host)),
+  });
+  if ('report' in source) return fromReport(source);
+  const report = await reportIn(source);
+  if (report) return fromReport({ report });
+  return { ...request, candidates: await readCandidates({ ...request, source }), judging: given };
+}

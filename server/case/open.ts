@@ -1,0 +1,17 @@
+import { compilerNamed } from '../compilers';
+import type { Chain } from '../compilers/types';
+import type { Reproducer } from '../reproducer/types';
+import type { Session } from '../session';
+import type { Toolchain } from '../toolchain/types';
+import { withHeadersOnDisk } from './headers';
+
+/** The stages that compile a reproducer with these flags. */
+export function openChain(
+  reproducer: Reproducer,
+  args: string[],
+  toolchain: Toolchain,
+  session: Session,
+): Promise<Chain> {
+  const laidOut = withHeadersOnDisk(reproducer, args, session);
+  return compilerNamed(reproducer.compiler).open(laidOut.reproducer, laidOut.args, toolchain, session);
+}

@@ -1,0 +1,40 @@
+import type { Chain, Compilation, LaterStage, Program, Stage } from './types';
+
+export const singleStage = (stage: Stage): Chain => ({ first: stage, later: [], whole: stage });
+
+interface Ending {
+  /** The position of the stage whose output is judged. Those after it are listed, and do not run. */
+  judgedStage: number;
+  outputExtension: string;
+  program: Program | undefined;
+}
+
+export function chainOf(first: Stage, later: readonly LaterStage[], { judgedStage, ...ending }: Ending): Chain {
+  const whole: Compilation = {
+    ...ending,
+    steps: [first, ...later].flatMap(({ steps }) => steps),
+    input: first.input,
+    get assertions() {
+      return first.assertions;
+    },
+    async compile(variant) {
+      let compiled = await first.compile(variant);
+      let lastStage = 0;
+      for (; lastStage < judgedStage && compiled.output !== undefined; lastStage++) {
+        compiled = await later[lastStage]!.on(compiled.output).compile({ ...variant, input: undefined });
+      }
+      return { ...compiled, lastStage };
+    },
+  };
+  return { first, later, whole };
+}
+
+/** The stage that runs a step, on the input that it gets when only `steps` run. */
+export async function stageOf({ first, later }: Chain, step: number, steps: readonly number[]): Promise<Stage> {
+  let stage = first;
+  for (const next of later) {
+    if (stage.steps.some(({ id }) => id === step)) break;
+    stage = next.on((await stage.compile({ steps })).output ?? stage.input);
+  }
+  return stage;
+}

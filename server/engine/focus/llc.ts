@@ -1,0 +1,31 @@
+import { isInstructionSelection } from '../../compilers/llvm/codegen-steps';
+import { passRunCounter } from '../../compilers/llvm/counters';
+import { runningPass } from '../../compilers/llvm/crash';
+import type { LlcStage } from '../../compilers/llvm/llc-stage';
+import type { Judge } from '../../judges/judge';
+import { firstFailing } from '../../search/first-failing';
+import type { Focus, Pruned } from './types';
+
+export async function focusInLlc(stage: LlcStage, { kept, causal }: Pruned, judge: Judge): Promise<Focus> {
+  const remaining = stage.steps.filter(({ id, required }) => required || kept.includes(id));
+  const blamed = await blamedPass(stage.narrowed(remaining), judge);
+  const guilty =
+    remaining.find(({ description }) => description === blamed) ??
+    remaining.findLast(({ id }) => causal.includes(id)) ??
+    remaining.find(isInstructionSelection);
+  return {
+    guilty: guilty ? [guilty.id] : [],
+    firstShownAt: guilty?.id,
+    stage: stage.narrowed(remaining, guilty),
+    judge,
+  };
+}
+
+/** The pass that crashes, or the first whose optimisations bring the failure. */
+async function blamedPass(stage: LlcStage, judge: Judge): Promise<string | undefined> {
+  if (judge.kind === 'crash') return runningPass((await stage.compile({})).process.stderr);
+  const fails = async (count: number) =>
+    (await judge.trial(stage, { eventLimit: { counter: passRunCounter, count } })).outcome === 'fail';
+  const runs = await stage.passRuns();
+  return runs.length === 0 || (await fails(0)) ? undefined : runs[(await firstFailing(runs.length, fails)) - 1];
+}

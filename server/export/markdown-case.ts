@@ -1,0 +1,78 @@
+import type { Language, Report, StoredFile } from '../protocol/report';
+import { joinWords } from '../protocol/shell-words';
+import { code, fence } from './markdown-code';
+
+/** GitHub refuses a comment of more than 65,536 characters. */
+const fileCharacters = 30_000;
+const commandCharacters = 6000;
+
+const labels: Partial<Record<Language, string>> = { ll: 'llvm', i: 'c', ii: 'cpp' };
+
+/** What a reader needs to see the failure again: the files, the command, and how its program is run and judged. */
+export function caseSection(report: Report): string[] {
+  const { reproducer, reduction, case: stored = {} } = report;
+  let room = fileCharacters;
+  const file = (content: StoredFile, label: string, what = 'It') => {
+    if (!('text' in content)) return `${what} is not text, or is too large. Attach it as a file.`;
+    if (content.text.length > room) return `${what} is too long for a comment. Attach it as a file.`;
+    room -= content.text.length;
+    return fence(content.text, label);
+  };
+  const titled = (title: string, content: StoredFile | undefined, label: string) =>
+    content ? [`${title}:`, file(content, label)] : [];
+  const running = () => [
+    ...runningFacts(report),
+    ...titled('Standard input', stored.stdin, 'text'),
+    ...titled('The right output', stored.expectedStdout, 'text'),
+  ];
+
+  if (reduction) {
+    const sizes = `Reduced from ${reduction.linesBefore} to ${reduction.linesAfter} lines.`;
+    return ['### Reproducer', sizes, file(reduction, 'llvm', 'The source'), ...running()];
+  }
+  const { language } = reproducer;
+  const line = commandLine(report);
+  return [
+    '### Reproducer',
+    language === 'bc'
+      ? 'The source is bitcode. Attach it as a file.'
+      : file(stored.source ?? reproducer, labels[language] ?? language, 'The source'),
+    ...(stored.otherSources ?? []).flatMap((it) => titled(code(it.name), it.file, labels[it.language] ?? it.language)),
+    ...Object.entries(stored.headers ?? {}).flatMap(([name, content]) => titled(code(name), content, 'c')),
+    line.length > commandCharacters ? 'The command is too long for a comment. Attach it as a file.' : fence(line, 'sh'),
+    ...running(),
+  ];
+}
+
+function commandLine({ reproducer, command, case: stored = {} }: Report): string {
+  const { otherSources = [], laterStages = [], directory } = stored;
+  // Paths in flags lead from the source's folder, as the headers' names do.
+  const args = command.args.map((arg) => (directory ? arg.replace(directory, '.') : arg));
+  const isPiped = laterStages.length > 0;
+  const printsText = command.compiler === 'opt' || args[0] === '-cc1';
+  const isDriver = /clang|gcc/.test(command.compiler) && !printsText;
+  const links = otherSources.length > 0 || /\bmain\b/.test(reproducer.text);
+  const action = printsText ? ['-S'] : !isDriver ? [] : isPiped ? ['-S', '-emit-llvm', '-o', '-'] : links ? [] : ['-c'];
+  const sources = [`reproducer.${reproducer.language}`, ...otherSources.map(({ name }) => name)];
+  return [
+    [command.compiler, ...args, ...action, ...sources],
+    ...laterStages.map(({ compiler, args }) => [compiler, ...args, ...(compiler === 'opt' ? ['-S'] : [])]),
+  ]
+    .map(joinWords)
+    .join(' | ');
+}
+
+function runningFacts({ case: stored = {} }: Report): string[] {
+  const { programArgs, runner, reference, aliveArgs, testScript } = stored;
+  const facts = {
+    "The program's arguments": programArgs,
+    'It runs under': runner,
+    'It is right with': reference,
+    'Arguments of alive-tv': aliveArgs,
+    'It is judged by a script, to be attached': testScript === undefined ? [] : testScript.split('/').slice(-1),
+  };
+  const lines = Object.entries(facts).flatMap(([title, words]) =>
+    words?.length ? [`- ${title}: ${code(joinWords(words))}`] : [],
+  );
+  return lines.length > 0 ? [lines.join('\n')] : [];
+}

@@ -1,0 +1,113 @@
+import * as z from 'zod';
+import { compilerNames, families } from './report';
+import { exportFormats, prepareRequest } from './requests';
+
+const strings = z.array(z.string());
+const family = z.enum(families);
+
+/** What the server makes of a reproducer before anything is compiled. */
+export const detection = z.object({
+  /** In the order in which they are tried. Without `args`, the usual levels are. */
+  commands: z.array(z.object({ compiler: z.enum(compilerNames), args: strings.optional(), origin: z.string() })),
+  /** Every compiler that reads this input. */
+  compilers: z.array(z.object({ name: z.enum(compilerNames), family })),
+  /** Why the input's own command cannot be used. */
+  problem: z.string().optional(),
+});
+
+export const toolchainInfo = z.object({
+  id: z.string(),
+  family,
+  default: z.boolean(),
+  /** What is instrumented. Empty for a stock compiler. */
+  libraries: strings,
+  sourceRoot: z.string().optional(),
+  version: z.string(),
+  commit: z.string().optional(),
+  sizeBytes: z.number().optional(),
+});
+
+/** One way to get an instrumented compiler on this machine. */
+export const setupChoice = z.object({
+  family,
+  label: z.string(),
+  detail: z.string(),
+  request: prepareRequest,
+  /** What the user has yet to supply. */
+  asks: z.enum(['libraries', 'folders']).optional(),
+});
+
+export const exportChoice = z.object({
+  format: z.enum(exportFormats),
+  label: z.string(),
+  detail: z.string(),
+  /** Of the exported file, with the dot. */
+  extension: z.string(),
+});
+
+export const stepDiff = z.object({
+  before: z.string(),
+  /** The compiler's error output, where the step crashes. */
+  after: z.string(),
+  /** Lets the editor choose a language. */
+  extension: z.string(),
+});
+
+export const debugCommand = z.object({ program: z.string(), args: strings, cwd: z.string() });
+
+const compileError = z.object({
+  /** Absolute. */
+  path: z.string(),
+  line: z.number(),
+  column: z.number(),
+  message: z.string(),
+});
+
+export const fixResult = z.object({
+  fixed: z.boolean(),
+  summary: z.string(),
+  changedFiles: strings,
+  /** The edits as a unified diff. */
+  patch: z.string(),
+  compileErrors: z.array(compileError),
+  /** Absent when the edit does not compile. */
+  reproducer: z.object({ passes: z.boolean(), summary: z.string() }).optional(),
+  witnesses: z
+    .object({ total: z.number(), stillFailing: z.array(z.object({ description: z.string(), text: z.string() })) })
+    .optional(),
+  lit: z.object({ directories: strings, total: z.number(), newFailures: strings, failedBefore: strings }).optional(),
+  notes: strings,
+});
+
+export const batchStatuses = ['isolated', 'not-reproduced', 'cannot-judge', 'bad-input', 'error'] as const;
+
+/** Reproducers that probably show the same bug. */
+const batchGroup = z.object({
+  kind: z.string(),
+  summary: z.string(),
+  guilty: strings,
+  function: z.object({ name: z.string(), path: z.string() }).optional(),
+  /** Smallest first. */
+  reproducers: z.array(z.object({ path: z.string(), bytes: z.number(), report: z.string() })),
+});
+
+export const batchSummary = z.object({
+  counts: z.record(z.enum(batchStatuses), z.number()),
+  /** Largest first. */
+  groups: z.array(batchGroup),
+  notIsolated: z.array(z.object({ path: z.string(), status: z.enum(batchStatuses), message: z.string() })),
+  /** Why the summary may be incomplete. */
+  warnings: strings,
+});
+
+export type Family = z.infer<typeof family>;
+export type Detection = z.infer<typeof detection>;
+export type ToolchainInfo = z.infer<typeof toolchainInfo>;
+export type SetupChoice = z.infer<typeof setupChoice>;
+export type ExportChoice = z.infer<typeof exportChoice>;
+export type StepDiff = z.infer<typeof stepDiff>;
+export type DebugCommand = z.infer<typeof debugCommand>;
+export type CompileError = z.infer<typeof compileError>;
+export type FixResult = z.infer<typeof fixResult>;
+export type BatchGroup = z.infer<typeof batchGroup>;
+export type BatchSummary = z.infer<typeof batchSummary>;

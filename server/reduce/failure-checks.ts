@@ -1,0 +1,50 @@
+import { rmSync } from 'node:fs';
+import type { Stage } from '../compilers/types';
+import { countHazards } from '../ir/text';
+import type { Judge } from '../judges/judge';
+import { refinementChecker, refinementOf } from '../judges/refinement';
+import { runProgram } from '../judges/run-program';
+import { describeEnd } from '../process/runner';
+import type { Session } from '../session';
+
+/** How the stage's own input fails, or undefined where it does not show the failure. */
+export type FailureCheck = (stage: Stage) => Promise<string | undefined>;
+
+export function checkBy(judge: Judge): FailureCheck {
+  return async (stage) => {
+    const { outcome, summary } = await judge.trial(stage, { input: stage.input });
+    return outcome === 'fail' ? summary : undefined;
+  };
+}
+
+/** Refinement knows what is undefined, so nothing that it calls wrong is the program's own fault. */
+export async function refinementJudge(stage: Stage, session: Session): Promise<Judge | undefined> {
+  const seesAcrossFunctions = stage.steps.some(({ nesting }) => !nesting.includes('function'));
+  if (!stage.refinable || !stage.steps.length || seesAcrossFunctions || !refinementChecker(session)) return undefined;
+  const { output } = await stage.compile({});
+  if (output === undefined) return undefined;
+  const diagnosis = await refinementOf(stage, output, session.timeoutSeconds, session);
+  return 'judge' in diagnosis ? diagnosis.judge : undefined;
+}
+
+/**
+ * The quickest way to make a program differ from its reference is to make it undefined. So the unoptimised program
+ * has to keep doing exactly what it did, without leaning more on undefined values.
+ */
+export async function checkByRunning(original: Stage, judge: Judge, session: Session): Promise<FailureCheck> {
+  const behaviourOf = async ({ program }: Stage) => {
+    const executable = await program?.reference();
+    if (!executable) return undefined;
+    const result = await runProgram(executable, session, { seconds: session.timeoutSeconds });
+    rmSync(executable, { force: true });
+    return `${describeEnd(result)}\n${result.stdout.toString('latin1')}`;
+  };
+  const wanted = await behaviourOf(original);
+  const hazards = countHazards(original.input);
+  const check = checkBy(judge);
+  return async (stage) => {
+    if (!stage.program || countHazards(stage.input) > hazards) return undefined;
+    const failure = await check(stage);
+    return failure !== undefined && (await behaviourOf(stage)) === wanted ? failure : undefined;
+  };
+}
