@@ -2,7 +2,8 @@
 const rows = [
   ['cli', 'lsp'],
   ['api'],
-  ['isolate', 'replay', 'reduce', 'checkfix', 'batch', 'export'],
+  ['isolate', 'replay', 'reduce', 'checkfix', 'batch', 'export', 'langref'],
+  ['explain'],
   ['evidence'],
   ['engine', 'ranking'],
   ['case', 'judges'],

@@ -26,7 +26,8 @@ export async function perform<N extends OperationName>(
   }
   const { data, error } = operation.request.safeParse(request);
   if (error) throw new InvalidField(error.issues[0]!.path.map(String), error.issues[0]!.message);
-  return (await operation.run(asker === 'model' ? await fromModel(data as IsolateRequest) : data, host)) as ResultOf<N>;
+  const isCase = asker === 'model' && 'source' in (data as object);
+  return (await operation.run(isCase ? await fromModel(data as IsolateRequest) : data, host)) as ResultOf<N>;
 }
 
 /** Flags are screened for one compiler, so a request that has any is pinned to that one. */

@@ -4,6 +4,7 @@ import { runBatch } from '../batch/run';
 import { checkFix } from '../checkfix';
 import { exportChoices, exportReport } from '../export';
 import { isolate } from '../isolate';
+import { langref } from '../langref';
 import type { Host } from '../protocol/operations';
 import { reduction, reportSchema } from '../protocol/report';
 import * as requests from '../protocol/requests';
@@ -40,6 +41,12 @@ export const operations = {
     run: stepDiff,
   }),
   debugCommand: operation({ request: requests.replayRequest, result: results.debugCommand, run: debugCommand }),
+  langref: operation({
+    request: requests.langrefRequest,
+    result: z.array(results.langrefSection),
+    run: langref,
+    forModels: true,
+  }),
   batch: operation({
     request: requests.batchRequest,
     result: results.batchSummary,

@@ -1,20 +1,18 @@
 import * as z from 'zod';
+import { compilerNames, line, sourcePath } from './basics';
 import { FaultlineError } from './errors';
+import { explanation } from './explanation';
 
 export const schemaVersion = 1;
 
 export const families = ['llvm', 'gcc'] as const;
-export const compilerNames = ['opt', 'llc', 'clang', 'gcc'] as const;
+export { compilerNames };
 export type CompilerName = (typeof compilerNames)[number];
 
 /** Each is also the file extension that makes a compiler read the language. */
 export const languages = ['ll', 'bc', 'c', 'cpp', 'i', 'ii'] as const;
 export type Language = (typeof languages)[number];
 
-const sourcePath = z
-  .string()
-  .refine((path) => !/^[/\\]|^[a-z]:|(^|[/\\])\.\.([/\\]|$)/i.test(path), 'must lie under the source root');
-const line = z.number().int().nonnegative();
 const outcome = z.enum(['fail', 'pass', 'other']);
 
 const judgeKind = z.enum(['crash', 'hang', 'program', 'script', 'refinement']);
@@ -59,6 +57,17 @@ const suspect = {
   steps: z.array(z.number()),
 };
 const explained = { ...suspect, line, endLine: line, reasons: z.array(z.string()) };
+
+const span = z.looseObject({
+  ...explained,
+  function: z.string(),
+  /** Where its label and the cursor belong: its branch, or else its most suspect statement. */
+  decidingLine: line.optional(),
+  /** The whole condition of that branch, on one line. */
+  condition: z.string().optional(),
+  /** The lines worth colouring: whole conditions and statements, but no brace, comment or counter. */
+  heatLines: z.array(line).optional(),
+});
 
 const words = z.array(z.string());
 const command = z.looseObject({ compiler: z.enum(compilerNames), args: words });
@@ -129,10 +138,11 @@ export const reportSchema = z.looseObject({
     commit: z.string().optional(),
   }),
   failure,
+  explanation: explanation.optional(),
   steps: z.array(step),
   files: z.array(z.looseObject(suspect)),
   functions: z.array(z.looseObject({ ...explained, name: z.string() })),
-  spans: z.array(z.looseObject({ ...explained, function: z.string() })),
+  spans: z.array(span),
   /** SHA-256 of each ranked file, in hex, as it was when the compiler was built. */
   sourceHashes: z.record(z.string(), z.string()),
   notes: z.array(z.string()),
@@ -156,6 +166,10 @@ export type Outcome = z.infer<typeof outcome>;
 export type RankedFile = Report['files'][number];
 export type RankedFunction = Report['functions'][number];
 export type RankedSpan = Report['spans'][number];
+
+/** Steps count from 1 wherever a person reads them. */
+export const stepNumber = ({ steps }: Pick<Report, 'steps'>, id: number) =>
+  steps.findIndex((step) => step.id === id) + 1;
 
 /** Reads a saved report, which may be damaged or come from anyone. */
 export function parseReport(text: string): Report {

@@ -68,6 +68,14 @@ export const checkFixRequest = isolateRequest.extend({
 
 export const replayRequest = reportSource.extend({ options: runOptions });
 
+export const langrefRequest = z.object({
+  /** Opcodes, flags, attributes or intrinsics: `udiv`, `nsw`, `@llvm.ctpop.i32`. */
+  words: z.array(z.string().min(1).max(200)).min(1).max(50),
+  /** The instruction in which they stand, which tells the `nsw` of `add` from that of `trunc`. */
+  instruction: z.string().optional(),
+  toolchain: z.string().optional(),
+});
+
 const shardProblem = 'Give i/n with i from 1 to n, such as 2/8.';
 const shardNumber = z.int(shardProblem).min(1).max(99_999);
 
@@ -112,6 +120,7 @@ export type JudgingOptions = z.infer<typeof judgingOptions>;
 export type IsolateRequest = z.infer<typeof isolateRequest>;
 export type CheckFixRequest = z.infer<typeof checkFixRequest>;
 export type ReplayRequest = z.infer<typeof replayRequest>;
+export type LangrefRequest = z.infer<typeof langrefRequest>;
 export type BatchRequest = z.infer<typeof batchRequest>;
 export type Shard = NonNullable<BatchRequest['shard']>;
 export type PrepareRequest = z.infer<typeof prepareRequest>;

@@ -51,6 +51,19 @@ export const stepDiff = z.object({
   after: z.string(),
   /** Lets the editor choose a language. */
   extension: z.string(),
+  /** Set where `after` is no code: the step crashes or hangs, or an earlier one does, so that this one never ran. */
+  ending: z.enum(['crashes', 'hangs', 'never-ran']).optional(),
+});
+
+/** Part of the checkout's LangRef. */
+export const langrefSection = z.object({
+  /** The word that was asked for. */
+  word: z.string(),
+  title: z.string(),
+  markdown: z.string(),
+  /** Absolute. */
+  path: z.string(),
+  line: z.number(),
 });
 
 export const debugCommand = z.object({ program: z.string(), args: strings, cwd: z.string() });
@@ -106,6 +119,7 @@ export type ToolchainInfo = z.infer<typeof toolchainInfo>;
 export type SetupChoice = z.infer<typeof setupChoice>;
 export type ExportChoice = z.infer<typeof exportChoice>;
 export type StepDiff = z.infer<typeof stepDiff>;
+export type LangrefSection = z.infer<typeof langrefSection>;
 export type DebugCommand = z.infer<typeof debugCommand>;
 export type CompileError = z.infer<typeof compileError>;
 export type FixResult = z.infer<typeof fixResult>;

@@ -1,0 +1,84 @@
+import * as z from 'zod';
+import { compilerNames, line, sourcePath } from './basics';
+
+/** A line of the compiler. */
+const place = {
+  path: sourcePath,
+  line,
+  function: z.string(),
+  /** Which of the line's executions matters, from 1, when `replay` runs. */
+  hit: z.number().int().positive().optional(),
+};
+
+const change = z.looseObject({
+  kind: z.enum(['created', 'changed', 'replaced', 'erased']),
+  /** As in `after`. One that was replaced or erased is as in `before`. */
+  text: z.string(),
+  /** What a changed instruction was. */
+  was: z.string().optional(),
+  /** What took the place of a replaced one, such as `%x` or `i32 0`. */
+  by: z.string().optional(),
+  /** The function of the compiled code, such as `@main`. */
+  function: z.string().optional(),
+  /** Lines of `before` and `after`, from 1. */
+  beforeLine: line.optional(),
+  afterLine: line.optional(),
+  /** True for at most three changes, which come first, the likeliest at the head. */
+  wrong: z.boolean(),
+  /** What is wrong with it, such as "divides by 0". */
+  why: z.string().optional(),
+  /** Innermost first, from the first frame that is not IR plumbing. Empty where it is not known. */
+  origin: z.array(z.looseObject(place)),
+});
+
+/** A branch of the compiler that, taken the other way, removes the failure. */
+const decisiveBranch = z.looseObject({
+  ...place,
+  /** The condition runs from `line` to here. */
+  endLine: line,
+  /** The whole condition, on one line. */
+  condition: z.string().optional(),
+  /** What the condition came to in the execution that matters. */
+  was: z.boolean().optional(),
+  /** How often the branch runs in all. */
+  executions: z.number().optional(),
+});
+
+const valuesByLine = z.array(z.looseObject({ line, value: z.string() }));
+
+export const explanation = z.looseObject({
+  /** One sentence: "loop-unroll makes @main undefined when %b = 0". */
+  story: z.string(),
+  /** The id of the step that `before` and `after` surround. */
+  step: z.number().optional(),
+  /** Only the functions that the step changed. Where it crashes, `after` is the code as it stood then, or a comment. */
+  before: z.string(),
+  after: z.string(),
+  /** Of both texts, with the dot. */
+  extension: z.string().optional(),
+  changes: z.array(change),
+  /** The counterexample: the function's arguments, and what each instruction came to on either side. */
+  values: z
+    .looseObject({
+      inputs: z.array(z.looseObject({ name: z.string(), value: z.string() })),
+      before: valuesByLine,
+      after: valuesByLine,
+    })
+    .optional(),
+  /** Best first. */
+  branches: z.array(decisiveBranch).optional(),
+  /** The compiler, with `args` and then a file that holds `input`, shows the failure in as few steps as can be. */
+  replay: z
+    .looseObject({
+      compiler: z.enum(compilerNames),
+      args: z.array(z.string()),
+      input: z.string(),
+      extension: z.string(),
+    })
+    .optional(),
+});
+
+export type Explanation = z.infer<typeof explanation>;
+export type Change = z.infer<typeof change>;
+export type Origin = Change['origin'];
+export type DecisiveBranch = z.infer<typeof decisiveBranch>;
