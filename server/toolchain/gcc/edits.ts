@@ -6,18 +6,22 @@ import { editsSinceBaseline, saveBaseline, takeSnapshot, type Snapshot } from '.
 import { startWatch } from '../build/watch';
 import type { BuildContext, Edits, Manifest } from '../builder';
 
-const sourceFolders = [
-  ...['c', 'c-family', 'analyzer', 'common', 'config', 'ginclude', 'rtl-ssa'].map((folder) => `gcc/${folder}`),
-  ...['include', 'libcpp'],
-];
+const otherFolders = ['testsuite', 'doc', 'po'];
 const sourceName = /^[^.].*\.(cc?|h|def|inc|md|pd|opt|awk|in)$/;
 
 /** What cc1 is built from, relative to the source root. */
 export function listSources(sourceRoot: string): string[] {
-  const top = existsSync(join(sourceRoot, 'gcc')) ? readdirSync(join(sourceRoot, 'gcc')) : [];
+  const gcc = join(sourceRoot, 'gcc');
+  const top = existsSync(gcc) ? readdirSync(gcc, { withFileTypes: true }) : [];
+  const isOtherLanguage = (name: string) => name !== 'c' && existsSync(join(gcc, name, 'config-lang.in'));
+  const folders = top
+    .filter((entry) => entry.isDirectory() && !otherFolders.includes(entry.name) && !isOtherLanguage(entry.name))
+    .map(({ name }) => `gcc/${name}`);
   return [
-    ...top.filter((name) => sourceName.test(name)).map((name) => `gcc/${name}`),
-    ...sourceFolders.flatMap((folder) => walk(sourceRoot, folder).files.filter((path) => sourceName.test(path))),
+    ...top.filter(({ name }) => sourceName.test(name)).map(({ name }) => `gcc/${name}`),
+    ...[...folders, 'include', 'libcpp'].flatMap((folder) =>
+      walk(sourceRoot, folder).files.filter((path) => sourceName.test(path)),
+    ),
   ];
 }
 

@@ -8,7 +8,7 @@ const supportScopes = [
   ...['default_hash_traits', 'xcallocator', 'ggc_remove', 'typed_noop_remove', 'typed_free_remove'],
   ...['wi', 'generic_wide_int', 'wide_int_storage', 'wide_int_ref_storage', 'fixed_wide_int_storage'],
   ...['trailing_wide_ints', 'trailing_wide_int_storage', 'poly_int', 'poly_int_pod', 'poly_int_traits'],
-  ...['is_a_helper', 'reinterpret_is_a_helper', 'opt_mode', 'pod_mode', 'mode_iterator'],
+  ...['widest_int_storage', 'is_a_helper', 'reinterpret_is_a_helper', 'opt_mode', 'pod_mode', 'mode_iterator'],
   ...['scalar_int_mode', 'scalar_float_mode', 'scalar_mode', 'complex_mode', 'fixed_size_mode'],
   ...['base_pool_allocator', 'object_allocator', 'memory_block_pool', 'auto_bitmap', 'auto_sbitmap'],
   ...['auto_timevar', 'fibonacci_heap', 'fibonacci_node', 'generic_subrtx_iterator', '__gnu_cxx'],

@@ -9,7 +9,7 @@ import { CompileFailure } from '../compile-errors';
 import { hostTools, libraryTargets, makeEnvironment, type GccTree } from './configure';
 import { coverageIgnoreList } from './ignore-list';
 import { overlayMakefile, ownFiles } from './makefile';
-import { reline } from './reline';
+import { loggedOrigins, reline } from './reline';
 
 /** Brings cc1, xgcc and GCC's own headers up to date in a configured tree. make resumes and finds the edits. */
 export async function makeCompiler(tree: GccTree, context: BuildContext): Promise<void> {
@@ -33,8 +33,10 @@ export async function makeCompiler(tree: GccTree, context: BuildContext): Promis
 
   const listing = (await makeGcc(['--silent', 'faultline-list'])).split('\n').map((line) => line.split(' '));
   const listed = (label: string) => listing.find((words) => words[0] === label)?.slice(1) ?? [];
-  for (const name of listed('relined')) {
-    const relined = reline(readFileSync(join(folder, name), 'latin1'), name);
+  const generated = new Map(listed('relined').map((name) => [name, readFileSync(join(folder, name), 'latin1')]));
+  const loggedOrigin = loggedOrigins([...generated.values()], join(tree.sourceRoot, 'gcc'));
+  for (const [name, text] of generated) {
+    const relined = reline(text, name, loggedOrigin);
     await writeIfChanged(join(folder, ownFiles.relined, name), Buffer.from(relined, 'latin1'));
   }
 

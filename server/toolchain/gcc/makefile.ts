@@ -32,6 +32,12 @@ const withoutBacktrace = [
   '-Wl,--defsym=__wrap_backtrace_create_state=_Z27hook_constcharptr_void_nullv',
 ];
 
+/**
+ * From GCC 14 on, genmatch says where its code comes from only with -vv, which also prints megabytes. So it is
+ * silenced, and run again as usual if there is an error to show.
+ */
+const verboseGenmatch = `sh -c '"$$0" -vv "$$@" 2>/dev/null || "$$0" "$$@"'`;
+
 /** Wraps GCC's own Makefile. Its generator programs keep the configured flags, so they stay quick. */
 export const overlayMakefile = (linker: string) => `include Makefile
 
@@ -44,6 +50,9 @@ FL_COVERAGE = ${coverageCompileFlags.join(' ')} -fsanitize-coverage-ignorelist=$
 
 ALL_COMPILERFLAGS = $(ALL_CXXFLAGS) -w $(if $(filter $(FL_SUPPORT),$@),-O2 ${walkableFlags.join(' ')}, \\
   $(if $(filter $(FL_TABLES),$@),-O0,$(FL_COVERAGE)))
+
+s-gimple-match s-generic-match: ${ownFiles.makefile}
+s-gimple-match s-generic-match: private RUN_GEN = ${verboseGenmatch}
 
 $(FL_RELINED): %.o: ${ownFiles.relined}/%.cc
 \t$(COMPILE) $<

@@ -1,6 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { reline } from '../../../server/toolchain/gcc/reline';
+import { loggedOrigins, reline as relineWith } from '../../../server/toolchain/gcc/reline';
+
+const tableOf = (kind: string, numbers: string) =>
+  `void\n${kind}_dump_logs (const char *file1, int line1_id)\n{\n  static int dbg_line_numbers[3] = {\n\t${numbers}\n  };`;
+const tables = [tableOf('generic', '1, 2, 3'), tableOf('gimple', '/* 0 */ 21, 43, \n\t/* 2 */ 77')];
+const reline = (text: string, ownName: string) => relineWith(text, ownName, loggedOrigins(tables, '/gcc'));
 
 /** Where a compiler takes each `at_…` word to come from. */
 function originsIn(lines: string[]): Record<string, string> {
@@ -37,6 +42,23 @@ test("a pattern's conditions and result map to match.pd, and the decision tree a
     result: 'match.pd:43',
     failed: 'match.pd:40',
     tree: 'own.cc:13',
+  });
+});
+
+test('a result that is logged at its end, by a number in the table of another file, maps to its line', () => {
+  const log = (index: number) => `gimple_dump_logs ("match.pd", ${index}, __FILE__, __LINE__, true);`;
+  const generated = [
+    ...['{', '/* #line 40 "/gcc/match.pd" */', '  if (at_condition)', '    {', '      {'],
+    ...['        { at_result; }', log(1), '        at_return;', '      }', '      at_failed;', '    }', '}'],
+    ...['{', '  at_unconditional;', '  {', '    at_plain;', log(2), '  }', '}'],
+  ];
+  expect(originsIn(generated)).toEqual({
+    condition: '/gcc/match.pd:40',
+    result: '/gcc/match.pd:43',
+    return: '/gcc/match.pd:43',
+    failed: '/gcc/match.pd:40',
+    unconditional: 'own.cc:14',
+    plain: '/gcc/match.pd:77',
   });
 });
 
