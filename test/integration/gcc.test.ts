@@ -1,10 +1,14 @@
+import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { openProbe } from '../../server/coverage/probes';
 import { isolate } from '../../server/isolate';
 import { debugCommand, stepDiff } from '../../server/replay';
 import type { Host, IsolateRequest } from '../../server/protocol/operations';
 import type { Report } from '../../server/protocol/report';
-import { prepare } from '../../server/toolchain';
+import { withSession } from '../../server/session';
+import { prepare, resolveToolchain } from '../../server/toolchain';
 import { projectRoot, temporaryFolder } from '../support/cli';
 
 const host: Host = { signal: new AbortController().signal, progress() {}, log() {} };
@@ -81,12 +85,37 @@ test('prepare says what is wrong with a checkout or a build', async () => {
   await expect(prepare({ source, build: plainBuild }, host)).rejects.toThrow(/--enable-coverage/);
 });
 
-test('a coverage build is accepted as it is', async () => {
-  const source = temporaryFolder({ 'gcc/BASE-VER': '13.1.0\n', 'gcc/passes.def': '' });
-  const build = temporaryFolder({ 'gcc/cc1': '', 'gcc/xgcc': '', 'gcc/passes.gcno': '' });
-  expect(await prepare({ source, build }, host)).toMatchObject({
-    family: 'gcc',
-    version: '13.1.0',
-    libraries: ['cc1'],
+test('a coverage build is measured as it is, until its source is edited', async () => {
+  const lines = [
+    '#include <stdio.h>',
+    'int main(int count, char **) {',
+    '  if (count > 1)',
+    '    puts("optimising");',
+    '}',
+  ];
+  const source = temporaryFolder({
+    'gcc/BASE-VER': '13.1.0\n',
+    'gcc/passes.def': '',
+    'gcc/passes.cc': lines.join('\n'),
   });
+  const build = temporaryFolder({ 'gcc/xgcc': '' });
+  const compile = execa({ cwd: join(build, 'gcc') });
+  await compile('g++', ['--coverage', '-c', join(source, 'gcc/passes.cc')]);
+  await compile('g++', ['--coverage', 'passes.o', '-o', 'cc1']);
+  const prepared = await prepare({ source, build }, host);
+  expect(prepared).toMatchObject({ family: 'gcc', version: '13.1.0', libraries: ['cc1'] });
+
+  const { cc1 } = (await resolveToolchain({ family: 'gcc' }, host)).tools;
+  const coveredLines = (...args: string[]) =>
+    withSession({}, host, async (session) => {
+      const probe = (await openProbe(cc1!, session))!;
+      const { coverage } = await probe.run({ file: cc1!.path, args }, { coverage: true });
+      return [...coverage!.blocks].map((block) => probe.map.locate(block)!).map(({ path, line }) => `${path}:${line}`);
+    });
+  expect(await coveredLines('-O2')).toContain('gcc/passes.cc:4');
+  expect(await coveredLines()).toContain('gcc/passes.cc:3');
+  expect(await coveredLines()).not.toContain('gcc/passes.cc:4');
+
+  appendFileSync(join(source, 'gcc/passes.cc'), '\n');
+  await expect(prepare({ source, build }, host)).rejects.toThrow('gcc/passes.cc is newer than the coverage build');
 });

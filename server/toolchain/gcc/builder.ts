@@ -6,6 +6,7 @@ import { sha256 } from '../../storage/cache';
 import { carriedBaseline, isStale, probeVersion, type Freshness } from '../build/freshness';
 import type { BuildContext, Builder, Manifest } from '../builder';
 import { ensurePackages } from '../debian/packages';
+import { ensureClang } from '../host-clang';
 import { configure, type GccTree } from './configure';
 import { gccEdits, markBaseline, watchSources } from './edits';
 import { makeCompiler } from './make';
@@ -13,10 +14,8 @@ import { publish, removeToolsExcept } from './publish';
 import { commitOf, isGccSource, realFolder, requireGccSource, sourceVersion, unpackDebianSource } from './source';
 
 const debianId = 'gcc-12';
-const buildPackages = [
-  ...['clang-19', 'lld-19', 'gcc', 'g++', 'make', 'flex', 'xz-utils'],
-  ...['libgmp-dev', 'libmpfr-dev', 'libmpc-dev'],
-];
+const purpose = 'Instrumenting GCC';
+const buildPackages = ['gcc', 'g++', 'make', 'flex', 'xz-utils', 'libgmp-dev', 'libmpfr-dev', 'libmpc-dev'];
 
 /** Builds cc1 with block coverage in our cache, from Debian's source package or from the user's checkout. */
 export const gccBuilder: Builder<Freshness> = {
@@ -30,7 +29,7 @@ export const gccBuilder: Builder<Freshness> = {
 
   async prepare(request, _previous, context) {
     const sourceRoot = await obtainSource(request, context);
-    const manifest = await build(sourceRoot, context);
+    const manifest = await build(sourceRoot, context, request.yes);
     await markBaseline(sourceRoot, context);
     await removeToolsExcept([manifest.buildId], context.directory);
     return { ...manifest, baselineTools: manifest.tools, baselineBuildId: manifest.buildId };
@@ -56,7 +55,7 @@ async function obtainSource({ source, libraries, backend, yes }: PrepareRequest,
   if (libraries?.length || backend) {
     throw new FaultlineError('bad-input', 'GCC is instrumented as a whole. Leave out --libraries and --backend.');
   }
-  const consent = { purpose: 'Instrumenting GCC', yes };
+  const consent = { purpose, yes };
   if (!source) {
     await ensurePackages(['gcc-12-source', ...buildPackages], consent, context);
     await unpackDebianSource(join(context.directory, 'source'), context);
@@ -68,11 +67,12 @@ async function obtainSource({ source, libraries, backend, yes }: PrepareRequest,
   return realFolder(source);
 }
 
-async function build(sourceRoot: string, context: BuildContext): Promise<Manifest<Freshness>> {
+async function build(sourceRoot: string, context: BuildContext, yes?: boolean): Promise<Manifest<Freshness>> {
   const watch = watchSources(sourceRoot, [], context);
   const tree: GccTree = { sourceRoot, buildDirectory: join(context.directory, 'build') };
-  await configure(tree, context);
-  await makeCompiler(tree, context);
+  const clang = await ensureClang({ purpose, yes }, context);
+  await configure(tree, clang, context);
+  await makeCompiler(tree, clang, context);
   const published = await publish(tree, context);
   await watch.save();
   return {

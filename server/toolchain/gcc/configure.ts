@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { findProgram } from '../../process/find-program';
 import { FaultlineError } from '../../protocol/errors';
 import type { BuildContext } from '../builder';
+import type { HostClang } from '../host-clang';
 
 /** Where one build of GCC lies. `buildDirectory` is ours, and holds the `gcc` folder in which cc1 is made. */
 export interface GccTree {
@@ -26,20 +26,12 @@ export const libraryTargets = [
 /** A parent make's options would reach ours through the environment. */
 export const makeEnvironment = { MAKEFLAGS: '', MAKELEVEL: '', MFLAGS: '' };
 
-export function hostTools() {
-  const find = (name: string) => {
-    const path = findProgram(`${name}-19`, name);
-    if (path) return path;
-    throw new FaultlineError(
-      'setup',
-      `Instrumenting GCC needs ${name}, which is not on PATH. Install it and run again.`,
-    );
-  };
-  return { cc: find('clang'), cxx: find('clang++'), linker: find('ld.lld') };
-}
-
 /** Configures the tree and builds its support libraries, unless that is done. */
-export async function configure({ sourceRoot, buildDirectory }: GccTree, { host, runner }: BuildContext) {
+export async function configure(
+  { sourceRoot, buildDirectory }: GccTree,
+  clang: HostClang,
+  { host, runner }: BuildContext,
+) {
   const done = join(buildDirectory, 'faultline-configured');
   if (existsSync(done)) return;
   const blank = [sourceRoot, buildDirectory].find((path) => /\s/.test(path));
@@ -54,8 +46,13 @@ export async function configure({ sourceRoot, buildDirectory }: GccTree, { host,
   await mkdir(buildDirectory, { recursive: true });
 
   host.progress({ stage: 'Configuring GCC' });
-  const { cc, cxx } = hostTools();
-  const variables = [`CC=${cc}`, `CXX=${cxx}`, 'CFLAGS=-O1', 'CXXFLAGS=-O1', 'MAKEINFO=missing'];
+  const variables = [
+    `CC=${clang.cc ?? `${clang.path} --driver-mode=gcc`}`,
+    `CXX=${clang.path}`,
+    'CFLAGS=-O1',
+    'CXXFLAGS=-O1',
+    'MAKEINFO=missing',
+  ];
   const where = { cwd: buildDirectory, env: makeEnvironment };
   await runner.output({ file: join(sourceRoot, 'configure'), args: [...configureFlags, ...variables], ...where });
   await runner.output({ file: 'make', args: [`-j${runner.jobs}`, 'configure-gcc', ...libraryTargets], ...where });

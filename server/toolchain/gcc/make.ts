@@ -6,13 +6,14 @@ import { succeeded } from '../../process/runner';
 import { writeIfChanged } from '../build/files';
 import type { BuildContext } from '../builder';
 import { CompileFailure } from '../compile-errors';
-import { hostTools, libraryTargets, makeEnvironment, type GccTree } from './configure';
+import type { HostClang } from '../host-clang';
+import { libraryTargets, makeEnvironment, type GccTree } from './configure';
 import { coverageIgnoreList } from './ignore-list';
 import { overlayMakefile, ownFiles } from './makefile';
 import { loggedOrigins, reline } from './reline';
 
 /** Brings cc1, xgcc and GCC's own headers up to date in a configured tree. make resumes and finds the edits. */
-export async function makeCompiler(tree: GccTree, context: BuildContext): Promise<void> {
+export async function makeCompiler(tree: GccTree, clang: HostClang, context: BuildContext): Promise<void> {
   const { host, runner } = context;
   const folder = join(tree.buildDirectory, 'gcc');
   const make = async (cwd: string, args: string[], onOutput?: (text: string) => void) => {
@@ -25,9 +26,9 @@ export async function makeCompiler(tree: GccTree, context: BuildContext): Promis
     make(folder, ['-f', ownFiles.makefile, ...args], onOutput);
 
   host.progress({ stage: "Running GCC's generators" });
-  await writeIfChanged(join(folder, ownFiles.makefile), overlayMakefile(hostTools().linker));
+  await writeIfChanged(join(folder, ownFiles.makefile), overlayMakefile(clang.linker));
   await writeIfChanged(join(folder, ownFiles.ignoreList), coverageIgnoreList(tree.sourceRoot));
-  await compileRuntime(folder, context);
+  await compileRuntime(folder, clang, context);
   await make(tree.buildDirectory, libraryTargets);
   await makeGcc(['faultline-generated']);
 
@@ -55,10 +56,10 @@ export async function makeCompiler(tree: GccTree, context: BuildContext): Promis
 }
 
 /** An unchanged runtime keeps its time, so that cc1 is not linked again. */
-async function compileRuntime(folder: string, { runner }: BuildContext): Promise<void> {
+async function compileRuntime(folder: string, clang: HostClang, { runner }: BuildContext): Promise<void> {
   const fresh = join(folder, `${ownFiles.runtime}.new`);
   const args = ['-x', 'c', '-c', ...runtimeCompileFlags, '-', '-o', fresh];
-  await runner.output({ file: hostTools().cc, args, input: readFileSync(runtimeSource) });
+  await runner.output({ file: clang.path, args, input: readFileSync(runtimeSource) });
   await writeIfChanged(join(folder, ownFiles.runtime), readFileSync(fresh));
   await rm(fresh);
 }
