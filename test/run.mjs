@@ -1,10 +1,11 @@
 // `npm test`: installs what is missing, and then runs every check.
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
 // Beside those that `faultline prepare` installs for itself.
-const systemPackages = ['cmake', 'ninja-build', 'g++', 'gcc-12', 'gdb', 'git', 'parallel', 'llvm-16', 'llvm-22'];
+const systemPackages = ['cmake', 'ninja-build', 'g++', 'gcc-12', 'gdb', 'git', 'parallel', 'llvm-22'];
 systemPackages.push('qemu-user', 'libstdc++-12-dev-arm64-cross');
 
 // Preparing changes the default toolchain, so the tests keep out of the user's cache.
@@ -20,7 +21,9 @@ function run(file, ...args) {
 const isInstalled = (name) =>
   spawnSync('dpkg-query', ['--show', '--showformat=${db:Status-Status}', name], { encoding: 'utf8' }).stdout ===
   'installed';
-const missing = systemPackages.filter((name) => !isInstalled(name));
+// The tests need an old LLVM too, and Debian 13 has none before 17.
+const oldLlvm = /^VERSION_ID="12"/m.test(readFileSync('/etc/os-release', 'utf8')) ? 'llvm-16' : 'llvm-17';
+const missing = [...systemPackages, oldLlvm].filter((name) => !isInstalled(name));
 if (missing.length > 0) {
   console.error(`Installing ${missing.join(' ')}`);
   const aptGet = [...(process.getuid() === 0 ? [] : ['sudo']), 'apt-get', '-qq'];

@@ -12,11 +12,18 @@ const missing = {
 
 const act = (action: PanelAction) => () => send({ type: 'action', action });
 
+function showNotice(box: Box, [text, label, action]: readonly [string, string, PanelAction]): void {
+  const notice = element(box, 'div', 'notice');
+  element(notice, 'span', undefined, text);
+  button(notice, label, act(action), 'primary');
+}
+
 /** The verdict, the command, and how far the run is. */
 export class Header {
   private readonly title;
   private readonly actions;
   private readonly notice;
+  private readonly uninstrumented;
   private readonly status: Box;
   private readonly bar: Box;
   private running = false;
@@ -39,10 +46,11 @@ export class Header {
     this.bar = element(parent, 'progress').attr('aria-label', 'Progress of this stage');
     this.notice = section<PanelReport['missing']>(element(parent, 'div'), (box, what) => {
       if (!what) return;
-      const [text, label, action] = missing[what];
-      const notice = element(box, 'div', 'notice');
-      element(notice, 'span', undefined, text);
-      button(notice, label, act(action), 'primary');
+      showNotice(box, missing[what]);
+    });
+    this.uninstrumented = section<string | undefined>(element(parent, 'div'), (box, names) => {
+      if (!names) return;
+      showNotice(box, [`The fault may lie in code that gets no heat: ${names}.`, 'Instrument It', 'addMissingCode']);
     });
   }
 
@@ -52,6 +60,7 @@ export class Header {
     this.title([verdict, report.failure.summary, `${report.command} ${report.name}`]);
     this.actions(report.status);
     this.notice(report.missing);
+    this.uninstrumented(report.uninstrumented?.join(', '));
 
     const wasRunning = this.running;
     this.running = report.status === 'running';

@@ -17,6 +17,7 @@ export function activate(services: Services): void {
   services.command('isolate', async (clicked?: unknown) => start(services, await fileInput(clicked)));
   services.command('isolateSelection', () => start(services, selectionInput()));
   services.command('isolateClipboard', async () => start(services, await clipboardInput()));
+  services.command('isolateAgain', (request: ChosenRequest) => isolate(services, request));
   services.command('tryExample', async () => {
     const example = vscode.Uri.file(services.context.asAbsolutePath('examples/crash.c'));
     await vscode.window.showTextDocument(example);

@@ -25,6 +25,19 @@ export function activate(services: Services): void {
     });
   });
 
+  services.command('addMissingCode', async () => {
+    const { report, request } = services.active.require();
+    if (!report.missingCode) return;
+    const { libraries, backend } = report.missingCode;
+    const additions = {
+      libraries: libraries.length ? libraries : undefined,
+      backend: backend.length ? backend : undefined,
+    };
+    await build(services, { ...additions, toolchain: report.toolchain.id });
+    const again = request && { 'Isolate Again': command('faultline.isolateAgain', request) };
+    offer('info', `${report.toolchain.id} now instruments ${[...libraries, ...backend].join(', ')}.`, again ?? {});
+  });
+
   // Answers whether an isolation should go ahead.
   services.command('ensureToolchain', async (family: Family): Promise<boolean> => {
     const toolchains = await services.server.call('preparedToolchains', null);
@@ -54,14 +67,17 @@ async function pickChoice({ server }: Services, family?: Family): Promise<Item |
 async function prepare(services: Services, choice: SetupChoice): Promise<boolean> {
   const supplied = choice.asks === 'libraries' ? await askLibraries(choice) : choice.asks ? await askFolders() : {};
   if (!supplied) return false;
-  const request = { ...choice.request, ...supplied, jobs: runOptions().jobs };
+  await build(services, { ...choice.request, ...supplied });
+  return true;
+}
+
+async function build({ tasks }: Services, request: PrepareRequest): Promise<void> {
   try {
-    await services.tasks.run('Setting up the toolchain', 'prepare', request);
+    await tasks.run('Setting up the toolchain', 'prepare', { ...request, jobs: runOptions().jobs });
   } finally {
     await vscode.commands.executeCommand('faultline.refreshToolchains');
   }
   setContext('hasToolchain', true);
-  return true;
 }
 
 async function askLibraries({ request }: SetupChoice): Promise<PrepareRequest | undefined> {

@@ -13,7 +13,8 @@ export function panelReport({ id, status, report, roots }: Result, heatStep?: nu
       .filter((span) => span.steps.includes(step))
       .slice(0, suspectsPerStep)
       .map(({ rank, path, line, function: name, reasons }) => ({ rank, path, line, function: name, reasons }));
-  const uninstrumented = status === 'finished' && report.toolchain.libraries.length === 0;
+  const { missingCode } = report;
+  const isStock = status === 'finished' && report.toolchain.libraries.length === 0;
   return {
     id,
     status,
@@ -26,7 +27,9 @@ export function panelReport({ id, status, report, roots }: Result, heatStep?: nu
     steps: report.steps,
     suspects: Object.fromEntries(report.steps.filter((step) => step.causal).map((step) => [step.id, bestOf(step.id)])),
     notes: report.notes,
-    missing: uninstrumented ? 'toolchain' : spans.length > 0 && roots.length === 0 ? 'source' : undefined,
+    missing: isStock ? 'toolchain' : spans.length > 0 && roots.length === 0 ? 'source' : undefined,
+    uninstrumented:
+      missingCode && status === 'finished' ? [...missingCode.libraries, ...missingCode.backend] : undefined,
     heatStep,
   };
 }

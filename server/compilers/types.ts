@@ -2,7 +2,7 @@ import type { Probe, ProbedRun, ProbeRequest } from '../coverage/types';
 import type { Session } from '../session';
 import type { Command } from '../process/runner';
 import type { StepDiff } from '../protocol/operations';
-import type { CompilerName, Frame } from '../protocol/report';
+import type { CompilerName, Frame, MissingCode } from '../protocol/report';
 import type { Reproducer } from '../reproducer/types';
 import type { Random } from '../search/random';
 import type { Toolchain } from '../toolchain/types';
@@ -121,8 +121,8 @@ export interface Measurable extends Stage {
   readonly budget?: number;
   /** Names of the functions through which a pass changes the code it compiles. */
   readonly mutators: RegExp;
-  /** Steps whose own code is not instrumented. */
-  unmeasuredSteps?(): number[];
+  /** What lies outside the instrumented code, of these steps and of the crash that printed `stderr`. */
+  unmeasured?(steps: readonly number[], stderr: string): { passes: string[]; code: MissingCode };
   /** Debug counters that tick in this compile, coarsest first, each with at least its number of ticks. */
   counters(): Promise<EventLimit[]>;
   /** The same steps on a smaller input, found within so many trials. Undefined where the input is small already. */
@@ -147,7 +147,9 @@ export interface Chain {
   readonly first: Stage;
   readonly later: readonly LaterStage[];
   readonly whole: Compilation;
-  /** The user's command as one step, for a failure that the compile in stages does not show. */
+  /** For the report: how this differs from what the user asked for. */
+  readonly notes?: readonly string[];
+  /** The user's command as it was given, where taking it apart into steps may have changed it. */
   literal?(): Chain;
 }
 

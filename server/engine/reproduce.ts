@@ -10,6 +10,7 @@ import type { Reproducer } from '../reproducer/types';
 import { resolveToolchain } from '../toolchain';
 import type { Toolchain } from '../toolchain/types';
 import type { Session } from '../session';
+import { differenceFromGiven, onlyAsGiven } from './as-given';
 
 /** One candidate under one set of flags, compiled once. */
 export interface Attempt {
@@ -70,6 +71,7 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
     const literal = chain && { ...attempt, chain, compiled: await chain.whole.compile({}) };
     const found =
       literal && ((await examine(literal, detectCompilerFailure)) ?? (await examine(literal, detectWrongCode)));
+    if (found?.chain.whole.refinable) session.notes.add(onlyAsGiven);
     if (found) return found;
   }
   // An unstable failure says more than the verdicts on other candidates.
@@ -84,7 +86,14 @@ async function confirm(found: Reproduction, candidates: Reproducer[], session: S
     const message = `The failure does not come every time (${judge.failure.summary}), so trials would prove nothing.`;
     throw new FaultlineError('cannot-judge', `${message} A build with assertions or sanitizers may make it stable.`);
   }
-  for (const note of [...toolchain.notes, ...reproducer.notes, ...baseCommitNotes(found)]) session.notes.add(note);
+  const notes = [
+    toolchain.notes,
+    reproducer.notes,
+    chain.notes,
+    baseCommitNotes(found),
+    await differenceFromGiven(found),
+  ];
+  for (const note of notes.flat()) if (note) session.notes.add(note);
   if (candidates.length > 1) {
     session.notes.add(`Of the ${candidates.length} candidates in the input, this one failed: ${reproducer.origin}.`);
   }

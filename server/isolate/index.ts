@@ -11,6 +11,7 @@ import { rankByEvidence } from '../ranking/default-ranker';
 import type { Observations } from '../ranking/observations';
 import { finalLengths, passingLengths } from '../ranking/types';
 import { findSteps, type FoundSteps } from '../engine/find-steps';
+import { noteMissingHeat } from './missing-heat';
 import { ReportDraft } from './report-draft';
 import { reproduce, type Reproduction } from '../engine/reproduce';
 import { withSession, type Session } from '../session';
@@ -71,28 +72,4 @@ function failureStack({ judge, compiled }: Reproduction) {
   // A sample ends where the chain of frames enters code that is not instrumented, which can be at once.
   const latest = compiled.sampled().slice(-hangSamples);
   return latest.toSorted((a, b) => a.frames.length - b.frames.length).at(-1)?.frames ?? [];
-}
-
-function noteMissingHeat(
-  { toolchain }: Reproduction,
-  { trials, focus }: FoundSteps,
-  draft: ReportDraft,
-  session: Session,
-) {
-  const { stage } = trials;
-  if (!isMeasurable(stage)) return;
-  if (!stage.probe) {
-    const assertions = stage.assertions ? '' : ' It has no assertions either, and many crashes show only with them.';
-    session.notes.add(
-      `The compiler that runs these steps is not instrumented in ${toolchain.id}, so there is no heat.${assertions} \`${stage.howToInstrument}\` builds one that has both.`,
-    );
-    return;
-  }
-  const causal = new Set([...draft.causalSteps().map(({ id }) => id), ...focus.guilty]);
-  const unmeasured = stage.unmeasuredSteps?.().filter((id) => causal.has(id)) ?? [];
-  const names = new Set(stage.steps.filter(({ id }) => unmeasured.includes(id)).map(({ name }) => name));
-  if (names.size === 0) return;
-  session.notes.add(
-    `These causal passes lie in code that is not instrumented, and get no heat: ${[...names].join(', ')}. \`${stage.howToInstrument}\` adds the missing libraries.`,
-  );
 }

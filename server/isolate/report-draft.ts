@@ -1,7 +1,7 @@
 import type { CodeMap, StackFrame } from '../coverage/types';
 import type { Focus } from '../engine/focus/types';
 import type { Verdict } from '../judges/judge';
-import { schemaVersion, type Report, type Step } from '../protocol/report';
+import { schemaVersion, type MissingCode, type Report, type Step } from '../protocol/report';
 import type { Ranking } from '../ranking/types';
 import type { Decision } from '../search/step-search';
 import type { Reproduction } from '../engine/reproduce';
@@ -70,6 +70,10 @@ export class ReportDraft {
     this.report.failure = { ...this.report.failure, firstShownAt };
     this.report.stats.secondsToSteps = this.seconds();
     this.changeSteps(({ id }) => (guilty.includes(id) ? { role: 'guilty', causal: true } : {}));
+  }
+
+  setMissingCode(code: MissingCode): void {
+    this.report.missingCode = code;
   }
 
   setStack(frames: StackFrame[]): void {

@@ -29,6 +29,8 @@ export interface PanelReport {
   notes: string[];
   /** Why no line can be shown, where none can. */
   missing?: 'toolchain' | 'source';
+  /** The libraries that may be at fault, and are not instrumented. */
+  uninstrumented?: string[];
   /** The step to which the heat is limited. */
   heatStep?: number;
 }
@@ -36,7 +38,15 @@ export interface PanelReport {
 export type ToPanel = { type: 'report'; report?: PanelReport } | { type: 'progress'; progress: Progress };
 
 /** All that the panel can ask for. Each is a command, after `faultline.`. */
-export const panelActions = ['cancel', 'reduce', 'export', 'checkFix', 'prepare', 'chooseSourceRoot'] as const;
+export const panelActions = [
+  'cancel',
+  'reduce',
+  'export',
+  'checkFix',
+  'prepare',
+  'addMissingCode',
+  'chooseSourceRoot',
+] as const;
 export type PanelAction = (typeof panelActions)[number];
 
 /** The panel shows a stranger's text, so the editor checks what comes back from it. */

@@ -111,6 +111,9 @@ export const reduction = z.looseObject({
   notes: words,
 });
 
+/** As `prepare` takes them, in `--libraries` and `--backend`. */
+const missingCode = z.looseObject({ libraries: words, backend: words });
+
 export const reportSchema = z.looseObject({
   schemaVersion: z.literal(schemaVersion),
   createdAt: z.string(),
@@ -137,6 +140,8 @@ export const reportSchema = z.looseObject({
     sourceRoot: z.string().optional(),
     commit: z.string().optional(),
   }),
+  /** Code that may be at fault, and that this prepared toolchain does not instrument. */
+  missingCode: missingCode.optional(),
   failure,
   explanation: explanation.optional(),
   steps: z.array(step),
@@ -160,6 +165,7 @@ export type JudgeKind = z.infer<typeof judgeKind>;
 export type StoredCase = z.infer<typeof storedCase>;
 export type StoredFile = z.infer<typeof storedFile>;
 export type Reduction = z.infer<typeof reduction>;
+export type MissingCode = z.infer<typeof missingCode>;
 export type Frame = z.infer<typeof frame>;
 export type Step = z.infer<typeof step>;
 export type Outcome = z.infer<typeof outcome>;

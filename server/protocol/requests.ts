@@ -97,6 +97,8 @@ export const exportRequest = z.object({ report: reportSchema, format: oneOf(expo
 
 export const prepareRequest = z
   .object({
+    /** A prepared toolchain to add to, in place of the options that say where one comes from. */
+    toolchain: z.string().optional(),
     gcc: z.boolean().optional(),
     source: z.string().optional(),
     build: z.string().optional(),

@@ -5,22 +5,20 @@ import { reproducerOf, toolchainOf } from '../case/from-report';
 import { openChain } from '../case/open';
 import { compilerNamed } from '../compilers';
 import { stageOf } from '../compilers/chain';
-import type { Chain } from '../compilers/types';
 import { FaultlineError } from '../protocol/errors';
 import type { DebugCommand, Host, ReplayRequest, StepDiff } from '../protocol/operations';
-import type { Report } from '../protocol/report';
 import { withSession, type Session } from '../session';
 import { cacheDirectory, writeAtomically } from '../storage/cache';
 import { resolveToolchain } from '../toolchain';
+import { matchSteps, type MatchedSteps } from './match-steps';
 
 /** The code before and after a step. Causal steps are shown in the pruned sequence, and the others in the whole one. */
 export function stepDiff(request: ReplayRequest & { step: number }, host: Host): Promise<StepDiff> {
   return withSession(request.options, host, async (session) => {
-    const { report } = request;
-    const chain = await reopen(request, session);
-    const step = report.steps.find(({ id }) => id === request.step);
+    const { chain, stored, kept } = await reopen(request, session);
+    const step = stored.get(request.step);
     if (!step) throw new FaultlineError('bad-input', `The report has no step ${request.step}.`);
-    const steps = step.role === 'pruned' ? chain.whole.steps.map(({ id }) => id) : keptSteps(report);
+    const steps = step.role === 'pruned' ? chain.whole.steps.map(({ id }) => id) : kept;
     return (await stageOf(chain, step.id, steps)).stepDiff(step.id, steps);
   });
 }
@@ -28,9 +26,8 @@ export function stepDiff(request: ReplayRequest & { step: number }, host: Host):
 /** The shortest failing command, with its input copied to the cache so that it outlives this call. */
 export function debugCommand(request: ReplayRequest, host: Host): Promise<DebugCommand> {
   return withSession(request.options, host, async (session) => {
-    const chain = await reopen(request, session);
-    const steps = keptSteps(request.report);
-    const guilty = request.report.steps.find(({ role }) => role === 'guilty');
+    const { chain, stored, kept: steps } = await reopen(request, session);
+    const guilty = [...stored.values()].find(({ role }) => role === 'guilty');
     const stage = guilty ? await stageOf(chain, guilty.id, steps) : chain.first;
     const { file, args } = stage.command({ steps });
     const cwd = join(cacheDirectory(), 'debug');
@@ -55,20 +52,14 @@ function copyHeaders(path: string, scratch: string, target: string): Promise<voi
   return cp(join(scratch, top!), join(target, top!), { recursive: true });
 }
 
-function keptSteps({ steps }: Report): number[] {
-  return steps.filter(({ role }) => role !== 'pruned').map(({ id }) => id);
-}
-
 /** Nothing is judged here, so a report's script and runner are not needed. */
-async function reopen(request: ReplayRequest, session: Session): Promise<Chain> {
+async function reopen(request: ReplayRequest, session: Session): Promise<MatchedSteps> {
   const { report } = request;
   const reproducer = reproducerOf(request);
   const id = (await toolchainOf(report, session.host)) ?? session.options.toolchain;
   const toolchain = await resolveToolchain({ id, family: compilerNamed(reproducer.compiler).family }, session.host);
   const chain = await openChain(reproducer, reproducer.args!, toolchain, session);
-  const match = [chain, chain.literal?.()].find((candidate) =>
-    candidate?.whole.steps.every((step, index) => step.name === report.steps[index]?.name),
-  );
+  const match = matchSteps(report.steps, chain) ?? (chain.literal && matchSteps(report.steps, chain.literal()));
   if (match) return match;
   const message = `Toolchain ${toolchain.id} runs other steps than this report lists. Isolate the reproducer again.`;
   throw new FaultlineError('setup', message);

@@ -4,10 +4,12 @@ import type { Host, PrepareRequest, ToolchainInfo } from '../protocol/operations
 import { builders } from './builders';
 import { changeToolchain, contextOf } from './building';
 import { infoOf } from './catalogue';
+import { withOrigin } from './origin';
 import { writeDefault } from './store';
 
 /** Builds or extends an instrumented compiler, and makes it the default of its family. */
-export async function prepare(request: PrepareRequest, host: Host): Promise<ToolchainInfo> {
+export async function prepare(given: PrepareRequest, host: Host): Promise<ToolchainInfo> {
+  const request = withOrigin(given);
   if (request.build && !request.source) {
     throw new FaultlineError('bad-input', '--build needs --source, the checkout that the build was made from.');
   }

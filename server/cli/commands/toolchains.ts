@@ -15,6 +15,7 @@ export function addPrepare(program: Command): Command {
     .option('--gcc', 'prepare GCC instead of LLVM')
     .option('--source <dir>', "your checkout (default: Debian's source)", values.path)
     .option('--build <dir>', 'your build of that checkout', values.path)
+    .option('--toolchain <id>', 'add to this prepared toolchain')
     .option('--libraries <a,b>', 'the libraries to instrument (default: the whole middle end)', values.commaList);
   command.addOption(
     command

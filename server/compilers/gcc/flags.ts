@@ -7,7 +7,7 @@ const enabledFlag = /^ +-f(?!no-)([\w-]+)\s+\[enabled\]$/gm;
 const changesMeaning = new RegExp(
   `^(${`short-enums short-wchar pack-struct (reg|pcc)-struct-return signed-zeros trapping-math math-errno rounding-math
     signaling-nans fp-int-builtin-inexact float-store single-precision-constant cx-.* wrapv.* trapv .*exceptions
-    .*unwind-tables semantic-interposition plt stack-.* harden-.* strict-volatile-bitfields inline-atomics
+    .*unwind-tables semantic-interposition plt stack-.* harden-.* hardcfr-.* strict-volatile-bitfields inline-atomics
     var-tracking.* profile-.* branch-probabilities keep-gc-roots-live opt-info save-optimization-record
     unconstrained-commons unreachable-traps`.replace(/\s+/g, '|')})$`,
 );
@@ -36,7 +36,7 @@ const passesOfFlags: [flags: RegExp, passes: string[]][] = [
   [/^tree-sra$/, tree('esra sra')],
   [/^tree-vrp$/, tree('evrp vrp')],
   [/^tree-bit-ccp$/, tree('ccp')],
-  [/^(tree-dce|allocation-dce|finite-loops)$/, tree('dce cddce')],
+  [/^(tree-dce|allocation-dce|malloc-dce|finite-loops)$/, tree('dce cddce')],
   [/^tree-builtin-call-dce$/, tree('cdce')],
   [/^tree-copy-prop$/, tree('copyprop')],
   [/^tree-ch$/, tree('ch ch_vect')],
@@ -47,6 +47,7 @@ const passesOfFlags: [flags: RegExp, passes: string[]][] = [
   [/^isolate-erroneous-paths/, tree('isolate-paths')],
   [/^optimize-sibling-calls$/, tree('tailr tailc')],
   [/^(optimize-strlen|printf-return-value)$/, tree('strlen')],
+  [/^optimize-crc$/, tree('crc')],
   [/^stdarg-opt$/, tree('stdarg')],
   [/^(tree-loop-im|move-loop-stores)$/, tree('lim')],
   [/^(tree-loop-optimize|aggressive-loop-optimizations)$/, tree('loopdone')],
@@ -75,6 +76,7 @@ const passesOfFlags: [flags: RegExp, passes: string[]][] = [
   [/^ipa-(modref|strict-aliasing)$/, [...ipa('modref'), ...tree('modref')]],
   [/^(tree-ter|tree-lrs|tree-coalesce-vars|defer-pop|function-cse|ipa-stack-alignment)$/, rtl('expand')],
   [/^(cse-follow-jumps|rerun-cse-after-loop)$/, rtl('cse')],
+  [/^late-combine-instructions$/, rtl('late_combine')],
   [/^forward-propagate$/, rtl('fwprop')],
   [/^gcse(-lm|-las)?$/, rtl('cprop rtl+pre hoist')],
   [/^gcse-sm$/, rtl('store_motion')],
@@ -111,7 +113,7 @@ const passesOfFlags: [flags: RegExp, passes: string[]][] = [
 /** Whether a pass instance is one of the flag's sub-passes. */
 export function governs(flag: string): (instance: string) => boolean {
   const name = flag.slice('-f'.length);
-  const byName = [name, `tree-${name.replace(/^ssa-/, '')}`, `rtl-${name}`];
+  const byName = [name, `tree-${name.replace(/^ssa-/, '')}`, `rtl-${name}`, `rtl-${name.replaceAll('-', '_')}`];
   const passes = passesOfFlags.find(([flags]) => flags.test(name))?.[1] ?? byName;
   return (instance) => passes.some((pass) => isInstanceOf(instance, pass));
 }

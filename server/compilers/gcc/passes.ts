@@ -57,7 +57,7 @@ const optionalPasses = [
     `subreg cse cse_local fwprop cprop rtl+pre hoist store_motion ce loop2_invariant loop2_unroll loop2_doloop web stv
     dse auto_inc_dec ud_dce rtl_dce ext_dce combine late_combine jump_after_combine bbpart sms lr_shrinkage sched
     early_remat postreload gcse2 ree cmpelim csa compgotos sched_fusion peephole2 fold_mem_offsets rnreg
-    cprop_hardreg bbro`,
+    cprop_hardreg bbro avoid_store_forwarding`,
   ),
 ];
 

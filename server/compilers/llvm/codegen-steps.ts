@@ -1,76 +1,94 @@
 import type { StepInfo } from '../types';
+import { passRuns } from './counters';
+import { parsePipeline, stepsOf } from './pipeline';
 import type { LlvmTool } from './tools';
+import { canDisableByName, hasOption } from './versions/abilities';
+import { ownSkipFlags } from './versions/skip-flags';
 
 export interface CodegenStep extends StepInfo {
-  /** As stack dumps and `-opt-bisect-limit` word it. */
+  /** As the old pass manager's stack dumps word it. */
   description: string;
-  skipFlag?: string;
+  /** Absent for a step that always runs. */
+  skipFlags?: string[];
 }
 
-const skipFlags: Record<string, string> = {
-  'loop-reduce': '-disable-lsr',
-  mergeicmps: '-disable-mergeicmps',
-  consthoist: '-disable-constant-hoisting',
-  'replace-with-veclib': '-disable-replace-with-vec-lib',
-  'partially-inline-libcalls': '-disable-partial-libcall-inlining',
-  'select-optimize': '-disable-select-optimize',
-  'type-promotion': '-disable-type-promotion',
-  codegenprepare: '-disable-cgp',
-  'early-tailduplication': '-disable-early-taildup',
-  'stack-coloring': '-no-stack-coloring',
-  'dead-mi-elimination': '-disable-machine-dce',
-  'early-ifcvt': '-disable-early-ifcvt',
-  'early-machinelicm': '-disable-machine-licm',
-  'machine-cse': '-disable-machine-cse',
-  'machine-sink': '-disable-machine-sink',
-  'peephole-opt': '-disable-peephole',
-  'register-coalescer': '-join-liveintervals=false',
-  'machine-scheduler': '-enable-misched=false',
-  'stack-slot-coloring': '-disable-ssc',
-  'machine-cp': '-disable-copyprop',
-  machinelicm: '-disable-postra-machine-licm',
-  'postra-machine-sink': '-disable-postra-machine-sink',
-  'shrink-wrap': '-enable-shrink-wrap=false',
-  'branch-folder': '-disable-branch-fold',
-  tailduplication: '-disable-tail-duplicate',
-  'post-RA-sched': '-disable-post-ra',
-  'block-placement': '-disable-block-placement',
-  'x86-domain-reassignment': '-disable-x86-domain-reassignment',
-  'x86-cmov-conversion': '-x86-cmov-converter=false',
-  'x86-optimize-LEAs': '-disable-x86-lea-opt',
-  'x86-cf-opt': '-no-x86-call-frame-opt',
-  'x86-avoid-SFB': '-x86-disable-avoid-SFB',
-  'x86-fixup-bw-insts': '-fixup-byte-word-insts=false',
-};
-
-export function isInstructionSelection({ name, description }: CodegenStep): boolean {
-  return /(?<!finalize)-isel$/.test(name) || description.includes('Instruction Selection');
+interface ListedPass {
+  name: string;
+  description: string;
+  isOnMachineCode: boolean;
 }
 
-/** The passes that `llc` runs with these flags, seen on an empty function. A pass that runs twice is one step. */
-export async function listCodegenSteps(llc: LlvmTool, flags: string[], emptyModule: string, firstId: number) {
-  const [listing, help] = await Promise.all([
-    llc.run(llc.command([...flags, '-print-after-all', emptyModule, '-o', '-'])),
-    llc.help(),
-  ]);
-  const steps = new Map<string, CodegenStep>();
-  // # *** IR Dump After Machine code sinking (machine-sink) ***:
-  for (const [, machine, description, name] of listing.process.stderr.matchAll(
-    /^(# )?\*\*\* IR Dump After (.*) \(([\w-]+)\) \*\*\*/gm,
-  )) {
-    if (name === 'verify' || steps.has(name!)) continue;
-    const flag = skipFlags[name!];
-    const optionName = flag?.replace(/=.*/, '');
-    const isUsable = help.includes(`-${optionName} `) && !flags.some((own) => own.includes(optionName!));
-    steps.set(name!, {
-      id: firstId + steps.size,
-      name: name!,
-      text: description!,
-      description: description!,
-      nesting: ['codegen', machine ? 'machine-function' : 'function'],
-      required: !isUsable,
-      skipFlag: isUsable ? flag : undefined,
-    });
+/** A run of `llc` on a small function, for the target of the real input. */
+export interface SampleRun {
+  llc: LlvmTool;
+  flags: string[];
+  path: string;
+  target: string | undefined;
+}
+
+const disableByName = '-opt-disable=';
+
+export function isInstructionSelection({ name, description }: Pick<CodegenStep, 'name' | 'description'>): boolean {
+  return /(?<!finalize)-isel$/.test(name) || /Instruction ?Select/.test(description);
+}
+
+/** Stack dumps and `-opt-bisect-limit` call a pass by its name or by its description, by release and kind of pass. */
+export const isCalled = (pass: Pick<CodegenStep, 'name' | 'description'>, wording: string | undefined) =>
+  pass.name === wording || pass.description === wording;
+
+/** `llc` heeds no `-opt-bisect-limit` beside such a flag. */
+export const stopsBisection = (flag: string) => flag.startsWith(disableByName);
+
+/** The passes that `llc` runs with these flags. A pass that runs twice is one step. */
+export async function listCodegenSteps(sample: SampleRun, firstId: number): Promise<CodegenStep[]> {
+  const [passes, bisected] = await Promise.all([listPasses(sample), passesToDisableByName(sample)]);
+  const steps: CodegenStep[] = [];
+  for (const pass of passes) {
+    const { name, description, isOnMachineCode } = pass;
+    if (name === 'verify' || steps.some((step) => step.name === name)) continue;
+    const wording = isInstructionSelection(pass) ? undefined : bisected.find((each) => isCalled(pass, each));
+    const skipFlags = (await usableSkipFlags(pass, sample)) ?? (wording ? [disableByName + wording] : undefined);
+    const nesting = ['codegen', isOnMachineCode ? 'machine-function' : 'function'];
+    const id = firstId + steps.length;
+    steps.push({ id, name, text: description, description, nesting, required: !skipFlags, skipFlags });
   }
-  return [...steps.values()];
+  return steps;
+}
+
+const runSample = ({ llc, flags, path }: SampleRun, flag: string) =>
+  llc.run(llc.command([...flags, flag, path, '-o', '-']));
+
+async function listPasses(sample: SampleRun): Promise<ListedPass[]> {
+  const { stderr } = (await runSample(sample, '-print-after-all')).process;
+  // ; *** IR Dump After MachineSinkingPass on sample ***
+  if (/^; \*\*\* IR Dump After \w+ on sample/m.test(stderr)) return passesOfNewManager(sample);
+  // # *** IR Dump After Machine code sinking (machine-sink) ***:
+  return [...stderr.matchAll(/^(# )?\*\*\* IR Dump After (.*) \(([\w-]+)\) \*\*\*/gm)].map((match) => ({
+    name: match[3]!,
+    description: match[2]!,
+    isOnMachineCode: match[1] !== undefined,
+  }));
+}
+
+/** Its dumps name classes, but it can print its pipeline. */
+async function passesOfNewManager(sample: SampleRun): Promise<ListedPass[]> {
+  const printed = (await runSample(sample, '-print-pipeline-passes')).output ?? '';
+  return stepsOf(parsePipeline(printed.trim().split('\n')[0]!))
+    .filter(({ name }) => !/^(require|invalidate)</.test(name))
+    .map(({ name, nesting }) => ({ name, description: name, isOnMachineCode: nesting.includes('machine-function') }));
+}
+
+async function passesToDisableByName(sample: SampleRun): Promise<string[]> {
+  const isUsable = (await canDisableByName(sample.llc)) && !sample.flags.some((flag) => /^--?opt-bisect/.test(flag));
+  return isUsable ? passRuns(await runSample(sample, '-opt-bisect-limit=-1')) : [];
+}
+
+async function usableSkipFlags(pass: ListedPass, { llc, flags, target }: SampleRun): Promise<string[] | undefined> {
+  // The new pass manager, whose passes have no descriptions, ignores many of these flags.
+  const skipFlags = pass.description === pass.name ? undefined : ownSkipFlags(pass.name, target);
+  for (const flag of skipFlags ?? []) {
+    const isGiven = flags.some((own) => own.includes(flag.replace(/=.*/, '')));
+    if (isGiven || !(await hasOption(llc, flag))) return undefined;
+  }
+  return skipFlags;
 }

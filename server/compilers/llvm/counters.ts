@@ -1,5 +1,4 @@
 import type { Compiled, EventLimit } from '../types';
-import type { LlvmTool } from './tools';
 
 /** Counts runs of passes, where the debug counters count changes within one. */
 export const passRunCounter = 'opt-bisect';
@@ -27,20 +26,17 @@ export function eventLimitFlags(limit: EventLimit | undefined, hasRanges: boolea
   return [`-debug-counter=${counter}=${count > 0 ? `0-${count - 1}`.replace(/^0-0$/, '0') : 2 ** 31 - 1}`];
 }
 
-export async function hasCounterRanges(tool: LlvmTool): Promise<boolean> {
-  return (await tool.help()).includes('debug-counter-break-on-last');
-}
-
 /** The passes of a run under `-opt-bisect-limit=-1`, once for each time that they ran. */
 export function passRuns({ process }: Compiled): string[] {
   // BISECT: running pass (3) InstCombinePass on f
   return [...process.stderr.matchAll(/^BISECT: running pass \(\d+\) (.*?) on /gm)].map((match) => match[1]!);
 }
 
-export function countersFor(tool: LlvmTool, passNames: string[], runs: number): EventLimit[] {
-  const names = new Set(passNames.flatMap((name) => countersOfPasses[name.replace(/^\w+-isel$/, 'isel')] ?? []));
-  return [
-    ...(runs > 1 ? [{ counter: passRunCounter, count: runs }] : []),
-    ...(tool.tool.assertions ? [...names].map((counter) => ({ counter, count: manyEvents })) : []),
-  ];
+/** `works` says whether this build's debug counter ticks. */
+export async function countersFor(passNames: string[], runs: number, works: (counter: string) => Promise<boolean>) {
+  const counters: EventLimit[] = runs > 1 ? [{ counter: passRunCounter, count: runs }] : [];
+  for (const counter of new Set(passNames.flatMap((name) => countersOfPasses[name] ?? []))) {
+    if (await works(counter)) counters.push({ counter, count: manyEvents });
+  }
+  return counters;
 }

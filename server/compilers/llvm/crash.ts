@@ -3,10 +3,11 @@ import { plainFunctionName } from '../../coverage/function-name';
 import type { ProcessResult } from '../../process/runner';
 import type { Frame } from '../../protocol/report';
 import type { Crash } from '../types';
+import { refusesSizeLevel } from './versions/pipelines';
 
 /** Recognises a crash in how an LLVM tool ended. An ordinary error message is none. */
 export function readCrash({ stderr, signal, exitCode, stopped }: ProcessResult): Crash | undefined {
-  if (stopped || exitCode === 0) return undefined;
+  if (stopped || exitCode === 0 || refusesSizeLevel(stderr)) return undefined;
   const crash = readCause(stderr, signal);
   return crash && { ...crash, stack: readStack(stderr) };
 }

@@ -2,13 +2,13 @@ import { irText } from '../../ir/text';
 import type { Reproducer } from '../../reproducer/types';
 import { singleStage } from '../chain';
 import { refusal } from '../refusal';
-import type { Compiler, Stage } from '../types';
+import type { Chain, Compiler, Stage } from '../types';
 import { openClang } from './clang-chain';
 import { ClangCommand } from './driver-stage';
 import { linkFlagsForIr } from './link';
 import { LlcStage, setUpLlc } from './llc-stage';
 import { OptStage } from './opt-stage';
-import { resolveSequence } from './pass-sequence';
+import { resolveSequence, type PassSequence } from './pass-sequence';
 import { LlvmTool, withoutFileNames, type Context } from './tools';
 
 export const llvm: Compiler = {
@@ -26,7 +26,7 @@ export const llvm: Compiler = {
       return openClang(await ClangCommand.open(reproducer, args, context));
     }
     const ir = await textualIr(reproducer, context);
-    return singleStage(await (reproducer.compiler === 'llc' ? openLlc : openOpt)(ir, args, context));
+    return reproducer.compiler === 'llc' ? singleStage(await openLlc(ir, args, context)) : openOpt(ir, args, context);
   },
 
   async preprocess(reproducer, args, toolchain, session) {
@@ -44,15 +44,20 @@ async function textualIr({ language, content, name }: Reproducer, context: Conte
   return printed.output;
 }
 
-async function openOpt(ir: string, args: string[], context: Context): Promise<Stage> {
+async function openOpt(ir: string, args: string[], context: Context): Promise<Chain> {
   const { scratch, judging } = context.session;
   const opt = await LlvmTool.open('opt', context);
-  const { sequence, flags } = await resolveSequence(opt, args, scratch.store(ir, '.ll'));
+  const { sequence, flags, unexpanded, note } = await resolveSequence(opt, args, scratch.store(ir, '.ll'));
   const { reference } = judging;
   const referenceIr =
     reference &&
     (async (input: string) => (await opt.run(opt.command([...reference, '-S', scratch.store(input, '.ll')]))).output);
-  return new OptStage({ ...context, opt, sequence, flags, linkFlags: linkFlagsForIr(ir, flags), referenceIr }, ir);
+  const setup = { ...context, opt, flags, linkFlags: linkFlagsForIr(ir, flags), referenceIr };
+  const running = (sequence: PassSequence) => ({
+    ...singleStage(new OptStage({ ...setup, sequence }, ir)),
+    notes: note ? [note] : [],
+  });
+  return { ...running(sequence), literal: unexpanded && (() => running(unexpanded)) };
 }
 
 async function openLlc(ir: string, flags: string[], context: Context): Promise<Stage> {

@@ -1,7 +1,7 @@
-import { tripleIn } from '../../ir/text';
 import { findProgram } from '../../process/find-program';
 import { succeeded } from '../../process/runner';
 import { LlvmTool, type Context } from './tools';
+import { hostArchitecture, tripleOf } from './versions/targets';
 
 // Linking is the slow part of a trial, and compiling a large program with sanitizers the slowest.
 const buildPatience = 6;
@@ -39,12 +39,4 @@ export async function linkIr(ir: string, linkFlags: readonly string[], context: 
 export function linkFlagsForIr(ir: string, flags: readonly string[]): string[] {
   const triple = tripleOf(ir, flags);
   return triple && !triple.startsWith(hostArchitecture()) ? [`--target=${triple}`] : [];
-}
-
-export function tripleOf(ir: string, flags: readonly string[]): string | undefined {
-  return /(?:^| )--?mtriple[= ](\S+)/.exec(flags.join(' '))?.[1] ?? tripleIn(ir);
-}
-
-export function hostArchitecture(): string {
-  return { x64: 'x86_64', arm64: 'aarch64' }[process.arch as string] ?? process.arch;
 }

@@ -2,14 +2,17 @@ import type { Command } from '../../process/runner';
 import type { StepDiff } from '../../protocol/operations';
 import type { Toolchain } from '../../toolchain/types';
 import type { Compiled, Measurable, Program, Variant } from '../types';
-import { isInstructionSelection, listCodegenSteps, type CodegenStep } from './codegen-steps';
-import { countersFor, eventLimitFlags, hasCounterRanges, passRunCounter, passRuns } from './counters';
+import { isInstructionSelection, listCodegenSteps, stopsBisection, type CodegenStep } from './codegen-steps';
+import { countersFor, eventLimitFlags, passRunCounter, passRuns } from './counters';
 import { definesMain, tripleIn } from '../../ir/text';
-import { hostArchitecture, linkAssembly, tripleOf } from './link';
+import { linkAssembly } from './link';
+import { librariesOfPasses, libraryOfCrash, missingCode, stepsOutsideMap } from './missing-code';
 import { asComment } from './opt-stage';
 import { targetTests } from './regression-tests';
 import { backEndLayer, backEndMutators } from './source-layout';
 import { LlvmTool, withoutFileNames, type Context } from './tools';
+import { hasCounterRanges, hasWorkingCounters, sampleFunction } from './versions/abilities';
+import { architectureOf, targetOf } from './versions/targets';
 import { irWitnesses } from './witnesses';
 
 export interface LlcSetup extends Context {
@@ -23,14 +26,14 @@ export interface LlcSetup extends Context {
 
 export async function setUpLlc(setup: Omit<LlcSetup, 'allSteps'>, ir: string, firstId: number): Promise<LlcSetup> {
   const triple = tripleIn(ir) ? `target triple = "${tripleIn(ir)}"` : '';
-  const empty = setup.session.scratch.store(`${triple}\ndefine void @empty() {\n  ret void\n}\n`, '.ll');
-  return { ...setup, allSteps: await listCodegenSteps(setup.llc, setup.flags, empty, firstId) };
+  const path = setup.session.scratch.store(triple + sampleFunction, '.ll');
+  const target = targetOf(architectureOf(ir, setup.flags));
+  return { ...setup, allSteps: await listCodegenSteps({ ...setup, path, target }, firstId) };
 }
 
-/** IR under `llc`. Only passes with a flag of their own can be left out. */
+/** IR under `llc`. Only passes that a flag can skip are left out. */
 export class LlcStage implements Measurable {
   readonly outputExtension = '.s';
-  readonly howToInstrument = 'faultline prepare --backend';
   readonly mutators = backEndMutators;
   readonly layer = backEndLayer;
   readonly witnesses = irWitnesses;
@@ -58,6 +61,14 @@ export class LlcStage implements Measurable {
     if (definesMain(input)) this.program = { link, reference };
   }
 
+  get howToInstrument(): string {
+    return `faultline prepare --backend ${this.target ?? ''}`.trim();
+  }
+
+  private get target(): string | undefined {
+    return targetOf(architectureOf(this.input, this.setup.flags));
+  }
+
   async withToolchain(toolchain: Toolchain): Promise<LlcStage> {
     const llc = await LlvmTool.open('llc', { ...this.setup, toolchain });
     return new LlcStage({ ...this.setup, toolchain, llc }, this.input, this.steps, this.guilty);
@@ -66,7 +77,10 @@ export class LlcStage implements Measurable {
   command(variant: Variant): Command {
     const { llc, flags, allSteps } = this.setup;
     const running = new Set(variant.steps ?? this.steps.map(({ id }) => id));
-    const skipping = allSteps.flatMap(({ id, skipFlag }) => (skipFlag && !running.has(id) ? [skipFlag] : []));
+    const isBisecting = variant.eventLimit?.counter === passRunCounter;
+    const skipping = allSteps
+      .flatMap(({ id, skipFlags = [] }) => (running.has(id) ? [] : skipFlags))
+      .filter((flag) => !(isBisecting && stopsBisection(flag)));
     const extra = [...(variant.extraArgs ?? []), ...eventLimitFlags(variant.eventLimit, this.counterRanges)];
     return llc.command([...flags, ...skipping, ...extra, this.inputPath(variant), '-o', '-'], variant.timeoutSeconds);
   }
@@ -96,13 +110,22 @@ export class LlcStage implements Measurable {
     this.counterRanges = await hasCounterRanges(llc);
     const { guilty } = this;
     const name = guilty && (isInstructionSelection(guilty) ? 'isel' : guilty.name);
-    return countersFor(llc, name ? [name] : [], (await this.passRuns()).length);
+    return countersFor(name ? [name] : [], (await this.passRuns()).length, (counter) => this.isCounting(counter));
   }
 
   regressionTests() {
     const { llc, flags, toolchain } = this.setup;
-    const architecture = tripleOf(this.input, flags)?.split('-')[0] ?? hostArchitecture();
-    return toolchain.sourceRoot ? targetTests(architecture, llc, toolchain.sourceRoot) : undefined;
+    const { sourceRoot } = toolchain;
+    return sourceRoot ? targetTests(architectureOf(this.input, flags), llc, sourceRoot) : undefined;
+  }
+
+  /** Every pass of the code generator asks the target, so both are needed whichever is at fault. */
+  unmeasured(ids: readonly number[], stderr: string) {
+    const { toolchain } = this.setup;
+    const onIr = this.steps.filter(({ id, nesting }) => ids.includes(id) && nesting.includes('function'));
+    const steps = this.probe && toolchain.sourceRoot ? stepsOutsideMap(onIr, this.probe.map, toolchain.sourceRoot) : [];
+    const libraries = ['CodeGen', this.target ?? [], librariesOfPasses(steps, toolchain), libraryOfCrash(stderr)];
+    return { passes: [], code: missingCode('llc', libraries.flat(), toolchain) };
   }
 
   /**
@@ -111,13 +134,17 @@ export class LlcStage implements Measurable {
    */
   async withoutCombining(): Promise<LlcStage | undefined> {
     const { llc, referenceFlags } = this.setup;
-    if (!llc.tool.assertions) return undefined;
+    if (!(await this.isCounting('dagcombine'))) return undefined;
     const off = eventLimitFlags({ counter: 'dagcombine', count: 0 }, await hasCounterRanges(llc));
     return new LlcStage({ ...this.setup, flags: [...referenceFlags, ...off] }, this.input);
   }
 
   async passRuns(): Promise<string[]> {
     return passRuns(await this.compile({ eventLimit: { counter: passRunCounter, count: -1 } }));
+  }
+
+  private isCounting(counter: string): Promise<boolean> {
+    return hasWorkingCounters(this.setup.llc, counter, this.command({}).args);
   }
 
   private inputPath({ input = this.input }: Variant): string {

@@ -2,17 +2,18 @@ import type { Command } from '../../process/runner';
 import type { StepDiff } from '../../protocol/operations';
 import type { Toolchain } from '../../toolchain/types';
 import type { Compilation, Compiled, Measurable, Program, StepInfo, Variant } from '../types';
-import { countersFor, eventLimitFlags, hasCounterRanges, passRunCounter, passRuns } from './counters';
+import { countersFor, eventLimitFlags, passRunCounter, passRuns } from './counters';
 import { idleStepsIn, withMarkers } from './idle-steps';
 import { countLines, definesMain } from '../../ir/text';
 import { linkIr } from './link';
 import { reduceQuickly } from './llvm-reduce';
-import { stepsOutsideMap } from './pass-classes';
+import { librariesOfPasses, libraryOfCrash, missingCode, stepsOutsideMap } from './missing-code';
 import type { PassSequence } from './pass-sequence';
 import { functionsOf, parsePipeline, printPipeline } from './pipeline';
 import { passTests } from './regression-tests';
 import { middleEndLayer, middleEndMutators } from './source-layout';
 import { LlvmTool, withoutFileNames, type Context } from './tools';
+import { hasCounterRanges, hasWorkingCounters } from './versions/abilities';
 import { irWitnesses } from './witnesses';
 
 const linesOfSmallInput = 40;
@@ -122,7 +123,9 @@ export class OptStage implements Measurable {
   async counters() {
     const { opt } = this.setup;
     const listing = await this.compile({ eventLimit: { counter: passRunCounter, count: -1 }, timeoutSeconds: 2 });
-    const counters = countersFor(opt, this.steps.map(({ name }) => name), passRuns(listing).length); // prettier-ignore
+    const { args } = this.command({});
+    const works = (counter: string) => hasWorkingCounters(opt, counter, args);
+    const counters = await countersFor(this.steps.map(({ name }) => name), passRuns(listing).length, works); // prettier-ignore
     if (counters.some(({ counter }) => counter !== passRunCounter)) this.counterRanges = await hasCounterRanges(opt);
     return counters;
   }
@@ -133,7 +136,14 @@ export class OptStage implements Measurable {
     return toolchain.sourceRoot && names.length > 0 ? passTests(names, opt, toolchain.sourceRoot) : undefined;
   }
 
-  unmeasuredSteps(): number[] {
+  unmeasured(ids: readonly number[], stderr: string) {
+    const { toolchain } = this.setup;
+    const steps = this.unmeasuredSteps().filter(({ id }) => ids.includes(id));
+    const libraries = [...librariesOfPasses(steps, toolchain), ...libraryOfCrash(stderr)];
+    return { passes: steps.map(({ name }) => name), code: missingCode('opt', libraries, toolchain) };
+  }
+
+  private unmeasuredSteps(): StepInfo[] {
     const { sourceRoot } = this.setup.toolchain;
     return this.probe && sourceRoot ? stepsOutsideMap(this.steps, this.probe.map, sourceRoot) : [];
   }

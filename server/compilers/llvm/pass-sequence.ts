@@ -2,6 +2,7 @@ import { isRefusal } from '../refusal';
 import type { StepInfo } from '../types';
 import { parsePipeline, printPipeline, stepsOf, type PipelineNode } from './pipeline';
 import type { LlvmTool } from './tools';
+import { refusesSizeLevel, withoutSizeLevel, withWrappersOpened } from './versions/pipelines';
 
 /** The passes of an `opt` command, and the flags that run any subset of them. */
 export interface PassSequence {
@@ -43,15 +44,35 @@ export function splitPipelineFlags(args: readonly string[]): { pipelines: string
   return { pipelines, others };
 }
 
+interface ResolvedFlags {
+  sequence: PassSequence;
+  /** Those that are not passes. */
+  flags: string[];
+  /** The pipeline as the user wrote it, where that names a whole pipeline such as `default<O2>`. */
+  unexpanded?: PassSequence;
+  note?: string;
+}
+
 /** Asks `opt` what its flags really run. Where it cannot say, the first compile shows the user why. */
-export async function resolveSequence(opt: LlvmTool, args: readonly string[], inputPath: string) {
+export async function resolveSequence(
+  opt: LlvmTool,
+  args: readonly string[],
+  inputPath: string,
+): Promise<ResolvedFlags> {
   const { pipelines, others } = splitPipelineFlags(args);
   const expand = (flags: string[]) =>
     opt.run(opt.command([...flags, '-print-pipeline-passes', '-disable-verify', '-disable-output', inputPath]));
-  const expanded = async (text: string, flags: string[]) => {
-    const printed = (await expand([`-passes=${text}`, ...flags.filter((flag) => !/^--?disable-verify/.test(flag))]))
-      .output;
-    return { sequence: pipelineSequence(printed?.trim() ? parsePrintedPipeline(printed) : parsePipeline(text)), flags };
+  const expanded = async (text: string, flags: string[]): Promise<ResolvedFlags> => {
+    const printing = await expand([`-passes=${text}`, ...flags.filter((flag) => !/^--?disable-verify/.test(flag))]);
+    const instead = withoutSizeLevel(text);
+    if (refusesSizeLevel(printing.process.stderr) && instead.pipeline !== text) {
+      const note = `This opt has no -Os or -Oz, so it ran ${instead.pipeline} with ${instead.flags.join(' ')}.`;
+      return { ...(await expanded(instead.pipeline, [...flags, ...instead.flags])), note };
+    }
+    const given = pipelineSequence(parsePipeline(text));
+    if (!printing.output?.trim()) return { sequence: given, flags };
+    const sequence = pipelineSequence(parsePrintedPipeline(printing.output));
+    return { sequence, flags, unexpanded: sequence.steps.length === given.steps.length ? undefined : given };
   };
   if (pipelines.length > 0) return expanded(pipelines.join(','), others);
 
@@ -73,7 +94,7 @@ export function parsePrintedPipeline(printed: string): PipelineNode[] {
     nodes
       .filter(({ text }) => /^[a-z]/.test(text))
       .map(({ text, children }) => ({ text, children: children && nameable(children) }));
-  return nameable(parsePipeline(printed.trim().split('\n')[0]!));
+  return withWrappersOpened(nameable(parsePipeline(printed.trim().split('\n')[0]!)));
 }
 
 /** For each pass, how to put it into a module pipeline. */

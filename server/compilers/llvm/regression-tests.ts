@@ -6,6 +6,7 @@ import { safeFlags } from '../../reproducer/flags';
 import { sha256 } from '../../storage/cache';
 import type { RegressionTests } from '../types';
 import type { LlvmTool } from './tools';
+import { targetOf } from './versions/targets';
 
 interface TestRun {
   /** Relative to the source root. */
@@ -29,15 +30,11 @@ export function passTests(passNames: string[], opt: LlvmTool, sourceRoot: string
 }
 
 export function targetTests(architecture: string, llc: LlvmTool, sourceRoot: string): RegressionTests {
-  const family = architecture
-    .replace(/^(i\d86|amd64)$/, 'x86')
-    .replace(/^arm64/, 'aarch64')
-    .replace(/^ppc/, 'powerpc');
-  return testsOf(`${architecture} code generation`, 'llc', llc, sourceRoot, async () => {
-    const targets = await readdir(join(sourceRoot, 'llvm/test/CodeGen')).catch(() => []);
-    const folders = targets.filter((target) => family.startsWith(target.toLowerCase()));
-    return findRuns(sourceRoot, folders.map((folder) => `llvm/test/CodeGen/${folder}`), 'llc', () => true); // prettier-ignore
-  });
+  const target = targetOf(architecture);
+  const folders = target ? [`llvm/test/CodeGen/${target}`] : [];
+  return testsOf(`${architecture} code generation`, 'llc', llc, sourceRoot, () =>
+    findRuns(sourceRoot, folders, 'llc', () => true),
+  );
 }
 
 function testsOf(

@@ -1,4 +1,4 @@
-import { isInstructionSelection } from '../../compilers/llvm/codegen-steps';
+import { isCalled, isInstructionSelection } from '../../compilers/llvm/codegen-steps';
 import { passRunCounter } from '../../compilers/llvm/counters';
 import { runningPass } from '../../compilers/llvm/crash';
 import type { LlcStage } from '../../compilers/llvm/llc-stage';
@@ -10,7 +10,7 @@ export async function focusInLlc(stage: LlcStage, { kept, causal }: Pruned, judg
   const remaining = stage.steps.filter(({ id, required }) => required || kept.includes(id));
   const blamed = await blamedPass(stage.narrowed(remaining), judge);
   const guilty =
-    remaining.find(({ description }) => description === blamed) ??
+    remaining.find((step) => isCalled(step, blamed)) ??
     remaining.findLast(({ id }) => causal.includes(id)) ??
     remaining.find(isInstructionSelection);
   return {
