@@ -22,7 +22,7 @@ type Item = vscode.QuickPickItem & Partial<CommandAnswer>;
 export function pickCommand({ name, detection, value, judging }: CommandQuestion): Promise<CommandAnswer | undefined> {
   const picker = vscode.window.createQuickPick<Item>();
   picker.title = plain(`Isolate ${name}`);
-  picker.placeholder = 'The compiler and its flags, without the input file';
+  picker.placeholder = 'The compiler and its flags, or a whole command';
   picker.ignoreFocusOut = true;
   picker.value = value;
 

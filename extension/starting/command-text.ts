@@ -2,6 +2,7 @@ import { messageOf } from '../../server/protocol/errors';
 import type { IsolateRequest } from '../../server/protocol/operations';
 import type { Detection } from '../../server/protocol/operations';
 import { splitWords } from '../../server/protocol/shell-words';
+import { recogniseTool } from '../../server/protocol/tool-names';
 import { commandLine } from '../results/wording';
 
 export interface Reading {
@@ -11,7 +12,12 @@ export interface Reading {
   explanation: string;
 }
 
-/** Reads the text in the command box. */
+// $   ;   RUN:   not --crash   0. Program arguments:
+const lead = /^([$%>;#]|\/\/|;?RUN:|not|--crash|\d\.|Program|arguments:)$/;
+// && ./a.out   > out.ll   2>&1
+const tail = /^(&&|;|\d?>.*)$/;
+
+/** Reads the text in the command box: a compiler and its flags, or a whole command as it was pasted. */
 export function readCommand(text: string, { commands, compilers, problem }: Detection): Reading {
   let words: string[];
   try {
@@ -19,12 +25,18 @@ export function readCommand(text: string, { commands, compilers, problem }: Dete
   } catch (error) {
     return { explanation: messageOf(error) };
   }
-  const [program = '', ...args] = words;
-  const compiler = compilers.find(({ name }) => name === program)?.name;
-  if (!compiler)
+  const start = words.findIndex((word) => !lead.test(word));
+  const [program = '', ...rest] = words.slice(Math.max(0, start));
+  const end = rest.findIndex((word) => tail.test(word));
+  const flags = end < 0 ? rest : rest.slice(0, end);
+  const tool = recogniseTool(program.replace(/^\$/, ''));
+  const compiler = compilers.find(({ name }) => name === tool?.compiler)?.name;
+  if (!tool || !compiler)
     return { explanation: `Start with ${compilers.map(({ name }) => name).join(' or ')}, then the flags.` };
+  // The server takes a leading program too, and reads C as C++ under this one.
+  const args = [...(tool.cxxDriver ? [compiler === 'gcc' ? 'g++' : 'clang++'] : tool.words), ...flags];
 
-  const index = commands.findIndex((command) => commandLine(command) === commandLine({ compiler, args }));
+  const index = commands.findIndex((command) => commandText(command) === commandText({ compiler, args }));
   const detected = commands[index];
   if (index === 0 && detected?.args) {
     const others = commands.length > 1 ? ' If it does not fail, the other commands found are tried.' : '';
@@ -43,5 +55,9 @@ export function readCommand(text: string, { commands, compilers, problem }: Dete
 /** The detected commands, and then each compiler that they do not name. */
 export function suggestedCommands({ commands, compilers }: Detection): string[] {
   const others = compilers.filter(({ name }) => !commands.some((command) => command.compiler === name));
-  return [...new Set([...commands.map(commandLine), ...others.map(({ name }) => name)])];
+  return [...new Set([...commands.map(commandText), ...others.map(({ name }) => name)])];
+}
+
+function commandText(command: Omit<Detection['commands'][number], 'origin'>): string {
+  return commandLine(command).replaceAll(" '|' ", ' | ');
 }

@@ -7,7 +7,11 @@ import type { Reproducer } from '../reproducer/types';
 export async function detect(source: ReproducerSource): Promise<Detection> {
   try {
     const candidates = await readCandidates({ source });
-    const commands = candidates.map(({ compiler, args, origin }) => ({ compiler, args, origin }));
+    const commands = candidates.map(({ compiler, args, origin, laterStages = [] }) => ({
+      compiler,
+      args: args && [...args, ...laterStages.flatMap((stage) => ['|', stage.compiler, ...stage.args])],
+      origin,
+    }));
     return { commands, compilers: compilersReading(candidates) };
   } catch (error) {
     if (!(error instanceof FaultlineError) || error.remedy !== 'edit-command') throw error;

@@ -10,7 +10,7 @@ export { compilerNames };
 export type CompilerName = (typeof compilerNames)[number];
 
 /** Each is also the file extension that makes a compiler read the language. */
-export const languages = ['ll', 'bc', 'c', 'cpp', 'i', 'ii'] as const;
+export const languages = ['ll', 'bc', 'mir', 'c', 'cpp', 'i', 'ii'] as const;
 export type Language = (typeof languages)[number];
 
 const outcome = z.enum(['fail', 'pass', 'other']);

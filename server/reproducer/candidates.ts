@@ -1,10 +1,15 @@
 import { FaultlineError } from '../protocol/errors';
 import type { CompilerName } from '../protocol/report';
-import { recogniseTool, type FoundCommand } from './commands';
-import { foundDraft, needsEarlierOutput, userDraft, type Draft } from './drafts';
+import { baseName, recogniseTool } from '../protocol/tool-names';
+import { joinThroughFiles } from './chains';
+import { readClaim } from './claims';
+import { asOtherSource, foundDraft, foundFlags, userDraft, type Draft } from './drafts';
 import type { Findings, FoundSource } from './findings';
-import { compilersFor, isIr } from './language';
+import { compilersFor, describeLanguage, isC } from './language';
+import { Mentions } from './leads';
 import { limits } from './limits';
+import { headersOf, nameSources, sourcesOfOneProgram } from './linking';
+import { isLinked, plansFor } from './plans';
 import type { Reproducer } from './types';
 
 /** What the user chose, and where the input lies. */
@@ -15,100 +20,167 @@ export interface Choices {
   args?: string[];
 }
 
+interface Pairing extends Choices {
+  findings: Findings;
+  mentions: Mentions;
+  /** Why commands and sources cannot be used. */
+  problems: Set<string>;
+}
+
 /** Pairs each source with the commands that could be meant for it, likeliest first. */
 export function pairCandidates(findings: Findings, choices: Choices): Reproducer[] {
-  // The user may paste a whole command: `-- opt -passes=gvn a.ll`.
-  const tool = recogniseTool(choices.args?.[0] ?? '');
-  const ownWords = tool ? [...tool.words, ...choices.args!.slice(1)] : (choices.args ?? []);
-  const compiler = choices.compiler ?? tool?.compiler;
-  const problems = new Set<string>();
+  const { name, directory, args = [] } = choices;
+  const { sources, commands, prose, baseCommit } = findings;
+  nameSources(findings);
+  for (const list of new Set([commands, ...sources.map((source) => source.commands)])) joinThroughFiles(list, sources);
+  const compiler = choices.compiler ?? recogniseTool(args[0] ?? '')?.compiler;
+  const pairing = {
+    ...choices,
+    compiler,
+    findings,
+    mentions: new Mentions(prose),
+    problems: new Set(findings.problems),
+  };
+  const claim = readClaim(prose);
   const candidates: Reproducer[] = [];
 
-  for (const source of readableBy(compiler, findings.sources, choices.name)) {
-    const commands = commandsFor(source, findings).filter((command) => !compiler || command.compiler === compiler);
-    const fitting = commands.find((command) => canRead(command.compiler, source));
-    const drafts =
-      ownWords.length > 0
-        ? [userDraft(source, ownWords, compiler, tool ?? fitting)]
-        : draftsOf(source, commands, { ...choices, compiler }, problems);
-    const { name, directory } = choices;
-    const shared = { name, directory, content: source.content, path: source.path, baseCommit: findings.baseCommit };
-    for (const draft of drafts) {
+  // A source as it was written is worth more than one that was rebuilt.
+  const readable = readableBy(compiler, sources, name).sort((a, b) => Number(!!a.note) - Number(!!b.note));
+  for (const source of readable) {
+    const { content, path, place, note } = source;
+    for (const draft of args.length > 0 ? ownDrafts(source, args, pairing) : foundDrafts(source, pairing)) {
+      const others = draft.otherSources ?? [];
+      const headers = headersOf([content, ...others.map((other) => other.content)], findings);
       const origin = [source.origin, draft.origin].filter(Boolean).join(' with ') || 'the file';
-      candidates.push({ ...shared, ...draft, origin });
+      const notes = note ? [note, ...draft.notes] : draft.notes;
+      candidates.push({ name, directory, content, path, place, baseCommit, claim, headers, ...draft, origin, notes });
     }
     if (candidates.length > limits.candidates) break;
   }
-  return finish(candidates, [...problems]);
+  return finish(candidates, [...pairing.problems]);
 }
 
-/** A command that cannot be used adds to `problems`. */
-function draftsOf(source: FoundSource, commands: FoundCommand[], choices: Choices, problems: Set<string>): Draft[] {
-  const fitting = commands.filter((command) => canRead(command.compiler, source));
-  // clang's part of `clang -emit-llvm | opt` only prepares the input, and would be tried in vain.
-  const fed = commands.find((command) => command.fedBy && !fitting.includes(command));
-  if (fed) problems.add(`${fed.origin}: ${needsEarlierOutput(fed)}`);
-  if (fitting.length === 0 && !fed) {
-    const compiler = choices.compiler ?? compilersFor(source.language)[0]!;
-    return [{ compiler, language: source.language, origin: '', notes: [] }];
+function ownDrafts(source: FoundSource, args: string[], { findings, compiler, mentions }: Pairing): Draft[] {
+  // The user may paste a whole command: `-- opt -passes=gvn a.ll`.
+  const tool = recogniseTool(args[0]!);
+  const plan = plansFor(source, findings).find(({ chain }) => !compiler || chain[0]!.compiler === compiler);
+  const replaced = tool ?? plan?.chain[0] ?? { compiler: mentions.compilersFor(source)[0]!, cxxDriver: false };
+  const draft = userDraft(source, tool ? [...tool.words, ...args.slice(1)] : args, compiler, replaced);
+  const named = findings.sources.filter(({ name, language }) => isC(language) && args.map(baseName).includes(name!));
+  if (named.length > 1) return named[0] === source ? [withOthers(draft, named.slice(1))] : [];
+  if (!plan && isLinked(source, findings)) return [];
+  return [withOthers(draft, plan?.others.map((unit) => unit.source) ?? [])];
+}
+
+function withOthers(draft: Draft, others: FoundSource[]): Draft {
+  return others.length > 0 ? { ...draft, otherSources: others.map((other) => asOtherSource(other)) } : draft;
+}
+
+function foundDrafts(source: FoundSource, pairing: Pairing): Draft[] {
+  const { findings, mentions, directory, problems } = pairing;
+  const plans = plansFor(source, findings).filter(
+    ({ chain }) => !pairing.compiler || chain[0]!.compiler === pairing.compiler,
+  );
+  const found = plans.flatMap(({ chain, others }) =>
+    unlessRefused(chain.at(-1)!.origin, problems, () => foundDraft(source, chain, others, directory)),
+  );
+  if (plans.length > 0 ? found.length === 0 : isLinked(source, findings)) return [];
+
+  const program = plans.length === 0 ? sourcesOfOneProgram(findings.sources) : [];
+  const others = program[0] === source ? program.slice(1) : [];
+  const compilers = found[0]
+    ? [found[0].compiler]
+    : pairing.compiler
+      ? [pairing.compiler]
+      : mentions.compilersFor(source);
+  const fromProse = [
+    ...new Set<CompilerName>([
+      ...compilers,
+      ...(isC(source.language) || pairing.compiler ? [] : compilersFor(source.language).slice(0, 2)),
+    ]),
+  ].flatMap((compiler) =>
+    mentions
+      .commandsOf(compiler)
+      .whole.filter(
+        ({ words }) => compilers.includes(compiler) || words.some((word) => /^--?(p|passes|run-pass)\b/.test(word)),
+      )
+      .flatMap((command) =>
+        unlessRefused(command.origin, problems, () => foundDraft(source, [command], [], directory)),
+      ),
+  );
+  const bare =
+    plans.length > 0
+      ? []
+      : compilers.map((compiler): Draft => ({ compiler, language: source.language, origin: '', notes: [] }));
+  const guesses = [...fromProse, ...bare].map((draft) =>
+    withOthers(draft, found[0]?.otherSources ? plans[0]!.others.map((unit) => unit.source) : others),
+  );
+  return [...found, ...guesses].map((draft) => (draft.args ? draft : withLeads(draft, source, pairing)));
+}
+
+function withLeads(
+  draft: Draft,
+  { content, language }: FoundSource,
+  { mentions, directory, findings }: Pairing,
+): Draft {
+  if (findings.prose.length === 0) return draft;
+  const flags = mentions
+    .commandsOf(draft.compiler)
+    .partial.flatMap((command) => unlessRefused('', new Set(), () => foundFlags(command, directory, [])))
+    .filter((args) => args.length > 0);
+  const triple = isC(language) || language === 'bc' || content.includes('target triple') ? undefined : mentions.triple;
+  return { ...draft, leads: { words: draft.compiler === 'opt' ? mentions.words : [], flags, triple } };
+}
+
+function unlessRefused<T>(origin: string, problems: Set<string>, read: () => T): T[] {
+  try {
+    return [read()];
+  } catch (error) {
+    if (!(error instanceof FaultlineError)) throw error;
+    problems.add(`${origin || 'the command'}: ${error.message}`);
+    return [];
   }
-  return fitting
-    .filter(({ origin }) => origin !== fed?.origin)
-    .flatMap((command) => {
-      try {
-        return [foundDraft(source, command, choices.directory)];
-      } catch (error) {
-        if (!(error instanceof FaultlineError)) throw error;
-        problems.add(`${command.origin || 'the command'}: ${error.message}`);
-        return [];
-      }
-    });
 }
 
 function finish(all: Reproducer[], problems: string[]): Reproducer[] {
-  if (all.length === 0) throw new FaultlineError('bad-input', `Cannot use ${problems[0]}`, 'edit-command');
+  if (all.length === 0) {
+    throw new FaultlineError(
+      'bad-input',
+      `Cannot use ${problems.at(-1) ?? 'the commands with that compiler.'}`,
+      'edit-command',
+    );
+  }
   const notes = problems.slice(0, 5).map((problem) => `Skipped ${problem}`);
   if (all.length > limits.candidates) notes.push(`Only the first ${limits.candidates} candidates were tried.`);
 
   const seen = new Map<string, Buffer[]>();
-  const isNew = ({ compiler, language, args, content }: Reproducer) => {
-    const command = JSON.stringify([compiler, language, args]);
+  const isNew = ({ compiler, language, args, content, laterStages, otherSources }: Reproducer) => {
+    const command = JSON.stringify([
+      compiler,
+      language,
+      args,
+      laterStages,
+      otherSources?.map(({ name, args }) => [name, args]),
+    ]);
     const contents = seen.get(command) ?? [];
     seen.set(command, [...contents, content]);
     return !contents.some((other) => other.equals(content));
   };
+  const doubt = ({ args, flagsFrom }: Reproducer) => (!args ? 2 : flagsFrom === 'prose' ? 1 : 0);
   return all
     .slice(0, limits.candidates)
+    .sort((a, b) => doubt(a) - doubt(b))
     .filter(isNew)
-    .sort((a, b) => Number(!a.args) - Number(!b.args))
     .map((candidate) => ({ ...candidate, notes: [...candidate.notes, ...notes] }));
 }
 
-function canRead(compiler: CompilerName, source: FoundSource): boolean {
-  return compilersFor(source.language).includes(compiler);
-}
-
 function readableBy(compiler: CompilerName | undefined, sources: FoundSource[], name: string): FoundSource[] {
-  const readable = sources.filter((source) => !compiler || canRead(compiler, source));
+  const readable = sources.filter(({ language }) => !compiler || compilersFor(language).includes(compiler));
   if (readable.length > 0) return readable;
   const { language } = sources[0]!;
   throw new FaultlineError(
     'bad-input',
-    `${name} holds ${isIr(language) ? 'LLVM IR' : 'C or C++'}, which ${compiler} cannot read. Use ${compilersFor(language).join(' or ')}.`,
+    `${name} holds ${describeLanguage(language)}, which ${compiler} cannot read. Use ${compilersFor(language).join(' or ')}.`,
     'edit-command',
   );
-}
-
-/** A command that names one of the sources is not tried on the others. */
-function commandsFor(source: FoundSource, { sources, commands }: Findings): FoundCommand[] {
-  const names = ({ inputs }: FoundCommand, { name }: FoundSource) => name !== undefined && inputs.includes(name);
-  const shared = commands.filter(
-    (command) => names(command, source) || !sources.some((other) => names(command, other)),
-  );
-  // clang reads IR too, but `clang a.c` at most says how the IR was made.
-  const isForC = ({ compiler, inputs }: FoundCommand) =>
-    compiler === 'clang' && !inputs.some((name) => /^%s$|\.(ll|bc)$/i.test(name));
-  return [...source.commands, ...shared]
-    .filter((command) => !(isIr(source.language) && isForC(command)))
-    .slice(0, limits.commands);
 }

@@ -1,41 +1,25 @@
 import { stripVTControlCharacters } from 'node:util';
 import { FaultlineError, messageOf } from '../protocol/errors';
-import type { CompilerName } from '../protocol/report';
 import { parseShellLine, type SimpleCommand } from '../protocol/shell-words';
+import { baseName, recogniseTool, type Tool } from '../protocol/tool-names';
 import { looksLikeInput } from './flags';
 import { limits } from './limits';
 
 /** A compiler command as the reporter wrote it. Its words are not screened yet. */
-export interface FoundCommand {
-  compiler: CompilerName;
-  words: string[];
-  /** Whether it was called as clang++ or g++. */
-  cxxDriver: boolean;
-  /** The files that it seems to read, without their folders. */
+export interface FoundCommand extends Tool {
+  /** The files that it seems to read, without their folders. In a pipe, those that the first program reads. */
   inputs: string[];
+  /** The file that it is told to write, without its folder. */
+  output?: string;
   origin: string;
-  /** The program whose output it reads, where that is not the source itself. */
+  /** The compiler whose output it reads. */
+  after?: FoundCommand;
+  /** Another program whose output it reads. */
   fedBy?: string;
+  /** Whether it stands for flags that a sentence gives without a program. */
+  fromProse?: boolean;
   /** Why the line could not be read. */
   problem?: string;
-}
-
-// opt   opt-19   clang++.exe   aarch64-linux-gnu-gcc-12   clang-trunk   gcctk   %clang_cc1
-const toolName =
-  /^%?(?:(?:\w+-){2,4})?(opt|llc|clang|x?gcc|x?g(?=\+\+)|cc1plus|cc1)(\+\+|xx)?(_cc1)?(?:[-_.]?(?:\d[\d.]*|trunk|tk|main|git|dev|latest|assertions?))*(?:\.exe)?$/i;
-
-export function baseName(path: string): string {
-  return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
-}
-
-/** Which compiler a program is, whatever its folder and version. */
-export function recogniseTool(program: string): Pick<FoundCommand, 'compiler' | 'cxxDriver' | 'words'> | undefined {
-  const name = baseName(program);
-  const match = name.length <= 64 && !/\d{9}/.test(name) && toolName.exec(name);
-  if (!match) return undefined;
-  const tool = match[1]!.toLowerCase();
-  const compiler = tool === 'opt' || tool === 'llc' || tool === 'clang' ? tool : 'gcc';
-  return { compiler, cxxDriver: Boolean(match[2]) || tool === 'cc1plus', words: match[3] ? ['-cc1'] : [] };
 }
 
 // not --crash   timeout -s 9 10   env A=b   gdb --args
@@ -74,21 +58,33 @@ export function commandsInLine(line: string, origin: string): FoundCommand[] {
 function commandsInPipe(pipe: SimpleCommand[], origin: string): FoundCommand[] {
   const found: FoundCommand[] = [];
   const inputs: string[] = [];
-  let fedBy: string | undefined;
+  let feeder: Pick<FoundCommand, 'after' | 'fedBy'> = {};
   for (const stage of pipe.slice(0, limits.commands)) {
     const [program = '', ...words] = unwrap(stage.words);
     const named = words.filter(
-      (word, index) => looksLikeInput(word) && !/^-(o|main-file-name)$/.test(words[index - 1]!),
+      (word, index) => looksLikeInput(word) && !/^-(o|main-file-name|include)$/.test(words[index - 1]!),
     );
     if (inputs.length === 0)
       inputs.push(...[...named, stage.stdin ?? '-'].filter((name) => name !== '-').map(baseName));
     const tool = recogniseTool(program);
     const first = words[0];
-    if (tool && (first ? first.startsWith('-') || looksLikeInput(first) : stage.stdin || pipe.length > 1)) {
-      const asksAboutTool = words.length === 1 && /^(-v|--?version|--?help)$/.test(first!);
-      if (!asksAboutTool) found.push({ ...tool, words: [...tool.words, ...words], inputs, origin, fedBy });
+    const output = outputOf(stage, words);
+    const compiles = tool && (first ? first.startsWith('-') || looksLikeInput(first) : stage.stdin || pipe.length > 1);
+    if (compiles && !(words.length === 1 && /^(-v|--?version|--?help)$/.test(first!))) {
+      found.push({ ...tool, words: [...tool.words, ...words], inputs, output, origin, ...feeder });
+      feeder = { after: found.at(-1), fedBy: feeder.fedBy };
+    } else if (!transparent.test(baseName(program))) {
+      feeder = { fedBy: baseName(program) };
+    } else if (feeder.after) {
+      feeder.after.output = output;
     }
-    if (!transparent.test(baseName(program))) fedBy = tool?.compiler ?? baseName(program);
   }
   return found;
+}
+
+function outputOf({ stdout }: SimpleCommand, words: string[]): string | undefined {
+  const at = words.findLastIndex((word) => /^--?o(=|$)/.test(word));
+  const named = at < 0 ? undefined : words[at]!.split('=')[1] || words[at + 1];
+  const output = named && named !== '-' ? named : stdout;
+  return output && baseName(output);
 }

@@ -26,6 +26,15 @@ export function isBitcode(bytes: Buffer): boolean {
   return ['4243c0de', 'dec0170b'].includes(bytes.toString('hex', 0, 4));
 }
 
+/** By gzip, zip, xz, zstd, bzip2 or 7-Zip. */
+export function isCompressed(bytes: Buffer): boolean {
+  return /^(1f8b|504b0304|fd377a58|28b52ffd|425a683.3141|377abcaf)/.test(bytes.toString('hex', 0, 6));
+}
+
+export function isTar(bytes: Buffer): boolean {
+  return bytes.toString('latin1', 257, 262) === 'ustar' && bytes.subarray(0, 257).includes(0);
+}
+
 export interface Decoded {
   /** With line feeds. */
   text: string;
@@ -45,7 +54,7 @@ export function decodeText(bytes: Buffer, name: string): string {
 }
 
 export function decode(bytes: Buffer, name: string): Decoded {
-  if (/^(1f8b|504b0304|fd377a58|28b52ffd)/.test(bytes.toString('hex', 0, 4))) {
+  if (isCompressed(bytes)) {
     throw new FaultlineError('bad-input', `${name} is a compressed archive. Unpack it, and isolate the file inside.`);
   }
   const encoding = chardet.detect(bytes, detection).encoding;

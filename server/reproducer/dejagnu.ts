@@ -3,6 +3,7 @@ import { limits } from './limits';
 
 // { dg-additional-options "-mavx2" { target x86_64-*-* } }
 const directive = /\{\s*dg-(options|additional-options)\s+(?:"([^"]*)"|\{([^{}]*)\}|(-[^\s}]+))(.*)/;
+const moreSources = /dg-additional-sources +"([^"]{1,400})"/;
 /** GCC's torture tests name no level, as the test harness tries them all. */
 const levels = ['-O2', '-O3', '-O1', '-Os', '-O0'];
 
@@ -20,7 +21,9 @@ export function dejagnuCommands(comments: readonly string[]): FoundCommand[] {
     else additional.push(...flags);
   }
   const words = [...options, ...additional];
-  const command = { compiler: 'gcc' as const, cxxDriver: false, inputs: [], origin: 'the dg-options comments' };
+  const linked = directives.flatMap((comment) => moreSources.exec(comment)?.[1]?.match(/\S+/g) ?? []);
+  const inputs = linked.length > 0 ? ['%s', ...linked] : [];
+  const command = { compiler: 'gcc' as const, cxxDriver: false, inputs, origin: 'the dg-options comments' };
   if (words.length === 0 || words.some((word) => word.startsWith('-O'))) return [{ ...command, words }];
   return levels.map((level) => ({ ...command, words: [level, ...words], origin: `${command.origin}, at ${level}` }));
 }

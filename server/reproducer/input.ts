@@ -1,20 +1,20 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { FaultlineError } from '../protocol/errors';
-import type { Language } from '../protocol/report';
-import { numberLines } from './comments';
-import { decode, decodeText, isBitcode, readInputFile } from './decode';
-import { textSource, type Findings, type FoundSource } from './findings';
-import { extensionOf, languageOfName, languageOfText } from './language';
+import { baseName } from '../protocol/tool-names';
+import { isAliveOutput } from './alive/output';
+import { decode, isBitcode, isCompressed, isTar } from './decode';
+import { findingsOf, textSource, type Findings } from './findings';
+import { extensionOf, isHeaderName, languageOfName, languageOfText } from './language';
 import { limits, tooLarge } from './limits';
-import { isTranscript, readTranscript } from './transcript';
+import { numberLines } from './lines';
+import { readSplitFile } from './split-file';
+import { readTranscript } from './transcript';
 
 export interface Input {
   name: string;
   bytes: Buffer;
-  /** Absent for pasted text. */
-  directory?: string;
+  /** The name of pasted text only says which editor it came from. */
+  pasted?: boolean;
 }
 
 // ```llvm   > ```   ~~~c
@@ -22,40 +22,64 @@ const codeFence = /^[ >]{0,8}(```|~~~[a-z+]*$)/m;
 
 /** Works out what kind of input this is, and finds the sources and commands in it. */
 export async function readFindings(input: Input): Promise<Findings> {
-  const { name, bytes, directory } = input;
-  if (isBitcode(bytes)) return { sources: [bitcodeSource(name, bytes)], commands: [] };
+  const { name, bytes } = input;
+  if (isBitcode(bytes)) return findingsOf({ sources: [{ name, language: 'bc', content: bytes, commands: [] }] });
+  if (isCompressed(bytes) || isTar(bytes)) return readArchive(input);
   const { text, encoding } = decode(bytes, name);
   if (!text.trim()) throw new FaultlineError('bad-input', `${name} is empty. Give a reproducer's IR or source.`);
 
-  const findings = await readText(text, input);
-  for (const source of findings.sources) source.content = Buffer.from(source.content.toString(), encoding);
-  if (findings.sources.length === 0 && directory) findings.sources = await sourcesBeside(findings, directory);
-  if (findings.sources.length > 0) return findings;
-  const wanted = findings.commands.flatMap(({ inputs }) => inputs).find((file) => languageOfName(file));
-  const why = wanted
-    ? `holds a command for ${wanted}, but not that source. Put ${wanted} in the same folder, or paste it into the text.`
-    : /godbolt\.org|alive2\.llvm\.org/.test(text)
-      ? 'only links to its reproducer, and Faultline opens no links. Paste the code into it.'
-      : 'holds no LLVM IR, C or C++ that Faultline recognises. If it is a source, name it .ll, .c or .cpp.';
-  throw new FaultlineError('bad-input', `${name} ${why}`);
+  const findings = await readText(isColoured(text) ? stripVTControlCharacters(text) : text, input);
+  if (encoding !== 'utf8') {
+    for (const file of [...findings.sources, ...findings.headers]) {
+      file.content = Buffer.from(file.content.toString(), encoding);
+    }
+  }
+  if (!/\/(#|clientstate\/)\S/.test(text) || findings.prose.length === 0) return findings;
+  return findingsOf(findings, (await import('./explorer-links')).readExplorerLinks(findings.prose));
 }
 
-async function readText(text: string, { name, directory }: Input): Promise<Findings> {
-  const extension = extensionOf(name);
+async function readArchive({ name, bytes }: Input): Promise<Findings> {
+  const members = (await import('./archive')).unpack(name, bytes);
+  const parts: Partial<Findings>[] = [];
+  for (const { path, content } of members) {
+    const file = baseName(path);
+    if (isHeaderName(file)) parts.push({ headers: [{ name: path, content }] });
+    else if (members.length === 1 || languageOfName(file) || /^(sh|md|log|out|)$/.test(extensionOf(file))) {
+      try {
+        parts.push(asPartOfInput(await readFindings({ name: file, bytes: content }), path));
+      } catch (error) {
+        if (!(error instanceof FaultlineError) || members.length === 1) throw error;
+        if (languageOfName(file)) parts.push({ problems: [error.message] });
+      }
+    }
+  }
+  return findingsOf(...parts);
+}
+
+/** Makes origins and places say which file they are in. */
+export function asPartOfInput(findings: Findings, file: string): Findings {
+  const within = (origin: string | undefined) => (origin ? `${origin} of ${file}` : file);
+  for (const source of findings.sources) {
+    source.origin = within(source.origin);
+    source.place = { line: 1, file, ...source.place };
+  }
+  for (const command of findings.commands) command.origin = within(command.origin);
+  return findings;
+}
+
+async function readText(text: string, { name, pasted }: Input): Promise<Findings> {
   const named = languageOfName(name, text);
-  // The name of pasted text only says which editor it came from.
-  if (named && directory) {
-    const code = isColoured(text) ? stripVTControlCharacters(text) : text;
-    const source = textSource(code, named === 'bc' ? textInBitcodeFile(code, name) : named, { name });
-    return { sources: [source], commands: await crashScriptCommands(name, directory) };
+  if (named && !pasted && !(named === 'll' && isAliveOutput(numberLines(text.slice(0, limits.proseBytes))))) {
+    const language = named === 'bc' ? textInBitcodeFile(text, name) : named;
+    return readSplitFile(text) ?? findingsOf({ sources: [textSource(text, language, { name })] });
   }
   // ```json … ```
   const unfenced = /^\s*```(?:jsonl?)?\n(\{[^]*)```$/.exec(text.trimEnd())?.[1] ?? text;
-  if (/^jsonl?$/.test(extension) || /^\s*\{\s*"/.test(unfenced)) {
-    return (await import('./apr')).readAprEntry(unfenced, name);
+  if (/^jsonl?$/.test(extensionOf(name)) || /^\s*\{\s*"/.test(unfenced)) {
+    const read = (await import('./json')).readJson(unfenced, name);
+    return typeof read === 'string' ? readLooseText(read, name) : read;
   }
-  // A log of a terminal holds its colours.
-  return readLooseText(isColoured(text) ? stripVTControlCharacters(text) : text, name, named);
+  return readLooseText(text, name);
 }
 
 /** Saved from a terminal. An escape within quotes is the program's own data. */
@@ -64,73 +88,26 @@ function isColoured(text: string): boolean {
 }
 
 /** Text whose name does not say what it is: an issue, a session, or a bare source. */
-async function readLooseText(text: string, name: string, named: Language | undefined): Promise<Findings> {
+async function readLooseText(text: string, name: string): Promise<Findings> {
   const guessed = languageOfText(text);
-  const language = named && named !== 'bc' && (guessed === 'll') === (named === 'll') ? named : guessed;
-  const whole = (language: Language): Findings => ({ sources: [textSource(text, language, { name })], commands: [] });
+  const named = languageOfName(name, text);
   const isMarkdown = /^(md|markdown)$/.test(extensionOf(name)) || codeFence.test(text);
+  const language = named && named !== 'bc' && (guessed === 'll') === (named === 'll') ? named : guessed;
+  const whole = () => findingsOf({ sources: [textSource(text, language!, { name })] });
   if (text.length > limits.proseBytes) {
-    if (language && !isMarkdown) return whole(language);
+    if (language && !isMarkdown) return whole();
     throw tooLarge(name, limits.proseBytes, 'Save the source in it to a file of its own, and isolate that.');
   }
-  if (isMarkdown) {
-    const issue = (await import('./markdown')).readMarkdown(text);
-    // A selection from a Markdown file may be the bare inside of a code block.
-    if (issue.sources.length > 0 || !language) return issue;
-  }
-  const lines = numberLines(text.replace(/\n$/, ''));
-  return !language || isTranscript(lines) ? readTranscript(lines) : whole(language);
-}
-
-function bitcodeSource(name: string, content: Buffer): FoundSource {
-  return { name, language: 'bc', content, commands: [] };
+  const split = !isMarkdown && readSplitFile(text);
+  if (split) return split;
+  const findings = isMarkdown ? (await import('./markdown')).readMarkdown(text) : readTranscript(numberLines(text));
+  const [only, second] = findings.sources;
+  const isBare = only ? !second && only.content.toString().trim() === text.trim() : language === named && !guessed;
+  return language && isBare && findings.commands.length === 0 ? whole() : findings;
 }
 
 /** `opt -S -o a.bc` leaves text in a file named as bitcode. */
 function textInBitcodeFile(text: string, name: string): 'll' {
   if (languageOfText(text) === 'll') return 'll';
   throw new FaultlineError('bad-input', `${name} does not start as LLVM bitcode does. Download it again, as binary.`);
-}
-
-/** When clang crashes, it leaves `a-1b2c3d.c` and `a-1b2c3d.sh` side by side. */
-async function crashScriptCommands(name: string, directory: string): Promise<Findings['commands']> {
-  const path = fileBeside(directory, `${name.replace(/\.[^.]+(\.txt)?$/i, '')}.sh`);
-  const script =
-    path &&
-    (await readInputFile(path, limits.proseBytes)
-      .then((bytes) => decodeText(bytes, name))
-      .catch(() => ''));
-  if (!script?.startsWith('# Crash reproducer for')) return [];
-  return readTranscript(numberLines(script)).commands.map((command) => ({
-    ...command,
-    origin: `${command.origin.replace("the script's", 'the')} of the crash script`,
-  }));
-}
-
-/** The sources that a script or a log names. Only its own folder is searched, whatever path it gives. */
-async function sourcesBeside({ commands }: Findings, directory: string): Promise<FoundSource[]> {
-  const sources: FoundSource[] = [];
-  for (const name of new Set(commands.flatMap(({ inputs }) => inputs))) {
-    const path = languageOfName(name) && fileBeside(directory, name);
-    if (!path) continue;
-    const bytes = await readInputFile(path);
-    if (isBitcode(bytes)) {
-      sources.push({ ...bitcodeSource(name, bytes), path, origin: name });
-    } else {
-      const { text, encoding } = decode(bytes, name);
-      const language = languageOfName(name, text)!;
-      const source = textSource(text, language === 'bc' ? textInBitcodeFile(text, name) : language, {
-        name,
-        origin: name,
-      });
-      sources.push({ ...source, content: Buffer.from(text, encoding), path, commands: [] });
-    }
-    // Later commands mostly read what earlier ones wrote.
-    if (sources.length === 8) break;
-  }
-  return sources;
-}
-
-function fileBeside(directory: string, name: string): string | undefined {
-  return [name, `${name}.txt`].map((file) => join(directory, file)).find(existsSync);
 }

@@ -4,14 +4,24 @@ export function isIr(language: Language): boolean {
   return language === 'll' || language === 'bc';
 }
 
+export function isC(language: Language): boolean {
+  return !isIr(language) && language !== 'mir';
+}
+
+export function describeLanguage(language: Language): string {
+  return isC(language) ? 'C or C++' : isIr(language) ? 'LLVM IR' : 'MIR';
+}
+
 /** The compilers that read a language. The first is the default. */
 export function compilersFor(language: Language): CompilerName[] {
+  if (language === 'mir') return ['llc'];
   return isIr(language) ? ['opt', 'llc', 'clang'] : ['clang', 'gcc'];
 }
 
 const byExtension = new Map<string, Language>([
   ['ll', 'll'],
   ['bc', 'bc'],
+  ['mir', 'mir'],
   ['c', 'c'],
   ['i', 'i'],
   ['ii', 'ii'],
@@ -29,6 +39,12 @@ export function languageOfName(name: string, text = ''): Language | undefined {
   return byExtension.get(extensionOf(name));
 }
 
+export function isHeaderName(name: string): boolean {
+  return /^(h|hh|hpp|hxx|inc|def)$/.test(extensionOf(name));
+}
+
+// body: |
+const mir = /^body: +\|/m;
 // define i32 @f(   declare void @g(   target triple = "
 const ir =
   /^[ \t]{0,16}((define|declare) [^@\n]{1,400}@[^(\n]{1,2000}\(|target (triple|datalayout) = "|@\S{1,200} = [a-z_ ]{0,80}(global|constant) )/m;
@@ -43,6 +59,7 @@ const lineMarker = /^# \d+ "/m;
 
 /** Guesses the language of text that came without a telling name. */
 export function languageOfText(text: string): Language | undefined {
+  if (mir.test(text)) return 'mir';
   if (ir.test(text)) return 'll';
   if (!c.test(text)) return undefined;
   if (lineMarker.test(text) && !/^#include/m.test(text)) return cxx.test(text) ? 'ii' : 'i';
@@ -51,7 +68,7 @@ export function languageOfText(text: string): Language | undefined {
 
 /** The language in which a command reads a source: `-x c++` and `clang++` overrule a C file's name. */
 export function languageUnder(language: Language, words: readonly string[], cxxDriver: boolean): Language {
-  if (isIr(language)) return language;
+  if (!isC(language)) return language;
   const at = words.findLastIndex((word) => /^-x(c|c\+\+|(c\+\+-)?cpp-output)?$/.test(word));
   const named = words[at] === '-x' ? words[at + 1] : words[at]?.slice(2);
   const isCxx = named ? named.startsWith('c++') : cxxDriver || language === 'cpp' || language === 'ii';

@@ -9,6 +9,9 @@ export const limits = {
   flagNesting: 64,
   commands: 256,
   candidates: 256,
+  archiveMembers: 256,
+  /** Of a chain of compilers. */
+  stages: 16,
 } as const;
 
 export function tooLarge(name: string, limitBytes: number, wayOut: string): FaultlineError {

@@ -9,6 +9,12 @@ export interface Reproducer {
   compiler: CompilerName;
   /** Safe flags without the program, the input or any output option. Undefined where none were found. */
   args?: string[];
+  /** The commands that take this one's output, in order. All but the last of the chain write IR, or MIR for `llc`. */
+  laterStages?: LaterStage[];
+  /** The further sources that are linked into the one program. */
+  otherSources?: OtherSource[];
+  /** Local headers, by the name under which they are included. */
+  headers?: Record<string, Buffer>;
   /** Where this candidate came from, such as "RUN line 2". */
   origin: string;
   /** The file that holds the source, where a script or a log led to it. */
@@ -25,4 +31,48 @@ export interface Reproducer {
   baseCommit?: string;
   /** What was dropped or replaced, for the report. */
   notes: string[];
+  /** Where the source starts, if that is not at the top of the input. */
+  place?: Place;
+  /** Who chose `args`, if not a command in the input: the user, or a sentence that names no program. */
+  flagsFrom?: 'user' | 'prose';
+  /** What the text around the source says of the failure. */
+  claim?: Claim;
+  /** What to try before the usual levels, where there are no `args`. */
+  leads?: Leads;
+}
+
+export interface LaterStage {
+  compiler: CompilerName;
+  args: string[];
+}
+
+export interface OtherSource {
+  name: string;
+  language: Language;
+  content: Buffer;
+  /** Only where it is compiled by a command of its own, with other flags. */
+  args?: string[];
+}
+
+export interface Place {
+  /** Such as a member of an archive. Absent for the input itself. */
+  file?: string;
+  line: number;
+}
+
+export interface Claim {
+  kind: 'crash' | 'hang' | 'miscompilation';
+  /** The assertion or the message of a crash. */
+  quote?: string;
+  /** The pass that was running when it crashed. */
+  pass?: string;
+}
+
+export interface Leads {
+  /** Words that may name a pass, likeliest first. Only a toolchain can tell which do. */
+  words: string[];
+  /** Safe flags that the text mentions without a level or a pass. */
+  flags: string[][];
+  /** The target that the title or a label names, for IR that has none. */
+  triple?: string;
 }

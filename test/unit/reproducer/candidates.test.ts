@@ -48,8 +48,9 @@ describe('several candidates', () => {
     ]);
   });
 
-  test('a later compiler of a pipe says that it ran alone', async () => {
+  test('a pipe is tried whole, and then each compiler alone', async () => {
     expect(await candidatesOf({ 'a.ll': `; RUN: opt -O2 %s | llc -O1\n${ir}` })).toMatchObject([
+      { compiler: 'opt', args: ['-O2'], laterStages: [{ compiler: 'llc', args: ['-O1'] }] },
       { compiler: 'opt', args: ['-O2'], origin: 'RUN line 1' },
       { compiler: 'llc', args: ['-O1'], origin: expect.stringContaining('without the opt that feeds it') },
     ]);
@@ -99,7 +100,11 @@ const entryLine = `${JSON.stringify(aprEntry('opt -O2', { only: ir }))}\n`;
 test.each<[string, Form['files'], RegExp, Choices?]>([
   ['an empty file', { 'a.ll': ' \n' }, /a\.ll is empty/],
   ['a binary file', { 'a.ll': Buffer.from('7f454c4602010100', 'hex') }, /neither text nor LLVM bitcode/],
-  ['an archive', { 'a.txt': Buffer.from('1f8b0800', 'hex') }, /archive\. Unpack/],
+  ['half an archive', { 'a.txt': Buffer.from('1f8b0800', 'hex') }, /damaged archive/],
+  ['an xz archive', { 'a.xz': Buffer.from('fd377a585a00', 'hex') }, /not zip, tar or gzip\. Unpack/],
+  ['an attachment', { 'a.md': '[a.zip](https://github.com/user-attachments/files/1/a.zip)' }, /attachment a\.zip/],
+  ['a cut link', { 'a.md': 'https://godbolt.org/#z:OYLghAFBqd5Q' }, /link on line 1 is cut short/],
+  ['an assembler pipe', { 'a.ll': `; RUN: llc %s | opt -O2\n${ir}` }, /pipes llc into opt/, { compiler: 'opt' }],
   ['damaged bitcode', { 'a.bc': '<html>Not found</html>' }, /does not start as LLVM bitcode/],
   ['prose', { 'issue.md': 'It crashes.\n' }, /holds no LLVM IR, C or C\+\+/],
   ['a link', { 'issue.md': 'See https://godbolt.org/z/abc\n' }, /opens no links/],
@@ -116,11 +121,6 @@ test.each<[string, Form['files'], RegExp, Choices?]>([
   ['the wrong compiler', { 'a.c': c }, /opt cannot read\. Use clang or gcc/, { compiler: 'opt' }],
   ['a plugin', loadsPlugin, /RUN line 1: Refusing -load-pass-plugin=p\.so.*give the compiler flags yourself/],
   ['an open quote', { 'a.ll': `; RUN: opt -passes='gvn %s\n${ir}` }, /RUN line 1: A ' is never closed/],
-  [
-    'clang piped into opt',
-    { 'a.c': `// clang -S -emit-llvm a.c -o - | opt -p gvn -S\n${c}` },
-    /pipes clang into opt.*with opt -p gvn$/,
-  ],
   ['a filter before the compiler', { 'a.ll': `; RUN: sed s/T/i8/ %s | opt -O2\n${ir}` }, /pipes sed into opt/],
   ['a deep pipeline', { 'a.ll': `; RUN: opt -passes=${'function('.repeat(5000)}\n${ir}` }, /more than 64 deep/],
   ['a long command', { 'a.ll': `; RUN: opt ${'-O2 '.repeat(40_000)}\n${ir}` }, /longer than 131072 characters/],

@@ -8,6 +8,8 @@ import type { Form } from '../../support/input-forms';
 export const ir = 'define i32 @f(i32 %x) {\n  %y = add i32 %x, 1\n  ret i32 %y\n}\n';
 export const c = 'int total;\nint main(void) {\n  return total\n    % 3;\n}\n';
 
+export const fence = (text: string, label = '') => `\`\`\`${label}\n${text.trimEnd()}\n\`\`\`\n`;
+
 export type Choices = Pick<IsolateRequest, 'compiler' | 'args'>;
 
 export function candidatesOf(files: Form['files'], choices: Choices = {}) {
@@ -16,5 +18,9 @@ export function candidatesOf(files: Form['files'], choices: Choices = {}) {
 
 /** Each candidate as a command line. */
 export async function commandsOf(files: Form['files'], choices: Choices = {}): Promise<string[]> {
-  return (await candidatesOf(files, choices)).map(({ compiler, args = [] }) => joinWords([compiler, ...args]));
+  return (await candidatesOf(files, choices)).map(({ compiler, args = [], laterStages = [], otherSources = [] }) => {
+    const linked = otherSources.map(({ name, args }) => (args ? ` + ${name} (${joinWords(args)})` : ` + ${name}`));
+    const stages = [{ compiler, args }, ...laterStages].map((stage) => joinWords([stage.compiler, ...stage.args]));
+    return stages.join(' | ') + linked.join('');
+  });
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { FaultlineError } from '../protocol/errors';
 import { commandsInLine } from './commands';
 import { normalizeText } from './decode';
-import type { Findings } from './findings';
+import { findingsOf, type Findings } from './findings';
 import { languageOfName } from './language';
 import { limits } from './limits';
 
@@ -20,9 +20,21 @@ const entrySchema = z.object({
     .min(1),
 });
 
-/** Reads an entry of the LLVM APR benchmark, from its own file or as one line of the JSONL. */
-export function readAprEntry(text: string, name: string): Findings {
+const issueSchema = z.object({
+  title: z.string().default(''),
+  body: z.string(),
+  labels: z.array(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)])).default([]),
+});
+
+/** Reads an entry of the LLVM APR benchmark, or gives the Markdown of an issue as GitHub's API and `gh` print it. */
+export function readJson(text: string, name: string): Findings | string {
   const json = parseOneValue(text, name);
+  const issue = issueSchema.safeParse(json).data;
+  if (!issue) return readAprEntry(json, name);
+  return normalizeText(`# ${issue.title}\nLabels: ${issue.labels.join(', ')}\n\n${issue.body}\n`);
+}
+
+function readAprEntry(json: unknown, name: string): Findings {
   const entry = entrySchema.safeParse(json);
   if (!entry.success) {
     const issue = entry.error.issues[0]!;
@@ -46,7 +58,7 @@ export function readAprEntry(text: string, name: string): Findings {
       commands: found,
     }));
   });
-  return { sources, commands: [], baseCommit: entry.data.base_commit ?? undefined };
+  return findingsOf({ sources, baseCommit: entry.data.base_commit ?? undefined });
 }
 
 function parseOneValue(text: string, name: string): unknown {

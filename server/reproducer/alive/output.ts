@@ -1,0 +1,64 @@
+import { findingsOf, textSource, type Findings } from '../findings';
+import { limits } from '../limits';
+import { textOf, type Line } from '../lines';
+import { aliveToIr } from './module';
+import { Untranslatable } from './operands';
+
+const arrow = /^\s*=>\s*$/;
+const startsFunction = /^\s*define .*\{\s*$/;
+// declare i32 @g(i32)   @total = global 4 bytes, align 4
+const precedesFunction = /^\s*(declare |@\S+ = |target |$)/;
+const unnamedBlock = /^\s*#\d+:\s*$/;
+const verdict = /^\s*(Transformation (doesn't verify|seems to be correct)|-{40})/;
+
+const rebuilt =
+  "The IR was rebuilt from Alive2's output, which leaves out the target, most metadata and, in older versions, all but six decimals of a float.";
+
+/** Whether the lines hold a function before and after a transformation, as Alive2 prints them. */
+export function isAliveOutput(lines: Line[]): boolean {
+  const has = (pattern: RegExp) => lines.some(({ text }) => pattern.test(text));
+  return (has(arrow) || has(unnamedBlock)) && has(startsFunction);
+}
+
+/** Each function before a `=>` is a source. Those after it are the optimiser's output, and are left out. */
+export function readAliveOutput(lines: Line[], readRest: (rest: Line[]) => Findings): Findings {
+  const parts: Partial<Findings>[] = [];
+  const rest: Line[] = [];
+  const isDialect = lines.some(({ text }) => verdict.test(text) || unnamedBlock.test(text));
+  let isTarget = false;
+  for (let index = 0; index < lines.length && parts.length < limits.candidates; index++) {
+    const { text } = lines[index]!;
+    if (arrow.test(text)) isTarget = true;
+    else if (!startsFunction.test(text)) rest.push(...(unnamedBlock.test(text) ? [] : [lines[index]!]));
+    else {
+      const start = index;
+      while (index + 1 < lines.length && lines[index]!.text.trim() !== '}') index++;
+      const body = lines.slice(start, index + 1);
+      const isSource =
+        body.some((line) => unnamedBlock.test(line.text)) ||
+        lines.slice(index + 1, index + 4).some((line) => arrow.test(line.text));
+      if (isTarget || isSource) {
+        const module = [...rest.splice(rest.findLastIndex((line) => !precedesFunction.test(line.text)) + 1), ...body];
+        if (!isTarget) parts.push(sourceOf(module.slice(module.findIndex((line) => line.text.trim())), isDialect));
+      } else {
+        for (const line of body) if (!arrow.test(line.text)) rest.push(line);
+      }
+      isTarget = false;
+    }
+  }
+  return findingsOf(readRest(rest), ...parts);
+}
+
+function sourceOf(module: Line[], isDialect: boolean): Partial<Findings> {
+  const place = { line: module[0]!.number };
+  // People also write `=>` between two pieces of real IR.
+  if (!isDialect)
+    return { sources: [textSource(textOf(module), 'll', { origin: `the IR on line ${place.line}`, place })] };
+  const origin = `Alive2's output on line ${place.line}`;
+  try {
+    return { sources: [textSource(aliveToIr(module), 'll', { origin, place, note: rebuilt })] };
+  } catch (error) {
+    if (!(error instanceof Untranslatable)) throw error;
+    return { problems: [`${origin} cannot be turned into IR: ${error.message}. Paste the IR that Alive2 was given.`] };
+  }
+}

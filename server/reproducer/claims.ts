@@ -1,0 +1,61 @@
+import { textOf, type Line } from './lines';
+import type { Claim } from './types';
+
+const quotes = [
+  // opt: Value.cpp:507: void f(): Assertion `New && "null"' failed.   The compiled program's own is no crash.
+  /^(?:#|(?=.{0,300}(?:llvm|clang|\b(?:opt|llc|lld)\b))).*?Assertion [`'‘](.{1,1000}?)['’`] failed/im,
+  /^Assertion failed: \((.{1,500}?)\), function .{0,200}\.(?:cpp|h)\b/m,
+  // The verifier's own complaint comes first, and this after it.
+  /(?:LLVM ERROR|error in backend): (Broken (?:module|function) found)/,
+  /(?:LLVM ERROR|error in backend): (.{1,200})/,
+  /^(.{1,200})\nUNREACHABLE executed/m,
+  /internal compiler error: (.{1,200}?)(?:, at \S+)?$/m,
+];
+const crashOutput = /^\s*(Stack dump:|PLEASE submit a bug|UNREACHABLE executed|\d+\.\s+Program arguments:)/m;
+const runningPass =
+  /Running pass ["'](?:loop[\w-]*\()?([\w -]{1,80})(?:<[^>\n]*>)?\)?["']|during (?:GIMPLE|RTL|IPA) pass: (\S{1,80})/;
+
+const wrongCode = /miscompil|mis-compil|wrong[ -]code|Transformation doesn't verify/i;
+const wrongInTitle = /\b(wrong(ly)?|incorrect(ly)?|unsound|poison)\b/i;
+const crashInTitle =
+  /\b(assert(ion|s)?|crash(es|ed|ing)?|ICE|segfaults?|segmentation fault|SIGSEGV|unreachable executed)\b/i;
+const hangInTitle = /\b(hangs?|hanging|stuck|infinite (loop|recursion)|(never|not|n't) terminates?)\b/i;
+/** It may be the compiled program that crashes or hangs. */
+const runsProgram =
+  /\.\/[\w.-]+\s*($|[;&|])|\ba\.out\b|\blli\b|\b(program|binary|executable|run-?time|generated code)\b(?! (arguments|terminated))/im;
+
+export function titleOf(prose: Line[]): string {
+  const head = prose.slice(0, 12).filter(({ text }) => text.trim());
+  const named = head.find(({ text }) => /^(title|summary|subject):/i.test(text));
+  return (named ?? head.find(({ number }) => number <= 2))?.text.slice(0, 500) ?? '';
+}
+
+export function labelsOf(prose: Line[]): string {
+  return textOf(
+    prose.slice(0, 40).filter(({ text }) => /^\W{0,2}(labels?|keywords|component|product)\W{0,2}:/i.test(text)),
+  ).slice(0, 1000);
+}
+
+/** What a report says goes wrong. Undefined where it does not say, or says two things. */
+export function readClaim(prose: Line[]): Claim | undefined {
+  const text = textOf(prose.map((line) => ({ ...line, text: line.text.slice(0, 4000) })));
+  const heading = `${titleOf(prose)}\n${labelsOf(prose)}`;
+  const quote = quotes.map((pattern) => pattern.exec(text)?.[1]?.trim()).find(Boolean);
+  if (quote ?? crashOutput.test(text)) {
+    if (wrongCode.test(heading)) return undefined;
+    // Someone who interrupts a hang gets a stack dump too.
+    if (!quote && hangInTitle.test(heading)) return { kind: 'hang' };
+    const innermost = text.slice(Math.max(0, text.lastIndexOf('Running pass')));
+    const [, llvmPass, gccPass] = runningPass.exec(innermost) ?? [];
+    return { kind: 'crash', quote, pass: llvmPass ?? gccPass };
+  }
+  if (wrongCode.test(text))
+    return crashInTitle.test(heading) && !wrongCode.test(heading) ? undefined : { kind: 'miscompilation' };
+  const kinds = [
+    ...(crashInTitle.test(heading) ? (['crash'] as const) : []),
+    ...(hangInTitle.test(heading) ? (['hang'] as const) : []),
+    ...(wrongInTitle.test(heading) ? (['miscompilation'] as const) : []),
+  ];
+  const [kind] = kinds;
+  return kind && kinds.length === 1 && (kind === 'miscompilation' || !runsProgram.test(text)) ? { kind } : undefined;
+}

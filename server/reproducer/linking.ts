@@ -1,0 +1,74 @@
+import { posix } from 'node:path';
+import { outputFor } from './chains';
+import type { FoundCommand } from './commands';
+import type { Findings, FoundSource } from './findings';
+import { isC, languageOfName } from './language';
+
+/** One source of a program, and the command that compiles it. */
+export interface Unit {
+  source: FoundSource;
+  command: FoundCommand;
+}
+
+const isCName = (name: string) => isC(languageOfName(name) ?? 'll');
+const compilesOnly = ({ words }: FoundCommand) => words.some((word) => /^-([cSE]|cc1|fsyntax-only)$/.test(word));
+
+/** Where a command names as many C files as the text shows without a name, they are taken in order. */
+export function nameSources({ sources, commands }: Findings): void {
+  const unnamed = sources.filter(({ name, language }) => !name && isC(language));
+  const unseen = ({ inputs }: FoundCommand) =>
+    inputs.filter((file) => isCName(file) && !sources.some(({ name }) => name === file));
+  const linksSeveral = commands.some((command) => !compilesOnly(command) && command.inputs.length > 1);
+  const names = [...new Set(commands.flatMap(unseen))];
+  if (linksSeveral && names.length === unnamed.length) unnamed.forEach((source, index) => (source.name = names[index]));
+}
+
+/**
+ * The sources that a command links into one program, where there are several: those that it compiles itself, and
+ * those whose objects earlier commands wrote. The first that is optimised leads. `own` is the source behind `%s`.
+ */
+export function unitsLinkedBy(
+  link: FoundCommand,
+  commands: FoundCommand[],
+  sources: FoundSource[],
+  own: FoundSource,
+): Unit[] {
+  if (compilesOnly(link) || link.inputs.length < 2 || link.compiler === 'opt' || link.compiler === 'llc') return [];
+  const earlier = commands.slice(0, Math.max(0, commands.indexOf(link))).reverse();
+  const sourceNamed = (file: string) => (file === '%s' ? own : sources.find(({ name }) => name === file));
+  const units = [...new Set(link.inputs)].flatMap((file) => {
+    const direct = sourceNamed(file);
+    if (direct) return [{ source: direct, command: link }];
+    const made = earlier.flatMap((command) =>
+      command.inputs.filter((input) => outputFor(command, input) === file).map((input) => ({ input, command })),
+    )[0];
+    const source = made && sourceNamed(made.input);
+    return source ? [{ source, command: made.command }] : [];
+  });
+  const isPlain = ({ command }: Unit) => Number(!command.words.some((word) => /^-O[^0]|^-O$/.test(word)));
+  return units.length > 1 ? units.sort((a, b) => isPlain(a) - isPlain(b)) : [];
+}
+
+/** With no command, named C files of which just one has `main` are taken for one program. */
+export function sourcesOfOneProgram(sources: FoundSource[]): FoundSource[] {
+  const files = sources.filter(({ name, language }) => name && isC(language));
+  const mains = files.filter(({ content }) => /\bmain\s*\(/.test(content.toString('latin1')));
+  return files.length > 1 && mains.length === 1 ? files : [];
+}
+
+/** The headers at hand that the sources include, directly or not, by the names that they use. */
+export function headersOf(contents: Buffer[], { headers }: Findings): Record<string, Buffer> | undefined {
+  const included = new Map<string, Buffer>();
+  const texts = headers.length > 0 ? contents.map((content) => ({ content, folder: '.' })) : [];
+  for (const { content, folder } of texts) {
+    for (const [, written] of content.toString('latin1').matchAll(/^[ \t]*#[ \t]*include[ \t]*["<]([\w./+-]+)[">]/gm)) {
+      const isAt = (path: string) => headers.find(({ name }) => `/${name}`.endsWith(`/${path}`));
+      const name = [posix.join(folder, written!), posix.normalize(written!)].find(isAt) ?? posix.normalize(written!);
+      const header = isAt(name) ?? headers.find((each) => each.name === posix.basename(name));
+      if (!header || included.has(name) || /^(\.\.)?\//.test(name)) continue;
+      included.set(name, header.content);
+      texts.push({ content: header.content, folder: posix.dirname(name) });
+    }
+  }
+  return included.size > 0 ? Object.fromEntries(included) : undefined;
+}
