@@ -53,7 +53,9 @@ export function pairCandidates(findings: Findings, choices: Choices): Reproducer
       const headers = headersOf([content, ...others.map((other) => other.content)], findings);
       const origin = [source.origin, draft.origin].filter(Boolean).join(' with ') || 'the file';
       const notes = note ? [note, ...draft.notes] : draft.notes;
-      candidates.push({ name, directory, content, path, place, baseCommit, claim, headers, ...draft, origin, notes });
+      const fileName = others.length > 0 ? source.name : undefined;
+      const shared = { name, directory, content, path, place, baseCommit, claim };
+      candidates.push({ ...shared, ...draft, fileName, headers, origin, notes });
     }
     if (candidates.length > limits.candidates) break;
   }

@@ -65,7 +65,7 @@ export function headersOf(contents: Buffer[], { headers }: Findings): Record<str
       const isAt = (path: string) => headers.find(({ name }) => `/${name}`.endsWith(`/${path}`));
       const name = [posix.join(folder, written!), posix.normalize(written!)].find(isAt) ?? posix.normalize(written!);
       const header = isAt(name) ?? headers.find((each) => each.name === posix.basename(name));
-      if (!header || included.has(name) || /^(\.\.)?\//.test(name)) continue;
+      if (!header || included.has(name) || posix.isAbsolute(name)) continue;
       included.set(name, header.content);
       texts.push({ content: header.content, folder: posix.dirname(name) });
     }

@@ -13,7 +13,9 @@ export interface Reproducer {
   laterStages?: LaterStage[];
   /** The further sources that are linked into the one program. */
   otherSources?: OtherSource[];
-  /** Local headers, by the name under which they are included. */
+  /** The source's own name, where there are others. */
+  fileName?: string;
+  /** Local headers that come with the input, by their paths from the source's folder. */
   headers?: Record<string, Buffer>;
   /** Where this candidate came from, such as "RUN line 2". */
   origin: string;
@@ -21,12 +23,6 @@ export interface Reproducer {
   path?: string;
   /** Where `#include "…"` is sought. Never written to. */
   directory?: string;
-  /** Local headers that come with the input, by their paths from the source's folder. */
-  headers?: Record<string, Buffer>;
-  /** The commands that take this one's output, in order. */
-  laterStages?: { compiler: CompilerName; args: string[] }[];
-  /** Further sources of the one program. `args` are given only where they differ from this one's. */
-  otherSources?: { name: string; language: Language; content: Buffer; args?: string[] }[];
   /** The commit at which the bug was reported. */
   baseCommit?: string;
   /** What was dropped or replaced, for the report. */
@@ -41,10 +37,10 @@ export interface Reproducer {
   leads?: Leads;
 }
 
-export interface LaterStage {
+export type LaterStage = {
   compiler: CompilerName;
   args: string[];
-}
+};
 
 export interface OtherSource {
   name: string;

@@ -46,6 +46,10 @@ describe('the command box', () => {
     ['clang -O3', { compiler: 'clang', args: ['-O3'] }],
     ['gcc', { compiler: 'gcc' }],
     ['gcc -Os $(id)', { compiler: 'gcc', args: ['-Os', '$(id)'] }],
+    ['clang-19 -O2', { compiler: 'clang', args: ['-O2'] }],
+    ['clang++ -O2', { compiler: 'clang', args: ['clang++', '-O2'] }],
+    ['$ /usr/bin/x86_64-linux-gnu-gcc-12 -O1 a.c && ./a.out', { compiler: 'gcc', args: ['-O1', 'a.c'] }],
+    ['clang -O0 | opt -O2 > a.bc', { compiler: 'clang', args: ['-O0', '|', 'opt', '-O2'] }],
     ['opt -O2', undefined],
     ['clang "-O2', undefined],
   ])('reads %s', (text, choice) => {
