@@ -23,11 +23,12 @@ export function activate(services: Services): void {
     reduction.notes.forEach((note) => log.info(note));
 
     const { text, linesBefore, linesAfter, passes, notes } = reduction;
+    const name = reduction.runLine.startsWith('#') ? 'reduced.mir' : 'reduced.ll';
     const options = { viewColumn: await sourceColumn(), preview: false };
-    await vscode.window.showTextDocument(documents.create('reduced.ll', text), options);
+    await vscode.window.showTextDocument(documents.create(name, text), options);
     const sizes = `Reduced from ${count(linesBefore, 'line')} to ${linesAfter}`;
     offer('info', [passes.length > 0 ? `${sizes}, with ${passes.join(', ')}.` : `${sizes}.`, ...notes].join(' '), {
-      'Save As…': () => saveAs(log, 'reduced.ll', text),
+      'Save As…': () => saveAs(log, name, text),
       Copy: () => vscode.env.clipboard.writeText(text),
       'Export Report': command('faultline.export'),
     });

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, normalize, relative, resolve } from 'node:path';
 import { compilerNamed } from '../compilers';
+import { sourcesOf } from '../compilers/parts';
 import { FaultlineError } from '../protocol/errors';
 import { isIr } from '../reproducer/language';
 import type { Reproducer } from '../reproducer/types';
@@ -17,14 +18,13 @@ const headerOption = /^--?(I|i(nclude|quote|macros))/;
 /** The headers that the compile reads from outside the system's folders, by their paths from the source's. */
 export async function localHeaders(reproducer: Reproducer, args: string[], toolchain: Toolchain, session: Session) {
   if (reproducer.headers) return reproducer.headers;
-  const { directory = '/', compiler, otherSources = [] } = reproducer;
+  const { directory = '/', compiler } = reproducer;
   const headers: Headers = {};
-  for (const source of [{ ...reproducer, args }, ...otherSources]) {
-    const flags = source.args ?? args;
+  for (const { reproducer: source, args: flags } of sourcesOf(reproducer, args)) {
     const namesHeaders = flags.some((flag) => headerOption.test(flag));
     const includesLocal = /^[ \t]*#[ \t]*include[ \t]*[^<\s]/m.test(source.content.toString('latin1'));
     if (isIr(source.language) || !(namesHeaders || includesLocal)) continue;
-    const text = await compilerNamed(compiler).preprocess({ ...reproducer, ...source }, flags, toolchain, session);
+    const text = await compilerNamed(compiler).preprocess(source, flags, toolchain, session);
     for (const [, spelt] of text.matchAll(enteredFile)) {
       const path = resolve(session.scratch.directory, unescaped(spelt!));
       if (existsSync(path)) headers[relative(directory, path)] = readFileSync(path);
@@ -46,10 +46,11 @@ export function withHeadersOnDisk(reproducer: Reproducer, args: string[], { scra
   const { headers, directory: original = '/' } = reproducer;
   if (!headers) return { reproducer, args };
   const names = Object.keys(headers).map((name) => normalize(name));
-  const levelsUp = Math.max(0, ...names.map((name) => name.split('/').lastIndexOf('..') + 1));
+  const folders = (reproducer.otherSources ?? []).map(({ name }) => normalize(dirname(`./${name}`)));
+  const levelsUp = Math.max(0, ...[...names, ...folders].map((name) => name.split('/').lastIndexOf('..') + 1));
   // A header may be reached as ../same-folder/a.h, so the folders keep their names.
   const directory = join(scratch.freshDirectory(), ...Array<string>(levelsUp).fill('up'), resolve('/', original));
-  mkdirSync(directory, { recursive: true });
+  for (const folder of ['.', ...folders]) mkdirSync(join(directory, folder), { recursive: true });
   for (const [name, content] of Object.entries(headers)) {
     if (isAbsolute(name)) throw new FaultlineError('bad-input', `The header ${name} needs a relative path.`);
     mkdirSync(dirname(join(directory, name)), { recursive: true });

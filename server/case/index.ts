@@ -4,6 +4,7 @@ import type { Reproducer } from '../reproducer/types';
 import type { Judging } from '../session';
 import { judgingOf, reportIn, reproducerOf, toolchainOf } from './from-report';
 import { readJudging } from './judging';
+import { readProgram } from './several-sources';
 
 /** All that is needed to see a failure. It is read once, so a file that changes meanwhile changes nothing. */
 export interface Case extends RunOptions {
@@ -21,6 +22,7 @@ export async function readCase(request: IsolateRequest, host: Host): Promise<Cas
     judging: await judgingOf(saved, given, host),
     toolchain: request.toolchain ?? (await toolchainOf(saved.report, host)),
   });
+  if (request.otherSources?.length) return { ...request, candidates: await readProgram(request), judging: given };
   if ('report' in source) return fromReport(source);
   const report = await reportIn(source);
   if (report) return fromReport({ report });

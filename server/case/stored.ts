@@ -30,6 +30,7 @@ export function storeCase(reproducer: Reproducer, args: string[], judging: Judgi
     source: language === 'bc' || isUtf8(content) ? undefined : toStored(content),
     directory: hasHeaders ? directory : undefined,
     headers: hasHeaders ? mapValues(headers, toStored) : undefined,
+    fileName: reproducer.fileName,
     otherSources: otherSources?.map(({ name, language, content, args }) => ({
       name,
       language,
@@ -59,6 +60,7 @@ export function storedReproducer({ reproducer, command, case: stored = {} }: Rep
     content: source ? fromStored(source, name) : Buffer.from(text, language === 'bc' ? 'base64' : 'utf8'),
     compiler: command.compiler,
     args: command.args,
+    fileName: stored.fileName,
     directory: headers && directory,
     headers: headers && mapValues(headers, fromStored),
     otherSources: otherSources?.map(({ name, language, file, args }) => ({

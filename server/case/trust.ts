@@ -20,6 +20,7 @@ export const givers: Record<keyof Fields, 'anyone' | 'screened' | 'user'> = {
   args: 'screened',
   reference: 'screened',
   aliveArgs: 'screened',
+  otherSources: 'user',
   testScript: 'user',
   runner: 'user',
   aliveTv: 'user',

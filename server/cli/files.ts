@@ -30,11 +30,12 @@ export async function requestFor(
   file: string,
   options: IsolateOptions,
   flags: string[],
+  otherSources: string[] = [],
 ): Promise<IsolateRequest & { source: ReproducerSource }> {
   const source = file === '-' ? { text: await readText(file, limits.inputBytes), name: 'stdin' } : { path: file };
-  const request = { ...toRequest(options, flags), source };
+  const request = { ...toRequest(options, flags), source, otherSources };
   const { output } = options;
-  checkOutput(output, [file, options.test, options.expectStdout, options.stdin]);
+  checkOutput(output, [file, ...otherSources, options.test, options.expectStdout, options.stdin]);
   if (output && existsSync(output)) {
     // A script or a log may lead to a source beside it.
     checkOutput(

@@ -1,6 +1,12 @@
-import type { Chain, Compilation, LaterStage, Program, Stage } from './types';
+import type { Chain, Compilation, LaterStage, Program, Stage, StepInfo } from './types';
 
 export const singleStage = (stage: Stage): Chain => ({ first: stage, later: [], whole: stage });
+
+export const hasStep = ({ steps }: { steps: readonly StepInfo[] }, step: number) => steps.some(({ id }) => id === step);
+
+/** The timeline shows these steps under one heading. */
+export const under = (heading: string, steps: readonly StepInfo[]): StepInfo[] =>
+  steps.map((step) => ({ ...step, nesting: [heading, ...step.nesting] }));
 
 interface Ending {
   /** The position of the stage whose output is judged. Those after it are listed, and do not run. */
@@ -30,10 +36,14 @@ export function chainOf(first: Stage, later: readonly LaterStage[], { judgedStag
 }
 
 /** The stage that runs a step, on the input that it gets when only `steps` run. */
-export async function stageOf({ first, later }: Chain, step: number, steps: readonly number[]): Promise<Stage> {
+export async function stageOf(chain: Chain, step: number, steps: readonly number[]): Promise<Stage> {
+  const part = chain.parts?.find(({ chain }) => hasStep(chain.whole, step));
+  const { first, later } = part?.chain ?? chain;
+  // A link has no command until the files that it reads are made.
+  if (part?.startsFrom.length) await first.compile({});
   let stage = first;
   for (const next of later) {
-    if (stage.steps.some(({ id }) => id === step)) break;
+    if (hasStep(stage, step)) break;
     stage = next.on((await stage.compile({ steps })).output ?? stage.input);
   }
   return stage;

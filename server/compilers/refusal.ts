@@ -3,7 +3,8 @@ import { FaultlineError } from '../protocol/errors';
 import type { Compiled } from './types';
 
 /** The error for a tool that ended with a complaint about its input or flags. */
-export function refusal(tool: string, name: string, { process }: Compiled, session: Session): FaultlineError {
+export function refusal(first: string, source: string, { process, ran }: Compiled, session: Session): FaultlineError {
+  const [tool, name] = [ran?.tool ?? first, ran?.on ?? source];
   const { directory } = session.scratch;
   const lines = process.stderr
     .split(directory)

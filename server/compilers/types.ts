@@ -53,6 +53,8 @@ export interface Compiled extends ProbedRun {
   crash?: Crash;
   /** In a chain, the position of the stage that ran last. */
   lastStage?: number;
+  /** Which tool ran last, and on what, where that is not the reproducer's own command on its source. */
+  ran?: { tool?: string; on: string };
 }
 
 /** A nearby compile that may pass or still fail. */
@@ -142,11 +144,31 @@ export interface LaterStage {
   on(input: string): Stage;
 }
 
+/** The other files of the program, for the command that links it. */
+export type LinkedWith = () => Promise<string[]>;
+
+/** One file of a program, with the stages that compile it. Its program has the other files unoptimised. */
+export interface Part {
+  /** Completes "the compile of …". */
+  readonly name: string;
+  readonly chain: Chain;
+  /** The parts whose output it starts from. */
+  readonly startsFrom: readonly Part[];
+  /** The parts that are compiled apart from it and linked with it, with itself among them. */
+  readonly siblings: readonly Part[];
+  /** The same chain, whose program has the siblings before it as their own steps leave them. */
+  besideOptimised(): Promise<Chain>;
+}
+
 /** Stages, each of which takes the output of the one before. `chain.ts` makes and walks them. */
 export interface Chain {
   readonly first: Stage;
   readonly later: readonly LaterStage[];
   readonly whole: Compilation;
+  /** For several sources, or LTO. `whole` then runs them all, and `first` and `later` are the first part's. */
+  readonly parts?: readonly Part[];
+  /** Flags that were not obeyed. Without them, no failure is no verdict. */
+  readonly leftOut?: string;
   /** For the report: how this differs from what the user asked for. */
   readonly notes?: readonly string[];
   /** The user's command as it was given, where taking it apart into steps may have changed it. */

@@ -13,7 +13,7 @@ export const onlyAsGiven =
 /** A printed pipeline loses some of its passes' settings. Says so where that makes a difference to this input. */
 export async function differenceFromGiven({ chain, compiled, judge }: Failing): Promise<string | undefined> {
   const given = chain.literal?.().whole;
-  if (given?.outputExtension !== chain.whole.outputExtension) return undefined;
+  if (!given || (given.outputExtension !== chain.whole.outputExtension && !chain.parts)) return undefined;
   // Waiting for a hang is slow, and clang need not have the assertions that opt and llc have.
   if (judge.kind === 'hang' || (judge.kind === 'crash' && !given.refinable)) return undefined;
   const trial = await judge.trial(given, {});

@@ -6,6 +6,7 @@ import { without, type Decision, type SearchOptions, type SearchResult } from '.
 import { pruneFromTail } from '../search/tail-pruning';
 import { focusOn } from './focus';
 import type { Focus } from './focus/types';
+import { partAtFault } from './part-at-fault';
 import type { Reproduction } from './reproduce';
 import type { Session } from '../session';
 import { stageAtFault } from './stage-at-fault';
@@ -31,10 +32,12 @@ export async function findSteps(
 ): Promise<FoundSteps> {
   const stage = 'Finding the causal steps';
   session.host.progress({ stage });
-  const { judge } = reproduction;
-  const atFault = await stageAtFault(reproduction, session);
+  const { apart, ...part } = await partAtFault(reproduction, session);
+  const { judge } = part;
+  const atFault = await stageAtFault(part, session);
   const trials = new StepTrials(atFault, judge, ranker !== 'default');
   listener.onStage?.(trials);
+  if (apart) listener.onDecision?.({ ...apart, sequence: [] }, apart);
 
   let decided = 0;
   const search = await searchFor(ranker, trials, seed, {

@@ -90,6 +90,7 @@ async function confirm(found: Reproduction, candidates: Reproducer[], session: S
     toolchain.notes,
     reproducer.notes,
     chain.notes,
+    chain.leftOut,
     baseCommitNotes(found),
     await differenceFromGiven(found),
   ];
@@ -115,6 +116,12 @@ function noFailure(verdicts: { attempt: Attempt; diagnosis: Diagnosis }[], { jud
   const lacking = unchecked?.libraries.length ? 'no assertions in some of these passes' : 'no assertions';
   const needsAssertions = `Toolchain ${unchecked?.id} has ${lacking}, and many crashes need them. \`faultline prepare\` builds one that does.`;
 
+  const leftOut = verdicts.find(({ attempt }) => attempt.chain.leftOut)?.attempt.chain.leftOut;
+  if (leftOut) {
+    const why = verdicts.flatMap(({ diagnosis }) => ('cannotJudge' in diagnosis ? diagnosis.cannotJudge : []))[0];
+    const message = `Cannot judge ${attempt.reproducer.name}. ${leftOut} ${why ?? 'No failure shows without it.'}`;
+    return new FaultlineError('cannot-judge', message + commit, 'edit-command');
+  }
   for (const { diagnosis } of verdicts) {
     if (!('cannotJudge' in diagnosis)) continue;
     const message = `Cannot judge ${attempt.reproducer.name}. ${diagnosis.cannotJudge}${unchecked ? ` ${needsAssertions}` : ''}`;

@@ -1,3 +1,5 @@
+import { isMir } from '../ir/mir';
+import { commandLines, sourceName } from '../protocol/command-lines';
 import type { Language, Report, StoredFile } from '../protocol/report';
 import { joinWords } from '../protocol/shell-words';
 import { code, fence } from './markdown-code';
@@ -6,7 +8,7 @@ import { code, fence } from './markdown-code';
 const fileCharacters = 30_000;
 const commandCharacters = 6000;
 
-const labels: Partial<Record<Language, string>> = { ll: 'llvm', i: 'c', ii: 'cpp' };
+const labels: Partial<Record<Language, string>> = { ll: 'llvm', mir: 'yaml', i: 'c', ii: 'cpp' };
 
 /** What a reader needs to see the failure again: the files, the command, and how its program is run and judged. */
 export function caseSection(report: Report): string[] {
@@ -28,12 +30,18 @@ export function caseSection(report: Report): string[] {
 
   if (reduction) {
     const sizes = `Reduced from ${reduction.linesBefore} to ${reduction.linesAfter} lines.`;
-    return ['### Reproducer', sizes, file(reduction, 'llvm', 'The source'), ...running()];
+    return [
+      '### Reproducer',
+      sizes,
+      file(reduction, isMir(reduction.text) ? 'yaml' : 'llvm', 'The source'),
+      ...running(),
+    ];
   }
   const { language } = reproducer;
-  const line = commandLine(report);
+  const line = commandLines(report).join('\n');
   return [
     '### Reproducer',
+    ...(stored.otherSources?.length ? [`${code(sourceName(report))}:`] : []),
     language === 'bc'
       ? 'The source is bitcode. Attach it as a file.'
       : file(stored.source ?? reproducer, labels[language] ?? language, 'The source'),
@@ -42,24 +50,6 @@ export function caseSection(report: Report): string[] {
     line.length > commandCharacters ? 'The command is too long for a comment. Attach it as a file.' : fence(line, 'sh'),
     ...running(),
   ];
-}
-
-function commandLine({ reproducer, command, case: stored = {} }: Report): string {
-  const { otherSources = [], laterStages = [], directory } = stored;
-  // Paths in flags lead from the source's folder, as the headers' names do.
-  const args = command.args.map((arg) => (directory ? arg.replace(directory, '.') : arg));
-  const isPiped = laterStages.length > 0;
-  const printsText = command.compiler === 'opt' || args[0] === '-cc1';
-  const isDriver = /clang|gcc/.test(command.compiler) && !printsText;
-  const links = otherSources.length > 0 || /\bmain\b/.test(reproducer.text);
-  const action = printsText ? ['-S'] : !isDriver ? [] : isPiped ? ['-S', '-emit-llvm', '-o', '-'] : links ? [] : ['-c'];
-  const sources = [`reproducer.${reproducer.language}`, ...otherSources.map(({ name }) => name)];
-  return [
-    [command.compiler, ...args, ...action, ...sources],
-    ...laterStages.map(({ compiler, args }) => [compiler, ...args, ...(compiler === 'opt' ? ['-S'] : [])]),
-  ]
-    .map(joinWords)
-    .join(' | ');
 }
 
 function runningFacts({ case: stored = {} }: Report): string[] {

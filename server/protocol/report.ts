@@ -87,6 +87,8 @@ const storedCase = z.looseObject({
   directory: z.string().optional(),
   /** By their paths from the source's folder. */
   headers: z.record(z.string(), storedFile).optional(),
+  /** What the commands call the source, where it came with others in a text of another name. */
+  fileName: z.string().optional(),
   otherSources: z
     .array(z.looseObject({ name: z.string(), language: z.enum(languages), file: storedFile, args: words.optional() }))
     .optional(),

@@ -50,6 +50,8 @@ const judgingOptions = z.object({
 
 export const isolateRequest = z.object({
   source: z.union([reproducerSource, reportSource]),
+  /** The paths of further sources, to be linked with `source` into one program. */
+  otherSources: z.array(z.string()).max(31, 'A program may have at most 32 sources. Reduce it first.').optional(),
   compiler: oneOf(compilerNames).optional(),
   /** They replace the flags found in the reproducer. */
   args: words.optional(),
@@ -90,7 +92,7 @@ export const batchRequest = z.object({
     .optional(),
   /** Whether to try again those that gave no report before. */
   retry: z.boolean().optional(),
-  options: isolateRequest.omit({ source: true }),
+  options: isolateRequest.omit({ source: true, otherSources: true }),
 });
 
 export const exportRequest = z.object({ report: reportSchema, format: oneOf(exportFormats) });

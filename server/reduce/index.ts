@@ -5,7 +5,8 @@ import { findSteps, type FoundSteps } from '../engine/find-steps';
 import type { Focus } from '../engine/focus/types';
 import { reproduce } from '../engine/reproduce';
 import { withSession } from '../session';
-import { countLines, withoutAliasTypes } from '../ir/text';
+import { commentMark } from '../ir/mir';
+import { countLines, definesMain, withoutAliasTypes } from '../ir/text';
 import type { Judge } from '../judges/judge';
 import { FaultlineError } from '../protocol/errors';
 import type { Host, IsolateRequest } from '../protocol/operations';
@@ -38,9 +39,13 @@ export async function reduce(request: IsolateRequest, host: Host): Promise<Reduc
     }
 
     const runLine = litTool.runLine(test);
-    const requires =
-      judge.crash?.cause === 'assertion' || judge.crash?.cause === 'unreachable' ? ['; REQUIRES: asserts'] : [];
-    const text = [runLine, ...requires, ';', `; ${summary.replace(/\s+/g, ' ')}`, '', test.ir].join('\n');
+    const mark = commentMark(test.ir);
+    const needsAsserts = judge.crash?.cause === 'assertion' || judge.crash?.cause === 'unreachable';
+    const comments = [...(needsAsserts ? [' REQUIRES: asserts'] : []), '', ` ${summary.replace(/\s+/g, ' ')}`];
+    const text = [runLine, ...comments.map((comment) => mark + comment), '', test.ir].join('\n');
+    if (judge.kind === 'program' && reproduction.reproducer.otherSources?.length && !definesMain(test.ir)) {
+      session.notes.add("The test is one file of the program. To run it, link it with the program's other files.");
+    }
     await confirm({ ...test, ir: text }, { ...reducer, check: checkBy(judge) });
     return {
       text,

@@ -1,8 +1,11 @@
+import { hasStep } from '../compilers/chain';
 import { LlcStage } from '../compilers/llvm/llc-stage';
+import { withNamedPasses } from '../compilers/llvm/mir';
 import { OptStage } from '../compilers/llvm/opt-stage';
 import { pipelineSequence, splitPipelineFlags } from '../compilers/llvm/pass-sequence';
 import { parsePipeline } from '../compilers/llvm/pipeline';
 import type { Stage } from '../compilers/types';
+import { commentMark } from '../ir/mir';
 import { FaultlineError } from '../protocol/errors';
 import { joinWords } from '../protocol/shell-words';
 
@@ -26,7 +29,8 @@ export interface LitTool {
 export function litToolOf(stage: Stage, guilty: readonly number[]): LitTool {
   if (stage instanceof OptStage) return optLitTool(stage);
   if (stage instanceof LlcStage) return llcLitTool(stage, guilty);
-  const cause = 'This failure shows only under clang, not under opt or llc, so there is no IR test to reduce.';
+  const cause =
+    'This failure shows only under clang or its linker, not under opt or llc, so there is no IR test to reduce.';
   throw new FaultlineError('bad-input', `${cause} Reduce the source with C-Vise or C-Reduce.`);
 }
 
@@ -50,12 +54,13 @@ function optLitTool({ setup, input, steps }: OptStage): LitTool {
 }
 
 function llcLitTool({ setup, input, steps }: LlcStage, guilty: readonly number[]): LitTool {
+  const places = setup.allSteps.flatMap((step, place) => (hasStep({ steps }, step.id) ? [place] : []));
   return {
     tool: 'llc',
-    // Leaving passes out makes an llc command longer, so all of them run.
-    start: { ir: input, args: setup.flags },
+    // Leaving passes out makes an llc command longer, so all of them run, unless the command names them.
+    start: { ir: input, args: withNamedPasses(setup.flags, places) },
     stageFor: ({ ir, args }) => new LlcStage({ ...setup, flags: args, allSteps: [] }, ir),
     passesOf: () => steps.filter(({ id }) => guilty.includes(id)).map(({ name }) => name),
-    runLine: ({ args }) => `; RUN: ${joinWords(['llc', ...args, '%s', '-o', '-'])}`,
+    runLine: ({ args }) => `${commentMark(input)} RUN: ${joinWords(['llc', ...args, '%s', '-o', '-'])}`,
   };
 }

@@ -1,5 +1,7 @@
 import { reduceFully } from '../compilers/llvm/llvm-reduce';
+import { printingMir } from '../compilers/llvm/mir';
 import { LlvmTool, type Context } from '../compilers/llvm/tools';
+import { isMir, withoutMirComments } from '../ir/mir';
 import {
   countLines,
   withoutAliasTypes,
@@ -27,11 +29,12 @@ async function tryEdit(ir: string, test: LitTest, reducer: Reducer): Promise<Lit
 }
 
 async function reduceIr(test: LitTest, reducer: Reducer): Promise<LitTest> {
-  return { ...test, ir: await reduceFully(test.ir, (ir) => fails({ ...test, ir }, reducer), reducer) };
+  return { ...test, ir: await reduceFully(test.ir, (ir) => fails({ ...test, ir }, reducer), reducer, test.args) };
 }
 
 /** Smaller IR may need fewer passes, and fewer passes may need less IR. */
 export async function minimise(start: LitTest, reducer: Reducer): Promise<LitTest> {
+  if (isMir(start.ir)) return minimiseMir(start, reducer);
   const passCount = (test: LitTest) => reducer.litTool.passesOf(test).length;
   const reduced = await reduceIr(await simplify(start, reducer), reducer);
   reducer.session.host.progress({ stage: 'Shortening the command' });
@@ -40,6 +43,16 @@ export async function minimise(start: LitTest, reducer: Reducer): Promise<LitTes
     args: await shortenCommand(reduced.args, (args) => fails({ ...reduced, args }, reducer)),
   };
   return passCount(shortened) < passCount(reduced) ? minimise(shortened, reducer) : tidy(shortened, reducer);
+}
+
+/** `opt` cannot read MIR, so `llc` tidies it: it leaves out what the parser can work out for itself. */
+async function minimiseMir(start: LitTest, reducer: Reducer): Promise<LitTest> {
+  let test = await reduceIr(start, reducer);
+  test = { ...test, args: await shortenCommand(test.args, (args) => fails({ ...test, args }, reducer)) };
+  const printing = { ...test, args: [...printingMir(test.args), '-simplify-mir'] };
+  const { output = test.ir } = await reducer.litTool.stageFor(printing).compile({});
+  test = await tryEdit(output, test, reducer);
+  return tryEdit(withoutMirComments(test.ir), test, reducer);
 }
 
 // They take out at a stroke what llvm-reduce cannot, such as a value's trip through memory.

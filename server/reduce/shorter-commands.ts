@@ -1,8 +1,8 @@
 import { splitPipelineFlags } from '../compilers/llvm/pass-sequence';
 import { parsePipeline, printPipeline, type PipelineNode } from '../compilers/llvm/pipeline';
 
-// Without these a test would mean something else on another machine.
-const targetFlag = /^--?(mtriple|march)\b/;
+// Without these a test would mean something else, or do so on another machine.
+const targetFlag = /^--?(mtriple|march|run-pass|start-(before|after))\b/;
 
 /** Takes one simplification after another, for as long as the command still fails. */
 export async function shortenCommand(args: string[], stillFails: (args: string[]) => Promise<boolean>) {

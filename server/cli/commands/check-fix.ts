@@ -9,13 +9,14 @@ export function addCheckFix(program: Command, flags: string[]): Command {
   const command = program
     .command('check-fix')
     .description("rebuild your edits to the compiler's source, and see whether they fix the failure")
-    .usage('<file> [options] [-- compiler flags]')
+    .usage('<file> [sources...] [options] [-- compiler flags]')
     .argument('<file>', 'the reproducer, or its report')
+    .argument('[sources...]', 'further sources of the same program')
     .option('--no-lit', "skip the guilty pass's regression tests");
   return addIsolateOptions(command)
     .option('-o, --output <file>', 'also save the result and the patch as JSON')
-    .action(async (file: string, options: IsolateOptions & { lit: boolean }) => {
-      const request = await requestFor(file, options, flags);
+    .action(async (file: string, sources: string[], options: IsolateOptions & { lit: boolean }) => {
+      const request = await requestFor(file, options, flags, sources);
       const result = await call('checkFix', { ...request, lit: options.lit }, options);
       if (options.json) printDocument(toJson(result));
       else print(fixText(result));

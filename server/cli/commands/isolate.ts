@@ -9,12 +9,13 @@ export function addIsolate(program: Command, flags: string[]): Command {
   const command = program
     .command('isolate')
     .description('find the passes and the compiler lines behind a failure')
-    .usage('<file> [options] [-- compiler flags]')
-    .argument('<file>', 'IR, C, C++, an issue, a crash script, a log or a report; - for standard input');
+    .usage('<file> [sources...] [options] [-- compiler flags]')
+    .argument('<file>', 'IR, C, C++, an issue, a crash script, a log or a report; - for standard input')
+    .argument('[sources...]', 'further sources of the same program');
   return addIsolateOptions(command)
     .option('-o, --output <file>', 'also save the report as JSON')
-    .action(async (file: string, options: IsolateOptions) => {
-      const request = await requestFor(file, options, flags);
+    .action(async (file: string, sources: string[], options: IsolateOptions) => {
+      const request = await requestFor(file, options, flags, sources);
       const report = await call('isolate', request, options);
       if (options.json) printDocument(toJson(report));
       else print(reportText(report));

@@ -8,30 +8,39 @@ export function addReduce(program: Command, flags: string[]): Command {
   const command = program
     .command('reduce')
     .description('make a minimal IR test with the shortest pipeline and a RUN line')
-    .usage('<file> [options] [-- compiler flags]')
+    .usage('<file> [sources...] [options] [-- compiler flags]')
     .argument('<file>', 'the reproducer, or its report')
+    .argument('[sources...]', 'further sources of the same program')
     .addOption(new Option('--markdown', 'print a comment for the issue, with the ranking').conflicts('json'));
   return addIsolateOptions(command)
     .option('-o, --output <file>', 'also save what is printed')
     .option('--report <file>', 'also save a report that holds the reduction')
-    .action(async (file: string, options: IsolateOptions & { markdown?: boolean; report?: string }) => {
-      const request = await requestFor(file, options, flags);
-      const { reportIn } = await import('../../case/from-report');
-      const given = await reportIn(request.source);
-      // A report may be saved over itself, as it only gains the reduction.
-      checkOutput(options.report, [given ? undefined : file, options.test, options.expectStdout, options.stdin]);
-      const reduction = await call('reduce', request, options);
-      const withReduction = async () => ({ ...(given ?? (await call('isolate', request, options))), reduction });
-      const report = options.markdown || options.report ? await withReduction() : undefined;
-      const text = options.markdown
-        ? await call('exportReport', { report: report!, format: 'markdown' })
-        : options.json
-          ? toJson(reduction)
-          : reduction.text;
-      printDocument(text);
-      if (!options.quiet) printError(`Reduced from ${reduction.linesBefore} to ${reduction.linesAfter} lines.`);
-      reduction.notes.forEach(printError);
-      if (options.output) await writeOutput(options.output, text);
-      if (options.report) await writeOutput(options.report, toJson(report));
-    });
+    .action(
+      async (file: string, sources: string[], options: IsolateOptions & { markdown?: boolean; report?: string }) => {
+        const request = await requestFor(file, options, flags, sources);
+        const { reportIn } = await import('../../case/from-report');
+        const given = await reportIn(request.source);
+        // A report may be saved over itself, as it only gains the reduction.
+        checkOutput(options.report, [
+          given ? undefined : file,
+          ...sources,
+          options.test,
+          options.expectStdout,
+          options.stdin,
+        ]);
+        const reduction = await call('reduce', request, options);
+        const withReduction = async () => ({ ...(given ?? (await call('isolate', request, options))), reduction });
+        const report = options.markdown || options.report ? await withReduction() : undefined;
+        const text = options.markdown
+          ? await call('exportReport', { report: report!, format: 'markdown' })
+          : options.json
+            ? toJson(reduction)
+            : reduction.text;
+        printDocument(text);
+        if (!options.quiet) printError(`Reduced from ${reduction.linesBefore} to ${reduction.linesAfter} lines.`);
+        reduction.notes.forEach(printError);
+        if (options.output) await writeOutput(options.output, text);
+        if (options.report) await writeOutput(options.report, toJson(report));
+      },
+    );
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { commandLines } from '../../protocol/command-lines';
 import type { RankedSpan, Report } from '../../protocol/report';
 import { joinWords } from '../../protocol/shell-words';
 import { counted, indent, section, table } from '../terminal';
@@ -43,7 +44,9 @@ export function reportText(report: Report): string {
   ].join('\n\n');
 }
 
-function failureText({ failure, command, reproducer, toolchain }: Report): string[] {
+function failureText(report: Report): string[] {
+  const { failure, command, reproducer, toolchain, case: stored } = report;
+  const isOneCommand = !stored?.laterStages?.length && !stored?.otherSources?.length;
   const excerpt = (text = '') => {
     const lines = text
       .trimEnd()
@@ -57,7 +60,7 @@ function failureText({ failure, command, reproducer, toolchain }: Report): strin
     ...section(
       `${failure.kind[0]!.toUpperCase()}${failure.kind.slice(1)}: ${failure.summary}`,
       table([
-        ['Command', joinWords([command.compiler, ...command.args])],
+        ['Command', isOneCommand ? joinWords([command.compiler, ...command.args]) : commandLines(report).join('; ')],
         ['From', `${reproducer.name}, ${reproducer.origin}`],
         ['Toolchain', `${toolchain.id} (${toolchain.version})`],
       ]),

@@ -10,13 +10,15 @@ import type { Reproducer } from '../../reproducer/types';
 import type { Tool, Toolchain } from '../../toolchain/types';
 import { refusal } from '../refusal';
 import { runVariant } from '../run-variant';
-import type { Compiled, Variant } from '../types';
+import type { Compiled, LinkedWith, Variant } from '../types';
 import { readCrash } from './crash';
 
 export interface Context {
   toolchain: Toolchain;
   session: Session;
   reproducer: Reproducer;
+  /** Present when the source is one of a program's several. */
+  linkedWith?: LinkedWith;
 }
 
 /** Stands for the source file until a trial names one. */

@@ -1,8 +1,9 @@
 import { singleStage } from '../chain';
-import type { Compiler } from '../types';
-import { Cc1 } from './cc1';
+import { chainOfParts, openParts, sourcesOf, type ProgramFile, type Source } from '../parts';
+import type { Chain, Compiler } from '../types';
+import { Cc1, type Context } from './cc1';
 import { Pipeline } from './pipeline';
-import { definesMain, programOf } from './program';
+import { definesMain, isLto, linkArgsOf, linkAssemblies, programOf, referenceFlags, withoutLto } from './program';
 import { GccStage } from './stage';
 
 export const gcc: Compiler = {
@@ -13,17 +14,12 @@ export const gcc: Compiler = {
 
   async open(reproducer, args, toolchain, session) {
     const context = { toolchain, session, reproducer };
-    // With -flto, cc1 stops before it optimises.
-    const flags = args.filter((arg) => !/^-flto(=.*)?$/.test(arg));
-    if (flags.length < args.length) session.notes.add('-flto is left out: the file is optimised on its own.');
-
-    const cc1 = await Cc1.open(flags, context);
-    const pipeline = await Pipeline.read(cc1);
-    const input = reproducer.content.toString();
-    const program = definesMain(input) ? programOf(input, flags, context) : undefined;
-    // The search is over flags. `focus` then searches the passes that those flags leave.
-    const steps = pipeline.steps.map((step) => ({ ...step, required: step.kind === 'pass' }));
-    return singleStage(new GccStage({ cc1, pipeline, flags, input, program, steps, extraArgs: [] }));
+    const sources = sourcesOf(reproducer, args);
+    const chain = await (sources.length > 1 ? openProgram(sources, context) : openSource(withoutLto(args), 0, context));
+    if (!sources.some(({ args }) => args.some(isLto))) return chain;
+    const leftOut =
+      "-flto is left out, as GCC's link-time passes cannot be taken apart: each file is optimised on its own.";
+    return { ...chain, leftOut };
   },
 
   async preprocess(reproducer, args, toolchain, session) {
@@ -31,3 +27,32 @@ export const gcc: Compiler = {
     return (await cc1.run(cc1.command(reproducer.content.toString(), ['-E']))).process.stdout.toString();
   },
 };
+
+async function openSource(flags: string[], firstId: number, context: Context): Promise<Chain> {
+  const cc1 = await Cc1.open(flags, context);
+  const pipeline = await Pipeline.read(cc1, firstId);
+  const input = context.reproducer.content.toString();
+  const program = definesMain(input) || context.linkedWith ? programOf(input, flags, context) : undefined;
+  // The search is over flags. `focus` then searches the passes that those flags leave.
+  const steps = pipeline.steps.map((step) => ({ ...step, required: step.kind === 'pass' }));
+  return singleStage(new GccStage({ cc1, pipeline, flags, input, program, steps, extraArgs: [] }));
+}
+
+async function openProgram(sources: Source[], context: Context): Promise<Chain> {
+  const { session } = context;
+  const files = sources.map(({ reproducer, name, args }): ProgramFile => ({
+    heading: name,
+    name,
+    open: (firstId, linkedWith) => openSource(withoutLto(args), firstId, { ...context, reproducer, linkedWith }),
+    async plain() {
+      const cc1 = await Cc1.open(referenceFlags(args, context), { ...context, reproducer });
+      const { output } = await cc1.run(cc1.command(reproducer.content.toString(), []));
+      return output === undefined ? undefined : session.scratch.store(output, '.s');
+    },
+  }));
+  const linking = { session, linkArgs: sources.flatMap(({ reproducer, args }) => linkArgsOf(reproducer, args)) };
+  const parts = await openParts(files, linking);
+  const hasMain = sources.some(({ reproducer }) => definesMain(reproducer.content.toString()));
+  const link = hasMain ? (args: string[]) => linkAssemblies(args, context) : undefined;
+  return chainOfParts(parts, { ...linking, linked: parts, link });
+}

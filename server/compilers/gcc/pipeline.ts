@@ -17,6 +17,7 @@ export class Pipeline {
     /** With those that are off. */
     readonly passes: readonly PassInstance[],
     flags: readonly string[],
+    private readonly firstId = 0,
   ) {
     const running = passes.filter(({ on }) => on);
     const positions = flags.map((flag) => {
@@ -25,7 +26,7 @@ export class Pipeline {
       return { flag, last };
     });
     const add = (kind: GccStep['kind'], name: string, text: string, nesting: string[]) =>
-      this.steps.push({ id: this.steps.length, kind, name, text, nesting });
+      this.steps.push({ id: firstId + this.steps.length, kind, name, text, nesting });
     const addFlagsAfter = (pass: PassInstance | undefined) => {
       const nesting = pass?.nesting ?? [];
       for (const { flag } of positions.filter(({ last }) => last === pass)) add('flag', flag, flag, nesting);
@@ -39,7 +40,7 @@ export class Pipeline {
     }
   }
 
-  static async read(cc1: Cc1): Promise<Pipeline> {
+  static async read(cc1: Cc1, firstId = 0): Promise<Pipeline> {
     const askForHelp = cc1.command('', ['--help=optimizers']);
     const [list, help] = await Promise.all([
       cc1.run(cc1.command('', ['-fdump-passes'])),
@@ -49,7 +50,11 @@ export class Pipeline {
     const passes = parsePassList(list.process.stderr);
     const { reproducer, session } = cc1.context;
     if (list.output === undefined || !passes.length) throw refusal('gcc', reproducer.name, list, session);
-    return new Pipeline(passes, flagsInForce(help.process.stdout.toString()));
+    return new Pipeline(passes, flagsInForce(help.process.stdout.toString()), firstId);
+  }
+
+  step(id: number): GccStep {
+    return this.steps[id - this.firstId]!;
   }
 
   /** The pass steps that a flag governs, or the pass step itself. */

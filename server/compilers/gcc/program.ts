@@ -1,8 +1,9 @@
 import { findProgram } from '../../process/find-program';
 import { succeeded } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
+import type { Reproducer } from '../../reproducer/types';
 import type { Program } from '../types';
-import { Cc1, driverOf, storeSource, type Context } from './cc1';
+import { Cc1, driverOf, type Context } from './cc1';
 
 // Compiling a large program with sanitizers takes longer than any trial.
 const buildPatience = 6;
@@ -20,36 +21,48 @@ export function unoptimised(flags: readonly string[]): string[] {
   return [...flags.filter((flag) => !/^-(O|f(tree|ipa|enable|disable|dbg-cnt)-?)/.test(flag)), '-O0'];
 }
 
+export const isLto = (flag: string) => /^-flto(=.*)?$/.test(flag);
+
+/** With -flto, cc1 stops before it optimises. */
+export const withoutLto = (flags: readonly string[]) => flags.filter((flag) => !isLto(flag));
+
+export const referenceFlags = (flags: readonly string[], { session }: Context) =>
+  withoutLto(session.judging.reference ?? unoptimised(flags));
+
+/** What linking a source needs. */
+export function linkArgsOf({ language }: Reproducer, flags: readonly string[]): string[] {
+  return [...flags.filter((flag) => linkFlag.test(flag)), ...(/^(cpp|ii)$/.test(language) ? ['-lstdc++'] : [])];
+}
+
+/** An executable in the scratch folder. Undefined where it does not link. */
+export async function linkAssemblies(args: readonly string[], context: Context): Promise<string | undefined> {
+  const { session } = context;
+  const executable = session.scratch.freshPath('.exe');
+  const result = await session.runner.run({
+    file: linkingDriver(context),
+    // Code that is not position-independent links only so, and all other code does too.
+    args: ['-no-pie', '-fno-use-linker-plugin', ...args, '-lm', '-w', '-o', executable],
+    cwd: session.scratch.directory,
+    limits: { seconds: session.timeoutSeconds * buildPatience },
+  });
+  return succeeded(result) ? executable : undefined;
+}
+
 /** Builds executables from the assembly of trials, and the references to compare them with. */
 export function programOf(source: string, flags: readonly string[], context: Context): Program {
-  const { session, reproducer } = context;
-  const build = async (args: readonly string[]) => {
-    const executable = session.scratch.freshPath('.exe');
-    const libraries = [...(/^(cpp|ii)$/.test(reproducer.language) ? ['-lstdc++'] : []), '-lm'];
-    const result = await session.runner.run({
-      file: linkingDriver(context),
-      args: [...args, ...flags.filter((flag) => linkFlag.test(flag)), ...libraries, '-w', '-o', executable],
-      cwd: session.scratch.directory,
-      limits: { seconds: session.timeoutSeconds * buildPatience },
-    });
-    return succeeded(result) ? executable : undefined;
+  const { session, reproducer, linkedWith } = context;
+  const link = async (assembly: string) => {
+    const rest = (await linkedWith?.()) ?? linkArgsOf(reproducer, flags);
+    return linkAssemblies([session.scratch.store(assembly, '.s'), ...rest], context);
   };
-  // Code that is not position-independent links only so, and all other code does too.
-  const link = (assembly: string) =>
-    build(['-no-pie', '-fno-use-linker-plugin', session.scratch.store(assembly, '.s')]);
 
   let referenceCompiler: Promise<Cc1> | undefined;
   return {
     link,
     async reference(input = source) {
-      const cc1 = await (referenceCompiler ??= Cc1.open(session.judging.reference ?? unoptimised(flags), context));
+      const cc1 = await (referenceCompiler ??= Cc1.open(referenceFlags(flags, context), context));
       const { output } = await cc1.run(cc1.command(input, []));
       return output === undefined ? undefined : link(output);
-    },
-    sanitized() {
-      const includes = reproducer.directory === undefined ? [] : ['-iquote', reproducer.directory];
-      const path = storeSource(source, context);
-      return build([...unoptimised(flags), ...includes, '-fsanitize=address,undefined', path]);
     },
   };
 }

@@ -69,7 +69,7 @@ export class GccStage implements Measurable {
   }
 
   stepDiff(step: number, steps: readonly number[]): Promise<StepDiff> {
-    return diffOfStep(this, this.setup.pipeline.steps[step]!, steps);
+    return diffOfStep(this, this.setup.pipeline.step(step), steps);
   }
 
   async counters(): Promise<EventLimit[]> {

@@ -22,5 +22,32 @@ export function stageFlags(args: readonly string[]) {
 /** The same command without optimisation. */
 export function unoptimised(args: readonly string[]): string[] {
   const isLlvmFlag = (index: number) => args[index]!.startsWith('-mllvm') || args[index - 1] === '-mllvm';
-  return [...args.filter((arg, index) => !/^-O/.test(arg) && !isLlvmFlag(index)), '-O0'];
+  return withoutLto([...args.filter((arg, index) => !/^-O/.test(arg) && !isLlvmFlag(index)), '-O0']);
+}
+
+export type LtoMode = 'full' | 'thin';
+
+export function ltoModeOf(args: readonly string[]): LtoMode | undefined {
+  const flag = args.findLast((arg) => /^-(flto(=.*)?|fno-lto)$/.test(arg)) ?? '-fno-lto';
+  return flag === '-fno-lto' ? undefined : flag === '-flto=thin' ? 'thin' : 'full';
+}
+
+/** The same command for a file that is compiled on its own. */
+export const withoutLto = (args: readonly string[]) =>
+  args.filter(
+    (arg) => !/^-f(lto\b.*|whole-program-vtables|virtual-function-elimination|(fat|unified)-lto.*)$/.test(arg),
+  );
+
+/** What the linker's passes run under, as the flags of a compile. The driver hands on its level, but no `-mllvm`. */
+export function linkTimeFlags(args: readonly string[]): string[] {
+  const linker = args.flatMap((arg, index) =>
+    arg.startsWith('-Wl,') ? arg.split(',').slice(1) : args[index - 1] === '-Xlinker' ? [arg] : [],
+  );
+  const ownLevel = linker.findLast((arg) => /^--?(lto-|plugin-opt=)O[0-3]$/.test(arg))?.at(-1);
+  const level = args.some((arg) => arg.startsWith('-O')) ? stageFlags(args).llc[0]! : '-O2';
+  const llvm = linker.flatMap((arg, index) =>
+    /^--?mllvm$/.test(linker[index - 1] ?? '') ? arg : (/^--?(?:mllvm|plugin-opt)=(-.*)/s.exec(arg)?.[1] ?? []),
+  );
+  const placement = args.filter((arg) => /^-(fno-pi[ce]|no-pie)$/i.test(arg));
+  return [ownLevel ? `-O${ownLevel}` : level, ...placement, ...llvm.map((flag) => `-mllvm=${flag}`)];
 }

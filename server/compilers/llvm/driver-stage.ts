@@ -3,7 +3,7 @@ import type { StepDiff } from '../../protocol/operations';
 import type { Reproducer } from '../../reproducer/types';
 import type { Toolchain } from '../../toolchain/types';
 import type { Compiled, Program, StepInfo, Stage, Variant } from '../types';
-import { stageFlags, unoptimised } from './clang-flags';
+import { stageFlags, unoptimised, withoutLto } from './clang-flags';
 import { buildExecutable, linkAssembly } from './link';
 import { asComment } from './opt-stage';
 import { LlvmTool, type Context } from './tools';
@@ -40,7 +40,7 @@ export class ClangCommand {
   program(link: (output: string) => Promise<string | undefined>): Program {
     const { context, linkFlags } = this;
     const reference = async () => {
-      const args = context.session.judging.reference ?? unoptimised(this.args);
+      const args = withoutLto(context.session.judging.reference ?? unoptimised(this.args));
       const cc1 = this.isFrontEndOnly && args[0] !== '-cc1' ? ['-cc1'] : [];
       const { output } = await this.clang.run(this.command([], [...cc1, ...args]));
       return output === undefined
@@ -53,7 +53,7 @@ export class ClangCommand {
     return { link, reference, sanitized: this.isFrontEndOnly ? undefined : sanitized };
   }
 
-  private source(): string[] {
+  source(): string[] {
     const { content, language, directory } = this.reproducer;
     const includes = directory === undefined ? [] : ['-iquote', directory];
     return [...includes, this.context.session.scratch.store(content, `.${language}`)];
@@ -72,8 +72,9 @@ export class DriverStage implements Stage {
     private readonly clang: ClangCommand,
     readonly part: 'front end' | 'clang',
     hasMain: boolean,
+    id = 0,
   ) {
-    this.steps = [{ id: 0, name: part, text: 'clang', nesting: [], required: true }];
+    this.steps = [{ id, name: part, text: 'clang', nesting: [], required: true }];
     this.input = clang.reproducer.content.toString();
     this.assertions = clang.clang.tool.assertions;
     if (hasMain) this.program = clang.program((assembly) => linkAssembly(assembly, clang.linkFlags, clang.context));
@@ -97,6 +98,6 @@ export class DriverStage implements Stage {
   async withToolchain(toolchain: Toolchain): Promise<Stage> {
     const { reproducer, args, context } = this.clang;
     const command = await ClangCommand.open(reproducer, args, { ...context, toolchain });
-    return new DriverStage(command, this.part, this.program !== undefined);
+    return new DriverStage(command, this.part, this.program !== undefined, this.steps[0]!.id);
   }
 }

@@ -2,7 +2,7 @@ import type { StepInfo } from '../types';
 import type { PipelineNode } from './pipeline';
 
 // Under -debug-pass-manager, opt names each pass by its class, which does not tell two instances apart. So passes that
-// do nothing spell out each step's id before it, in binary. One of them also caches an analysis that no pass preserves,
+// do nothing spell out each step's place before it, in binary. One of them also caches an analysis that no pass preserves,
 // and its invalidation shows that the step changed the IR.
 
 const unitsOfManagers: Record<string, string> = {
@@ -15,17 +15,17 @@ const unitsOfManagers: Record<string, string> = {
 const unitOf = ({ nesting }: StepInfo) => nesting.flatMap((name) => unitsOfManagers[name] ?? []).at(-1) ?? 'module';
 
 /** With a leading 1, which caches the analysis. */
-const bitsOf = (id: number, steps: readonly StepInfo[]) => (2 ** steps.length.toString(2).length + id).toString(2);
+const bitsOf = (at: number, steps: readonly StepInfo[]) => (2 ** steps.length.toString(2).length + at).toString(2);
 
-/** The pipeline of these steps, with each one's id spelt out before it. */
+/** The pipeline of these steps, with each one's place spelt out before it. */
 export function withMarkers(pipeline: PipelineNode[], steps: readonly StepInfo[]): PipelineNode[] {
-  let nextId = 0;
+  let position = 0;
   const mark = (nodes: PipelineNode[]): PipelineNode[] =>
     nodes.flatMap((node) => {
       if (node.children) return { ...node, children: mark(node.children) };
-      const step = steps[nextId++]!;
+      const step = steps[position]!;
       const [zero, one] = [`no-op-${unitOf(step)}`, `require<no-op-${unitOf(step)}>`];
-      return [...[...bitsOf(step.id, steps)].map((bit) => ({ text: bit === '1' ? one : zero })), node];
+      return [...[...bitsOf(position++, steps)].map((bit) => ({ text: bit === '1' ? one : zero })), node];
     });
   return mark(pipeline);
 }

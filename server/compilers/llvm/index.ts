@@ -1,15 +1,21 @@
+import { isMir } from '../../ir/mir';
 import { irText } from '../../ir/text';
 import type { Reproducer } from '../../reproducer/types';
 import { singleStage } from '../chain';
+import { sourcesOf, type Source } from '../parts';
 import { refusal } from '../refusal';
-import type { Chain, Compiler, Stage } from '../types';
-import { openClang } from './clang-chain';
+import type { Chain, Compiler } from '../types';
+import { openClang, openOptimiser } from './clang-chain';
+import { ltoModeOf } from './clang-flags';
+import { linkTimeModeOf, openProgram } from './clang-program';
 import { ClangCommand } from './driver-stage';
-import { linkFlagsForIr } from './link';
-import { LlcStage, setUpLlc } from './llc-stage';
-import { OptStage } from './opt-stage';
-import { resolveSequence, type PassSequence } from './pass-sequence';
+import { openOpt, setUpLlcCommand } from './ir-commands';
+import { LlcStage } from './llc-stage';
+import { refuseFaultyMir } from './mir';
+import { openPipe } from './pipe';
 import { LlvmTool, withoutFileNames, type Context } from './tools';
+
+const withoutLink = 'The command with -flto does not link, so only its pre-link passes run, and no link-time ones.';
 
 export const llvm: Compiler = {
   family: 'llvm',
@@ -22,11 +28,14 @@ export const llvm: Compiler = {
 
   async open(reproducer, args, toolchain, session) {
     const context = { toolchain, session };
-    if (reproducer.compiler === 'clang') {
-      return openClang(await ClangCommand.open(reproducer, args, context));
-    }
-    const ir = await textualIr(reproducer, context);
-    return reproducer.compiler === 'llc' ? singleStage(await openLlc(ir, args, context)) : openOpt(ir, args, context);
+    const sources = sourcesOf(reproducer, args);
+    const [first] = sources as [Source];
+    const isClang = reproducer.compiler === 'clang';
+    const links = isClang && (sources.length > 1 || linkTimeModeOf(first));
+    const chain = await (links ? openProgram(sources, openSource, context) : openSource(first, 0, context));
+    if (isClang && ltoModeOf(args) && !linkTimeModeOf(first)) return { ...chain, notes: [withoutLink] };
+    const piped = reproducer.laterStages?.some((later) => later.compiler === 'clang' && ltoModeOf(later.args));
+    return piped ? { ...chain, leftOut: '-flto is left out of a clang that reads piped IR.' } : chain;
   },
 
   async preprocess(reproducer, args, toolchain, session) {
@@ -44,28 +53,21 @@ async function textualIr({ language, content, name }: Reproducer, context: Conte
   return printed.output;
 }
 
-async function openOpt(ir: string, args: string[], context: Context): Promise<Chain> {
-  const { scratch, judging } = context.session;
-  const opt = await LlvmTool.open('opt', context);
-  const { sequence, flags, unexpanded, note } = await resolveSequence(opt, args, scratch.store(ir, '.ll'));
-  const { reference } = judging;
-  const referenceIr =
-    reference &&
-    (async (input: string) => (await opt.run(opt.command([...reference, '-S', scratch.store(input, '.ll')]))).output);
-  const setup = { ...context, opt, flags, linkFlags: linkFlagsForIr(ir, flags), referenceIr };
-  const running = (sequence: PassSequence) => ({
-    ...singleStage(new OptStage({ ...setup, sequence }, ir)),
-    notes: note ? [note] : [],
-  });
-  return { ...running(sequence), literal: unexpanded && (() => running(unexpanded)) };
+/** One source under its command, and those that take its output. */
+async function openSource({ reproducer, args }: Source, firstId: number, context: Context): Promise<Chain> {
+  const isPiped = !!reproducer.laterStages?.length;
+  if (reproducer.compiler === 'clang') {
+    const clang = await ClangCommand.open(reproducer, args, context);
+    if (!isPiped) return openClang(clang, firstId);
+    return openPipe(await openOptimiser(clang, firstId), reproducer, args, clang, firstId, context);
+  }
+  const input = await textualIr(reproducer, context);
+  const chain = await (reproducer.compiler === 'llc' ? openLlc : openOpt)(input, args, context, reproducer.name);
+  return isPiped ? openPipe(chain.first, reproducer, args, undefined, firstId, context) : chain;
 }
 
-async function openLlc(ir: string, flags: string[], context: Context): Promise<Stage> {
-  const llc = await LlvmTool.open('llc', context);
-  const referenceFlags = context.session.judging.reference ?? [
-    ...flags.filter((flag) => !/^--?O=?\d$/.test(flag)),
-    '-O0',
-  ];
-  const linkFlags = linkFlagsForIr(ir, flags);
-  return new LlcStage(await setUpLlc({ ...context, llc, flags, linkFlags, referenceFlags }, ir, 0), ir);
+async function openLlc(input: string, flags: string[], context: Context, name: string): Promise<Chain> {
+  const stage = new LlcStage(await setUpLlcCommand(input, flags, 0, context, context.session.judging.reference), input);
+  if (isMir(input)) await refuseFaultyMir(stage, name);
+  return singleStage(stage);
 }

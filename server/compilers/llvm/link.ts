@@ -4,20 +4,35 @@ import { LlvmTool, type Context } from './tools';
 import { hostArchitecture, tripleOf } from './versions/targets';
 
 // Linking is the slow part of a trial, and compiling a large program with sanitizers the slowest.
-const buildPatience = 6;
+export const buildPatience = 6;
+
+/** Has clang link with lld. Empty where there is none. */
+export function lldFlags({ toolchain }: Context): string[] {
+  const lld = toolchain.tools['ld.lld']?.path ?? findProgram('ld.lld');
+  return lld ? [`--ld-path=${lld}`] : [];
+}
 
 /** Has clang build an executable in the scratch folder. Undefined when it cannot. */
 export async function buildExecutable(args: readonly string[], context: Context): Promise<string | undefined> {
-  const { toolchain, session } = context;
+  const { session } = context;
   const clang = await LlvmTool.open('clang', context);
   const executable = session.scratch.freshPath('.exe');
-  const lld = toolchain.tools['ld.lld']?.path ?? findProgram('ld.lld');
-  const linker = lld ? [`--ld-path=${lld}`] : [];
   const command = clang.command(
-    [...linker, ...args, '-w', '-lm', '-o', executable],
+    [...lldFlags(context), ...args, ...((await context.linkedWith?.()) ?? []), '-w', '-lm', '-o', executable],
     session.timeoutSeconds * buildPatience,
   );
   return succeeded((await clang.run(command)).process) ? executable : undefined;
+}
+
+/** Has clang make an object in the scratch folder. Undefined when it cannot. */
+export async function compileObject(args: readonly string[], context: Context): Promise<string | undefined> {
+  const { scratch, timeoutSeconds } = context.session;
+  const clang = await LlvmTool.open('clang', context);
+  const object = scratch.freshPath('.o');
+  const flags = [...args, '-fno-crash-diagnostics', '-w', '-c', '-o', object];
+  return succeeded((await clang.run(clang.command(flags, timeoutSeconds * buildPatience))).process)
+    ? object
+    : undefined;
 }
 
 export function linkAssembly(assembly: string, linkFlags: readonly string[], context: Context) {

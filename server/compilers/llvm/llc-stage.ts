@@ -4,8 +4,10 @@ import type { Toolchain } from '../../toolchain/types';
 import type { Compiled, Measurable, Program, Variant } from '../types';
 import { isInstructionSelection, listCodegenSteps, stopsBisection, type CodegenStep } from './codegen-steps';
 import { countersFor, eventLimitFlags, passRunCounter, passRuns } from './counters';
+import { irIn, isMir } from '../../ir/mir';
 import { definesMain, tripleIn } from '../../ir/text';
 import { linkAssembly } from './link';
+import { mirWitnesses, sampleAtStart, stepsOfNamedPasses, withNamedPasses, writesMir } from './mir';
 import { librariesOfPasses, libraryOfCrash, missingCode, stepsOutsideMap } from './missing-code';
 import { asComment } from './opt-stage';
 import { targetTests } from './regression-tests';
@@ -28,15 +30,18 @@ export async function setUpLlc(setup: Omit<LlcSetup, 'allSteps'>, ir: string, fi
   const triple = tripleIn(ir) ? `target triple = "${tripleIn(ir)}"` : '';
   const path = setup.session.scratch.store(triple + sampleFunction, '.ll');
   const target = targetOf(architectureOf(ir, setup.flags));
-  return { ...setup, allSteps: await listCodegenSteps({ ...setup, path, target }, firstId) };
+  const named = stepsOfNamedPasses(setup.flags, firstId);
+  if (named) return { ...setup, allSteps: named };
+  const sample = await sampleAtStart({ ...setup, path, target }, (mir) => setup.session.scratch.store(mir, '.mir'));
+  return { ...setup, allSteps: await listCodegenSteps(sample, firstId) };
 }
 
-/** IR under `llc`. Only passes that a flag can skip are left out. */
+/** IR or MIR under `llc`. Only passes that a flag can skip, or that the command names, are left out. */
 export class LlcStage implements Measurable {
-  readonly outputExtension = '.s';
+  readonly outputExtension: string;
   readonly mutators = backEndMutators;
   readonly layer = backEndLayer;
-  readonly witnesses = irWitnesses;
+  readonly witnesses: Measurable['witnesses'];
   readonly probe: Measurable['probe'];
   readonly assertions: boolean;
   readonly program?: Program;
@@ -49,6 +54,8 @@ export class LlcStage implements Measurable {
     private readonly guilty?: CodegenStep,
   ) {
     const { llc, linkFlags, referenceFlags } = setup;
+    this.outputExtension = writesMir(setup.flags) ? '.mir' : '.s';
+    this.witnesses = isMir(input) ? mirWitnesses : irWitnesses;
     this.probe = llc.probe;
     this.assertions = llc.tool.assertions;
     const link = (assembly: string) => linkAssembly(assembly, [...linkFlags, ...placement(setup.flags)], setup);
@@ -58,7 +65,7 @@ export class LlcStage implements Measurable {
         ? undefined
         : linkAssembly(output, [...linkFlags, ...placement(referenceFlags)], setup);
     };
-    if (definesMain(input)) this.program = { link, reference };
+    if (!writesMir(setup.flags) && (definesMain(irIn(input)) || setup.linkedWith)) this.program = { link, reference };
   }
 
   get howToInstrument(): string {
@@ -66,7 +73,7 @@ export class LlcStage implements Measurable {
   }
 
   private get target(): string | undefined {
-    return targetOf(architectureOf(this.input, this.setup.flags));
+    return targetOf(architectureOf(irIn(this.input), this.setup.flags));
   }
 
   async withToolchain(toolchain: Toolchain): Promise<LlcStage> {
@@ -75,8 +82,10 @@ export class LlcStage implements Measurable {
   }
 
   command(variant: Variant): Command {
-    const { llc, flags, allSteps } = this.setup;
+    const { llc, allSteps } = this.setup;
     const running = new Set(variant.steps ?? this.steps.map(({ id }) => id));
+    const places = allSteps.flatMap(({ id }, place) => (running.has(id) ? [place] : []));
+    const flags = allSteps.length > 0 ? withNamedPasses(this.setup.flags, places) : this.setup.flags;
     const isBisecting = variant.eventLimit?.counter === passRunCounter;
     const skipping = allSteps
       .flatMap(({ id, skipFlags = [] }) => (running.has(id) ? [] : skipFlags))
@@ -116,7 +125,7 @@ export class LlcStage implements Measurable {
   regressionTests() {
     const { llc, flags, toolchain } = this.setup;
     const { sourceRoot } = toolchain;
-    return sourceRoot ? targetTests(architectureOf(this.input, flags), llc, sourceRoot) : undefined;
+    return sourceRoot ? targetTests(architectureOf(irIn(this.input), flags), llc, sourceRoot) : undefined;
   }
 
   /** Every pass of the code generator asks the target, so both are needed whichever is at fault. */
@@ -148,7 +157,7 @@ export class LlcStage implements Measurable {
   }
 
   private inputPath({ input = this.input }: Variant): string {
-    return this.setup.session.scratch.store(input, '.ll');
+    return this.setup.session.scratch.store(input, isMir(input) ? '.mir' : '.ll');
   }
 }
 

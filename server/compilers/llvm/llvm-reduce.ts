@@ -2,9 +2,11 @@ import { memoByText } from '../../storage/memo';
 import { describeEnd, Runner, succeeded } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import type { Toolchain } from '../../toolchain/types';
+import { irIn, isMir } from '../../ir/mir';
 import { countLines, withoutOrigin } from '../../ir/text';
 import { openTestBridge } from './test-bridge';
 import type { Context } from './tools';
+import { architectureOf, tripleOf } from './versions/targets';
 
 /** One run of llvm-reduce gets as long as this many compiles may take. */
 const timeoutsPerReduction = 12;
@@ -19,10 +21,21 @@ export function findLlvmReduce({ id, tools }: Toolchain): string {
 type StillFails = (ir: string) => Promise<boolean>;
 
 /** The smallest IR that llvm-reduce finds to be still failing, before it ends or its time does. */
-export async function reduceFully(ir: string, stillFails: StillFails, context: Context): Promise<string> {
+export async function reduceFully(
+  ir: string,
+  stillFails: StillFails,
+  context: Context,
+  args: readonly string[] = [],
+): Promise<string> {
   // That pass runs the optimiser inside llvm-reduce, where the bug would strike too.
   const skipped = (await deltaPasses(context)).has('ir-passes') ? ['--skip-delta-passes=ir-passes'] : [];
-  const { best, result } = await runLlvmReduce(ir, stillFails, skipped, Infinity, context);
+  const { best, result } = await runLlvmReduce(
+    ir,
+    stillFails,
+    isMir(ir) ? flagsForMir(ir, args) : skipped,
+    Infinity,
+    context,
+  );
   const { notes, host } = context.session;
   if (result?.stopped === 'time') {
     notes.add(`llvm-reduce was stopped after ${secondsFor(context)} s. Reduce the result again, or raise --timeout.`);
@@ -31,6 +44,14 @@ export async function reduceFully(ir: string, stillFails: StillFails, context: C
     notes.add(`llvm-reduce ${describeEnd(result)} before it was done, so the IR may not be minimal.`);
   }
   return best;
+}
+
+/** MIR can only be read for a target, which the command's `args` may name. */
+function flagsForMir(mir: string, args: readonly string[]): string[] {
+  const ir = irIn(mir);
+  const processor = /(?:^| )--?(mcpu|mattr)[= ](\S+)/g;
+  const given = [...args.join(' ').matchAll(processor)].map(([, name, value]) => `-${name}=${value}`);
+  return ['-x=mir', `-mtriple=${tripleOf(ir, args) ?? architectureOf(ir, args)}`, ...given];
 }
 
 /** Those that take out the most code for each trial. */
@@ -63,6 +84,7 @@ async function runLlvmReduce(ir: string, stillFails: StillFails, flags: string[]
   const { toolchain, session } = context;
   const { scratch, host } = session;
   const stop = new AbortController();
+  const extension = isMir(ir) ? '.mir' : '.ll';
   let best = ir;
   let tried = 0;
   const memo = memoByText<boolean>();
@@ -87,7 +109,7 @@ async function runLlvmReduce(ir: string, stillFails: StillFails, flags: string[]
         file: findLlvmReduce(toolchain),
         args: [
           ...[`--test=${test}`, ...testArgs.map((arg) => `--test-arg=${arg}`), ...flags],
-          ...['-o', scratch.freshPath('.ll'), scratch.store(ir, '.ll')],
+          ...['-o', scratch.freshPath(extension), scratch.store(ir, extension)],
         ],
         cwd: scratch.directory,
         env: { LLVM_DISABLE_SYMBOLIZATION: '1' },

@@ -52,7 +52,7 @@ export class OptStage implements Measurable {
       const correct = setup.referenceIr ? await setup.referenceIr(ir) : ir;
       return correct === undefined ? undefined : link(correct);
     };
-    if (definesMain(input)) this.program = { link, reference };
+    if (definesMain(input) || setup.linkedWith) this.program = { link, reference };
   }
 
   get assertions(): boolean {

@@ -23,6 +23,15 @@ export function pipelineSequence(pipeline: PipelineNode[]): PassSequence {
   };
 }
 
+/** For a stage that follows others on the timeline. */
+export function numberedFrom(firstId: number, { steps, pipeline, flags }: PassSequence): PassSequence {
+  return {
+    steps: steps.map((step) => ({ ...step, id: step.id + firstId })),
+    pipeline,
+    flags: (ids) => flags(ids.map((id) => id - firstId).filter((id) => id >= 0 && id < steps.length)),
+  };
+}
+
 function legacySequence(names: string[]): PassSequence {
   return {
     steps: names.map((name, id) => ({ id, name, text: `-${name}`, nesting: [] })),

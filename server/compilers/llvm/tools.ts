@@ -5,12 +5,14 @@ import { succeeded, type Command } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import type { Tool, Toolchain } from '../../toolchain/types';
 import { runVariant } from '../run-variant';
-import type { Compiled, Variant } from '../types';
+import type { Compiled, LinkedWith, Variant } from '../types';
 import { readCrash } from './crash';
 
 export interface Context {
   toolchain: Toolchain;
   session: Session;
+  /** Present when the code at hand is one file of a program. */
+  linkedWith?: LinkedWith;
 }
 
 /** One of the toolchain's programs, run as a trial: under limits, and through its probe if it has one. */
@@ -62,7 +64,7 @@ export class LlvmTool {
 /** Without the lines that name the input file, equal code gives equal text. */
 export function withoutFileNames(compiled: Compiled, inputPath: string): Compiled {
   const inputName = inputPath.slice(inputPath.lastIndexOf('/') + 1);
-  const output = compiled.output?.replace(/^(; ModuleID = |source_filename = |\t\.file\t).*\n/gm, (line) =>
+  const output = compiled.output?.replace(/^( *; ModuleID = | *source_filename = |\t\.file\t).*\n/gm, (line) =>
     line.includes(inputName) ? '' : line,
   );
   return { ...compiled, output };

@@ -27,7 +27,7 @@ export async function focusInGcc(whole: GccStage, flags: Pruned, judge: Judge): 
 
   const shownIn = await passAtFailure(found);
   const guiltyPass = (checked ?? found).causal.at(-1) ?? shownIn;
-  const causalFlags = flags.causal.map((id) => pipeline.steps[id]!);
+  const causalFlags = flags.causal.map((id) => pipeline.step(id));
   const ownFlags = causalFlags.filter((flag) => pipeline.passesOf(flag).some(({ id }) => id === guiltyPass?.id));
   const guilty = guiltyPass ? [guiltyPass, ...ownFlags] : causalFlags.slice(-1);
 

@@ -2,6 +2,7 @@ import { isCalled, isInstructionSelection } from '../../compilers/llvm/codegen-s
 import { passRunCounter } from '../../compilers/llvm/counters';
 import { runningPass } from '../../compilers/llvm/crash';
 import type { LlcStage } from '../../compilers/llvm/llc-stage';
+import { passBeforeVerifier } from '../../compilers/llvm/mir';
 import type { Judge } from '../../judges/judge';
 import { firstFailing } from '../../search/first-failing';
 import type { Focus, Pruned } from './types';
@@ -10,7 +11,7 @@ export async function focusInLlc(stage: LlcStage, { kept, causal }: Pruned, judg
   const remaining = stage.steps.filter(({ id, required }) => required || kept.includes(id));
   const blamed = await blamedPass(stage.narrowed(remaining), judge);
   const guilty =
-    remaining.find((step) => isCalled(step, blamed)) ??
+    remaining.find((step) => isCalled(step, blamed) && !/verif/.test(step.name)) ??
     remaining.findLast(({ id }) => causal.includes(id)) ??
     remaining.find(isInstructionSelection);
   return {
@@ -23,7 +24,10 @@ export async function focusInLlc(stage: LlcStage, { kept, causal }: Pruned, judg
 
 /** The pass that crashes, or the first whose optimisations bring the failure. */
 async function blamedPass(stage: LlcStage, judge: Judge): Promise<string | undefined> {
-  if (judge.kind === 'crash') return runningPass((await stage.compile({})).process.stderr);
+  if (judge.kind === 'crash') {
+    const { stderr } = (await stage.compile({})).process;
+    return passBeforeVerifier(stderr) ?? runningPass(stderr);
+  }
   const fails = async (count: number) =>
     (await judge.trial(stage, { eventLimit: { counter: passRunCounter, count } })).outcome === 'fail';
   const runs = await stage.passRuns();
