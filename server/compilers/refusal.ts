@@ -2,8 +2,18 @@ import type { Session } from '../session';
 import { FaultlineError } from '../protocol/errors';
 import type { Compiled } from './types';
 
-/** The error for a tool that ended with a complaint about its input or flags. */
-export function refusal(first: string, source: string, { process, ran }: Compiled, session: Session): FaultlineError {
+/** A tool ended with a complaint about its input or flags. */
+export class Refusal extends FaultlineError {
+  constructor(
+    message: string,
+    /** What the tool printed, from its first error on. */
+    readonly complaint: string,
+  ) {
+    super('bad-input', message, 'edit-command');
+  }
+}
+
+export function refusal(first: string, source: string, { process, ran }: Compiled, session: Session): Refusal {
   const [tool, name] = [ran?.tool ?? first, ran?.on ?? source];
   const { directory } = session.scratch;
   const lines = process.stderr
@@ -13,10 +23,10 @@ export function refusal(first: string, source: string, { process, ran }: Compile
     .replace(/^\S*\/[\w-]+: (?=\S)/gm, '')
     .trim()
     .split('\n');
-  const firstError = Math.max(0, lines.findIndex((line) => /\berror\b/.test(line))); // prettier-ignore
+  const firstError = Math.max(0, lines.findIndex((line) => /\berror\b(?!: input module is broken)/.test(line))); // prettier-ignore
   const shown = lines.slice(firstError, firstError + 6).map((line) => line.slice(0, 300));
   const message = `${tool} refuses ${name} or its flags. Correct them, or choose a toolchain of the right version.`;
-  return new FaultlineError('bad-input', [message, ...shown].join('\n'), 'edit-command');
+  return new Refusal([message, ...shown].join('\n'), lines.slice(firstError, firstError + 100).join('\n'));
 }
 
 export function isRefusal({ output, crash, process }: Compiled): boolean {

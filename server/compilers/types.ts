@@ -180,6 +180,8 @@ export interface Compiler {
   readonly names: readonly CompilerName[];
   /** What to try, in order, when a reproducer names no flags. */
   usualFlags(reproducer: Reproducer): string[][];
+  /** What to try before those: the passes that the reproducer's leads name. */
+  namedFlags?(reproducer: Reproducer, toolchain: Toolchain, session: Session): Promise<string[][]>;
   /** Throws a `bad-input` error when the source does not parse or a flag is unknown. */
   open(reproducer: Reproducer, args: string[], toolchain: Toolchain, session: Session): Promise<Chain>;
   /** C or C++ after the preprocessor, with its line markers. */

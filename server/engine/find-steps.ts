@@ -7,7 +7,7 @@ import { pruneFromTail } from '../search/tail-pruning';
 import { focusOn } from './focus';
 import type { Focus } from './focus/types';
 import { partAtFault } from './part-at-fault';
-import type { Reproduction } from './reproduce';
+import type { Reproduction } from './attempt';
 import type { Session } from '../session';
 import { stageAtFault } from './stage-at-fault';
 import { StepTrials } from './step-trials';

@@ -3,7 +3,7 @@ import { detectWrongCode } from '../judges';
 import { FaultlineError } from '../protocol/errors';
 import type { Session } from '../session';
 import type { StepFinding } from './focus/types';
-import type { Reproduction } from './reproduce';
+import type { Reproduction } from './attempt';
 
 interface PartAtFault extends Reproduction {
   /** The steps of the files that the failure does not need. */

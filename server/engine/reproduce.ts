@@ -1,44 +1,39 @@
-import { openChain } from '../case/open';
 import { compilerNamed } from '../compilers';
-import { isRefusal, refusal } from '../compilers/refusal';
-import type { Chain, Compiled } from '../compilers/types';
 import { detectCompilerFailure, detectWrongCode } from '../judges';
-import type { Diagnosis, Judge } from '../judges/judge';
+import type { Diagnosis } from '../judges/judge';
 import { FaultlineError } from '../protocol/errors';
 import { joinWords } from '../protocol/shell-words';
 import type { Reproducer } from '../reproducer/types';
 import { resolveToolchain } from '../toolchain';
 import type { Toolchain } from '../toolchain/types';
 import type { Session } from '../session';
+import type { Attempt, Reproduction } from './attempt';
 import { differenceFromGiven, onlyAsGiven } from './as-given';
-
-/** One candidate under one set of flags, compiled once. */
-export interface Attempt {
-  reproducer: Reproducer;
-  args: string[];
-  toolchain: Toolchain;
-  chain: Chain;
-  compiled: Compiled;
-}
-
-export interface Reproduction extends Attempt {
-  judge: Judge;
-}
+import { attemptsOn } from './attempts';
+import { differenceFromClaim, isClaimed, unmetClaim } from './claims';
 
 /**
  * Tries each reading of the input until one fails: all of them for a crash or a hang first, and then for wrong code.
- * Where none does, the error says whether that is a verdict.
+ * The failure that the text reports is preferred. Where none fails, the error says whether that is a verdict.
  */
 export async function reproduce(candidates: Reproducer[], session: Session, given?: Toolchain): Promise<Reproduction> {
   session.host.progress({ stage: 'Reproducing the failure' });
   const attempts: Attempt[] = [];
   const errors: FaultlineError[] = [];
   const verdicts: { attempt: Attempt; diagnosis: Diagnosis }[] = [];
+  /** Why the likeliest reading may not have had its chance. */
+  const doubts: FaultlineError[] = [];
+  let unclaimed: Reproduction | undefined;
+  // Whoever names the toolchain is checking a fix, which must not turn a crash into wrong code.
+  const unmet = given ? undefined : unmetClaim(candidates[0]!.claim, session);
+  const detectOutput = unmet ? () => Promise.resolve(unmet) : detectWrongCode;
 
   const examine = async (attempt: Attempt, detect: typeof detectCompilerFailure) => {
     const diagnosis = await detect(attempt.chain.whole, attempt.compiled, session);
-    if (diagnosis && 'judge' in diagnosis) return confirm({ ...attempt, judge: diagnosis.judge }, candidates, session);
-    if (diagnosis) verdicts.push({ attempt, diagnosis });
+    const found = diagnosis && 'judge' in diagnosis && { ...attempt, judge: diagnosis.judge };
+    if (found && isClaimed(found)) return confirm(found, candidates, session);
+    if (found) unclaimed ??= found;
+    else if (diagnosis) verdicts.push({ attempt, diagnosis });
     return undefined;
   };
 
@@ -47,14 +42,15 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
     try {
       const toolchain =
         given ?? (await resolveToolchain({ id: session.options.toolchain, family: compiler.family }, session.host));
-      for (const args of reproducer.args ? [reproducer.args] : compiler.usualFlags(reproducer)) {
-        session.host.progress({ stage: 'Reproducing the failure', detail: joinWords([reproducer.compiler, ...args]) });
-        const chain = await openChain(reproducer, args, toolchain, session);
-        const attempt = { reproducer, args, toolchain, chain, compiled: await chain.whole.compile({}) };
-        if (isRefusal(attempt.compiled)) throw refusal(reproducer.compiler, reproducer.name, attempt.compiled, session);
+      for await (const attempt of attemptsOn(
+        reproducer,
+        toolchain,
+        session,
+        reproducer === candidates[0] ? doubts : [],
+      )) {
         const found = await examine(attempt, detectCompilerFailure);
         if (found) return found;
-        attempts.push(attempt);
+        if (attempt.compiled.output !== undefined) attempts.push(attempt);
       }
     } catch (error) {
       if (!(error instanceof FaultlineError)) throw error;
@@ -62,7 +58,7 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
     }
   }
   for (const attempt of attempts) {
-    const found = await examine(attempt, detectWrongCode);
+    const found = await examine(attempt, detectOutput);
     if (found) return found;
   }
   const judged = [...verdicts];
@@ -70,10 +66,15 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
     const chain = attempt.chain.literal?.();
     const literal = chain && { ...attempt, chain, compiled: await chain.whole.compile({}) };
     const found =
-      literal && ((await examine(literal, detectCompilerFailure)) ?? (await examine(literal, detectWrongCode)));
+      literal && ((await examine(literal, detectCompilerFailure)) ?? (await examine(literal, detectOutput)));
     if (found?.chain.whole.refinable) session.notes.add(onlyAsGiven);
     if (found) return found;
   }
+  if (unclaimed) {
+    session.notes.add(differenceFromClaim(unclaimed));
+    return confirm(unclaimed, candidates, session);
+  }
+  if (doubts[0] && !given) throw doubts[0];
   // An unstable failure says more than the verdicts on other candidates.
   const unstable = errors.find(({ kind }) => kind === 'cannot-judge');
   throw unstable ?? (judged.length > 0 ? noFailure(judged, session) : errors[0]);

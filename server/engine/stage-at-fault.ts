@@ -2,7 +2,7 @@ import { LlcStage } from '../compilers/llvm/llc-stage';
 import type { Stage } from '../compilers/types';
 import type { Judge } from '../judges/judge';
 import type { Session } from '../session';
-import type { Reproduction } from './reproduce';
+import type { Reproduction } from './attempt';
 
 /** The first stage of the chain whose output has the failure, on the input that the stages before it give. */
 export async function stageAtFault({ chain, judge, compiled }: Reproduction, session: Session): Promise<Stage> {

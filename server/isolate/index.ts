@@ -13,7 +13,8 @@ import { finalLengths, passingLengths } from '../ranking/types';
 import { findSteps, type FoundSteps } from '../engine/find-steps';
 import { noteMissingHeat } from './missing-heat';
 import { ReportDraft } from './report-draft';
-import { reproduce, type Reproduction } from '../engine/reproduce';
+import type { Reproduction } from '../engine/attempt';
+import { reproduce } from '../engine/reproduce';
 import { withSession, type Session } from '../session';
 
 const hangSamples = 8;

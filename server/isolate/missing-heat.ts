@@ -1,6 +1,6 @@
 import { isMeasurable } from '../compilers/types';
 import type { FoundSteps } from '../engine/find-steps';
-import type { Reproduction } from '../engine/reproduce';
+import type { Reproduction } from '../engine/attempt';
 import type { MissingCode } from '../protocol/report';
 import type { Session } from '../session';
 import type { ReportDraft } from './report-draft';

@@ -4,7 +4,7 @@ import type { Verdict } from '../judges/judge';
 import { schemaVersion, type MissingCode, type Report, type Step } from '../protocol/report';
 import type { Ranking } from '../ranking/types';
 import type { Decision } from '../search/step-search';
-import type { Reproduction } from '../engine/reproduce';
+import type { Reproduction } from '../engine/attempt';
 import type { Session } from '../session';
 import type { StepTrials } from '../engine/step-trials';
 

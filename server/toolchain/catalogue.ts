@@ -51,6 +51,13 @@ export async function findEntry(id: string, runner: Runner): Promise<Entry> {
   throw new FaultlineError('setup', `${problem} ${choices} faultline prepare.`, 'prepare');
 }
 
+/** The toolchains of a later release than this one, prepared ones first. None is rebuilt. */
+export async function newerToolchains({ family, version }: Toolchain, runner: Runner): Promise<Toolchain[]> {
+  return [...readManifests(), ...(await stockOf[family](runner))]
+    .filter((entry) => entry.family === family && parseInt(entry.version) > parseInt(version))
+    .map((entry) => ({ ...infoOf(entry, false), tools: entry.tools, notes: [] }));
+}
+
 export async function listToolchains(): Promise<ToolchainInfo[]> {
   const runner = uncancellable();
   const entries = await allEntries(runner);

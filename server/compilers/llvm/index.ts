@@ -12,6 +12,7 @@ import { ClangCommand } from './driver-stage';
 import { openOpt, setUpLlcCommand } from './ir-commands';
 import { LlcStage } from './llc-stage';
 import { refuseFaultyMir } from './mir';
+import { namedPassFlags } from './named-passes';
 import { openPipe } from './pipe';
 import { LlvmTool, withoutFileNames, type Context } from './tools';
 
@@ -24,6 +25,10 @@ export const llvm: Compiler = {
   usualFlags({ compiler }) {
     const levels = compiler === 'llc' ? ['-O2', '-O0', '-O1', '-O3'] : ['-O2', '-O3', '-O1', '-Os', '-Oz'];
     return levels.map((level) => [level]);
+  },
+
+  async namedFlags({ leads, content }, toolchain, session) {
+    return leads?.words.length ? namedPassFlags(leads, content.toString('latin1'), { toolchain, session }) : [];
   },
 
   async open(reproducer, args, toolchain, session) {

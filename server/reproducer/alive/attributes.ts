@@ -1,4 +1,4 @@
-import { splitOutside } from './operands';
+import { splitOutside } from '../../ir/brackets';
 
 const ofResult = /^(noundef|nonnull|noalias|zeroext|signext|(dereferenceable(_or_null)?|nofpclass|align)\(.*)$/;
 const ofFunction = /^(noreturn|nofree|willreturn|null_pointer_is_valid|allocsize\(.*)$/;

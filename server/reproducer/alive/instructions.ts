@@ -1,6 +1,7 @@
+import { splitOutside } from '../../ir/brackets';
 import { functionAttributes, parameterAttributes } from './attributes';
 import { intrinsicFor } from './intrinsics';
-import { isType, readOperand, spell, splitOutside, Untranslatable, type Operand } from './operands';
+import { isType, readOperand, spell, Untranslatable, type Operand } from './operands';
 
 /** What the instructions of one module need beside themselves. */
 export interface Scope {

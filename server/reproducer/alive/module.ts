@@ -1,6 +1,7 @@
+import { splitOutside } from '../../ir/brackets';
 import type { Line } from '../lines';
 import { argument, instruction, readSignature, type Scope } from './instructions';
-import { isType, readOperand, splitOutside, Untranslatable } from './operands';
+import { isType, readOperand, Untranslatable } from './operands';
 
 const longestLine = 10_000;
 const terminator = /^(ret|br|unreachable|\])/;

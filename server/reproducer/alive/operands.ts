@@ -1,3 +1,7 @@
+import { splitOutside } from '../../ir/brackets';
+import { isFloatName, portableFloat } from '../../ir/float-spelling';
+import type { FloatName } from '../../ir/model';
+
 /** Something that Alive2 prints has no spelling in IR. */
 export class Untranslatable extends Error {}
 
@@ -9,19 +13,6 @@ export interface Operand {
 }
 
 export const spell = ({ type, value }: Operand) => `${type} ${value}`;
-
-/** Splits at each separator that is outside all brackets. */
-export function splitOutside(text: string, separator: ',' | ' '): string[] {
-  const parts = [''];
-  let depth = 0;
-  for (const character of text) {
-    if ('([{<'.includes(character)) depth++;
-    else if (')]}>'.includes(character)) depth--;
-    if (character === separator && depth === 0) parts.push('');
-    else parts[parts.length - 1] += character;
-  }
-  return parts.map((part) => part.trim()).filter(Boolean);
-}
 
 export const isType = (word: string) => /^(i\d+|half|bfloat|float|double|fp128|ptr|void|[<[{].*)$/.test(word);
 
@@ -65,30 +56,15 @@ function constant(value: string, type: string): string {
     return `${type[0]}${elements.join(', ')}${type.at(-1)}`;
   }
   if (type === 'i1' && /^[01]$/.test(value)) return String(value === '1');
-  return /^(half|bfloat|float|double|fp128)$/.test(type) ? floatConstant(value, type) : value;
+  return isFloatName(type) ? floatConstant(value, type) : value;
 }
 
-const hex = (bits: bigint, digits: number) => bits.toString(16).toUpperCase().padStart(digits, '0');
-
-/** Alive2 gives decimals, or the bits in the type's own width. IR wants a `float` as the bits of a `double`. */
-function floatConstant(value: string, type: string): string {
-  if (/^0x[HRL]/.test(value)) return value;
-  if (type === 'fp128' && /^\d+$/.test(value)) {
-    return `0xL${hex(BigInt.asUintN(64, BigInt(value)), 16)}${hex(BigInt(value) >> 64n, 16)}`;
-  }
-  const bits = /^0x[\da-f]+$/i.test(value) ? BigInt(value) : undefined;
-  if (type === 'half' || type === 'bfloat') {
-    return bits === undefined ? value : `0x${type === 'half' ? 'H' : 'R'}${hex(bits, 4)}`;
-  }
-  if (bits !== undefined && value.length > 10) return `0x${hex(bits, 16)}`;
-  const buffer = Buffer.alloc(8);
-  if (bits !== undefined) buffer.writeUInt32BE(Number(bits));
-  const number = bits === undefined ? Number(value.replace(/inf$|oo$/, 'Infinity')) : buffer.readFloatBE();
-  if (Number.isNaN(number)) {
-    if (bits === undefined) throw new Untranslatable();
-    // A conversion by the processor would quieten a signalling NaN.
-    return `0x${hex(((bits >> 31n) << 63n) | (0x7ffn << 52n) | ((bits & 0x7fffffn) << 29n), 16)}`;
-  }
-  buffer.writeDoubleBE(type === 'float' ? Math.fround(number) : number);
-  return `0x${hex(buffer.readBigUInt64BE(), 16)}`;
+/** Alive2 gives a decimal, or the bits in the type's own width: for `fp128`, in decimal. */
+function floatConstant(value: string, type: FloatName): string {
+  const isBits =
+    type === 'fp128' ? /^\d+$/.test(value) : /^0x[\da-f]+$/i.test(value) && (value.length <= 10 || type === 'double');
+  const literal = isBits ? `f0x${BigInt(value).toString(16)}` : value.replace(/^inf$/, '+inf');
+  const spelled = portableFloat(literal, type);
+  if (!spelled) throw new Untranslatable();
+  return spelled;
 }

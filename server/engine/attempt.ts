@@ -1,0 +1,33 @@
+import { openChain } from '../case/open';
+import type { Chain, Compiled } from '../compilers/types';
+import type { Judge } from '../judges/judge';
+import { FaultlineError } from '../protocol/errors';
+import type { Reproducer } from '../reproducer/types';
+import type { Session } from '../session';
+import type { Toolchain } from '../toolchain/types';
+
+/** One candidate under one set of flags, compiled once. */
+export interface Attempt {
+  reproducer: Reproducer;
+  args: string[];
+  toolchain: Toolchain;
+  chain: Chain;
+  /** The chain is the user's command as one step. */
+  isLiteral?: boolean;
+  compiled: Compiled;
+}
+
+export interface Reproduction extends Attempt {
+  judge: Judge;
+}
+
+/** The chain of an attempt whose source, flags or tools were changed. Undefined where the compiler refuses that. */
+export async function reopened({ reproducer, args, toolchain, isLiteral }: Attempt, session: Session) {
+  try {
+    const chain = await openChain(reproducer, args, toolchain, session);
+    return isLiteral ? chain.literal?.() : chain;
+  } catch (error) {
+    if (error instanceof FaultlineError && error.kind === 'bad-input') return undefined;
+    throw error;
+  }
+}
