@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import type { CompileError, FixResult } from '../../server/protocol/operations';
+import type { CheckFixRequest, CompileError, FixResult } from '../../server/protocol/operations';
 import { fixDetails } from '../results/fix-details';
 import { rerunRequest } from '../results/rerun';
 import { sourceColumn } from '../results/reveal';
 import type { Services } from '../services';
-import { command, offer, Problem, type NextSteps } from '../shell/errors';
+import { command, offer, Problem, showError, type NextSteps } from '../shell/errors';
 import { count } from '../shell/plain-text';
 import { saveAs } from '../shell/save-as';
 import { VirtualDocuments } from '../shell/virtual-documents';
@@ -29,7 +29,10 @@ export function activate(services: Services): void {
     const result = active.require();
     const depth = await vscode.window.showQuickPick(depths, { title: 'Check My Fix' });
     if (!depth || !(await saveEdits(services))) return;
-    const request = { ...rerunRequest(result), lit: depth.lit };
+    await check({ ...rerunRequest(result), lit: depth.lit });
+  });
+
+  async function check(request: CheckFixRequest): Promise<void> {
     problems.clear();
     const checked = (last = await tasks.run('Checking your fix', 'checkFix', request));
     problems.set(checked.compileErrors.map((error) => [vscode.Uri.file(error.path), [diagnostic(error)]]));
@@ -43,9 +46,13 @@ export function activate(services: Services): void {
           };
     offer(checked.fixed ? 'info' : 'warning', checked.summary, {
       ...first,
+      ...(checked.objections?.some(({ kind }) => kind === 'assertion') && {
+        'The Assertion Was Wrong': () =>
+          check({ ...request, assertionWasWrong: true }).catch((error: unknown) => showError(error, log)),
+      }),
       'Save as JSON': command('faultline.saveFixResult'),
     });
-  });
+  }
 
   services.command('saveFixResult', () => {
     if (last) return saveAs(log, 'check-fix.json', JSON.stringify(last, null, 2));

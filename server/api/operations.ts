@@ -5,6 +5,7 @@ import { checkFix } from '../checkfix';
 import { exportChoices, exportReport } from '../export';
 import { isolate } from '../isolate';
 import { langref } from '../langref';
+import * as fixes from '../protocol/fixes';
 import type { Host } from '../protocol/operations';
 import { reduction, reportSchema } from '../protocol/report';
 import * as requests from '../protocol/requests';
@@ -34,7 +35,7 @@ export const operations = {
   detect: operation({ request: requests.reproducerSource, result: results.detection, run: detect }),
   isolate: operation({ request: requests.isolateRequest, result: reportSchema, run: isolate, forModels: true }),
   reduce: operation({ request: requests.isolateRequest, result: reduction, run: reduce, forModels: true }),
-  checkFix: operation({ request: requests.checkFixRequest, result: results.fixResult, run: checkFix, forModels: true }),
+  checkFix: operation({ request: requests.checkFixRequest, result: fixes.fixResult, run: checkFix, forModels: true }),
   stepDiff: operation({
     request: requests.replayRequest.extend({ step: z.int() }),
     result: results.stepDiff,

@@ -1,9 +1,9 @@
 import { FaultlineError } from '../protocol/errors';
-import type { IsolateRequest } from '../protocol/operations';
+import type { CheckFixRequest } from '../protocol/operations';
 import type { CompilerName } from '../protocol/report';
 import { safeFlags } from '../reproducer/flags';
 
-type Fields = Omit<IsolateRequest, 'source'>;
+type Fields = Omit<CheckFixRequest, 'source' | 'lit'>;
 
 /**
  * Who may give each field of a request. `screened` ones may come from a reproducer, a report or a model, once what
@@ -27,6 +27,7 @@ export const givers: Record<keyof Fields, 'anyone' | 'screened' | 'user'> = {
   expectStdoutFile: 'user',
   stdinFile: 'user',
   jobs: 'user',
+  assertionWasWrong: 'user',
 };
 
 // Others of alive-tv's options write files or open connections.

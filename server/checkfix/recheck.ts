@@ -1,92 +1,104 @@
-import type { Case } from '../case';
-import { openChain } from '../case/open';
-import { isMeasurable, type Compilation } from '../compilers/types';
-import { exploreWitnesses } from '../evidence/witnesses';
-import type { Judge, Verdict } from '../judges/judge';
-import { FaultlineError } from '../protocol/errors';
-import type { FixResult, Host, IsolateRequest } from '../protocol/operations';
-import { Random } from '../search/random';
-import type { Toolchain } from '../toolchain/types';
+import { isMeasurable } from '../compilers/types';
 import { findSteps } from '../engine/find-steps';
-import { reproduce } from '../engine/reproduce';
-import { withSession, type Session } from '../session';
+import type { Focus } from '../engine/focus/types';
+import type { Reproduction } from '../engine/reproduce';
+import { exploreWitnesses, type TriedWitness } from '../evidence/witnesses';
+import type { CheckFixRequest, FixResult, Objection } from '../protocol/operations';
+import { Random } from '../search/random';
+import type { Session } from '../session';
+import type { Toolchain } from '../toolchain/types';
+import { Assessor, isBad, type Assessment } from './assessor';
+import { compare, testInputs } from './compare';
+import type { EditedFile } from './patch/edited-file';
+import { objectionsTo, type FailingRun } from './patch/objections';
+import { rerun } from './reproducer';
 
-export interface Recheck extends Required<Pick<FixResult, 'reproducer' | 'witnesses' | 'notes'>> {
-  guiltySteps: string[];
+export interface Recheck extends Pick<FixResult, 'reproducer' | 'witnesses' | 'comparison' | 'objections'> {
   /** Relative to the source root. */
-  testDirectories: string[];
+  testDirectories?: string[];
 }
 
 const witnessTrials = 60;
+const comparedTests = 40;
 
-/** Finds the failure and its failing witnesses with the tools from before an edit, and tries them with those after. */
-export function recheck(
-  request: Case & Pick<IsolateRequest, 'seed' | 'budget'>,
-  { before, after }: { before: Toolchain; after: Toolchain },
-  host: Host,
-): Promise<Recheck> {
-  return withSession(request, host, async (session) => {
-    const original = await unlessCorrect(reproduce(request.candidates, session, before));
-    if (!original) {
-      const now = await unlessCorrect(reproduce(request.candidates, session, after));
-      if (!now) session.notes.add('The reproducer did not fail before the edit either.');
-      const reproducer = { passes: !now, summary: now?.judge.failure.summary ?? 'The reproducer passes.' };
-      const witnesses = { total: 0, stillFailing: [] };
-      return { reproducer, witnesses, guiltySteps: [], testDirectories: [], notes: [...session.notes] };
-    }
-
-    const { focus } = await findSteps(original, session);
-    host.progress({ stage: 'Rerunning the reproducer' });
-    const edited = await openChain(original.reproducer, original.args, after, session);
-    const verdict = await verdictAfterEdit(edited.whole, original.judge, request, session, after);
-
-    host.progress({ stage: 'Rerunning the failing witnesses' });
-    const random = new Random(request.seed ?? 0);
-    const stage = isMeasurable(focus.stage) ? focus.stage : undefined;
-    const trials = Math.min(request.budget ?? Infinity, witnessTrials);
-    const witnesses = stage ? await exploreWitnesses({ ...focus, stage }, trials, {}, random, session) : [];
-    const failing = witnesses.filter(({ outcome }) => outcome === 'fail');
-    const narrowed = await focus.stage.withToolchain(after);
-    const outcomes = await session.runner.map(failing, async ({ variant }) => {
-      const { outcome, compiled } = await focus.judge.trial(narrowed, variant);
-      // Another crash is no fix either.
-      return outcome === 'fail' || compiled.crash !== undefined;
-    });
-    const stillFailing = failing
-      .filter((_, index) => outcomes[index])
-      .map(({ description, variant }) => ({ description, text: variant.input ?? focus.stage.input }));
-
-    return {
-      reproducer: { passes: verdict.outcome === 'pass', summary: verdict.summary },
-      witnesses: { total: failing.length, stillFailing },
-      guiltySteps: original.chain.whole.steps.filter(({ id }) => focus.guilty.includes(id)).map(({ name }) => name),
-      testDirectories: (await stage?.regressionTests(focus.guilty)?.directories?.()) ?? [],
-      notes: [...session.notes],
-    };
-  });
-}
-
-async function verdictAfterEdit(
-  compilation: Compilation,
-  judge: Judge,
-  request: Case,
+/** Tries all that failed, and a sample of what did not, with the tools from after an edit. */
+export async function recheck(
+  original: Reproduction,
+  { after, files }: { after: Toolchain; files: EditedFile[] },
+  { seed = 0, budget = Infinity, assertionWasWrong }: CheckFixRequest,
   session: Session,
-  after: Toolchain,
-): Promise<Verdict> {
-  const { outcome, summary, compiled } = await judge.trial(compilation, { timeoutSeconds: session.timeoutSeconds });
-  if (outcome !== 'other' || compiled.output === undefined) return { outcome, summary };
-  // The compile went through, and the judge had no verdict. A fresh look has the full time, or says why it has none.
-  const now = await unlessCorrect(reproduce(request.candidates, session, after));
-  return now
-    ? { outcome: 'fail', summary: now.judge.failure.summary }
-    : { outcome: 'pass', summary: 'The reproducer passes.' };
+): Promise<Recheck> {
+  let whole = await rerun(original, after, session);
+  const reproducer = () => ({ ...whole, passes: !isBad(whole), before: original.judge.failure.summary });
+  if (isBad(whole)) return { reproducer: reproducer() };
+
+  const { focus } = await findSteps(original, session);
+  const assessor = new Assessor(focus.stage, await focus.stage.withToolchain(after), session, assertionWasWrong);
+  const { status, summary } = await assessor.trial({}, focus.judge);
+  const passName = focus.stage.steps.find(({ id }) => focus.guilty.includes(id))?.name ?? 'the guilty pass';
+  const objections = objectionsTo(files, await failingRun(focus)).filter(
+    ({ kind }) => kind !== 'assertion' || !assertionWasWrong,
+  );
+  // Running a program does not show which pass is wrong: one before the guilty pass may have been, and be fixed now.
+  const wasUpstream = status === 'wrong' && ['program', 'script'].includes(focus.judge.kind);
+  if (wasUpstream) {
+    session.notes.add(`The edit takes effect before ${passName}, so inputs to that pass cannot test it.`);
+  } else if (isBad({ status }) && !hasSameFailure(focus, { status, summary })) whole = { ...whole, status, summary };
+  else if (isBad({ status })) objections.push(hidden(passName));
+  else if (whole.status === 'unjudged') whole = { ...whole, status, summary };
+  if (isBad(whole)) return { reproducer: reproducer(), objections };
+
+  const stage = isMeasurable(focus.stage) ? focus.stage : undefined;
+  const trials = wasUpstream ? 0 : Math.min(budget, witnessTrials);
+  const tried = stage ? await exploreWitnesses({ ...focus, stage }, trials, {}, new Random(seed), session) : [];
+  const witnesses = await retry(tried, focus, assessor, session);
+
+  const tests = stage?.regressionTests(focus.guilty);
+  const inputs = [
+    ...(await testInputs(tests, comparedTests, after.sourceRoot!)),
+    ...tried.flatMap(({ outcome, description, variant }) => (outcome === 'pass' ? { name: description, variant } : [])),
+  ];
+  const { comparison, switchedOff } = await compare(inputs, focus.possiblyGuilty ?? focus.guilty, assessor, session);
+  if (switchedOff) {
+    const { step, lost, active } = switchedOff;
+    const message = `the edit switches ${step} off: it has stopped work on ${lost} of ${active} tests that it changed`;
+    objections.unshift({ kind: 'switched-off', message });
+  }
+  return { reproducer: reproducer(), witnesses, comparison, objections, testDirectories: await tests?.directories?.() };
 }
 
-async function unlessCorrect<T>(reproduction: Promise<T>): Promise<T | undefined> {
-  try {
-    return await reproduction;
-  } catch (error) {
-    if (error instanceof FaultlineError && error.kind === 'not-reproduced') return undefined;
-    throw error;
-  }
+function hasSameFailure({ judge }: Focus, { status }: Assessment): boolean {
+  return status === ({ crash: 'crashes', hang: 'hangs', miscompilation: 'wrong' } as const)[judge.failure.kind];
+}
+
+function hidden(passName: string): Objection {
+  return { kind: 'hidden', message: `${passName} still fails on the code that it was given before the edit` };
+}
+
+async function retry(tried: TriedWitness[], { stage, judge }: Focus, assessor: Assessor, session: Session) {
+  session.host.progress({ stage: 'Rerunning the failing witnesses' });
+  const failing = tried.filter(({ outcome }) => outcome === 'fail');
+  const results = await session.runner.map(failing, async ({ description, variant }) => {
+    if (assessor.hangsOften) return [];
+    const { status, summary } = await assessor.trial(variant, judge);
+    return [{ description, text: variant.input ?? stage.input, status, summary }];
+  });
+  const retried = results.flat();
+  const unjudged = retried.filter(({ status }) => status === 'unjudged').length;
+  return { total: retried.length, stillFailing: retried.filter(isBad), unjudged };
+}
+
+async function failingRun({ stage, judge }: Focus): Promise<FailingRun> {
+  const compiled = await stage.compile({
+    probe: { coverage: stage.probe?.slow === false, blockLimit: judge.blockLimit },
+  });
+  const map = compiled.coverage && stage.probe?.map;
+  const ran = [...(compiled.coverage?.blocks ?? [])].flatMap((block) => map?.locate(block) ?? []);
+  return {
+    crash: judge.crash,
+    stack: compiled.finalStack(),
+    mayHaveRun: (path, { from, to }) =>
+      map?.sourceHash(path) === undefined || ran.some((it) => it.path === path && it.line <= to && from <= it.endLine),
+    isShared: (path) => isMeasurable(stage) && stage.layer(path) < 0.5,
+  };
 }

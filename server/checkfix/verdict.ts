@@ -1,17 +1,37 @@
-import type { FixResult } from '../protocol/operations';
+import type { FixResult, Status } from '../protocol/operations';
+import { isBad } from './assessor';
 
-type Findings = Pick<FixResult, 'reproducer' | 'witnesses' | 'lit'>;
+type Findings = Pick<FixResult, 'reproducer' | 'witnesses' | 'comparison' | 'objections' | 'lit'>;
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
-/** A fix cures the reproducer and its witnesses, and breaks no test that passed before. */
-export function verdictOf({ reproducer, witnesses, lit }: Findings): Pick<FixResult, 'fixed' | 'summary'> {
+const failures: Partial<Record<Status, string>> = {
+  crashes: 'the compiler crashes',
+  hangs: 'the compiler hangs',
+  wrong: 'the code is wrong',
+  invalid: 'the IR is invalid',
+  refused: 'the compiler refuses it',
+};
+
+/** A fix cures the reproducer and its witnesses, silences nothing, and breaks nothing that was right before. */
+export function verdictOf(findings: Findings): Pick<FixResult, 'fixed' | 'summary'> {
+  const { reproducer, witnesses, comparison, objections = [], lit } = findings;
   const notFixed = (why: string) => ({ fixed: false, summary: `Not fixed: ${why}.` });
   if (!reproducer) return notFixed('the edit does not compile');
-  if (!reproducer.passes) return notFixed('the reproducer still fails');
+  if (!reproducer.passes) {
+    const how = reproducer.status && failures[reproducer.status];
+    return notFixed(
+      [`the reproducer still fails${how ? ` (${how})` : ''}`, ...objections.map(({ message }) => message)].join(
+        ', and ',
+      ),
+    );
+  }
+  const broken = comparison?.changed.filter(isBad).length;
   const problems = [
+    ...objections.slice(0, 2).map(({ message }) => message),
     witnesses?.stillFailing.length &&
       `the fix is too narrow for ${witnesses.stillFailing.length} of ${count(witnesses.total, 'similar input')}`,
+    broken && `the edit breaks ${count(broken, 'input')} that compiled correctly`,
     lit?.newFailures.length && `the edit breaks ${count(lit.newFailures.length, 'regression test')}`,
   ].filter(Boolean);
   if (problems.length) return notFixed(`the reproducer passes, but ${problems.join(', and ')}`);
@@ -19,5 +39,22 @@ export function verdictOf({ reproducer, witnesses, lit }: Findings): Pick<FixRes
     witnesses?.total && `with ${count(witnesses.total, 'similar input')} that failed before`,
     lit?.total && `and the edit breaks none of ${count(lit.total, 'regression test')}`,
   ].filter(Boolean);
-  return { fixed: true, summary: `Fixed: ${['the reproducer passes', ...checks].join(', ')}.` };
+  const changes = comparison?.total
+    ? ` It changes ${comparison.changed.length} of ${count(comparison.total, 'other input')}.`
+    : '';
+  return { fixed: true, summary: `Fixed: ${['the reproducer passes', ...checks].join(', ')}.${changes}` };
+}
+
+/** What "Fixed" does not mean, or what to do about an objection. */
+export function caveatsOf({ reproducer, witnesses, comparison, objections = [] }: Findings, fixed: boolean): string[] {
+  const objects = (kind: string) => objections.some((objection) => objection.kind === kind);
+  return [
+    objects('assertion') && 'If the assertion itself was the fault, say so with --assertion-was-wrong.',
+    objects('switched-off') && 'Narrow the transform to the cases where it is right, or delete it if it never is.',
+    fixed && 'The fix is tested on these inputs, not proved for others.',
+    fixed && reproducer?.status === 'unjudged' && `The reproducer's new output could be wrong. ${reproducer.summary}`,
+    witnesses?.total === 0 && 'No witnesses were found, so a fix that fits only the reproducer would not show.',
+    !!witnesses?.unjudged && `The new output of ${witnesses.unjudged} of the witnesses could not be judged.`,
+    comparison?.total === 0 && 'There were no other inputs to compare, so a pass that is switched off may not show.',
+  ].filter((note) => note !== false);
 }

@@ -1,5 +1,6 @@
 import type { Report } from './report';
 
+export type * from './fixes';
 export type * from './requests';
 export type * from './results';
 

@@ -66,6 +66,8 @@ export const isolateRequest = z.object({
 export const checkFixRequest = isolateRequest.extend({
   /** Whether to run the guilty pass's regression tests too. */
   lit: z.boolean(),
+  /** The user's word that the failing assertion was the fault, so that the edit may change it. */
+  assertionWasWrong: z.boolean().optional(),
 });
 
 export const replayRequest = reportSource.extend({ options: runOptions });

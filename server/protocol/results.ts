@@ -68,30 +68,6 @@ export const langrefSection = z.object({
 
 export const debugCommand = z.object({ program: z.string(), args: strings, cwd: z.string() });
 
-const compileError = z.object({
-  /** Absolute. */
-  path: z.string(),
-  line: z.number(),
-  column: z.number(),
-  message: z.string(),
-});
-
-export const fixResult = z.object({
-  fixed: z.boolean(),
-  summary: z.string(),
-  changedFiles: strings,
-  /** The edits as a unified diff. */
-  patch: z.string(),
-  compileErrors: z.array(compileError),
-  /** Absent when the edit does not compile. */
-  reproducer: z.object({ passes: z.boolean(), summary: z.string() }).optional(),
-  witnesses: z
-    .object({ total: z.number(), stillFailing: z.array(z.object({ description: z.string(), text: z.string() })) })
-    .optional(),
-  lit: z.object({ directories: strings, total: z.number(), newFailures: strings, failedBefore: strings }).optional(),
-  notes: strings,
-});
-
 export const batchStatuses = ['isolated', 'not-reproduced', 'cannot-judge', 'bad-input', 'error'] as const;
 
 /** Reproducers that probably show the same bug. */
@@ -121,7 +97,5 @@ export type ExportChoice = z.infer<typeof exportChoice>;
 export type StepDiff = z.infer<typeof stepDiff>;
 export type LangrefSection = z.infer<typeof langrefSection>;
 export type DebugCommand = z.infer<typeof debugCommand>;
-export type CompileError = z.infer<typeof compileError>;
-export type FixResult = z.infer<typeof fixResult>;
 export type BatchGroup = z.infer<typeof batchGroup>;
 export type BatchSummary = z.infer<typeof batchSummary>;

@@ -11,6 +11,13 @@ test.each([
   [{ reproducer: { passes: false, summary: '' } }, false, 'still fails'],
   [{ reproducer, witnesses }, false, 'too narrow for 1 of 3 similar inputs'],
   [{ reproducer, lit: { ...lit, newFailures: ['new.ll'] } }, false, 'breaks 1 regression test.'],
+  [
+    { reproducer, objections: [{ kind: 'assertion', message: 'the edit removes it' }] },
+    false,
+    'but the edit removes it',
+  ],
+  [{ reproducer, comparison: { total: 5, changed: [{ status: 'wrong' }] } }, false, 'breaks 1 input'],
+  [{ reproducer, comparison: { total: 5, changed: [{ status: 'right' }] } }, true, 'changes 1 of 5 other inputs'],
   [{ reproducer, lit }, true, 'breaks none of 9'],
 ])('%j is fixed: %s', (findings, fixed, summary) => {
   expect(verdictOf(findings)).toEqual({ fixed, summary: expect.stringContaining(summary) });

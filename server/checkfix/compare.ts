@@ -1,0 +1,98 @@
+import { readFileSync, statSync } from 'node:fs';
+import { relative } from 'node:path';
+import { createTwoFilesPatch } from 'diff';
+import type { RegressionTests, Variant } from '../compilers/types';
+import { excerpt } from '../judges/judge';
+import type { ChangedInput, Comparison } from '../protocol/operations';
+import type { Session } from '../session';
+import { isBad, type Assessor } from './assessor';
+
+/** Something that compiled before the edit. */
+export interface Input {
+  name: string;
+  variant: Variant;
+  /** Unlike the witnesses, a test does not resemble the reproducer, so it shows what the pass does at large. */
+  isTest?: boolean;
+}
+
+const largestTestBytes = 12_000;
+const mostJudged = 12;
+const secondsToJudge = 3;
+
+/** Only the inputs are used. Whether a test passes is for lit to say. */
+export async function testInputs(tests: RegressionTests | undefined, count: number, sourceRoot: string) {
+  const isSource = (arg: string) => arg.startsWith(sourceRoot) && /\.(ll|c)$/.test(arg);
+  return ((await tests?.commands()) ?? [])
+    .flatMap(({ args }) => args.find(isSource) ?? [])
+    .filter((path) => statSync(path).size <= largestTestBytes)
+    .slice(0, count)
+    .map((path): Input => ({
+      name: relative(sourceRoot, path),
+      variant: { input: readFileSync(path, 'utf8') },
+      isTest: true,
+    }));
+}
+
+export function diffOf(before: string, after: string): string {
+  const patch = createTwoFilesPatch('before', 'after', before, after, undefined, undefined, { timeout: 2000 });
+  return excerpt(patch?.slice(patch.indexOf('--- before')) ?? 'The outputs differ throughout.');
+}
+
+/** Compiles inputs that were right with both compilers. `suspects` are the steps that may have been switched off. */
+export async function compare(inputs: Input[], suspects: number[], assessor: Assessor, session: Session) {
+  const { before, after } = assessor;
+  const stage = 'Comparing inputs that were right before';
+  const runs = await session.runner.map(inputs, async (input, index) => {
+    session.host.progress({ stage, fraction: index / inputs.length });
+    const old = assessor.hangsOften ? undefined : (await before.compile(input.variant)).output;
+    if (old === undefined) return [];
+    const compiled = await after.compile(input.variant);
+    const failure = compiled.output === undefined ? await assessor.assess(compiled) : undefined;
+    // Some passes do not give the same output twice.
+    const differs = compiled.output !== old && (await before.compile(input.variant)).output === old;
+    return [{ ...input, old, compiled, failure, differs }];
+  });
+  const compared = runs.flat();
+  const differing = compared.filter(({ differs }) => differs);
+
+  const changes = await session.runner.map(differing, async ({ name, variant, old, compiled, failure }, index) => {
+    const diff = compiled.output === undefined ? undefined : diffOf(old, compiled.output);
+    const unjudged = { status: 'unjudged' as const, summary: 'It compiles, and was not judged.' };
+    if (failure || index >= mostJudged) return { name, ...(failure ?? unjudged), diff };
+    const then = await assessor.refinement(variant.input ?? before.input, old, secondsToJudge);
+    if (then.status === 'wrong') return undefined;
+    const now = await assessor.assess(compiled, secondsToJudge);
+    return { name, ...(now.status === 'wrong' && then.status !== 'right' ? unjudged : now), diff };
+  });
+  const wrongBefore = differing.filter((_, index) => !changes[index]);
+  const changed: ChangedInput[] = changes.flatMap((change) => change ?? []);
+  const comparison: Comparison = {
+    total: compared.length - wrongBefore.length,
+    changed: [...changed.filter(isBad), ...changed.filter((change) => !isBad(change))],
+  };
+
+  const tests = compared.filter((run) => run.isTest && !run.failure && !wrongBefore.includes(run));
+  if (!tests.some(({ differs }) => differs)) return { comparison };
+  for (const suspect of suspects) {
+    const steps = before.steps.map(({ id }) => id).filter((id) => id !== suspect);
+    const shares = await session.runner.map(tests, async ({ variant, old, compiled }) => {
+      const idle = (await before.compile({ ...variant, steps })).output;
+      const work = idle === undefined ? 0 : distance(old, idle);
+      return work > 0 ? [distance(compiled.output!, idle!) / work] : [];
+    });
+    // Not none of its work: a loop pass that does nothing still has its loops put into their normal form.
+    const [active, lost] = [shares.flat().length, shares.flat().filter((share) => share <= 0.5).length];
+    if (lost > active / 2 || (lost >= 5 && lost >= active / 4)) {
+      return { comparison, switchedOff: { step: before.steps.find(({ id }) => id === suspect)!.name, active, lost } };
+    }
+  }
+  return { comparison };
+}
+
+/** How many lines one text has and the other lacks. */
+function distance(one: string, other: string): number {
+  const surplus = new Map<string, number>();
+  for (const line of one.split('\n')) surplus.set(line, (surplus.get(line) ?? 0) + 1);
+  for (const line of other.split('\n')) surplus.set(line, (surplus.get(line) ?? 0) - 1);
+  return [...surplus.values()].reduce((sum, count) => sum + Math.abs(count), 0);
+}

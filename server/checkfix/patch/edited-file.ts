@@ -1,0 +1,56 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { applyPatch, parsePatch, reversePatch, type StructuredPatch } from 'diff';
+import { tokensOf, type Token } from './tokens';
+
+/** A source file of the compiler before and after the edit. Lines count from 1. */
+export interface EditedFile {
+  path: string;
+  before: Token[];
+  after: Token[];
+  /** Lines of `before`. */
+  removed: Set<number>;
+  /** Lines of `after`. */
+  added: Set<number>;
+  /** For a line that the other side lacks, the one that follows it there. */
+  lineAfter(lineBefore: number): number;
+  lineBefore(lineAfter: number): number;
+}
+
+/** The files that the patch changes and does not add or remove. Their new text is under `sourceRoot`. */
+export function editedFiles(patch: string, sourceRoot: string): EditedFile[] {
+  return parsePatch(patch).flatMap((change) => {
+    if (!change.oldFileName?.startsWith('a/') || !change.newFileName?.startsWith('b/')) return [];
+    const path = change.newFileName.slice(2);
+    return editedFile(path, readFileSync(join(sourceRoot, path), 'utf8'), change) ?? [];
+  });
+}
+
+/** Undefined where `text` is not what the change leads to. */
+export function editedFile(path: string, text: string, change: StructuredPatch): EditedFile | undefined {
+  const original = applyPatch(text, reversePatch(change));
+  if (original === false) return undefined;
+  const [removed, added] = [new Set<number>(), new Set<number>()];
+  for (let { oldStart, newStart, lines } of change.hunks) {
+    for (const [mark] of lines) {
+      if (mark === '-') removed.add(oldStart++);
+      else if (mark === '+') added.add(newStart++);
+      else if (mark === ' ') [oldStart, newStart] = [oldStart + 1, newStart + 1];
+    }
+  }
+  return {
+    path,
+    before: tokensOf(original),
+    after: tokensOf(text),
+    removed,
+    added,
+    lineAfter: (line) => across(line, removed, added),
+    lineBefore: (line) => across(line, added, removed),
+  };
+}
+
+function across(line: number, onlyHere: Set<number>, onlyThere: Set<number>): number {
+  let shared = line - [...onlyHere].filter((other) => other < line).length;
+  for (const other of onlyThere) if (other <= shared) shared++;
+  return shared;
+}

@@ -1,0 +1,44 @@
+import { openChain } from '../case/open';
+import { reproduce, type Reproduction } from '../engine/reproduce';
+import { detectWrongCode } from '../judges';
+import { excerpt } from '../judges/judge';
+import { FaultlineError } from '../protocol/errors';
+import type { Session } from '../session';
+import type { Toolchain } from '../toolchain/types';
+import { withoutOutput, type Assessment } from './assessor';
+
+/** What the user's own command gives after the edit. */
+export async function rerun(original: Reproduction, after: Toolchain, session: Session) {
+  session.host.progress({ stage: 'Rerunning the reproducer' });
+  const { reproducer, args, judge } = original;
+  const { whole } = await openChain(reproducer, args, after, session);
+  const { outcome, summary, compiled } = await judge.trial(whole, { timeoutSeconds: session.timeoutSeconds });
+  const result = (assessment: Assessment) => ({ ...assessment, output: compiled.output && excerpt(compiled.output) });
+  if (compiled.output === undefined) return result({ ...withoutOutput(compiled), summary });
+  if (judge.failure.kind === 'miscompilation') {
+    if (outcome !== 'other') return result({ status: outcome === 'pass' ? 'right' : 'wrong', summary });
+    // A fresh look has the full time, or says why it has no verdict.
+    const now = await unless('not-reproduced', reproduce([{ ...reproducer, args }], session, after));
+    if (now) return result({ status: 'wrong', summary: now.judge.failure.summary });
+    return result({ status: 'right', summary: 'The reproducer passes.' });
+  }
+
+  // IR is judged on the guilty pass alone, where no other pass can be what the judge objects to.
+  const canRun = whole.program !== undefined || session.judging.testScript !== undefined;
+  const diagnosis = canRun ? await unless('cannot-judge', detectWrongCode(whole, compiled, session)) : undefined;
+  if (diagnosis && 'correct' in diagnosis)
+    return result({ status: 'right', summary: `It compiles, and ${diagnosis.correct}.` });
+  if (diagnosis && 'judge' in diagnosis && diagnosis.judge.kind !== 'refinement') {
+    return result({ status: 'wrong', summary: diagnosis.judge.failure.summary });
+  }
+  return result({ status: 'unjudged', summary });
+}
+
+export async function unless<T>(kind: FaultlineError['kind'], work: Promise<T>): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof FaultlineError && error.kind === kind) return undefined;
+    throw error;
+  }
+}
