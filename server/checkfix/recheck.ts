@@ -1,7 +1,7 @@
 import { isMeasurable } from '../compilers/types';
 import { findSteps } from '../engine/find-steps';
 import type { Focus } from '../engine/focus/types';
-import type { Reproduction } from '../engine/reproduce';
+import type { Reproduction } from '../engine/attempt';
 import { exploreWitnesses, type TriedWitness } from '../evidence/witnesses';
 import type { CheckFixRequest, FixResult, Objection } from '../protocol/operations';
 import { Random } from '../search/random';

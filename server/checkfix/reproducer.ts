@@ -1,5 +1,6 @@
 import { openChain } from '../case/open';
-import { reproduce, type Reproduction } from '../engine/reproduce';
+import type { Reproduction } from '../engine/attempt';
+import { reproduce } from '../engine/reproduce';
 import { detectWrongCode } from '../judges';
 import { excerpt } from '../judges/judge';
 import { FaultlineError } from '../protocol/errors';

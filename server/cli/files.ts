@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { FaultlineError, messageOf } from '../protocol/errors';
 import type { IsolateRequest, ReproducerSource } from '../protocol/operations';
 import { readCandidates } from '../reproducer';
-import { decodeText, isBitcode, readInputFile, reduceFirst } from '../reproducer/decode';
+import { decode, decodeText, isBitcode, readInputFile, reduceFirst, type Decoded } from '../reproducer/decode';
 import { limits, tooLarge } from '../reproducer/limits';
 import { writeAtomically } from '../storage/cache';
 import { toRequest, type IsolateOptions } from './options';
@@ -14,6 +14,10 @@ const standardInput = 'standard input';
 /** The text of a file, or of standard input for `-`. */
 export async function readText(file: string, limitBytes: number): Promise<string> {
   if (file !== '-') return decodeText(await readInputFile(file, limitBytes), file);
+  return (await readStandardInput(limitBytes)).text;
+}
+
+async function readStandardInput(limitBytes: number): Promise<Decoded> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
@@ -22,7 +26,7 @@ export async function readText(file: string, limitBytes: number): Promise<string
   }
   const bytes = Buffer.concat(chunks);
   if (isBitcode(bytes)) throw new FaultlineError('bad-input', 'Bitcode cannot be piped in. Name the file instead.');
-  return decodeText(bytes, standardInput);
+  return decode(bytes, standardInput);
 }
 
 /** The request for a FILE argument. A bad `--output` is refused now, before any work is done. */
@@ -32,7 +36,7 @@ export async function requestFor(
   flags: string[],
   otherSources: string[] = [],
 ): Promise<IsolateRequest & { source: ReproducerSource }> {
-  const source = file === '-' ? { text: await readText(file, limits.inputBytes), name: 'stdin' } : { path: file };
+  const source = file === '-' ? { ...(await readStandardInput(limits.inputBytes)), name: 'stdin' } : { path: file };
   const request = { ...toRequest(options, flags), source, otherSources };
   const { output } = options;
   checkOutput(output, [file, ...otherSources, options.test, options.expectStdout, options.stdin]);

@@ -17,7 +17,12 @@ const jobs = wholeNumber(1, 4096).optional();
 /** A reproducer on disk, or text from the selection or the clipboard. */
 export const reproducerSource = z.union([
   z.object({ path: z.string() }),
-  z.object({ text: z.string(), name: z.string() }),
+  z.object({
+    text: z.string(),
+    name: z.string(),
+    /** Where the text stands for bytes that are not UTF-8. */
+    encoding: z.enum(['utf8', 'latin1']).optional(),
+  }),
 ]);
 
 export const reportSource = z.object({

@@ -27,5 +27,5 @@ export async function readCandidates({
 async function loadInput(source: ReproducerSource): Promise<Input> {
   if ('path' in source) return { name: basename(source.path), bytes: await readInputFile(source.path) };
   if (source.text.length > limits.inputBytes) throw tooLarge(source.name, limits.inputBytes, reduceFirst);
-  return { name: source.name, bytes: Buffer.from(source.text), pasted: true };
+  return { name: source.name, bytes: Buffer.from(source.text, source.encoding), pasted: true };
 }

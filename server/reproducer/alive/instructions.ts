@@ -32,7 +32,7 @@ export function instruction(name: string | undefined, text: string, scope: Scope
   const head = [opcode, ...flags].join(' ');
   const to = words.at(-2) === 'to' ? words.splice(-2)[1] : /^[su]cmp$/.test(opcode) ? words.shift() : undefined;
   // memset ptr %p align 4, i8 0, i64 8
-  const rest = words.join(' ').replace(/(\S+) align (\d+),/g, 'align($2) $1,');
+  const rest = words.join(' ').replace(/(\S*[^\s,]) align (\d+),/g, 'align($2) $1,');
   const parts = splitOutside(rest, ',');
   const typed = (count = parts.length) => parts.slice(0, count).map((part) => spell(readOperand(part)));
 

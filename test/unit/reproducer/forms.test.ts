@@ -135,3 +135,10 @@ describe('GCC', () => {
     ]);
   });
 });
+
+test('text that was decoded as Latin-1 gives its bytes back', async () => {
+  const text = `char *s = "\xe9";\n${c}`;
+  expect(await readCandidates({ source: { text, name: 'stdin', encoding: 'latin1' } })).toMatchObject([
+    { content: Buffer.from(text, 'latin1') },
+  ]);
+});
