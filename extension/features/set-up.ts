@@ -65,7 +65,8 @@ async function pickChoice({ server }: Services, family?: Family): Promise<Item |
 }
 
 async function prepare(services: Services, choice: SetupChoice): Promise<boolean> {
-  const supplied = choice.asks === 'libraries' ? await askLibraries(choice) : choice.asks ? await askFolders() : {};
+  const supplied =
+    choice.asks === 'libraries' ? await askLibraries(choice) : choice.asks ? await askFolders(choice) : {};
   if (!supplied) return false;
   await build(services, { ...choice.request, ...supplied });
   return true;
@@ -73,7 +74,8 @@ async function prepare(services: Services, choice: SetupChoice): Promise<boolean
 
 async function build({ tasks }: Services, request: PrepareRequest): Promise<void> {
   try {
-    await tasks.run('Setting up the toolchain', 'prepare', { ...request, jobs: runOptions().jobs });
+    const prepared = await tasks.run('Setting up the toolchain', 'prepare', { ...request, jobs: runOptions().jobs });
+    if (prepared.lost) offer('warning', prepared.lost.join(' '));
   } finally {
     await vscode.commands.executeCommand('faultline.refreshToolchains');
   }
@@ -92,12 +94,21 @@ async function askLibraries({ request }: SetupChoice): Promise<PrepareRequest | 
   return text === undefined ? undefined : { libraries: split(text) };
 }
 
-async function askFolders(): Promise<PrepareRequest | undefined> {
+async function askFolders({ family }: SetupChoice): Promise<PrepareRequest | undefined> {
   const source = await askFolder("Choose the Compiler's Checkout");
   if (!source) return undefined;
   const reuse = { label: '$(folder) Choose Its Build Folder…', detail: 'Quicker. The folder is only read.' };
   const fresh = { label: '$(tools) I Have No Build', detail: 'Faultline configures a small build in its cache.' };
-  const picked = await vscode.window.showQuickPick([reuse, fresh], { title: 'Is There a Build of This Checkout?' });
+  const installed = {
+    label: '$(package) Choose an Installed LLVM…',
+    detail: "As quick. It must be the checkout's release, with its headers and static libraries.",
+  };
+  const ways = family === 'llvm' ? [reuse, installed, fresh] : [reuse, fresh];
+  const picked = await vscode.window.showQuickPick(ways, { title: 'Is There a Build of This Checkout?' });
+  if (picked === installed) {
+    const install = await askFolder('Choose the Folder That Holds bin/llvm-config');
+    return install ? { source, install } : undefined;
+  }
   if (picked !== reuse) return picked && { source };
   const build = await askFolder('Choose the Build Folder', vscode.Uri.file(source));
   return build ? { source, build } : undefined;

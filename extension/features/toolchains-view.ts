@@ -63,6 +63,7 @@ function summary({ version, commit, sizeBytes, default: isDefault }: ToolchainIn
 }
 
 function contents(toolchain: ToolchainInfo): string {
+  if (toolchain.problem) return toolchain.problem;
   return isPrepared(toolchain) ? `Instrumented: ${toolchain.libraries.join(', ')}` : 'Not instrumented: gives no heat';
 }
 

@@ -12,10 +12,9 @@ import * as requests from '../protocol/requests';
 import * as results from '../protocol/results';
 import { reduce } from '../reduce';
 import { debugCommand, stepDiff } from '../replay';
-import { chooseToolchain, listToolchains, prepare, removeToolchain } from '../toolchain';
-import { infoOf } from '../toolchain/catalogue';
-import { readDefault, readManifests } from '../toolchain/store';
+import { chooseToolchain, listPrepared, listToolchains, removeToolchain } from '../toolchain';
 import { detect } from './detect';
+import { prepareAndCheck } from './prepare';
 import { setupChoices } from './setup-choices';
 
 export interface Operation<Request extends z.ZodType = z.ZodType, Result extends z.ZodType = z.ZodType> {
@@ -66,14 +65,9 @@ export const operations = {
   }),
   /** Takes the workspace's folders. */
   setupChoices: operation({ request: z.array(z.string()), result: z.array(results.setupChoice), run: setupChoices }),
-  prepare: operation({ request: requests.prepareRequest, result: results.toolchainInfo, run: prepare }),
+  prepare: operation({ request: requests.prepareRequest, result: results.toolchainInfo, run: prepareAndCheck }),
   listToolchains: operation({ request: z.null(), result: toolchains, run: () => listToolchains() }),
-  /** Quicker than the full list: no stock compilers and no sizes. */
-  preparedToolchains: operation({
-    request: z.null(),
-    result: toolchains,
-    run: () => readManifests().map((each) => infoOf(each, readDefault(each.family) === each.id)),
-  }),
+  preparedToolchains: operation({ request: z.null(), result: toolchains, run: listPrepared }),
   chooseToolchain: operation({ request: z.string(), result: z.void(), run: (id) => chooseToolchain(id) }),
   removeToolchain: operation({ request: z.string(), result: z.void(), run: (id) => removeToolchain(id) }),
 };

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { findProgram } from '../process/find-program';
+import { hostTarget } from '../process/host-target';
 import type { SetupChoice } from '../protocol/operations';
-import { findLlvmCheckouts } from '../toolchain';
+import { findLlvmCheckouts, installationsFor } from '../toolchain';
 import { debianMajor } from '../toolchain/debian/packages';
 
 const debianLlvm = `Debian's LLVM ${debianMajor}`;
@@ -22,14 +24,14 @@ const everywhere: SetupChoice[] = [
   },
   {
     family: 'llvm',
-    label: `${debianLlvm}: Middle End and X86 Back End`,
-    detail: 'Adds CodeGen and the X86 target, for bugs in code generation. About twice the work.',
-    request: { backend: ['X86'] },
+    label: `${debianLlvm}: Middle End and ${hostTarget} Back End`,
+    detail: `Adds CodeGen and the ${hostTarget} target, for bugs in code generation. About twice the work.`,
+    request: { backend: [hostTarget] },
   },
   {
     family: 'llvm',
     label: 'Another LLVM Checkout…',
-    detail: 'Choose a checkout outside this workspace, and its CMake and Ninja build.',
+    detail: 'Choose a checkout outside this workspace, and a build or an installation of it.',
     request: {},
     asks: 'folders',
   },
@@ -50,14 +52,13 @@ const everywhere: SetupChoice[] = [
 
 /** The workspace's own checkouts come first, since their code is what the user will edit. */
 export async function setupChoices(folders: string[]): Promise<SetupChoice[]> {
-  const llvm = (await findLlvmCheckouts(folders)).map(({ source, build }): SetupChoice => ({
-    family: 'llvm',
-    label: `Your Checkout: ${basename(source)}${build ? `, built in ${basename(build)}` : ''}`,
-    detail: build
-      ? `Recompiles the middle end with coverage, and only reads ${build}.`
-      : "No Ninja build was found near it, so a small one is made in Faultline's cache.",
-    request: { source, build },
-  }));
+  const checkouts = await findLlvmCheckouts(folders);
+  const llvm = [...new Set(checkouts.map(({ source }) => source))].flatMap((source) =>
+    checkoutChoices(
+      source,
+      checkouts.flatMap((each) => (each.source === source && each.build) || []),
+    ),
+  );
   const gcc = folders
     .filter((folder) => existsSync(join(folder, 'gcc/passes.def')))
     .map((source): SetupChoice => ({
@@ -66,5 +67,34 @@ export async function setupChoices(folders: string[]): Promise<SetupChoice[]> {
       detail: "Builds its C compiler with coverage, in Faultline's cache.",
       request: { gcc: true, source },
     }));
-  return [...llvm, ...gcc, ...everywhere];
+  // The choices that ask for no checkout take Debian's.
+  const possible = everywhere.filter(({ asks }) => asks === 'folders' || findProgram('apt-get'));
+  return [...llvm, ...gcc, ...possible];
+}
+
+/** The quickest first. */
+function checkoutChoices(source: string, builds: string[]): SetupChoice[] {
+  const choice = (how: string, detail: string, request: SetupChoice['request'] = {}): SetupChoice => ({
+    family: 'llvm',
+    label: `Your Checkout: ${basename(source)}${how}`,
+    detail,
+    request: { source, ...request },
+  });
+  return [
+    ...builds.map((build) =>
+      choice(`, built in ${basename(build)}`, `Recompiles the middle end with coverage, and only reads ${build}.`, {
+        build,
+      }),
+    ),
+    ...installationsFor(source).map(({ prefix, version }) =>
+      choice(
+        `, with the installed LLVM ${version}`,
+        `Needs no build. Compiles the middle end with coverage, and takes the rest from ${prefix}.`,
+        { install: prefix },
+      ),
+    ),
+    ...(builds.length
+      ? []
+      : [choice('', "No Ninja build was found near it, so a small one is made in Faultline's cache.")]),
+  ];
 }

@@ -111,6 +111,8 @@ export const prepareRequest = z
     gcc: z.boolean().optional(),
     source: z.string().optional(),
     build: z.string().optional(),
+    /** The prefix of an installed LLVM of the checkout's release, in place of a build. */
+    install: z.string().optional(),
     libraries: names.optional(),
     /** The targets to instrument along with the code generator, such as `['X86']`. */
     backend: names.optional(),

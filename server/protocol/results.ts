@@ -25,6 +25,10 @@ export const toolchainInfo = z.object({
   version: z.string(),
   commit: z.string().optional(),
   sizeBytes: z.number().optional(),
+  /** What `prepare` found that it cannot do, in sentences. */
+  lost: strings.optional(),
+  /** Why it cannot be used or rebuilt, and the way out. */
+  problem: z.string().optional(),
 });
 
 /** One way to get an instrumented compiler on this machine. */

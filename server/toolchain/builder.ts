@@ -3,7 +3,7 @@ import type { Host, PrepareRequest, ToolchainInfo } from '../protocol/operations
 import type { Toolchain } from './types';
 
 /** All that is known of a prepared toolchain. It is saved in one step, once the tools that it names are complete. */
-export interface Manifest<Details = unknown> extends Omit<ToolchainInfo, 'default' | 'sizeBytes'> {
+export interface Manifest<Details = unknown> extends Omit<ToolchainInfo, 'default' | 'sizeBytes' | 'problem'> {
   /** Names the builder that made it. */
   kind: string;
   tools: Toolchain['tools'];
@@ -14,6 +14,10 @@ export interface Manifest<Details = unknown> extends Omit<ToolchainInfo, 'defaul
   baselineBuildId?: string;
   /** The CMake build that the tools come from, where there is one. */
   buildDirectory?: string;
+  /** The installed LLVM that the rest of the tools comes from, where the user named one. */
+  installPrefix?: string;
+  /** In bytes, of the tools and maps in the toolchain's folder. */
+  sizes?: Record<string, number>;
   notes: string[];
   /** The builder's own. */
   details: Details;

@@ -3,7 +3,8 @@ import { gccBuilder } from './gcc/builder';
 import { coverageGccBuilder } from './gcc/coverage-builder';
 import { cmakeLlvmBuilder } from './llvm/cmake/builder';
 import { coverageLlvmBuilder } from './llvm/cmake/coverage-builder';
-import { debianLlvmBuilder } from './llvm/debian-builder';
+import { installedLlvmBuilder } from './llvm/installed/builder';
+import { debianLlvmBuilder } from './llvm/installed/debian-builder';
 
 /** The first that claims a request prepares it. */
 export const builders: Builder[] = [
@@ -11,6 +12,7 @@ export const builders: Builder[] = [
   gccBuilder,
   coverageGccBuilder,
   debianLlvmBuilder,
+  installedLlvmBuilder,
   coverageLlvmBuilder,
   cmakeLlvmBuilder,
 ];

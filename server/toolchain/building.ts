@@ -1,19 +1,23 @@
 import { setMaxListeners } from 'node:events';
+import { accessSync, constants, existsSync } from 'node:fs';
 import { mkdir, readdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Runner } from '../process/runner';
 import { FaultlineError, messageOf } from '../protocol/errors';
 import type { Host } from '../protocol/operations';
 import { cacheDirectory } from '../storage/cache';
+import { filesOf, hasOtherProbes } from './build/freshness';
 import type { BuildContext, Builder, Manifest } from './builder';
 import { builders } from './builders';
+import { damagedFiles, problemOfMove, removeDamaged, spellingOf, withSizes } from './damage';
 import { withLock } from './lock';
 import { readManifest, toolchainDirectory, writeManifest } from './store';
 
 export function contextOf(id: string, host: Host, jobs?: number): BuildContext {
   // Each running process listens for cancellation.
   setMaxListeners(0, host.signal);
-  return { id, directory: toolchainDirectory(id), host, runner: new Runner(host.signal, jobs) };
+  const directory = spellingOf(toolchainDirectory(id), readManifest(id));
+  return { id, directory, host, runner: new Runner(host.signal, jobs) };
 }
 
 export function builderOf({ kind, id }: Manifest): Builder {
@@ -32,8 +36,9 @@ export async function changeToolchain(
       await mkdir(context.directory, { recursive: true });
       // Read under the lock: whoever we waited for may have done the work.
       const current = readManifest(context.id);
-      const next = await work(current);
-      if (next === current) return next;
+      const made = await work(current);
+      if (made === current) return made;
+      const next = withSizes(made, context.directory);
       await writeManifest(next);
       await removeOldResults([next.buildId, next.baselineBuildId, current?.buildId], context.directory);
       return next;
@@ -46,11 +51,44 @@ export async function changeToolchain(
 /** The manifest with tools that match the sources. */
 export async function bringUpToDate(manifest: Manifest, context: BuildContext): Promise<Manifest> {
   const builder = builderOf(manifest);
-  if (!builder.isStale(manifest, context.directory)) return manifest;
+  const { directory } = context;
+  const needsWork = (state: Manifest) => damagedFiles(state).length > 0 || builder.isStale(state, directory);
+  if (!needsWork(manifest)) return manifest;
+  const moved = problemOfMove(manifest, directory);
+  if (moved) throw new FaultlineError('setup', moved, 'prepare');
+  if (![directory, dirname(directory)].every(isWritable)) return withoutWriting(manifest, context);
   return changeToolchain(context, async (current) => {
     if (!current) throw new FaultlineError('setup', `${manifest.id} was removed. Run faultline prepare.`, 'prepare');
-    return builder.isStale(current, context.directory) ? builder.rebuild(current, context) : current;
+    if (!needsWork(current)) return current;
+    for (const path of damagedFiles(current)) context.host.log(`${path} is missing or cut off, and is made again.`);
+    await removeDamaged(current);
+    return { ...(await builder.rebuild(current, context)), lost: current.lost };
   });
+}
+
+/** Making a cache read-only touches every file in it. So its tools are up to date as long as no text has changed. */
+async function withoutWriting(manifest: Manifest, context: BuildContext): Promise<Manifest> {
+  const problem = async () => {
+    const [damaged] = [...damagedFiles(manifest), ...filesOf(manifest.tools).filter((path) => !existsSync(path))];
+    if (damaged) return `${damaged} is missing or cut off`;
+    if (hasOtherProbes(manifest)) return `Another version of Faultline linked ${manifest.id}`;
+    const edits = await builderOf(manifest).edits?.(manifest, context);
+    const isBaseline = manifest.buildId === manifest.baselineBuildId;
+    return isBaseline && !edits?.changedFiles.length ? undefined : `The sources of ${manifest.id} were edited`;
+  };
+  const found = await problem();
+  if (!found) return manifest;
+  const wayOut = 'Have its owner run faultline prepare, or set FAULTLINE_CACHE to a folder of your own.';
+  throw new FaultlineError('setup', `${found}, and ${cacheDirectory()} cannot be written. ${wayOut}`);
+}
+
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 async function removeOldResults(keep: (string | undefined)[], directory: string): Promise<void> {

@@ -5,10 +5,11 @@ import { Runner } from '../process/runner';
 import { FaultlineError } from '../protocol/errors';
 import type { ToolchainInfo } from '../protocol/operations';
 import type { Manifest } from './builder';
+import { problemOfMove } from './damage';
 import { withLock } from './lock';
 import { stockGccs } from './stock/gcc';
 import { stockLlvms } from './stock/llvm';
-import { readDefault, readManifests, storedIds, toolchainDirectory, writeDefault } from './store';
+import { readDefault, readManifests, storedIds, toolchainDirectory, unreadableToolchains, writeDefault } from './store';
 import type { Toolchain } from './types';
 
 type Family = ToolchainInfo['family'];
@@ -20,10 +21,10 @@ const uncancellable = () => new Runner(new AbortController().signal);
 export const isPrepared = (entry: Entry): entry is Manifest => 'kind' in entry;
 
 export function infoOf(
-  { id, family, libraries, sourceRoot, version, commit }: Entry,
+  { id, family, libraries, sourceRoot, version, commit, lost }: Entry,
   isDefault: boolean,
 ): ToolchainInfo {
-  return { id, family, default: isDefault, libraries, sourceRoot, version, commit };
+  return { id, family, default: isDefault, libraries, sourceRoot, version, commit, lost };
 }
 
 async function allEntries(runner: Runner): Promise<Entry[]> {
@@ -34,6 +35,10 @@ async function allEntries(runner: Runner): Promise<Entry[]> {
 export async function defaultEntry(family: Family, runner: Runner): Promise<Entry | undefined> {
   const chosen = readDefault(family);
   const prepared = readManifests().filter((manifest) => manifest.family === family);
+  const damaged = unreadableToolchains().filter((toolchain) => toolchain.family === family);
+  // Another compiler in its place would give other answers, without a word.
+  const lost = damaged.find(({ id }) => id === chosen || (!prepared.length && !chosen?.startsWith('stock-')));
+  if (lost) throw new FaultlineError('setup', lost.problem, 'prepare');
   // Looking for stock compilers reads every folder on PATH, so it waits until one may be needed.
   const needsStock = !prepared.length || chosen?.startsWith('stock-');
   const entries = [...prepared, ...(needsStock ? await stockOf[family](runner) : [])];
@@ -43,6 +48,8 @@ export async function defaultEntry(family: Family, runner: Runner): Promise<Entr
 export async function findEntry(id: string, runner: Runner): Promise<Entry> {
   const prepared = readManifests().find((manifest) => manifest.id === id);
   if (prepared) return prepared;
+  const damaged = unreadableToolchains().find((toolchain) => toolchain.id === id);
+  if (damaged) throw new FaultlineError('setup', damaged.problem, 'prepare');
   const entries = await allEntries(runner);
   const found = entries.find((entry) => entry.id === id);
   if (found) return found;
@@ -58,14 +65,34 @@ export async function newerToolchains({ family, version }: Toolchain, runner: Ru
     .map((entry) => ({ ...infoOf(entry, false), tools: entry.tools, notes: [] }));
 }
 
+const listDamaged = () =>
+  unreadableToolchains().map((toolchain) => ({ ...toolchain, version: 'unknown', libraries: [] }));
+
+/** Quicker than the full list: no stock compilers and no sizes. */
+export function listPrepared(): ToolchainInfo[] {
+  const all = [...listDamaged(), ...readManifests().map((manifest) => infoOf(manifest, false))];
+  return all.map((info) => ({ ...info, default: readDefault(info.family) === info.id }));
+}
+
 export async function listToolchains(): Promise<ToolchainInfo[]> {
   const runner = uncancellable();
   const entries = await allEntries(runner);
-  const defaults = [await defaultEntry('llvm', runner), await defaultEntry('gcc', runner)].map((entry) => entry?.id);
+  const defaultId = (family: Family) =>
+    defaultEntry(family, runner).then(
+      (entry) => entry?.id,
+      () => readDefault(family),
+    );
+  const defaults = [await defaultId('llvm'), await defaultId('gcc')];
+  const listed = entries.map((entry) => ({
+    ...infoOf(entry, false),
+    problem: isPrepared(entry) ? problemOfMove(entry, toolchainDirectory(entry.id)) : undefined,
+  }));
+  const stored = storedIds();
   return Promise.all(
-    entries.map(async (entry) => ({
-      ...infoOf(entry, defaults.includes(entry.id)),
-      ...(isPrepared(entry) && { sizeBytes: await sizeOf(toolchainDirectory(entry.id), runner) }),
+    [...listDamaged(), ...listed].map(async (info) => ({
+      ...info,
+      default: defaults.includes(info.id),
+      ...(stored.includes(info.id) && { sizeBytes: await sizeOf(toolchainDirectory(info.id), runner) }),
     })),
   );
 }

@@ -1,4 +1,5 @@
 export { findLlvmCheckouts } from './llvm/find-checkouts';
-export { chooseToolchain, listToolchains, removeToolchain } from './catalogue';
-export { prepare } from './prepare';
+export { installationsFor } from './llvm/installed/release';
+export { chooseToolchain, listPrepared, listToolchains, removeToolchain } from './catalogue';
+export { prepare, recordLosses } from './prepare';
 export { resolveToolchain } from './resolve';

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { Runner } from '../process/runner';
 import { FaultlineError } from '../protocol/errors';
 import type { Host, ToolchainInfo } from '../protocol/operations';
+import { filesOf, hasOtherProbes, unmeasured } from './build/freshness';
 import type { Manifest } from './builder';
 import { bringUpToDate, contextOf } from './building';
 import { defaultEntry, findEntry, infoOf, isPrepared } from './catalogue';
+import { damagedFiles } from './damage';
 import { readDefault, toolchainDirectory } from './store';
 import type { Toolchain } from './types';
 
@@ -35,16 +37,19 @@ export async function resolveToolchain(query: ToolchainQuery, host: Host): Promi
   try {
     return toolchainOf(await bringUpToDate(entry, contextOf(entry.id, host)));
   } catch (error) {
-    const isUsable = Object.values(entry.tools).every((tool) => existsSync(tool!.path));
+    const files = filesOf(entry.tools);
+    const isUsable = files.every(existsSync) && !damagedFiles(entry).some((path) => files.includes(path));
     if (!(error instanceof FaultlineError) || !isUsable) throw error;
     const stale = `This toolchain is stale: its lines may not match the source, as it could not be rebuilt. ${error.message}`;
-    return toolchainOf({ ...entry, notes: [stale, ...entry.notes] });
+    const tools = hasOtherProbes(entry) ? unmeasured(entry.tools) : entry.tools;
+    return toolchainOf({ ...entry, tools, notes: [stale, ...entry.notes] });
   }
 }
 
 export function toolchainOf(manifest: Manifest): Toolchain {
   const resultsDirectory = madeIfPossible(join(toolchainDirectory(manifest.id), 'results', manifest.buildId));
-  const { tools, notes } = manifest;
+  const { tools } = manifest;
+  const notes = [...manifest.notes, ...(manifest.lost ?? [])];
   return { ...infoOf(manifest, readDefault(manifest.family) === manifest.id), tools, notes, resultsDirectory };
 }
 

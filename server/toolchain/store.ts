@@ -33,7 +33,27 @@ export function storedIds(): string[] {
 
 export function readManifest(id: string): Manifest | undefined {
   const stored = readJson<{ formatVersion?: number; manifest?: Manifest }>(manifestFile(id));
-  return stored?.formatVersion === formatVersion && stored.manifest?.id === id ? stored.manifest : undefined;
+  const manifest = stored?.formatVersion === formatVersion ? stored.manifest : undefined;
+  return manifest?.id === id && manifest.tools && manifest.details ? manifest : undefined;
+}
+
+/** A toolchain that was finished, but whose manifest can no longer be read. */
+export interface Unreadable {
+  id: string;
+  family: Manifest['family'];
+  problem: string;
+}
+
+export function unreadableToolchains(): Unreadable[] {
+  return storedIds()
+    .filter((id) => existsSync(manifestFile(id)) && !readManifest(id))
+    .map((id) => ({
+      id,
+      family: id.startsWith('gcc-') || readDefault('gcc') === id ? 'gcc' : 'llvm',
+      problem:
+        `The toolchain ${id} is damaged: ${manifestFile(id)} cannot be read. Run its "faultline prepare" command ` +
+        `again, which keeps what was compiled, or "faultline toolchains remove ${id}".`,
+    }));
 }
 
 export const readManifests = () => storedIds().flatMap((id) => readManifest(id) ?? []);

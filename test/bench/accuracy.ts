@@ -13,7 +13,10 @@ const rescored = (rank: (observations: Observations, measured: Measured) => Rank
   return (it) => ({ ranks: scoreCase(it.observations && rank(it.observations, it), it.bug.fix) });
 };
 
-export function printAccuracy(all: Measured[], fit: boolean): void {
+export function printAccuracy(measured: Measured[], fit: boolean): void {
+  const absent = measured.filter(({ bug, errorKind }) => bug.mayNotShow && errorKind === 'not-reproduced');
+  if (absent.length) console.log(`These do not show, and are left out: ${absent.map(({ bug }) => bug.id).join(', ')}.`);
+  const all = measured.filter((it) => !absent.includes(it));
   const byDefault = rescored((observations) => rankByEvidence(observations));
   const rows = new Map<string, Row>([['**default**', (it) => ({ ...byDefault(it), ...it.report?.stats })]]);
   if (fit) {

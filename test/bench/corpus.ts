@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { IsolateRequest } from '../../server/protocol/operations';
+import type { IsolateRequest, ToolchainInfo } from '../../server/protocol/operations';
 import { withScratch } from '../../server/storage/scratch';
+import { fixOfEntry } from './apr-entry';
 
 export interface Fix {
   files: string[];
@@ -15,11 +16,34 @@ export interface Case {
   /** All that the product is told. */
   request: IsolateRequest;
   expectedStdout?: string;
+  /** Nobody has checked that it fails in the release that is measured. */
+  mayNotShow?: boolean;
   fix: Fix;
 }
 
-/** Every folder with a `case.json`, at any depth. A case's set is the folder above its own. */
-export function readCorpus(directory: string): Case[] {
+/** The folders with a `case.json` at any depth, and the APR entries in the folder itself, which suit one release. */
+export function readCorpus(directory: string, toolchain?: Pick<ToolchainInfo, 'id' | 'sourceRoot'>): Case[] {
+  const cases = [...readCases(directory), ...readEntries(directory, toolchain?.sourceRoot)];
+  return cases.map((bug) => ({ ...bug, request: { ...bug.request, toolchain: toolchain?.id } }));
+}
+
+function readEntries(directory: string, sourceRoot: string | undefined): Case[] {
+  const names = readdirSync(directory).filter((name) => /^\d+\.json$/.test(name));
+  return names.sort().map((name) => {
+    const path = resolve(directory, name);
+    const fix = fixOfEntry(JSON.parse(readFileSync(path, 'utf8')), sourceRoot);
+    return {
+      set: basename(dirname(path)),
+      id: basename(name, '.json'),
+      request: { source: { path } },
+      mayNotShow: true,
+      fix,
+    };
+  });
+}
+
+/** A case's set is the folder above its own. */
+function readCases(directory: string): Case[] {
   const files = readdirSync(directory, { recursive: true, encoding: 'utf8' }).filter(
     (it) => basename(it) === 'case.json',
   );

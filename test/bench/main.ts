@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { rankerNames } from '../../server/protocol/requests';
 import { cacheDirectory } from '../../server/storage/cache';
+import { listPrepared } from '../../server/toolchain';
 import { printAccuracy } from './accuracy';
 import { readCorpus, type Case } from './corpus';
 import { measure, store, stored, type Measured } from './measure';
@@ -11,6 +12,7 @@ import { benchSpeed } from './speed';
 
 const usage = `Usage: npm run bench -- CORPUS_DIR… [options]
   --only ID,ID      just these cases
+  --toolchain ID    in place of the default
   --rankers A,B     just these rankers. The stored results of the others are kept
   --rescore         run no compiler, and score the stored evidence
   --fit             also fit the weights, and cross-validate them
@@ -22,6 +24,7 @@ const usage = `Usage: npm run bench -- CORPUS_DIR… [options]
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
+    toolchain: { type: 'string' },
     only: { type: 'string' },
     rankers: { type: 'string', default: rankerNames.join() },
     rescore: { type: 'boolean' },
@@ -52,7 +55,11 @@ async function measureAll(cases: Case[]): Promise<Measured[]> {
 }
 
 async function main(): Promise<void> {
-  const cases = positionals.flatMap(readCorpus).filter(({ id }) => options.only?.split(',').includes(id) ?? true);
+  const toolchain = listPrepared().find(({ id }) => id === options.toolchain);
+  if (options.toolchain && !toolchain) throw new Error(`No toolchain ${options.toolchain} is prepared.`);
+  const cases = positionals
+    .flatMap((directory) => readCorpus(directory, toolchain))
+    .filter(({ id }) => options.only?.split(',').includes(id) ?? true);
   if (cases.length === 0 || !rankers.every((name) => rankerNames.includes(name))) throw new Error(usage);
   if (options.speed) await benchSpeed(cases, options.lcov);
   else if (options.reduce) await benchReduce(cases);

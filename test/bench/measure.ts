@@ -22,6 +22,7 @@ export interface Cost {
 /** What is kept of one case, so that it can be scored again without a compiler. */
 export interface Measurement {
   error?: string;
+  errorKind?: FaultlineError['kind'];
   report?: Pick<Report, 'stats' | 'steps' | 'failure' | 'notes'>;
   observations?: Observations;
   paper?: Record<string, Cost & { ranks: CaseRanks }>;
@@ -35,6 +36,7 @@ export async function measure(bug: Case, rankers: string[]): Promise<Measurement
   const withDefault = rankers.includes('default');
   const measurement: Measurement = {
     error: undefined,
+    errorKind: undefined,
     ...(withDefault && { report: undefined, observations: undefined }),
   };
   const inspect: Inspector = async ({ stats, steps, failure, notes }, found, session, observations) => {
@@ -47,7 +49,7 @@ export async function measure(bug: Case, rankers: string[]): Promise<Measurement
     );
   } catch (error) {
     if (!(error instanceof FaultlineError)) throw error;
-    measurement.error = error.message;
+    Object.assign(measurement, { error: error.message, errorKind: error.kind });
   }
   return measurement;
 }

@@ -86,11 +86,9 @@ test('edits are noticed, and only what they touch is recompiled', async () => {
 });
 
 test('libraries add up, a launcher is used, and a new commit is noticed', async () => {
-  const { folder, source, build, cmake } = tinyCheckout();
+  const { folder, source, build, cmake, git } = tinyCheckout();
   const launcher = join(folder, 'launcher');
   writeFileSync(launcher, '#!/bin/sh\necho "$@" >> "$0.log"\nexec "$@"\n', { mode: 0o755 });
-  const git = (...args: string[]) =>
-    execa('git', ['-c', 'user.name=a', '-c', 'user.email=a@b', ...args], { cwd: source });
   await git('init');
   await git('commit', '--allow-empty', '-m', 'first');
   await cmake(clang, `-DCMAKE_CXX_COMPILER_LAUNCHER=${launcher}`);
@@ -159,4 +157,25 @@ test('a request that cannot work names its cause', async () => {
   await execa('ninja', ['-C', build, 'clean']);
   await refused({ source, build }).toThrow('opt is not fully built');
   expect((await listToolchains()).filter(({ libraries }) => libraries.length)).toEqual([]);
+});
+
+test('sccache is not given a compile with a precompiled header', async () => {
+  const { folder, source, build, cmake } = tinyCheckout();
+  const sccache = join(folder, 'sccache');
+  writeFileSync(sccache, '#!/bin/sh\ncase "$*" in *-include-pch*) touch "$0.misled";; esac\nexec "$@"\n', {
+    mode: 0o755,
+  });
+  await cmake(clang, `-DCMAKE_CXX_COMPILER_LAUNCHER=${sccache}`);
+  await prepare({ source, build, libraries }, recordingHost());
+  expect([await runOpt(await resolve(), 5), existsSync(`${sccache}.misled`)]).toEqual(['260', false]);
+});
+
+test.each([
+  ['a unity build', clang, '-DCMAKE_UNITY_BUILD=ON'],
+  ['an LTO build', clang, '-DCMAKE_CXX_FLAGS=-flto=thin -fuse-ld=lld-19'],
+  ['an LTO build', 'g++', '-DCMAKE_CXX_FLAGS=-flto'],
+])('%s by %s is refused by name', async (name, compiler, option) => {
+  const { source, build, cmake } = tinyCheckout();
+  await cmake(compiler, option);
+  await expect(prepare({ source, build }, recordingHost())).rejects.toThrow(`${build} is ${name}`);
 });

@@ -39,6 +39,13 @@ export function tinyCheckout(fixture = 'tiny-llvm') {
       await execa('cmake', [...configure, `-DCMAKE_CXX_COMPILER=${compiler}`, ...options]);
       await ninja();
     },
+    /** Installs the build, and returns the prefix. */
+    async install() {
+      const prefix = join(folder, 'an install');
+      await execa('cmake', ['--install', build, '--prefix', prefix]);
+      return prefix;
+    },
+    git: (...args: string[]) => execa('git', ['-c', 'user.name=a', '-c', 'user.email=a@b', ...args], { cwd: source }),
     edit(file: string, from: string, to: string) {
       const path = join(source, 'llvm', file);
       writeFileSync(path, readFileSync(path, 'utf8').replace(from, to));

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { hostTarget } from '../../process/host-target';
 import type { PrepareRequest } from '../../protocol/operations';
 import { call, type OutputOptions } from '../host';
 import { addRunOptions } from '../options';
@@ -16,11 +17,12 @@ export function addPrepare(program: Command): Command {
     .option('--source <dir>', "your checkout (default: Debian's source)", values.path)
     .option('--build <dir>', 'your build of that checkout', values.path)
     .option('--toolchain <id>', 'add to this prepared toolchain')
+    .option('--install <prefix>', "an installed LLVM of that checkout's release, in place of a build", values.path)
     .option('--libraries <a,b>', 'the libraries to instrument (default: the whole middle end)', values.commaList);
   command.addOption(
     command
       .createOption('--backend [targets]', 'also instrument the code generator and these targets')
-      .preset('X86')
+      .preset(hostTarget)
       .argParser(values.commaList),
   );
   command.option('-y, --yes', 'install missing system packages without asking');

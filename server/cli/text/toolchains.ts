@@ -11,5 +11,8 @@ export function toolchainsText(toolchains: readonly ToolchainInfo[]): string {
     libraries.length > 3 ? `${libraries.length} libraries` : libraries.join(',') || 'nothing',
     sourceRoot ?? '-',
   ]);
-  return table([['', 'ID', 'VERSION', 'SIZE', 'INSTRUMENTED', 'SOURCE'], ...rows]).join('\n');
+  const problems = toolchains
+    .flatMap(({ problem, lost = [] }) => [problem ?? [], lost].flat())
+    .flatMap((text) => ['', text]);
+  return [...table([['', 'ID', 'VERSION', 'SIZE', 'INSTRUMENTED', 'SOURCE'], ...rows]), ...problems].join('\n');
 }

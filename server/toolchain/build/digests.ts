@@ -41,7 +41,8 @@ export class Digests {
     this.seen.delete(path);
   }
 
+  /** The hashes only save time, so a cache that cannot be written is no error. */
   save(): Promise<void> {
-    return writeJson(this.file, [...this.seen]);
+    return writeJson(this.file, [...this.seen]).catch(() => undefined);
   }
 }

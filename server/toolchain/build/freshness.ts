@@ -17,20 +17,32 @@ export function probeVersion(): string {
   return sha256([readFileSync(runtimeSource, 'utf8'), blockMapVersion, ...runtimeCompileFlags].join('\0')).slice(0, 16);
 }
 
-export function isStale(
-  { details, tools }: Pick<Manifest<Freshness>, 'details' | 'tools'>,
-  directory: string,
-): boolean {
-  const files = Object.values(tools).flatMap((tool) => [
+/** The executables, and their block maps. */
+export function filesOf(tools: Manifest['tools']): string[] {
+  return Object.values(tools).flatMap((tool) => [
     tool!.path,
     ...(tool!.instrumentation?.kind === 'blocks' ? [tool!.instrumentation.mapFile] : []),
   ]);
-  return details.probeVersion !== probeVersion() || !files.every(existsSync) || hasChanged(details.stamp, directory);
 }
 
-/** A baseline from an older Faultline still runs, but is not measured. */
-export function carriedBaseline({ details, baselineTools }: Pick<Manifest<Freshness>, 'details' | 'baselineTools'>) {
-  if (!baselineTools || details.probeVersion === probeVersion()) return baselineTools;
-  const plain = Object.entries(baselineTools).map(([name, tool]) => [name, { ...tool!, instrumentation: undefined }]);
-  return Object.fromEntries(plain) as Manifest['tools'];
+/** Whether another version of Faultline instrumented the tools. They still run, but cannot be measured. */
+export function hasOtherProbes({ details }: Pick<Manifest, 'details'>): boolean {
+  const built = (details as Partial<Freshness>).probeVersion;
+  return built !== undefined && built !== probeVersion();
+}
+
+export function isStale(manifest: Pick<Manifest<Freshness>, 'details' | 'tools'>, directory: string): boolean {
+  const { details, tools } = manifest;
+  return hasOtherProbes(manifest) || !filesOf(tools).every(existsSync) || hasChanged(details.stamp, directory);
+}
+
+export function unmeasured(tools: Manifest['tools']): Manifest['tools'] {
+  return Object.fromEntries(
+    Object.entries(tools).map(([name, tool]) => [name, { ...tool!, instrumentation: undefined }]),
+  );
+}
+
+export function carriedBaseline(manifest: Pick<Manifest<Freshness>, 'details' | 'baselineTools'>) {
+  const { baselineTools } = manifest;
+  return baselineTools && hasOtherProbes(manifest) ? unmeasured(baselineTools) : baselineTools;
 }

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { FaultlineError } from '../../protocol/errors';
@@ -20,6 +20,8 @@ export interface Unit {
 interface Version {
   key: string;
   inputs: string[];
+  /** In bytes, to tell a file that was cut off. */
+  size?: number;
 }
 
 /** Keeps outputs under a hash of their command and inputs, so that a kill loses nothing and an undo costs nothing. */
@@ -34,8 +36,10 @@ export class ObjectStore {
   /** The output, if it is up to date. */
   find(unit: Unit): string | undefined {
     const current = this.versions(unit).find(({ key, inputs }) => key === this.keyOf(unit, inputs));
-    const path = current && this.pathOf(unit, current.key);
-    return path && existsSync(path) ? path : undefined;
+    if (!current) return undefined;
+    const path = this.pathOf(unit, current.key);
+    const size = statSync(path, { throwIfNoEntry: false })?.size;
+    return size !== undefined && size === (current.size ?? size) ? path : undefined;
   }
 
   async get(unit: Unit): Promise<string> {
@@ -54,7 +58,7 @@ export class ObjectStore {
       if (edited) throw new FaultlineError('setup', `${edited} was edited during the build. Run again.`);
       const key = this.keyOf(unit, inputs);
       await rename(partial, this.pathOf(unit, key));
-      await this.record(unit, { key, inputs });
+      await this.record(unit, { key, inputs, size: statSync(this.pathOf(unit, key)).size });
       return this.pathOf(unit, key);
     } finally {
       await Promise.all([partial, depfile].map((path) => rm(path, { force: true })));

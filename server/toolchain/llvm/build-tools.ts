@@ -8,6 +8,7 @@ import { sourcesDefining } from './debug-definitions';
 import type { Library } from './libraries';
 import { linkTool } from './link';
 import type { RecipeContext, ToolName } from './recipe';
+import { keepsReleaseBuild } from './release-layout';
 import { checkAgainstExisting } from './self-check';
 
 /** Without assertions these ignore -debug, -debug-counter and -stats. */
@@ -65,7 +66,7 @@ async function buildTool(tool: ToolName, selection: SourceSelection, context: Re
     } catch (error) {
       if (!(error instanceof CompileFailure) || recipe.backEndAssertions === 'present') throw error;
       const asserting = new Set(jobs.flatMap(({ source, mode }) => (mode === 'plain' ? [] : [source])));
-      const others = selection.built.filter((source) => !asserting.has(source));
+      const others = selection.built.filter((source) => !asserting.has(source) && !keepsReleaseBuild(source));
       const more = sourcesDefining(error.output, recipe.sourceRoot, others);
       if (!more.length) throw error;
       helpers.push(...more);
@@ -93,7 +94,9 @@ function planJobs(
     if (tool === 'opt' && part === 'back-end') continue;
     // A target's assembly parser, disassembler and llvm-mca support take no part in compiling.
     const isWanted = (source: string) =>
-      source.startsWith(`${folder}/`) && !/\/(AsmParser|Disassembler|MCA)\//.test(source);
+      source.startsWith(`${folder}/`) &&
+      !/\/(AsmParser|Disassembler|MCA)\//.test(source) &&
+      (recipe.backEndAssertions === 'present' || !keepsReleaseBuild(source));
     add(selection.built.filter(isWanted), part);
   }
   add(

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { coverageCompileFlags } from '../../coverage/flags';
 import { describeEnd, succeeded } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
@@ -42,13 +42,17 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
   const { recipe, store, runner, host, directory } = context;
   const ignored = await writeIfChanged(join(directory, 'generated/ignore-list.txt'), ignoreList());
   const coverageFlags = [...coverageCompileFlags, `-fsanitize-coverage-ignorelist=${ignored}`];
-  const needsLayout = recipe.backEndAssertions === 'added' && jobs.some(({ mode }) => mode === 'back-end');
-  const layoutFlags = needsLayout ? await releaseLayoutFlags(context) : [];
+  const middleEndLayout = recipe.backEndAssertions === 'present' ? [] : await releaseLayoutFlags('middle-end', context);
+  const needsBackEnd = recipe.backEndAssertions === 'added' && jobs.some(({ mode }) => mode === 'back-end');
+  const backEndLayout = needsBackEnd ? await releaseLayoutFlags('back-end', context) : [];
+  // sccache does not look into a precompiled header, and would answer with an object made from an older one.
+  const headerLauncher = recipe.launcher.some((word) => basename(word).startsWith('sccache')) ? [] : recipe.launcher;
   const inMode = (mode: Job['mode'], existing: string[]) => {
     const asserts = mode === 'back-end' ? recipe.backEndAssertions !== 'impossible' : mode !== 'plain';
     return [
       ...existing.filter((flag) => !asserts || flag !== '-DNDEBUG'),
-      ...(mode === 'back-end' ? layoutFlags : []),
+      ...(asserts ? middleEndLayout : []),
+      ...(mode === 'back-end' ? backEndLayout : []),
       ...(mode === 'plain' || mode === 'assertions' ? plainFlags : coverageFlags),
     ];
   };
@@ -68,13 +72,15 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
       identity: [recipe.clang.identity, ...flags, header ? sha256(ignoreList()) : ''],
       async make(output, depfile) {
         const args = [...flags, '-MMD', '-MF', depfile, '-o', output];
-        const compile = (...extra: string[]) => runClang(source, [...args, ...extra], context, recipe.launcher);
+        const compile = () => runClang(source, args, context, recipe.launcher);
         if (!header) return compile();
-        await compile('-include-pch', header.path).catch((error: unknown) => {
-          // A few files clash with a header that they do not include themselves.
-          if (!(error instanceof CompileFailure)) throw error;
-          return compile();
-        });
+        await runClang(source, [...args, '-include-pch', header.path], context, headerLauncher).catch(
+          (error: unknown) => {
+            // A few files clash with a header that they do not include themselves.
+            if (!(error instanceof CompileFailure)) throw error;
+            return compile();
+          },
+        );
       },
     };
   };

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FaultlineError } from '../../protocol/errors';
+import { hostTarget } from '../../process/host-target';
 import type { PrepareRequest } from '../../protocol/operations';
 
 /** A part of LLVM that can be instrumented on its own. */
@@ -45,7 +46,7 @@ export function chooseLibraries(
     ...(libraries?.length
       ? libraries.flatMap((name) => named(name, available, 'library'))
       : available.filter(({ part }) => part === 'middle-end')),
-    ...(backend ? (backend.length ? backend : ['X86']).flatMap((name) => named(name, targets, 'target')) : []),
+    ...(backend ? (backend.length ? backend : [hostTarget]).flatMap((name) => named(name, targets, 'target')) : []),
     ...(backend ? named('CodeGen', available, 'library') : []),
   ]);
   return available.filter((library) => chosen.has(library));

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { PrepareRequest } from '../../protocol/operations';
 import { sha256 } from '../../storage/cache';
 import { Digests } from '../build/digests';
 import { carriedBaseline, probeVersion, type Freshness } from '../build/freshness';
@@ -7,17 +8,32 @@ import { differences, editsSinceBaseline, readBaseline, saveBaseline, takeSnapsh
 import { startWatch } from '../build/watch';
 import type { BuildContext, Edits, Manifest } from '../builder';
 import { buildTools } from './build-tools';
-import type { Library } from './libraries';
+import { chooseLibraries, type Library } from './libraries';
 import { removeOldLinks } from './link';
 import type { Recipe } from './recipe';
 import { listSources } from './sources';
 
-export type Built = Omit<Manifest<Freshness>, 'kind'>;
+type Built = Omit<Manifest<Freshness>, 'kind'>;
 
 const digestsOf = ({ directory }: BuildContext) => new Digests(join(directory, 'digests.json'));
 
-/** Builds or updates a toolchain. An explicit `prepare` also makes the result the baseline for check-fix. */
-export async function buildFromRecipe(
+/** Adds the libraries that the request names, and makes the result the baseline for check-fix. */
+export function prepareFromRecipe(
+  recipe: Recipe,
+  request: PrepareRequest,
+  previous: Built | undefined,
+  context: BuildContext,
+) {
+  const libraries = chooseLibraries(request, previous?.libraries ?? [], recipe.libraries, recipe.sourceRoot);
+  return buildFromRecipe(recipe, libraries, { previous, explicit: true }, context);
+}
+
+export function rebuildFromRecipe(recipe: Recipe, previous: Built, context: BuildContext) {
+  const libraries = recipe.libraries.filter(({ name }) => previous.libraries.includes(name));
+  return buildFromRecipe(recipe, libraries, { previous, explicit: false }, context);
+}
+
+async function buildFromRecipe(
   recipe: Recipe,
   libraries: readonly Library[],
   { previous, explicit }: { previous: Built | undefined; explicit: boolean },

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../storage/cache';
 import { writeIfChanged } from '../build/files';
+import type { Library } from './libraries';
 import type { RecipeContext } from './recipe';
 
 type Edit = [pattern: RegExp, replacement: string];
@@ -9,31 +10,47 @@ type Edit = [pattern: RegExp, replacement: string];
 const withoutCoveredIndices: Edit = [/^#ifndef NDEBUG(?=\n(?:(?!#endif).*\n)*?.*IdxsCovered)/gm, '#if 0'];
 
 /**
- * A few classes of the code generator gain a field or a virtual function with assertions, which would break every
- * target that is linked in without them. These edits keep the release layout, and every line number.
+ * A few classes gain a field or a virtual function with assertions, which would break every library that is linked in
+ * without them. These edits keep the release layout, and every line number.
  */
-const edits: Record<string, Edit> = {
-  'llvm/include/llvm/CodeGen/ScheduleDAG.h': [/^( *)bool StressSched;/m, '$1static inline bool StressSched = false;'],
-  'llvm/include/llvm/CodeGen/TargetLowering.h': [/virtual (void verifyTargetSDNode)/, '$1'],
-  'llvm/lib/Target/AArch64/AArch64ISelLowering.h': [/(verifyTargetSDNode.*) override/, '$1'],
-  'llvm/include/llvm/CodeGen/GlobalISel/LegalizerInfo.h': withoutCoveredIndices,
-  'llvm/lib/CodeGen/GlobalISel/LegalizerInfo.cpp': withoutCoveredIndices,
+const edits: Record<Library['part'], Record<string, Edit>> = {
+  'middle-end': {
+    // OverflowTracking, since LLVM 21.
+    'llvm/include/llvm/Transforms/Utils/Local.h': [
+      /^#ifndef NDEBUG(?=\n(?:(?!#endif).*\n)*?.*optional<unsigned> Opcode;)/m,
+      '#if 0',
+    ],
+    'llvm/lib/Transforms/Utils/Local.cpp': [/^(void OverflowTracking::mergeFlags.*\n)#ifndef NDEBUG/m, '$1#if 0'],
+  },
+  'back-end': {
+    'llvm/include/llvm/CodeGen/ScheduleDAG.h': [/^( *)bool StressSched;/m, '$1static inline bool StressSched = false;'],
+    'llvm/include/llvm/CodeGen/TargetLowering.h': [/virtual (void verifyTargetSDNode)/, '$1'],
+    'llvm/lib/Target/AArch64/AArch64ISelLowering.h': [/(verifyTargetSDNode.*) override/, '$1'],
+    'llvm/include/llvm/CodeGen/GlobalISel/LegalizerInfo.h': withoutCoveredIndices,
+    'llvm/lib/CodeGen/GlobalISel/LegalizerInfo.cpp': withoutCoveredIndices,
+  },
 };
 
-/** Flags that make clang read the edited copies under the originals' names. */
-export async function releaseLayoutFlags({ recipe, directory }: RecipeContext): Promise<string[]> {
+/** Since LLVM 20, the sandbox vectoriser shares many such classes with a library that is never instrumented. */
+export const keepsReleaseBuild = (source: string) => source.includes('/SandboxVectorizer/');
+
+/** Flags that make clang read the edited copies under the originals' names. None where this LLVM needs no edit. */
+export async function releaseLayoutFlags(
+  part: Library['part'],
+  { recipe, directory }: RecipeContext,
+): Promise<string[]> {
   const roots = [];
-  for (const [file, edit] of Object.entries(edits)) {
+  for (const [file, edit] of Object.entries(edits[part])) {
     const name = join(recipe.sourceRoot, file);
-    if (!existsSync(name)) continue;
-    const copy = await writeIfChanged(
-      join(directory, 'generated/layout', file),
-      readFileSync(name, 'utf8').replace(...edit),
-    );
+    const text = existsSync(name) ? readFileSync(name, 'utf8') : '';
+    const edited = text.replace(...edit);
+    if (edited === text) continue;
+    const copy = await writeIfChanged(join(directory, 'generated/layout', file), edited);
     roots.push({ type: 'file', name, 'external-contents': copy });
   }
+  if (!roots.length) return [];
   const overlay = JSON.stringify({ version: 0, 'use-external-names': false, roots });
   // Objects record the originals as their inputs, so a change to the edits has to show in the command.
-  const version = sha256(Object.entries(edits).join()).slice(0, 8);
+  const version = sha256(Object.entries(edits[part]).join()).slice(0, 8);
   return ['-ivfsoverlay', await writeIfChanged(join(directory, `generated/layout/${version}.json`), overlay)];
 }

@@ -3,7 +3,7 @@ import { FaultlineError } from '../../protocol/errors';
 import type { RecipeContext, ToolName } from './recipe';
 
 /** Gives the inliner, the loop passes, the vectorisers and the code generator something to do. */
-const sample = `
+export const sampleIr = `
 define internal i32 @clamp(i32 %x) {
   %slot = alloca i32
   store i32 %x, ptr %slot
@@ -55,7 +55,7 @@ export async function checkAgainstExisting(
   if (!existing) return;
   host.progress({ stage: `Checking ${tool} against ${existing}` });
   await runner.map(trials[tool], async (args) => {
-    const run = (file: string) => runner.run({ file, args, input: sample, limits: { seconds: 60 } });
+    const run = (file: string) => runner.run({ file, args, input: sampleIr, limits: { seconds: 60 } });
     const expected = await run(existing);
     // The build may lack this target.
     if (!succeeded(expected)) return;
@@ -65,8 +65,8 @@ export async function checkAgainstExisting(
     throw new FaultlineError(
       'setup',
       `The rebuilt ${tool} ${succeeded(actual) ? 'gave other output' : describeEnd(actual)} on a sample that ` +
-        `${existing} compiles with ${args.join(' ')}. Bring that build up to date, or turn on its assertions, ` +
-        'and prepare again.',
+        `${existing} compiles with ${args.join(' ')}. Bring that LLVM up to date with the source, or use ` +
+        'one with assertions, and prepare again.',
       'show-log',
     );
   });

@@ -12,14 +12,19 @@ export function feedsGenerator(file: string): boolean {
   return /\.(td|cmake|in)$|\/CMakeLists\.txt$/.test(file) || file.startsWith('llvm/utils/TableGen/');
 }
 
-/** Paths relative to the source root. Backups and the leavings of `patch` are not sources. */
+/** Backups and the leavings of `patch` are not sources. */
+export const isSource = (file: string) =>
+  isTranslationUnit(file) || isHeader(file) || /\.(td|cmake|in)$|\/CMakeLists\.txt$/.test(file);
+
+export const nameSome = (files: readonly string[]) =>
+  files.slice(0, 5).join(', ') + (files.length > 5 ? ` and ${files.length - 5} more` : '');
+
+/** Paths relative to the source root. */
 export function listSources(sourceRoot: string): { files: string[]; folders: string[] } {
   if (!existsSync(join(sourceRoot, 'llvm/lib'))) {
     throw new FaultlineError('setup', `LLVM's source is no longer at ${sourceRoot}. Run faultline prepare.`, 'prepare');
   }
   const trees = folders.map((folder) => walk(sourceRoot, `llvm/${folder}`));
-  const isSource = (file: string) =>
-    isTranslationUnit(file) || isHeader(file) || /\.(td|cmake|in)$|\/CMakeLists\.txt$/.test(file);
   return {
     files: ['llvm/CMakeLists.txt', ...trees.flatMap(({ files }) => files.filter(isSource))],
     folders: trees.flatMap((tree) => tree.folders),
@@ -29,7 +34,6 @@ export function listSources(sourceRoot: string): { files: string[]; folders: str
 /** A change that recompiling some files cannot bring in. Linking without it would give a stale tool. */
 export class CannotRebuild extends FaultlineError {
   constructor(files: readonly string[], wayOut: string) {
-    const named = files.slice(0, 5).join(', ') + (files.length > 5 ? ` and ${files.length - 5} more` : '');
-    super('setup', `Faultline cannot rebuild the change to ${named}. ${wayOut}`);
+    super('setup', `Faultline cannot rebuild the change to ${nameSome(files)}. ${wayOut}`);
   }
 }

@@ -2,10 +2,9 @@ import { join } from 'node:path';
 import { FaultlineError } from '../../../protocol/errors';
 import type { PrepareRequest } from '../../../protocol/operations';
 import { isStale, type Freshness } from '../../build/freshness';
-import type { BuildContext, Builder, Manifest } from '../../builder';
+import type { BuildContext, Builder } from '../../builder';
 import { chooseLibraries, librariesOf } from '../libraries';
-import type { Recipe } from '../recipe';
-import { buildFromRecipe, llvmEdits } from '../recipe-builder';
+import { llvmEdits, prepareFromRecipe, rebuildFromRecipe } from '../recipe-builder';
 import { CannotRebuild } from '../sources';
 import { checkedBuild, checkedSource, idOf, type Checkout } from './checkout';
 import { configureOwnBuild, runOwnBuild } from './own-build';
@@ -31,33 +30,28 @@ export const cmakeLlvmBuilder: Builder<Freshness> = {
     if (request.backend && !recipe.links.llc) {
       throw new FaultlineError('setup', `--backend needs llc. Run "ninja -C ${checkout.build} llc" first.`);
     }
-    const libraries = chooseLibraries(request, previous?.libraries ?? [], recipe.libraries, checkout.sourceRoot);
-    return withCheckout(await buildFromRecipe(recipe, libraries, { previous, explicit: true }, context), checkout);
+    return { kind, buildDirectory: checkout.build, ...(await prepareFromRecipe(recipe, request, previous, context)) };
   },
 
   isStale,
 
   async rebuild(previous, context) {
     const checkout = { sourceRoot: previous.sourceRoot!, build: previous.buildDirectory! };
-    const build = async (recipe: Recipe) => {
-      const libraries = recipe.libraries.filter(({ name }) => previous.libraries.includes(name));
-      return withCheckout(await buildFromRecipe(recipe, libraries, { previous, explicit: false }, context), checkout);
+    const build = async () => {
+      const recipe = await cmakeRecipe(checkout, false, context);
+      return { kind, buildDirectory: checkout.build, ...(await rebuildFromRecipe(recipe, previous, context)) };
     };
     try {
-      return await build(await cmakeRecipe(checkout, false, context));
+      return await build();
     } catch (error) {
       if (!(error instanceof CannotRebuild) || checkout.build !== ownBuildOf(context)) throw error;
       await runOwnBuild(checkout, context);
-      return build(await cmakeRecipe(checkout, false, context));
+      return build();
     }
   },
 
   edits: llvmEdits,
 };
-
-function withCheckout(built: Omit<Manifest<Freshness>, 'kind'>, checkout: Checkout): Manifest<Freshness> {
-  return { ...built, kind, buildDirectory: checkout.build };
-}
 
 async function makeOwnBuild(request: PrepareRequest, context: BuildContext): Promise<Checkout> {
   const checkout = { sourceRoot: checkedSource(request.source!), build: ownBuildOf(context) };

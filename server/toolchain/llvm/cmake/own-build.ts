@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { findProgram } from '../../../process/find-program';
 import { succeeded } from '../../../process/runner';
 import { FaultlineError } from '../../../protocol/errors';
+import { hostTarget } from '../../../process/host-target';
 import type { BuildContext } from '../../builder';
 import { CompileFailure } from '../../compile-errors';
 import { ensurePackages } from '../../debian/packages';
@@ -10,8 +11,6 @@ import { ensureClang } from '../../host-clang';
 import { readCmakeCache } from './cache';
 import type { Checkout } from './checkout';
 import { ninjaOf, readGraph } from './graph';
-
-const hostTarget = process.arch === 'arm64' ? 'AArch64' : 'X86';
 
 /** What lit needs for most tests, and the reducer. A tree that lacks one of these builds without it. */
 const helpers = [

@@ -5,6 +5,7 @@ import type { BuildContext } from '../../builder';
 import { ensureClang } from '../../host-clang';
 import { llvmToolsIn, withSystemTools } from '../../stock/llvm';
 import { librariesOf } from '../libraries';
+import { refuseLtoOnly } from '../lto';
 import type { Recipe, ToolName } from '../recipe';
 import { configMacro, readCmakeCache } from './cache';
 import { gitState, type Checkout } from './checkout';
@@ -23,6 +24,7 @@ export async function cmakeRecipe(
   context.host.progress({ stage: `Reading ${build}` });
   const tools = await builtTools(checkout, context);
   const objects = new Map([...tools.values()].flatMap((parts) => [...parts.objects]));
+  refuseUnlinkable(objects, build);
   const commands = new Map([...objects].map(([source, { command }]) => [source, parseCompileCommand(command, build)]));
 
   const commandsIn = (folder: string) =>
@@ -76,6 +78,18 @@ export async function cmakeRecipe(
     ],
     notes,
   };
+}
+
+/** Ours take the place of single objects, in a link that should take seconds. */
+function refuseUnlinkable(objects: ToolParts['objects'], build: string): void {
+  const wayOut = (option: string) =>
+    `Configure a build with ${option}, or prepare with --install or with --source alone.`;
+  if ([...objects.keys()].some((source) => /\/Unity\/unity_\w+\.cxx$/.test(source))) {
+    const problem = `${build} is a unity build, whose objects cannot be replaced one source at a time.`;
+    throw new FaultlineError('bad-input', `${problem} ${wayOut('-DCMAKE_UNITY_BUILD=OFF')}`);
+  }
+  const optimisedLate = [...objects.values()].find(({ command }) => / -flto\b/.test(command));
+  refuseLtoOnly(optimisedLate?.path, build, wayOut('-DLLVM_ENABLE_LTO=OFF'));
 }
 
 /** opt, and llc if that has been built too. */

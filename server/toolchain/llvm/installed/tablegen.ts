@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeIfChanged } from '../build/files';
-import type { RecipeContext } from './recipe';
+import { writeIfChanged } from '../../build/files';
+import type { RecipeContext } from '../recipe';
 
 export interface TablegenRule {
   definitions: string;

@@ -1,0 +1,37 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { perform } from '../../server/api';
+import { lostFeatures } from '../../server/api/prepare';
+import { middleEndMutators } from '../../server/compilers/llvm/source-layout';
+import { BlockMap } from '../../server/coverage/block-map';
+import { withSession } from '../../server/session';
+import { resolveToolchain } from '../../server/toolchain';
+import { recordingHost, tinyCheckout } from '../support/tiny-llvm';
+
+const host = recordingHost();
+
+afterEach(() => void vi.restoreAllMocks());
+
+async function lostOfDebian() {
+  const toolchain = await resolveToolchain({ id: 'debian-llvm-19', family: 'llvm' }, host);
+  return withSession({ timeoutSeconds: 60 }, host, (session) => lostFeatures(toolchain, session));
+}
+
+test("Debian's LLVM lists its steps, reaches a hook and takes a flip", async () => {
+  expect(await lostOfDebian()).toEqual([]);
+});
+
+test('hooks that are renamed, and branches that are not found, are each named', async () => {
+  vi.spyOn(middleEndMutators, 'test').mockReturnValue(false);
+  vi.spyOn(BlockMap.prototype, 'canFlip').mockReturnValue(false);
+  const lost = (await lostOfDebian()).filter((text) => text.startsWith('The opt'));
+  expect(lost).toEqual([expect.stringContaining('not traced'), expect.stringContaining('branches flipped')]);
+});
+
+test('what prepare finds lost is said by the toolchain from then on', async () => {
+  const { source, build, cmake, edit } = tinyCheckout();
+  await cmake('clang++-19');
+  const { lost } = await perform('prepare', { source, build, libraries: ['Scalar'] }, host);
+  expect(lost).toEqual([expect.stringMatching(/^The opt of LLVM 19\.1\.0 .* no pass can be blamed/)]);
+  edit('lib/Transforms/Scalar/Scale.cpp', '* 10', '* 20');
+  expect((await resolveToolchain({ family: 'llvm' }, host)).notes).toContain(lost![0]);
+});
