@@ -32,7 +32,11 @@ async function start(services: Services, input: Input | undefined): Promise<void
     try {
       await isolate(services, request);
     } catch (error) {
-      showError(error, services.log, { editCommand, again: () => attempt(request) });
+      showError(error, services.log, {
+        editCommand,
+        again: () => attempt(request),
+        goOnAnyway: () => attempt({ ...request, anyway: true }),
+      });
     }
   };
   try {

@@ -25,6 +25,7 @@ export class ServerStopped extends Error {
 export interface Retries {
   again?(): unknown;
   editCommand?(): unknown;
+  goOnAnyway?(): unknown;
 }
 
 export function command(name: string, ...args: unknown[]): () => unknown {
@@ -50,7 +51,7 @@ export function offer(severity: 'info' | 'warning' | 'error', message: string, s
   void show(plain(shorten(message, 900)), ...Object.keys(steps)).then((title) => title && steps[title]?.());
 }
 
-function nextSteps(error: unknown, { again, editCommand }: Retries): NextSteps {
+function nextSteps(error: unknown, { again, editCommand, goOnAnyway }: Retries): NextSteps {
   if (error instanceof Problem) return error.nextSteps;
   const showLog = { 'Show Log': command('faultline.showLog') };
   const tryAgain: NextSteps = again ? { 'Try Again': again } : {};
@@ -60,6 +61,7 @@ function nextSteps(error: unknown, { again, editCommand }: Retries): NextSteps {
     'edit-command': editCommand ? { 'Edit Command': editCommand } : {},
     'open-settings': { 'Open Settings': command('workbench.action.openSettings', '@ext:faultline.faultline') },
     'show-log': tryAgain,
+    'go-on-anyway': goOnAnyway ? { 'Go On Anyway': goOnAnyway } : {},
   };
   return { ...remedies[error.remedy ?? (error.kind === 'setup' ? 'show-log' : 'edit-command')], ...showLog };
 }

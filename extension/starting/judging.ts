@@ -5,10 +5,12 @@ import { splitWords } from '../../server/protocol/shell-words';
 import { plain } from '../shell/plain-text';
 import { expandPath } from '../shell/settings';
 
-/** How to judge, as the user typed them. */
-export type Judging = Partial<Record<keyof JudgingOptions, string>>;
+type Key = Exclude<keyof JudgingOptions, 'anyway'>;
 
-const fields: { key: keyof JudgingOptions; label: string; help: string; isPath?: boolean }[] = [
+/** How to judge, as the user typed them. */
+export type Judging = Partial<Record<Key, string>>;
+
+const fields: { key: Key; label: string; help: string; isPath?: boolean }[] = [
   { key: 'reference', label: 'Reference flags', help: 'Flags that give a correct program, such as -O0.' },
   {
     key: 'expectStdoutFile',

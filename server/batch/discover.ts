@@ -24,9 +24,10 @@ export async function findReproducers(directory: string, resultsDirectory: strin
       // A crash script is read together with its source.
       const isCompanion = extension === 'sh' && sources.has(stem(entry.name));
       const isInput = languageOfName(entry.name) || (otherInputs.has(extension) && !isCompanion);
-      if (entry.isDirectory()) await visit(relative);
-      else if (isInput && (await stat(join(directory, relative)).catch(() => undefined))?.isFile())
-        found.push(relative);
+      const status = await stat(join(directory, relative)).catch(() => undefined);
+      // What cannot be opened is listed too, so that the summary says why.
+      if (entry.isDirectory() && status) await visit(relative);
+      else if (status ? isInput && status.isFile() : isInput || entry.isDirectory()) found.push(relative);
     }
   };
   await visit('').catch((error: unknown) => {

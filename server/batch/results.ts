@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { parseReport } from '../protocol/report';
 import { batchStatuses } from '../protocol/results';
 import { sha256, writeAtomically } from '../storage/cache';
 
@@ -40,7 +40,7 @@ export class ResultsFolder {
     return join(this.directory, 'reports', fileNameFor(path));
   }
 
-  /** Undefined when the result is missing or damaged, or has lost its report. */
+  /** Undefined when the result or its report is missing or damaged. */
   async read(path: string): Promise<BatchResult | undefined> {
     return this.readResultFile(fileNameFor(path));
   }
@@ -74,7 +74,11 @@ export class ResultsFolder {
 
   private async readResultFile(name: string): Promise<BatchResult | undefined> {
     const result = await readJson(join(this.directory, 'results', name), resultSchema);
-    return result?.status === 'isolated' && !existsSync(this.reportPath(result.path)) ? undefined : result;
+    if (result?.status !== 'isolated') return result;
+    const report = await readFile(this.reportPath(result.path), 'utf8')
+      .then(parseReport)
+      .catch(() => undefined);
+    return report && result;
   }
 
   private async list(folder: string): Promise<string[]> {

@@ -53,6 +53,7 @@ export async function judgingOf({ report, own }: ReportSource, given: Judging, h
     testScript: given.testScript ?? testScript,
     runner: given.runner ?? runner,
     programArgs: given.programArgs ?? stored.programArgs,
+    anyway: given.anyway ?? stored.anyway,
     stdin: given.stdin ?? (stored.stdin && fromStored(stored.stdin, "the program's input")),
     expectedStdout:
       given.expectedStdout ?? (stored.expectedStdout && fromStored(stored.expectedStdout, 'the expected output')),

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, normalize, relative, resolve } from 'node:pa
 import { compilerNamed } from '../compilers';
 import { sourcesOf } from '../compilers/parts';
 import { FaultlineError } from '../protocol/errors';
-import { isIr } from '../reproducer/language';
+import { isC } from '../reproducer/language';
 import type { Reproducer } from '../reproducer/types';
 import type { Session } from '../session';
 import type { Toolchain } from '../toolchain/types';
@@ -23,7 +23,7 @@ export async function localHeaders(reproducer: Reproducer, args: string[], toolc
   for (const { reproducer: source, args: flags } of sourcesOf(reproducer, args)) {
     const namesHeaders = flags.some((flag) => headerOption.test(flag));
     const includesLocal = /^[ \t]*#[ \t]*include[ \t]*[^<\s]/m.test(source.content.toString('latin1'));
-    if (isIr(source.language) || !(namesHeaders || includesLocal)) continue;
+    if (!isC(source.language) || !(namesHeaders || includesLocal)) continue;
     const text = await compilerNamed(compiler).preprocess(source, flags, toolchain, session);
     for (const [, spelt] of text.matchAll(enteredFile)) {
       const path = resolve(session.scratch.directory, unescaped(spelt!));

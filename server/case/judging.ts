@@ -5,11 +5,11 @@ import type { Judging } from '../session';
 
 /** Reads the files that the options name. A bad path is refused before any work is done. */
 export async function readJudging(options: JudgingOptions): Promise<Judging> {
-  const { reference, testScript, aliveArgs, runner, programArgs, expectStdoutFile, stdinFile } = options;
+  const { reference, testScript, aliveArgs, runner, programArgs, anyway, expectStdoutFile, stdinFile } = options;
   if (testScript !== undefined) await checkScript(testScript);
   const expectedStdout = await readGiven(expectStdoutFile, 'the expected output');
   const stdin = await readGiven(stdinFile, "the program's input");
-  return { reference, testScript, aliveArgs, runner, programArgs, expectedStdout, stdin };
+  return { reference, testScript, aliveArgs, runner, programArgs, anyway, expectedStdout, stdin };
 }
 
 export async function checkScript(path: string): Promise<void> {

@@ -17,6 +17,7 @@ export const givers: Record<keyof Fields, 'anyone' | 'screened' | 'user'> = {
   toolchain: 'anyone',
   timeoutSeconds: 'anyone',
   programArgs: 'anyone',
+  anyway: 'anyone',
   args: 'screened',
   reference: 'screened',
   aliveArgs: 'screened',

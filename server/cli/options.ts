@@ -16,6 +16,7 @@ export interface IsolateOptions extends OutputOptions {
   runner?: string[];
   programArg?: string[];
   stdin?: string;
+  anyway?: boolean;
   ranker?: RankerName;
   budget?: number;
   seed?: number;
@@ -37,6 +38,7 @@ export function addIsolateOptions(command: Command): Command {
     .option('--runner <command>', 'a prefix for running the program, such as qemu-aarch64', values.words)
     .option('--program-arg <arg>', 'an argument for the program (repeats)', values.repeated)
     .option('--stdin <file>', "the program's standard input", values.path)
+    .option('--anyway', 'go on where the reproducer itself seems to be at fault')
     .addOption(new Option('--ranker <name>', "how to rank; compscan is the paper's").choices(rankerNames))
     .option('--budget <trials>', 'trials to spend on evidence', values.decimal)
     .option('--seed <number>', 'the seed of all random choices', values.decimal)
@@ -67,6 +69,7 @@ export function toRequest(options: IsolateOptions, flags: string[]): Omit<Isolat
     runner: runner ? [values.program(runner), ...runnerArgs] : undefined,
     programArgs: options.programArg,
     stdinFile: options.stdin,
+    anyway: options.anyway,
     ranker: options.ranker,
     budget: options.budget,
     seed: options.seed,

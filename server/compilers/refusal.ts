@@ -21,10 +21,11 @@ export function refusal(first: string, source: string, { process, ran }: Compile
     .map((part, index) => (index === 0 ? part : part.replace(/^\/\w+\.\w+/, () => name)))
     .join('')
     .replace(/^\S*\/[\w-]+: (?=\S)/gm, '')
+    .replace(/^(PLEASE submit|Stack dump:)[^]*/m, '')
     .trim()
     .split('\n');
-  const firstError = Math.max(0, lines.findIndex((line) => /\berror\b(?!: input module is broken)/.test(line))); // prettier-ignore
-  const shown = lines.slice(firstError, firstError + 6).map((line) => line.slice(0, 300));
+  const firstError = Math.max(0, lines.findIndex((line) => /\berror\b(?!: input module is broken)|ERROR|not a recognized/.test(line))); // prettier-ignore
+  const shown = [...new Set(lines.slice(firstError))].slice(0, 6).map((line) => line.slice(0, 300));
   const message = `${tool} refuses ${name} or its flags. Correct them, or choose a toolchain of the right version.`;
   return new Refusal([message, ...shown].join('\n'), lines.slice(firstError, firstError + 100).join('\n'));
 }

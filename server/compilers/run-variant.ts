@@ -2,10 +2,18 @@ import { runUnprobed } from '../coverage/unprobed';
 import type { Probe, ProbedRun } from '../coverage/types';
 import type { Session } from '../session';
 import type { Command } from '../process/runner';
+import { FaultlineError } from '../protocol/errors';
 import type { Variant } from './types';
 
+const outsideSignals: Record<string, string> = {
+  SIGKILL: 'The system may have run out of memory. Free some, or lower --jobs.',
+  SIGTERM: 'Another program stopped it. Run again.',
+  SIGXFSZ: 'It wrote a larger file than is allowed. Check `ulimit -f`.',
+  SIGXCPU: 'It used more processor time than is allowed. Check `ulimit -t`.',
+};
+
 /** One run of a compiler, through its probe if it has one. */
-export function runVariant(
+export async function runVariant(
   command: Command,
   variant: Variant,
   probe: Probe | undefined,
@@ -13,5 +21,12 @@ export function runVariant(
 ): Promise<ProbedRun> {
   session.compilerRuns++;
   // Recording slows a run, and the search for steps reads none of it.
-  return probe?.run(command, variant.probe ?? { bare: variant.steps !== undefined }) ?? runUnprobed(command, session);
+  const request = variant.probe ?? { bare: variant.steps !== undefined };
+  const run = await (probe?.run(command, request) ?? runUnprobed(command, session));
+  const { signal, stopped } = run.process;
+  // No compiler sends itself these. A flipped one may well run into a limit.
+  if (!stopped && request.flip === undefined && signal && signal in outsideSignals) {
+    throw new FaultlineError('setup', `${command.file} was ended by ${signal}. ${outsideSignals[signal]}`);
+  }
+  return run;
 }

@@ -82,8 +82,6 @@ export interface Program {
   link(output: string): Promise<string | undefined>;
   /** One that behaves correctly: built with the user's reference flags, or else without optimisation. */
   reference(input?: string): Promise<string | undefined>;
-  /** With sanitizers, for a source language that they can check. */
-  sanitized?(): Promise<string | undefined>;
 }
 
 /** All that a judge needs: one stage, or a whole chain of them. */
@@ -182,6 +180,8 @@ export interface Compiler {
   usualFlags(reproducer: Reproducer): string[][];
   /** What to try before those: the passes that the reproducer's leads name. */
   namedFlags?(reproducer: Reproducer, toolchain: Toolchain, session: Session): Promise<string[][]>;
+  /** The flags of a driver, or of `llc`, without optimisation. */
+  unoptimised(args: readonly string[]): string[];
   /** Throws a `bad-input` error when the source does not parse or a flag is unknown. */
   open(reproducer: Reproducer, args: string[], toolchain: Toolchain, session: Session): Promise<Chain>;
   /** C or C++ after the preprocessor, with its line markers. */

@@ -9,6 +9,7 @@ import { newerToolchains } from '../toolchain/catalogue';
 import type { Toolchain } from '../toolchain/types';
 import { adapt, describeChanges, explainRefusal, isAboutSource, type Adapted } from './adapting';
 import type { Attempt } from './attempt';
+import { withPatience } from './rule-out/slow';
 
 const mostChanges = 24;
 
@@ -81,13 +82,21 @@ async function compile(
 ): Promise<Attempt | Refusal> {
   try {
     const chain = await openChain(reproducer, args, toolchain, session);
-    const compiled = await chain.whole.compile({});
+    const first = { reproducer, args, toolchain, chain, compiled: await chain.whole.compile({}) };
+    const attempt = await withPatience(first, session);
+    const { compiled } = attempt;
+    if (compiled.process.stopped === 'output') throw tooMuchOutput(attempt);
     if (isRefusal(compiled)) return refusal(reproducer.compiler, reproducer.name, compiled, session);
-    return { reproducer, args, toolchain, chain, compiled };
+    return attempt;
   } catch (error) {
     if (error instanceof Refusal) return error;
     throw error;
   }
+}
+
+function tooMuchOutput({ reproducer }: Attempt): FaultlineError {
+  const cause = `Cannot judge ${reproducer.name}: ${reproducer.compiler} was stopped for printing more than 64 MiB.`;
+  return new FaultlineError('cannot-judge', `${cause} Reduce the input, or drop the flags that print.`, 'edit-command');
 }
 
 /** A sentence on a newer toolchain that needs nothing rewritten, if there is one. */

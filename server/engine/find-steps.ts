@@ -9,6 +9,7 @@ import type { Focus } from './focus/types';
 import { partAtFault } from './part-at-fault';
 import type { Reproduction } from './attempt';
 import type { Session } from '../session';
+import { runControl } from './rule-out/control';
 import { stageAtFault } from './stage-at-fault';
 import { StepTrials } from './step-trials';
 
@@ -57,6 +58,8 @@ export async function findSteps(
   // noDel deletes nothing, and the guilty step is sought among few.
   const { kept, causal } = ranker === 'nodel' ? await pruneFromTail(trials.optional, trials.trySteps) : search;
   const focus = await focusOn(atFault, { kept, causal: causal.map(({ step }) => step) }, judge, session);
+  const isCaused = causal.length > 0 || focus.finer?.some(({ outcome }) => outcome === 'pass');
+  if (!isCaused) await runControl({ ...reproduction, judge }, atFault, session);
   return { trials, search, focus };
 }
 

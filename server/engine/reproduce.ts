@@ -11,6 +11,8 @@ import type { Attempt, Reproduction } from './attempt';
 import { differenceFromGiven, onlyAsGiven } from './as-given';
 import { attemptsOn } from './attempts';
 import { differenceFromClaim, isClaimed, unmetClaim } from './claims';
+import { ruleOutCrash } from './rule-out/crash';
+import { ruleOutProgram, undefinedBehaviourIn } from './rule-out/program';
 
 /**
  * Tries each reading of the input until one fails: all of them for a crash or a hang first, and then for wrong code.
@@ -64,7 +66,7 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
   const judged = [...verdicts];
   for (const attempt of attempts) {
     const chain = attempt.chain.literal?.();
-    const literal = chain && { ...attempt, chain, compiled: await chain.whole.compile({}) };
+    const literal = chain && { ...attempt, chain, isLiteral: true, compiled: await chain.whole.compile({}) };
     const found =
       literal && ((await examine(literal, detectCompilerFailure)) ?? (await examine(literal, detectOutput)));
     if (found?.chain.whole.refinable) session.notes.add(onlyAsGiven);
@@ -77,7 +79,7 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
   if (doubts[0] && !given) throw doubts[0];
   // An unstable failure says more than the verdicts on other candidates.
   const unstable = errors.find(({ kind }) => kind === 'cannot-judge');
-  throw unstable ?? (judged.length > 0 ? noFailure(judged, session) : errors[0]);
+  throw unstable ?? (judged.length > 0 ? await noFailure(judged, session) : errors[0]);
 }
 
 async function confirm(found: Reproduction, candidates: Reproducer[], session: Session): Promise<Reproduction> {
@@ -87,6 +89,8 @@ async function confirm(found: Reproduction, candidates: Reproducer[], session: S
     const message = `The failure does not come every time (${judge.failure.summary}), so trials would prove nothing.`;
     throw new FaultlineError('cannot-judge', `${message} A build with assertions or sanitizers may make it stable.`);
   }
+  if (judge.kind === 'crash') await ruleOutCrash(found, session);
+  if (judge.kind === 'program') await ruleOutProgram(found, session);
   const notes = [
     toolchain.notes,
     reproducer.notes,
@@ -108,7 +112,11 @@ function baseCommitNotes({ reproducer: { baseCommit }, toolchain: { commit, vers
   return [`The checkout is at ${commit ?? `version ${version}`}, not at the entry's base commit ${baseCommit}.`];
 }
 
-function noFailure(verdicts: { attempt: Attempt; diagnosis: Diagnosis }[], { judging }: Session): FaultlineError {
+async function noFailure(
+  verdicts: { attempt: Attempt; diagnosis: Diagnosis }[],
+  session: Session,
+): Promise<FaultlineError> {
+  const { judging } = session;
   const { attempt } = verdicts[0]!;
   const commit = baseCommitNotes(attempt).map((note) => ` ${note}`).join(''); // prettier-ignore
   const seeksWrongCode = judging.reference ?? judging.expectedStdout ?? judging.testScript;
@@ -123,8 +131,12 @@ function noFailure(verdicts: { attempt: Attempt; diagnosis: Diagnosis }[], { jud
     const message = `Cannot judge ${attempt.reproducer.name}. ${leftOut} ${why ?? 'No failure shows without it.'}`;
     return new FaultlineError('cannot-judge', message + commit, 'edit-command');
   }
-  for (const { diagnosis } of verdicts) {
+  for (const { attempt, diagnosis } of verdicts) {
     if (!('cannotJudge' in diagnosis)) continue;
+    if (diagnosis.programMayBeAtFault) {
+      const why = (await undefinedBehaviourIn(attempt, session)) ?? diagnosis.cannotJudge;
+      return new FaultlineError('cannot-judge', `Cannot judge ${attempt.reproducer.name}. ${why}`, 'edit-command');
+    }
     const message = `Cannot judge ${attempt.reproducer.name}. ${diagnosis.cannotJudge}${unchecked ? ` ${needsAssertions}` : ''}`;
     return new FaultlineError('cannot-judge', message + commit, 'open-settings');
   }

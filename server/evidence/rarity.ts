@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import type { RegressionTests } from '../compilers/types';
 import { sha256, writeAtomically } from '../storage/cache';
 import type { EvidenceSource, Investigation } from './investigation';
@@ -17,12 +18,12 @@ export const rarity: EvidenceSource = {
     if (!tests || budget === 0) return;
     const most = probe.slow ? budget : Infinity;
     const key = sha256([probe.map.id, tests.name, most, tests.version].join()).slice(0, 16);
-    const path = toolchain.resultsDirectory && join(toolchain.resultsDirectory, 'rarity', `${key}.counts`);
+    const path = toolchain.resultsDirectory && join(toolchain.resultsDirectory, 'rarity', `${key}.counts.gz`);
 
     let counts = path === undefined ? undefined : await readCounts(path);
     if (!counts) {
       counts = await countTests(tests, most, investigation);
-      const bytes = new Uint8Array(counts.buffer);
+      const bytes = gzipSync(counts);
       // The ranking does not need the cache, so a full disk only costs time.
       if (path) await writeAtomically(path, bytes).catch((error) => investigation.session.host.log(String(error)));
     }
@@ -56,7 +57,10 @@ async function countTests(tests: RegressionTests, most: number, { probe, session
   return counts;
 }
 
-async function readCounts(path: string): Promise<Uint16Array | undefined> {
-  const bytes = await readFile(path).catch(() => undefined);
-  return bytes?.length && bytes.length % 2 === 0 ? new Uint16Array(new Uint8Array(bytes).buffer) : undefined;
+/** The counts are kept compressed for the checksum, so that damaged ones are counted again. */
+function readCounts(path: string): Promise<Uint16Array | undefined> {
+  return readFile(path)
+    .then((bytes) => new Uint16Array(new Uint8Array(gunzipSync(bytes)).buffer))
+    .then((counts) => (counts.length > 0 ? counts : undefined))
+    .catch(() => undefined);
 }

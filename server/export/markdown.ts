@@ -11,6 +11,7 @@ export function toMarkdown(report: Report): string {
   const notes = [...report.notes, ...(reduction?.notes ?? [])];
   const sections = [
     `This is a **${failure.kind}** in ${code(compiler)}: ${code(failure.summary)}`,
+    ...(report.warnings ?? []).map((warning) => `**Warning:** ${code(warning)}`),
     ...caseSection(report),
     ...list('Causal passes', causalPasses(report)),
     ...list('Suspect functions', suspectFunctions(report)),

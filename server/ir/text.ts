@@ -107,3 +107,12 @@ export function irText(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
   return bytes.toString('latin1').replace(/[\x80-\xff]/g, (byte) => `\\${byte.charCodeAt(0).toString(16)}`);
 }
+
+export const hasFloatingPoint = (ir: string) => /\b(half|bfloat|float|double|x86_fp80|fp128)\b/.test(ir);
+
+/** Without what lets an operation round otherwise than it is written. */
+export const withStrictFloatingPoint = (ir: string) =>
+  ir
+    .replace(/^ +[^ ;].*/gm, (line) => line.replace(/ (fast|reassoc|contract|arcp|afn|nsz)(?= )/g, ''))
+    .replace(/"(unsafe|no-signed-zeros|approx-func)-fp-math"="true"/g, '"$1-fp-math"="false"')
+    .replaceAll('@llvm.fmuladd.', '@llvm.fma.');

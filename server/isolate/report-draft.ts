@@ -65,11 +65,11 @@ export class ReportDraft {
     this.changeSteps(({ id }) => (steps.includes(id) ? { role, causal: outcome === 'pass', without } : {}));
   }
 
-  setFocus({ guilty, firstShownAt, finer = [] }: Focus): void {
+  setFocus({ guilty, alsoGuilty = [], firstShownAt, finer = [] }: Focus): void {
     for (const finding of finer) this.record(finding, finding);
     this.report.failure = { ...this.report.failure, firstShownAt };
     this.report.stats.secondsToSteps = this.seconds();
-    this.changeSteps(({ id }) => (guilty.includes(id) ? { role: 'guilty', causal: true } : {}));
+    this.changeSteps(({ id }) => ([...guilty, ...alsoGuilty].includes(id) ? { role: 'guilty', causal: true } : {}));
   }
 
   setMissingCode(code: MissingCode): void {
@@ -110,7 +110,8 @@ export class ReportDraft {
 
   private snapshot(): Report {
     const stats = { ...this.report.stats, compilerRuns: this.session.compilerRuns, seconds: this.seconds() };
-    return { ...this.report, notes: [...this.session.notes], stats };
+    const { notes, warnings } = this.session;
+    return { ...this.report, warnings: [...warnings], notes: [...new Set([...warnings, ...notes])], stats };
   }
 
   private seconds(): number {

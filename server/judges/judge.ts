@@ -19,6 +19,8 @@ export interface Judge {
   readonly failure: Failure;
   /** Present when the failure is a crash. */
   readonly crash?: Crash;
+  /** Present when the failure is a program that dies of it. */
+  readonly signal?: string;
   /** A hang is measured up to this many blocks rather than for a time, so that its coverage is the same every time. */
   readonly blockLimit?: number;
   /** How long the first verdict took, beyond the compile. */
@@ -27,8 +29,14 @@ export interface Judge {
   trial(compilation: Compilation, variant: Variant): Promise<Trial>;
 }
 
+export interface NoVerdict {
+  cannotJudge: string;
+  /** Undefined behaviour would explain it, so the sanitizers may have more to say. */
+  programMayBeAtFault?: boolean;
+}
+
 /** A judge for the failure found, a clean bill, or the reason why there can be neither. */
-export type Diagnosis = { judge: Judge } | { correct: string } | { cannotJudge: string };
+export type Diagnosis = { judge: Judge } | { correct: string } | NoVerdict;
 
 /** Looks for one kind of failure in the compilation's own compile. Undefined where that kind does not apply. */
 export type Diagnose = (

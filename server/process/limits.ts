@@ -8,6 +8,8 @@ export interface Limits {
   /** Address space. Sanitizers reserve terabytes of it, so their runs pass `Infinity`. */
   memoryBytes?: number;
   outputBytes?: number;
+  /** Lets the system lay memory out at random, which is otherwise prevented. */
+  randomAddresses?: boolean;
 }
 
 const defaultMemoryBytes = 4 * 2 ** 30;
@@ -38,7 +40,7 @@ export async function limitingPrefix(limits: Limits | undefined): Promise<string
     ...option('as', /^Max address space +(\d+)/m, limits.memoryBytes ?? defaultMemoryBytes),
     // The deadline always comes first. This ends a looping child that left the session, and so is out of our reach.
     ...option('cpu', /^Max cpu time +(\d+)/m, Math.ceil(limits.seconds + 5) * cores),
-    ...(await (fixedAddresses ??= probeSetarch())),
+    ...(limits.randomAddresses ? [] : await (fixedAddresses ??= probeSetarch())),
   ];
 }
 

@@ -1,4 +1,6 @@
+import { statfsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { dirname } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Cancelled, FaultlineError } from '../protocol/errors';
 import { encodeRequest, ForkServer, serverKey } from './fork-server';
@@ -29,6 +31,7 @@ export class Runner {
       const forked = command.canFork ? await this.runForked(whole) : undefined;
       const result = forked ?? (await spawnLimited(whole, this.signal));
       this.throwIfCancelled();
+      if (this.temporaryDirectory && !succeeded(result)) requireRoom(this.temporaryDirectory, result);
       return result;
     });
   }
@@ -83,6 +86,17 @@ export class Runner {
   throwIfCancelled(): void {
     if (this.signal.aborted) throw new Cancelled();
   }
+}
+
+const leastFreeBytes = 1 << 20;
+
+/** A full disk kills a process that writes to a mapped file, and fails a link, which must not pass for a verdict. */
+function requireRoom(directory: string, { stderr }: ProcessResult): void {
+  const { bavail, bsize, files, ffree } = statfsSync(directory);
+  const isFull = bavail * bsize < leastFreeBytes || (files > 0 && ffree === 0);
+  if (!isFull && !/No space left on device|Disk quota exceeded/.test(stderr)) return;
+  const cause = `The disk that holds the temporary folder ${dirname(directory)} is full.`;
+  throw new FaultlineError('setup', `${cause} Free some space, or set TMPDIR to another folder.`);
 }
 
 export function succeeded(result: ProcessResult): boolean {

@@ -109,7 +109,8 @@ export async function spawnLimited(command: Command, signal: AbortSignal): Promi
 function programOf({ file, cwd = '.' }: Command): string {
   const path = file.includes('/') ? resolve(cwd, file) : undefined;
   const program = findProgram(path ?? file);
-  if (program) return program;
+  // A program sees the name by which it was started.
+  if (program) return file.startsWith('./') ? file : program;
   const advice =
     path && existsSync(path) ? 'it is not an executable file. Try chmod +x' : 'install it, or check its path';
   throw new FaultlineError('setup', `Cannot run ${file}: ${advice}.`, 'open-settings');

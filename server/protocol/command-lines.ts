@@ -13,7 +13,7 @@ export function commandLines(report: Report): string[] {
   const { otherSources = [], laterStages = [], directory } = stored;
   const { compiler } = command;
   // Paths in flags lead from the source's folder, as the headers' names do.
-  const local = (args: string[]) => args.map((arg) => (directory ? arg.replace(directory, '.') : arg));
+  const local = (args: string[]) => args.map((arg) => (directory ? arg.replace(/(?<=^|^-I)\/.*/s, (path) => pathFrom(directory, path)) : arg));
   const [args, name] = [local(command.args), sourceName(report)];
   const others = otherSources.map((source) => source.name);
   const links = others.length > 0 || /\bmain\b/.test(reproducer.text);
@@ -31,6 +31,13 @@ export function commandLines(report: Report): string[] {
   const objectOf = (file: string) => file.replace(/\.[^./]*$/, '.o');
   const apart = otherSources.map((it) => [compiler, ...local(it.args ?? args), '-c', it.name, '-o', objectOf(it.name)]);
   return [...apart, [compiler, ...args, name, ...others.map(objectOf)]].map(joinWords);
+}
+
+/** Both are absolute. This code runs in the panel too, which has no `node:path`. */
+function pathFrom(directory: string, path: string): string {
+  const [from, to] = [directory, path].map((each) => each.split('/').filter(Boolean)) as [string[], string[]];
+  const shared = [...from, undefined].findIndex((part, index) => part === undefined || part !== to[index]);
+  return shared === 0 ? path : [...from.slice(shared).fill('..'), ...to.slice(shared)].join('/') || '.';
 }
 
 function outputFlags(compiler: CompilerName, args: string[], isPiped: boolean, links: boolean): string[] {

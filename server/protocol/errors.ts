@@ -3,7 +3,7 @@ export const exitCodes = { 'not-reproduced': 1, 'bad-input': 2, setup: 2, 'canno
 export type ErrorKind = keyof typeof exitCodes;
 
 /** The next step that an editor can offer as a button. */
-export type Remedy = 'prepare' | 'edit-command' | 'open-settings' | 'show-log';
+export type Remedy = 'prepare' | 'edit-command' | 'open-settings' | 'show-log' | 'go-on-anyway';
 
 /** A failure that the user can act on. Its message names the cause and the way out. */
 export class FaultlineError extends Error {

@@ -98,6 +98,7 @@ const storedCase = z.looseObject({
   programArgs: words.optional(),
   stdin: storedFile.optional(),
   aliveArgs: words.optional(),
+  anyway: z.boolean().optional(),
   /** These two are only named. They run when the user agrees. */
   testScript: z.string().optional(),
   runner: words.optional(),
@@ -152,6 +153,8 @@ export const reportSchema = z.looseObject({
   spans: z.array(span),
   /** SHA-256 of each ranked file, in hex, as it was when the compiler was built. */
   sourceHashes: z.record(z.string(), z.string()),
+  /** Reasons to doubt that the compiler is at fault. Each is among the notes too. */
+  warnings: words.optional(),
   notes: z.array(z.string()),
   stats: z.looseObject({
     compilerRuns: z.number(),

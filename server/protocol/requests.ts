@@ -51,6 +51,8 @@ const judgingOptions = z.object({
   runner: words.optional(),
   programArgs: words.optional(),
   stdinFile: z.string().optional(),
+  /** Go on, with a warning, where the reproducer itself seems to be at fault. */
+  anyway: z.boolean().optional(),
 });
 
 export const isolateRequest = z.object({

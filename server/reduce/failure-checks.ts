@@ -3,7 +3,7 @@ import type { Stage } from '../compilers/types';
 import { countHazards } from '../ir/text';
 import type { Judge } from '../judges/judge';
 import { refinementChecker, refinementOf } from '../judges/refinement';
-import { runProgram } from '../judges/run-program';
+import { runProgram } from '../judges/program/run';
 import { describeEnd } from '../process/runner';
 import type { Session } from '../session';
 

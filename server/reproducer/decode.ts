@@ -9,7 +9,10 @@ export const reduceFirst = 'Reduce it first, with llvm-reduce or cvise.';
 export async function readInputFile(path: string, limitBytes: number = limits.inputBytes): Promise<Buffer> {
   const refuse = (error: unknown): never => {
     const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    const why = missing ? 'there is no such file. Check the path.' : messageOf(error);
+    const absent = path.includes('\uFFFD')
+      ? 'its name is not UTF-8. Rename it.'
+      : 'there is no such file. Check the path.';
+    const why = missing ? absent : messageOf(error);
     throw new FaultlineError('bad-input', `Cannot read ${path}: ${why}`);
   };
   const status = await stat(path).catch(refuse);

@@ -18,10 +18,12 @@ export interface Session {
   readonly judging: Judging;
   readonly runner: Runner;
   readonly scratch: Scratch;
-  /** For one run of the compiler or of the program. */
-  readonly timeoutSeconds: number;
+  /** For one run of the compiler or of the program. It is raised where instrumentation alone makes a compile slow. */
+  timeoutSeconds: number;
   /** Sentences for the report. */
   readonly notes: Set<string>;
+  /** Those notes that cast doubt on the compiler's guilt. */
+  readonly warnings: Set<string>;
   /** Each compiler adds its runs here. */
   compilerRuns: number;
 }
@@ -36,8 +38,8 @@ export function withSession<T>(
   return withScratch((scratch) => {
     const runner = new Runner(host.signal, options.jobs, scratch.directory);
     const timeoutSeconds = options.timeoutSeconds ?? defaultTimeoutSeconds;
-    const notes = new Set<string>();
-    const session = { host, options, judging, runner, scratch, timeoutSeconds, notes, compilerRuns: 0 };
+    const [notes, warnings] = [new Set<string>(), new Set<string>()];
+    const session = { host, options, judging, runner, scratch, timeoutSeconds, notes, warnings, compilerRuns: 0 };
     return work(session).finally(() => runner.close());
   });
 }

@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import type { BatchSummary } from '../../server/batch/summary';
+import type { BatchSummary } from '../../server/protocol/operations';
 import { cliPath, faultline, projectRoot, temporaryFolder } from '../support/cli';
 
 const crash = readFileSync(join(projectRoot, 'examples/crash.ll'), 'utf8');
@@ -33,4 +33,11 @@ test('shards under GNU parallel merge into one summary, which a later batch resu
     exitCode: 2,
     stderr: expect.stringContaining('2/2'),
   });
+});
+
+test('a file whose name is not UTF-8 is listed with the reason', async () => {
+  const folder = temporaryFolder();
+  writeFileSync(Buffer.from(`${folder}/caf\xe9.ll`, 'latin1'), crash);
+  const { stdout } = await faultline(['batch', folder, '--output', temporaryFolder(), '--json']);
+  expect(JSON.parse(stdout).notIsolated).toMatchObject([{ message: expect.stringContaining('name is not UTF-8') }]);
 });

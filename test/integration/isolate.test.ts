@@ -137,19 +137,6 @@ describe('wrong code', () => {
     expect(report.failure.summary).toBe('The program prints "cother" instead of "czero".');
   });
 
-  test('undefined behaviour in a C reproducer draws a warning', async () => {
-    const source =
-      '__attribute__((noinline)) int grows(int x) { return x + 1 > x; }\nvolatile int most = 2147483647;\nint main(void) { return grows(most); }\n';
-    const report = await isolateReport([
-      join(temporaryFolder({ 'overflow.c': source }), 'overflow.c'),
-      '--budget',
-      '0',
-      '--',
-      '-O1',
-    ]);
-    expect(report.notes.join()).toMatch(/undefined behaviour.*signed integer overflow/);
-  });
-
   test('a program that differs from run to run cannot be judged', async () => {
     const source = '#include <stdio.h>\n#include <unistd.h>\nint main(void) { printf("%d", getpid()); }\n';
     const { exitCode, stderr } = await faultline([

@@ -10,10 +10,11 @@ const shown = { files: 5, functions: 5, spans: 5, linesOfSpan: 5, linesOfOutput:
 
 /** A report for a person at a terminal. */
 export function reportText(report: Report): string {
-  const { steps, files, functions, spans, stats } = report;
+  const { steps, files, functions, spans, stats, warnings = [] } = report;
   const causal = steps.filter((step) => step.causal || step.role === 'guilty');
   const score = ({ score }: { score: number }) => score.toPrecision(3);
   return [
+    ...warnings.map((warning) => `Warning: ${warning}`),
     ...failureText(report),
     ...section(
       `Causal passes (${causal.length} of ${steps.length})`,
@@ -38,7 +39,7 @@ export function reportText(report: Report): string {
     ),
     ...section(
       'Notes',
-      report.notes.map((note) => `- ${note}`),
+      report.notes.filter((note) => !warnings.includes(note)).map((note) => `- ${note}`),
     ),
     `${counted(stats.compilerRuns, 'compiler run')} in ${stats.seconds.toFixed(1)} s.`,
   ].join('\n\n');

@@ -34,7 +34,7 @@ export function driverOf({ tools, id }: Toolchain): Tool {
 }
 
 /** The reproducer itself is stored as its own bytes, which need not be UTF-8. */
-export function storeSource(text: string, { reproducer: { content, language }, session }: Context): string {
+function storeSource(text: string, { reproducer: { content, language }, session }: Context): string {
   return session.scratch.store(text === content.toString() ? content : text, `.${language}`);
 }
 

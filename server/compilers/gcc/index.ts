@@ -3,7 +3,7 @@ import { chainOfParts, openParts, sourcesOf, type ProgramFile, type Source } fro
 import type { Chain, Compiler } from '../types';
 import { Cc1, type Context } from './cc1';
 import { Pipeline } from './pipeline';
-import { definesMain, isLto, linkArgsOf, linkAssemblies, programOf, referenceFlags, withoutLto } from './program';
+import { definesMain, isLto, linkArgsOf, linkAssemblies, programOf, referenceFlags, unoptimised, withoutLto } from './program';
 import { GccStage } from './stage';
 
 export const gcc: Compiler = {
@@ -11,6 +11,8 @@ export const gcc: Compiler = {
   names: ['gcc'],
 
   usualFlags: () => ['-O2', '-O3', '-O1', '-Os'].map((level) => [level]),
+
+  unoptimised,
 
   async open(reproducer, args, toolchain, session) {
     const context = { toolchain, session, reproducer };

@@ -5,7 +5,7 @@ import type { Reproducer } from '../../reproducer/types';
 import type { Program } from '../types';
 import { Cc1, driverOf, type Context } from './cc1';
 
-// Compiling a large program with sanitizers takes longer than any trial.
+// Linking is the slow part of a trial.
 const buildPatience = 6;
 
 // -m32   -lgmp   -fopenmp   -fsanitize=undefined   -Wl,-z,now

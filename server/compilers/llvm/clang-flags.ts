@@ -22,7 +22,7 @@ export function stageFlags(args: readonly string[]) {
 /** The same command without optimisation. */
 export function unoptimised(args: readonly string[]): string[] {
   const isLlvmFlag = (index: number) => args[index]!.startsWith('-mllvm') || args[index - 1] === '-mllvm';
-  return withoutLto([...args.filter((arg, index) => !/^-O/.test(arg) && !isLlvmFlag(index)), '-O0']);
+  return withoutLto([...args.filter((arg, index) => !/^--?O/.test(arg) && !isLlvmFlag(index)), '-O0']);
 }
 
 export type LtoMode = 'full' | 'thin';

@@ -51,6 +51,7 @@ function readCause(stderr: string, signal: string | undefined): Crash | undefine
       summary: `The IR is left invalid: ${complaint}`,
     };
   }
+  if (fatal && isUsageError(fatal, stderr, signal)) return undefined;
   if (fatal)
     return {
       cause: 'fatal-error',
@@ -64,6 +65,16 @@ function readCause(stderr: string, signal: string | undefined): Crash | undefine
   const where = pass ? ` in ${pass}` : '';
   return { cause: 'signal', signature: `${death}${where}`, summary: `The compiler died of ${death}${where}.` };
 }
+
+/** LLVM exits, without aborting, where it blames its user. It does so for a few failures of its own checks too. */
+function isUsageError(message: string, stderr: string, signal: string | undefined): boolean {
+  if (/Cannot select|machine code error|fixpoint|[Vv]erif|unable to (legalize|translate)|cannot select/.test(message))
+    return false;
+  return (!signal && !/^Stack dump:|^PLEASE submit/m.test(stderr)) || unknownProcessor(stderr) !== undefined;
+}
+
+// 'skylak' is not a recognized processor for this target (ignoring processor)
+export const unknownProcessor = (stderr: string) => /^'(.*)' is not a recognized processor/m.exec(stderr)?.[1];
 
 function withoutSpecifics(message: string): string {
   return message.replace(/(?:0x[\da-f]+|\bt\d+): .*|[%@][\w.]+|'[^']*'|\d+/g, '_');

@@ -4,7 +4,7 @@ import type { Reproducer } from '../../reproducer/types';
 import type { Toolchain } from '../../toolchain/types';
 import type { Compiled, Program, StepInfo, Stage, Variant } from '../types';
 import { stageFlags, unoptimised, withoutLto } from './clang-flags';
-import { buildExecutable, linkAssembly } from './link';
+import { linkAssembly } from './link';
 import { asComment } from './opt-stage';
 import { LlvmTool, type Context } from './tools';
 
@@ -47,10 +47,7 @@ export class ClangCommand {
         ? undefined
         : linkAssembly(output, [...linkFlags, ...(this.isFrontEndOnly ? ['-no-pie'] : [])], context);
     };
-    const sanitizers = ['-fsanitize=address,undefined', '-fno-sanitize=function'];
-    const sanitized = () =>
-      buildExecutable([...unoptimised(this.args), ...sanitizers, ...this.source(), ...linkFlags], context);
-    return { link, reference, sanitized: this.isFrontEndOnly ? undefined : sanitized };
+    return { link, reference };
   }
 
   source(): string[] {

@@ -6,7 +6,7 @@ import { sourcesOf, type Source } from '../parts';
 import { refusal } from '../refusal';
 import type { Chain, Compiler } from '../types';
 import { openClang, openOptimiser } from './clang-chain';
-import { ltoModeOf } from './clang-flags';
+import { ltoModeOf, unoptimised } from './clang-flags';
 import { linkTimeModeOf, openProgram } from './clang-program';
 import { ClangCommand } from './driver-stage';
 import { openOpt, setUpLlcCommand } from './ir-commands';
@@ -30,6 +30,8 @@ export const llvm: Compiler = {
   async namedFlags({ leads, content }, toolchain, session) {
     return leads?.words.length ? namedPassFlags(leads, content.toString('latin1'), { toolchain, session }) : [];
   },
+
+  unoptimised,
 
   async open(reproducer, args, toolchain, session) {
     const context = { toolchain, session };

@@ -3,7 +3,7 @@ import { succeeded } from '../../process/runner';
 import { LlvmTool, type Context } from './tools';
 import { hostArchitecture, tripleOf } from './versions/targets';
 
-// Linking is the slow part of a trial, and compiling a large program with sanitizers the slowest.
+// Linking is the slow part of a trial.
 export const buildPatience = 6;
 
 /** Has clang link with lld. Empty where there is none. */

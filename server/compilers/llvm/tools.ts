@@ -6,7 +6,7 @@ import { FaultlineError } from '../../protocol/errors';
 import type { Tool, Toolchain } from '../../toolchain/types';
 import { runVariant } from '../run-variant';
 import type { Compiled, LinkedWith, Variant } from '../types';
-import { readCrash } from './crash';
+import { readCrash, unknownProcessor } from './crash';
 
 export interface Context {
   toolchain: Toolchain;
@@ -47,7 +47,11 @@ export class LlvmTool {
 
   async run(command: Command, variant: Variant = {}): Promise<Compiled> {
     const run = await runVariant(command, variant, this.probe, this.session);
-    const output = succeeded(run.process) ? run.process.stdout.toString() : undefined;
+    // LLVM goes on for a default processor, which is not what was asked for.
+    const processor = unknownProcessor(run.process.stderr);
+    const isMisspelt =
+      processor !== undefined && command.args.some((arg) => arg.replace(/^--?mcpu=/, '') === processor);
+    const output = succeeded(run.process) && !isMisspelt ? run.process.stdout.toString() : undefined;
     return { ...run, variant, output, crash: readCrash(run.process) };
   }
 

@@ -5,6 +5,7 @@ import { pruneFromTail } from '../../search/tail-pruning';
 import type { Judge } from '../../judges/judge';
 import type { Focus, Pruned, StepFinding } from './types';
 import { runningPass } from '../../compilers/gcc/crash';
+import { findPlanter, type Planter } from './gcc-planter';
 import { runsOfPasses } from './gcc-pass-runs';
 import { isInstanceOf, isOptional, parsePassList } from '../../compilers/gcc/passes';
 import type { GccStep } from '../../compilers/gcc/pipeline';
@@ -26,7 +27,10 @@ export async function focusInGcc(whole: GccStage, flags: Pruned, judge: Judge): 
   const { pipeline } = whole.setup;
 
   const shownIn = await passAtFailure(found);
-  const guiltyPass = (checked ?? found).causal.at(-1) ?? shownIn;
+  const lastPass = (checked ?? found).causal.at(-1) ?? shownIn;
+  const planter = checked ? undefined : await findPlanter(whole, found.stage, found.causal, judge);
+  const guiltyPass = planter?.isClear ? planter.pass : lastPass;
+  if (planter) whole.setup.cc1.context.session.notes.add(plantingNote(planter, lastPass!));
   const causalFlags = flags.causal.map((id) => pipeline.step(id));
   const ownFlags = causalFlags.filter((flag) => pipeline.passesOf(flag).some(({ id }) => id === guiltyPass?.id));
   const guilty = guiltyPass ? [guiltyPass, ...ownFlags] : causalFlags.slice(-1);
@@ -36,12 +40,19 @@ export async function focusInGcc(whole: GccStage, flags: Pruned, judge: Judge): 
   const measured = [...new Set([...focused.causal, ...(guiltyPass ? [guiltyPass] : [])])];
   return {
     guilty: guilty.map(({ id }) => id),
+    alsoGuilty: planter && !planter.isClear ? [planter.pass.id] : [],
     firstShownAt: (shownIn ?? found.causal.at(-1) ?? guilty[0])?.id,
     stage: focused.stage.with({ guilty }),
     judge: focused.judge,
     finer: [{ steps: gatedOff, outcome: 'fail', summary }, ...found.findings],
     stepRuns: () => runsOfPasses(focused.stage, measured, focused.judge),
   };
+}
+
+function plantingNote({ pass, isClear, why }: Planter, last: GccStep): string {
+  return isClear
+    ? `The failure shows after ${last.name}, which seems only to rely on what ${pass.name} left: ${why}.`
+    : `Either ${pass.name} plants the fault and ${last.name} relies on it, or ${last.name} is wrong. The heat is for ${last.name}, but ${why}.`;
 }
 
 /** The stage under just these flags, whose steps to search are the passes that still run. */

@@ -37,6 +37,14 @@ export async function focusInOpt(stage: OptStage, { kept }: Pruned, original: Ju
   const changing = prefix.slice(0, -1).filter((_, index) => index >= start && before[index] !== before[index + 1]);
   const possiblyGuilty = [...changing, firstShownAt];
   const guilty = changing.length > 0 ? await firstToBreakAnalysis(narrowed, possiblyGuilty) : undefined;
+  if (changing.length > 0 && guilty === undefined) {
+    const [earlier, later] = [changing.at(-1), firstShownAt].map(
+      (id) => stage.steps.find((step) => step.id === id)!.name,
+    );
+    stage.setup.session.notes.add(
+      `${later} fails only after ${earlier} in the same process. Either ${earlier} leaves stale state behind, or ${later} misreads it.`,
+    );
+  }
   return { guilty: [guilty ?? changing.at(-1) ?? firstShownAt], possiblyGuilty, firstShownAt, stage: narrowed, judge };
 }
 

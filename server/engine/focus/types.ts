@@ -17,6 +17,8 @@ export interface Focus {
   guilty: number[];
   /** Where the guilty step is a guess among several, all of them. Their code is ranked alike. */
   possiblyGuilty?: number[];
+  /** Steps that cannot be told from the guilty ones. The report names them too, and the evidence is not about them. */
+  alsoGuilty?: number[];
   firstShownAt?: number;
   /** Fails when compiled with the empty variant. */
   stage: Stage;

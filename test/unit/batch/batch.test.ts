@@ -3,8 +3,8 @@ import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findReproducers } from '../../../server/batch/discover';
 import { mergeResults } from '../../../server/batch/merge';
-import { runBatch, type BatchRequest } from '../../../server/batch/run';
-import type { BatchSummary } from '../../../server/batch/summary';
+import { runBatch } from '../../../server/batch/run';
+import type { BatchRequest, BatchSummary } from '../../../server/protocol/operations';
 import { Cancelled, FaultlineError } from '../../../server/protocol/errors';
 import { temporaryFolder } from '../../support/cli';
 import { sampleReport, span } from '../../support/report';
@@ -43,6 +43,14 @@ test('groups by top function, largest group and smallest file first', async () =
   expect(grouped(summary)).toEqual([['c.ll', 'a.ll'], ['b.ll']]);
   expect(summary.counts).toMatchObject({ isolated: 3, 'not-reproduced': 1, 'bad-input': 1, error: 0 });
   expect(JSON.parse(readFileSync(summary.groups[1]!.reproducers[0]!.report, 'utf8')).functions[0].name).toBe('hoist');
+});
+
+test('a report that is cut off is named by merge, and made again by batch', async () => {
+  const { run, resultsDirectory } = setUp();
+  const { report } = (await run()).summary.groups[1]!.reproducers[0]!;
+  writeFileSync(report, readFileSync(report).subarray(0, 500));
+  expect((await mergeResults([resultsDirectory])).warnings).toEqual([expect.stringContaining('1 damaged')]);
+  expect((await run()).tried).toEqual(['b.ll']);
 });
 
 test('resumes after a stop', async () => {

@@ -1,0 +1,87 @@
+import { rmSync } from 'node:fs';
+import type { Compilation } from '../../compilers/types';
+import { describeEnd, succeeded } from '../../process/runner';
+import { memoByText } from '../../storage/memo';
+import { outputJudge, type Diagnose, type Verdict } from '../judge';
+import {
+  describeDifference,
+  differsInNanSigns,
+  expectationOf,
+  invisibleDifference,
+  matches,
+  transcript,
+} from './behaviour';
+import { isForAnotherProcessor, needsRunner, referenceOf } from './reference';
+import { runProgram } from './run';
+
+/** Wrong code shows as a program that prints, exits or terminates otherwise than it should. */
+export const detectWrongBehaviour: Diagnose = async (compilation, { output }, session) => {
+  const { program } = compilation;
+  if (!program || output === undefined) return undefined;
+  const seconds = session.timeoutSeconds;
+  const [reference, executable] = await Promise.all([referenceOf(program, session), program.link(output)]);
+  if ('cannotJudge' in reference) return reference;
+  if (!executable) return { cannotJudge: 'The program does not link. Add its libraries to the flags, or use --test.' };
+  const actual = await runProgram(executable, session, { seconds });
+  const { expected } = reference;
+  if (matches(actual, expected)) {
+    if (!actual.signal) return { correct: 'the program behaves as it should' };
+    return { correct: `the program ${describeEnd(actual)}, and so does its reference` };
+  }
+  if (!succeeded(actual) && isForAnotherProcessor(executable, session)) return needsRunner;
+  if (actual.stopped === 'time' && reference.milliseconds > (seconds * 1000) / 4) {
+    return { cannotJudge: 'The program did not finish in time, but its reference is slow too. Raise --timeout.' };
+  }
+  const behaviour = expectationOf(actual);
+  const invisible =
+    session.judging.expectedStdout && !actual.signal && invisibleDifference(behaviour.stdout, expected.stdout);
+  if (invisible && !session.judging.anyway)
+    return { cannotJudge: `${invisible} Correct the file, or go on with --anyway.` };
+  if (differsInNanSigns(behaviour, expected) && !session.judging.anyway) {
+    return {
+      cannotJudge:
+        'The outputs differ only in the sign of a NaN, which is mostly unspecified. To go on regardless, add --anyway.',
+    };
+  }
+  if (matches(await runProgram(executable, session, { seconds }), expected)) {
+    const cannotJudge = 'The program goes wrong in some runs only, so a trial would prove nothing. Make it stable.';
+    return { cannotJudge, programMayBeAtFault: true };
+  }
+
+  const trialSeconds = Math.min(seconds, Math.max(0.25, (20 * reference.milliseconds) / 1000));
+  const run = async (built: string | undefined) => {
+    if (!built) return undefined;
+    return runProgram(built, session, { seconds: trialSeconds }).finally(() => rmSync(built, { force: true }));
+  };
+  const memo = memoByText<Verdict>();
+  const verdictOn = ({ program }: Compilation, output: string, input: string | undefined) =>
+    memo([output, input], async () => {
+      let wanted = expected;
+      if (input !== undefined) {
+        const edited = await run(await program?.reference(input));
+        if (!edited || edited.stopped || (edited.signal && describeEnd(edited) !== expected.end)) {
+          return { outcome: 'other', summary: 'The edited program has no sound reference run.' };
+        }
+        wanted = expectationOf(edited);
+      }
+      const result = await run(await program?.link(output));
+      if (!result) return { outcome: 'other', summary: 'The program does not link.' };
+      if (matches(result, wanted)) return { outcome: 'pass', summary: 'The program behaves correctly.' };
+      return { outcome: 'fail', summary: describeDifference(result, wanted) };
+    });
+
+  const failure = {
+    kind: 'miscompilation' as const,
+    signature: 'wrong behaviour',
+    summary: describeDifference(actual, expected),
+    stack: [],
+    expected: transcript(expected),
+    actual: transcript(behaviour),
+  };
+  return {
+    judge: outputJudge(
+      { kind: 'program', failure, signal: actual.signal, verdictSeconds: actual.milliseconds / 1000 },
+      verdictOn,
+    ),
+  };
+};
