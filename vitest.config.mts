@@ -15,6 +15,6 @@ export default defineConfig({
   test: {
     maxWorkers: 2,
     // The editor's tests set up and edit the toolchain, so they run alone, after the others.
-    projects: [project('unit', minutes(1)), project('integration', minutes(5)), project('e2e', minutes(5), 1)],
+    projects: [project('unit', minutes(1)), project('integration', minutes(5)), project('e2e', minutes(15), 1)],
   },
 });

@@ -2,6 +2,7 @@ import type * as vscode from 'vscode';
 import * as checkFix from './features/check-fix';
 import * as codeLens from './features/code-lens';
 import * as debugHere from './features/debug-here';
+import * as explainedDiff from './features/explained-diff';
 import * as explorerBadges from './features/explorer-badges';
 import * as exportReport from './features/export-report';
 import * as heat from './features/heat';
@@ -9,6 +10,7 @@ import * as heatControls from './features/heat-controls';
 import * as historyView from './features/history-view';
 import * as hover from './features/hover';
 import * as isolate from './features/isolate';
+import * as langrefHover from './features/langref-hover';
 import * as navigation from './features/navigation';
 import * as openReport from './features/open-report';
 import * as reduce from './features/reduce';
@@ -20,10 +22,13 @@ import * as timeline from './features/timeline';
 import * as toolchainsView from './features/toolchains-view';
 import { Services } from './services';
 
+// Of two hovers on one word, the later feature's comes first.
 const features = [
+  langrefHover,
   checkFix,
   codeLens,
   debugHere,
+  explainedDiff,
   explorerBadges,
   exportReport,
   heat,

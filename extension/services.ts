@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { ActiveResult } from './results/active-result';
 import { History, type SavedRun } from './results/history';
+import { MeasuredTexts } from './results/measured-texts';
 import { OpenSources } from './results/open-sources';
 import { showError } from './shell/errors';
 import { Server } from './shell/server';
@@ -11,7 +12,7 @@ import { Tasks } from './shell/tasks';
 export class Services {
   readonly log = vscode.window.createOutputChannel('Faultline', { log: true });
   readonly active = new ActiveResult();
-  readonly sources = new OpenSources(this.active);
+  readonly sources: OpenSources;
   readonly server: Server;
   readonly tasks: Tasks;
   readonly history: History;
@@ -20,6 +21,8 @@ export class Services {
     this.server = new Server(context.asAbsolutePath('dist/server.js'), this.log);
     this.tasks = new Tasks(this.server, this.log);
     this.history = new History(this.storagePath('history'));
+    const fromToolchain = (hash: string) => this.server.call('measuredText', hash).catch(() => undefined);
+    this.sources = new OpenSources(this.active, new MeasuredTexts(this.history, fromToolchain));
     this.own(this.log, this.active, this.sources);
   }
 

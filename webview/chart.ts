@@ -1,7 +1,7 @@
 import { scaleLinear, zoom, zoomIdentity, type D3ZoomEvent } from 'd3';
 import { chartHeight, drawAxis, drawBands, drawCallouts, drawCells, type Scene } from './chart-marks';
 import { remember, state } from './editor';
-import { bands, tally, type Band, type Row } from './layout';
+import { bands, tally, zoomed, type Band, type Row } from './layout';
 import type { Box } from './toolkit';
 
 export type ChartData = Pick<Scene, 'rows' | 'selected' | 'firstShownAt' | 'isMatch'>;
@@ -40,12 +40,10 @@ export class Chart {
     this.look(state.window);
   }
 
-  /** Zooms towards the selected step. */
   zoomBy(factor: number): void {
     const [from, to] = state.window;
     const span = Math.min(1, Math.max((to - from) / factor, this.narrowest));
-    const middle = this.shareOf(this.data.selected) ?? (from + to) / 2;
-    this.look([middle - span / 2, middle + span / 2]);
+    this.look(zoomed(state.window, span, this.shareOf(this.data.selected)));
   }
 
   bringIntoSight(id: number): void {

@@ -3,19 +3,24 @@ import { sourceLink } from './source-link';
 import { element, type Box } from './toolkit';
 
 const framesInSight = 6;
+const [linesBeforeParting, mostLines] = [1, 2000];
 const longestText = 100_000;
 
-/** The evidence of the failure: outputs that differ, a counterexample, the stack and what the compiler printed. */
-export function drawFailure(box: Box, { expected, actual, counterexample, stack, output }: Failure): void {
+/** The outputs that differ, or else the counterexample, unless the story has told it already. */
+export function drawOutputs(box: Box, { failure, hasStory }: { failure: Failure; hasStory: boolean }): void {
+  const { expected, actual, counterexample } = failure;
   if (expected !== undefined || actual !== undefined) {
     const pair = element(box, 'div', 'pair');
     drawOutput(element(pair, 'div'), 'Expected', expected ?? '', actual ?? '');
     drawOutput(element(pair, 'div'), 'Actual', actual ?? '', expected ?? '');
   }
-  if (counterexample) {
-    element(box, 'h3', undefined, 'Counterexample');
-    preformatted(box, 'Counterexample').text(clipped(counterexample));
-  }
+  if (!counterexample) return;
+  if (!hasStory) element(box, 'h3', undefined, 'Counterexample');
+  preformatted(hasStory ? folded(box, 'Counterexample') : box, 'Counterexample').text(clipped(counterexample));
+}
+
+/** The stack, and what the compiler printed. */
+export function drawStack(box: Box, { stack, output }: Failure): void {
   if (stack.length > 0) {
     element(box, 'h3', undefined, 'Stack');
     // The innermost frames are the C library's abort, so the part in sight has to reach the compiler's own.
@@ -38,17 +43,21 @@ function drawFrames(parent: Box, stack: Failure['stack'], start: number, end: nu
   });
 }
 
-/** Marks the lines that differ from the other output's. */
+/** Marks the lines that differ from the other output's, and opens at the first. */
 function drawOutput(parent: Box, title: string, text: string, other: string): void {
   element(parent, 'h3', undefined, title);
   const block = preformatted(parent, title);
   if (!text) return void element(block, 'span', 'muted', '(nothing)');
   const otherLines = other.trimEnd().split('\n');
-  const lines = clipped(text).trimEnd().split('\n');
-  lines.slice(0, 2000).forEach((line, index) => {
-    element(block, line === otherLines[index] ? 'span' : 'mark', undefined, `${line}\n`);
+  const lines = text.trimEnd().split('\n');
+  const parting = lines.findIndex((line, index) => line !== otherLines[index]);
+  const start = Math.max(0, (parting < 0 ? lines.length : parting) - linesBeforeParting);
+  if (start > 0) element(block, 'span', 'muted', `… ${start} equal ${start === 1 ? 'line' : 'lines'}\n`);
+  lines.slice(start, start + mostLines).forEach((line, index) => {
+    element(block, line === otherLines[start + index] ? 'span' : 'mark', undefined, `${clipped(line)}\n`);
   });
-  if (lines.length > 2000) element(block, 'span', 'muted', `… and ${lines.length - 2000} more lines`);
+  const left = lines.length - start - mostLines;
+  if (left > 0) element(block, 'span', 'muted', `… and ${left} more lines`);
 }
 
 function folded(parent: Box, title: string): Box {

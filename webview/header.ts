@@ -1,7 +1,7 @@
 import type { Progress } from '../server/protocol/operations';
 import type { PanelAction, PanelReport } from '../server/protocol/panel';
 import { send } from './editor';
-import { button, element, section, type Box } from './toolkit';
+import { button, element, link, section, type Box } from './toolkit';
 
 const kinds = { crash: 'Crash', miscompilation: 'Miscompilation', hang: 'Hang' };
 
@@ -22,8 +22,11 @@ function showNotice(box: Box, [text, label, action]: readonly [string, string, P
 export class Header {
   private readonly title;
   private readonly actions;
+  private readonly warnings;
   private readonly notice;
   private readonly uninstrumented;
+  private readonly hiddenHeat;
+  private readonly command: Box;
   private readonly status: Box;
   private readonly bar: Box;
   private running = false;
@@ -37,11 +40,14 @@ export class Header {
       button(box, 'Export…', act('export'));
       button(box, 'Check My Fix…', act('checkFix'));
     });
-    this.title = section<[string, string, string]>(element(parent, 'div'), (box, [verdict, summary, command]) => {
+    this.title = section<[string, string]>(element(parent, 'div'), (box, [verdict, summary]) => {
       heading.text(verdict);
-      element(box, 'p', 'summary', summary).attr('tabindex', 0);
-      element(box, 'p', 'command', command).attr('title', command);
+      if (summary) element(box, 'p', 'summary', summary).attr('tabindex', 0);
     });
+    this.warnings = section<string[]>(element(parent, 'div'), (box, warnings) => {
+      for (const warning of warnings) element(box, 'p', 'notice warning', `⚠ ${warning}`).attr('role', 'alert');
+    });
+    this.command = element(parent, 'p', 'command');
     this.status = element(parent, 'p', 'status muted').attr('role', 'status');
     this.bar = element(parent, 'progress').attr('aria-label', 'Progress of this stage');
     this.notice = section<PanelReport['missing']>(element(parent, 'div'), (box, what) => {
@@ -52,12 +58,24 @@ export class Header {
       if (!names) return;
       showNotice(box, [`The fault may lie in code that gets no heat: ${names}.`, 'Instrument It', 'addMissingCode']);
     });
+    this.hiddenHeat = section<{ off?: boolean; step?: string }>(element(parent, 'div'), (box, { off, step }) => {
+      if (!off && step === undefined) return;
+      const notice = element(box, 'div', 'notice');
+      element(notice, 'span', undefined, off ? 'Heat is off.' : `Only the code that ${step} runs has heat.`);
+      link(notice, off ? 'Show Heat' : 'Show All Heat', off ? act('toggleHeat') : () => send({ type: 'limitHeat' }));
+    });
   }
 
   show(report: PanelReport): void {
     const guilty = [...new Set(report.steps.filter((step) => step.role === 'guilty').map((step) => step.name))];
     const verdict = `${kinds[report.failure.kind]}${guilty.length > 0 ? ` in ${guilty.join(', ')}` : ''}`;
-    this.title([verdict, report.failure.summary, `${report.command} ${report.name}`]);
+    // An assertion's text is worth its room. For wrong code, the story and the outputs say more than the summary.
+    const told =
+      report.story && report.failure.kind === 'miscompilation' && report.story.changes.some((it) => it.wrong);
+    this.title([verdict, told ? '' : report.failure.summary]);
+    this.command.text(`${report.command} ${report.name}`).attr('title', `${report.command} ${report.name}`);
+    this.hiddenHeat({ off: report.heatOff, step: report.steps.find(({ id }) => id === report.heatStep)?.name });
+    this.warnings(report.warnings);
     this.actions(report.status);
     this.notice(report.missing);
     this.uninstrumented(report.uninstrumented?.join(', '));

@@ -1,9 +1,10 @@
+import type { PanelStep } from '../server/protocol/panel';
 import type { Step } from '../server/protocol/report';
 
 /** `causal` stands in for `preparing` until some step is known to be guilty. */
 export type Role = Step['role'] | 'causal';
 
-export type Row = Pick<Step, 'id' | 'name' | 'text' | 'nesting' | 'causal' | 'without'> & {
+export type Row = Pick<PanelStep, 'id' | 'name' | 'text' | 'nesting' | 'causal' | 'without' | 'className'> & {
   /** Its place in the whole sequence, from 1. */
   number: number;
   role: Role;
@@ -17,7 +18,7 @@ export interface Band {
   end: number;
 }
 
-export function numbered(steps: Step[]): Row[] {
+export function numbered(steps: PanelStep[]): Row[] {
   const hasVerdict = steps.some(({ role }) => role === 'guilty');
   return steps.map((step, index) => ({
     ...step,
@@ -26,8 +27,19 @@ export function numbered(steps: Step[]): Row[] {
   }));
 }
 
+/** Every word must be in the step's text, role, class or pass managers. `LoopUnroll` finds `loop-unroll` too. */
 export function matches(row: Row, search: string): boolean {
-  return row.text.toLowerCase().includes(search.toLowerCase()) || row.name.toLowerCase().includes(search.toLowerCase());
+  const bare = (text: string) => text.toLowerCase().replace(/[-_]|llvm::/g, '');
+  const role = row.role === 'pending' ? 'not tried' : row.role;
+  const fields = [row.name, row.text, role, row.causal ? 'causal' : '', row.className ?? '', ...row.nesting].map(bare);
+  return search.split(/\s+/).every((word) => fields.some((field) => field.includes(bare(word))));
+}
+
+/** Zooms about `anchor` if that is in sight, and otherwise about the middle, so that a pan is never thrown away. */
+export function zoomed([from, to]: [number, number], span: number, anchor?: number): [number, number] {
+  const fixed = anchor !== undefined && anchor >= from && anchor <= to ? anchor : (from + to) / 2;
+  const start = fixed - ((fixed - from) / (to - from)) * span;
+  return [start, start + span];
 }
 
 /** The step to show first: the guilty one, or else where the failure shows, or else the last causal one. */

@@ -2,14 +2,17 @@ import { select } from 'd3';
 import type { PanelReport } from '../server/protocol/panel';
 import { Chart } from './chart';
 import { freshState, onMessage, remember, send, state, type ViewState } from './editor';
-import { drawFailure } from './failure';
+import { drawOutputs, drawStack } from './failure';
+import { drawFunctions } from './functions';
 import { Header } from './header';
 import { matches, mostTelling, numbered, tally, type Row } from './layout';
-
-import { drawStepDetails } from './step-details';
+import { numberLinks } from './source-link';
+import { StepDetails } from './step-details';
 import { StepList } from './step-list';
+import { drawBranches, drawStory } from './story';
 import { button, checkbox, element, section, textField, type Box } from './toolkit';
 import './styles/page.css';
+import './styles/story.css';
 import './styles/chart.css';
 import './styles/steps.css';
 
@@ -19,6 +22,14 @@ const page = element(body, 'main').attr('hidden', '');
 const region = (parent: Box, name: string, label: string) => element(parent, 'section', name).attr('aria-label', label);
 
 const header = new Header(element(page, 'header'));
+const findings = element(page, 'div', 'findings');
+const [happened, suspected] = [element(findings, 'div'), element(findings, 'div')];
+const showStory = section(region(happened, 'story', 'What went wrong'), drawStory);
+const showOutputs = section(region(happened, 'outputs', 'The failure'), drawOutputs);
+const showBranches = section(region(happened, 'decisive', 'Decisive branches'), drawBranches);
+const showFunctions = section<PanelReport['functions']>(region(suspected, 'suspects', 'Suspects'), (box, functions) =>
+  drawFunctions(box, 'Suspect functions', functions),
+);
 const timeline = region(page, 'timeline', 'Pass timeline');
 const toolbar = element(timeline, 'div', 'toolbar');
 const chart = new Chart(timeline, choose);
@@ -26,8 +37,8 @@ const counts = element(timeline, 'p', 'tally muted');
 const columns = element(page, 'div', 'columns');
 const list = new StepList(element(columns, 'div', 'list'), choose);
 const side = element(columns, 'div', 'side');
-const showDetails = section(region(side, 'details', 'The chosen step'), drawStepDetails);
-const showFailure = section(region(side, 'evidence', 'The failure'), drawFailure);
+const details = new StepDetails(region(side, 'details', 'The chosen step'));
+const showStack = section(region(side, 'evidence', 'The stack'), drawStack);
 const showNotes = section<string[]>(region(side, 'notes', 'Notes'), (box, notes) => {
   if (notes.length === 0) return;
   element(box, 'h3', undefined, 'Notes');
@@ -77,13 +88,18 @@ function render(): void {
   header.show(report);
   counts.text(tally(all));
   chart.show({ rows, selected: row?.id, firstShownAt, isMatch });
-  showDetails({
-    row,
-    suspects: (row && report.suspects[row.id]) ?? [],
-    showsFailure: row !== undefined && row.id === firstShownAt,
-    limitsHeat: row !== undefined && row.id === report.heatStep,
-  });
-  showFailure(report.failure);
+  const { failure, story } = report;
+  const failing = all.find(({ id }) => id === firstShownAt);
+  const isLater = row !== undefined && failing !== undefined && row.number > failing.number;
+  const neverRan = isLater && failure.kind !== 'miscompilation' && row.role === 'pruned';
+  const functions = row && report.stepFunctions[row.id];
+  details.show({ row, functions, showsFailure: row !== undefined && row === failing, neverRan }, report.heatStep);
+  showStory(story);
+  showOutputs({ failure, hasStory: story?.changes.some(({ wrong }) => wrong) ?? false });
+  showBranches(story?.branches ?? []);
+  showFunctions(report.functions);
+  showStack(failure);
+  numberLinks(report.moved);
   showNotes(report.notes);
   list.show({ rows: listed, selected: row?.id, firstShownAt });
 }
@@ -95,6 +111,10 @@ search.addEventListener('keydown', (event) => {
 });
 
 body.on('keydown', (event: KeyboardEvent) => {
+  if (event.key === 'Escape' && state.search) {
+    search.value = '';
+    return change({ search: '' });
+  }
   if (event.target === search || event.ctrlKey || event.metaKey || event.altKey) return;
   const act = event.key === '/' ? () => search.focus() : zoomKeys[event.key === '=' ? '+' : event.key]?.[2];
   if (!act) return;

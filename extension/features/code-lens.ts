@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import type { RankedFunction } from '../../server/protocol/report';
+import type { Change } from '../../server/protocol/explanation';
 import type { OpenSource } from '../results/open-sources';
 import type { Ranked, Ranking } from '../results/ranking';
-import { standing } from '../results/wording';
+import { renumbered, standing } from '../results/wording';
 import type { Services } from '../services';
+import { plain, shorten } from '../shell/plain-text';
 import { setting } from '../shell/settings';
 
 /** Functions this high get a lens even when none of their lines has heat. */
@@ -22,9 +24,11 @@ export function activate(services: Services): void {
           if (!source || !setting('heat.enabled')) return [];
           const { ranking } = active;
           const heated = new Set(ranking.hotIn(source.path).map((span) => span.function));
-          return ranking.functions
+          const changes = active.current?.report.explanation?.changes ?? [];
+          const ofFunctions = ranking.functions
             .filter((item, index) => item.path === source.path && (index < alwaysShown || heated.has(item.name)))
             .flatMap((item) => lenses(item, ranking, source, document));
+          return [...ofFunctions, ...changes.flatMap((change, index) => originLens(change, index, source))];
         },
       },
     ),
@@ -43,16 +47,16 @@ function signatureOf(name: string, body: number, document: vscode.TextDocument):
 }
 
 function lenses(item: Ranked<RankedFunction>, ranking: Ranking, source: OpenSource, document: vscode.TextDocument) {
-  const body = source.rangeOf({ line: item.line });
-  if (!body) return [];
-  const range = signatureOf(item.name, body.start.line, document);
+  const body = source.now(item.line);
+  if (!body || body > document.lineCount) return [];
+  const range = signatureOf(item.name, body - 1, document);
   const [best] = ranking.spansOf(item);
-  const lineNumber = ((best && source.rangeOf(best)) ?? body).start.line + 1;
+  const lineNumber = (best && source.now(best.line)) ?? body;
   const differs = source.drift === 'unknown' ? ' (source differs)' : '';
   return [
     new vscode.CodeLens(range, {
       title: `$(flame) Suspect function ${standing(item)} · hottest at line ${lineNumber}${differs}`,
-      tooltip: item.reasons.join('\n'),
+      tooltip: renumbered(item.reasons, item.path, (line) => source.now(line) ?? line).join('\n'),
       command: 'faultline.reveal',
       arguments: [{ path: item.path, line: (best ?? item).line }],
     }),
@@ -62,4 +66,12 @@ function lenses(item: Ranked<RankedFunction>, ranking: Ranking, source: OpenSour
       arguments: [{ file: document.fileName, lineNumber }],
     }),
   ];
+}
+
+function originLens({ kind, text, wrong, origin: [origin] }: Change, index: number, source: OpenSource) {
+  const line = wrong && origin?.path === source.path ? source.now(origin.line) : undefined;
+  if (!line) return [];
+  const title = `$(diff) Wrongly ${kind} ${plain(shorten(text.trim(), 60))}`;
+  const range = new vscode.Range(line - 1, 0, line - 1, 0);
+  return [new vscode.CodeLens(range, { title, command: 'faultline.showChange', arguments: [index] })];
 }

@@ -3,57 +3,84 @@ import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { DebugCommand } from '../../server/protocol/operations';
 import { joinWords } from '../../server/protocol/shell-words';
-import { debuggers, defaultTerminalDebugger, responseFile, terminalCommand } from '../results/debugging';
-import type { TerminalDebugger } from '../results/debugging';
+import { debuggers, defaultTerminalDebugger, findLldbDap, responseFile, terminalCommand } from '../results/debugging';
+import type { Stop, TerminalDebugger } from '../results/debugging';
+import { isAt, placesIn, type Place } from '../results/places';
 import { replayRequest } from '../results/rerun';
-import { reveal, type Place } from '../results/reveal';
+import { reveal } from '../results/reveal';
 import { place } from '../results/wording';
 import type { Services } from '../services';
 import { command, offer, Problem } from '../shell/errors';
 import { setting } from '../shell/settings';
 
-interface Stop {
-  file: string;
-  lineNumber: number;
-}
+/** From a hover or a lens, from the gutter's menu, from a list of the report's places, or nothing for the cursor. */
+type Argument =
+  Stop | { uri: vscode.Uri; lineNumber: number } | { item: Place & { hit?: number } } | vscode.Uri | undefined;
 
-/** From a hover or a lens, from the gutter's menu, from the tree of suspects, or nothing for the cursor. */
-type Argument = Stop | { uri: vscode.Uri; lineNumber: number } | { item: Place } | vscode.Uri | undefined;
+/** Our own type of debugger, for those who have `lldb-dap` but no extension that runs it. */
+const ownType = 'faultline';
 
 export function activate(services: Services): void {
+  let ours: vscode.SourceBreakpoint | undefined;
+  const removeBreakpoint = () => ours && vscode.debug.removeBreakpoints([ours]);
+
+  services.own(
+    vscode.debug.registerDebugAdapterDescriptorFactory(ownType, {
+      createDebugAdapterDescriptor: () => new vscode.DebugAdapterExecutable(findLldbDap() ?? 'lldb-dap'),
+    }),
+  );
+
   services.command('debugHere', async (argument: Argument) => {
-    const request = replayRequest(services.active.require());
-    const stop = await stopFor(services, argument);
-    const run = await services.tasks.run('Preparing to debug', 'debugCommand', request);
+    const result = services.active.require();
+    const stop = await withHit(services, await stopFor(services, argument));
+    const path = await services.active.root?.pathOf(stop.file);
+    const run = await services.tasks.run('Preparing to debug', 'debugCommand', { ...replayRequest(result), path });
 
     const choice = setting<TerminalDebugger | 'auto'>('debugger') ?? 'auto';
-    const installed = choice === 'auto' && debuggers.find(({ extension }) => vscode.extensions.getExtension(extension));
-    if (!installed) return offerCommand(choice === 'auto' ? defaultTerminalDebugger() : choice, run, stop);
+    const launcher = choice === 'auto' ? findLauncher() : undefined;
+    if (!launcher) return offerCommand(choice === 'auto' ? defaultTerminalDebugger() : choice, run, stop);
 
     const argumentsFile = services.storagePath('debug', `${process.pid}.rsp`);
     await mkdir(dirname(argumentsFile), { recursive: true });
     await writeFile(argumentsFile, responseFile(run.args));
-    addBreakpoint(stop);
-    const launch = installed.launch({ ...run, args: [`@${argumentsFile}`] });
+    // The last one would stop the compiler first, and its count was for another run.
+    removeBreakpoint();
+    ours = addBreakpoint(stop);
+    const launch = launcher({ program: run.program, cwd: run.cwd, args: [`@${argumentsFile}`] });
     if (await vscode.debug.startDebugging(undefined, { name: 'Faultline', request: 'launch', ...launch })) return;
     offerCommand(defaultTerminalDebugger(), run, stop);
   });
 }
 
+function findLauncher(): ((run: DebugCommand) => { type: string }) | undefined {
+  const installed = debuggers.find(({ extension }) => vscode.extensions.getExtension(extension));
+  // Containers often forbid turning address randomisation off.
+  return installed?.launch ?? (findLldbDap() ? (run) => ({ type: ownType, disableASLR: false, ...run }) : undefined);
+}
+
 async function stopFor(services: Services, argument: Argument): Promise<Stop> {
   if (argument && 'file' in argument) return argument;
   if (argument && 'lineNumber' in argument) return { file: argument.uri.fsPath, lineNumber: argument.lineNumber };
-  const editor =
-    argument && 'item' in argument ? await reveal(services, argument.item) : vscode.window.activeTextEditor;
+  const item = argument && 'item' in argument ? argument.item : undefined;
+  const editor = item ? await reveal(services, item) : vscode.window.activeTextEditor;
   if (editor && (await services.active.root?.pathOf(editor.document.fileName))) {
-    return { file: editor.document.fileName, lineNumber: editor.selection.active.line + 1 };
+    return { file: editor.document.fileName, lineNumber: editor.selection.active.line + 1, hit: item?.hit };
   }
   throw new Problem("Put the cursor on a line of the compiler's source first.", {
     'Go to Suspect': command('faultline.pickSuspect'),
   });
 }
 
-function addBreakpoint({ file, lineNumber }: Stop): void {
+/** Adds which of the line's executions matters, where the report knows. */
+async function withHit({ active, sources }: Services, stop: Stop): Promise<Stop> {
+  const source = await sources.of(await vscode.workspace.openTextDocument(stop.file));
+  const { report } = active.require();
+  const here = source ? placesIn(report, report.explanation).filter(isAt(source, stop.lineNumber)) : [];
+  return { ...stop, hit: stop.hit ?? here.find(({ hit }) => hit)?.hit };
+}
+
+/** Leaves a breakpoint of the user's own on that line as it is. */
+function addBreakpoint({ file, lineNumber, hit = 1 }: Stop): vscode.SourceBreakpoint | undefined {
   const exists = vscode.debug.breakpoints.some(
     (point) =>
       point instanceof vscode.SourceBreakpoint &&
@@ -61,13 +88,16 @@ function addBreakpoint({ file, lineNumber }: Stop): void {
       point.location.uri.fsPath === file &&
       point.location.range.start.line === lineNumber - 1,
   );
+  if (exists) return undefined;
   const location = new vscode.Location(vscode.Uri.file(file), new vscode.Position(lineNumber - 1, 0));
-  if (!exists) vscode.debug.addBreakpoints([new vscode.SourceBreakpoint(location)]);
+  const breakpoint = new vscode.SourceBreakpoint(location, true, undefined, hit > 1 ? String(hit) : undefined);
+  vscode.debug.addBreakpoints([breakpoint]);
+  return breakpoint;
 }
 
-function offerCommand(name: TerminalDebugger, run: DebugCommand, { file, lineNumber }: Stop): void {
-  const words = terminalCommand(name, run, file, lineNumber);
-  offer('info', `The ${name} command that stops at ${place({ path: file, line: lineNumber })} is ready.`, {
+function offerCommand(name: TerminalDebugger, run: DebugCommand, stop: Stop): void {
+  const words = terminalCommand(name, run, stop);
+  offer('info', `The ${name} command that stops at ${place({ path: stop.file, line: stop.lineNumber })} is ready.`, {
     // The debugger is the terminal's own program, so no shell reads the words.
     'Run in Terminal': () =>
       vscode.window

@@ -11,6 +11,7 @@ export function activate(services: Services): void {
   services.own(
     active.onDidChange(() => {
       setContext('hasReport', active.current !== undefined);
+      setContext('hasExplanation', active.current?.report.explanation !== undefined);
       setContext('hasHeat', active.ranking.hot.length > 0);
     }),
   );

@@ -1,11 +1,8 @@
 import * as vscode from 'vscode';
-import type { OpenSource } from '../results/open-sources';
-import { heatLevel, heatLevels, type HeatLevel, type Suspect } from '../results/ranking';
+import { layOutHeat } from '../results/heat-layout';
+import { heatLevel, heatLevels, type HeatLevel } from '../results/ranking';
 import type { Services } from '../services';
 import { setting } from '../shell/settings';
-
-/** Lines down to this rank carry their number. */
-const lastLabelledRank = 10;
 
 export function activate(services: Services): void {
   const { active, sources } = services;
@@ -15,16 +12,27 @@ export function activate(services: Services): void {
   });
 
   const paint = async (editor: vscode.TextEditor) => {
-    const pending = sources.of(editor.document);
-    const source = await pending;
+    const { document } = editor;
+    const [asked, version] = [sources.version, document.version];
+    const source = await sources.of(document);
     // A newer report or edit has its own repaint coming.
-    if (pending !== sources.of(editor.document)) return;
+    if (asked !== sources.version || version !== document.version) return;
     const hot = source && setting('heat.enabled') ? active.ranking.hotIn(source.path) : [];
-    const { lines, labels } = source ? layOut(hot, source, editor.document) : { lines: [], labels: [] };
+    const heated = source ? [...layOutHeat(hot, source.now, source.lines)] : [];
     for (const [level, type] of levels) {
-      const ranges = lines.filter((line) => line.level === level).map((line) => line.range);
-      editor.setDecorations(type, ranges);
+      const lines = heated.filter(([, heat]) => heat.level === level);
+      editor.setDecorations(
+        type,
+        lines.map(([line]) => new vscode.Range(line - 1, 0, line - 1, 0)),
+      );
     }
+    const labels = hot.flatMap(({ rank, shownRank, line }): vscode.DecorationOptions[] => {
+      const now = source?.now(line);
+      if (heatLevel(shownRank) < 3 || !now || now > document.lineCount) return [];
+      const { end } = document.lineAt(now - 1).range;
+      const contentText = `◂ #${rank}${source?.drift === 'unknown' ? ' (source differs)' : ''}`;
+      return [{ range: new vscode.Range(end, end), renderOptions: { after: { contentText } } }];
+    });
     editor.setDecorations(label, labels);
   };
   const paintVisible = () => vscode.window.visibleTextEditors.forEach(paint);
@@ -35,26 +43,6 @@ export function activate(services: Services): void {
     sources.onDidChange(paintVisible),
     vscode.window.onDidChangeVisibleTextEditors(paintVisible),
   );
-}
-
-/** Where spans overlap, a line takes the best of them, since backgrounds would add up. */
-function layOut(hot: Suspect[], source: OpenSource, document: vscode.TextDocument) {
-  const lines = new Map<number, { level: HeatLevel; range: vscode.Range }>();
-  const labels = new Map<number, vscode.DecorationOptions>();
-  for (const span of hot) {
-    const range = source.rangeOf(span);
-    if (!range) continue;
-    for (let line = range.start.line; line <= range.end.line; line++) {
-      const isCode = line === range.start.line || !/^\s*(\/\/|$)/.test(document.lineAt(line).text);
-      if (isCode && !lines.has(line))
-        lines.set(line, { level: heatLevel(span.rank), range: new vscode.Range(line, 0, line, 0) });
-    }
-    if (span.rank > lastLabelledRank || labels.has(range.start.line)) continue;
-    const { end } = document.lineAt(range.start.line).range;
-    const contentText = `◂ #${span.rank}${source.drift === 'unknown' ? ' (source differs)' : ''}`;
-    labels.set(end.line, { range: new vscode.Range(end, end), renderOptions: { after: { contentText } } });
-  }
-  return { lines: [...lines.values()], labels: [...labels.values()] };
 }
 
 function levelDecoration(level: HeatLevel): vscode.TextEditorDecorationType {

@@ -1,54 +1,75 @@
 import * as vscode from 'vscode';
+import type { DecisiveBranch } from '../../server/protocol/explanation';
 import type { Report } from '../../server/protocol/report';
-import { driftNotes, type Drift } from '../results/open-sources';
+import { layOutHeat } from '../results/heat-layout';
+import { driftNotes, type OpenSource } from '../results/open-sources';
+import { changesAt, isAt } from '../results/places';
 import type { Suspect } from '../results/ranking';
-import { standing, stepNames } from '../results/wording';
+import { renumbered, standing, stepNames } from '../results/wording';
 import type { Services } from '../services';
-import { escapeMarkdown } from '../shell/plain-text';
+import { commandLink, hoverText } from '../shell/markdown';
+import { count, escapeMarkdown, inlineCode } from '../shell/plain-text';
 import { setting } from '../shell/settings';
 
+const changesShown = 5;
+
+/** On a line of the compiler: what it changed, whether it decides the failure, and why it is suspected. */
 export function activate(services: Services): void {
   const { active, sources } = services;
   services.own(
     vscode.languages.registerHoverProvider(
       { scheme: 'file' },
       {
-        async provideHover(document, { line }) {
+        async provideHover(document, position) {
           const source = await sources.of(document);
           if (!source || !active.current || !setting('heat.enabled')) return undefined;
-          const covers = (range?: vscode.Range) => range && range.start.line <= line && line <= range.end.line;
-          const suspect = active.ranking.hotIn(source.path).find((span) => covers(source.rangeOf(span)));
-          if (!suspect) return undefined;
-          return new vscode.Hover([explanation(active.current.report, suspect, source.drift), links(document, line)]);
+          const { report } = active.current;
+          const line = position.line + 1;
+          const isHere = isAt(source, line);
+          const hot = active.ranking.hotIn(source.path);
+          const suspect = hot.find(isHere) ?? layOutHeat(hot, source.now, source.lines).get(line)?.suspect;
+          const branch = report.explanation?.branches?.find(isHere);
+          const paragraphs = [
+            ...aboutChanges(changesAt(report, isHere)),
+            ...(branch ? [aboutBranch(branch)] : []),
+            ...(suspect ? aboutSuspect(report, suspect, source) : []),
+          ];
+          if (paragraphs.length === 0) return undefined;
+          const links = [
+            commandLink('Debug Here', 'debugHere', { file: document.fileName, lineNumber: line }),
+            commandLink('Next Suspect', 'nextLine'),
+            commandLink('Timeline', 'showTimeline'),
+          ];
+          const drift = source.drift !== 'none' && `_${driftNotes[source.drift]}_`;
+          return new vscode.Hover([hoverText([...paragraphs, drift]), hoverText([links.join(' · ')])]);
         },
       },
     ),
   );
 }
 
-/** Holds the report's text, so it is never trusted. */
-function explanation(report: Report, suspect: Suspect, drift: Drift): vscode.MarkdownString {
-  const steps = stepNames(report, suspect.steps);
-  const paragraphs = [
-    `**Faultline suspect ${standing(suspect)}** in ${escapeMarkdown(suspect.function)}`,
-    steps.length > 0 && `Causal ${steps.length > 1 ? 'passes' : 'pass'}: ${escapeMarkdown(steps.join(', '))}`,
-    suspect.reasons.map((reason) => `- ${escapeMarkdown(reason)}`).join('\n'),
-    drift !== 'none' && `_${driftNotes[drift]}_`,
-  ];
-  return new vscode.MarkdownString(paragraphs.filter(Boolean).join('\n\n'));
+function aboutChanges(made: ReturnType<typeof changesAt>): string[] {
+  if (made.length === 0) return [];
+  const items = made.slice(0, changesShown).map(({ change: { kind, text, wrong, why }, index }) => {
+    const verdict = wrong ? `, **which is wrong**${why ? `: ${escapeMarkdown(why)}` : ''}` : '';
+    return `- ${kind} ${commandLink(text.trim(), 'showChange', index)}${verdict}`;
+  });
+  if (made.length > changesShown) items.push(`- and ${count(made.length - changesShown, 'more change')}`);
+  return ['**Faultline: in the guilty step, this line**', items.join('\n')];
 }
 
-/** Holds only our own text, so its links may run commands. */
-function links(document: vscode.TextDocument, line: number): vscode.MarkdownString {
-  const here = encodeURIComponent(JSON.stringify([{ file: document.fileName, lineNumber: line + 1 }]));
-  const query = here.replace(/[()]/g, (bracket) => `%${bracket.charCodeAt(0).toString(16)}`);
-  const markdown = new vscode.MarkdownString(
-    [
-      `[Debug Here](command:faultline.debugHere?${query} "Stop the failing command on this line")`,
-      '[Next Suspect](command:faultline.nextLine "Go to the next suspicious line")',
-      '[Timeline](command:faultline.showTimeline "Show the pass timeline")',
-    ].join(' · '),
-  );
-  markdown.isTrusted = { enabledCommands: ['faultline.debugHere', 'faultline.nextLine', 'faultline.showTimeline'] };
-  return markdown;
+function aboutBranch({ condition, was }: DecisiveBranch): string {
+  const subject = condition ? inlineCode(condition) : 'The condition';
+  const went = was === undefined ? subject : `${subject} was ${was}`;
+  return `**Decisive branch.** ${went}. Taken the other way, the failure goes.`;
+}
+
+function aboutSuspect(report: Report, suspect: Suspect, { path, now }: OpenSource): string[] {
+  const steps = stepNames(report, suspect.steps);
+  const reasons = renumbered(suspect.reasons, path, (line) => now(line) ?? line);
+  return [
+    `**Faultline suspect ${standing(suspect)}** in ${escapeMarkdown(suspect.function)}`,
+    steps.length > 0 ? `Causal ${steps.length > 1 ? 'passes' : 'pass'}: ${escapeMarkdown(steps.join(', '))}` : '',
+    reasons.map((reason) => `- ${escapeMarkdown(reason)}`).join('\n'),
+  ];
 }

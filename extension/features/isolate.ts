@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../server/protocol/errors';
-import type { IsolateRequest } from '../../server/protocol/operations';
+import type { IsolateRequest, ReproducerSource } from '../../server/protocol/operations';
 import type { RunStatus } from '../../server/protocol/panel';
 import type { Report } from '../../server/protocol/report';
 import { newRunId } from '../results/history';
@@ -10,14 +10,19 @@ import type { Services } from '../services';
 import { command, offer, showError } from '../shell/errors';
 import { withSettings } from '../shell/settings';
 import { newestOnly, windowCaughtUp } from '../shell/window';
-import { chooseRequest, nameOf, type ChosenRequest, type Input } from '../starting/choose-request';
+import { chooseRequest, nameOf, type Input } from '../starting/choose-request';
 import { clipboardInput, fileInput, selectionInput } from '../starting/inputs';
+
+type ChosenRequest = IsolateRequest & { source: ReproducerSource };
 
 export function activate(services: Services): void {
   services.command('isolate', async (clicked?: unknown) => start(services, await fileInput(clicked)));
   services.command('isolateSelection', () => start(services, selectionInput()));
   services.command('isolateClipboard', async () => start(services, await clipboardInput()));
-  services.command('isolateAgain', (request: ChosenRequest) => isolate(services, request));
+  services.command(
+    'isolateAgain',
+    async (request: ChosenRequest) => (await mayStart(services)) && isolate(services, request),
+  );
   services.command('tryExample', async () => {
     const example = vscode.Uri.file(services.context.asAbsolutePath('examples/crash.c'));
     await vscode.window.showTextDocument(example);
@@ -25,22 +30,24 @@ export function activate(services: Services): void {
   });
 }
 
-async function start(services: Services, input: Input | undefined): Promise<void> {
-  if (!input) return;
-  const editCommand = () => start(services, input);
-  const attempt = async (request: ChosenRequest): Promise<void> => {
+async function start(services: Services, given: Input | undefined, first?: 'judging'): Promise<void> {
+  if (!given) return;
+  const editCommand = () => start(services, given);
+  const editJudging = () => start(services, given, 'judging');
+  const attempt = async (chosen: Omit<IsolateRequest, 'source'>): Promise<void> => {
     try {
-      await isolate(services, request);
+      if (await mayStart(services)) await isolate(services, { ...chosen, source: await given.read() });
     } catch (error) {
       showError(error, services.log, {
         editCommand,
-        again: () => attempt(request),
-        goOnAnyway: () => attempt({ ...request, anyway: true }),
+        editJudging,
+        again: () => attempt(chosen),
+        goOnAnyway: () => attempt({ ...chosen, anyway: true }),
       });
     }
   };
   try {
-    const chosen = await chooseRequest(services, input);
+    const chosen = await chooseRequest(services, given, first);
     const ready = chosen && (await vscode.commands.executeCommand<boolean>('faultline.ensureToolchain', chosen.family));
     if (ready) await attempt(chosen.request);
   } catch (error) {
@@ -48,9 +55,24 @@ async function start(services: Services, input: Input | undefined): Promise<void
   }
 }
 
+/** A run may have taken minutes, so only the user ends it. */
+async function mayStart({ tasks }: Services): Promise<boolean> {
+  const running = [...tasks.running].findLast(({ operation }) => operation === 'isolate');
+  if (!running) return true;
+  const detail = `${running.title} has not finished. Two runs at once share the processor.`;
+  const [stop, both] = ['Stop It', 'Run Both'];
+  const answer = await vscode.window.showWarningMessage(
+    'Another run is under way.',
+    { modal: true, detail },
+    stop,
+    both,
+  );
+  if (answer === stop) tasks.cancel('isolate');
+  return answer !== undefined;
+}
+
 async function isolate(services: Services, request: ChosenRequest): Promise<void> {
   const { tasks, active } = services;
-  tasks.cancel('isolate');
   const id = newRunId();
   const show = presenter(services, id, request);
   const showNewest = newestOnly((report: Report, status: RunStatus) =>
@@ -99,7 +121,7 @@ function presenter(services: Services, id: string, request: IsolateRequest) {
     active.show({ id, report, status, roots, request });
     if (first) await vscode.commands.executeCommand('faultline.showTimeline', { preserveFocus: true });
 
-    const best = active.ranking.start;
+    const [best] = active.ranking.spans;
     if (!best || !active.root || (opened && status !== 'finished') || !untouched()) return;
     if (!(await active.root.locate(best.path))) return;
     const editor = await reveal(services, best);

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import { isAt, type Place } from '../results/places';
 import type { Suspect } from '../results/ranking';
-import { reveal, type Place } from '../results/reveal';
-import { place, standing } from '../results/wording';
+import { reveal } from '../results/reveal';
+import { place, renumbered, standing } from '../results/wording';
 import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
 import { plain } from '../shell/plain-text';
@@ -20,12 +21,8 @@ export function activate(services: Services): void {
   const position = async (stops: Suspect[]): Promise<number> => {
     const editor = vscode.window.activeTextEditor;
     const source = editor && (await sources.of(editor.document));
-    const underCursor = stops.findIndex(
-      (stop) => stop.path === source?.path && source.rangeOf(stop)?.start.line === editor?.selection.active.line,
-    );
+    const underCursor = source ? stops.findIndex(isAt(source, editor.selection.active.line + 1)) : -1;
     const visited = last?.id === active.current?.id ? last?.at : undefined;
-    // A report opens at its best file. If the best line is in another, the walk still has to begin there.
-    if (!visited && stops[underCursor] === active.ranking.start && underCursor > 0) return -1;
     return underCursor >= 0 ? underCursor : stops.findIndex((stop) => visited && sameLine(stop, visited));
   };
 
@@ -43,10 +40,12 @@ export function activate(services: Services): void {
   services.command('nextLine', () => walk(1));
   services.command('previousLine', () => walk(-1));
   services.command('pickSuspect', async () => {
-    const items = stopsOf(services).map((stop) => ({
+    const stops = stopsOf(services);
+    const lineOf = await sources.numbering(stops);
+    const items = stops.map((stop) => ({
       label: plain(`#${stop.rank}  ${stop.function}`),
-      description: plain(place(stop)),
-      detail: plain(stop.reasons.join(' · ')),
+      description: plain(place({ ...stop, line: lineOf(stop) })),
+      detail: plain(renumbered(stop.reasons, stop.path, (line) => lineOf({ ...stop, line })).join(' · ')),
       stop,
     }));
     const options = { title: 'Top Suspects', matchOnDescription: true, matchOnDetail: true };
@@ -59,11 +58,10 @@ function sameLine(a: Place, b: Place): boolean {
   return a.path === b.path && a.line === b.line;
 }
 
-/** The hot spans, with one for each line, so that every key press moves the cursor. */
 function stopsOf({ active }: Services): Suspect[] {
   active.require();
   const { hot } = active.ranking;
-  if (hot.length > 0) return hot.filter((span, index) => hot.findIndex((other) => sameLine(span, other)) === index);
+  if (hot.length > 0) return hot;
   throw active.step === undefined
     ? new Problem('This report ranks no lines. Its notes say why.', { Timeline: command('faultline.showTimeline') })
     : new Problem('This step has no suspects.', { 'Choose Another Step': command('faultline.filterByStep') });

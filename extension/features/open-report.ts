@@ -11,6 +11,7 @@ import { command, Problem } from '../shell/errors';
 
 const largestReportBytes = 128 << 20;
 const activeRunKey = 'activeRun';
+const heatStepKey = 'heatStep';
 
 export function activate(services: Services): void {
   const { active, context, history, log } = services;
@@ -34,15 +35,21 @@ export function activate(services: Services): void {
   services.command('closeReport', () => active.show(undefined));
   services.command('chooseSourceRoot', () => chooseSourceRoot(services));
 
-  // Heat and the timeline come back after a reload.
+  // Heat, its filter and the timeline come back after a reload.
   const restore = async () => {
     const id = context.workspaceState.get<string>(activeRunKey);
+    const step = context.workspaceState.get<number>(heatStepKey);
     const run = id ? await history.load(id) : undefined;
     const result = run && (await resultOf(services, run));
-    if (result && !active.current) active.show(result);
+    if (result && !active.current) active.show(result, step);
   };
   restore().catch((error) => log.warn(`The last report was not restored: ${messageOf(error)}`));
-  services.own(active.onDidChange(() => context.workspaceState.update(activeRunKey, active.current?.id)));
+  services.own(
+    active.onDidChange(() => {
+      void context.workspaceState.update(activeRunKey, active.current?.id);
+      void context.workspaceState.update(heatStepKey, active.step);
+    }),
+  );
 }
 
 async function resultOf(services: Services, run: SavedRun) {
@@ -57,8 +64,8 @@ async function present(services: Services, run: SavedRun): Promise<void> {
 }
 
 async function revealStart(services: Services): Promise<void> {
-  const { start } = services.active.ranking;
-  if (start) await reveal(services, start);
+  const [best] = services.active.ranking.spans;
+  if (best) await reveal(services, best);
 }
 
 async function askForReport(): Promise<vscode.Uri | undefined> {

@@ -82,16 +82,15 @@ async function build({ tasks }: Services, request: PrepareRequest): Promise<void
   setContext('hasToolchain', true);
 }
 
-async function askLibraries({ request }: SetupChoice): Promise<PrepareRequest | undefined> {
-  const split = (text: string) => text.split(/[\s,]+/).filter(Boolean);
-  const text = await vscode.window.showInputBox({
+async function askLibraries({ request, libraries = [] }: SetupChoice): Promise<PrepareRequest | undefined> {
+  const items = libraries.map((label) => ({ label, picked: request.libraries?.includes(label) }));
+  const picked = await vscode.window.showQuickPick(items, {
     title: 'Libraries to Instrument',
-    prompt: 'Separate them with commas. Only their lines get heat; you can add more later.',
-    value: request.libraries?.join(', '),
+    placeHolder: 'Only their lines get heat. You can add more later.',
+    canPickMany: true,
     ignoreFocusOut: true,
-    validateInput: (value) => (split(value).length > 0 ? undefined : 'Name at least one library.'),
   });
-  return text === undefined ? undefined : { libraries: split(text) };
+  return picked?.length ? { libraries: picked.map(({ label }) => label) } : undefined;
 }
 
 async function askFolders({ family }: SetupChoice): Promise<PrepareRequest | undefined> {

@@ -21,6 +21,19 @@ export function activate(services: Services): void {
   const drift = vscode.window.createStatusBarItem('drift', vscode.StatusBarAlignment.Left, 0);
   drift.name = 'Faultline: Changed Source';
 
+  const heat = vscode.window.createStatusBarItem('heat', vscode.StatusBarAlignment.Left, 0.5);
+  heat.name = 'Faultline: Hidden Heat';
+
+  const showHeat = () => {
+    const step = active.current?.report.steps.find(({ id }) => id === active.step);
+    const off = !setting('heat.enabled');
+    if (!active.current || !(off || step)) return heat.hide();
+    heat.text = off ? '$(eye-closed) Heat off' : `$(filter-filled) Heat of ${plain(shorten(step!.name, 40))} only`;
+    heat.tooltip = off ? 'Show the heat' : 'Change the filter';
+    heat.command = off ? 'faultline.toggleHeat' : 'faultline.filterByStep';
+    heat.show();
+  };
+
   const showStatus = () => {
     const task = [...tasks.running].at(-1);
     const report = active.current?.report;
@@ -48,6 +61,8 @@ export function activate(services: Services): void {
   services.own(
     status,
     drift,
+    heat,
+    active.onDidChange(showHeat),
     tasks.onDidChange(showStatus),
     active.onDidChange(showStatus),
     sources.onDidChange(showDrift),
@@ -55,6 +70,10 @@ export function activate(services: Services): void {
   );
 
   services.command('showLog', () => log.show());
+  services.command('openManual', () => {
+    const readme = vscode.Uri.joinPath(services.context.extensionUri, 'docs/editor.md');
+    return vscode.commands.executeCommand('markdown.showPreview', readme);
+  });
   services.command('cancel', () => tasks.cancel());
   services.command('showActions', async () => {
     const picked = await vscode.window.showQuickPick(actions(services), { title: 'Faultline' });

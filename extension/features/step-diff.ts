@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
-import type { Report } from '../../server/protocol/report';
+import { stepNumber, type Report } from '../../server/protocol/report';
 import { replayRequest } from '../results/rerun';
 import { sourceColumn } from '../results/reveal';
+import { stepTitle } from '../results/wording';
 import type { Services } from '../services';
-import { offer } from '../shell/errors';
+import { command, offer } from '../shell/errors';
 import { plain } from '../shell/plain-text';
 import { VirtualDocuments } from '../shell/virtual-documents';
 
@@ -17,26 +18,34 @@ export function activate(services: Services): void {
     const wanted = id ?? (await pickStep(report));
     const step = report.steps.find((each) => each.id === wanted);
     if (!step) return;
+    if (step.id === report.explanation?.step) return vscode.commands.executeCommand('faultline.showChange');
 
     services.tasks.cancel('stepDiff');
     const params = { ...replayRequest(result), step: step.id };
-    const { before, after, extension } = await services.tasks.run(`Running ${step.name}`, 'stepDiff', params);
-    const title = `${step.name} (step ${report.steps.indexOf(step) + 1}): before ↔ after`;
-    await vscode.commands.executeCommand(
-      'vscode.diff',
-      documents.create(`before.step${extension}`, before),
-      documents.create(`after.step${extension}`, after),
-      title,
-      { viewColumn: await sourceColumn(), preview: true } satisfies vscode.TextDocumentShowOptions,
-    );
+    const { before, after, extension, ending } = await services.tasks.run(`Running ${step.name}`, 'stepDiff', params);
+    if (ending === 'never-ran') {
+      const { kind, firstShownAt } = report.failure;
+      return offer('info', `${step.name} never ran: the ${kind} comes in an earlier step.`, {
+        'Show That Step': command('faultline.showStepDiff', firstShownAt),
+      });
+    }
+    const options = { viewColumn: await sourceColumn(), preview: true };
+    const left = documents.create(`before.step${extension}`, before);
+    if (ending) {
+      await vscode.window.showTextDocument(left, options);
+      return offer('info', `${step.name} ${ending} on this code, so there is none after it.`);
+    }
+    const right = documents.create(`after.step${extension}`, after);
+    const title = `${stepTitle(report, step.id)}: before ↔ after`;
+    await vscode.commands.executeCommand('vscode.diff', left, right, title, options);
     if (before === after) offer('info', `${step.name} leaves the code unchanged.`);
   });
 }
 
-async function pickStep({ steps }: Report): Promise<number | undefined> {
-  const items = steps.map((step, index) => ({
+async function pickStep(report: Report): Promise<number | undefined> {
+  const items = report.steps.map((step) => ({
     label: plain(step.name),
-    description: `step ${index + 1} · ${step.role}`,
+    description: `step ${stepNumber(report, step.id)} · ${step.role}`,
     step,
   }));
   const weight = ({ step }: (typeof items)[number]) => Number(step.causal) + Number(step.role === 'guilty');

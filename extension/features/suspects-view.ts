@@ -2,14 +2,15 @@ import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { RankedFile, RankedFunction } from '../../server/protocol/report';
 import { heatLevel, type Ranked, type Suspect } from '../results/ranking';
-import { standing, verdict } from '../results/wording';
+import { renumbered, standing, verdict } from '../results/wording';
 import type { Services } from '../services';
 import { count, shorten } from '../shell/plain-text';
+import { setting } from '../shell/settings';
 
 type Node =
   | { kind: 'file'; item: Ranked<RankedFile>; id: string; open: boolean }
-  | { kind: 'function'; item: Ranked<RankedFunction>; id: string; open: boolean }
-  | { kind: 'line'; item: Suspect; id: string; text?: string };
+  | { kind: 'function'; item: Ranked<RankedFunction>; id: string; open: boolean; reasons: string[] }
+  | { kind: 'line'; item: Suspect; id: string; now: number; text?: string; reasons: string[] };
 
 /** Holds the tail of a long list, so that one file's functions do not push the next file out of sight. */
 interface More {
@@ -21,11 +22,11 @@ interface More {
 const shownAtFirst = 6;
 
 export function activate(services: Services): void {
-  const { active } = services;
+  const { active, sources } = services;
   const view = vscode.window.createTreeView<Node | More>('faultline.suspects', {
     showCollapseAll: true,
     treeDataProvider: {
-      onDidChangeTreeData: active.onDidChange,
+      onDidChangeTreeData: sources.onDidChange,
       getChildren: async (parent) => (parent?.kind === 'more' ? parent.rest : folded(await children(services, parent))),
       getTreeItem: (node) => (node.kind === 'more' ? moreItem(node) : treeItem(services, node)),
     },
@@ -45,12 +46,13 @@ function heading({ active }: Services): string | undefined {
   const { report, status } = active.current;
   const step = report.steps.find(({ id }) => id === active.step);
   if (step) return `Only the code that ${step.name} runs.`;
+  if (report.files.length > 0 && !setting('heat.enabled')) return 'Heat is off in the editor.';
   if (report.files.length > 0) return status === 'finished' ? undefined : 'This ranking is not final.';
   return status === 'running' ? 'No lines are ranked yet.' : `No lines are ranked for this ${verdict(report)}.`;
 }
 
-async function children({ active }: Services, parent?: Node): Promise<Node[]> {
-  const { ranking, root, current } = active;
+async function children({ active, sources }: Services, parent?: Node): Promise<Node[]> {
+  const { ranking, current } = active;
   if (!parent) {
     return ranking.files.map((item, index) => ({
       kind: 'file',
@@ -59,19 +61,27 @@ async function children({ active }: Services, parent?: Node): Promise<Node[]> {
       open: index === 0,
     }));
   }
+  if (parent.kind === 'line') return [];
+  const source = await sources.at(parent.item.path);
+  const now = (line: number) => source?.now(line) ?? line;
+  const reasonsOf = ({ reasons, path }: Suspect | RankedFunction) => renumbered(reasons, path, now);
   if (parent.kind === 'file') {
     return ranking.functionsIn(parent.item.path).map((item, index) => ({
       kind: 'function',
       item,
       id: `${parent.id}/${index}:${item.line}`,
       open: parent.open && index === 0,
+      reasons: reasonsOf(item),
     }));
   }
-  if (parent.kind === 'line') return [];
-  const lines = (await root?.read(parent.item.path))?.toString().split('\n');
-  return ranking
-    .spansOf(parent.item)
-    .map((item, index) => ({ kind: 'line', item, id: `${parent.id}/${index}`, text: lines?.[item.line - 1]?.trim() }));
+  return ranking.spansOf(parent.item).map((item, index) => ({
+    kind: 'line',
+    item,
+    id: `${parent.id}/${index}`,
+    now: now(item.line),
+    text: item.condition ?? source?.lines[now(item.line) - 1]?.trim(),
+    reasons: reasonsOf(item),
+  }));
 }
 
 function folded(nodes: Node[]): (Node | More)[] {
@@ -94,7 +104,7 @@ function treeItem({ active }: Services, node: Node): vscode.TreeItem {
     tooltip: [`Suspect ${node.kind} ${standing(node.item)}: ${label}`, path, ...why].join('\n'),
     iconPath: new vscode.ThemeIcon(
       icon,
-      heatLevel(rank) === 4 ? new vscode.ThemeColor('faultline.rankForeground') : undefined,
+      heatLevel(node.item.shownRank) === 4 ? new vscode.ThemeColor('faultline.rankForeground') : undefined,
     ),
     collapsibleState: node.kind === 'line' ? undefined : node.open ? Expanded : Collapsed,
     contextValue: node.kind,
@@ -107,7 +117,7 @@ function treeItem({ active }: Services, node: Node): vscode.TreeItem {
   if (node.kind === 'function') {
     // The side bar is narrow, and the class says less than the method.
     const [, owner = '', name = node.item.name] = /^(.*)::(.+)$/.exec(node.item.name) ?? [];
-    return row(name, owner, 'symbol-method', active.ranking.spansOf(node.item)[0] ?? node.item, node.item.reasons);
+    return row(name, owner, 'symbol-method', active.ranking.spansOf(node.item)[0] ?? node.item, node.reasons);
   }
-  return row(`line ${node.item.line}`, shorten(node.text ?? '', 120), 'flame', node.item, node.item.reasons);
+  return row(`line ${node.now}`, shorten(node.text ?? '', 120), 'flame', node.item, node.reasons);
 }

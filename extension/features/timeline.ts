@@ -4,9 +4,11 @@ import { fromPanel, type FromPanel, type ToPanel } from '../../server/protocol/p
 import { panelReport } from '../results/panel-report';
 import { timelineViewType } from '../results/reveal';
 import type { Services } from '../services';
+import { setting } from '../shell/settings';
+import { newestOnly } from '../shell/window';
 
 export function activate(services: Services): void {
-  const { active, tasks, context } = services;
+  const { active, sources, tasks, context } = services;
   const assets = vscode.Uri.joinPath(context.extensionUri, 'dist');
   let panel: vscode.WebviewPanel | undefined;
 
@@ -15,21 +17,25 @@ export function activate(services: Services): void {
     const progress = [...tasks.running].findLast((task) => task.operation === 'isolate')?.progress;
     if (progress) post({ type: 'progress', progress });
   };
-  const postReport = () => {
+  const postReport = newestOnly(async () => {
     if (!panel) return;
     const result = active.current;
     panel.title = result ? `Passes: ${result.report.reproducer.name}` : 'Passes';
-    post({ type: 'report', report: result && panelReport(result, active.step) });
-  };
+    const heat = { heatStep: active.step, heatOff: !setting('heat.enabled') };
+    post({ type: 'report', report: result && (await panelReport(result, heat, (path) => sources.at(path))) });
+  });
 
   const receive = (message: FromPanel) => {
     const run = vscode.commands.executeCommand;
     switch (message.type) {
       case 'ready':
-        postReport();
-        return postProgress();
+        return postReport().then(postProgress);
       case 'open':
         return run('faultline.reveal', { path: message.path, line: message.line });
+      case 'debug':
+        return run('faultline.debugHere', { item: { path: message.path, line: message.line, hit: message.hit } });
+      case 'change':
+        return run('faultline.showChange', message.index);
       case 'diff':
         return run('faultline.showStepDiff', message.step);
       case 'limitHeat':
@@ -63,7 +69,7 @@ export function activate(services: Services): void {
     adopt(vscode.window.createWebviewPanel(timelineViewType, 'Passes', { viewColumn, preserveFocus }));
   });
   services.own(
-    active.onDidChange(() => (active.current ? postReport() : panel?.dispose())),
+    sources.onDidChange(() => (active.current ? postReport() : panel?.dispose())),
     tasks.onDidChange(postProgress),
     vscode.window.registerWebviewPanelSerializer(timelineViewType, {
       deserializeWebviewPanel: async (restored) => adopt(restored),

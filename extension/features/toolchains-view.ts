@@ -7,10 +7,17 @@ import { plain } from '../shell/plain-text';
 import { onSettingChange } from '../shell/settings';
 import { setContext } from '../shell/window';
 
+/** What a set-up that was cancelled or failed has left in the cache. */
+interface Unfinished {
+  id: string;
+  sizeBytes: number;
+}
+type Entry = ToolchainInfo | Unfinished;
+
 export function activate(services: Services): void {
   const { server, log } = services;
   const changed = new vscode.EventEmitter<void>();
-  const view = vscode.window.createTreeView<ToolchainInfo>('faultline.toolchains', {
+  const view = vscode.window.createTreeView<Entry>('faultline.toolchains', {
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
       getTreeItem: treeItem,
@@ -20,7 +27,7 @@ export function activate(services: Services): void {
           const toolchains = await server.call('listToolchains', null);
           view.message = undefined;
           setContext('hasToolchain', toolchains.some(isPrepared));
-          return toolchains;
+          return [...toolchains, ...(await server.call('unfinishedToolchains', null))];
         } catch (error) {
           log.error(messageOf(error));
           view.message = `The toolchains cannot be listed: ${messageOf(error)}`;
@@ -39,13 +46,18 @@ export function activate(services: Services): void {
 
   services.command('refreshToolchains', () => changed.fire());
   services.command('chooseToolchain', async (clicked?: ToolchainInfo) => {
-    const toolchain = clicked ?? (await pick(services, 'Choose the Default Toolchain', () => true));
+    const toolchain =
+      clicked ?? (await pick('Choose the Default Toolchain', await server.call('listToolchains', null)));
     if (!toolchain) return;
     await server.call('chooseToolchain', toolchain.id);
     changed.fire();
   });
-  services.command('removeToolchain', async (clicked?: ToolchainInfo) => {
-    const toolchain = clicked ?? (await pick(services, 'Remove a Toolchain', isPrepared));
+  services.command('removeToolchain', async (clicked?: Entry) => {
+    const removable = async () => [
+      ...(await server.call('listToolchains', null)).filter(isPrepared),
+      ...(await server.call('unfinishedToolchains', null)),
+    ];
+    const toolchain = clicked ?? (await pick('Remove a Toolchain', await removable()));
     if (!toolchain || !(await confirmRemoval(toolchain))) return;
     await server.call('removeToolchain', toolchain.id);
     changed.fire();
@@ -56,29 +68,37 @@ function isPrepared(toolchain: ToolchainInfo): boolean {
   return toolchain.libraries.length > 0;
 }
 
-function summary({ version, commit, sizeBytes, default: isDefault }: ToolchainInfo): string {
+const isFinished = (entry: Entry): entry is ToolchainInfo => 'libraries' in entry;
+
+function summary(entry: Entry): string {
+  const { sizeBytes } = entry;
   const size =
     sizeBytes && (sizeBytes < 1e9 ? `${Math.ceil(sizeBytes / 1e6)} MB` : `${(sizeBytes / 1e9).toFixed(1)} GB`);
-  return [isDefault && 'default', version, commit?.slice(0, 8), size].filter(Boolean).join(' · ');
+  const facts = isFinished(entry)
+    ? [entry.default && 'default', entry.version, entry.commit?.slice(0, 8)]
+    : ['unfinished'];
+  return [...facts, size].filter(Boolean).join(' · ');
 }
 
-function contents(toolchain: ToolchainInfo): string {
-  if (toolchain.problem) return toolchain.problem;
-  return isPrepared(toolchain) ? `Instrumented: ${toolchain.libraries.join(', ')}` : 'Not instrumented: gives no heat';
+function contents(entry: Entry): string {
+  if (!isFinished(entry)) return 'Its set-up did not finish. Set it up again to resume, or remove it.';
+  if (entry.problem) return entry.problem;
+  return isPrepared(entry) ? `Instrumented: ${entry.libraries.join(', ')}` : 'Not instrumented: gives no heat';
 }
 
-function treeItem(toolchain: ToolchainInfo): vscode.TreeItem {
+function treeItem(entry: Entry): vscode.TreeItem {
+  const row = { label: entry.id, description: summary(entry), tooltip: contents(entry) };
+  if (!isFinished(entry)) return { ...row, iconPath: new vscode.ThemeIcon('debug-pause'), contextValue: 'unfinished' };
   return {
-    label: toolchain.id,
-    description: summary(toolchain),
-    tooltip: [contents(toolchain), toolchain.sourceRoot].filter(Boolean).join('\n'),
-    iconPath: new vscode.ThemeIcon(toolchain.default ? 'pass-filled' : 'circle-large-outline'),
-    contextValue: `${toolchain.default ? 'default' : 'spare'} ${isPrepared(toolchain) ? 'prepared' : 'stock'}`,
+    ...row,
+    tooltip: [contents(entry), entry.sourceRoot].filter(Boolean).join('\n'),
+    iconPath: new vscode.ThemeIcon(entry.default ? 'pass-filled' : 'circle-large-outline'),
+    contextValue: `${entry.default ? 'default' : 'spare'} ${isPrepared(entry) ? 'prepared' : 'stock'}`,
   };
 }
 
-async function pick({ server }: Services, title: string, fits: (toolchain: ToolchainInfo) => boolean) {
-  const items = (await server.call('listToolchains', null)).filter(fits).map((toolchain) => ({
+async function pick(title: string, entries: Entry[]) {
+  const items = entries.map((toolchain) => ({
     label: plain(toolchain.id),
     description: plain(summary(toolchain)),
     detail: plain(contents(toolchain)),
@@ -90,7 +110,7 @@ async function pick({ server }: Services, title: string, fits: (toolchain: Toolc
   return (await vscode.window.showQuickPick(items, { title }))?.toolchain;
 }
 
-async function confirmRemoval({ id }: ToolchainInfo): Promise<boolean> {
+async function confirmRemoval({ id }: Entry): Promise<boolean> {
   const detail =
     "Its folder in Faultline's cache is deleted, with any edits to sources there. Your own checkout stays.";
   return (

@@ -55,8 +55,9 @@ export class ActiveResult implements vscode.Disposable {
     });
   }
 
-  show(result: Result | undefined): void {
-    if (result?.id !== this.result?.id) this.limitedTo = undefined;
+  /** `step` limits the ranking of a report that is not shown yet. */
+  show(result: Result | undefined, step?: number): void {
+    if (result?.id !== this.result?.id) this.limitedTo = step;
     this.result = result;
     this.refresh();
   }

@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { range } from 'lodash-es';
+import which from 'which';
 import type { DebugCommand } from '../../server/protocol/operations';
 
 /** Debugger extensions, the preferred first, with how each spells a launch. */
@@ -20,6 +22,19 @@ export const debuggers = [
   },
 ];
 
+/** Debian has it only with its version in the name. The newest is preferred. */
+export function findLldbDap(): string | undefined {
+  const names = ['lldb-dap', ...range(30, 17).map((version) => `lldb-dap-${version}`)];
+  return names.find((name) => which.sync(name, { nothrow: true }));
+}
+
+export interface Stop {
+  file: string;
+  lineNumber: number;
+  /** Which of the line's executions, from 1. */
+  hit?: number;
+}
+
 export type TerminalDebugger = 'gdb' | 'lldb';
 
 export function defaultTerminalDebugger(): TerminalDebugger {
@@ -34,11 +49,14 @@ export function responseFile(args: string[]): string {
   return args.map((arg) => `"${arg.replace(/["'\\]/g, '\\$&')}"\n`).join('');
 }
 
-/** The words of a command that stops at a line. `path` may be any tail of the file's path. */
-export function terminalCommand(name: TerminalDebugger, run: DebugCommand, path: string, line: number): string[] {
-  const file = posix.basename(path).replace(/["'`\\\p{Cc}]/gu, '');
-  const stop = /\s/.test(file) ? `'${file}':${line}` : `${file}:${line}`;
-  return name === 'gdb'
-    ? ['gdb', '-q', '-ex', `break ${stop}`, '-ex', 'run', '--args', run.program, ...run.args]
-    : ['lldb', '-o', `b ${stop}`, '-o', 'run', '--', run.program, ...run.args];
+/** The words of a command that stops at a line. */
+export function terminalCommand(name: TerminalDebugger, run: DebugCommand, stop: Stop): string[] {
+  const { lineNumber, hit = 1 } = stop;
+  const file = posix.basename(stop.file).replace(/["'`\\\p{Cc}]/gu, '');
+  const line = /\s/.test(file) ? `'${file}':${lineNumber}` : `${file}:${lineNumber}`;
+  const { before, flag, skip, rest } = {
+    gdb: { before: ['-q', '-ex', `break ${line}`], flag: '-ex', skip: `ignore 1 ${hit - 1}`, rest: '--args' },
+    lldb: { before: ['-o', `b ${line}`], flag: '-o', skip: `breakpoint modify -i ${hit - 1}`, rest: '--' },
+  }[name];
+  return [name, ...before, ...(hit > 1 ? [flag, skip] : []), flag, 'run', rest, run.program, ...run.args];
 }

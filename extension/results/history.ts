@@ -22,6 +22,7 @@ export interface SavedRun {
 }
 
 const runName = /^\d{13}-\w{8}$/;
+const sha256Hex = /^[0-9a-f]{64}$/;
 const abandonedAfterMilliseconds = 60 * 60_000;
 
 /** Sorts by age, and is unique across windows. */
@@ -56,9 +57,21 @@ export class History {
 
   /** Replaces a run's report with one that has gained something. */
   async update(id: string, report: Report): Promise<void> {
-    const path = join(this.directory, id, 'report.json');
-    await writeFile(`${path}.partial`, JSON.stringify(report));
-    await rename(`${path}.partial`, path);
+    await this.write(id, 'report.json', JSON.stringify(report));
+  }
+
+  /** Keeps a source file as a run measured it. False if that cannot be done, as when the run is not saved yet. */
+  async keepSource(id: string, hash: string, text: string): Promise<boolean> {
+    if (!sha256Hex.test(hash)) return false;
+    return this.write(id, `${hash}.source`, text).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  async source(id: string, hash: string): Promise<string | undefined> {
+    if (!sha256Hex.test(hash)) return undefined;
+    return readFile(join(this.directory, id, `${hash}.source`), 'utf8').catch(() => undefined);
   }
 
   /** Newest first. */
@@ -72,6 +85,7 @@ export class History {
 
   /** Undefined once the run has been removed, perhaps by another window. */
   async load(id: string): Promise<SavedRun | undefined> {
+    if (!runName.test(id)) return undefined;
     const text = await readFile(join(this.directory, id, 'report.json'), 'utf8').catch(() => undefined);
     if (text === undefined) return undefined;
     const request = (await this.readJson(id, 'request.json')) as IsolateRequest | undefined;
@@ -90,6 +104,13 @@ export class History {
       const written = (await stat(path).catch(() => undefined))?.mtimeMs ?? Date.now();
       if (Date.now() - written > abandonedAfterMilliseconds) await rm(path, { recursive: true, force: true });
     }
+  }
+
+  private async write(id: string, name: string, text: string): Promise<void> {
+    const path = join(this.directory, id, name);
+    const partial = `${path}.${randomUUID()}.partial`;
+    await writeFile(partial, text);
+    await rename(partial, path);
   }
 
   private names(): Promise<string[]> {

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import type { ActiveResult, Result } from './active-result';
 import { mapLines, unchanged, type LineMap } from './line-map';
-import { sha256 } from './source-root';
+import type { MeasuredTexts } from './measured-texts';
+import { placesIn, type Place } from './places';
 
 /** `edited`: the measured text is known, and heat follows the difference. `unknown`: it is not, so heat may be off. */
 export type Drift = 'none' | 'edited' | 'unknown';
@@ -11,48 +12,73 @@ export const driftNotes = {
   unknown: 'This file differs from the one that was measured, so heat may sit on the wrong lines.',
 };
 
-/** A document that the active report ranks. */
+/** A file that the active report names, as it is now: in its editor if it has one, or else on disk. */
 export interface OpenSource {
   path: string;
   drift: Drift;
-  /** Where measured lines are in the document now. Undefined once they are all deleted. */
-  rangeOf(lines: { line: number; endLine?: number }): vscode.Range | undefined;
+  lines: string[];
+  now: LineMap;
 }
 
 const typingPauseMilliseconds = 150;
 
 /** Matches documents to the report's files, and measured lines to the lines that they have become. */
 export class OpenSources implements vscode.Disposable {
-  private views = new WeakMap<vscode.TextDocument, { version: number; source: Promise<OpenSource | undefined> }>();
-  /** By the hash in the report. Kept across reports, because after an edit the text exists nowhere else. */
-  private readonly baselines = new Map<string, { text: string; exact: boolean }>();
+  private views = new Map<string, { text: string; source: Promise<OpenSource> }>();
+  private named?: Set<string>;
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly subscriptions: vscode.Disposable[];
   private typing?: NodeJS.Timeout;
-  /** Fires when the report changes, or a document does. */
+  /** Counts the changes, so that an answer that was overtaken can be dropped. */
+  version = 0;
+  /** Fires when the report changes, or one of its files does. */
   readonly onDidChange = this.changed.event;
 
-  constructor(private readonly active: ActiveResult) {
+  constructor(
+    private readonly active: ActiveResult,
+    private readonly measured: MeasuredTexts,
+  ) {
+    const announce = () => {
+      this.version++;
+      this.changed.fire();
+    };
+    const edited = async (document: vscode.TextDocument) => {
+      if (!(await this.pathOf(document))) return;
+      clearTimeout(this.typing);
+      this.typing = setTimeout(announce, typingPauseMilliseconds);
+    };
     this.subscriptions = [
       this.changed,
       active.onDidChange(() => {
-        this.views = new WeakMap();
-        this.changed.fire();
+        this.views = new Map();
+        this.named = undefined;
+        announce();
       }),
-      vscode.workspace.onDidChangeTextDocument(async ({ document, contentChanges }) => {
-        if (contentChanges.length === 0 || !(await this.views.get(document)?.source)) return;
-        clearTimeout(this.typing);
-        this.typing = setTimeout(() => this.changed.fire(), typingPauseMilliseconds);
-      }),
+      vscode.workspace.onDidChangeTextDocument((event) => event.contentChanges.length > 0 && edited(event.document)),
+      // Closing may throw edits away.
+      vscode.workspace.onDidCloseTextDocument(edited),
     ];
   }
 
-  of(document: vscode.TextDocument): Promise<OpenSource | undefined> {
-    const known = this.views.get(document);
-    if (known?.version === document.version) return known.source;
-    const source = this.match(document);
-    this.views.set(document, { version: document.version, source });
-    return source;
+  async of(document: vscode.TextDocument): Promise<OpenSource | undefined> {
+    const path = await this.pathOf(document);
+    const result = this.active.current;
+    return result && path ? this.view(result, path, document.getText()) : undefined;
+  }
+
+  async at(path: string): Promise<OpenSource | undefined> {
+    const result = this.active.current;
+    const file = await this.active.root?.locate(path);
+    if (!result || !file) return undefined;
+    const opened = vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && uri.fsPath === file);
+    const text = opened?.getText() ?? (await result.roots[0]!.read(path))?.toString();
+    return text === undefined ? undefined : this.view(result, path, text);
+  }
+
+  /** Says which line to quote for any place in these files. A line that was deleted keeps its old number. */
+  async numbering(places: Pick<Place, 'path'>[]): Promise<(place: Place) => number> {
+    const sources = await Promise.all([...new Set(places.map(({ path }) => path))].map((path) => this.at(path)));
+    return ({ path, line }) => sources.find((source) => source?.path === path)?.now(line) ?? line;
   }
 
   dispose(): void {
@@ -60,42 +86,23 @@ export class OpenSources implements vscode.Disposable {
     this.subscriptions.forEach((subscription) => subscription.dispose());
   }
 
-  private async match(document: vscode.TextDocument): Promise<OpenSource | undefined> {
-    const result = this.active.current;
-    const path = document.uri.scheme === 'file' ? await result?.roots[0]?.pathOf(document.fileName) : undefined;
-    if (!result || !path || !result.report.files.some((file) => file.path === path)) return undefined;
-
-    const baseline = await this.baseline(result, path, document);
-    const mapped = mapLines(baseline.text, document.getText());
-    const drift = !baseline.exact || !mapped ? 'unknown' : mapped === unchanged ? 'none' : 'edited';
-    return { path, drift, rangeOf: (lines) => rangeOf(document, mapped ?? unchanged, lines.line, lines.endLine) };
+  private async pathOf({ uri }: vscode.TextDocument): Promise<string | undefined> {
+    const path = uri.scheme === 'file' ? await this.active.root?.pathOf(uri.fsPath) : undefined;
+    const report = this.active.current?.report;
+    if (!path || !report) return undefined;
+    this.named ??= new Set([...report.files, ...placesIn(report, report.explanation)].map((each) => each.path));
+    return this.named.has(path) ? path : undefined;
   }
 
-  private async baseline({ report, roots }: Result, path: string, document: vscode.TextDocument) {
-    const hash = report.sourceHashes[path];
-    const key = hash ?? `${report.createdAt} ${path}`;
-    if (hash && !this.baselines.get(key)?.exact) {
-      for (const root of roots) {
-        const content = await root.read(path);
-        if (content && sha256(content) === hash) this.baselines.set(key, { text: content.toString(), exact: true });
-      }
-    }
-    // Failing that, heat at least follows the edits that are made from now on.
-    if (!this.baselines.has(key)) this.baselines.set(key, { text: document.getText(), exact: !hash });
-    return this.baselines.get(key)!;
+  private view(result: Result, path: string, text: string): Promise<OpenSource> {
+    const known = this.views.get(path);
+    if (known?.text === text) return known.source;
+    const source = this.measured.of(result, path, text).then((baseline): OpenSource => {
+      const mapped = mapLines(baseline.text, text);
+      const drift = !baseline.exact || !mapped ? 'unknown' : mapped === unchanged ? 'none' : 'edited';
+      return { path, drift, lines: text.split(/\r?\n/), now: mapped ?? unchanged };
+    });
+    this.views.set(path, { text, source });
+    return source;
   }
-}
-
-function rangeOf(document: vscode.TextDocument, now: LineMap, line: number, endLine = line): vscode.Range | undefined {
-  let first: number | undefined;
-  let last: number | undefined;
-  const end = Math.min(Math.max(line, endLine), line + document.lineCount);
-  for (let measured = Math.max(line, 1); measured <= end; measured++) {
-    const current = now(measured);
-    if (current === undefined || current > document.lineCount) continue;
-    first ??= current;
-    last = current;
-  }
-  if (first === undefined || last === undefined) return undefined;
-  return new vscode.Range(new vscode.Position(first - 1, 0), document.lineAt(last - 1).range.end);
 }

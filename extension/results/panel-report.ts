@@ -1,19 +1,34 @@
-import type { PanelReport, PanelSuspect } from '../../server/protocol/panel';
+import { difference } from 'lodash-es';
+import type { PanelFunction, PanelReport, PanelStory } from '../../server/protocol/panel';
+import type { Explanation } from '../../server/protocol/explanation';
+import type { Report } from '../../server/protocol/report';
+import { inEditorWords } from '../shell/editor-words';
 import type { Result } from './active-result';
+import type { OpenSource } from './open-sources';
+import { passClasses } from './pass-classes';
+import { placesIn } from './places';
 import { Ranking } from './ranking';
-import { commandLine } from './wording';
+import { commandLine, renumbered } from './wording';
 
-const suspectsPerStep = 5;
+const [functionsShown, linesShown, changesShown, branchesShown] = [4, 3, 3, 3];
+
+type SourceAt = (path: string) => Promise<OpenSource | undefined>;
+export type HeatView = Pick<PanelReport, 'heatStep' | 'heatOff'>;
 
 /** Leaves out the thousands of spans that the panel would never show. */
-export function panelReport({ id, status, report, roots }: Result, heatStep?: number): PanelReport {
-  const { spans } = new Ranking(report, { amount: 0 });
-  const bestOf = (step: number): PanelSuspect[] =>
-    spans
-      .filter((span) => span.steps.includes(step))
-      .slice(0, suspectsPerStep)
-      .map(({ rank, path, line, function: name, reasons }) => ({ rank, path, line, function: name, reasons }));
-  const { missingCode } = report;
+export async function panelReport(result: Result, heat: HeatView, sourceAt: SourceAt): Promise<PanelReport> {
+  const { id, status, report, roots } = result;
+  const classes = await passClasses(roots[0]);
+  const story = report.explanation && storyOf(report.explanation);
+  const causal = report.steps.filter((step) => step.causal);
+  const functions = await bestFunctions(report, undefined, sourceAt);
+  const stepFunctions: PanelReport['stepFunctions'] = {};
+  // One causal step has the same suspects as the whole report.
+  for (const step of causal.length > 1 ? causal : []) {
+    stepFunctions[step.id] = await bestFunctions(report, step.id, sourceAt);
+  }
+  const ranked = [functions, ...Object.values(stepFunctions)].flat().flatMap((each) => [each, ...each.lines]);
+  const { missingCode, warnings = [] } = report;
   const isStock = status === 'finished' && report.toolchain.libraries.length === 0;
   return {
     id,
@@ -24,12 +39,61 @@ export function panelReport({ id, status, report, roots }: Result, heatStep?: nu
     compilerRuns: report.stats.compilerRuns,
     seconds: report.stats.seconds,
     failure: report.failure,
-    steps: report.steps,
-    suspects: Object.fromEntries(report.steps.filter((step) => step.causal).map((step) => [step.id, bestOf(step.id)])),
-    notes: report.notes,
-    missing: isStock ? 'toolchain' : spans.length > 0 && roots.length === 0 ? 'source' : undefined,
+    story,
+    steps: report.steps.map((step) => ({ ...step, className: classes.get(step.name) })),
+    functions,
+    stepFunctions,
+    moved: await movedLines([...ranked, ...placesIn(report, story)], sourceAt),
+    warnings: warnings.map((warning) => inEditorWords(warning).text),
+    notes: difference(report.notes, warnings).map((note) => inEditorWords(note).text),
+    missing: isStock ? 'toolchain' : report.spans.length > 0 && roots.length === 0 ? 'source' : undefined,
     uninstrumented:
       missingCode && status === 'finished' ? [...missingCode.libraries, ...missingCode.backend] : undefined,
-    heatStep,
+    ...heat,
   };
+}
+
+function storyOf({ story, changes, values, branches = [] }: Explanation): PanelStory {
+  const indexed = changes.map((change, index) => ({ ...change, index }));
+  const wrong = indexed.filter((change) => change.wrong);
+  return {
+    sentence: story,
+    inputs: values?.inputs ?? [],
+    changes: (wrong.length > 0 ? wrong : indexed).slice(0, changesShown),
+    changeCount: changes.length,
+    branches: branches.slice(0, branchesShown),
+  };
+}
+
+async function bestFunctions(report: Report, step: number | undefined, sourceAt: SourceAt): Promise<PanelFunction[]> {
+  const ranking = new Ranking(report, { step, amount: 0 });
+  const best = ranking.functions.slice(0, functionsShown).map(async (item): Promise<PanelFunction> => {
+    const { rank, name, path } = item;
+    const source = await sourceAt(path);
+    const now = (line: number) => source?.now(line) ?? line;
+    const lines = ranking
+      .spansOf(item)
+      .slice(0, linesShown)
+      .map(({ rank, line, condition, reasons }) => ({
+        rank,
+        path,
+        line,
+        code: condition ?? (source?.drift === 'unknown' ? undefined : source?.lines[now(line) - 1]?.trim()),
+        reasons: renumbered(reasons, path, now),
+      }));
+    return { rank, name, path, line: lines[0]?.line ?? item.line, lines };
+  });
+  return Promise.all(best);
+}
+
+async function movedLines(places: { path: string; line: number }[], sourceAt: SourceAt) {
+  const moved: PanelReport['moved'] = {};
+  for (const wanted of new Set(places.map(({ path }) => path))) {
+    const source = await sourceAt(wanted);
+    for (const { path, line } of places) {
+      const now = path === wanted ? source?.now(line) : undefined;
+      if (now !== undefined && now !== line) moved[`${path}:${line}`] = now;
+    }
+  }
+  return moved;
 }

@@ -1,8 +1,14 @@
+import { range, uniqBy } from 'lodash-es';
 import type { RankedFile, RankedFunction, RankedSpan, Report } from '../../server/protocol/report';
 
-/** Equal scores share a rank, so that a tie never looks like an order. */
-export type Ranked<T> = T & { rank: number; tied: number };
-export type Suspect = Ranked<RankedSpan>;
+/**
+ * `rank` is among all suspects, whatever the filter, and equal scores share one so that a tie never looks like an order.
+ * `shownRank` is among those that the filter lets through. It only decides how strong the heat is.
+ */
+export type Ranked<T> = T & { rank: number; tied: number; shownRank: number };
+
+/** A span whose `line` is its deciding line. */
+export type Suspect = Ranked<RankedSpan> & { heatLines: number[] };
 
 export const heatLevels = [1, 2, 3, 4] as const;
 export type HeatLevel = (typeof heatLevels)[number];
@@ -19,28 +25,27 @@ export interface RankingView {
   amount: number;
 }
 
+const longestSpan = 200;
+
 /** A report's suspects as the user has asked to see them. Every list has the best first. */
 export class Ranking {
   readonly files: Ranked<RankedFile>[];
   readonly functions: Ranked<RankedFunction>[];
+  /** One for each deciding line. */
   readonly spans: Suspect[];
   /** The spans that get heat. */
   readonly hot: Suspect[];
 
   constructor(report: Pick<Report, 'files' | 'functions' | 'spans'>, { step, amount }: RankingView) {
-    const kept = <T extends RankedFile>(items: T[]) =>
-      withRanks(step === undefined ? items : items.filter((item) => item.steps.includes(step)));
-    this.files = kept(report.files);
-    this.functions = kept(report.functions);
-    this.spans = kept(report.spans);
+    const spans = bestFirst(report.spans).map((span) => ({
+      ...span,
+      line: span.decidingLine ?? span.line,
+      heatLines: span.heatLines ?? range(span.line, Math.min(span.endLine, span.line + longestSpan) + 1, 1),
+    }));
+    this.files = ranked(report.files, step);
+    this.functions = ranked(report.functions, step);
+    this.spans = ranked(uniqBy(spans, keyOf), step);
     this.hot = this.spans.slice(0, amount);
-    const { start } = this;
-    if (start && !this.hot.includes(start)) this.hot.push(start);
-  }
-
-  /** Where to begin reading: the best span of the best file. */
-  get start(): Suspect | undefined {
-    return this.spans.find((span) => span.path === this.files[0]?.path) ?? this.spans[0];
   }
 
   hotIn(path: string): Suspect[] {
@@ -59,12 +64,22 @@ export class Ranking {
   }
 }
 
-function withRanks<T extends { score: number }>(items: T[]): Ranked<T>[] {
-  const sorted = items.toSorted((a, b) => b.score - a.score);
-  const ranked: Ranked<T>[] = [];
-  for (let first = 0, end = 0; first < sorted.length; first = end) {
-    while (sorted[end]?.score === sorted[first]!.score) end++;
-    for (const item of sorted.slice(first, end)) ranked.push({ ...item, rank: first + 1, tied: end - first - 1 });
-  }
-  return ranked;
+const keyOf = ({ path, line }: RankedSpan) => `${path}:${line}`;
+const bestFirst = <T extends RankedFile>(items: T[]) => items.toSorted((a, b) => b.score - a.score);
+
+function ranked<T extends RankedFile>(items: T[], step: number | undefined): Ranked<T>[] {
+  const all = bestFirst(items);
+  const shown = step === undefined ? all : all.filter((item) => item.steps.includes(step));
+  const [amongAll, amongShown] = [standings(all), standings(shown)];
+  return shown.map((item) => ({ ...item, ...amongAll.get(item.score)!, shownRank: amongShown.get(item.score)!.rank }));
+}
+
+/** By score. */
+function standings(sorted: RankedFile[]) {
+  const found = new Map<number, { rank: number; tied: number }>();
+  sorted.forEach(({ score }, index) => {
+    const rank = found.get(score)?.rank ?? index + 1;
+    found.set(score, { rank, tied: index + 1 - rank });
+  });
+  return found;
 }

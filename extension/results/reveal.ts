@@ -1,12 +1,7 @@
 import * as vscode from 'vscode';
 import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
-
-/** A line as the report numbers it. */
-export interface Place {
-  path: string;
-  line: number;
-}
+import type { Place } from './places';
 
 export const timelineViewType = 'faultline.timeline';
 
@@ -21,7 +16,7 @@ export async function sourceColumn(): Promise<vscode.ViewColumn> {
   return vscode.ViewColumn.One;
 }
 
-export async function openSource({ active }: Services, path: string): Promise<vscode.TextDocument> {
+async function openSource({ active }: Services, path: string): Promise<vscode.TextDocument> {
   const { toolchain } = active.require().report;
   const choose = { 'Choose Checkout': command('faultline.chooseSourceRoot') };
   if (!active.root) {
@@ -32,14 +27,18 @@ export async function openSource({ active }: Services, path: string): Promise<vs
   return vscode.workspace.openTextDocument(file);
 }
 
-export async function reveal(services: Services, place: Place, preserveFocus = false): Promise<vscode.TextEditor> {
+/** The start of the code on a line of the report, wherever edits have moved it. */
+export async function locationOf(services: Services, place: Place): Promise<vscode.Location> {
   const document = await openSource(services, place.path);
-  const followed = (await services.sources.of(document))?.rangeOf({ line: place.line })?.start;
-  const line = document.lineAt(followed?.line ?? Math.min(Math.max(place.line, 1), document.lineCount) - 1);
-  const cursor = new vscode.Position(line.lineNumber, line.firstNonWhitespaceCharacterIndex);
-  const selection = new vscode.Range(cursor, cursor);
+  const now = (await services.sources.of(document))?.now(place.line) ?? place.line;
+  const line = document.lineAt(Math.min(Math.max(now, 1), document.lineCount) - 1);
+  return new vscode.Location(document.uri, new vscode.Position(line.lineNumber, line.firstNonWhitespaceCharacterIndex));
+}
+
+export async function reveal(services: Services, place: Place, preserveFocus = false): Promise<vscode.TextEditor> {
+  const { uri, range: selection } = await locationOf(services, place);
   const options = { viewColumn: await sourceColumn(), preserveFocus, preview: true, selection };
-  const editor = await vscode.window.showTextDocument(document, options);
+  const editor = await vscode.window.showTextDocument(uri, options);
   editor.revealRange(selection, vscode.TextEditorRevealType.InCenter);
   return editor;
 }

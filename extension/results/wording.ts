@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Report } from '../../server/protocol/report';
+import { stepNumber, type Report } from '../../server/protocol/report';
 import { joinWords } from '../../server/protocol/shell-words';
 import { count } from '../shell/plain-text';
 import type { Ranked } from './ranking';
@@ -28,4 +28,17 @@ export function stepNames(report: Report, ids: number[]): string[] {
   const steps = report.steps.filter((step) => ids.includes(step.id));
   steps.sort((a, b) => Number(b.role === 'guilty') - Number(a.role === 'guilty'));
   return [...new Set(steps.map((step) => `${step.name} (${step.role})`))];
+}
+
+/** Such as "instcombine (step 3)". */
+export function stepTitle(report: Report, id: number | undefined): string {
+  const step = report.steps.find((each) => each.id === id);
+  return step ? `${step.name} (step ${stepNumber(report, step.id)})` : 'The guilty step';
+}
+
+/** Reasons name lines of their own file, as "line 744" or "GVN.cpp:744". This gives those their numbers of today. */
+export function renumbered(reasons: string[], path: string, now: (line: number) => number): string[] {
+  const own = ['line ', `${posix.basename(path)}:`];
+  const renumber = (whole: string, lead: string, line: string) => (own.includes(lead) ? lead + now(+line) : whole);
+  return reasons.map((reason) => reason.replace(/(\bline |[\w.+-]+:)(\d+)/g, renumber));
 }

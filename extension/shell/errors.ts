@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { Cancelled, FaultlineError, messageOf, type Remedy } from '../../server/protocol/errors';
+import { inEditorWords, type WayOut } from './editor-words';
 import { plain, shorten } from './plain-text';
+import { openSettings } from './settings';
 
 /** Buttons, by title. */
 export type NextSteps = Record<string, () => unknown>;
@@ -25,6 +27,7 @@ export class ServerStopped extends Error {
 export interface Retries {
   again?(): unknown;
   editCommand?(): unknown;
+  editJudging?(): unknown;
   goOnAnyway?(): unknown;
 }
 
@@ -48,20 +51,32 @@ export function offer(severity: 'info' | 'warning' | 'error', message: string, s
   const show: (message: string, ...items: string[]) => Thenable<string | undefined> = { info, warning, error }[
     severity
   ];
-  void show(plain(shorten(message, 900)), ...Object.keys(steps)).then((title) => title && steps[title]?.());
+  void show(plain(shorten(inEditorWords(message).text, 900)), ...Object.keys(steps)).then(
+    (title) => title && steps[title]?.(),
+  );
 }
 
-function nextSteps(error: unknown, { again, editCommand, goOnAnyway }: Retries): NextSteps {
+function nextSteps(error: unknown, { again, editCommand, editJudging, goOnAnyway }: Retries): NextSteps {
   if (error instanceof Problem) return error.nextSteps;
   const showLog = { 'Show Log': command('faultline.showLog') };
   const tryAgain: NextSteps = again ? { 'Try Again': again } : {};
   if (!(error instanceof FaultlineError)) return { ...tryAgain, ...showLog };
-  const remedies: Record<Remedy, NextSteps> = {
-    prepare: { 'Set Up Toolchain': command('faultline.prepare') },
-    'edit-command': editCommand ? { 'Edit Command': editCommand } : {},
-    'open-settings': { 'Open Settings': command('workbench.action.openSettings', '@ext:faultline.faultline') },
-    'show-log': tryAgain,
-    'go-on-anyway': goOnAnyway ? { 'Go On Anyway': goOnAnyway } : {},
+  const buttonFor = (wayOut: WayOut): NextSteps => {
+    if (typeof wayOut === 'object') return { 'Open Settings': () => openSettings(wayOut.setting) };
+    if (wayOut === 'judging') return editJudging ? { 'Say What Counts as a Failure': editJudging } : {};
+    if (wayOut === 'anyway') return goOnAnyway ? { 'Go On Anyway': goOnAnyway } : {};
+    if (wayOut === 'toolchains') return { 'Show Toolchains': command('faultline.toolchains.focus') };
+    return { 'Set Up Toolchain': command('faultline.prepare') };
   };
-  return { ...remedies[error.remedy ?? (error.kind === 'setup' ? 'show-log' : 'edit-command')], ...showLog };
+  const named: NextSteps = Object.assign({}, ...inEditorWords(error.message).waysOut.map(buttonFor));
+  const remedies: Record<Remedy, NextSteps> = {
+    prepare: buttonFor('set-up'),
+    'edit-command': editCommand ? { 'Edit Command': editCommand } : {},
+    'open-settings': Object.keys(named).length > 0 ? {} : { 'Open Settings': () => openSettings() },
+    'show-log': tryAgain,
+    'go-on-anyway': buttonFor('anyway'),
+  };
+  // The first button is the likeliest way out, and more than three do not fit.
+  const steps = { ...remedies[error.remedy ?? (error.kind === 'setup' ? 'show-log' : 'edit-command')], ...named };
+  return Object.fromEntries(Object.entries({ ...steps, ...showLog }).slice(0, 3));
 }

@@ -10,6 +10,12 @@ export function escapeMarkdown(text: string): string {
   return text.replace(/\s+/g, ' ').replace(/[!-/:-@[-`{-~]/g, '\\$&');
 }
 
+/** For Markdown too. Nothing can end the span early, as its fence is longer than any in the text. */
+export function inlineCode(text: string): string {
+  const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0) + 1);
+  return `${fence} ${text.replace(/\s+/g, ' ').trim()} ${fence}`;
+}
+
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
 }

@@ -20,6 +20,15 @@ export async function changeSetting(name: string, value: unknown): Promise<void>
   await configuration.update(name, value, !inWorkspace);
 }
 
+/** Opens the settings at the level that decides. In a remote window, the user's level does not hold a machine's paths. */
+export async function openSettings(name?: string): Promise<void> {
+  const inWorkspace =
+    name && vscode.workspace.getConfiguration('faultline').inspect(name)?.workspaceValue !== undefined;
+  const level = inWorkspace ? 'Workspace' : vscode.env.remoteName ? 'Remote' : '';
+  const query = name ? `faultline.${name}` : '@ext:faultline.faultline';
+  await vscode.commands.executeCommand(`workbench.action.open${level}Settings`, { query });
+}
+
 export function workspaceFolders(): string[] {
   return vscode.workspace.workspaceFolders?.map((folder) => folder.uri.fsPath) ?? [];
 }

@@ -9,6 +9,7 @@ export interface CommandQuestion {
   value: string;
   /** How failures are judged, where the user has said. */
   judging?: string;
+  onType(text: string): void;
 }
 
 export interface CommandAnswer {
@@ -19,7 +20,8 @@ export interface CommandAnswer {
 type Item = vscode.QuickPickItem & Partial<CommandAnswer>;
 
 /** A box that holds the command, ready to edit, above the other ways to compile the reproducer. */
-export function pickCommand({ name, detection, value, judging }: CommandQuestion): Promise<CommandAnswer | undefined> {
+export function pickCommand(question: CommandQuestion): Promise<CommandAnswer | undefined> {
+  const { name, detection, value, judging } = question;
   const picker = vscode.window.createQuickPick<Item>();
   picker.title = plain(`Isolate ${name}`);
   picker.placeholder = 'The compiler and its flags, or a whole command';
@@ -51,6 +53,7 @@ export function pickCommand({ name, detection, value, judging }: CommandQuestion
 
   return new Promise((resolve) => {
     picker.onDidChangeValue(refresh);
+    picker.onDidChangeValue((text) => question.onType(text.trim()));
     picker.onDidAccept(() => {
       const { text, next } = picker.selectedItems[0] ?? {};
       if (text === undefined || !next) return;

@@ -1,5 +1,6 @@
-import { basename, extname } from 'node:path';
+import { basename, dirname, extname } from 'node:path';
 import * as vscode from 'vscode';
+import type { ReproducerSource } from '../../server/protocol/operations';
 import { command, Problem } from '../shell/errors';
 import type { Input } from './choose-request';
 
@@ -7,13 +8,17 @@ import type { Input } from './choose-request';
 export async function fileInput(clicked: unknown): Promise<Input | undefined> {
   const uri = clicked instanceof vscode.Uri ? clicked : (activeFile() ?? (await askForFile()));
   if (!uri) return undefined;
-  const onDisk = uri.scheme === 'file';
-  const opened = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
-  if (onDisk && !opened?.isDirty) return { source: { path: uri.fsPath }, file: uri.fsPath };
-  // Unsaved text is isolated as it stands, since saving it is the user's decision.
-  const text = (opened ?? (await vscode.workspace.openTextDocument(uri))).getText();
-  return { source: { text, name: basename(uri.path) }, file: onDisk ? uri.fsPath : undefined };
+  const read = async (): Promise<ReproducerSource> => {
+    const opened = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
+    if (uri.scheme === 'file' && !opened?.isDirty) return { path: uri.fsPath };
+    // Unsaved text is isolated as it stands, since saving it is the user's decision.
+    const text = (opened ?? (await vscode.workspace.openTextDocument(uri))).getText();
+    return { text, name: basename(uri.path), directory: folderOf(uri) };
+  };
+  return { read, file: uri.scheme === 'file' ? uri.fsPath : undefined };
 }
+
+const folderOf = (uri: vscode.Uri) => (uri.scheme === 'file' ? dirname(uri.fsPath) : undefined);
 
 export function selectionInput(): Input {
   const editor = vscode.window.activeTextEditor;
@@ -23,12 +28,13 @@ export function selectionInput(): Input {
       'Use the Whole File': command('faultline.isolate'),
     });
   }
-  return { source: { text, name: `selection${extname(editor.document.uri.path)}` } };
+  const { uri } = editor.document;
+  return { read: () => ({ text, name: `selection${extname(uri.path)}`, directory: folderOf(uri) }) };
 }
 
 export async function clipboardInput(): Promise<Input> {
   const text = await vscode.env.clipboard.readText();
-  if (text.trim()) return { source: { text, name: 'clipboard' } };
+  if (text.trim()) return { read: () => ({ text, name: 'clipboard' }) };
   throw new Problem('The clipboard holds no text. Copy a reproducer or a whole bug report first.', {
     'Try Again': command('faultline.isolateClipboard'),
   });

@@ -45,6 +45,7 @@ export async function editJudging(judging: Judging): Promise<Judging> {
   const field = await vscode.window.showQuickPick(items, {
     title: 'What Counts as a Failure',
     placeHolder: 'Crashes, hangs and most wrong code need none of these',
+    ignoreFocusOut: true,
   });
   if (!field) return judging;
   const text = await vscode.window.showInputBox({

@@ -12,7 +12,14 @@ import * as requests from '../protocol/requests';
 import * as results from '../protocol/results';
 import { reduce } from '../reduce';
 import { debugCommand, stepDiff } from '../replay';
-import { chooseToolchain, listPrepared, listToolchains, removeToolchain } from '../toolchain';
+import {
+  chooseToolchain,
+  listPrepared,
+  listToolchains,
+  listUnfinished,
+  measuredText,
+  removeToolchain,
+} from '../toolchain';
 import { detect } from './detect';
 import { prepareAndCheck } from './prepare';
 import { setupChoices } from './setup-choices';
@@ -40,7 +47,7 @@ export const operations = {
     result: results.stepDiff,
     run: stepDiff,
   }),
-  debugCommand: operation({ request: requests.replayRequest, result: results.debugCommand, run: debugCommand }),
+  debugCommand: operation({ request: requests.debugRequest, result: results.debugCommand, run: debugCommand }),
   langref: operation({
     request: requests.langrefRequest,
     result: z.array(results.langrefSection),
@@ -70,4 +77,11 @@ export const operations = {
   preparedToolchains: operation({ request: z.null(), result: toolchains, run: listPrepared }),
   chooseToolchain: operation({ request: z.string(), result: z.void(), run: (id) => chooseToolchain(id) }),
   removeToolchain: operation({ request: z.string(), result: z.void(), run: (id) => removeToolchain(id) }),
+  unfinishedToolchains: operation({
+    request: z.null(),
+    result: z.array(z.object({ id: z.string(), sizeBytes: z.number() })),
+    run: listUnfinished,
+  }),
+  /** Takes one of a report's `sourceHashes`. */
+  measuredText: operation({ request: z.hash('sha256'), result: z.string().optional(), run: measuredText }),
 };

@@ -15,6 +15,11 @@ const everywhere: SetupChoice[] = [
     detail: 'The quick start, in a few minutes. InstCombine is enough for the example.',
     request: { libraries: ['InstCombine'] },
     asks: 'libraries',
+    // Named here, as the source that lists them is not downloaded yet.
+    libraries: [
+      ...['InstCombine', 'Analysis', 'Scalar', 'Utils', 'Vectorize', 'IPO', 'AggressiveInstCombine', 'IR'],
+      ...['Coroutines', 'Instrumentation', 'CFGuard', 'HipStdPar', 'ObjCARC', 'CodeGen', 'X86', 'AArch64', 'RISCV'],
+    ],
   },
   {
     family: 'llvm',

@@ -137,8 +137,11 @@ async function noFailure(
       const why = (await undefinedBehaviourIn(attempt, session)) ?? diagnosis.cannotJudge;
       return new FaultlineError('cannot-judge', `Cannot judge ${attempt.reproducer.name}. ${why}`, 'edit-command');
     }
-    const message = `Cannot judge ${attempt.reproducer.name}. ${diagnosis.cannotJudge}${unchecked ? ` ${needsAssertions}` : ''}`;
-    return new FaultlineError('cannot-judge', message + commit, 'open-settings');
+    const why = unchecked
+      ? `${needsAssertions} If the bug is wrong code: ${diagnosis.cannotJudge}`
+      : diagnosis.cannotJudge;
+    const remedy = unchecked ? 'prepare' : 'open-settings';
+    return new FaultlineError('cannot-judge', `Cannot judge ${attempt.reproducer.name}. ${why}${commit}`, remedy);
   }
   if (unchecked) {
     const message = `Cannot judge ${attempt.reproducer.name}: no failure shows. ${needsAssertions}${commit}`;

@@ -1,16 +1,30 @@
 import * as z from 'zod';
+import type { Change, DecisiveBranch } from './explanation';
 import type { Progress } from './operations';
 import type { Failure, Step } from './report';
 
 export type RunStatus = 'running' | 'finished' | 'stopped';
 
-export interface PanelSuspect {
+export interface PanelFunction {
   rank: number;
+  name: string;
   path: string;
   line: number;
-  function: string;
-  reasons: string[];
+  /** Its best few. */
+  lines: { rank: number; path: string; line: number; code?: string; reasons: string[] }[];
 }
+
+export interface PanelStory {
+  sentence: string;
+  /** The arguments of the counterexample. */
+  inputs: { name: string; value: string }[];
+  /** The wrong ones, or else the first few, with their indexes in the report. */
+  changes: (Change & { index: number })[];
+  changeCount: number;
+  branches: DecisiveBranch[];
+}
+
+export type PanelStep = Step & { className?: string };
 
 /** The part of a report that the timeline shows. */
 export interface PanelReport {
@@ -23,9 +37,15 @@ export interface PanelReport {
   compilerRuns: number;
   seconds: number;
   failure: Failure;
-  steps: Step[];
-  /** The best few lines of each causal step, by its id. */
-  suspects: Record<number, PanelSuspect[]>;
+  story?: PanelStory;
+  steps: PanelStep[];
+  functions: PanelFunction[];
+  /** Those of each causal step, by its id, where there are several such steps. */
+  stepFunctions: Record<number, PanelFunction[]>;
+  /** Every line above is as it was measured. These are the numbers of those that edits have moved, by `path:line`. */
+  moved: Record<string, number>;
+  /** Reasons to doubt that the compiler is at fault. */
+  warnings: string[];
   notes: string[];
   /** Why no line can be shown, where none can. */
   missing?: 'toolchain' | 'source';
@@ -33,6 +53,7 @@ export interface PanelReport {
   uninstrumented?: string[];
   /** The step to which the heat is limited. */
   heatStep?: number;
+  heatOff?: boolean;
 }
 
 export type ToPanel = { type: 'report'; report?: PanelReport } | { type: 'progress'; progress: Progress };
@@ -46,6 +67,7 @@ export const panelActions = [
   'prepare',
   'addMissingCode',
   'chooseSourceRoot',
+  'toggleHeat',
 ] as const;
 export type PanelAction = (typeof panelActions)[number];
 
@@ -53,6 +75,8 @@ export type PanelAction = (typeof panelActions)[number];
 export const fromPanel = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   z.object({ type: z.literal('open'), path: z.string(), line: z.number().int() }),
+  z.object({ type: z.literal('debug'), path: z.string(), line: z.number().int(), hit: z.number().int().optional() }),
+  z.object({ type: z.literal('change'), index: z.number().int() }),
   z.object({ type: z.literal('diff'), step: z.number().int() }),
   z.object({ type: z.literal('limitHeat'), step: z.number().int().optional() }),
   z.object({ type: z.literal('action'), action: z.enum(panelActions) }),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { sourcePath } from './basics';
 import { compilerNames, reportSchema } from './report';
 
 export const rankerNames = ['default', 'compscan', 'nodel', 'rand', 'mbfl', 'sbfl', 'odfl'] as const;
@@ -22,6 +23,8 @@ export const reproducerSource = z.union([
     name: z.string(),
     /** Where the text stands for bytes that are not UTF-8. */
     encoding: z.enum(['utf8', 'latin1']).optional(),
+    /** Makes it the unsaved text of a file there, which finds that file's local headers. */
+    directory: z.string().optional(),
   }),
 ]);
 
@@ -79,6 +82,9 @@ export const checkFixRequest = isolateRequest.extend({
 
 export const replayRequest = reportSource.extend({ options: runOptions });
 
+/** `path` names the source file whose variables the debugger should show. */
+export const debugRequest = replayRequest.extend({ path: sourcePath.optional() });
+
 export const langrefRequest = z.object({
   /** Opcodes, flags, attributes or intrinsics: `udiv`, `nsw`, `@llvm.ctpop.i32`. */
   words: z.array(z.string().min(1).max(200)).min(1).max(50),
@@ -135,6 +141,7 @@ export type JudgingOptions = z.infer<typeof judgingOptions>;
 export type IsolateRequest = z.infer<typeof isolateRequest>;
 export type CheckFixRequest = z.infer<typeof checkFixRequest>;
 export type ReplayRequest = z.infer<typeof replayRequest>;
+export type DebugRequest = z.infer<typeof debugRequest>;
 export type LangrefRequest = z.infer<typeof langrefRequest>;
 export type BatchRequest = z.infer<typeof batchRequest>;
 export type Shard = NonNullable<BatchRequest['shard']>;

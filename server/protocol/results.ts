@@ -39,6 +39,8 @@ export const setupChoice = z.object({
   request: prepareRequest,
   /** What the user has yet to supply. */
   asks: z.enum(['libraries', 'folders']).optional(),
+  /** Those to choose from. */
+  libraries: strings.optional(),
 });
 
 export const exportChoice = z.object({

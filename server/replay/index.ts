@@ -6,10 +6,11 @@ import { openChain } from '../case/open';
 import { compilerNamed } from '../compilers';
 import { stageOf } from '../compilers/chain';
 import { FaultlineError } from '../protocol/errors';
-import type { DebugCommand, Host, ReplayRequest, StepDiff } from '../protocol/operations';
+import type { DebugCommand, DebugRequest, Host, ReplayRequest, StepDiff } from '../protocol/operations';
 import { withSession, type Session } from '../session';
 import { cacheDirectory, writeAtomically } from '../storage/cache';
-import { resolveToolchain } from '../toolchain';
+import { resolveToolchain, toolWithVariables } from '../toolchain';
+import type { Toolchain } from '../toolchain/types';
 import { matchSteps, type MatchedSteps } from './match-steps';
 
 /** The code before and after a step. Causal steps are shown in the pruned sequence, and the others in the whole one. */
@@ -24,9 +25,9 @@ export function stepDiff(request: ReplayRequest & { step: number }, host: Host):
 }
 
 /** The shortest failing command, with its input copied to the cache so that it outlives this call. */
-export function debugCommand(request: ReplayRequest, host: Host): Promise<DebugCommand> {
+export function debugCommand(request: DebugRequest, host: Host): Promise<DebugCommand> {
   return withSession(request.options, host, async (session) => {
-    const { chain, stored, kept: steps } = await reopen(request, session);
+    const { chain, stored, kept: steps, toolchain } = await reopen(request, session);
     const guilty = [...stored.values()].find(({ role }) => role === 'guilty');
     const stage = guilty ? await stageOf(chain, guilty.id, steps) : chain.first;
     const { file, args } = stage.command({ steps });
@@ -43,7 +44,10 @@ export function debugCommand(request: ReplayRequest, host: Host): Promise<DebugC
     };
     const kept = [];
     for (const arg of args) kept.push(await keep(arg));
-    return { program: file, args: kept, cwd };
+    const tool = (['opt', 'llc'] as const).find((name) => toolchain.tools[name]?.path === file);
+    const source = request.path;
+    const withVariables = tool && source && (await toolWithVariables(toolchain.id, { tool, source }, host));
+    return { program: withVariables || file, args: kept, cwd };
   });
 }
 
@@ -53,14 +57,14 @@ function copyHeaders(path: string, scratch: string, target: string): Promise<voi
 }
 
 /** Nothing is judged here, so a report's script and runner are not needed. */
-async function reopen(request: ReplayRequest, session: Session): Promise<MatchedSteps> {
+async function reopen(request: ReplayRequest, session: Session): Promise<MatchedSteps & { toolchain: Toolchain }> {
   const { report } = request;
   const reproducer = reproducerOf(request);
   const id = (await toolchainOf(report, session.host)) ?? session.options.toolchain;
   const toolchain = await resolveToolchain({ id, family: compilerNamed(reproducer.compiler).family }, session.host);
   const chain = await openChain(reproducer, reproducer.args!, toolchain, session);
   const match = matchSteps(report.steps, chain) ?? (chain.literal && matchSteps(report.steps, chain.literal()));
-  if (match) return match;
+  if (match) return { ...match, toolchain };
   const message = `Toolchain ${toolchain.id} runs other steps than this report lists. Isolate the reproducer again.`;
   throw new FaultlineError('setup', message);
 }

@@ -17,7 +17,7 @@ export async function readCandidates({
 }: Pick<IsolateRequest, 'compiler' | 'args'> & { source: ReproducerSource }): Promise<Reproducer[]> {
   const input = await loadInput(source);
   const { name } = input;
-  const directory = 'path' in source ? dirname(resolve(source.path)) : undefined;
+  const directory = 'path' in source ? dirname(resolve(source.path)) : source.directory;
   const held = await readFindings(input);
   const findings = directory ? await withFilesBeside(held, name, directory, args ?? []) : held;
   if (findings.sources.length === 0) throw noSource(findings, name);
@@ -27,5 +27,5 @@ export async function readCandidates({
 async function loadInput(source: ReproducerSource): Promise<Input> {
   if ('path' in source) return { name: basename(source.path), bytes: await readInputFile(source.path) };
   if (source.text.length > limits.inputBytes) throw tooLarge(source.name, limits.inputBytes, reduceFirst);
-  return { name: source.name, bytes: Buffer.from(source.text, source.encoding), pasted: true };
+  return { name: source.name, bytes: Buffer.from(source.text, source.encoding), pasted: !source.directory };
 }

@@ -38,6 +38,12 @@ export interface Edits {
   patch: string;
 }
 
+export interface WithVariables {
+  tool: 'opt' | 'llc';
+  /** Relative to the source root. */
+  source: string;
+}
+
 /** One way to get an instrumented compiler. Register it in `builders.ts`. */
 export interface Builder<Details = unknown> {
   readonly kind: string;
@@ -56,6 +62,12 @@ export interface Builder<Details = unknown> {
    * names the file when it cannot be rebuilt.
    */
   rebuild(manifest: Manifest<Details>, context: BuildContext): Promise<Manifest<Details>>;
+  /** The path of a copy of the tool in which a debugger sees that file's variables. Undefined where it has no such file. */
+  withVariables?(
+    manifest: Manifest<Details>,
+    wanted: WithVariables,
+    context: BuildContext,
+  ): Promise<string | undefined>;
   /** How the sources differ from those of the baseline tools. */
   edits?(manifest: Manifest<Details>, context: BuildContext): Promise<Edits>;
 }

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Runner } from '../process/runner';
 import { FaultlineError } from '../protocol/errors';
 import type { ToolchainInfo } from '../protocol/operations';
+import { baselineText } from './build/snapshot';
 import type { Manifest } from './builder';
 import { problemOfMove } from './damage';
 import { withLock } from './lock';
@@ -94,6 +96,20 @@ export async function listToolchains(): Promise<ToolchainInfo[]> {
       default: defaults.includes(info.id),
       ...(stored.includes(info.id) && { sizeBytes: await sizeOf(toolchainDirectory(info.id), runner) }),
     })),
+  );
+}
+
+/** What set-ups that were cancelled or failed have left. */
+export async function listUnfinished(): Promise<{ id: string; sizeBytes: number }[]> {
+  const ids = storedIds().filter((id) => !existsSync(join(toolchainDirectory(id), 'manifest.json')));
+  return Promise.all(ids.map(async (id) => ({ id, sizeBytes: await sizeOf(toolchainDirectory(id), uncancellable()) })));
+}
+
+/** The source file with this hash, from any toolchain that was prepared with it. */
+export function measuredText(hash: string): string | undefined {
+  return storedIds().reduce<string | undefined>(
+    (text, id) => text ?? baselineText(toolchainDirectory(id), hash),
+    undefined,
   );
 }
 

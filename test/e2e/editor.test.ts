@@ -1,5 +1,4 @@
 import { stat } from 'node:fs/promises';
-import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { faults } from './flows/faults';
 import { firstRun } from './flows/first-run';
@@ -18,8 +17,7 @@ afterAll(() => session.close?.());
 
 afterEach(async ({ task }) => {
   const { page } = session.workbench;
-  const folder = process.env.FAULTLINE_E2E_SCREENSHOTS;
-  if (folder) await page.screenshot({ path: join(folder, `${task.name.replace(/\W+/g, '-')}.png`) });
+  await session.workbench.screenshot(task.name);
   if (task.result?.state === 'fail') {
     console.error('Notifications:', await page.locator('.notification-toast').allInnerTexts());
     await page.keyboard.press('Escape');

@@ -25,6 +25,12 @@ const copyOf = (directory: string, hash: string) => join(directory, 'baseline', 
 
 export const readBaseline = (directory: string) => readJson<Snapshot>(baselineFile(directory));
 
+/** The text that had this hash when the toolchain was prepared. */
+export function baselineText(directory: string, hash: string): string | undefined {
+  const copy = copyOf(directory, hash);
+  return existsSync(copy) ? gunzipSync(readFileSync(copy)).toString() : undefined;
+}
+
 /** Keeps a compressed copy of the sources, as a patch needs their old text and not every tree is under git. */
 export async function saveBaseline(root: string, snapshot: Snapshot, { directory, runner }: BuildContext) {
   const copies = join(directory, 'baseline');

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { CompileFailure } from '../compile-errors';
 import { readJson, writeJson } from '../store';
 import type { Snapshot } from '../build/snapshot';
+import type { WithVariables } from '../builder';
 import type { Tool, Toolchain } from '../types';
 import { compileAll, type Job } from './compile';
 import { sourcesDefining } from './debug-definitions';
@@ -19,18 +20,40 @@ interface SourceSelection {
   /** The sources that the existing build compiles. */
   built: readonly string[];
   outdated: readonly string[];
+  /** Set in a build for a debugger: the source whose variables it can show. */
+  debugged?: string;
 }
 
 /** Builds our opt, and our llc where it has to differ from the existing one. */
 export async function buildTools(libraries: readonly Library[], sources: Snapshot, context: RecipeContext) {
   const { recipe } = context;
-  const outdated = (await recipe.outdatedSources(sources, context)).filter(recipe.builds);
-  const selection = { libraries, built: Object.keys(sources).filter(recipe.builds), outdated };
+  const selection = await select(libraries, sources, context);
   const tools: Toolchain['tools'] = { opt: await buildTool('opt', selection, context) };
-  if (recipe.links.llc && (outdated.length || libraries.some(({ part }) => part === 'back-end'))) {
+  if (recipe.links.llc && (selection.outdated.length || libraries.some(({ part }) => part === 'back-end'))) {
     tools.llc = await buildTool('llc', selection, context);
   }
   return tools;
+}
+
+export async function buildWithVariables(
+  { tool, source }: WithVariables,
+  libraries: readonly Library[],
+  sources: Snapshot,
+  context: RecipeContext,
+): Promise<string | undefined> {
+  const selection = await select(libraries, sources, context);
+  if (!context.recipe.links[tool] || !selection.built.includes(source)) return undefined;
+  return (await buildTool(tool, { ...selection, debugged: source }, context)).path;
+}
+
+async function select(
+  libraries: readonly Library[],
+  sources: Snapshot,
+  context: RecipeContext,
+): Promise<SourceSelection> {
+  const { recipe } = context;
+  const outdated = (await recipe.outdatedSources(sources, context)).filter(recipe.builds);
+  return { libraries, built: Object.keys(sources).filter(recipe.builds), outdated };
 }
 
 async function buildTool(tool: ToolName, selection: SourceSelection, context: RecipeContext): Promise<Tool> {
@@ -54,7 +77,8 @@ async function buildTool(tool: ToolName, selection: SourceSelection, context: Re
           tool,
           first: objectsOf(false),
           replacements: objectsOf(true),
-          instrumented,
+          // A debugger needs no block map.
+          instrumented: instrumented && !selection.debugged,
           assertions: tool === 'opt' || hasBackEndAssertions(instrumented, context),
           // An edit is meant to change what the compiler does.
           check: async (executable) =>
@@ -105,5 +129,6 @@ function planJobs(
   );
   const isForTool = (source: string) => source.startsWith('llvm/lib/') || source.startsWith(`llvm/tools/${tool}/`);
   add([...selection.outdated.filter(isForTool), ...recipe.links[tool]!.sources], 'plain');
-  return [...modes].map(([source, mode]) => ({ source, mode }));
+  if (selection.debugged) add([selection.debugged], 'plain');
+  return [...modes].map(([source, mode]) => ({ source, mode, variables: source === selection.debugged }));
 }

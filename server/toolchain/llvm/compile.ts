@@ -16,9 +16,13 @@ import type { RecipeContext } from './recipe';
 export interface Job {
   source: string;
   mode: Library['part'] | 'assertions' | 'plain';
+  /** With full debug information, in place of line tables. */
+  variables?: boolean;
 }
 
 const plainFlags = ['-O0', '-gline-tables-only', '-gdwarf-4', '-ffunction-sections'];
+// No other object describes a type, so this one has to describe all that it uses.
+const variablesFlags = ['-g', '-gdwarf-4', '-fstandalone-debug'];
 
 /** Runs clang, and tells an error in the source from a failure of the machine. */
 export async function runClang(what: string, args: string[], context: RecipeContext, launcher: string[] = []) {
@@ -62,12 +66,18 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
     headers.set(mode, await precompile(mode, inMode(mode, recipe.flagsOf(source).common), context));
   }
 
-  const unitOf = ({ source, mode }: Job): Unit => {
+  const unitOf = ({ source, mode, variables }: Job): Unit => {
     const { common, own } = recipe.flagsOf(source);
     const header = headers.get(mode);
-    const flags = [...inMode(mode, [...common, ...own]), '-w', '-c', join(recipe.sourceRoot, source)];
+    const flags = [
+      ...inMode(mode, [...common, ...own]),
+      ...(variables ? variablesFlags : []),
+      '-w',
+      '-c',
+      join(recipe.sourceRoot, source),
+    ];
     return {
-      name: `${mode}/${source}`,
+      name: `${variables ? 'variables' : mode}/${source}`,
       extension: '.o',
       identity: [recipe.clang.identity, ...flags, header ? sha256(ignoreList()) : ''],
       async make(output, depfile) {

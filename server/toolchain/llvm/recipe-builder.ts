@@ -6,8 +6,8 @@ import { carriedBaseline, probeVersion, type Freshness } from '../build/freshnes
 import { ObjectStore } from '../build/object-store';
 import { differences, editsSinceBaseline, readBaseline, saveBaseline, takeSnapshot } from '../build/snapshot';
 import { startWatch } from '../build/watch';
-import type { BuildContext, Edits, Manifest } from '../builder';
-import { buildTools } from './build-tools';
+import type { BuildContext, Edits, Manifest, WithVariables } from '../builder';
+import { buildTools, buildWithVariables } from './build-tools';
 import { chooseLibraries, type Library } from './libraries';
 import { removeOldLinks } from './link';
 import type { Recipe } from './recipe';
@@ -31,6 +31,16 @@ export function prepareFromRecipe(
 export function rebuildFromRecipe(recipe: Recipe, previous: Built, context: BuildContext) {
   const libraries = recipe.libraries.filter(({ name }) => previous.libraries.includes(name));
   return buildFromRecipe(recipe, libraries, { previous, explicit: false }, context);
+}
+
+/** Leaves the toolchain's own tools as they are. */
+export async function variablesFromRecipe(recipe: Recipe, built: Built, wanted: WithVariables, context: BuildContext) {
+  const libraries = recipe.libraries.filter(({ name }) => built.libraries.includes(name));
+  const digests = digestsOf(context);
+  const store = new ObjectStore(join(context.directory, 'objects'), digests, recipe.cwd);
+  const sources = takeSnapshot(recipe.sourceRoot, listSources(recipe.sourceRoot).files, digests);
+  await removeOldLinks([built.tools, built.baselineTools], context.directory);
+  return buildWithVariables(wanted, libraries, sources, { ...context, recipe, store });
 }
 
 async function buildFromRecipe(

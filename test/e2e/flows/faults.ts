@@ -49,6 +49,18 @@ export function faults(session: Session): void {
     expect(await scratch()).not.toContain(abandoned[0]);
   });
 
+  it('asks before a second run ends the first', async () => {
+    const { workbench } = session;
+    const before = stuck();
+    await workbench.startIsolating('stuck.ll');
+    await workbench.answer();
+    const dialog = workbench.page.locator('.monaco-dialog-box').filter({ hasText: 'Isolating stuck.ll' });
+    await dialog.waitFor();
+    expect(stuck()).toEqual(before);
+    await dialog.getByRole('button', { name: 'Stop It' }).click();
+    await expect.poll(stuck, patience).not.toContain(before[0]);
+  });
+
   it('leaves no process when the window closes during a run', async () => {
     await isStuck();
     await session.workbench.page.goto('about:blank');

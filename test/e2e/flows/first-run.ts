@@ -3,7 +3,7 @@ import { readdir, readFile, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { cache } from '../support/install';
-import { languageServer, latestReport, processes } from '../support/observe';
+import { languageServer, latestReport, processes, stops } from '../support/observe';
 import type { Session } from '../support/session';
 import { patience } from '../support/workbench';
 
@@ -52,7 +52,8 @@ export function firstRun(session: Session): void {
     await workbench.asks('Set Up a Toolchain');
     await workbench.choose('Chosen Libraries');
     await workbench.asks('Libraries to Instrument');
-    await workbench.answer('InstCombine');
+    await workbench.option('InstCombine').waitFor();
+    await workbench.answer();
 
     // Only a machine that lacks packages is asked.
     const consent = workbench.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Continue' });
@@ -67,10 +68,10 @@ export function firstRun(session: Session): void {
     expect(latestReport(session).toolchain.libraries).toEqual(['InstCombine']);
   });
 
-  it("opens LLVM's top file with heat on its lines", async () => {
+  it('opens on the best line, with heat', async () => {
     const { workbench } = session;
-    const { files, spans, toolchain } = latestReport(session);
-    const { path, line } = spans.find((span) => span.path === files[0]!.path)!;
+    const { toolchain } = latestReport(session);
+    const { path, line } = stops(latestReport(session))[0]!;
     expect(path).toMatch(/^llvm\/lib\/Transforms\/InstCombine\//);
     await workbench.activeTab(basename(path)).waitFor();
     await expect.poll(() => workbench.cursorLine(), patience).toBe(line);
@@ -78,7 +79,8 @@ export function firstRun(session: Session): void {
 
     const source = (await readFile(join(toolchain.sourceRoot!, path), 'utf8')).split('\n')[line - 1]!;
     const squeezed = (text: string) => text.replace(/\s/g, '');
-    expect(squeezed(await workbench.editor.locator('.view-lines').innerText())).toContain(squeezed(source));
+    const shown = async () => squeezed(await workbench.editor.locator('.view-lines').innerText());
+    await expect.poll(shown, patience).toContain(squeezed(source));
   });
 
   it('marks the guilty step and shows the assertion in the panel', async () => {

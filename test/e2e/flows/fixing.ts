@@ -14,6 +14,7 @@ export function fixing(session: Session): void {
     await workbench.choose('Markdown Comment');
     await workbench.press('Markdown Comment', 'Copy');
     await expect.poll(() => workbench.clipboard(), patience).toMatch(/RUN: .*opt.*instcombine/);
+    expect(await workbench.clipboard()).toContain(latestReport(session).reduction!.runLine);
   });
 
   it('puts the compile error of a fix in Problems, and saves the result', async () => {

@@ -38,15 +38,6 @@ export function heat(session: Session): void {
     for (const reason of latestReport(session).spans[0]!.reasons) expect(text).toContain(reason);
   });
 
-  it('gives a debugger command for the line', async () => {
-    const { workbench } = session;
-    const { path, line } = latestReport(session).spans[0]!;
-    await (await workbench.showHover()).getByText('Debug Here').click();
-    await workbench.press('The gdb command', 'Copy Command');
-    await expect.poll(() => workbench.clipboard(), patience).toContain(`break ${basename(path)}:${line}`);
-    expect(await workbench.clipboard()).toMatch(/--args \S+opt\S* .*instcombine/);
-  });
-
   it('lists files, functions and lines, and ranks a function in a lens', async () => {
     const { workbench } = session;
     const { files, functions } = latestReport(session);
@@ -86,7 +77,8 @@ export function heat(session: Session): void {
     const { workbench } = session;
     await workbench.run('Faultline: Toggle Heat');
     await expect.poll(() => workbench.heatedLines.count(), patience).toBe(0);
-    await workbench.run('Faultline: Toggle Heat');
+    await workbench.panel.getByText('Heat is off.').waitFor();
+    await workbench.status('Heat off').click();
     await expect.poll(() => workbench.heatedLines.count(), patience).toBeGreaterThan(0);
   });
 }

@@ -1,6 +1,8 @@
-import { readFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
+import { cache } from '../support/install';
+import { latestReport } from '../support/observe';
 import type { Session } from '../support/session';
 
 export function inputs(session: Session): void {
@@ -16,6 +18,50 @@ export function inputs(session: Session): void {
     await workbench.page.keyboard.press('Escape');
   });
 
+  it('keeps an option that was typed before Escape, and leads back to it from its error', async () => {
+    const { workbench } = session;
+    await workbench.startIsolating('wrong-code.ll');
+    await workbench.choose('Say What Counts as a Failure');
+    await workbench.asks('What Counts as a Failure');
+    await workbench.choose('Expected output');
+    await workbench.asks('Expected output');
+    await workbench.answer('..');
+    await workbench.asks('Isolate wrong-code.ll');
+    await workbench.page.keyboard.press('Escape');
+
+    await workbench.startIsolating('wrong-code.ll');
+    await workbench.option('Expected output: ..').waitFor();
+    await workbench.answer();
+    await workbench.press('It is a folder', 'Say What Counts as a Failure');
+    await workbench.asks('What Counts as a Failure');
+    await workbench.page.keyboard.press('Escape');
+    await workbench.asks('Isolate wrong-code.ll');
+    await workbench.page.keyboard.press('Escape');
+  });
+
+  it('isolates unsaved C with its local header, as it stands when the command is edited', async () => {
+    const { workbench, workspace } = session;
+    const { keyboard } = workbench.page;
+    await writeFile(join(workspace, 'local.h'), await readFile(join(workspace, 'crash.c')));
+    await writeFile(join(workspace, 'unsaved.c'), '#include "local.h"\n');
+    await workbench.row('unsaved.c').dblclick();
+    await workbench.activeTab('unsaved.c').waitFor();
+    const text = workbench.page.locator('.view-lines').filter({ hasText: 'local.h' });
+    await text.click();
+    await keyboard.insertText('#error unfinished');
+    await workbench.startIsolating('unsaved.c');
+    await workbench.answer('clang -O1');
+    await workbench.notification('unfinished').waitFor();
+
+    await text.getByText('unfinished').click();
+    await keyboard.press('Control+/');
+    await workbench.press('unfinished', 'Edit Command');
+    await workbench.asks('Isolate unsaved.c');
+    await workbench.answer();
+    await workbench.finished('unsaved.c');
+    expect(Object.keys(latestReport(session).case!.headers!)).toEqual(['local.h']);
+  });
+
   it('finds the command in a bug report on the clipboard', async () => {
     const { workbench, workspace } = session;
     const ir = (await readFile(join(workspace, 'crash.ll'), 'utf8')).replace(/^;.*\n/gm, '');
@@ -27,9 +73,15 @@ export function inputs(session: Session): void {
     await workbench.page.keyboard.press('Escape');
   });
 
-  it('lists the toolchain with its size', async () => {
+  it('lists the toolchain with its size, and what a cancelled set-up left', async () => {
     const { workbench } = session;
+    const left = join(cache, 'toolchains/cancelled-llvm');
+    await mkdir(join(left, 'objects'), { recursive: true });
+    onTestFinished(() => rm(left, { recursive: true }));
     await workbench.run('Faultline: Focus on Toolchains View');
     expect(await workbench.row('debian-llvm').innerText()).toMatch(/default · [\d.]+ · [\d.]+ [MG]B/);
+    await workbench.row('debian-llvm').click();
+    await workbench.page.keyboard.press('End');
+    expect(await workbench.row('cancelled-llvm').innerText()).toContain('unfinished');
   });
 }

@@ -3,6 +3,7 @@ import { mkdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { parseReport, type Report } from '../../../server/protocol/report';
+import { version1Text } from '../../support/report';
 import { latestReport } from '../support/observe';
 import type { Session } from '../support/session';
 import { patience } from '../support/workbench';
@@ -51,6 +52,32 @@ export function reports(session: Session): void {
     expect(await workbench.panel.locator('.command').innerText()).toMatch(/^opt /);
   });
 
+  it('opens and reruns what the first release kept in the history, and keeps the reduction there', async () => {
+    const { workbench, workspace, storage } = session;
+    const run = join(storage, 'history/1700000000000-0123abcd');
+    const { reproducer, createdAt, failure } = JSON.parse(version1Text);
+    const entry = {
+      name: 'old.ll',
+      createdAt,
+      verdict: 'crash in instcombine',
+      command: 'opt',
+      failure: failure.summary,
+    };
+    await mkdir(run);
+    await writeFile(join(run, 'report.json'), version1Text);
+    await writeFile(join(run, 'entry.json'), JSON.stringify(entry));
+    await writeFile(join(run, 'request.json'), JSON.stringify({ source: { path: join(workspace, 'deleted.ll') } }));
+
+    await workbench.run('Faultline: Close Report');
+    await workbench.run('Faultline: Open Earlier Run…');
+    await workbench.choose('old.ll');
+    await workbench.finished(reproducer.name);
+    await expect.poll(() => workbench.heatedLines.count(), patience).toBeGreaterThan(0);
+    await workbench.run('Faultline: Reduce Reproducer');
+    await workbench.notification('Reduced from').waitFor();
+    expect(parseReport(await readFile(join(run, 'report.json'), 'utf8')).reduction?.passes).toEqual(['instcombine']);
+  });
+
   it.each([
     ['damaged', '{"schemaVersion": 1, "steps": [', 'not valid JSON'],
     ['newer', '{"schemaVersion": 99}', 'from a newer Faultline'],
@@ -66,6 +93,10 @@ export function reports(session: Session): void {
     await writeFile(join(workspace, path), 'int suspect;\n');
     const report = rankingOnly('markup.c', path, markup);
     report.failure.summary = report.notes[0] = markup;
+    const at = { path, line: 1, function: markup };
+    const changes = [{ kind: 'created' as const, text: markup, why: markup, wrong: true, origin: [at] }];
+    const branches = [{ ...at, endLine: 1, condition: `\` ${markup}` }];
+    report.explanation = { story: markup, before: '', after: '', changes, branches };
     report.sourceHashes[path] = createHash('sha256').update('another text').digest('hex');
     await open('markup.report.json', report);
     await workbench.finished('markup.c');
@@ -75,7 +106,7 @@ export function reports(session: Session): void {
     await workbench.status('Source differs from the report').waitFor();
     const hover = await workbench.showHover();
     expect(await hover.innerText()).toContain(markup);
-    expect(await hover.locator('a').allInnerTexts()).toEqual(['Debug Here', 'Next Suspect', 'Timeline']);
+    expect(await hover.locator('a').allInnerTexts()).toEqual([markup, 'Debug Here', 'Next Suspect', 'Timeline']);
     await workbench.page.keyboard.press('Escape');
   });
 

@@ -18,6 +18,7 @@ const settings = {
   'security.workspace.trust.startupPrompt': 'never',
   'security.workspace.trust.banner': 'never',
   'chat.disableAIFeatures': true,
+  'debug.openDebug': 'openOnSessionStart',
   'git.enabled': false,
   'files.autoSave': 'off',
   'files.simpleDialog.enable': true,
@@ -29,6 +30,8 @@ const settings = {
   'editor.cursorBlinking': 'solid',
   'editor.occurrencesHighlight': 'off',
   'faultline.budget': 20,
+  // On a busy machine, a run that is only slow must not count as a hang.
+  'faultline.timeout': 600,
 };
 
 /** Starts a real VS Code on the loopback interface, with a fresh profile under `home` and these extensions. */

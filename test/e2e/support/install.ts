@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
+import { findLldbDap } from '../../../extension/results/debugging';
 import { findProgram } from '../../../server/process/find-program';
 
 export const checkout = resolve(__dirname, '../../..');
@@ -31,17 +32,24 @@ export async function findCodeServer(): Promise<string> {
   return ours;
 }
 
-export async function findChromium(): Promise<string> {
-  const find = () => findProgram('chromium', 'chromium-browser', 'google-chrome');
+/** Finds a program, and as root on Debian installs it if need be. */
+async function findOrInstall(find: () => string | undefined, what: string, ...packages: string[]): Promise<string> {
   if (!find() && process.getuid?.() === 0 && findProgram('apt-get')) {
     const apt = (...args: string[]) =>
       execa('apt-get', ['-o', 'DPkg::Lock::Timeout=600', ...args], { env: { DEBIAN_FRONTEND: 'noninteractive' } });
     await apt('update');
-    await apt('install', '--yes', '--no-install-recommends', 'chromium', 'fonts-dejavu-core');
+    await apt('install', '--yes', '--no-install-recommends', ...packages);
   }
   const found = find();
-  if (!found) throw new Error('These tests need Chromium on PATH. On Debian: sudo apt-get install chromium');
+  if (!found) throw new Error(`These tests need ${what} on PATH. On Debian: sudo apt-get install ${packages[0]}`);
   return found;
+}
+
+/** Returns Chromium's path. Only one apt-get can run at a time. */
+export async function findChromiumAndDebugger(): Promise<string> {
+  await findOrInstall(findLldbDap, 'lldb-dap', 'lldb-19');
+  const chromium = () => findProgram('chromium', 'chromium-browser', 'google-chrome');
+  return findOrInstall(chromium, 'Chromium', 'chromium', 'fonts-dejavu-core');
 }
 
 export async function packageExtension(): Promise<string> {

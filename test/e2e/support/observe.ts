@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { uniqBy } from 'lodash-es';
 import { parseReport, type Report } from '../../../server/protocol/report';
 import type { Session } from './session';
 
@@ -26,7 +27,6 @@ export const languageServer = /faultline[^/]*\/dist\/server\.js/;
 
 /** The places that "next line" visits, in order. */
 export function stops({ spans }: Report): Report['spans'] {
-  return spans.filter(
-    (span, at) => spans.findIndex(({ path, line }) => path === span.path && line === span.line) === at,
-  );
+  const deciding = spans.map((span) => ({ ...span, line: span.decidingLine ?? span.line }));
+  return uniqBy(deciding, ({ path, line }) => `${path}:${line}`);
 }

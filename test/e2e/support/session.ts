@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { startCodeServer } from './code-server';
-import { cache, checkout, findChromium, findCodeServer, packageExtension } from './install';
+import { cache, checkout, findChromiumAndDebugger, findCodeServer, packageExtension } from './install';
 import { patience, Workbench } from './workbench';
 
 /** The packaged extension in a real VS Code, with a copy of the examples as its workspace. */
@@ -28,7 +28,11 @@ const quietChromium = [
 ];
 
 export async function openSession(): Promise<Session> {
-  const [program, executablePath, vsix] = await Promise.all([findCodeServer(), findChromium(), packageExtension()]);
+  const [program, executablePath, vsix] = await Promise.all([
+    findCodeServer(),
+    findChromiumAndDebugger(),
+    packageExtension(),
+  ]);
   const home = await mkdtemp(join(tmpdir(), 'faultline-e2e-'));
   const workspace = join(home, 'bugs');
   const temporary = join(home, 'tmp');

@@ -1,7 +1,8 @@
+import { join } from 'node:path';
 import { errors, type FrameLocator, type Locator, type Page } from 'playwright-core';
 
 /** Only a failing test waits this long. */
-export const patience = { timeout: 90_000, interval: 100 };
+export const patience = { timeout: 240_000, interval: 200 };
 
 /** What a user can see and do in VS Code. */
 export class Workbench {
@@ -64,7 +65,7 @@ export class Workbench {
   /** Runs a command from the palette. It is listed only once the extension has said that it applies. */
   async run(title: string): Promise<void> {
     const exactly = this.page.locator('.quick-input-list .label-name').getByText(title, { exact: true }).first();
-    await retry(async () => {
+    await retry(async (briefly) => {
       await this.page.keyboard.press('F1');
       await this.input.fill(`>${title}`, briefly);
       await exactly.waitFor(briefly);
@@ -75,7 +76,7 @@ export class Workbench {
   /** Contributed items join the menu late, so it may take several tries. */
   async rightClick(target: Locator, item: string): Promise<void> {
     const entry = this.page.getByRole('menuitem', { name: item });
-    await retry(async () => {
+    await retry(async (briefly) => {
       await this.page.keyboard.press('Escape');
       await target.click({ button: 'right', ...briefly });
       await entry.hover(briefly);
@@ -102,11 +103,13 @@ export class Workbench {
     await this.panel.locator('[data-status="finished"]').waitFor();
   }
 
-  /** Faultline's hover at the cursor. */
-  async showHover(): Promise<Locator> {
-    const hover = this.editor.locator('.monaco-hover').filter({ hasText: 'Faultline suspect', visible: true });
-    if (await hover.isHidden()) await this.run('Show or Focus Hover');
-    await hover.waitFor();
+  /** The hover at the cursor. One that is asked for before the extension is ready stays empty. */
+  async showHover(text = 'Faultline suspect'): Promise<Locator> {
+    const hover = this.page.locator('.monaco-editor .monaco-hover').filter({ hasText: text, visible: true });
+    await retry(async (briefly) => {
+      if (await hover.isHidden()) await this.run('Show or Focus Hover');
+      await hover.waitFor(briefly);
+    });
     return hover;
   }
 
@@ -117,19 +120,16 @@ export class Workbench {
   /** Answers the editor's own dialog for opening or saving a file. */
   async choosePath(title: string, path: string): Promise<void> {
     await this.asks(title);
-    const busy = this.page.locator('.quick-input-progress.active');
-    // The dialog rewrites its text while it lists a folder.
-    await retry(async () => {
-      if (await this.page.locator('.quick-input-title').filter({ hasText: title }).isHidden()) return;
-      await busy.waitFor({ state: 'hidden', ...briefly });
-      await this.input.fill(path, briefly);
-      await busy.waitFor({ state: 'hidden', ...briefly });
-      if ((await this.input.inputValue()) === path) await this.input.press('Enter');
-      await this.page
-        .locator('.quick-input-title')
-        .filter({ hasText: title })
-        .waitFor({ state: 'hidden', ...briefly });
-    });
+    // Once it has listed its first folder, the dialog puts its own suggestion in place of all that was typed, and then
+    // acts on an Enter that came meanwhile. Its progress bar is no sign of that, as it shows only after 800 ms.
+    await this.option('..').waitFor();
+    await this.answer(path);
+    await this.page.locator('.quick-input-title').filter({ hasText: title }).waitFor({ state: 'hidden' });
+  }
+
+  async screenshot(name: string): Promise<void> {
+    const folder = process.env.FAULTLINE_E2E_SCREENSHOTS;
+    if (folder) await this.page.screenshot({ path: join(folder, `${name.replace(/\W+/g, '-')}.png`) });
   }
 
   async clearNotifications(): Promise<void> {
@@ -139,6 +139,7 @@ export class Workbench {
 
   async reload(): Promise<void> {
     await Promise.all([this.page.waitForEvent('load'), this.run('Developer: Reload Window')]);
+    await this.page.locator('.statusbar-item').first().waitFor();
   }
 
   clipboard(): Promise<string> {
@@ -146,12 +147,12 @@ export class Workbench {
   }
 }
 
-export const briefly = { timeout: 3000 };
-
-export async function retry(attempt: () => Promise<void>): Promise<void> {
-  for (const deadline = Date.now() + patience.timeout; ;) {
+/** Each try may wait twice as long as the last, since on a busy machine no short wait is ever enough. */
+export async function retry(attempt: (briefly: { timeout: number }) => Promise<void>): Promise<void> {
+  const deadline = Date.now() + patience.timeout;
+  for (let timeout = 3000; ; timeout *= 2) {
     try {
-      return await attempt();
+      return await attempt({ timeout });
     } catch (error) {
       if (Date.now() > deadline || !(error instanceof errors.TimeoutError)) throw error;
     }

@@ -56,3 +56,14 @@ it('lists the other runs when one is damaged', async () => {
   expect(await listed()).toEqual([id(1)]);
   await expect(history.load(id(2))).rejects.toThrow('damaged');
 });
+
+it('keeps a reduction and a measured source with their run', async () => {
+  const reduction = { text: 'ret', runLine: 'opt', passes: [], linesBefore: 9, linesAfter: 1, notes: [] };
+  const hash = 'ab'.repeat(32);
+  await history.update(id(1), sampleReport({ reduction }));
+  expect(await history.keepSource(id(1), hash, 'int a;')).toBe(true);
+  expect(await history.keepSource(id(1), '../entry', 'int a;')).toBe(false);
+  expect(await history.keepSource(id(2), hash, 'int a;')).toBe(false);
+  expect(await history.load(id(1))).toEqual({ ...run(1), report: sampleReport({ reduction }) });
+  expect(await history.source(id(1), hash)).toBe('int a;');
+});

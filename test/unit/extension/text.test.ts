@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, it } from 'vitest';
 import { responseFile, terminalCommand } from '../../../extension/results/debugging';
-import { escapeMarkdown, plain } from '../../../extension/shell/plain-text';
+import { escapeMarkdown, inlineCode, plain } from '../../../extension/shell/plain-text';
 import { readCommand, suggestedCommands } from '../../../extension/starting/command-text';
 import type { Detection } from '../../../server/protocol/requests';
 
@@ -14,6 +14,7 @@ describe('markup', () => {
       const text = `a${parts.join('')}z`;
       const expected = markdown.utils.escapeHtml(text.replace(/\s+/g, ' '));
       expect(markdown.render(escapeMarkdown(text))).toBe(`<p>${expected}</p>\n`);
+      expect(markdown.render(inlineCode(text))).toBe(`<p><code>${expected}</code></p>\n`);
     });
     fc.assert(property);
   });
@@ -65,16 +66,22 @@ describe('the command box', () => {
 
 describe('debugging', () => {
   const run = { program: '/bin/opt', args: ['-passes=a<b;c>', 'a.ll'], cwd: '/' };
+  const stop = { file: '/src/GVN.cpp', lineNumber: 7 };
 
   it('stops gdb and lldb on the line', () => {
-    expect(terminalCommand('gdb', run, '/src/GVN.cpp', 7).join(' ')).toBe(
+    expect(terminalCommand('gdb', run, stop).join(' ')).toBe(
       'gdb -q -ex break GVN.cpp:7 -ex run --args /bin/opt -passes=a<b;c> a.ll',
     );
-    expect(terminalCommand('lldb', run, '/src/GVN.cpp', 7).slice(0, 3)).toEqual(['lldb', '-o', 'b GVN.cpp:7']);
+    expect(terminalCommand('lldb', run, stop).slice(0, 3)).toEqual(['lldb', '-o', 'b GVN.cpp:7']);
+  });
+
+  it('skips the executions before the one that matters', () => {
+    expect(terminalCommand('gdb', run, { ...stop, hit: 3 }).join(' ')).toContain('GVN.cpp:7 -ex ignore 1 2 -ex run');
+    expect(terminalCommand('lldb', run, { ...stop, hit: 3 })).toContain('breakpoint modify -i 2');
   });
 
   it('lets no file name add a command', () => {
-    expect(terminalCommand('gdb', run, "a'\nshell id.cpp", 7)[3]).toBe("break 'ashell id.cpp':7");
+    expect(terminalCommand('gdb', run, { ...stop, file: "a'\nshell id.cpp" })[3]).toBe("break 'ashell id.cpp':7");
   });
 
   it('quotes a response file', () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { bands, mostTelling, numbered, placeLabels, tally } from '../../../webview/layout';
+import { bands, matches, mostTelling, numbered, placeLabels, tally, zoomed } from '../../../webview/layout';
 import { step } from '../extension/sample-report';
 
 it('joins neighbours in one pass manager, but not across its parents', () => {
@@ -34,4 +34,22 @@ it('opens on the guilty step, even where the failure shows later', () => {
   const rows = numbered([step(4, 'sroa', 'preparing'), step(5, 'gvn', 'guilty'), step(6, 'licm', 'pruned')]);
   expect(mostTelling(rows, 6)?.name).toBe('gvn');
   expect(tally(rows)).toBe('3 steps: 1 guilty, 1 preparing, 1 pruned');
+});
+
+it.each([
+  ['guilty', ['indvars']],
+  ['llvm::IndVarSimplifyPass', ['indvars']],
+  ['EarlyCSE', ['early-cse']],
+  ['loop-mssa', ['indvars']],
+  ['function pruned', ['early-cse']],
+  ['', ['early-cse', 'indvars']],
+])('searches for "%s"', (search, found) => {
+  const indvars = { ...step(2, 'indvars', 'guilty', ['function', 'loop-mssa']), className: 'IndVarSimplifyPass' };
+  const rows = numbered([step(1, 'early-cse', 'pruned', ['function']), indvars]);
+  expect(rows.filter((row) => matches(row, search)).map(({ name }) => name)).toEqual(found);
+});
+
+it('zooms into what is in sight, wherever the chosen step is', () => {
+  expect(zoomed([0.5, 1], 0.25, 0.1)).toEqual([0.625, 0.875]);
+  expect(zoomed([0.5, 1], 0.25, 1)).toEqual([0.75, 1]);
 });

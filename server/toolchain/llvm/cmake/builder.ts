@@ -4,7 +4,7 @@ import type { PrepareRequest } from '../../../protocol/operations';
 import { isStale, type Freshness } from '../../build/freshness';
 import type { BuildContext, Builder } from '../../builder';
 import { chooseLibraries, librariesOf } from '../libraries';
-import { llvmEdits, prepareFromRecipe, rebuildFromRecipe } from '../recipe-builder';
+import { llvmEdits, prepareFromRecipe, rebuildFromRecipe, variablesFromRecipe } from '../recipe-builder';
 import { CannotRebuild } from '../sources';
 import { checkedBuild, checkedSource, idOf, type Checkout } from './checkout';
 import { configureOwnBuild, runOwnBuild } from './own-build';
@@ -48,6 +48,11 @@ export const cmakeLlvmBuilder: Builder<Freshness> = {
       await runOwnBuild(checkout, context);
       return build();
     }
+  },
+
+  async withVariables(built, wanted, context) {
+    const recipe = await cmakeRecipe({ sourceRoot: built.sourceRoot!, build: built.buildDirectory! }, false, context);
+    return variablesFromRecipe(recipe, built, wanted, context);
   },
 
   edits: llvmEdits,

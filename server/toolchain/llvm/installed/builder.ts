@@ -5,7 +5,7 @@ import type { BuildContext, Builder } from '../../builder';
 import { ensureClang } from '../../host-clang';
 import { checkedSource, gitState, idOf } from '../cmake/checkout';
 import type { Recipe } from '../recipe';
-import { llvmEdits, prepareFromRecipe, rebuildFromRecipe } from '../recipe-builder';
+import { llvmEdits, prepareFromRecipe, rebuildFromRecipe, variablesFromRecipe } from '../recipe-builder';
 import { checkedPrefix, readInstallation } from './installation';
 import { installedRecipe } from './recipe';
 import { compareWithInstallation, gitEdits } from './release';
@@ -31,6 +31,11 @@ export const installedLlvmBuilder: Builder<Freshness> = {
     const { sourceRoot, installPrefix } = previous;
     const recipe = await checkoutRecipe(sourceRoot!, installPrefix!, false, context);
     return { kind, installPrefix, ...(await rebuildFromRecipe(recipe, previous, context)) };
+  },
+
+  async withVariables(built, wanted, context) {
+    const recipe = await checkoutRecipe(built.sourceRoot!, built.installPrefix!, false, context);
+    return variablesFromRecipe(recipe, built, wanted, context);
   },
 
   edits: llvmEdits,

@@ -4,7 +4,7 @@ import { isStale, type Freshness } from '../../build/freshness';
 import type { BuildContext, Builder } from '../../builder';
 import { clangPackages, debianMajor, ensurePackages } from '../../debian/packages';
 import { unpackSourcePackage } from '../../debian/source-package';
-import { llvmEdits, prepareFromRecipe, rebuildFromRecipe } from '../recipe-builder';
+import { llvmEdits, prepareFromRecipe, rebuildFromRecipe, variablesFromRecipe } from '../recipe-builder';
 import { readInstallation } from './installation';
 import { installedRecipe } from './recipe';
 
@@ -42,6 +42,10 @@ export const debianLlvmBuilder: Builder<Freshness> = {
 
   async rebuild(previous, context) {
     return { kind, ...(await rebuildFromRecipe(await debianRecipe(context), previous, context)) };
+  },
+
+  async withVariables(built, wanted, context) {
+    return variablesFromRecipe(await debianRecipe(context), built, wanted, context);
   },
 
   edits: llvmEdits,

@@ -1,0 +1,160 @@
+import * as vscode from 'vscode';
+import type { Change, Explanation } from '../../server/protocol/explanation';
+import { changesAt, isAt } from '../results/places';
+import { locationOf, sourceColumn } from '../results/reveal';
+import { changeLines, holdsCode, withValues, type Side } from '../results/step-texts';
+import { place, stepTitle } from '../results/wording';
+import type { Services } from '../services';
+import { command, Problem } from '../shell/errors';
+import { commandLink, hoverText } from '../shell/markdown';
+import { escapeMarkdown, inlineCode, plain, shorten } from '../shell/plain-text';
+
+const scheme = 'faultline-explained';
+const framesShown = 6;
+
+// /1700000000000-0123abcd/after.step.ll
+function partsOf({ path }: vscode.Uri): { run: string; side: Side } {
+  const [, run = '', name = ''] = path.split('/');
+  return { run, side: name.startsWith('before') ? 'before' : 'after' };
+}
+
+/** The guilty step's diff, from the report alone, with each changed instruction tied to the line that made it. */
+export function activate(services: Services): void {
+  const { active, history } = services;
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  const wrongMark = vscode.window.createTextEditorDecorationType({
+    isWholeLine: true,
+    borderColor: new vscode.ThemeColor('faultline.guiltyStep'),
+    borderStyle: 'solid',
+    borderWidth: '1px 0',
+    overviewRulerColor: new vscode.ThemeColor('faultline.guiltyStep'),
+    after: { margin: '0 0 0 1em', fontWeight: 'bold', color: new vscode.ThemeColor('faultline.guiltyStep') },
+  });
+
+  /** The changes of the active report that show in a document, with their lines from 0. */
+  const changesIn = ({ uri, lineCount }: vscode.TextDocument) => {
+    const { run, side } = partsOf(uri);
+    const explanation = uri.scheme === scheme && active.current?.id === run && active.current.report.explanation;
+    if (!explanation) return [];
+    const lineOf = changeLines(explanation, side);
+    return explanation.changes
+      .map((change) => ({ change, line: (lineOf(change) ?? 0) - 1, gone: side === 'after' && !change.afterLine }))
+      .filter(({ line }) => line >= 0 && line < lineCount);
+  };
+  const changesOn = (document: vscode.TextDocument, { line }: vscode.Position) =>
+    changesIn(document).filter((each) => each.line === line);
+
+  const markWrong = (editor: vscode.TextEditor) => {
+    if (editor.document.uri.scheme !== scheme) return;
+    const wrong = changesIn(editor.document).filter(({ change }) => change.wrong);
+    const marks = wrong.map(({ change, line, gone }) => {
+      const what = gone ? `wrongly ${change.kind} ${shorten(change.text.trim(), 40)}` : 'wrong';
+      const contentText = `◂ ${what}${change.why ? `: ${shorten(change.why, 80)}` : ''}`.replace(/\s+/g, ' ');
+      return { range: editor.document.lineAt(line).range, renderOptions: { after: { contentText } } };
+    });
+    editor.setDecorations(wrongMark, marks);
+  };
+  const markVisible = () => vscode.window.visibleTextEditors.forEach(markWrong);
+
+  services.own(
+    changed,
+    wrongMark,
+    vscode.window.onDidChangeVisibleTextEditors(markVisible),
+    active.onDidChange(() => {
+      for (const { uri } of vscode.workspace.textDocuments) if (uri.scheme === scheme) changed.fire(uri);
+      markVisible();
+    }),
+    vscode.workspace.registerTextDocumentContentProvider(scheme, {
+      onDidChange: changed.event,
+      async provideTextDocumentContent(uri) {
+        const { run, side } = partsOf(uri);
+        const { explanation } = (active.current?.id === run ? active.current : await history.load(run))?.report ?? {};
+        return explanation ? withValues(explanation, side) : 'This run is no longer in the history.';
+      },
+    }),
+    vscode.languages.registerHoverProvider(
+      { scheme },
+      {
+        async provideHover(document, position) {
+          const parts = changesOn(document, position).map(({ change }) => aboutChange(services, change));
+          return parts.length > 0 ? new vscode.Hover(await Promise.all(parts.slice(0, 4))) : undefined;
+        },
+      },
+    ),
+    vscode.languages.registerDefinitionProvider(
+      { scheme },
+      {
+        provideDefinition(document, position) {
+          const origin = changesOn(document, position).find(({ change }) => change.origin[0])?.change.origin[0];
+          return origin && locationOf(services, origin).catch(() => undefined);
+        },
+      },
+    ),
+  );
+
+  services.command('showChange', (index: unknown) => showChange(services, typeof index === 'number' ? index : 0));
+  services.command('showChangesOfLine', () => showChangesOfLine(services));
+}
+
+async function showChange({ active }: Services, index: number): Promise<void> {
+  const { id, report } = active.require();
+  const { explanation } = report;
+  if (!explanation) return void vscode.commands.executeCommand('faultline.showStepDiff');
+  const side: Side = holdsCode(explanation.after) ? 'after' : 'before';
+  const change = explanation.changes[index];
+  const line = change && changeLines(explanation, side)(change);
+  const cursor = line ? new vscode.Position(line - 1, nameColumn(explanation, side, line)) : undefined;
+  const selection = cursor && new vscode.Range(cursor, cursor);
+  const options = { viewColumn: await sourceColumn(), preview: false, selection };
+  const extension = /^\.\w+$/.test(explanation.extension ?? '') ? explanation.extension : '.ll';
+  const uri = (which: Side) => vscode.Uri.from({ scheme, path: `/${id}/${which}.step${extension}` });
+  if (side === 'before') return void (await vscode.window.showTextDocument(uri('before'), options));
+  const title = `${stepTitle(report, explanation.step)}: before ↔ after`;
+  await vscode.commands.executeCommand('vscode.diff', uri('before'), uri('after'), title, options);
+}
+
+/** Go to Definition needs the cursor on a word. */
+function nameColumn(explanation: Explanation, side: Side, line: number): number {
+  return Math.max(0, explanation[side].split('\n')[line - 1]?.search(/\w/) ?? 0);
+}
+
+async function showChangesOfLine(services: Services): Promise<void> {
+  const { report } = services.active.require();
+  const editor = vscode.window.activeTextEditor;
+  const source = editor && (await services.sources.of(editor.document));
+  const made = source ? changesAt(report, isAt(source, editor.selection.active.line + 1)) : [];
+  if (made.length === 0) {
+    const steps = { 'Compare Before and After': command('faultline.showChange') };
+    throw new Problem('The report ties no change of the guilty step to this line.', steps);
+  }
+  const items = made.map(({ change: { kind, text, wrong, why }, index }) => ({
+    label: plain(text.trim()),
+    description: wrong ? `${kind} · wrong` : kind,
+    detail: why && plain(why),
+    index,
+  }));
+  const picked = items.length > 1 ? await vscode.window.showQuickPick(items, { title: 'Changed Here' }) : items[0];
+  if (picked) await showChange(services, picked.index);
+}
+
+async function aboutChange({ sources }: Services, change: Change): Promise<vscode.MarkdownString> {
+  const { kind, text, was, by, wrong, why } = change;
+  const origin = change.origin.slice(0, framesShown);
+  const lineOf = await sources.numbering(origin);
+  const frames = origin.map((frame, depth) => {
+    const link = commandLink(place({ ...frame, line: lineOf(frame) }), 'reveal', {
+      path: frame.path,
+      line: frame.line,
+    });
+    return `- ${depth === 0 ? `${kind} by` : 'for'} ${inlineCode(frame.function)} ${link}`;
+  });
+  const [first] = origin;
+  return hoverText([
+    `**Faultline: ${wrong ? 'wrongly ' : ''}${kind}** ${inlineCode(text)}`,
+    why && escapeMarkdown(why),
+    was && `It was ${inlineCode(was)}`,
+    by && `In its place stands ${inlineCode(by)}`,
+    frames.join('\n') || 'The line that did this is not known.',
+    first && commandLink('Debug There', 'debugHere', { item: { path: first.path, line: first.line, hit: first.hit } }),
+  ]);
+}

@@ -1,0 +1,22 @@
+import type { PanelFunction } from '../server/protocol/panel';
+import { lineLink, sourceLink } from './source-link';
+import { element, type Box } from './toolkit';
+
+/** A few functions, each with its best lines. */
+export function drawFunctions(box: Box, title: string, functions: PanelFunction[]): void {
+  if (functions.length === 0) return;
+  element(box, 'h3', undefined, title);
+  const list = element(box, 'ol', 'functions');
+  for (const { rank, name, path, line, lines } of functions) {
+    const item = element(list, 'li');
+    const head = element(item, 'div', 'row');
+    element(head, 'span', 'rank', `${rank}.`);
+    sourceLink(head, { function: name, path, line });
+    for (const each of lines) {
+      const row = element(item, 'div', 'row line').attr('title', [each.code, ...each.reasons].join('\n').trim());
+      element(row, 'span', 'rank', `#${each.rank}`);
+      lineLink(row, each, 'line ');
+      element(row, 'span', 'code muted', each.code ?? '');
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import type { DecisiveBranch } from '../server/protocol/explanation';
+import type { PanelStory } from '../server/protocol/panel';
+import { send } from './editor';
+import { debugLink, sourceLink } from './source-link';
+import { element, link, type Box } from './toolkit';
+
+const signs = { created: '+', changed: '~', replaced: '−', erased: '−' };
+
+/** What the guilty step did wrong, and the lines of the compiler that did it. */
+export function drawStory(box: Box, story: PanelStory | undefined): void {
+  if (!story) return;
+  element(box, 'p', 'sentence', story.sentence);
+  const untold = story.inputs.map(({ name, value }) => `${name} = ${value}`);
+  if (!untold.every((input) => story.sentence.includes(input))) {
+    element(box, 'p', 'inputs code', untold.join(', ')).attr('title', untold.join('\n'));
+  }
+  const list = element(box, 'ol', 'changes');
+  // The likeliest change gets its callers too. More would push the rest of the story out of sight.
+  story.changes.forEach((change, at) => drawChange(element(list, 'li'), change, at === 0 ? 3 : 1));
+  const all = story.changeCount > story.changes.length ? `, with all ${story.changeCount} changes` : '';
+  link(box, `Open the diff${all}`, () => send({ type: 'change', index: 0 }));
+}
+
+function drawChange(item: Box, change: PanelStory['changes'][number], frames: number): void {
+  const { kind, text, was, by, wrong, why, origin, index } = change;
+  const head = element(item.classed('wrong', wrong), 'div', 'instruction');
+  link(head, `${signs[kind]} ${text.trim()}`, () => send({ type: 'change', index }))
+    .classed('code', true)
+    .attr('title', 'Show it in the diff');
+  if (wrong) element(head, 'span', 'why', why ?? 'wrong');
+  for (const [lead, code] of [
+    ['was', was],
+    ['became', by],
+  ]) {
+    if (code) element(row(item, lead!), 'span', 'code', code.trim());
+  }
+  origin.slice(0, frames).forEach((frame, depth) => {
+    const line = row(item, depth === 0 ? `${kind} by` : 'for').classed('origin', true);
+    sourceLink(line, frame);
+    debugLink(line, frame);
+  });
+}
+
+function row(parent: Box, lead: string): Box {
+  const made = element(parent, 'div', 'row');
+  element(made, 'span', 'lead muted', lead);
+  return made;
+}
+
+export function drawBranches(box: Box, branches: DecisiveBranch[]): void {
+  if (branches.length === 0) return;
+  element(element(box, 'h3', undefined, 'Decisive branches'), 'small', undefined, 'the other way, the failure goes');
+  const list = element(box, 'ol', 'branches');
+  for (const branch of branches) {
+    const item = element(list, 'li');
+    const head = element(item, 'div', 'row');
+    sourceLink(head, branch);
+    debugLink(head, branch);
+    if (!branch.condition) continue;
+    const condition = element(item, 'p', 'condition');
+    element(condition, 'span', 'code', branch.condition);
+    if (branch.was !== undefined) element(condition, 'strong', undefined, ` was ${branch.was}`);
+  }
+}
