@@ -1,9 +1,13 @@
+import { LlcStage } from '../compilers/llvm/llc-stage';
+import { OptStage } from '../compilers/llvm/opt-stage';
 import type { Part } from '../compilers/types';
 import { detectWrongCode } from '../judges';
+import type { Judge } from '../judges/judge';
 import { FaultlineError } from '../protocol/errors';
 import type { Session } from '../session';
 import type { StepFinding } from './focus/types';
 import type { Reproduction } from './attempt';
+import { passesUntransformed } from './stage-at-fault';
 
 interface PartAtFault extends Reproduction {
   /** The steps of the files that the failure does not need. */
@@ -24,7 +28,7 @@ export async function partAtFault(reproduction: Reproduction, session: Session):
 
   for (const part of parts) {
     const { outcome, compiled } = await judge.trial(part.chain.whole, {});
-    if (outcome !== 'fail') continue;
+    if (outcome !== 'fail' || (await onlyExposes(part, compiled.output, parts.at(-1)!, judge))) continue;
     const proof = isWrongCode && part.siblings.length > 1 ? ': the program goes wrong with the others unoptimised' : '';
     session.notes.add(`The fault lies in the compile of ${part.name}${proof}.`);
     return { ...reproduction, chain: part.chain, compiled, apart: allBut([...part.startsFrom, part]) };
@@ -45,4 +49,13 @@ export async function partAtFault(reproduction: Reproduction, session: Session):
   }
   const cause = `The failure (${judge.failure.summary}) does not come again when the files are compiled one by one`;
   throw new FaultlineError('cannot-judge', `${cause}, so trials would prove nothing. Make it stable.`);
+}
+
+/** Pre-link passes have no code generator of their own, so their IR is put to that of the link. */
+async function onlyExposes({ chain }: Part, ir: string | undefined, last: Part, judge: Judge): Promise<boolean> {
+  const { first, later } = chain;
+  if (judge.kind !== 'program' || ir === undefined || later.length > 0 || !(first instanceof OptStage)) return false;
+  const codegen = last.chain.later.at(-1)?.on(ir);
+  if (!(codegen instanceof LlcStage)) return false;
+  return passesUntransformed(new LlcStage({ ...codegen.setup, linkedWith: first.setup.linkedWith }, ir), judge);
 }

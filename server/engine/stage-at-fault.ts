@@ -10,18 +10,18 @@ export async function stageAtFault({ chain, judge, compiled }: Reproduction, ses
   for (const next of chain.later.slice(0, compiled.lastStage)) {
     const trial = await judge.trial(stage, {});
     if (trial.compiled.output === undefined) return stage;
-    const following = next.on(trial.compiled.output);
-    if (trial.outcome === 'fail' && !(await passesUntransformed(following, judge))) return stage;
-    stage = following;
+    const last = chain.later[compiled.lastStage! - 1]!.on(trial.compiled.output);
+    if (trial.outcome === 'fail' && !(await passesUntransformed(last, judge))) return stage;
+    stage = next.on(trial.compiled.output);
   }
-  if (stage !== chain.first && stage instanceof LlcStage) {
+  if (stage instanceof LlcStage && !(chain.first instanceof LlcStage)) {
     session.notes.add('The optimised IR is sound, so the fault lies in code generation.');
   }
   return stage;
 }
 
 /** IR is blamed only if it is wrong however it is translated, lest passes be blamed for what they merely expose. */
-async function passesUntransformed(stage: Stage, judge: Judge): Promise<boolean> {
+export async function passesUntransformed(stage: Stage, judge: Judge): Promise<boolean> {
   const plainest = stage instanceof LlcStage && (await stage.withoutCombining());
   return !!plainest && (await judge.trial(plainest, {})).outcome === 'pass';
 }

@@ -1,9 +1,11 @@
 import { reduceFully } from '../compilers/llvm/llvm-reduce';
 import { printingMir } from '../compilers/llvm/mir';
 import { LlvmTool, type Context } from '../compilers/llvm/tools';
-import { isMir, withoutMirComments } from '../ir/mir';
+import { tripleOf } from '../compilers/llvm/versions/targets';
+import { irIn, isMir, machineFunctionsIn, tidyingMirEdits, withoutMachineFunction } from '../ir/mir';
 import {
   countLines,
+  tripleIn,
   withoutAliasTypes,
   withoutAttributeGroups,
   withoutComments,
@@ -47,12 +49,20 @@ export async function minimise(start: LitTest, reducer: Reducer): Promise<LitTes
 
 /** `opt` cannot read MIR, so `llc` tidies it: it leaves out what the parser can work out for itself. */
 async function minimiseMir(start: LitTest, reducer: Reducer): Promise<LitTest> {
-  let test = await reduceIr(start, reducer);
+  let test = start;
+  // llvm-reduce only empties machine functions.
+  for (const name of machineFunctionsIn(start.ir))
+    test = await tryEdit(withoutMachineFunction(test.ir, name), test, reducer);
+  test = await reduceIr(test, reducer);
   test = { ...test, args: await shortenCommand(test.args, (args) => fails({ ...test, args }, reducer)) };
   const printing = { ...test, args: [...printingMir(test.args), '-simplify-mir'] };
   const { output = test.ir } = await reducer.litTool.stageFor(printing).compile({});
   test = await tryEdit(output, test, reducer);
-  return tryEdit(withoutMirComments(test.ir), test, reducer);
+  // The IR may be all that names the target.
+  const triple = tripleOf('', test.args) ? undefined : tripleIn(irIn(test.ir));
+  if (triple) test = { ...test, args: [`-mtriple=${triple}`, ...test.args] };
+  for (const edit of tidyingMirEdits) test = await tryEdit(edit(test.ir), test, reducer);
+  return test;
 }
 
 // They take out at a stroke what llvm-reduce cannot, such as a value's trip through memory.

@@ -1,4 +1,5 @@
-import { hasMachineCode, machineInstructions } from '../../ir/mir';
+import { hasMachineCode, hasVirtualRegisters, irIn, machineInstructions } from '../../ir/mir';
+import { tripleIn } from '../../ir/text';
 import { FaultlineError } from '../../protocol/errors';
 import { refusal } from '../refusal';
 import type { Measurable } from '../types';
@@ -6,6 +7,7 @@ import type { CodegenStep, SampleRun } from './codegen-steps';
 import { runningPass } from './crash';
 import type { LlcStage } from './llc-stage';
 import { parsePipeline, printPipeline, stepsOf } from './pipeline';
+import { sampleFunction } from './versions/abilities';
 
 /** Separates the options of these names, as `-name=value` or `-name value`, from the others. */
 function take(flags: readonly string[], names: RegExp) {
@@ -21,6 +23,8 @@ function take(flags: readonly string[], names: RegExp) {
 
 const naming = /^(run-pass|passes|p)$/;
 const starting = /^start-(before|after)$/;
+// And `-x`, which would not suit a sample.
+const choosingPasses = /^(run-pass|passes|p|(start|stop)-(before|after)|x)$/;
 const has = (flags: readonly string[], names: RegExp) => take(flags, names).taken.length > 0;
 
 /** The passes that `-run-pass` or `-passes` names. Undefined where `llc` runs its own pipeline. */
@@ -58,18 +62,15 @@ export function withNamedPasses(flags: readonly string[], places: readonly numbe
 }
 
 /** The same target, and no passes. */
-export const printingMir = (flags: readonly string[]) => [
-  ...take(flags, /^(run-pass|passes|p|(start|stop)-(before|after))$/).others,
-  '-run-pass=none',
-];
+export const printingMir = (flags: readonly string[]) => [...take(flags, choosingPasses).others, '-run-pass=none'];
 
 /** A pipeline that starts midway needs a sample that has come so far. */
 export async function sampleAtStart(sample: SampleRun, store: (mir: string) => string): Promise<SampleRun> {
   const { llc, flags, path } = sample;
   const [start] = take(flags, starting).taken;
-  const others = take(flags, /^((start|stop)-(before|after)|x)$/).others;
   const stop = start && `-${start.name.replace('start', 'stop')}=${start.value}`;
-  const mir = stop && (await llc.run(llc.command([...others, stop, path, '-o', '-']))).output;
+  const mir =
+    stop && (await llc.run(llc.command([...take(flags, choosingPasses).others, stop, path, '-o', '-']))).output;
   return { ...sample, flags: take(flags, /^x$/).others, path: mir ? store(mir) : path };
 }
 
@@ -88,7 +89,9 @@ export async function refuseFaultyMir(stage: LlcStage, name: string): Promise<vo
   const compiled = await stage.compile({ timeoutSeconds: Math.min(session.timeoutSeconds, 2) });
   const { stderr } = compiled.process;
   const unmet = /^MachineFunctionProperties required by.*\n.*\n.*/m.exec(stderr)?.[0];
-  if (unmet) throw refuse(`${name} is not at the point of code generation that its passes expect.\n${unmet}`);
+  const early = runningPass(stderr) && !stage.assertions && (await isBeforeAllocation(stage));
+  const misplaced = unmet ?? (early && 'It has virtual registers, and they run after register allocation.');
+  if (misplaced) throw refuse(`${name} is not at the point of code generation that its passes expect.\n${misplaced}`);
   if (compiled.crash?.cause === 'signal' || runningPass(stderr)) return;
   const complaint = /^\*\*\* Bad machine code.*(\n- .*)*/m.exec(stderr)?.[0].replace(/ +\(0x\w+\)/, '');
   if (complaint && !passBeforeVerifier(stderr)) {
@@ -97,6 +100,17 @@ export async function refuseFaultyMir(stage: LlcStage, name: string): Promise<vo
   if (/^LLVM ERROR: .*(not registered|pass that is not run|specified!)/m.test(stderr)) {
     throw refusal('llc', name, compiled, session);
   }
+}
+
+/** Whether the input has virtual registers where a sample has none left. Without assertions, `llc` does not check. */
+async function isBeforeAllocation({ input, steps, setup: { llc, flags, session } }: LlcStage): Promise<boolean> {
+  if (!hasVirtualRegisters(input) || !steps[0]) return false;
+  const triple = tripleIn(irIn(input));
+  const path = session.scratch.store((triple ? `target triple = "${triple}"` : '') + sampleFunction, '.ll');
+  const { others } = take(flags, choosingPasses);
+  const { process } = await llc.run(llc.command([...others, `-print-before=${steps[0].name}`, path, '-o', '-']));
+  // # Machine code for function sample: NoPHIs, TracksLiveness, NoVRegs
+  return /^# Machine code for .*/m.exec(process.stderr)?.[0].includes('NoVRegs') ?? false;
 }
 
 export const mirWitnesses: Measurable['witnesses'] = (input, count, random) => {
