@@ -31,3 +31,15 @@ export async function reopened({ reproducer, args, toolchain, isLiteral }: Attem
     throw error;
   }
 }
+
+/** The same change to the flags of every source, for some may have their own. */
+export function withFlags(
+  { reproducer, args }: Pick<Attempt, 'reproducer' | 'args'>,
+  change: (args: string[]) => string[],
+) {
+  const otherSources = reproducer.otherSources?.map((source) => ({
+    ...source,
+    args: source.args && change(source.args),
+  }));
+  return { reproducer: { ...reproducer, otherSources }, args: change(args) };
+}

@@ -1,6 +1,6 @@
 import { hasFloatingPoint, withStrictFloatingPoint } from '../../ir/text';
 import { isC } from '../../reproducer/language';
-import type { Attempt } from '../attempt';
+import { withFlags, type Attempt } from '../attempt';
 
 type Compile = Pick<Attempt, 'reproducer' | 'args'>;
 
@@ -30,14 +30,19 @@ export function latitudesOf({ reproducer, args }: Compile): Latitude[] {
   }
 
   const latitudes: Latitude[] = [];
-  const fast = args.filter((arg) => fastMathFlag.test(arg));
+  const allArgs = new Set([...args, ...(reproducer.otherSources ?? []).flatMap((other) => other.args ?? [])]);
+  const fast = [...allArgs].filter((arg) => fastMathFlag.test(arg));
   if (fast.length > 0 || /\b(float|double|_Float\d+|__fp16|float\d+_t)\b|\d\.\d|math\.h|cmath/.test(source)) {
-    const precise = args.flatMap((arg) => (arg === '-Ofast' ? '-O3' : fast.includes(arg) ? [] : arg));
+    const precise = (arg: string) => (arg === '-Ofast' ? '-O3' : fast.includes(arg) ? [] : arg);
     const usesX87 = reproducer.compiler === 'gcc' && args.some((arg) => /^-m(32|fpmath=387)$/.test(arg));
     const what = usesX87 ? "the x87's excess precision" : 'contraction (-ffp-contract)';
     latitudes.push({
       doubt: permitted(fast.join(' ') || what),
-      strict: { reproducer, args: [...precise, '-ffp-contract=off', ...(usesX87 ? ['-ffloat-store'] : [])] },
+      strict: withFlags({ reproducer, args }, (own) => [
+        ...own.flatMap(precise),
+        '-ffp-contract=off',
+        ...(usesX87 ? ['-ffloat-store'] : []),
+      ]),
     });
   }
   const asksOptimiser = /\b(__OPTIMIZE(_SIZE)?__|__NO_INLINE__|__builtin_(constant_p|(dynamic_)?object_size))\b/.exec(
@@ -54,7 +59,7 @@ export function latitudesOf({ reproducer, args }: Compile): Latitude[] {
     ];
     latitudes.push({
       doubt: `The difference comes from ${asksOptimiser[0]}, whose value depends on the optimisation level.`,
-      strict: { reproducer, args: [...args, ...pinned] },
+      strict: withFlags({ reproducer, args }, (own) => [...own, ...pinned]),
     });
   }
   return latitudes;

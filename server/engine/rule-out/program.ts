@@ -2,7 +2,7 @@ import { detectWrongBehaviour } from '../../judges/program';
 import { FaultlineError } from '../../protocol/errors';
 import { isC } from '../../reproducer/language';
 import type { Session } from '../../session';
-import { reopened, type Attempt, type Reproduction } from '../attempt';
+import { reopened, withFlags, type Attempt, type Reproduction } from '../attempt';
 import { raiseDoubt, warn } from './doubt';
 import { missingExtensions } from './instructions';
 import { latitudesOf } from './latitude';
@@ -56,7 +56,7 @@ const curingFlags = {
 async function noteCuringFlags(found: Reproduction, session: Session): Promise<void> {
   const flags = Object.entries(curingFlags).filter(([flag]) => !found.args.includes(flag));
   const outcomes = await session.runner.map(flags, async ([flag]) => {
-    const chain = await reopened({ ...found, args: [...found.args, flag] }, session);
+    const chain = await reopened({ ...found, ...withFlags(found, (args) => [...args, flag]) }, session);
     return chain && (await found.judge.trial(chain.whole, {})).outcome;
   });
   for (const [flag, habit] of flags.filter((_, index) => outcomes[index] === 'pass')) {
