@@ -91,13 +91,18 @@ function checkoutChoices(source: string, builds: string[]): SetupChoice[] {
         build,
       }),
     ),
-    ...installationsFor(source).map(({ prefix, version }) =>
-      choice(
-        `, with the installed LLVM ${version}`,
-        `Needs no build. Compiles the middle end with coverage, and takes the rest from ${prefix}.`,
-        { install: prefix },
-      ),
-    ),
+    ...installationsFor(source).flatMap(({ prefix: install, version }) => {
+      const how = `, with the installed LLVM ${version}`;
+      const rest = `and takes the rest from ${install}.`;
+      const some = choice(`${how}: Chosen Libraries…`, `Compiles a few libraries, in minutes, ${rest}`, {
+        install,
+        libraries: ['InstCombine'],
+      });
+      return [
+        { ...some, asks: 'libraries' as const },
+        choice(how, `Compiles the whole middle end, ${rest}`, { install }),
+      ];
+    }),
     ...(builds.length
       ? []
       : [choice('', "No Ninja build was found near it, so a small one is made in Faultline's cache.")]),

@@ -76,8 +76,8 @@ async function programsFor(
       if (path) programs.set(name, path);
     }
   };
-  const helper = tools.FileCheck ?? tools['llvm-config'];
-  const folders = [manifest.buildDirectory && join(manifest.buildDirectory, 'bin'), helper && dirname(helper.path)];
+  const besideHelpers = [tools['llvm-config'], tools.FileCheck].map((helper) => helper && dirname(helper.path));
+  const folders = [manifest.buildDirectory && join(manifest.buildDirectory, 'bin'), ...besideHelpers];
   for (const folder of folders) if (folder) add(folder, listQuietly(folder));
   for (const stock of await stockLlvms(runner)) if (stock.tools.opt) add(dirname(stock.tools.opt.path), essentials);
   return programs;

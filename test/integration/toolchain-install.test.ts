@@ -56,7 +56,7 @@ test('an installation that cannot serve is refused with the cause', async () => 
   await refused({ source, install: folder }).toThrow('has no bin/llvm-config');
   vi.stubEnv('CONDA_PREFIX', prefix);
   const offered = async () => (await setupChoices([folder])).flatMap(({ request }) => request.install ?? []);
-  expect(await offered()).toEqual([prefix]);
+  expect(await offered()).toContain(prefix);
   edit('../cmake/Modules/LLVMVersion.cmake', 'PATCH 0', 'PATCH 7');
   await refused({ source, install: prefix }).toThrow(/is LLVM 19\.1\.7, but .* holds 19\.1\.0.*llvmorg-19\.1\.0/);
   expect(await offered()).not.toContain(prefix);
