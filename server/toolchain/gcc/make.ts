@@ -9,7 +9,7 @@ import { CompileFailure } from '../compile-errors';
 import type { HostClang } from '../host-clang';
 import { libraryTargets, makeEnvironment, type GccTree } from './configure';
 import { coverageIgnoreList } from './ignore-list';
-import { overlayMakefile, ownFiles } from './makefile';
+import { commonHeaderText, overlayMakefile, ownFiles } from './makefile';
 import { loggedOrigins, reline } from './reline';
 
 /** Brings cc1, xgcc and GCC's own headers up to date in a configured tree. make resumes and finds the edits. */
@@ -28,6 +28,7 @@ export async function makeCompiler(tree: GccTree, clang: HostClang, context: Bui
   host.progress({ stage: "Running GCC's generators" });
   await writeIfChanged(join(folder, ownFiles.makefile), overlayMakefile(clang.linker));
   await writeIfChanged(join(folder, ownFiles.ignoreList), coverageIgnoreList(tree.sourceRoot));
+  await writeIfChanged(join(folder, ownFiles.commonHeader), commonHeaderText);
   await compileRuntime(folder, clang, context);
   await make(tree.buildDirectory, libraryTargets);
   await makeGcc(['faultline-generated']);

@@ -5,6 +5,7 @@ export const ownFiles = {
   makefile: 'faultline.mk',
   ignoreList: 'faultline-ignore.txt',
   runtime: 'faultline-runtime.o',
+  commonHeader: 'faultline-common.h',
   /** Generated sources with corrected line directives. */
   relined: 'relined',
 };
@@ -38,6 +39,19 @@ const withoutBacktrace = [
  */
 const verboseGenmatch = `sh -c '"$$0" -vv "$$@" 2>/dev/null || "$$0" "$$@"'`;
 
+/** What most sources start with. Parsing it takes three quarters of their compile, so it is precompiled. */
+export const commonHeaderText = [
+  ...'ALGORITHM ARRAY FUNCTIONAL LIST MAP MEMORY SET STRING VECTOR'.split(' ').map((name) => `#define INCLUDE_${name}`),
+  ...'config system coretypes backend target rtl tree gimple tree-pass ssa cgraph diagnostic-core fold-const'
+    .split(' ')
+    .map((name) => `#include "${name}.h"`),
+  '',
+].join('\n');
+const precompiled = `${ownFiles.commonHeader}.pch`;
+
+/** A source that clashes with those headers, or has an error to show, is compiled again without them. */
+const withCommonHeader = `sh -c '"$$0" "$$@" -include-pch ${precompiled} 2>/dev/null || "$$0" "$$@"'`;
+
 /** Wraps GCC's own Makefile. Its generator programs keep the configured flags, so they stay quick. */
 export const overlayMakefile = (linker: string) => `include Makefile
 
@@ -50,6 +64,14 @@ FL_COVERAGE = ${coverageCompileFlags.join(' ')} -fsanitize-coverage-ignorelist=$
 
 ALL_COMPILERFLAGS = $(ALL_CXXFLAGS) -w $(if $(filter $(FL_SUPPORT),$@),-O2 ${walkableFlags.join(' ')}, \\
   $(if $(filter $(FL_TABLES),$@),-O0,$(FL_COVERAGE)))
+
+# The target's own code, like the front end, reads the same headers under other macros.
+FL_SHARING = $(filter-out $(FL_SUPPORT) insn-% $(out_object_file) $(EXTRA_OBJS) $(host_hook_obj),$(OBJS))
+$(FL_SHARING): | ${precompiled}
+$(FL_SHARING): private COMPILER := ${withCommonHeader} $(COMPILER)
+${precompiled}: ${ownFiles.commonHeader}
+\t-$(COMPILE.base) -x c++-header -fpch-instantiate-templates -MMD -MP -MF $@.d $< 2>/dev/null
+-include ${precompiled}.d
 
 s-gimple-match s-generic-match: ${ownFiles.makefile}
 s-gimple-match s-generic-match: private RUN_GEN = ${verboseGenmatch}
