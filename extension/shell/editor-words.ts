@@ -8,6 +8,8 @@ const setting = (name: string): [string, WayOut] => [`faultline.${name}`, { sett
 const phrases: [terminal: RegExp, editor: string, wayOut?: WayOut][] = [
   [/Prepare from a checkout instead: faultline prepare .*?\]/g, 'Set up a toolchain from a checkout instead', 'set-up'],
   [/the last [`"]?faultline prepare[`"]?/g, 'the toolchain was set up'],
+  [/`faultline prepare [^`]* --toolchain [^`]*`/g, '"Instrument It"'],
+  [/`faultline prepare --backend (\w+)`/g, '"Set Up Toolchain", with the $1 back end,', 'set-up'],
   [/[`"]?faultline prepare(?: --[a-z]+)?[`"]?/g, '"Set Up Toolchain"', 'set-up'],
   [/[`"]faultline toolchains[`"]/g, 'see the Toolchains view', 'toolchains'],
   [/"faultline toolchains remove [^"]*"/g, 'remove it in the Toolchains view', 'toolchains'],

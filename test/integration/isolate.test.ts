@@ -118,7 +118,10 @@ describe('wrong code', () => {
   test('a causal pass that is not instrumented is named', async () => {
     const report = await isolateReport(['examples/wrong-code.ll', '--budget', '0']);
     const isNamed = /not instrumented.*constraint-elimination/.test(report.notes.join());
-    expect(isNamed).toBe(!report.toolchain.libraries.includes('Scalar'));
+    const isMissing = !report.toolchain.libraries.includes('Scalar');
+    const isOffered = report.notes.join().includes(`prepare --libraries Scalar --toolchain ${report.toolchain.id}`);
+    expect([isNamed, isOffered]).toEqual([isMissing, isMissing]);
+    expect(report.missingCode).toEqual(isMissing ? { libraries: ['Scalar'], backend: [] } : undefined);
   });
 
   test('expected output, a runner, arguments and standard input reach the program', async () => {

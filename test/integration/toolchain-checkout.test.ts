@@ -98,6 +98,9 @@ test('libraries add up, a launcher is used, and a new commit is noticed', async 
   const host = recordingHost();
   const both = await prepare({ source: join(source, 'llvm'), build, libraries: ['llvmscalaropts'] }, host);
   expect([both.libraries, host.compiled]).toEqual([['InstCombine', 'Scalar'], ['Scale.cpp']]);
+  const more = await prepare({ toolchain: both.id, libraries: ['Analysis'] }, recordingHost());
+  expect([more.id, more.libraries]).toEqual([both.id, ['Analysis', 'InstCombine', 'Scalar']]);
+  await expect(prepare({ toolchain: both.id, source }, recordingHost())).rejects.toThrow('give only --libraries');
 
   await git('commit', '--allow-empty', '-m', 'second');
   expect((await resolve()).commit).toBe((await git('rev-parse', 'HEAD')).stdout);

@@ -78,6 +78,17 @@ export function reports(session: Session): void {
     expect(parseReport(await readFile(join(run, 'report.json'), 'utf8')).reduction?.passes).toEqual(['instcombine']);
   });
 
+  it('offers to instrument the code that a report lacks', async () => {
+    const { workbench } = session;
+    const report = latestReport(session);
+    // The toolchain has it already, so that it stays as the other tests expect.
+    const missingCode = { libraries: ['InstCombine'], backend: [] };
+    await open('lacking.report.json', { ...report, missingCode, reproducer: { ...report.reproducer, name: 'cold.c' } });
+    await workbench.finished('cold.c');
+    await workbench.panel.getByText('Instrument It').click();
+    await workbench.notification(`${report.toolchain.id} now instruments InstCombine`).waitFor();
+  });
+
   it.each([
     ['damaged', '{"schemaVersion": 1, "steps": [', 'not valid JSON'],
     ['newer', '{"schemaVersion": 99}', 'from a newer Faultline'],

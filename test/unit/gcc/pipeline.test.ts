@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { countersOf } from '../../../server/compilers/gcc/counters';
-import { flagsInForce } from '../../../server/compilers/gcc/flags';
+import { flagsInForce, governs } from '../../../server/compilers/gcc/flags';
 import { isOptional, parsePassList } from '../../../server/compilers/gcc/passes';
 import { Pipeline } from '../../../server/compilers/gcc/pipeline';
 
@@ -95,4 +95,13 @@ describe('the pipeline', () => {
   test('offers the debug counters of the guilty pass', () => {
     expect(countersOf(named('tree-vect')).map(({ counter }) => counter)).toEqual(['vect_loop']);
   });
+});
+
+test.each([
+  ['-flate-combine-instructions', 'rtl-late_combine2'],
+  ['-fext-dce', 'rtl-ext_dce'],
+  ['-ffold-mem-offsets', 'rtl-fold_mem_offsets'],
+  ['-foptimize-crc', 'tree-crc'],
+])("GCC 15's %s governs %s", (flag, pass) => {
+  expect([pass, 'rtl-combine', 'rtl-ud_dce'].filter(governs(flag))).toEqual([pass]);
 });
