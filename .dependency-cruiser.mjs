@@ -2,6 +2,7 @@
 const rows = [
   ['cli', 'lsp'],
   ['api'],
+  ['submission', 'verdict'],
   ['isolate', 'replay', 'reduce', 'checkfix', 'batch', 'export', 'langref'],
   ['explain'],
   ['evidence'],

@@ -15,6 +15,7 @@ import * as navigation from './features/navigation';
 import * as openReport from './features/open-report';
 import * as reduce from './features/reduce';
 import * as setUp from './features/set-up';
+import * as since from './features/since';
 import * as statusBar from './features/status-bar';
 import * as stepDiff from './features/step-diff';
 import * as suspectsView from './features/suspects-view';
@@ -40,6 +41,7 @@ const features = [
   openReport,
   reduce,
   setUp,
+  since,
   statusBar,
   stepDiff,
   suspectsView,

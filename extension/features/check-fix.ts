@@ -1,62 +1,139 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { CheckFixRequest, CompileError, FixResult } from '../../server/protocol/operations';
+import { messageOf } from '../../server/protocol/errors';
+import type { CompileError, FixResult, RegressionTest } from '../../server/protocol/operations';
+import type { Result } from '../results/active-result';
 import { fixDetails } from '../results/fix-details';
+import { FixTests } from '../results/fix-tests';
 import { rerunRequest } from '../results/rerun';
 import { sourceColumn } from '../results/reveal';
 import type { Services } from '../services';
-import { command, offer, Problem, showError, type NextSteps } from '../shell/errors';
+import { command, offer, Problem, type NextSteps } from '../shell/errors';
 import { count } from '../shell/plain-text';
 import { saveAs } from '../shell/save-as';
 import { VirtualDocuments } from '../shell/virtual-documents';
 
+interface Depth {
+  lit: boolean;
+  assertionWasWrong?: boolean;
+}
+
+interface Checked {
+  of: Result;
+  result: FixResult;
+  test?: RegressionTest;
+}
+
 const depths = [
+  { label: 'Quick Check', detail: 'Rebuilds your edits, then runs the reproducer and inputs like it.', lit: false },
   {
-    label: 'Quick Check',
-    detail: 'Rebuilds your edits, then runs the reproducer and its failing variants.',
-    lit: false,
+    label: 'Full Check',
+    detail: "Also runs the guilty pass's regression tests, and looks for the next bug.",
+    lit: true,
   },
-  { label: 'Full Check', detail: "Also runs the guilty pass's regression tests.", lit: true },
 ];
 
 export function activate(services: Services): void {
-  const { active, tasks, log } = services;
+  const { active, tasks, server, log } = services;
   const problems = vscode.languages.createDiagnosticCollection('faultline');
   const documents = new VirtualDocuments('faultline-check');
-  services.own(problems, documents);
-  let last: FixResult | undefined;
+  const tests = new FixTests((lit) => command('faultline.checkFix', { lit })());
+  services.own(problems, documents, tests);
+  let last: Checked | undefined;
+  const lastCheck = () => {
+    if (last) return last;
+    throw new Problem('No fix has been checked yet.', { 'Check My Fix': command('faultline.checkFix') });
+  };
+  const show = async (name: string, text: string) =>
+    vscode.window.showTextDocument(documents.create(name, text), { viewColumn: await sourceColumn(), preview: false });
 
-  services.command('checkFix', async () => {
-    const result = active.require();
-    const depth = await vscode.window.showQuickPick(depths, { title: 'Check My Fix' });
+  // A menu passes its own argument.
+  services.command('checkFix', async (given?: Partial<Depth>) => {
+    const of = active.require();
+    const depth =
+      typeof given?.lit === 'boolean' ? given : await vscode.window.showQuickPick(depths, { title: 'Check My Fix' });
     if (!depth || !(await saveEdits(services))) return;
-    await check({ ...rerunRequest(result), lit: depth.lit });
+    const lit = depth.lit === true;
+    problems.clear();
+    const result = await tasks.run('Checking your fix', 'checkFix', {
+      ...rerunRequest(of),
+      lit,
+      assertionWasWrong: given?.assertionWasWrong,
+    });
+    last = { of, result };
+    problems.set(result.compileErrors.map((error) => [vscode.Uri.file(error.path), [diagnostic(error)]]));
+    tests.show(result);
+
+    const checksPatch = result.lit?.checksPatch;
+    const steps: NextSteps = {
+      ...(result.compileErrors.length > 0 && { 'Show Problems': command('workbench.actions.view.problems') }),
+      ...(result.objections?.some(({ kind }) => kind === 'assertion') && {
+        'The Assertion Was Wrong': command('faultline.checkFix', { lit, assertionWasWrong: true }),
+      }),
+      ...(result.fixed &&
+        of.report.toolchain.family === 'llvm' && { 'Write Test': command('faultline.writeRegressionTest') }),
+      ...(checksPatch && { 'New CHECK Lines': () => offerPatch(checksPatch) }),
+      'Show Details': () => show('check-fix.diff', fixDetails(result)),
+      'Show in Testing': command('workbench.view.testing.focus'),
+    };
+    // More than three do not fit.
+    offer(result.fixed ? 'info' : 'warning', result.summary, Object.fromEntries(Object.entries(steps).slice(0, 3)));
   });
 
-  async function check(request: CheckFixRequest): Promise<void> {
-    problems.clear();
-    const checked = (last = await tasks.run('Checking your fix', 'checkFix', request));
-    problems.set(checked.compileErrors.map((error) => [vscode.Uri.file(error.path), [diagnostic(error)]]));
-
-    const details = () => documents.create('check-fix.diff', fixDetails(checked));
-    const first: NextSteps =
-      checked.compileErrors.length > 0
-        ? { 'Show Problems': command('workbench.actions.view.problems') }
-        : {
-            'Show Details': async () => vscode.window.showTextDocument(details(), { viewColumn: await sourceColumn() }),
-          };
-    offer(checked.fixed ? 'info' : 'warning', checked.summary, {
-      ...first,
-      ...(checked.objections?.some(({ kind }) => kind === 'assertion') && {
-        'The Assertion Was Wrong': () =>
-          check({ ...request, assertionWasWrong: true }).catch((error: unknown) => showError(error, log)),
-      }),
-      'Save as JSON': command('faultline.saveFixResult'),
+  async function offerPatch(patch: string): Promise<void> {
+    await show('check-lines.diff', patch);
+    offer('info', 'These tests have only changed. Read the patch, and apply it with git apply.', {
+      'Save As…': () => saveAs(log, 'check-lines.diff', patch),
     });
   }
 
-  services.command('saveFixResult', () => {
-    if (last) return saveAs(log, 'check-fix.json', JSON.stringify(last, null, 2));
-    throw new Problem('No fix has been checked yet.', { 'Check My Fix': command('faultline.checkFix') });
+  services.command('saveFixResult', () => saveAs(log, 'check-fix.json', JSON.stringify(lastCheck().result, null, 2)));
+
+  services.command('writeRegressionTest', async () => {
+    const checked = lastCheck();
+    if (!(await saveEdits(services))) return;
+    const test = (checked.test = await tasks.run(
+      'Writing a regression test',
+      'regressionTest',
+      rerunRequest(checked.of),
+    ));
+    const name = basename(test.path);
+    await show(name, test.text);
+    offer('info', `This test fails before your edit and passes after it. It belongs at ${test.path}.`, {
+      'Add to Checkout': command('faultline.addRegressionTest'),
+      'Save As…': () => saveAs(log, name, test.text),
+    });
+  });
+
+  services.command('addRegressionTest', async () => {
+    const {
+      test,
+      result: { sourceRoot },
+    } = lastCheck();
+    if (!test || !sourceRoot)
+      throw new Problem('No test has been written for the last check.', {
+        'Write Test': command('faultline.writeRegressionTest'),
+      });
+    const file = join(sourceRoot, test.path);
+    try {
+      await mkdir(dirname(file), { recursive: true });
+      await writeFile(file, test.text, { flag: 'wx' });
+    } catch (error) {
+      throw new Problem(`Cannot add the test: ${messageOf(error)}`, {
+        'Save As…': () => saveAs(log, basename(file), test.text),
+      });
+    }
+    await vscode.window.showTextDocument(vscode.Uri.file(file), { viewColumn: await sourceColumn() });
+    offer('info', `Added ${test.path}.`, { 'Describe the Fix': command('faultline.describeFix') });
+  });
+
+  services.command('describeFix', async () => {
+    const { of, result, test } = lastCheck();
+    const content = await server.call('describeFix', { result, test, report: of.report });
+    // It is a draft, so it opens for editing.
+    const draft = await vscode.workspace.openTextDocument({ language: 'markdown', content });
+    await vscode.window.showTextDocument(draft, { viewColumn: await sourceColumn() });
   });
 }
 

@@ -43,6 +43,7 @@ async function start(services: Services, given: Input | undefined, first?: 'judg
         editJudging,
         again: () => attempt(chosen),
         goOnAnyway: () => attempt({ ...chosen, anyway: true }),
+        useBaseline: () => attempt({ ...chosen, baseline: true }),
       });
     }
   };

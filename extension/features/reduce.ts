@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../server/protocol/errors';
+import { FaultlineError, messageOf } from '../../server/protocol/errors';
 import { rerunRequest } from '../results/rerun';
 import { sourceColumn } from '../results/reveal';
 import type { Services } from '../services';
@@ -16,14 +16,20 @@ export function activate(services: Services): void {
   services.command('reduce', async () => {
     const result = active.require();
     const request = rerunRequest(result);
-    const reduction = await tasks.run(`Reducing ${result.report.reproducer.name}`, 'reduce', request);
+    const run = (baseline: boolean) =>
+      tasks.run(`Reducing ${result.report.reproducer.name}`, 'reduce', { ...request, baseline });
+    // Once the bug is fixed, only the tools from before the edit have anything to reduce.
+    const reduction = await run(false).catch((error: unknown) => {
+      if (error instanceof FaultlineError && error.remedy === 'use-baseline') return run(true);
+      throw error;
+    });
     const report = { ...result.report, reduction };
     active.update(result.id, { report });
     await history.update(result.id, report).catch((error) => log.warn(`Not kept in the history: ${messageOf(error)}`));
     reduction.notes.forEach((note) => log.info(note));
 
     const { text, linesBefore, linesAfter, passes, notes } = reduction;
-    const name = reduction.runLine.startsWith('#') ? 'reduced.mir' : 'reduced.ll';
+    const name = `reduced.${reduction.language ?? (reduction.runLine.startsWith('#') ? 'mir' : 'll')}`;
     const options = { viewColumn: await sourceColumn(), preview: false };
     await vscode.window.showTextDocument(documents.create(name, text), options);
     const sizes = `Reduced from ${count(linesBefore, 'line')} to ${linesAfter}`;

@@ -6,5 +6,6 @@ export function fixDetails(result: FixResult): string {
   const sections = fixSections(result, false).map(
     ({ title, lines }) => `${title}\n${lines.join('\n').replace(/^/gm, '  ')}`,
   );
-  return [result.summary, ...sections, result.patch].join('\n\n');
+  const text = [result.summary, ...sections].join('\n\n').replace('with --assertion-was-wrong', 'when the check asks');
+  return `${text}\n\n${result.patch}`;
 }

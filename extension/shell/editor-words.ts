@@ -17,6 +17,8 @@ const phrases: [terminal: RegExp, editor: string, wayOut?: WayOut][] = [
   [/with --toolchain\b/g, 'in the Toolchains view', 'toolchains'],
   [/,? or (?:use|pipe it to) "faultline (?:batch|isolate -)"/g, ''],
   [/, or run again with --yes/g, ', or try again and agree'],
+  [/\nAdd --baseline to use the tools from before the edit\./g, ''],
+  [/"faultline reduce --baseline"/g, '"Reduce Reproducer"'],
   [/\b([Uu])se --no-lit\b/g, '$1se the quick check'],
   [/\b(?:add|go on with) --anyway\b/g, 'choose "Go On Anyway"', 'anyway'],
   [/\bwith --compiler\b/g, 'in the command'],

@@ -29,6 +29,7 @@ export interface Retries {
   editCommand?(): unknown;
   editJudging?(): unknown;
   goOnAnyway?(): unknown;
+  useBaseline?(): unknown;
 }
 
 export function command(name: string, ...args: unknown[]): () => unknown {
@@ -56,7 +57,7 @@ export function offer(severity: 'info' | 'warning' | 'error', message: string, s
   );
 }
 
-function nextSteps(error: unknown, { again, editCommand, editJudging, goOnAnyway }: Retries): NextSteps {
+function nextSteps(error: unknown, { again, editCommand, editJudging, goOnAnyway, useBaseline }: Retries): NextSteps {
   if (error instanceof Problem) return error.nextSteps;
   const showLog = { 'Show Log': command('faultline.showLog') };
   const tryAgain: NextSteps = again ? { 'Try Again': again } : {};
@@ -75,6 +76,7 @@ function nextSteps(error: unknown, { again, editCommand, editJudging, goOnAnyway
     'open-settings': Object.keys(named).length > 0 ? {} : { 'Open Settings': () => openSettings() },
     'show-log': tryAgain,
     'go-on-anyway': buttonFor('anyway'),
+    'use-baseline': useBaseline ? { 'Use Tools from Before the Edit': useBaseline } : {},
   };
   // The first button is the likeliest way out, and more than three do not fit.
   const steps = { ...remedies[error.remedy ?? (error.kind === 'setup' ? 'show-log' : 'edit-command')], ...named };

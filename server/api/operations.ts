@@ -10,8 +10,11 @@ import type { Host } from '../protocol/operations';
 import { reduction, reportSchema } from '../protocol/report';
 import * as requests from '../protocol/requests';
 import * as results from '../protocol/results';
+import * as verdicts from '../protocol/verdicts';
 import { reduce } from '../reduce';
 import { debugCommand, stepDiff } from '../replay';
+import { describeFix } from '../submission/description';
+import { regressionTest } from '../submission/regression-test';
 import {
   chooseToolchain,
   listPrepared,
@@ -20,6 +23,9 @@ import {
   measuredText,
   removeToolchain,
 } from '../toolchain';
+import { verdict } from '../verdict';
+import { verdictCommands } from '../verdict/commands';
+import { since } from '../verdict/since';
 import { detect } from './detect';
 import { prepareAndCheck } from './prepare';
 import { setupChoices } from './setup-choices';
@@ -40,8 +46,22 @@ const toolchains = z.array(results.toolchainInfo);
 export const operations = {
   detect: operation({ request: requests.reproducerSource, result: results.detection, run: detect }),
   isolate: operation({ request: requests.isolateRequest, result: reportSchema, run: isolate, forModels: true }),
-  reduce: operation({ request: requests.isolateRequest, result: reduction, run: reduce, forModels: true }),
+  reduce: operation({ request: requests.reduceRequest, result: reduction, run: reduce, forModels: true }),
   checkFix: operation({ request: requests.checkFixRequest, result: fixes.fixResult, run: checkFix, forModels: true }),
+  regressionTest: operation({
+    request: requests.isolateRequest,
+    result: fixes.regressionTest,
+    run: regressionTest,
+    forModels: true,
+  }),
+  describeFix: operation({ request: fixes.describeRequest, result: z.string(), run: describeFix }),
+  verdict: operation({ request: verdicts.verdictRequest, result: verdicts.verdict, run: verdict }),
+  verdictCommands: operation({
+    request: verdicts.commandsRequest,
+    result: verdicts.verdictCommands,
+    run: verdictCommands,
+  }),
+  since: operation({ request: requests.isolateRequest, result: verdicts.history, run: since }),
   stepDiff: operation({
     request: requests.replayRequest.extend({ step: z.int() }),
     result: results.stepDiff,

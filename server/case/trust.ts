@@ -15,6 +15,8 @@ export const givers: Record<keyof Fields, 'anyone' | 'screened' | 'user'> = {
   budget: 'anyone',
   seed: 'anyone',
   toolchain: 'anyone',
+  baseline: 'anyone',
+  variants: 'anyone',
   timeoutSeconds: 'anyone',
   programArgs: 'anyone',
   anyway: 'anyone',

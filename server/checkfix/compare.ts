@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
-import type { RegressionTests, Variant } from '../compilers/types';
+import type { Compiled, RegressionTests, Variant } from '../compilers/types';
 import { excerpt } from '../judges/judge';
 import type { ChangedInput, Comparison } from '../protocol/operations';
 import type { Session } from '../session';
@@ -18,6 +18,7 @@ export interface Input {
 const largestTestBytes = 12_000;
 const mostJudged = 12;
 const secondsToJudge = 3;
+const notJudged = { status: 'unjudged', summary: 'It compiles, and was not judged.' } as const;
 
 /** Only the inputs are used. Whether a test passes is for lit to say. */
 export async function testInputs(tests: RegressionTests | undefined, count: number, sourceRoot: string) {
@@ -33,9 +34,18 @@ export async function testInputs(tests: RegressionTests | undefined, count: numb
     }));
 }
 
-export function diffOf(before: string, after: string): string {
+function diffOf(before: string, after: string): string {
   const patch = createTwoFilesPatch('before', 'after', before, after, undefined, undefined, { timeout: 2000 });
   return excerpt(patch?.slice(patch.indexOf('--- before')) ?? 'The outputs differ throughout.');
+}
+
+/** Wrong code is laid to the edit only where the code from before it is known to be right. */
+export async function changeOf(name: string, old: string, compiled: Compiled, assessor: Assessor, seconds: number) {
+  const diff = compiled.output === undefined ? undefined : diffOf(old, compiled.output);
+  const then = await assessor.refinement(compiled.variant.input ?? assessor.before.input, old, seconds);
+  const now = await assessor.assess(compiled, seconds);
+  const change: ChangedInput = { name, ...(now.status === 'wrong' && then.status !== 'right' ? notJudged : now), diff };
+  return { change, wasWrong: then.status === 'wrong' };
 }
 
 /** Compiles inputs that were right with both compilers. `suspects` are the steps that may have been switched off. */
@@ -55,17 +65,13 @@ export async function compare(inputs: Input[], suspects: number[], assessor: Ass
   const compared = runs.flat();
   const differing = compared.filter(({ differs }) => differs);
 
-  const changes = await session.runner.map(differing, async ({ name, variant, old, compiled, failure }, index) => {
-    const diff = compiled.output === undefined ? undefined : diffOf(old, compiled.output);
-    const unjudged = { status: 'unjudged' as const, summary: 'It compiles, and was not judged.' };
-    if (failure || index >= mostJudged) return { name, ...(failure ?? unjudged), diff };
-    const then = await assessor.refinement(variant.input ?? before.input, old, secondsToJudge);
-    if (then.status === 'wrong') return undefined;
-    const now = await assessor.assess(compiled, secondsToJudge);
-    return { name, ...(now.status === 'wrong' && then.status !== 'right' ? unjudged : now), diff };
+  const changes = await session.runner.map(differing, async ({ name, old, compiled, failure }, index) => {
+    if (failure) return { change: { name, ...failure }, wasWrong: false };
+    if (index < mostJudged) return changeOf(name, old, compiled, assessor, secondsToJudge);
+    return { change: { name, ...notJudged, diff: diffOf(old, compiled.output!) }, wasWrong: false };
   });
-  const wrongBefore = differing.filter((_, index) => !changes[index]);
-  const changed: ChangedInput[] = changes.flatMap((change) => change ?? []);
+  const wrongBefore = differing.filter((_, index) => changes[index]!.wasWrong);
+  const changed = changes.flatMap(({ change, wasWrong }): ChangedInput[] => (wasWrong ? [] : [change]));
   const comparison: Comparison = {
     total: compared.length - wrongBefore.length,
     changed: [...changed.filter(isBad), ...changed.filter((change) => !isBad(change))],

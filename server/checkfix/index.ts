@@ -2,69 +2,88 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readCase, type Case } from '../case';
 import { reportIn } from '../case/from-report';
-import { compilerNamed } from '../compilers';
+import { OptStage } from '../compilers/llvm/opt-stage';
+import type { Reproduction } from '../engine/attempt';
 import { reproduce } from '../engine/reproduce';
-import { FaultlineError } from '../protocol/errors';
+import { stageAtFault } from '../engine/stage-at-fault';
+import { FaultlineError, unless } from '../protocol/errors';
 import type { CheckFixRequest, FixResult, Host } from '../protocol/operations';
 import { withSession, type Session } from '../session';
-import type { Manifest } from '../toolchain/builder';
-import { bringUpToDate, builderOf, contextOf } from '../toolchain/building';
-import { isPrepared } from '../toolchain/catalogue';
+import type { Edits, Manifest } from '../toolchain/builder';
+import { builderOf, contextOf } from '../toolchain/building';
 import { CompileFailure } from '../toolchain/compile-errors';
-import { lookUp, toolchainOf } from '../toolchain/resolve';
+import { toolchainOf } from '../toolchain/resolve';
 import { runLit } from './lit';
+import { explainFailures } from './lit-changes';
 import { editedFiles } from './patch/edited-file';
+import { firstToolOf, rebuilt, toolchainFor } from './rebuild';
 import { recheck, type Recheck } from './recheck';
-import { unless } from './reproducer';
 import { caveatsOf, verdictOf } from './verdict';
 
 /** Rebuilds the user's edits to the compiler, and judges them. Unlike `isolate`, it never settles for stale tools. */
 export async function checkFix(request: CheckFixRequest, host: Host): Promise<FixResult> {
   // Reading the case first also reports a bad one before any long build.
   const theCase = await readCase(request, host);
-  const prepared = await preparedToolchain(theCase, host);
+  const prepared = await toolchainFor(theCase, host);
   const context = contextOf(prepared.id, host, request.jobs);
-  const edits = (await builderOf(prepared).edits?.(prepared, context)) ?? { changedFiles: [], patch: '' };
-  const files = editedFiles(edits.patch, prepared.sourceRoot!);
-
-  let manifest: Manifest;
-  try {
-    manifest = await bringUpToDate(prepared, context);
-  } catch (error) {
-    if (!(error instanceof CompileFailure)) throw error;
-    const notes = error.errors.length ? [] : [error.message];
-    return { ...verdictOf({}), ...edits, compileErrors: error.errors, notes };
-  }
-
-  const after = toolchainOf(manifest);
-  const { baselineTools: tools = manifest.tools, baselineBuildId: buildId = manifest.buildId } = manifest;
-  const before = toolchainOf({ ...manifest, tools, buildId });
-  const notes = [...after.notes];
-  const { testDirectories = [], ...found } = await withSession(theCase, host, async (session) => {
-    const original = await unless('not-reproduced', reproduce(theCase.candidates, session, before));
-    const checked = original
-      ? await recheck(original, { after, files }, request, session)
-      : await withoutFailure(theCase, manifest, request, session);
-    notes.push(...session.notes);
-    return checked;
+  const changes = (await builderOf(prepared).edits?.(prepared, context)) ?? { changedFiles: [], patch: '' };
+  const edits = { sourceRoot: prepared.sourceRoot, ...changes };
+  return withSession(theCase, host, async (session) => {
+    try {
+      const findings = await examine(theCase, edits, request, session);
+      const verdict = verdictOf(findings);
+      const notes = [...new Set([...caveatsOf(findings, verdict.fixed), ...session.notes])];
+      return { ...verdict, ...edits, compileErrors: [], ...findings, notes };
+    } catch (error) {
+      if (!(error instanceof CompileFailure)) throw error;
+      const notes = error.errors.length ? [] : [error.message];
+      return { ...verdictOf({}), ...edits, compileErrors: error.errors, notes };
+    }
   });
-  if (manifest.baselineTools && !edits.changedFiles.length) {
-    notes.push(`No source under ${manifest.sourceRoot} has changed since the last "faultline prepare".`);
-  }
+}
 
-  const directories = testDirectories.filter((directory) => existsSync(join(manifest.sourceRoot!, directory)));
-  let lit: FixResult['lit'];
-  if (request.lit && found.reproducer?.passes) {
-    if (manifest.family === 'llvm' && directories.length) lit = await runLit(directories, manifest, context);
-    else notes.push('No regression tests were run: there is no lit directory for a guilty pass.');
+async function examine(theCase: Case, edits: Edits, request: CheckFixRequest, session: Session) {
+  const { host, notes } = session;
+  let built = await rebuilt(theCase, host, firstToolOf(theCase));
+  const { sourceRoot, baselineTools } = built.manifest;
+  const files = editedFiles(edits.patch, sourceRoot!);
+  if (baselineTools && !edits.changedFiles.length) {
+    notes.add(`No source under ${sourceRoot} has changed since the last "faultline prepare".`);
   }
-  if (lit?.total && lit.failedBefore.length === lit.total) {
-    notes.push('Every regression test fails without the edit too, so they say nothing. The log has their output.');
+  const original = await unless(['not-reproduced'], reproduce(theCase.candidates, session, built.before));
+  if (!original) return withoutFailure(theCase, built.manifest, request, session);
+  if (await needsOtherTools(original, firstToolOf(theCase), built.manifest, edits, session))
+    built = await rebuilt(theCase, host);
+
+  const { manifest, context, after } = built;
+  const { testDirectories = [], ...found } = await recheck(original, { after, files }, request, session);
+  if (!request.lit || !found.reproducer?.passes) return found;
+  const directories = testDirectories.filter((directory) => existsSync(join(sourceRoot!, directory)));
+  if (manifest.family !== 'llvm' || !directories.length) {
+    notes.add('No regression tests were run: there is no lit directory for a guilty pass.');
+    return found;
   }
-  const findings = { ...found, lit };
-  const verdict = verdictOf(findings);
-  const allNotes = [...new Set([...caveatsOf(findings, verdict.fixed), ...notes])];
-  return { ...verdict, ...edits, compileErrors: [], ...findings, notes: allNotes };
+  const lit = await runLit(directories, manifest, context);
+  if (lit.total && lit.failedBefore.length === lit.total) {
+    notes.add('Every regression test fails without the edit too, so they say nothing. The log has their output.');
+  }
+  return { ...found, lit: { ...lit, ...(await explainFailures(lit.newFailures, built, session)) } };
+}
+
+/** After a fault in `opt`, the old `llc` finishes a chain as well as a new one would, unless the edit is meant for it. */
+async function needsOtherTools(
+  original: Reproduction,
+  builtTool: string,
+  { behind }: Manifest,
+  edits: Edits,
+  session: Session,
+) {
+  const { reproducer, chain } = original;
+  if (!behind?.length || (reproducer.compiler === builtTool && chain.whole === chain.first)) return false;
+  const isForOpt = edits.changedFiles.every((path) => /\/(Transforms|Analysis|Passes)\//.test(path));
+  return (
+    builtTool !== 'opt' || !isForOpt || !!chain.parts || !((await stageAtFault(original, session)) instanceof OptStage)
+  );
 }
 
 /** Where the tools from before the edit show no failure, there is nothing that the edit could have fixed. */
@@ -73,7 +92,7 @@ async function withoutFailure(theCase: Case, manifest: Manifest, { source }: Che
   if (manifest.baselineTools) {
     const isEdited = manifest.buildId !== manifest.baselineBuildId;
     const now =
-      isEdited && (await unless('not-reproduced', reproduce(theCase.candidates, session, toolchainOf(manifest))));
+      isEdited && (await unless(['not-reproduced'], reproduce(theCase.candidates, session, toolchainOf(manifest))));
     if (now) {
       session.notes.add('The reproducer did not fail before the edit, so the edit brings this failure in.');
       return { reproducer: { passes: false, summary: now.judge.failure.summary } } as Recheck;
@@ -93,11 +112,4 @@ async function withoutFailure(theCase: Case, manifest: Manifest, { source }: Che
   session.notes.add('This build keeps no tools from before the edit, so only the reproducer was checked.');
   const reproducer = { passes: true, summary: 'The reproducer passes.', before: report.failure.summary };
   return { reproducer, witnesses: { total: 0, stillFailing: [] } } as Recheck;
-}
-
-async function preparedToolchain({ candidates: [reproducer], toolchain }: Case, host: Host): Promise<Manifest> {
-  const entry = await lookUp({ id: toolchain, family: compilerNamed(reproducer!.compiler).family }, host);
-  if (isPrepared(entry)) return entry;
-  const problem = `${entry.id} is a compiler of the system, with no sources to rebuild.`;
-  throw new FaultlineError('setup', `${problem} Run faultline prepare, and then edit its source.`, 'prepare');
 }

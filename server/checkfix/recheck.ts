@@ -9,33 +9,48 @@ import type { Session } from '../session';
 import type { Toolchain } from '../toolchain/types';
 import { Assessor, isBad, type Assessment } from './assessor';
 import { compare, testInputs } from './compare';
+import { explore } from './explore';
 import type { EditedFile } from './patch/edited-file';
 import { objectionsTo, type FailingRun } from './patch/objections';
 import { rerun } from './reproducer';
 
-export interface Recheck extends Pick<FixResult, 'reproducer' | 'witnesses' | 'comparison' | 'objections'> {
+export interface Recheck extends Pick<
+  FixResult,
+  'reproducer' | 'witnesses' | 'comparison' | 'objections' | 'variants'
+> {
   /** Relative to the source root. */
   testDirectories?: string[];
 }
 
 const witnessTrials = 60;
 const comparedTests = 40;
+const variantsOfFullCheck = 60;
 
 /** Tries all that failed, and a sample of what did not, with the tools from after an edit. */
 export async function recheck(
   original: Reproduction,
   { after, files }: { after: Toolchain; files: EditedFile[] },
-  { seed = 0, budget = Infinity, assertionWasWrong }: CheckFixRequest,
+  {
+    seed = 0,
+    budget = Infinity,
+    assertionWasWrong,
+    lit,
+    variants: variantCount = lit ? variantsOfFullCheck : 0,
+  }: CheckFixRequest,
   session: Session,
 ): Promise<Recheck> {
   let whole = await rerun(original, after, session);
-  const reproducer = () => ({ ...whole, passes: !isBad(whole), before: original.judge.failure.summary });
+  let guiltyPass: string | undefined = undefined;
+  const { summary: before, kind } = original.judge.failure;
+  const reproducer = () => ({ ...whole, passes: !isBad(whole), before, kind, guiltyPass });
   if (isBad(whole)) return { reproducer: reproducer() };
 
+  session.host.progress({ stage: 'The reproducer passes. Checking the fix further' });
   const { focus } = await findSteps(original, session);
   const assessor = new Assessor(focus.stage, await focus.stage.withToolchain(after), session, assertionWasWrong);
   const { status, summary } = await assessor.trial({}, focus.judge);
-  const passName = focus.stage.steps.find(({ id }) => focus.guilty.includes(id))?.name ?? 'the guilty pass';
+  guiltyPass = focus.stage.steps.find(({ id }) => focus.guilty.includes(id))?.name;
+  const passName = guiltyPass ?? 'the guilty pass';
   const objections = objectionsTo(files, await failingRun(focus)).filter(
     ({ kind }) => kind !== 'assertion' || !assertionWasWrong,
   );
@@ -64,7 +79,16 @@ export async function recheck(
     const message = `the edit switches ${step} off: it has stopped work on ${lost} of ${active} tests that it changed`;
     objections.unshift({ kind: 'switched-off', message });
   }
-  return { reproducer: reproducer(), witnesses, comparison, objections, testDirectories: await tests?.directories?.() };
+  const explores = variantCount > 0 && after.family === 'llvm' && stage && !wasUpstream;
+  const variants = explores ? await explore(focus, variantCount, assessor, new Random(seed), session) : undefined;
+  return {
+    reproducer: reproducer(),
+    witnesses,
+    comparison,
+    objections,
+    variants,
+    testDirectories: await tests?.directories?.(),
+  };
 }
 
 function hasSameFailure({ judge }: Focus, { status }: Assessment): boolean {

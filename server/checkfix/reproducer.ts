@@ -3,7 +3,7 @@ import type { Reproduction } from '../engine/attempt';
 import { reproduce } from '../engine/reproduce';
 import { detectWrongCode } from '../judges';
 import { excerpt } from '../judges/judge';
-import { FaultlineError } from '../protocol/errors';
+import { unless } from '../protocol/errors';
 import type { Session } from '../session';
 import type { Toolchain } from '../toolchain/types';
 import { withoutOutput, type Assessment } from './assessor';
@@ -19,27 +19,18 @@ export async function rerun(original: Reproduction, after: Toolchain, session: S
   if (judge.failure.kind === 'miscompilation') {
     if (outcome !== 'other') return result({ status: outcome === 'pass' ? 'right' : 'wrong', summary });
     // A fresh look has the full time, or says why it has no verdict.
-    const now = await unless('not-reproduced', reproduce([{ ...reproducer, args }], session, after));
+    const now = await unless(['not-reproduced'], reproduce([{ ...reproducer, args }], session, after));
     if (now) return result({ status: 'wrong', summary: now.judge.failure.summary });
     return result({ status: 'right', summary: 'The reproducer passes.' });
   }
 
   // IR is judged on the guilty pass alone, where no other pass can be what the judge objects to.
   const canRun = whole.program !== undefined || session.judging.testScript !== undefined;
-  const diagnosis = canRun ? await unless('cannot-judge', detectWrongCode(whole, compiled, session)) : undefined;
+  const diagnosis = canRun ? await unless(['cannot-judge'], detectWrongCode(whole, compiled, session)) : undefined;
   if (diagnosis && 'correct' in diagnosis)
     return result({ status: 'right', summary: `It compiles, and ${diagnosis.correct}.` });
   if (diagnosis && 'judge' in diagnosis && diagnosis.judge.kind !== 'refinement') {
     return result({ status: 'wrong', summary: diagnosis.judge.failure.summary });
   }
   return result({ status: 'unjudged', summary });
-}
-
-export async function unless<T>(kind: FaultlineError['kind'], work: Promise<T>): Promise<T | undefined> {
-  try {
-    return await work;
-  } catch (error) {
-    if (error instanceof FaultlineError && error.kind === kind) return undefined;
-    throw error;
-  }
 }

@@ -1,9 +1,8 @@
+import { counted } from '../protocol/fix-sections';
 import type { FixResult, Status } from '../protocol/operations';
 import { isBad } from './assessor';
 
-type Findings = Pick<FixResult, 'reproducer' | 'witnesses' | 'comparison' | 'objections' | 'lit'>;
-
-const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
+type Findings = Pick<FixResult, 'reproducer' | 'witnesses' | 'comparison' | 'objections' | 'variants' | 'lit'>;
 
 const failures: Partial<Record<Status, string>> = {
   crashes: 'the compiler crashes',
@@ -15,7 +14,7 @@ const failures: Partial<Record<Status, string>> = {
 
 /** A fix cures the reproducer and its witnesses, silences nothing, and breaks nothing that was right before. */
 export function verdictOf(findings: Findings): Pick<FixResult, 'fixed' | 'summary'> {
-  const { reproducer, witnesses, comparison, objections = [], lit } = findings;
+  const { reproducer, witnesses, comparison, objections = [], variants, lit } = findings;
   const notFixed = (why: string) => ({ fixed: false, summary: `Not fixed: ${why}.` });
   if (!reproducer) return notFixed('the edit does not compile');
   if (!reproducer.passes) {
@@ -26,23 +25,28 @@ export function verdictOf(findings: Findings): Pick<FixResult, 'fixed' | 'summar
       ),
     );
   }
-  const broken = comparison?.changed.filter(isBad).length;
+  const variantsBy = (cause: string) => variants?.failing.filter((variant) => variant.cause === cause).length ?? 0;
+  const broken = (comparison?.changed.filter(isBad).length ?? 0) + variantsBy('edit');
   const problems = [
     ...objections.slice(0, 2).map(({ message }) => message),
     witnesses?.stillFailing.length &&
-      `the fix is too narrow for ${witnesses.stillFailing.length} of ${count(witnesses.total, 'similar input')}`,
-    broken && `the edit breaks ${count(broken, 'input')} that compiled correctly`,
-    lit?.newFailures.length && `the edit breaks ${count(lit.newFailures.length, 'regression test')}`,
+      `the fix is too narrow for ${witnesses.stillFailing.length} of ${counted(witnesses.total, 'similar input')}`,
+    variantsBy('same-bug') && `the same crash remains in ${counted(variantsBy('same-bug'), 'variant')}`,
+    broken && `the edit breaks ${counted(broken, 'input')} that compiled correctly`,
+    lit?.newFailures.length && `the edit breaks ${counted(lit.newFailures.length, 'regression test')}`,
   ].filter(Boolean);
   if (problems.length) return notFixed(`the reproducer passes, but ${problems.join(', and ')}`);
   const checks = [
-    witnesses?.total && `with ${count(witnesses.total, 'similar input')} that failed before`,
-    lit?.total && `and the edit breaks none of ${count(lit.total, 'regression test')}`,
+    witnesses?.total && `with ${counted(witnesses.total, 'similar input')} that failed before`,
+    lit?.total && `and the edit breaks none of ${counted(lit.total, 'regression test')}`,
   ].filter(Boolean);
   const changes = comparison?.total
-    ? ` It changes ${comparison.changed.length} of ${count(comparison.total, 'other input')}.`
+    ? ` It changes ${comparison.changed.length} of ${counted(comparison.total, 'other input')}.`
     : '';
-  return { fixed: true, summary: `Fixed: ${['the reproducer passes', ...checks].join(', ')}.${changes}` };
+  const others = variantsBy('unknown')
+    ? ` Look at ${counted(variantsBy('unknown'), 'variant')} that failed too: it may be this bug or the next.`
+    : '';
+  return { fixed: true, summary: `Fixed: ${['the reproducer passes', ...checks].join(', ')}.${changes}${others}` };
 }
 
 /** What "Fixed" does not mean, or what to do about an objection. */

@@ -66,7 +66,10 @@ async function withHost<T>(options: OutputOptions, work: (host: Host) => Promise
   };
   for (const signal of signals) process.on(signal, interrupt);
   try {
-    return await work(host);
+    const result = await work(host);
+    // A cancelled reduction still has a result.
+    if (controller.signal.aborted) process.exitCode = (controller.signal.reason as Interrupted).exitCode;
+    return result;
   } catch (error) {
     throw controller.signal.aborted ? controller.signal.reason : error;
   } finally {

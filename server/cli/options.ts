@@ -7,6 +7,7 @@ import * as values from './values';
 
 export interface IsolateOptions extends OutputOptions {
   toolchain?: string;
+  baseline?: boolean;
   compiler?: CompilerName;
   reference?: string[];
   expectStdout?: string;
@@ -60,6 +61,7 @@ export function toRequest(options: IsolateOptions, flags: string[]): Omit<Isolat
   return {
     args: flags.length > 0 ? flags : undefined,
     toolchain: options.toolchain,
+    baseline: options.baseline,
     compiler: options.compiler,
     reference: options.reference,
     expectStdoutFile: options.expectStdout,

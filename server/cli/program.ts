@@ -6,6 +6,7 @@ import { addExport } from './commands/export';
 import { addIsolate } from './commands/isolate';
 import { addReduce } from './commands/reduce';
 import { addPrepare, addToolchains } from './commands/toolchains';
+import { addSince, addVerdict } from './commands/verdict';
 import { printError } from './terminal';
 
 const exitStatusHelp = `
@@ -26,7 +27,9 @@ export async function runProgram(argv: string[]): Promise<void> {
     .showHelpAfterError('See "faultline --help".')
     .exitOverride();
 
-  const takeFlags = [addIsolate, addReduce, addCheckFix, addBatch].map((add) => add(program, flags));
+  const takeFlags = [addIsolate, addReduce, addCheckFix, addVerdict, addSince, addBatch].map((add) =>
+    add(program, flags),
+  );
   for (const add of [addMerge, addExport, addPrepare, addToolchains]) add(program);
   for (const command of program.commands) {
     const hint = takeFlags.includes(command) ? 'Compiler flags go after --. ' : '';

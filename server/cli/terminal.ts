@@ -47,6 +47,4 @@ export function table(rows: readonly (readonly string[])[]): string[] {
   );
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
+export { counted } from '../protocol/fix-sections';

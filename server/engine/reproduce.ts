@@ -39,11 +39,11 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
     return undefined;
   };
 
+  const { toolchain: id, baseline } = session.options;
   for (const reproducer of candidates) {
     const compiler = compilerNamed(reproducer.compiler);
     try {
-      const toolchain =
-        given ?? (await resolveToolchain({ id: session.options.toolchain, family: compiler.family }, session.host));
+      const toolchain = given ?? (await resolveToolchain({ id, baseline, family: compiler.family }, session.host));
       for await (const attempt of attemptsOn(
         reproducer,
         toolchain,

@@ -33,7 +33,15 @@ export function caseSection(report: Report): string[] {
     return [
       '### Reproducer',
       sizes,
-      file(reduction, isMir(reduction.text) ? 'yaml' : 'llvm', 'The source'),
+      file(
+        reduction,
+        reduction.language
+          ? (labels[reduction.language] ?? reduction.language)
+          : isMir(reduction.text)
+            ? 'yaml'
+            : 'llvm',
+        'The source',
+      ),
       ...running(),
     ];
   }

@@ -14,7 +14,7 @@ import { findSteps, type FoundSteps } from '../engine/find-steps';
 import { noteMissingHeat } from './missing-heat';
 import { ReportDraft } from './report-draft';
 import type { Reproduction } from '../engine/attempt';
-import { reproduce } from '../engine/reproduce';
+import { reproduceOrBlameEdit } from '../engine/edited-compiler';
 import { withSession, type Session } from '../session';
 
 const hangSamples = 8;
@@ -33,7 +33,7 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
   const settings = { ranker: request.ranker ?? 'default', seed: request.seed ?? 0 };
   const theCase = await readCase(request, host);
   return withSession(theCase, host, async (session) => {
-    const reproduction = await reproduce(theCase.candidates, session);
+    const reproduction = await reproduceOrBlameEdit(theCase.candidates, session);
     const { reproducer, args, toolchain } = reproduction;
     const headers = await localHeaders(reproducer, args, toolchain, session);
     const stored = storeCase({ ...reproducer, headers }, args, session.judging);

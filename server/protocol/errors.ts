@@ -3,7 +3,7 @@ export const exitCodes = { 'not-reproduced': 1, 'bad-input': 2, setup: 2, 'canno
 export type ErrorKind = keyof typeof exitCodes;
 
 /** The next step that an editor can offer as a button. */
-export type Remedy = 'prepare' | 'edit-command' | 'open-settings' | 'show-log' | 'go-on-anyway';
+export type Remedy = 'prepare' | 'edit-command' | 'open-settings' | 'show-log' | 'use-baseline' | 'go-on-anyway';
 
 /** A failure that the user can act on. Its message names the cause and the way out. */
 export class FaultlineError extends Error {
@@ -36,4 +36,14 @@ export class Cancelled extends Error {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** Undefined where the work ends in an error of one of these kinds. */
+export async function unless<T>(kinds: ErrorKind[], work: Promise<T>): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof FaultlineError && kinds.includes(error.kind)) return undefined;
+    throw error;
+  }
 }

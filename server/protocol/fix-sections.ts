@@ -1,4 +1,4 @@
-import type { FixResult } from './fixes';
+import type { FixResult, Status } from './fixes';
 
 export interface Section {
   title: string;
@@ -7,9 +7,21 @@ export interface Section {
 
 const shownInBrief = 8;
 
-/** The result of a check as text. In brief, it has no inputs or diffs, and only the start of each list. */
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export const statusWords: Record<Status, string> = {
+  right: 'only changed',
+  unjudged: 'changed',
+  wrong: 'is now wrong',
+  invalid: 'is now wrong',
+  crashes: 'crashes',
+  hangs: 'hangs',
+  refused: 'is refused',
+};
+
+/** The result of a check as text. In brief, it has only the start of each list and text. */
 export function fixSections(result: FixResult, isBrief: boolean): Section[] {
-  const { reproducer, witnesses, comparison, lit } = result;
+  const { reproducer, witnesses, comparison, variants, lit } = result;
   const list = <T>(items: readonly T[] = [], line: (item: T) => string, detail?: (item: T) => string | undefined) => {
     if (!isBrief)
       return items.map((item) => [line(item), detail?.(item)?.trimEnd().replace(/^/gm, '  ') ?? []].flat().join('\n'));
@@ -41,8 +53,20 @@ export function fixSections(result: FixResult, isBrief: boolean): Section[] {
         (it) => it.diff,
       ),
     ],
+    'Variants of the reproducer': [
+      variants && `${variants.failing.length} of ${variants.total} fail`,
+      ...list(
+        variants?.failing,
+        (it) => `${it.description}: ${it.summary}`,
+        (it) => it.text,
+      ),
+    ],
     'Regression tests': [lit && `${lit.total} run in ${lit.directories.join(', ')}`],
-    'New failures': lit?.newFailures ?? [],
+    'New failures': (lit?.newFailures ?? []).map((name) => {
+      const change = lit?.changes?.find((it) => it.name === name);
+      const diff = change?.diff && firstLines(change.diff, isBrief ? 20 : Infinity).replace(/^/gm, '  ');
+      return change ? [`${name} ${statusWords[change.status]}: ${change.summary}`, diff || []].flat().join('\n') : name;
+    }),
     'Failed before the edit too': lit?.failedBefore ?? [],
     Notes: result.notes.map((note) => `- ${note}`),
   };

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { reportSchema } from './report';
 
 const strings = z.array(z.string());
 
@@ -37,6 +38,7 @@ const failingInput = z.object({ description: z.string(), text: z.string(), statu
 export const fixResult = z.object({
   fixed: z.boolean(),
   summary: z.string(),
+  sourceRoot: z.string().optional(),
   changedFiles: strings,
   /** The edits as a unified diff. */
   patch: z.string(),
@@ -49,6 +51,8 @@ export const fixResult = z.object({
       status: status.optional(),
       /** How it failed. */
       before: z.string().optional(),
+      kind: z.enum(['crash', 'miscompilation', 'hang']).optional(),
+      guiltyPass: z.string().optional(),
       /** What the edited compiler makes of it. */
       output: z.string().optional(),
     })
@@ -59,10 +63,49 @@ export const fixResult = z.object({
     .optional(),
   /** Of inputs that were right before the edit. */
   comparison: comparison.optional(),
-  lit: z.object({ directories: strings, total: z.number(), newFailures: strings, failedBefore: strings }).optional(),
+  /** Of the reproducer. One that fails was right before the edit, crashes as the reproducer did, or neither. */
+  variants: z
+    .object({
+      total: z.number(),
+      failing: z.array(failingInput.extend({ cause: z.enum(['edit', 'same-bug', 'unknown']) })),
+    })
+    .optional(),
+  lit: z
+    .object({
+      directories: strings,
+      total: z.number(),
+      newFailures: strings,
+      failedBefore: strings,
+      /** Why the new failures fail. */
+      changes: z.array(changedInput).optional(),
+      /** New CHECK lines for those that do not crash and are not known to be wrong, as a unified diff. */
+      checksPatch: z.string().optional(),
+    })
+    .optional(),
   notes: strings,
 });
 
+/** It has been seen to fail without the edit, and to pass with it. */
+export const regressionTest = z.object({
+  text: z.string(),
+  runLine: z.string(),
+  /** Where it belongs, under the source root. No file has that name yet. */
+  path: z.string(),
+  /** The test's IR, and what the compiler makes of it. There is no `before` where it crashed or hung. */
+  input: z.string(),
+  before: z.string().optional(),
+  after: z.string(),
+  notes: strings,
+});
+
+export const describeRequest = z.object({
+  result: fixResult,
+  test: regressionTest.optional(),
+  report: reportSchema.optional(),
+});
+
+export type RegressionTest = z.infer<typeof regressionTest>;
+export type DescribeRequest = z.infer<typeof describeRequest>;
 export type CompileError = z.infer<typeof compileError>;
 export type Status = z.infer<typeof status>;
 export type Objection = z.infer<typeof objection>;

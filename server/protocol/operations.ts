@@ -3,6 +3,7 @@ import type { Report } from './report';
 export type * from './fixes';
 export type * from './requests';
 export type * from './results';
+export type * from './verdicts';
 
 export interface Progress {
   stage: string;

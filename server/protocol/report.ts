@@ -108,6 +108,10 @@ export const reduction = z.looseObject({
   /** Reduced IR that starts with its RUN line. */
   text: z.string(),
   runLine: z.string(),
+  /** Present where the text is C or C++. */
+  language: z.enum(languages).optional(),
+  /** The text is the best that had been found by then. */
+  cancelled: z.boolean().optional(),
   passes: words,
   linesBefore: z.number(),
   linesAfter: z.number(),

@@ -39,6 +39,8 @@ export const reportSource = z.object({
 /** Which tools to run, and how hard. */
 export const runOptions = z.object({
   toolchain: z.string().optional(),
+  /** Run the tools from before the user's edit to the compiler. */
+  baseline: z.boolean().optional(),
   aliveTv: z.string().optional(),
   timeoutSeconds: z.number('Give a number of seconds above 0, such as 10 or 0.5.').positive().max(1e6).optional(),
   jobs,
@@ -73,11 +75,18 @@ export const isolateRequest = z.object({
   ...judgingOptions.shape,
 });
 
+export const reduceRequest = isolateRequest.extend({
+  /** Reduce C or C++ as it is, with C-Vise, even where it could be made into IR. */
+  keepSource: z.boolean().optional(),
+});
+
 export const checkFixRequest = isolateRequest.extend({
   /** Whether to run the guilty pass's regression tests too. */
   lit: z.boolean(),
   /** The user's word that the failing assertion was the fault, so that the edit may change it. */
   assertionWasWrong: z.boolean().optional(),
+  /** Variants of the reproducer to try on the edited compiler. By default 60 with `lit`, and otherwise none. */
+  variants: wholeNumber(0, 100_000).optional(),
 });
 
 export const replayRequest = reportSource.extend({ options: runOptions });
@@ -139,6 +148,7 @@ export type ReportSource = z.infer<typeof reportSource>;
 export type RunOptions = z.infer<typeof runOptions>;
 export type JudgingOptions = z.infer<typeof judgingOptions>;
 export type IsolateRequest = z.infer<typeof isolateRequest>;
+export type ReduceRequest = z.infer<typeof reduceRequest>;
 export type CheckFixRequest = z.infer<typeof checkFixRequest>;
 export type ReplayRequest = z.infer<typeof replayRequest>;
 export type DebugRequest = z.infer<typeof debugRequest>;

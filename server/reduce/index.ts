@@ -3,35 +3,51 @@ import { findLlvmReduce } from '../compilers/llvm/llvm-reduce';
 import { OptStage } from '../compilers/llvm/opt-stage';
 import { findSteps, type FoundSteps } from '../engine/find-steps';
 import type { Focus } from '../engine/focus/types';
-import { reproduce } from '../engine/reproduce';
+import { reproduceOrBlameEdit } from '../engine/edited-compiler';
 import { withSession } from '../session';
 import { commentMark } from '../ir/mir';
 import { countLines, definesMain, withoutAliasTypes } from '../ir/text';
 import type { Judge } from '../judges/judge';
 import { FaultlineError } from '../protocol/errors';
-import type { Host, IsolateRequest } from '../protocol/operations';
+import type { Host, ReduceRequest } from '../protocol/operations';
 import type { Reduction } from '../protocol/report';
+import { isC } from '../reproducer/language';
+import { cancelledNote, reduceSource } from './cvise';
 import { checkBy, checkByRunning, refinementJudge } from './failure-checks';
 import { minimise, type Reducer } from './minimise';
-import { litToolOf, type LitTest } from './lit-test';
+import { hasLitTool, litToolOf, type LitTest } from './lit-test';
 
 /** Gives what a maintainer wants in a bug report: reduced IR, the shortest pipeline and a RUN line. */
-export async function reduce(request: IsolateRequest, host: Host): Promise<Reduction> {
+export async function reduce(request: ReduceRequest, host: Host): Promise<Reduction> {
   const theCase = await readCase(request, host);
   return withSession(theCase, host, async (session) => {
-    if (theCase.candidates.every(({ compiler }) => compiler === 'gcc')) throw notForGcc();
-    const reproduction = await reproduce(theCase.candidates, session);
+    const reproduction = await reproduceOrBlameEdit(theCase.candidates, session);
     const { toolchain } = reproduction;
-    if (toolchain.family !== 'llvm') throw notForGcc();
-    findLlvmReduce(toolchain);
+    const isSource = isC(reproduction.reproducer.language);
+    if (isSource && (request.keepSource || toolchain.family !== 'llvm')) return reduceSource(reproduction, session);
     const focus = soundFocus(await findSteps(reproduction, session));
+    if (isSource && !hasLitTool(focus.stage)) return reduceSource(reproduction, session);
+    findLlvmReduce(toolchain);
     const litTool = litToolOf(focus.stage, focus.guilty);
 
-    const reducer = { toolchain, session, litTool, check: checkBy(focus.judge) };
-    const { test, judge, summary } =
+    let best = litTool.start;
+    const reducer = {
+      toolchain,
+      session,
+      litTool,
+      check: checkBy(focus.judge),
+      keep: (test: LitTest) => (best = test),
+    };
+    const reducing =
       focus.judge.kind === 'program'
-        ? await reduceWrongProgram(focus.judge, reducer)
-        : await reduceUnder(focus.judge, litTool.start, reducer);
+        ? reduceWrongProgram(focus.judge, reducer)
+        : reduceUnder(focus.judge, litTool.start, reducer);
+    const { test, judge, summary } = await reducing.catch((error: unknown) => {
+      if (!host.signal.aborted) throw error;
+      return { test: best, judge: focus.judge, summary: focus.judge.failure.summary };
+    });
+    const cancelled = host.signal.aborted || undefined;
+    if (cancelled) session.notes.add(cancelledNote);
     if (focus.judge.kind === 'crash' && focus.judge !== reproduction.judge) {
       session.notes.add(
         `The test stops where the IR first becomes invalid. Later: ${reproduction.judge.failure.summary}`,
@@ -46,7 +62,7 @@ export async function reduce(request: IsolateRequest, host: Host): Promise<Reduc
     if (judge.kind === 'program' && reproduction.reproducer.otherSources?.length && !definesMain(test.ir)) {
       session.notes.add("The test is one file of the program. To run it, link it with the program's other files.");
     }
-    await confirm({ ...test, ir: text }, { ...reducer, check: checkBy(judge) });
+    if (!cancelled) await confirm({ ...test, ir: text }, { ...reducer, check: checkBy(judge) });
     return {
       text,
       runLine,
@@ -54,6 +70,7 @@ export async function reduce(request: IsolateRequest, host: Host): Promise<Reduc
       linesBefore: countLines(reproduction.chain.whole.input),
       linesAfter: countLines(text),
       notes: [...session.notes],
+      cancelled,
     };
   });
 }
@@ -101,9 +118,4 @@ async function confirm(test: LitTest, { litTool, check }: Reducer): Promise<stri
   if (summary !== undefined) return summary;
   const cause = `The failure does not come every time under plain ${litTool.tool}, so it cannot be reduced.`;
   throw new FaultlineError('cannot-judge', `${cause} A build with assertions or sanitizers may make it stable.`);
-}
-
-function notForGcc(): FaultlineError {
-  const cause = 'Reduction works on LLVM IR with llvm-reduce, so it is not available for GCC.';
-  return new FaultlineError('bad-input', `${cause} Reduce the source with C-Vise or C-Reduce.`);
 }

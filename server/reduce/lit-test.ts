@@ -26,12 +26,14 @@ export interface LitTool {
   runLine(test: LitTest): string;
 }
 
+export const hasLitTool = (stage: Stage) => stage instanceof OptStage || stage instanceof LlcStage;
+
 export function litToolOf(stage: Stage, guilty: readonly number[]): LitTool {
   if (stage instanceof OptStage) return optLitTool(stage);
   if (stage instanceof LlcStage) return llcLitTool(stage, guilty);
   const cause =
     'This failure shows only under clang or its linker, not under opt or llc, so there is no IR test to reduce.';
-  throw new FaultlineError('bad-input', `${cause} Reduce the source with C-Vise or C-Reduce.`);
+  throw new FaultlineError('bad-input', `${cause} "faultline verdict" makes it a test for another reducer.`);
 }
 
 function optLitTool({ setup, input, steps }: OptStage): LitTool {

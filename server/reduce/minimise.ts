@@ -22,9 +22,15 @@ import type { LitTool, LitTest } from './lit-test';
 export interface Reducer extends Context {
   litTool: LitTool;
   check: FailureCheck;
+  /** Is told of each test that fails. The latest is the best so far. */
+  keep(test: LitTest): void;
 }
 
-const fails = async (test: LitTest, { litTool, check }: Reducer) => (await check(litTool.stageFor(test))) !== undefined;
+async function fails(test: LitTest, { litTool, check, keep }: Reducer): Promise<boolean> {
+  const failure = await check(litTool.stageFor(test));
+  if (failure !== undefined) keep(test);
+  return failure !== undefined;
+}
 
 async function tryEdit(ir: string, test: LitTest, reducer: Reducer): Promise<LitTest> {
   return ir !== test.ir && (await fails({ ...test, ir }, reducer)) ? { ...test, ir } : test;

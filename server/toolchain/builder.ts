@@ -12,6 +12,8 @@ export interface Manifest<Details = unknown> extends Omit<ToolchainInfo, 'defaul
   /** Changes whenever the tools do. It names the folder for their cached results. */
   buildId: string;
   baselineBuildId?: string;
+  /** Tools that the last rebuild left out. The baseline's stand in for them. */
+  behind?: string[];
   /** The CMake build that the tools come from, where there is one. */
   buildDirectory?: string;
   /** The installed LLVM that the rest of the tools comes from, where the user named one. */
@@ -29,6 +31,8 @@ export interface BuildContext {
   directory: string;
   host: Host;
   runner: Runner;
+  /** The one tool that is needed, so that a rebuild after an edit may leave the others for later. */
+  only?: string;
 }
 
 export interface Edits {

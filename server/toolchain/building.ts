@@ -52,7 +52,9 @@ export async function changeToolchain(
 export async function bringUpToDate(manifest: Manifest, context: BuildContext): Promise<Manifest> {
   const builder = builderOf(manifest);
   const { directory } = context;
-  const needsWork = (state: Manifest) => damagedFiles(state).length > 0 || builder.isStale(state, directory);
+  const isBehind = ({ behind = [] }: Manifest) => behind.some((tool) => tool === (context.only ?? tool));
+  const needsWork = (state: Manifest) =>
+    isBehind(state) || damagedFiles(state).length > 0 || builder.isStale(state, directory);
   if (!needsWork(manifest)) return manifest;
   const moved = problemOfMove(manifest, directory);
   if (moved) throw new FaultlineError('setup', moved, 'prepare');

@@ -29,7 +29,7 @@ export function infoOf(
   return { id, family, default: isDefault, libraries, sourceRoot, version, commit, lost };
 }
 
-async function allEntries(runner: Runner): Promise<Entry[]> {
+export async function allEntries(runner: Runner): Promise<Entry[]> {
   return [...readManifests(), ...(await stockLlvms(runner)), ...(await stockGccs(runner))];
 }
 

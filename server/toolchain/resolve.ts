@@ -15,6 +15,8 @@ export interface ToolchainQuery {
   /** The family's default when absent. */
   id?: string;
   family: ToolchainInfo['family'];
+  /** The tools from before the user's edit. */
+  baseline?: boolean;
 }
 
 const noCompiler = {
@@ -33,6 +35,7 @@ export async function lookUp({ id, family }: ToolchainQuery, host: Host): Promis
 /** The tools to run. A prepared toolchain is first rebuilt if its sources have changed. */
 export async function resolveToolchain(query: ToolchainQuery, host: Host): Promise<Toolchain> {
   const entry = await lookUp(query, host);
+  if (query.baseline && isPrepared(entry)) return baselineOf(entry);
   if (!isPrepared(entry)) return query.id ? { ...entry, notes: [] } : { ...entry, default: true };
   try {
     return toolchainOf(await bringUpToDate(entry, contextOf(entry.id, host)));
@@ -49,8 +52,26 @@ export async function resolveToolchain(query: ToolchainQuery, host: Host): Promi
 export function toolchainOf(manifest: Manifest): Toolchain {
   const resultsDirectory = madeIfPossible(join(toolchainDirectory(manifest.id), 'results', manifest.buildId));
   const { tools } = manifest;
+  const isEdited = manifest.baselineTools && manifest.buildId !== (manifest.baselineBuildId ?? manifest.buildId);
+  const baseline = isEdited && filesOf(manifest.baselineTools!).every(existsSync) ? baselineOf(manifest) : undefined;
   const notes = [...manifest.notes, ...(manifest.lost ?? [])];
-  return { ...infoOf(manifest, readDefault(manifest.family) === manifest.id), tools, notes, resultsDirectory };
+  return {
+    ...infoOf(manifest, readDefault(manifest.family) === manifest.id),
+    tools,
+    notes,
+    resultsDirectory,
+    baseline,
+  };
+}
+
+/** The tools as the last `prepare` left them. Nothing is rebuilt for them. */
+export function baselineOf(manifest: Manifest): Toolchain {
+  const { baselineTools: tools, baselineBuildId: buildId = manifest.buildId } = manifest;
+  if (!tools || !filesOf(tools).every(existsSync)) {
+    const wayOut = 'Undo the edit, run faultline prepare, and make the edit again.';
+    throw new FaultlineError('setup', `${manifest.id} keeps no tools from before an edit. ${wayOut}`);
+  }
+  return toolchainOf({ ...manifest, tools: hasOtherProbes(manifest) ? unmeasured(tools) : tools, buildId });
 }
 
 /** A cache that is full or read-only still has tools that work. */

@@ -17,6 +17,8 @@ export interface Toolchain extends ToolchainInfo {
    * GCC: gcc and cc1.
    */
   tools: Partial<Record<string, Tool>>;
+  /** The same toolchain as `prepare` left it, where its sources have been edited since. */
+  baseline?: Toolchain;
   /** Ours to write in, for results that hold as long as the tools stay the same. Absent for a stock compiler. */
   resultsDirectory?: string;
   /** What a report must say: that the build is stale, that clang comes from the system, and so on. */

@@ -72,8 +72,3 @@ test('Ctrl-C ends llvm-reduce and its test', async () => {
   await expectNoProcessMarked(TMPDIR);
   expect(readdirSync(TMPDIR)).toEqual([]);
 });
-
-test('GCC is refused, with the way out', async () => {
-  const { exitCode, stderr } = await faultline(['reduce', 'examples/crash.c', '--compiler', 'gcc']);
-  expect({ exitCode, stderr }).toEqual({ exitCode: 2, stderr: expect.stringContaining('C-Vise') });
-});

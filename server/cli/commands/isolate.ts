@@ -13,6 +13,7 @@ export function addIsolate(program: Command, flags: string[]): Command {
     .argument('<file>', 'IR, C, C++, an issue, a crash script, a log or a report; - for standard input')
     .argument('[sources...]', 'further sources of the same program');
   return addIsolateOptions(command)
+    .option('--baseline', "use the tools from before your edit to the compiler's source")
     .option('-o, --output <file>', 'also save the report as JSON')
     .action(async (file: string, sources: string[], options: IsolateOptions) => {
       const request = await requestFor(file, options, flags, sources);

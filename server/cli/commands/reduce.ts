@@ -11,12 +11,18 @@ export function addReduce(program: Command, flags: string[]): Command {
     .usage('<file> [sources...] [options] [-- compiler flags]')
     .argument('<file>', 'the reproducer, or its report')
     .argument('[sources...]', 'further sources of the same program')
+    .option('--keep-source', 'reduce C or C++ as it is, with C-Vise, rather than its IR')
     .addOption(new Option('--markdown', 'print a comment for the issue, with the ranking').conflicts('json'));
   return addIsolateOptions(command)
+    .option('--baseline', "use the tools from before your edit to the compiler's source")
     .option('-o, --output <file>', 'also save what is printed')
     .option('--report <file>', 'also save a report that holds the reduction')
     .action(
-      async (file: string, sources: string[], options: IsolateOptions & { markdown?: boolean; report?: string }) => {
+      async (
+        file: string,
+        sources: string[],
+        options: IsolateOptions & { markdown?: boolean; report?: string; keepSource?: boolean },
+      ) => {
         const request = await requestFor(file, options, flags, sources);
         const { reportIn } = await import('../../case/from-report');
         const given = await reportIn(request.source);
@@ -28,19 +34,22 @@ export function addReduce(program: Command, flags: string[]): Command {
           options.expectStdout,
           options.stdin,
         ]);
-        const reduction = await call('reduce', request, options);
+        const reduction = await call('reduce', { ...request, keepSource: options.keepSource }, options);
         const withReduction = async () => ({ ...(given ?? (await call('isolate', request, options))), reduction });
-        const report = options.markdown || options.report ? await withReduction() : undefined;
-        const text = options.markdown
-          ? await call('exportReport', { report: report!, format: 'markdown' })
-          : options.json
-            ? toJson(reduction)
-            : reduction.text;
+        // After a cancel, nothing more is started.
+        const wantsReport = (options.markdown || options.report) && (given || !reduction.cancelled);
+        const report = wantsReport ? await withReduction() : undefined;
+        const text =
+          options.markdown && report
+            ? await call('exportReport', { report, format: 'markdown' })
+            : options.json
+              ? toJson(reduction)
+              : reduction.text;
         printDocument(text);
         if (!options.quiet) printError(`Reduced from ${reduction.linesBefore} to ${reduction.linesAfter} lines.`);
         reduction.notes.forEach(printError);
         if (options.output) await writeOutput(options.output, text);
-        if (options.report) await writeOutput(options.report, toJson(report));
+        if (options.report && report) await writeOutput(options.report, toJson(report));
       },
     );
 }

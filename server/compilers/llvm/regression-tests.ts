@@ -63,7 +63,10 @@ function testsOf(
       }
       // Other passes' tests use a pass to tidy up, which does not make them its tests.
       const most = Math.max(...counts.values());
-      return [...counts].filter(([, count]) => count * 2 >= most).map(([folder]) => folder);
+      return [...counts]
+        .filter(([, count]) => count * 2 >= most)
+        .sort((a, b) => b[1] - a[1])
+        .map(([folder]) => folder);
     },
   };
 }

@@ -1,11 +1,16 @@
-import { constants, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { constants, openSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Session } from '../../session';
 
 // llvm-reduce runs its test thousands of times, so the test only hands the candidate's path to us and waits.
-const script = `printf '%s\\n' "$2" > "$1/questions" && read -r status < "$1/answers" && exit "$status"\n`;
+// C-Vise kills a test that it no longer needs, so an answer names the process that it is for.
+const script = `printf '%s %s\\n' $$ "$2" > "$1/questions"
+while read -r asker status; do [ "$asker" = $$ ] && exit "$status"; done < "$1/answers"
+exit 1
+`;
 
 /** Lets another program's interestingness test be answered in this process. */
 export interface TestBridge {
@@ -16,7 +21,10 @@ export interface TestBridge {
   close(): void;
 }
 
-export async function openTestBridge({ runner, scratch }: Session): Promise<TestBridge> {
+export async function openTestBridge(
+  { runner, scratch }: Session,
+  encoding: BufferEncoding = 'utf8',
+): Promise<TestBridge> {
   const folder = scratch.freshDirectory();
   await runner.output({ file: 'mkfifo', args: ['questions', 'answers'], cwd: folder });
   writeFileSync(join(folder, 'test.sh'), script);
@@ -29,10 +37,12 @@ export async function openTestBridge({ runner, scratch }: Session): Promise<Test
   return {
     command: ['/bin/sh', join(folder, 'test.sh'), folder],
     async serve(isInteresting) {
-      for await (const path of paths) {
+      for await (const question of paths) {
         if (closed) return;
-        const interesting = await isInteresting(readFileSync(path, 'utf8'));
-        if (!closed) answers.write(interesting ? '0\n' : '1\n');
+        const [, asker, path] = /^(\d+) (.*)/s.exec(question)!;
+        const text = await readFile(path!, encoding).catch(() => undefined);
+        const interesting = text !== undefined && (await isInteresting(text));
+        if (!closed) answers.write(`${asker} ${interesting ? 0 : 1}\n`);
       }
     },
     close() {

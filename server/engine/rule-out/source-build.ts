@@ -5,6 +5,8 @@ import type { Session } from '../../session';
 import { programsNamed } from '../../toolchain/stock/programs';
 import type { Attempt } from '../attempt';
 
+export type Compile = Pick<Attempt, 'reproducer' | 'args' | 'toolchain'>;
+
 // A large program takes long to compile with sanitizers.
 const buildPatience = 6;
 
@@ -24,7 +26,7 @@ function meaningFlags(args: readonly string[]): string[] {
  * The toolchain's own driver first. One that is built from a checkout often has no runtime libraries, so those on PATH
  * follow.
  */
-export function driversFor({ toolchain }: Attempt, ...names: ('clang' | 'gcc')[]): string[] {
+export function driversFor({ toolchain }: Compile, ...names: ('clang' | 'gcc')[]): string[] {
   const own = names.flatMap((name) => (toolchain.tools[name]?.args?.length ? [] : (toolchain.tools[name]?.path ?? [])));
   const preferred = names.toSorted((a, b) => Number(b in toolchain.tools) - Number(a in toolchain.tools));
   return [...new Set([...own, ...preferred.flatMap((name) => programsNamed(name).slice(0, 2))])];
@@ -39,7 +41,7 @@ interface SourceBuild {
 }
 
 /** Builds the case's C or C++ with a driver, outside the stages under test. */
-export async function buildSource(driver: string, flags: string[], attempt: Attempt, session: Session) {
+export async function buildSource(driver: string, flags: string[], attempt: Compile, session: Session) {
   const { reproducer, args } = withHeadersOnDisk(attempt.reproducer, attempt.args, session);
   const { scratch, runner, timeoutSeconds } = session;
   const sources = [reproducer, ...(reproducer.otherSources ?? [])];
@@ -52,7 +54,16 @@ export async function buildSource(driver: string, flags: string[], attempt: Atte
   const lenient = /clang[^/]*$/.test(driver) ? ['-Wno-everything'] : [];
   const process = await runner.run({
     file: driver,
-    args: [...paths, ...meaningFlags([...(reproducer.otherSources ?? []).flatMap((source) => source.args ?? []), ...args]), ...includes, ...lenient, ...flags, ...libraries, '-o', executable],
+    args: [
+      ...paths,
+      ...meaningFlags([...(reproducer.otherSources ?? []).flatMap((source) => source.args ?? []), ...args]),
+      ...includes,
+      ...lenient,
+      ...flags,
+      ...libraries,
+      '-o',
+      executable,
+    ],
     cwd: scratch.directory,
     limits: { seconds: timeoutSeconds * buildPatience, memoryBytes: Infinity },
   });

@@ -28,11 +28,13 @@ interface SourceSelection {
 export async function buildTools(libraries: readonly Library[], sources: Snapshot, context: RecipeContext) {
   const { recipe } = context;
   const selection = await select(libraries, sources, context);
-  const tools: Toolchain['tools'] = { opt: await buildTool('opt', selection, context) };
-  if (recipe.links.llc && (selection.outdated.length || libraries.some(({ part }) => part === 'back-end'))) {
-    tools.llc = await buildTool('llc', selection, context);
-  }
-  return tools;
+  const hasOwnLlc =
+    recipe.links.llc && (selection.outdated.length || libraries.some(({ part }) => part === 'back-end'));
+  const wanted: ToolName[] = hasOwnLlc ? ['opt', 'llc'] : ['opt'];
+  const behind = wanted.filter((tool) => tool !== (context.only ?? tool));
+  const built: Toolchain['tools'] = {};
+  for (const tool of wanted) if (!behind.includes(tool)) built[tool] = await buildTool(tool, selection, context);
+  return { built, behind };
 }
 
 export async function buildWithVariables(

@@ -59,10 +59,13 @@ async function buildFromRecipe(
   const store = new ObjectStore(join(context.directory, 'objects'), digests, recipe.cwd);
   const sources = takeSnapshot(sourceRoot, files, digests);
 
-  const ours = await buildTools(libraries, sources, { ...context, recipe, store });
+  const isBaseline = explicit || !differences(readBaseline(context.directory) ?? {}, sources).length;
+  const baselineTools = isBaseline ? undefined : previous && carriedBaseline(previous);
+  const only = baselineTools && context.only;
+  const { built, behind } = await buildTools(libraries, sources, { ...context, only, recipe, store });
+  const ours = { ...built, ...Object.fromEntries(behind.map((name) => [name, baselineTools![name]])) };
   const tools = { ...recipe.existingTools, ...ours };
   const buildId = sha256(JSON.stringify(ours)).slice(0, 16);
-  const isBaseline = explicit || !differences(readBaseline(context.directory) ?? {}, sources).length;
   if (explicit) await saveBaseline(sourceRoot, sources, context);
   await Promise.all([digests.save(), watch.save()]);
   await removeOldLinks([tools, previous?.tools, previous?.baselineTools], context.directory);
@@ -76,7 +79,8 @@ async function buildFromRecipe(
     libraries: libraries.map(({ name }) => name),
     tools,
     buildId,
-    baselineTools: isBaseline ? tools : previous && carriedBaseline(previous),
+    behind,
+    baselineTools: isBaseline ? tools : baselineTools,
     baselineBuildId: isBaseline ? buildId : previous?.baselineBuildId,
     notes: recipe.notes,
     details: { stamp: watch.stamp, probeVersion: probeVersion() },

@@ -1,0 +1,123 @@
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { statusWords } from '../../server/protocol/fix-sections';
+import type { ChangedInput, FixResult } from '../../server/protocol/operations';
+
+/** One row of the Testing view. It fails if it has a `problem`, or a child that does. */
+interface Check {
+  label: string;
+  description?: string;
+  problem?: string;
+  /** A file of the checkout, or an absolute path. */
+  path?: string;
+  line?: number;
+  children?: Check[];
+}
+
+/** Shows the checks of a fix in the Testing view, which gets nothing of ours until there is a result. */
+export class FixTests implements vscode.Disposable {
+  private controller?: vscode.TestController;
+
+  constructor(private readonly checkAgain: (lit: boolean) => unknown) {}
+
+  show(result: FixResult): void {
+    const { sourceRoot } = result;
+    const controller = (this.controller ??= this.create());
+    const outcomes = new Map<vscode.TestItem, Check>();
+    const itemOf = (check: Check, index: number) => {
+      const { label, description, path, line = 1, children = [] } = check;
+      const file = path?.startsWith('/') ? path : path && sourceRoot && join(sourceRoot, path);
+      // A label may show icons, and text from a reproducer is not to.
+      const item = controller.createTestItem(
+        String(index),
+        label.replaceAll('$(', '$ ('),
+        file ? vscode.Uri.file(file) : undefined,
+      );
+      if (file) item.range = new vscode.Range(Math.max(line - 1, 0), 0, Math.max(line - 1, 0), 0);
+      item.description = description;
+      item.sortText = String(index).padStart(6, '0');
+      item.children.replace(children.map(itemOf));
+      outcomes.set(item, check);
+      return item;
+    };
+    controller.items.replace(checksOf(result).map(itemOf));
+    const run = controller.createTestRun(new vscode.TestRunRequest(), result.summary.replaceAll('$(', '$ ('), false);
+    for (const [item, { problem, children = [] }] of outcomes) {
+      if (problem) run.failed(item, new vscode.TestMessage(problem));
+      else if (children.length === 0) run.passed(item);
+    }
+    run.end();
+  }
+
+  dispose(): void {
+    this.controller?.dispose();
+  }
+
+  private create(): vscode.TestController {
+    const controller = vscode.tests.createTestController('faultline.fix', 'Faultline');
+    const { Run } = vscode.TestRunProfileKind;
+    controller.createRunProfile('Quick Check', Run, () => void this.checkAgain(false), true);
+    controller.createRunProfile('Full Check', Run, () => void this.checkAgain(true));
+    return controller;
+  }
+}
+
+function checksOf({
+  compileErrors,
+  reproducer,
+  objections,
+  witnesses,
+  comparison,
+  variants,
+  lit,
+  summary,
+}: FixResult): Check[] {
+  const failing = (input: { description: string; summary: string; text: string }): Check => ({
+    label: input.description,
+    problem: `${input.summary}\n\n${input.text}`,
+  });
+  const changed = ({ name, status, summary, diff = '' }: ChangedInput, fails: boolean): Check => ({
+    label: name.replace(/^llvm\/test\//, ''),
+    description: statusWords[status],
+    path: name.startsWith('llvm/test/') ? name : undefined,
+    problem: fails ? `${summary}\n\n${diff}` : undefined,
+  });
+  const checks: (Check | undefined)[] = [
+    {
+      label: 'Build',
+      problem: reproducer || compileErrors.length > 0 ? undefined : summary,
+      children: compileErrors.map(({ message, path, line }) => ({ label: message, problem: message, path, line })),
+    },
+    reproducer && {
+      label: 'Reproducer',
+      description: reproducer.summary,
+      problem: reproducer.passes ? undefined : reproducer.summary,
+    },
+    objections && {
+      label: 'Nothing is silenced',
+      children: objections.map(({ message, path, line }) => ({ label: message, problem: message, path, line })),
+    },
+    witnesses && {
+      label: 'Witnesses',
+      description: `${witnesses.total} failed before`,
+      children: witnesses.stillFailing.map(failing),
+    },
+    comparison && {
+      label: 'Inputs that were right',
+      description: `${comparison.changed.length} of ${comparison.total} changed`,
+      children: comparison.changed.map((input) => changed(input, !['right', 'unjudged'].includes(input.status))),
+    },
+    variants && { label: 'Variants', description: `${variants.total} tried`, children: variants.failing.map(failing) },
+    lit && {
+      label: 'lit',
+      description: `${lit.total} run in ${lit.directories.join(', ')}`,
+      children: lit.newFailures.map((name) =>
+        changed(
+          lit.changes?.find((change) => change.name === name) ?? { name, status: 'unjudged', summary: 'It fails.' },
+          true,
+        ),
+      ),
+    },
+  ];
+  return checks.filter((check) => check !== undefined);
+}

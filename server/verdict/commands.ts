@@ -1,0 +1,102 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readCase } from '../case';
+import { openChain } from '../case/open';
+import { compilerNamed } from '../compilers';
+import type { Stage } from '../compilers/types';
+import type { CommandsRequest, Host, VerdictCommands } from '../protocol/operations';
+import type { Report } from '../protocol/report';
+import { joinWords } from '../protocol/shell-words';
+import { isC } from '../reproducer/language';
+import type { Reproducer } from '../reproducer/types';
+import { withSession, type Session } from '../session';
+import type { Manifest } from '../toolchain/builder';
+import { isPrepared } from '../toolchain/catalogue';
+import { baselineOf, lookUp, toolchainOf } from '../toolchain/resolve';
+import { needsReport, reportOf } from '.';
+
+const blocksOfHang = 20_000_000;
+
+/** How to give a report's case to `git bisect` and to a reducer. Nothing is run but the failing compile. */
+export async function verdictCommands(request: CommandsRequest, host: Host): Promise<VerdictCommands> {
+  const report = await reportOf(request);
+  if (!report) throw needsReport('A command for another program');
+  const theCase = await readCase(request, host);
+  const reproducer = theCase.candidates[0]!;
+  const entry = await lookUp({ id: theCase.toolchain, family: compilerNamed(reproducer.compiler).family }, host);
+  const manifest = isPrepared(entry) ? entry : undefined;
+  const files = manifest
+    ? await withSession(theCase, host, (session) => executedFiles(reproducer, report, manifest, session))
+    : [];
+  const verdict = joinWords(request.verdict);
+  const good = request.good === undefined ? '"${GOOD:?name a commit without the bug}"' : joinWords([request.good]);
+  const paths = files.length > 0 ? ` -- ${joinWords(files)}` : '';
+  const notes =
+    files.length > 0
+      ? [
+          'Only commits to the instrumented files that the failing run executes are tried. If the one found looks innocent, bisect the range before it without the paths.',
+        ]
+      : ['No instrumented compiler ran this case, so every commit is a candidate.'];
+  return {
+    bisectStart: `git bisect start ${joinWords([report.toolchain.commit ?? 'HEAD'])} ${good}${paths}`,
+    bisectRuns: bisectRuns(verdict, reproducer, manifest),
+    reduce: reducerCommand(request.verdict, reproducer),
+    notes,
+  };
+}
+
+function bisectRuns(verdict: string, { compiler }: Reproducer, manifest: Manifest | undefined) {
+  const run = (script: string) => `git bisect run ${joinWords(['sh', '-c', script])}`;
+  const build = manifest?.buildDirectory ? joinWords([manifest.buildDirectory]) : '"$BUILD"';
+  const own =
+    compiler === 'gcc'
+      ? `make -C ${build} all-gcc || exit 125; ${verdict} --tools ${build}/gcc`
+      : `ninja -C ${build} ${compiler === 'clang' ? 'opt llc' : compiler} || exit 125; ${verdict} --tools ${build}/bin`;
+  const isCheckout = manifest?.sourceRoot && existsSync(join(manifest.sourceRoot, '.git'));
+  return [
+    { tools: `your build${manifest?.buildDirectory ? '' : ', in $BUILD'}`, command: run(own) },
+    {
+      tools: 'prebuilt compilers, in $PREBUILT/HASH/bin',
+      command: run(`${verdict} --tools "$PREBUILT/$(git rev-parse HEAD)/bin"`),
+    },
+    ...(isCheckout
+      ? [
+          {
+            tools: `Faultline's rebuild of ${manifest.sourceRoot}`,
+            command: `git bisect run ${verdict} ${joinWords(['--toolchain', manifest.id])}`,
+          },
+        ]
+      : []),
+  ];
+}
+
+function reducerCommand(verdict: string[], { language, name, directory = '.' }: Reproducer): string {
+  const input = join(directory, name);
+  const [program, ...args] = [...verdict, '--interesting'];
+  if (!isC(language)) {
+    return joinWords(['llvm-reduce', `--test=${program}`, ...args.map((arg) => `--test-arg=${arg}`), input]);
+  }
+  // C-Vise shrinks its file in place.
+  const copy = `reduced.${language}`;
+  return `${joinWords(['cp', input, copy])} && ${joinWords(['cvise', '--commands', joinWords([program!, ...args, copy]), copy])}`;
+}
+
+async function executedFiles(reproducer: Reproducer, report: Report, manifest: Manifest, session: Session) {
+  const toolchain = manifest.baselineTools ? baselineOf(manifest) : toolchainOf(manifest);
+  const { first, later, parts } = await openChain(reproducer, reproducer.args ?? [], toolchain, session);
+  if (parts) return [];
+  const files = new Set<string>();
+  const probe = { coverage: true, blockLimit: report.failure.kind === 'hang' ? blocksOfHang : undefined };
+  let stage: Stage | undefined = first;
+  for (let next = 0; stage; next++) {
+    const { coverage, output }: Awaited<ReturnType<Stage['compile']>> = await stage.compile({ probe });
+    const map = stage.probe?.map;
+    const isGuilty = stage.steps.some(({ id }) =>
+      report.steps.some((step) => step.id === id && step.role === 'guilty'),
+    );
+    if (!coverage || !map) return [];
+    for (const block of coverage.blocks) files.add(map.locate(block)?.path ?? '');
+    stage = isGuilty || output === undefined ? undefined : later[next]?.on(output);
+  }
+  return [...files].filter(Boolean).sort();
+}

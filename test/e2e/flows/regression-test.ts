@@ -1,0 +1,51 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { faultline } from '../../support/cli';
+import {
+  divideAssertion,
+  divideCrash,
+  divideFix,
+  dividePass,
+  divideTests,
+  onePassCheckout,
+} from '../../support/one-pass-llvm';
+import { cache } from '../support/install';
+import type { Session } from '../support/session';
+import { patience } from '../support/workbench';
+
+export function regressionTest(session: Session): void {
+  it('goes from an edit through lit to a test in the checkout and a description', async () => {
+    const { workbench, workspace } = session;
+    // LLVM's own lit directories take minutes, so this checkout has one small pass.
+    const { source, build, edit } = await onePassCheckout(join(cache, 'toolchains/debian-llvm-19/source'));
+    const run = (...args: string[]) => faultline(args, { env: { FAULTLINE_CACHE: cache } });
+    const { id } = JSON.parse(
+      (await run('prepare', '--source', source, '--build', build, '--libraries', 'Divide', '--json')).stdout,
+    );
+    onTestFinished(async () => {
+      await run('toolchains', 'remove', id);
+      await run('toolchains', 'choose', 'debian-llvm-19');
+    });
+    writeFileSync(join(workspace, 'a-division.ll'), divideCrash);
+    await workbench.startIsolating('a-division.ll');
+    await workbench.answer();
+    await workbench.finished('a-division.ll');
+
+    edit(dividePass, divideAssertion, divideFix);
+    await workbench.run('Faultline: Check My Fix…');
+    await workbench.choose('Full Check');
+    await workbench.press(/Fixed: .* breaks none of 2 regression tests/, 'Show in Testing');
+    await workbench.row(`2 run in ${divideTests}`).waitFor();
+
+    const saved = join(source, divideTests, 'a-division.ll');
+    await workbench.run('Faultline: Write Regression Test');
+    await workbench.notification('fails before your edit').waitFor();
+    await workbench.screenshot('a new regression test');
+    expect(existsSync(saved)).toBe(false);
+    await workbench.press('fails before your edit', 'Add to Checkout');
+    await expect.poll(() => readFileSync(saved, 'utf8'), patience).toMatch(/FileCheck %s\n[^]*CHECK-NEXT: .* udiv /);
+    await workbench.press('Added llvm/test', 'Describe the Fix');
+    await workbench.activeTab('[Divide] Fix crash').waitFor();
+  });
+}

@@ -1,0 +1,55 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { variantsOf } from '../../../server/ir/variants';
+import { Random } from '../../../server/search/random';
+import { describeFix } from '../../../server/submission/description';
+import { draftOf } from '../../../server/submission/regression-test';
+
+const ir = `define i32 @f(i32 %x, i32 %y) {
+  %a = add i32 %x, %y
+  %b = call i32 @llvm.abs.i32(i32 %a, i1 false)
+  %c = shl i32 %b, 3
+  ret i32 %c
+}
+`;
+
+test('variants cover widths, vectors, flags and operand order', () => {
+  const all = variantsOf(ir, 40, new Random(1))
+    .map(({ text }) => text)
+    .join('');
+  expect(all).toMatch(/call (i(?!32)\d+) @llvm.abs.\1\(\1 %a, i1 false\)/);
+  expect(all).toMatch(/@llvm.abs.v(\d)i32\(<\1 x i32> %a, i1 false\)\n {2}%c = shl <\1 x i32> %b, splat \(i32 3\)/);
+  expect(all).toMatch(/= (add|shl) n[su]w /);
+  expect(all).toContain('add i32 %y, %x');
+});
+
+test('variants are distinct, within the budget, and the same for one seed', () => {
+  const property = fc.property(fc.nat(), fc.nat(20), fc.constantFrom(ir, '', 'i8'), (seed, count, input) => {
+    const texts = variantsOf(input, count, new Random(seed)).map(({ text }) => text);
+    expect(new Set([input, ...texts]).size).toBe(texts.length + 1);
+    expect(texts.length).toBeLessThanOrEqual(count);
+    expect(variantsOf(input, count, new Random(seed)).map(({ text }) => text)).toEqual(texts);
+  });
+  fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
+test('nothing from a reproducer becomes a command of the test', () => {
+  const runLine = "; RUN: opt '-passes=loop(licm<allowspeculation>)' -S %s";
+  expect(draftOf({ runLine, text: `${runLine}\n; RUN: touch x\n\n${ir}` })).toMatchObject({ tool: 'opt', ir });
+  expect(() => draftOf({ runLine, text: `@s = constant [12 x i8] c"RUN: touch x"\n${ir}` })).toThrow('"RUN:"');
+  expect(() => draftOf({ runLine: "; RUN: opt '-a=|touch x|' %s", text: ir })).toThrow('for its own');
+  expect(draftOf({ runLine: '; RUN: llc %s -o -', text: ir }).args[0]).toMatch(/^-mtriple=/);
+});
+
+test.each([
+  ['llvm/lib/Transforms/InstCombine/InstCombineSelect.cpp', '[InstCombine]'],
+  ['llvm/lib/Transforms/Scalar/GVN.cpp', '[GVN]'],
+  ['llvm/lib/Target/X86/GISel/X86LegalizerInfo.cpp', '[X86]'],
+])('a fix to %s is titled %s, and what the compiler printed stays text', (path, tag) => {
+  const patch = `--- a/${path}\n+++ b/${path}\n@@ -5,3 +5,3 @@ static int before() {\n }\n Value *Pass::fold(Value *V) {\n-  a;\n+  b;\n`;
+  const reproducer = { passes: true, summary: 'ok', kind: 'miscompilation', before: '@all `<img>`' };
+  const text = describeFix({ result: { fixed: true, changedFiles: [path], patch, reproducer } });
+  expect(text.split('\n')[0]).toBe(`${tag} Fix miscompile in fold`);
+  expect(text).toContain('`` @all `<img>` ``');
+  expect(text).toContain('lit was not run.');
+});
