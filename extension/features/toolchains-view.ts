@@ -54,7 +54,7 @@ export function activate(services: Services): void {
   });
   services.command('removeToolchain', async (clicked?: Entry) => {
     const removable = async () => [
-      ...(await server.call('listToolchains', null)).filter(isPrepared),
+      ...(await server.call('listToolchains', null)).filter(isRemovable),
       ...(await server.call('unfinishedToolchains', null)),
     ];
     const toolchain = clicked ?? (await pick('Remove a Toolchain', await removable()));
@@ -67,6 +67,9 @@ export function activate(services: Services): void {
 function isPrepared(toolchain: ToolchainInfo): boolean {
   return toolchain.libraries.length > 0;
 }
+
+/** A damaged one no longer says what it instruments. */
+const isRemovable = (toolchain: ToolchainInfo) => isPrepared(toolchain) || toolchain.problem !== undefined;
 
 const isFinished = (entry: Entry): entry is ToolchainInfo => 'libraries' in entry;
 
@@ -93,7 +96,7 @@ function treeItem(entry: Entry): vscode.TreeItem {
     ...row,
     tooltip: [contents(entry), entry.sourceRoot].filter(Boolean).join('\n'),
     iconPath: new vscode.ThemeIcon(entry.default ? 'pass-filled' : 'circle-large-outline'),
-    contextValue: `${entry.default ? 'default' : 'spare'} ${isPrepared(entry) ? 'prepared' : 'stock'}`,
+    contextValue: `${entry.default ? 'default' : 'spare'} ${isRemovable(entry) ? 'prepared' : 'stock'}`,
   };
 }
 

@@ -7,6 +7,7 @@ const setting = (name: string): [string, WayOut] => [`faultline.${name}`, { sett
 /** The server words its advice for the terminal. Phrases come before the single flags in them. */
 const phrases: [terminal: RegExp, editor: string, wayOut?: WayOut][] = [
   [/Prepare from a checkout instead: faultline prepare .*?\]/g, 'Set up a toolchain from a checkout instead', 'set-up'],
+  [/its "faultline prepare" command/g, '"Set Up Toolchain"', 'set-up'],
   [/the last [`"]?faultline prepare[`"]?/g, 'the toolchain was set up'],
   [/`faultline prepare [^`]* --toolchain [^`]*`/g, '"Instrument It"'],
   [/`faultline prepare --backend (\w+)`/g, '"Set Up Toolchain", with the $1 back end,', 'set-up'],
