@@ -1,0 +1,126 @@
+import { intType, type IrFunction, type Operation, type Type } from '../../../ir/model';
+import type { Byte } from '../machine/bytes';
+import { anyEffects, effectsOf, parameterAccess, READ, WRITE } from '../machine/effects';
+import { objectOf, type MemoryObject } from '../machine/memory';
+import type { Op } from '../machine/program';
+import type { Run } from '../machine/run';
+import { notModelled, Stop, unsure } from '../machine/stop';
+import { anyValue, filled, MAYBE_POISON, membersOf, nothing, Pointer, poison, scalarsOf, UNDEF, Vague, type Value } from '../machine/values';
+import type { Context, Semantics } from '../semantics/lifting';
+
+/** What an object held at some moment. */
+export interface View {
+  object: MemoryObject;
+  bytes: Map<number, Byte>;
+  /** The range that may be looked at, where that is not all. */
+  size?: number;
+}
+
+/** A call to an unknown function that has effects. Both sides must make the same ones, in the same order. */
+export interface CallEvent {
+  callee: string;
+  op: Op;
+  args: Value[];
+  /** What each pointer argument shows the callee. */
+  passed: (View | undefined)[];
+  /** The written objects that it can reach by itself, and the names of those that it cannot. */
+  visible?: { views: Map<string, View>; hidden: Set<string> };
+  printed: number;
+  /** The program may end in this call, so that nothing after it counts. */
+  mayBeLast: boolean;
+}
+
+const mostEvents = 200;
+const WRITES = 'whether unknown functions write to memory';
+
+/** The value that the world gives for a name, member by member. */
+export function inputValue(run: Run, name: string, type: Type): Value {
+  const members = membersOf(type);
+  if (members) return members.map((member, index) => inputValue(run, `${name}[${index}]`, member));
+  return type.kind === 'void' ? nothing : run.memory.given(run.world.value(name, type), type);
+}
+
+/**
+ * Plays one function that the declaration allows, the same on both sides. It returns an input, looks at the memory that
+ * it may read, and on some inputs changes the first byte of what it may write.
+ */
+export function unknownCall(callee: IrFunction | undefined, operation: Operation, { layout, instruction }: Context): Semantics {
+  const site = operation.call!;
+  const has = (name: string) => site.attributes.has(name) || !!callee?.attributes.has(name);
+  const attributesOf = (index: number) => new Map([...(callee?.parameters[index]?.attributes ?? []), ...site.argumentAttributes[index]!]);
+  const parameters = operation.operands.map((_, index) => attributesOf(index));
+  const unmodelled =
+    ['allockind', 'allocsize', 'returns_twice', 'vector-function-abi-variant'].find(has) ??
+    ((site.resultAttributes.has('noalias') || callee?.resultAttributes.has('noalias')) && 'a noalias result') ??
+    undefined;
+  if (unmodelled) notModelled(`an unknown function with ${unmodelled}`);
+  if (parameters.some((it) => it.has('initializes'))) notModelled('an unknown function with initializes');
+  if (['tbaa', 'alias.scope', 'noalias'].some((it) => instruction!.metadata.has(it))) notModelled('alias metadata on an unknown call');
+  if (operation.flags.some((flag) => !flag.endsWith('tail'))) notModelled('fast-math flags on an unknown call');
+
+  const effects = callee ? effectsOf(callee.attributes) : anyEffects;
+  const alwaysReturns = has('willreturn') && has('nounwind');
+  // Any other call may be merged with its like, moved, or dropped.
+  const isEvent = ((effects.inaccessible | effects.other) & WRITE) !== 0 && (!alwaysReturns || effects.inaccessible === (READ | WRITE));
+  const accesses = parameters.map((it, index) =>
+    it.has('byval') ? READ : effects.argument & parameterAccess(callee?.parameters[index]?.attributes ?? new Map()),
+  );
+  const returned = parameters.findIndex((it) => it.has('returned'));
+
+  return (run, given) => {
+    const args = given.slice(0, parameters.length);
+    const pointer = given.at(-1) as Pointer;
+    const name = callee?.name ?? `the function at ${objectOf(pointer)!.name}+${objectOf(pointer)!.offsetOf(pointer.address)}`;
+    if (run.options.wholeProgram) notModelled(name);
+    if (isEvent) {
+      if (run.coversAll && run.limitedFrames.length > 0) unsure('calls an unknown function that its caller rules out');
+      if (run.events.length >= mostEvents) throw new Stop('out of steps', 'makes too many calls');
+      const passed = args.map((value, index) => {
+        const [object, copied] = [objectOf(value), parameters[index]!.get('byval')];
+        const size = copied ? layout.sizeOf(run.program.module.typeOf(copied)) : undefined;
+        if (size) run.memory.read(value, size);
+        const isReadable = object?.alive && accesses[index]! & READ && !run.memory.aliasing.isReserved(object, value as Pointer);
+        return isReadable ? { ...viewOf(run, object), size } : undefined;
+      });
+      const mayBeLast = !has('willreturn') && !run.frames.some(({ code }) => code.source.attributes.has('willreturn'));
+      const visible = effects.other & READ ? visibleMemory(run) : undefined;
+      run.events.push({ callee: name, op: run.op!, args, passed, visible, printed: run.output.length, mayBeLast });
+      run.effects++;
+      if (has('noreturn')) throw new Stop('exit', `in ${name}`);
+      const targets = args.filter((_, index) => accesses[index]! & WRITE);
+      if (effects.other & WRITE) targets.push(...(run.options.sharedVariables ?? []).map((it) => run.global(it)));
+      if (targets.length > 0 && run.world.value(WRITES, intType(1)) === 1n) overwrite(run, targets);
+    }
+    if (returned >= 0) return args[returned]!;
+    if (isEvent) return inputValue(run, `the result of call ${run.events.length}, to ${name}`, operation.type);
+    if (has('noreturn')) unsure('calls a function that never returns');
+
+    const numbers = scalarsOf(args).map((it) => (it instanceof Vague && !run.coversAll ? run.settle(it) : it));
+    if (numbers.includes(poison)) return filled(operation.type, () => poison);
+    if (numbers.some((it) => it instanceof Vague)) return filled(operation.type, (it) => anyValue(layout.bitsOf(it), MAYBE_POISON | UNDEF));
+    const shown = operation.operands.some(({ type }) => /ptr/.test(type.text)) ? '…' : numbers.join(', ');
+    return inputValue(run, `the result of ${name}(${shown})`, operation.type);
+  };
+}
+
+function viewOf(run: Run, object: MemoryObject): View {
+  run.spend(object.bytes.size >> 3);
+  return { object, bytes: new Map(object.bytes) };
+}
+
+function visibleMemory(run: Run): CallEvent['visible'] {
+  const [views, hidden] = [new Map<string, View>(), new Set<string>()];
+  for (const [name, object] of run.memory.named) {
+    if (run.memory.aliasing.isReserved(object)) hidden.add(name);
+    else if (object.isShared && object.bytes.size > 0) views.set(name, viewOf(run, object));
+  }
+  return { views, hidden };
+}
+
+function overwrite(run: Run, pointers: Value[]): void {
+  for (const pointer of pointers) {
+    if (pointer instanceof Pointer && pointer.address === 0n) continue;
+    // Where a write is not sure to be allowed, it is undefined behaviour of the source, and the input shows nothing.
+    run.memory.write(pointer, [BigInt(run.events.length & 1)]);
+  }
+}

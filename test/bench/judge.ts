@@ -1,0 +1,96 @@
+// Measures the built-in judge of IR on folders of other people's tests. See docs/ir-judge.md.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { findCounterexample } from '../../server/judges/builtin';
+import { sentenceOf } from '../../server/judges/builtin/explain/text';
+import { describe } from '../../server/judges/builtin/explain';
+import { pairsOf } from '../../server/judges/builtin/search/pair';
+import { search } from '../../server/judges/builtin/search/search';
+import { shrink } from '../../server/judges/builtin/search/shrink';
+import { readModule } from '../../server/ir/reader';
+import { splitWords } from '../../server/protocol/shell-words';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    opt: { type: 'string', default: 'opt' },
+    out: { type: 'string', default: 'judge-results' },
+    budget: { type: 'string', default: '8000' },
+    every: { type: 'string', default: '1' },
+    only: { type: 'string', default: '' },
+  },
+});
+const [mode, folder] = positionals;
+const budget = Number(values.budget);
+const counts = new Map<string, number>();
+const count = (what: string) => counts.set(what, (counts.get(what) ?? 0) + 1);
+
+/** What opt prints, or '' if it fails. It is kept, so that another run costs only the judging. */
+function optimised(text: string, args: string[]): string {
+  const kept = join(values.out, createHash('sha1').update(`${values.opt} ${args} ${text}`).digest('hex') + '.ll');
+  if (!existsSync(kept)) {
+    const options = { input: text, cwd: values.out, encoding: 'utf8', timeout: 20_000, maxBuffer: 1 << 26 } as const;
+    const run = spawnSync(values.opt, [...args, '-S'], options);
+    writeFileSync(kept, run.status === 0 && run.stdout.startsWith('; ModuleID') ? run.stdout : '');
+  }
+  return readFileSync(kept, 'utf8');
+}
+
+/** A test of LLVM's: each function that its first RUN line changes. */
+function sweep(name: string, text: string): void {
+  const command = /^; *RUN: *opt ([^|]*)\| *FileCheck/m.exec(text.replace(/\\\n; *RUN:/g, ''))?.[1];
+  const flags = command?.replace(/<? *%s|2>&1|(?<= |^)--?S(?= )|-o -(?= )/g, '');
+  if (!flags || /[%>]|disable-output|-debug|-stats/.test(flags)) return;
+  const after = optimised(text, splitWords(flags));
+  const before = after && optimised(text, splitWords(flags.match(/--?(mtriple|data-layout|mattr|mcpu)[= ]\S+/g)?.join(' ') ?? ''));
+  if (!before) return;
+  count('files');
+  const { pairs, gaps } = pairsOf(before, after);
+  for (const gap of gaps) count(`no verdict: ${gap}`);
+  for (const pair of pairs) {
+    const found = search(pair, budget, 1);
+    if (found.wrong) console.log(`ALARM ${name}: ${sentenceOf(describe(pair, shrink(pair, found.wrong, 20_000)))}`);
+    count(found.wrong ? 'alarms' : found.gap ? `no verdict: ${found.gap}` : 'nothing found');
+  }
+}
+
+/** A test of Alive2's: `@src` and `@tgt` in one file, or a `.src.ll` beside a `.tgt.ll`. */
+function pair(name: string, text: string): void {
+  const keeping = (kept: string, dropped: string) => {
+    const ir = optimised(text, []);
+    const { start, end } = readModule(ir).functions.get(dropped) ?? { start: 0, end: 0 };
+    return end ? (ir.slice(0, start) + ir.slice(end)).replaceAll(`${kept}(`, '@src(') : '';
+  };
+  const other = () => readFileSync(join(folder, name.replace('.src.ll', '.tgt.ll')), 'utf8');
+  if (!/\.src(tgt)?\.ll$/.test(name)) return;
+  const [before, after] = name.endsWith('.src.ll')
+    ? [optimised(text, []), optimised(other(), [])]
+    : [keeping('@src', '@tgt'), keeping('@tgt', '@src')];
+  // These expect Alive2 to give up, so they say nothing of the pair.
+  if (!before || !after || /XFAIL|ERROR: (Timeout|Unsupported|Couldn't prove|Precondition|The source program doesn't|.*type check)/.test(text)) {
+    return void count('left out');
+  }
+  const label = /^; *(ERROR:|CHECK: .*(ERROR|doesn't verify|[1-9] incorrect))/m.test(text) ? 'wrong' : 'correct';
+  const found = findCounterexample(before, after, { budget });
+  if (found.result === 'no verdict') count(`no verdict: ${found.why}`);
+  count(`${label} pairs: ${found.result}`);
+  if (found.result === 'wrong' && label === 'correct') console.log(`ALARM ${name}: ${sentenceOf(found.explain().run)}`);
+  if (found.result === 'nothing found' && label === 'wrong') console.log(`missed ${name}`);
+}
+
+const measure = { sweep, pairs: pair }[mode];
+if (!measure || !folder) throw new Error('Usage: sweep|pairs FOLDER [--opt PROGRAM] [--out DIR] [--budget STEPS] [--every N] [--only REGEX]');
+mkdirSync(values.out, { recursive: true });
+const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.ll')).sort();
+for (const name of names.filter((name, index) => index % Number(values.every) === 0 && new RegExp(values.only).test(name))) {
+  try {
+    measure(name, readFileSync(join(folder, name), 'utf8'));
+  } catch (error) {
+    console.log(`FAILED ${name}: ${error.stack.split('\n').slice(0, 3).join(' ')}`);
+  }
+}
+for (const [what, times] of [...counts].sort((a, b) => b[1] - a[1])) console.log(`${times}\t${what}`);
+console.log(`${Math.round(process.cpuUsage().user / 1e6)}\tprocessor seconds, without opt's`);
