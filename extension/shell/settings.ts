@@ -52,6 +52,7 @@ export function cacheSetting(): string | undefined {
 export function runOptions(): RunOptions {
   const aliveTv = setting<string>('aliveTv');
   return {
+    judge: setting('judge'),
     // A bare name is sought on PATH.
     aliveTv: aliveTv?.includes('/') ? expandPath(aliveTv) : aliveTv || undefined,
     timeoutSeconds: positive('timeout'),

@@ -14,6 +14,7 @@ export const givers: Record<keyof Fields, 'anyone' | 'screened' | 'user'> = {
   ranker: 'anyone',
   budget: 'anyone',
   seed: 'anyone',
+  judge: 'anyone',
   toolchain: 'anyone',
   baseline: 'anyone',
   variants: 'anyone',

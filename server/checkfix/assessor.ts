@@ -1,6 +1,7 @@
 import type { Compiled, Stage, Variant } from '../compilers/types';
 import { otherFailure, type Judge } from '../judges/judge';
-import { refinementChecker } from '../judges/refinement';
+import { refinementChecker, seesAcrossFunctions } from '../judges/refinement';
+import { asSentence } from '../judges/refinement/checker';
 import type { Status } from '../protocol/operations';
 import type { Session } from '../session';
 
@@ -13,6 +14,8 @@ export const isBad = ({ status }: Pick<Assessment, 'status'>) => status !== 'rig
 
 /** An edit that hangs on one input tends to hang on all, and each takes the whole time limit. */
 const mostHangs = 3;
+/** The built-in judge's share, for each second that Alive2 is given. */
+const stepsForEachSecond = 20_000;
 
 export function withoutOutput(compiled: Compiled): Assessment {
   const status = compiled.crash ? 'crashes' : compiled.process.stopped ? 'hangs' : 'refused';
@@ -59,15 +62,15 @@ export class Assessor {
     if (!this.before.refinable) return unjudged('the output is not IR, which could be judged');
     const untouched = (await this.before.compile({ input, steps: [] })).output;
     if (untouched === output) return { status: 'right', summary: 'The IR is left unchanged.' };
-    if (this.before.steps.some(({ nesting }) => nesting.includes('cgscc') || !nesting.includes('function'))) {
-      return unjudged('passes that see across functions cannot be judged by their output');
-    }
-    const checker = refinementChecker(this.session);
-    if (!checker) return unjudged('there is nothing here to judge IR with');
-    const found = await checker.check(untouched ?? input, output, seconds);
-    if (found.result === 'unknown') return unjudged(`${checker.name} has no verdict (${found.why})`);
-    if (found.result === 'correct') return { status: 'right', summary: `${checker.name} finds the result correct.` };
-    return { status: 'wrong', summary: `${checker.name}: ${found.error}.` };
+    // Alive2 takes a change across functions for wrong.
+    const isAcross =
+      seesAcrossFunctions(this.before) || this.before.steps.some(({ nesting }) => nesting.includes('cgscc'));
+    const checker = refinementChecker(this.session, isAcross ? 'builtin' : undefined);
+    const options = { scope: isAcross ? 'external' : 'all', budget: stepsForEachSecond * seconds } as const;
+    const found = await checker.check(untouched ?? input, output, seconds, options);
+    if (found.result === 'unknown') return unjudged(found.why);
+    if (found.result === 'correct') return { status: 'right', summary: asSentence(found.why) };
+    return { status: 'wrong', summary: found.summary };
   }
 
   /** The verifier from before the edit has the say, as the edit or a flag may have silenced the new one. */

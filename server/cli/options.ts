@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { IsolateRequest, RankerName } from '../protocol/operations';
 import { compilerNames, type CompilerName } from '../protocol/report';
-import { rankerNames } from '../protocol/requests';
+import { judgeNames, rankerNames } from '../protocol/requests';
 import type { OutputOptions } from './host';
 import * as values from './values';
 
@@ -14,6 +14,7 @@ export interface IsolateOptions extends OutputOptions {
   test?: string;
   aliveArg?: string[];
   aliveTv?: string;
+  judge?: IsolateRequest['judge'];
   runner?: string[];
   programArg?: string[];
   stdin?: string;
@@ -34,6 +35,9 @@ export function addIsolateOptions(command: Command): Command {
     .option('--reference <flags>', 'flags with which the program is correct, as in --reference=-O0', values.words)
     .option('--expect-stdout <file>', "the program's correct output", values.path)
     .option('--test <script>', 'a script that exits 0 while the failure is there', values.path)
+    .addOption(
+      new Option('--judge <name>', 'what judges IR; auto asks Alive2 after the built-in one').choices(judgeNames),
+    )
     .option('--alive-arg <arg>', 'an argument for alive-tv (repeats)', values.repeated)
     .option('--alive-tv <path>', 'where alive-tv is', values.program)
     .option('--runner <command>', 'a prefix for running the program, such as qemu-aarch64', values.words)
@@ -68,6 +72,7 @@ export function toRequest(options: IsolateOptions, flags: string[]): Omit<Isolat
     testScript: options.test,
     aliveArgs: options.aliveArg,
     aliveTv: options.aliveTv,
+    judge: options.judge,
     runner: runner ? [values.program(runner), ...runnerArgs] : undefined,
     programArgs: options.programArg,
     stdinFile: options.stdin,

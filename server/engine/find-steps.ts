@@ -34,8 +34,7 @@ export async function findSteps(
   const stage = 'Finding the causal steps';
   session.host.progress({ stage });
   const { apart, ...part } = await partAtFault(reproduction, session);
-  const { judge } = part;
-  const atFault = await stageAtFault(part, session);
+  const { stage: atFault, judge } = await stageAtFault(part, session);
   const trials = new StepTrials(atFault, judge, ranker !== 'default');
   listener.onStage?.(trials);
   if (apart) listener.onDecision?.({ ...apart, sequence: [] }, apart);

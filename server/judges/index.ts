@@ -30,7 +30,7 @@ export async function detectWrongCode(
     if (diagnosis && 'judge' in diagnosis) return diagnosis;
     if (diagnosis) diagnoses.push(diagnosis);
   }
-  // A program that runs correctly is a verdict, even where Alive2 has none to add.
+  // A program that runs correctly is a verdict, even where refinement has none to add.
   const verdict = diagnoses.find((diagnosis) => 'correct' in diagnosis) ?? diagnoses[0];
   return verdict ?? { correct: 'it compiles, and without a main function or --test there is no more to check' };
 }

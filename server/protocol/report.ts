@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { compilerNames, line, sourcePath } from './basics';
 import { FaultlineError } from './errors';
 import { explanation } from './explanation';
+import { wrongRun } from './wrong-run';
 
 export const schemaVersion = 1;
 
@@ -33,6 +34,8 @@ const failure = z.looseObject({
   expected: z.string().optional(),
   actual: z.string().optional(),
   counterexample: z.string().optional(),
+  /** The built-in judge's counterexample, as data. */
+  wrongRun: wrongRun.optional(),
   /** The step after which the failure can first be seen. */
   firstShownAt: z.number().optional(),
 });

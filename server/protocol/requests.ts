@@ -36,11 +36,15 @@ export const reportSource = z.object({
   directory: z.string().optional(),
 });
 
+/** What judges IR. */
+export const judgeNames = ['auto', 'builtin', 'alive2'] as const;
+
 /** Which tools to run, and how hard. */
 export const runOptions = z.object({
   toolchain: z.string().optional(),
   /** Run the tools from before the user's edit to the compiler. */
   baseline: z.boolean().optional(),
+  judge: oneOf(judgeNames).optional(),
   aliveTv: z.string().optional(),
   timeoutSeconds: z.number('Give a number of seconds above 0, such as 10 or 0.5.').positive().max(1e6).optional(),
   jobs,

@@ -2,7 +2,8 @@ import { rmSync } from 'node:fs';
 import type { Stage } from '../compilers/types';
 import { countHazards } from '../ir/text';
 import type { Judge } from '../judges/judge';
-import { refinementChecker, refinementOf } from '../judges/refinement';
+import { refinementChecker, refinementOf, seesAcrossFunctions } from '../judges/refinement';
+import { faultOf, interpreted } from '../judges/refinement/programs';
 import { runProgram } from '../judges/program/run';
 import { describeEnd } from '../process/runner';
 import type { Session } from '../session';
@@ -19,17 +20,20 @@ export function checkBy(judge: Judge): FailureCheck {
 
 /** Refinement knows what is undefined, so nothing that it calls wrong is the program's own fault. */
 export async function refinementJudge(stage: Stage, session: Session): Promise<Judge | undefined> {
-  const seesAcrossFunctions = stage.steps.some(({ nesting }) => !nesting.includes('function'));
-  if (!stage.refinable || !stage.steps.length || seesAcrossFunctions || !refinementChecker(session)) return undefined;
+  if (!stage.refinable || !stage.steps.length) return undefined;
+  // Alive2 takes a change across functions for wrong.
+  if (seesAcrossFunctions(stage) && session.options.judge === 'alive2') return undefined;
+  const checker = refinementChecker(session, seesAcrossFunctions(stage) ? 'builtin' : undefined);
   const { output } = await stage.compile({});
   if (output === undefined) return undefined;
-  const diagnosis = await refinementOf(stage, output, session.timeoutSeconds, session);
+  const diagnosis = await refinementOf(stage, output, session.timeoutSeconds, session, { checker });
   return 'judge' in diagnosis ? diagnosis.judge : undefined;
 }
 
 /**
  * The quickest way to make a program differ from its reference is to make it undefined. So the unoptimised program
- * has to keep doing exactly what it did, without leaning more on undefined values.
+ * has to keep doing exactly what it did, and stay defined. Where the interpreter cannot tell, it may at least not lean
+ * more on undefined values.
  */
 export async function checkByRunning(original: Stage, judge: Judge, session: Session): Promise<FailureCheck> {
   const behaviourOf = async ({ program }: Stage) => {
@@ -41,9 +45,14 @@ export async function checkByRunning(original: Stage, judge: Judge, session: Ses
   };
   const wanted = await behaviourOf(original);
   const hazards = countHazards(original.input);
+  const first = interpreted(original.input, session);
+  const staysDefined = (ir: string) =>
+    first.result === 'finished'
+      ? interpreted(ir, session, 4 * first.steps + 10_000).result === 'finished'
+      : countHazards(ir) <= hazards && (faultOf(first) !== undefined || !faultOf(interpreted(ir, session, 100_000)));
   const check = checkBy(judge);
   return async (stage) => {
-    if (!stage.program || countHazards(stage.input) > hazards) return undefined;
+    if (!stage.program || !staysDefined(stage.input)) return undefined;
     const failure = await check(stage);
     return failure !== undefined && (await behaviourOf(stage)) === wanted ? failure : undefined;
   };

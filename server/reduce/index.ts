@@ -8,6 +8,7 @@ import { withSession } from '../session';
 import { commentMark } from '../ir/mir';
 import { countLines, definesMain, withoutAliasTypes } from '../ir/text';
 import type { Judge } from '../judges/judge';
+import { interpreted } from '../judges/refinement/programs';
 import { FaultlineError } from '../protocol/errors';
 import type { Host, ReduceRequest } from '../protocol/operations';
 import type { Reduction } from '../protocol/report';
@@ -105,8 +106,9 @@ async function reduceWrongProgram(byProgram: Judge, reducer: Reducer) {
   const reduced = await reduceUnder(byProgram, litTool.start, { ...reducer, check });
   const confirmed = await byRefinement(reduced.test);
   if (confirmed) return confirmed;
+  if (interpreted(reduced.test.ir, session).result === 'finished') return reduced;
   session.notes.add(
-    'Alive2 did not confirm this bug, so the IR was reduced by running it. Unoptimised, it still prints and exits as ' +
+    'No judge of IR confirmed this bug, so the IR was reduced by running it. Unoptimised, it still prints and exits as ' +
       'before, but that does not rule out undefined behaviour: read it before you report it.',
   );
   return reduced;

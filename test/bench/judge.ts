@@ -20,6 +20,8 @@ const { values, positionals } = parseArgs({
     out: { type: 'string', default: 'judge-results' },
     budget: { type: 'string', default: '8000' },
     every: { type: 'string', default: '1' },
+    from: { type: 'string', default: '0' },
+    'min-functions': { type: 'string', default: '0' },
     only: { type: 'string', default: '' },
   },
 });
@@ -44,8 +46,10 @@ function sweep(name: string, text: string): void {
   const command = /^; *RUN: *opt ([^|]*)\| *FileCheck/m.exec(text.replace(/\\\n; *RUN:/g, ''))?.[1];
   const flags = command?.replace(/<? *%s|2>&1|(?<= |^)--?S(?= )|-o -(?= )/g, '');
   if (!flags || /[%>]|disable-output|-debug|-stats/.test(flags)) return;
+  if ((text.match(/^define /gm)?.length ?? 0) < Number(values['min-functions'])) return;
   const after = optimised(text, splitWords(flags));
-  const before = after && optimised(text, splitWords(flags.match(/--?(mtriple|data-layout|mattr|mcpu)[= ]\S+/g)?.join(' ') ?? ''));
+  const before =
+    after && optimised(text, splitWords(flags.match(/--?(mtriple|data-layout|mattr|mcpu)[= ]\S+/g)?.join(' ') ?? ''));
   if (!before) return;
   count('files');
   const { pairs, gaps } = pairsOf(before, after);
@@ -60,17 +64,22 @@ function sweep(name: string, text: string): void {
 /** A test of Alive2's: `@src` and `@tgt` in one file, or a `.src.ll` beside a `.tgt.ll`. */
 function pair(name: string, text: string): void {
   const keeping = (kept: string, dropped: string) => {
-    const ir = optimised(text, []);
-    const { start, end } = readModule(ir).functions.get(dropped) ?? { start: 0, end: 0 };
-    return end ? (ir.slice(0, start) + ir.slice(end)).replaceAll(`${kept}(`, '@src(') : '';
+    const { start, end } = readModule(text).functions.get(dropped) ?? { start: 0, end: 0 };
+    return end ? (text.slice(0, start) + text.slice(end)).replaceAll(`${kept}(`, '@src(') : '';
   };
   const other = () => readFileSync(join(folder, name.replace('.src.ll', '.tgt.ll')), 'utf8');
   if (!/\.src(tgt)?\.ll$/.test(name)) return;
   const [before, after] = name.endsWith('.src.ll')
-    ? [optimised(text, []), optimised(other(), [])]
+    ? [text, other()]
     : [keeping('@src', '@tgt'), keeping('@tgt', '@src')];
-  // These expect Alive2 to give up, so they say nothing of the pair.
-  if (!before || !after || /XFAIL|ERROR: (Timeout|Unsupported|Couldn't prove|Precondition|The source program doesn't|.*type check)/.test(text)) {
+  // These expect Alive2 to give up, or judge the target by the rules of assembly.
+  if (
+    !before ||
+    !after ||
+    /XFAIL|-is-asm|Unsupported|ERROR: (Timeout|Couldn't prove|Precondition|The source program doesn't|.*type check)/.test(
+      text,
+    )
+  ) {
     return void count('left out');
   }
   const label = /^; *(ERROR:|CHECK: .*(ERROR|doesn't verify|[1-9] incorrect))/m.test(text) ? 'wrong' : 'correct';
@@ -82,10 +91,17 @@ function pair(name: string, text: string): void {
 }
 
 const measure = { sweep, pairs: pair }[mode];
-if (!measure || !folder) throw new Error('Usage: sweep|pairs FOLDER [--opt PROGRAM] [--out DIR] [--budget STEPS] [--every N] [--only REGEX]');
+if (!measure || !folder)
+  throw new Error(
+    'Usage: sweep|pairs FOLDER [--opt PROGRAM] [--out DIR] [--budget STEPS] [--every N --from K] [--min-functions N] [--only REGEX]',
+  );
 mkdirSync(values.out, { recursive: true });
-const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.ll')).sort();
-for (const name of names.filter((name, index) => index % Number(values.every) === 0 && new RegExp(values.only).test(name))) {
+const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+  .filter((name) => name.endsWith('.ll'))
+  .sort();
+for (const name of names.filter(
+  (name, index) => index % Number(values.every) === Number(values.from) && new RegExp(values.only).test(name),
+)) {
   try {
     measure(name, readFileSync(join(folder, name), 'utf8'));
   } catch (error) {

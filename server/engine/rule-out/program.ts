@@ -1,4 +1,6 @@
+import { definesMain } from '../../ir/text';
 import { detectWrongBehaviour } from '../../judges/program';
+import { faultOf, interpreted } from '../../judges/refinement/programs';
 import { FaultlineError } from '../../protocol/errors';
 import { isC } from '../../reproducer/language';
 import type { Session } from '../../session';
@@ -16,6 +18,8 @@ export async function ruleOutProgram(found: Reproduction, session: Session): Pro
   await ruleOutProcessor(found, session);
   const isSource = isC(found.reproducer.language);
   if (isSource) await ruleOutUndefinedBehaviour(found, session);
+  const fault = faultInIr(found, session);
+  if (fault) raiseDoubt(fault, session);
   for (const { doubt, strict } of latitudesOf(found)) {
     const chain = await reopened({ ...found, ...strict }, session);
     const diagnosis = chain && (await detectWrongBehaviour(chain.whole, await chain.whole.compile({}), session));
@@ -27,7 +31,13 @@ export async function ruleOutProgram(found: Reproduction, session: Session): Pro
 /** For a program whose reference is unsound. Undefined where the sanitizers add nothing. */
 export async function undefinedBehaviourIn(attempt: Attempt, session: Session): Promise<string | undefined> {
   const finding = isC(attempt.reproducer.language) ? (await sanitize(attempt, session)).finding : undefined;
-  return finding && undefinedBehaviour(finding);
+  return finding ? undefinedBehaviour(finding) : faultInIr(attempt, session);
+}
+
+function faultInIr({ chain }: Attempt, session: Session): string | undefined {
+  const { input } = chain.whole;
+  const fault = definesMain(input) ? faultOf(interpreted(input, session)) : undefined;
+  return fault && `The program ${fault}. So the compiler may change what it does.`;
 }
 
 async function ruleOutProcessor(found: Reproduction, session: Session): Promise<void> {

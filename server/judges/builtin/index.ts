@@ -2,6 +2,7 @@ import type { WrongRun } from '../../protocol/wrong-run';
 import { Random } from '../../search/random';
 import { describe } from './explain';
 import { guarded } from './machine/stop';
+import type { Scope } from './search/entries';
 import type { Input } from './search/inputs';
 import { isWrong, pairsOf, type Attempt, type Pair } from './search/pair';
 import { candidatesFor, search } from './search/search';
@@ -20,13 +21,17 @@ export interface SearchOptions {
   known?: KnownInput[];
   /** In steps of the interpreter, about one for each instruction. */
   budget?: number;
-  /** Only these functions are run, internal or not. Sound only if no pass has looked at their callers. */
-  alone?: string[];
+  scope?: Scope;
 }
 
 export type Finding =
-  /** `explain` shrinks the input, and runs it again to keep the values. */
-  | { result: 'wrong'; known: KnownInput; explain(): { run: WrongRun; known: KnownInput } }
+  /** `steps` is what the search spent on that function. `explain` runs the input again, to keep the values. */
+  | {
+      result: 'wrong';
+      known: KnownInput;
+      steps: number;
+      explain(shrinks?: boolean): { run: WrongRun; known: KnownInput };
+    }
   /** This is no proof. With no inputs, no function's code changed. */
   | { result: 'nothing found'; inputs: number }
   | { result: 'no verdict'; why: string };
@@ -38,32 +43,38 @@ const leastShare = 4000;
 /** Looks for an input on which `after` does what `before` does not allow. The same arguments give the same answer. */
 export function findCounterexample(before: string, after: string, options: SearchOptions = {}): Finding {
   const { seed = 1, known = [], budget = fullBudget } = options;
-  const { pairs, gaps } = pairsOf(before, after, options.alone);
+  const { pairs, gaps } = pairsOf(before, after, options.scope);
 
   const cleared = new Set<Pair>();
   for (const { function: name, input, steps } of known) {
     const pair = pairs.find(({ entry }) => entry.before.name === name);
     const attempt = pair && guarded(() => pair.attempt(input, candidatesFor(pair, new Random(seed)).supply(0), steps));
-    if (attempt && isWrong(attempt)) return wrong(pair, attempt);
+    if (attempt && isWrong(attempt)) return wrong(pair, attempt, 0);
     if (attempt?.outcome === 'same' && !attempt.gap) cleared.add(pair!);
   }
   let inputs = 0;
   for (const pair of pairs) {
     const share = Math.max(leastShare, budget / Math.max(1, pairs.length / 2));
-    const found = guarded(() => search(pair, share, seed)) ?? { compared: 0, gap: 'IR that is not valid' };
-    if (found.wrong) return wrong(pair, found.wrong);
+    const found = guarded(() => search(pair, share, seed)) ?? { compared: 0, steps: 0, gap: 'IR that is not valid' };
+    if (found.wrong) return wrong(pair, found.wrong, found.steps);
     inputs += found.compared;
     if (found.gap) gaps.push(found.gap);
   }
   // Once the input that showed the failure runs correctly, a gap elsewhere does not bring that failure back.
-  return gaps.length > 0 && cleared.size === 0 ? { result: 'no verdict', why: gaps[0]! } : { result: 'nothing found', inputs };
+  return gaps.length > 0 && cleared.size === 0
+    ? { result: 'no verdict', why: gaps[0]! }
+    : { result: 'nothing found', inputs };
 }
 
-function wrong(pair: Pair, found: Attempt): Finding {
-  const knownFrom = ({ input, source }: Attempt) => ({ function: pair.entry.before.name, input, steps: source.options.steps });
-  const explain = () => {
-    const smallest = shrink(pair, found, shrinkingBudget);
+function wrong(pair: Pair, found: Attempt, steps: number): Finding {
+  const knownFrom = ({ input, source }: Attempt) => ({
+    function: pair.entry.before.name,
+    input,
+    steps: source.options.steps,
+  });
+  const explain = (shrinks = true) => {
+    const smallest = shrinks ? shrink(pair, found, shrinkingBudget) : found;
     return { run: describe(pair, smallest), known: knownFrom(smallest) };
   };
-  return { result: 'wrong', known: knownFrom(found), explain };
+  return { result: 'wrong', known: knownFrom(found), steps, explain };
 }

@@ -3,7 +3,7 @@ import { SharedAddresses } from './machine/globals';
 import { Program } from './machine/program';
 import { Choices, Run } from './machine/run';
 import { guarded, notModelled } from './machine/stop';
-import { nullPointer, Pointer, poison, type Value } from './machine/values';
+import { nullPointer, Pointer, poison, scalarsOf, traitsOf, UNDEF, Vague, type Value } from './machine/values';
 import type { World } from './machine/world';
 
 /** The instruction that it happened at. */
@@ -18,7 +18,7 @@ export type ProgramRun =
   | { result: 'finished'; output: Buffer; status: number | string; steps: number }
   | { result: 'undefined'; why: string; at?: Site }
   /** What it does depends on `undef`, on an address, or on another choice that LLVM is free to make. */
-  | { result: 'open'; why: string; at?: Site }
+  | { result: 'open'; why: string; at?: Site; onUndef: boolean }
   | { result: 'no verdict'; why: string };
 
 export const programBudget = 3_000_000;
@@ -36,23 +36,35 @@ export function interpret(ir: string, args: string[] = [], budget = programBudge
   const { functions, globals } = program.module;
   const main = functions.get('@main');
   if (!main?.defined) return { result: 'no verdict', why: 'IR without a main function' };
-  if (globals.has('@llvm.global_ctors') || globals.has('@llvm.global_dtors')) return { result: 'no verdict', why: 'global constructors' };
+  if (globals.has('@llvm.global_ctors') || globals.has('@llvm.global_dtors'))
+    return { result: 'no verdict', why: 'global constructors' };
 
   const choices = new Choices();
   let first: ProgramRun | undefined;
   for (let paths = 0; paths < mostPaths; paths++) {
-    const options = { world: closedWorld, addresses: new SharedAddresses(), choices, steps: budget, fromStart: true, wholeProgram: true };
-    const run = guarded(() => new Run(program, options).start(main, (run) => mainArguments(run, args, main.parameters.length)));
+    const options = {
+      world: closedWorld,
+      addresses: new SharedAddresses(),
+      choices,
+      steps: budget,
+      fromStart: true,
+      wholeProgram: true,
+    };
+    const run = guarded(() =>
+      new Run(program, options).start(main, (run) => mainArguments(run, args, main.parameters.length)),
+    );
     if (!run) return { result: 'no verdict', why: 'IR that is not valid' };
     const ended = endingOf(run, main.result.kind === 'void');
-    if (ended.result === 'undefined' && run.hasChosen) return { ...ended, result: 'open' };
+    if (ended.result === 'undefined' && run.hasChosen) return { ...ended, result: 'open', onUndef: false };
     if (ended.result !== 'finished') return ended;
-    if (first?.result === 'finished' && (first.status !== ended.status || !first.output.equals(ended.output))) break;
+    if (first?.result === 'finished' && (first.status !== ended.status || !first.output.equals(ended.output))) {
+      return { result: 'open', why: 'behaves as freeze or LLVM chooses', onUndef: run.hasFrozen };
+    }
     first = ended;
     budget -= run.steps;
     if (!choices.advance()) return ended;
   }
-  return { result: 'open', why: 'depends on a value that freeze or LLVM may choose' };
+  return { result: 'no verdict', why: 'a program with this many choices' };
 }
 
 function mainArguments(run: Run, args: string[], count: number): Value[] {
@@ -80,12 +92,26 @@ function endingOf(run: Run, returnsNothing: boolean): ProgramRun {
     text: text.split('\n')[0]!,
   });
   const at = op && siteOf(op.instruction);
-  const finished = (status: number | string): ProgramRun => ({ result: 'finished', output: Buffer.from(run.output, 'latin1'), status, steps });
+  const finished = (status: number | string): ProgramRun => ({
+    result: 'finished',
+    output: Buffer.from(run.output, 'latin1'),
+    status,
+    steps,
+  });
   if (stop?.kind === 'exit') return finished(/^\d/.test(stop.why) ? Number(stop.why) : stop.why);
   if (stop?.kind === 'undefined') return { result: 'undefined', why: stop.why, at };
   if (stop?.kind === 'not modelled') return { result: 'no verdict', why: stop.why };
   if (stop && stop.kind !== 'unsure') return { result: 'no verdict', why: `a program that ${stop.why}` };
   if (typeof result === 'bigint') return finished(Number(result & 255n));
-  if (run.blindSpot || (!stop && returnsNothing)) return { result: 'no verdict', why: run.blindSpot ?? 'a main that returns nothing' };
-  return { result: 'open', why: stop?.why ?? `returns ${result === poison ? 'poison' : 'undef, or a value that is not fixed'}`, at };
+  if (run.blindSpot || (!stop && returnsNothing))
+    return { result: 'no verdict', why: run.blindSpot ?? 'a main that returns nothing' };
+  const onUndef = scalarsOf(stop ? run.operands : result!).some(
+    (it) => it === poison || traitsOf(it) & UNDEF || (it instanceof Vague && run.hasFrozen),
+  );
+  return {
+    result: 'open',
+    onUndef,
+    why: stop?.why ?? `returns ${result === poison ? 'poison' : 'undef, or a value that is not fixed'}`,
+    at,
+  };
 }

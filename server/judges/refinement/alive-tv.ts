@@ -4,23 +4,36 @@ import { FaultlineError } from '../../protocol/errors';
 import type { Session } from '../../session';
 import type { Refinement, RefinementChecker } from './checker';
 
+type AliveVerdict =
+  | { result: 'correct' }
+  | { result: 'wrong'; error: string; counterexample: string; function?: string }
+  | { result: 'unknown'; why: string };
+
 const chosenPath = ({ options }: Session) => options.aliveTv || process.env.FAULTLINE_ALIVE_TV;
 
 /** Undefined where `alive-tv` is not installed. */
 export function aliveTv(session: Session): RefinementChecker | undefined {
   const file = findProgram(chosenPath(session) || 'alive-tv');
   if (!file) return undefined;
-  return {
-    name: 'Alive2',
+  const checker: RefinementChecker = {
     asRead: withoutUnsupported,
-    check: (source, target, seconds) => runAliveTv(file, source, target, seconds, session),
+    async check(source, target, seconds): Promise<Refinement> {
+      const found = await runAliveTv(file, source, target, seconds, session);
+      if (found.result === 'correct') return { ...found, proved: true, why: 'Alive2 finds the transformation correct' };
+      if (found.result === 'unknown') return { ...found, why: `alive-tv gave no verdict (${found.why})` };
+      const summary = `Alive2${found.function ? `, on @${found.function}` : ''}: ${found.error}.`;
+      return { result: 'wrong', summary, counterexample: found.counterexample, rechecker: checker };
+    },
   };
+  return checker;
 }
+
+/** Whether the user has asked for it, by naming it. */
+export const wantsAliveTv = (session: Session) => Boolean(chosenPath(session));
 
 export function missingAliveTv(session: Session): string {
   const chosen = chosenPath(session);
-  const cause = chosen ? `alive-tv is not at ${chosen}` : 'alive-tv (from Alive2) was not found';
-  return `The passes change this IR, and ${cause}. Name it with FAULTLINE_ALIVE_TV or the setting, or give the IR a main function, or use --test.`;
+  return chosen ? `alive-tv is not at ${chosen}` : 'alive-tv (from Alive2) was not found';
 }
 
 /** Alive2 refuses a function that has `noalias` or `nofree` parameters, or type-based alias metadata. */
@@ -32,7 +45,7 @@ async function runAliveTv(
   target: string,
   seconds: number,
   session: Session,
-): Promise<Refinement> {
+): Promise<AliveVerdict> {
   const prepared = (ir: string) => session.scratch.store(withoutUnsupported(ir), '.ll');
   // Flags such as -mtriple show only in the output, and alive-tv wants both sides to agree.
   const sameTarget = withTargetOf(target, source);
@@ -52,7 +65,7 @@ async function runAliveTv(
   return readVerdict(run.stdout.toString() + run.stderr, run.stopped !== undefined);
 }
 
-export function readVerdict(printed: string, stopped: boolean): Refinement {
+export function readVerdict(printed: string, stopped: boolean): AliveVerdict {
   // Transformation doesn't verify!
   //
   // ERROR: Target is more poisonous than source

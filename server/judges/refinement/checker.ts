@@ -1,13 +1,32 @@
+import type { WrongRun } from '../../protocol/wrong-run';
+import type { Scope } from '../builtin/search/entries';
+
+export interface Wrong {
+  result: 'wrong';
+  /** One sentence. */
+  summary: string;
+  counterexample: string;
+  /** The counterexample as data. Alive2 gives none. */
+  run?: WrongRun;
+  /** The checker that found it, set up to tell quickly whether other outputs are wrong too. */
+  rechecker: RefinementChecker;
+}
+
 export type Refinement =
-  | { result: 'correct' }
-  | { result: 'wrong'; error: string; counterexample: string; function?: string }
-  | { result: 'unknown'; why: string };
+  /** `proved` is false where no counterexample was found, and no more than that. `why` is a clause. */
+  { result: 'correct'; proved: boolean; why: string } | Wrong | { result: 'unknown'; why: string };
+
+export interface CheckOptions {
+  scope?: Scope;
+  /** Steps for the built-in judge. */
+  budget?: number;
+}
 
 /** Decides whether one module of IR is a correct translation of another. */
 export interface RefinementChecker {
-  /** As a sentence names it. */
-  readonly name: string;
   /** The IR as the checker reads it, without what it cannot model. */
   asRead(ir: string): string;
-  check(source: string, target: string, seconds: number): Promise<Refinement>;
+  check(source: string, target: string, seconds: number, options?: CheckOptions): Promise<Refinement>;
 }
+
+export const asSentence = (clause: string) => `${clause[0]!.toUpperCase()}${clause.slice(1)}.`;

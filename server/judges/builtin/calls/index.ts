@@ -3,7 +3,8 @@ import { allowsAll, effectsOf, parameterAccess } from '../machine/effects';
 import { isInterposable } from '../machine/globals';
 import { objectOf } from '../machine/memory';
 import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
-import { Pointer, poison, type Scalar } from '../machine/values';
+import { Pointer, poison, type Scalar, type Value } from '../machine/values';
+import type { Run } from '../machine/run';
 import { constraintOf, metadataAttributes } from '../semantics/attributes';
 import { flagFilter, formatOf } from '../semantics/float-rules';
 import { lanewise, type Context, type Semantics } from '../semantics/lifting';
@@ -31,7 +32,8 @@ export function call(operation: Operation, context: Context): Semantics {
     if (pointer === poison) undefinedBehaviour('calls poison');
     const object = objectOf(pointer);
     const isFunction = object?.kind === 'function' && (pointer as Pointer).address === object.anchor;
-    if (!isFunction && object?.kind !== 'input') unsure('calls what may be no function');
+    const isInput = object?.kind === 'input' && object.spans(object.offsetOf((pointer as Pointer).address), 0);
+    if (!isFunction && !isInput) unsure('calls what may be no function');
     const target = isFunction ? functions.get(object.name) : undefined;
     if (!resolved.has(target)) {
       resolved.set(target, withAttributes(operation, context, target, callTo(target, operation, context), !target));
@@ -47,22 +49,29 @@ function callTo(callee: IrFunction | undefined, operation: Operation, context: C
     const fits =
       (variadic || parameters.length === operation.operands.length) &&
       parameters.every(({ type }, index) => type.text === operation.operands[index]?.type.text) &&
-      parameters.every(({ attributes }, index) => attributes.get('byval') === site.argumentAttributes[index]!.get('byval'));
+      parameters.every(
+        ({ attributes }, index) => attributes.get('byval') === site.argumentAttributes[index]!.get('byval'),
+      );
     if (!fits || result.text !== operation.type.text || convention !== site.convention) {
       notModelled('a call that does not match its callee');
     }
     if (!callee.defined && isLibraryName(callee.name)) return libraryCall(callee.name, operation, context);
   }
   const body: Semantics =
-    callee?.defined && !isInterposable(callee) ? definedCall(callee, operation) : unknownCall(callee, operation, context);
+    callee?.defined && !isInterposable(callee)
+      ? definedCall(callee, operation)
+      : unknownCall(callee, operation, context);
   if (!promisesMore(site, callee)) return body;
-  return (run, operands) => (run.coversAll ? notModelled('a call that promises more about memory than its callee') : body(run, operands));
+  return (run, operands) =>
+    run.coversAll ? notModelled('a call that promises more about memory than its callee') : body(run, operands);
 }
 
 function definedCall(callee: IrFunction, { call }: Operation): Semantics {
-  if (callee.attributes.has('naked') || callee.attributes.has('presplitcoroutine')) notModelled('naked functions and coroutines');
+  if (callee.attributes.has('naked') || callee.attributes.has('presplitcoroutine'))
+    notModelled('naked functions and coroutines');
   // LLVM takes such a function for the library's, whatever its body does.
-  const isMistakable = isLibraryName(callee.name, true) && callee.linkage === 'external' && !call!.attributes.has('nobuiltin');
+  const isMistakable =
+    isLibraryName(callee.name, true) && callee.linkage === 'external' && !call!.attributes.has('nobuiltin');
   if (isMistakable) notModelled(`a definition of the library's ${callee.name}`);
   return (run, operands) => {
     const { op, operands: given } = run;
@@ -82,24 +91,45 @@ function promisesMore(site: Call, callee: IrFunction | undefined): boolean {
   });
 }
 
+const isOnOwnStack = ({ frames }: Run, value: Value) =>
+  frames.at(-1)!.stack.some((object) => object === objectOf(value));
+
 /** `keepsAll` passes the bundles' operands and the callee on, after the arguments. */
-function withAttributes(operation: Operation, context: Context, callee: IrFunction | undefined, body: Semantics, keepsAll: boolean): Semantics {
+function withAttributes(
+  operation: Operation,
+  context: Context,
+  callee: IrFunction | undefined,
+  body: Semantics,
+  keepsAll: boolean,
+): Semantics {
   const { type, operands } = operation;
   const site = operation.call!;
   // A function that runs applies its own.
   const declared = callee?.defined && !isInterposable(callee) ? undefined : callee;
   const constraints = operands.map(({ type }, index) =>
-    [site.argumentAttributes[index], declared?.parameters[index]?.attributes].flatMap((it) => (it && constraintOf(it, type, context)) ?? []),
+    [site.argumentAttributes[index], declared?.parameters[index]?.attributes].flatMap(
+      (it) => (it && constraintOf(it, type, context)) ?? [],
+    ),
   );
-  const results = [site.resultAttributes, declared?.resultAttributes, metadataAttributes(context.instruction, context)].flatMap(
-    (it) => (it && constraintOf(it, type, context)) ?? [],
-  );
+  const results = [
+    site.resultAttributes,
+    declared?.resultAttributes,
+    metadataAttributes(context.instruction, context),
+  ].flatMap((it) => (it && constraintOf(it, type, context)) ?? []);
   const filter = flagFilter(operation, formatOf(type));
   const flagged = filter && lanewise(type, (run, [lane]: Scalar[]) => filter(run, lane!));
+  const isTail = operation.flags.includes('tail') || operation.flags.includes('musttail');
   const neverReturns = site.attributes.has('noreturn') || declared?.attributes.has('noreturn');
 
   return (run, given) => {
     const args = constraints.map((all, index) => all.reduce((value, it) => it(run, value, 'passes'), given[index]!));
+    if (
+      isTail &&
+      run.coversAll &&
+      args.some((it, at) => isOnOwnStack(run, it) && !site.argumentAttributes[at]!.has('byval'))
+    ) {
+      unsure('is marked tail, and passes a stack object');
+    }
     let result = body(run, keepsAll ? [...args, ...given.slice(args.length)] : args);
     if (neverReturns) undefinedBehaviour('returns, against noreturn');
     if (flagged) result = flagged(run, [result]);

@@ -18,20 +18,23 @@ function holds(run: Run, tag: string, [value, first, second]: Value[]): boolean 
   if (tag === 'noundef') return true;
   if (tag === 'nonnull') return isNonNull(run, value as Bits);
   const amount = Number(fixedNumber(run, first!, 'amount'));
-  if (tag === 'dereferenceable') return amount === 0 || !!run.memory.locate(value!, amount, 1, 'assumes that it can read');
+  if (tag === 'dereferenceable')
+    return amount === 0 || !!run.memory.locate(value!, amount, 1, 'assumes that it can read');
   if (!(value instanceof Pointer) || !Number.isInteger(Math.log2(amount))) return undefined;
   return run.memory.isAligned(value.movedTo(value.address - fixedNumber(run, second ?? 0n, 'offset')), amount);
 }
 
-const assume: Definition = ({ call }) => (run, [condition, ...rest]) => {
-  if (condition !== 1n) requireDefined(run, condition!, (problem) => `assumes ${problem}`);
-  if (!fixedNumber(run, condition!, 'condition')) undefinedBehaviour('assumes what is false');
-  for (const { tag, operands } of call!.bundles) {
-    const isTrue = holds(run, tag, rest.splice(0, operands.length));
-    if (!isTrue) (isTrue === false ? undefinedBehaviour : unsure)(`assumes "${tag}", which does not hold`);
-  }
-  return nothing;
-};
+const assume: Definition =
+  ({ call }) =>
+  (run, [condition, ...rest]) => {
+    if (condition !== 1n) requireDefined(run, condition!, (problem) => `assumes ${problem}`);
+    if (!fixedNumber(run, condition!, 'condition')) undefinedBehaviour('assumes what is false');
+    for (const { tag, operands } of call!.bundles) {
+      const isTrue = holds(run, tag, rest.splice(0, operands.length));
+      if (!isTrue) (isTrue === false ? undefinedBehaviour : unsure)(`assumes "${tag}", which does not hold`);
+    }
+    return nothing;
+  };
 
 const intrinsics: Record<string, Definition> = {
   ...integerIntrinsics,
@@ -40,7 +43,13 @@ const intrinsics: Record<string, Definition> = {
   ...memoryIntrinsics,
   ptrmask,
   assume,
-  ...each('expect expect.with.probability ssa.copy threadlocal.address arithmetic.fence', () => () => (_, [value]) => value!),
+  ...each(
+    'expect expect.with.probability ssa.copy threadlocal.address arithmetic.fence',
+    () =>
+      () =>
+      (_, [value]) =>
+        value!,
+  ),
   ...each(
     'dbg.value dbg.declare dbg.assign dbg.label donothing sideeffect prefetch pseudoprobe fake.use noalias.scope.decl stackrestore',
     () => () => () => nothing,
@@ -54,8 +63,13 @@ const intrinsics: Record<string, Definition> = {
 
 export function intrinsicCall(callee: string, operation: Operation, context: Context): Semantics {
   // @llvm.experimental.vector.reverse.v4i32 → vector.reverse
-  const name = callee.replace(/^@llvm\.(experimental\.)?/, '').replace(/(\.((nx)?v\d+)?([ipf]\d+(i8)?|bf16|ppcf128))+$/, '');
-  if (!Object.hasOwn(intrinsics, name)) notModelled(`@llvm.${name.replace(/^(x86|aarch64|arm|amdgcn|nvvm|riscv|ppc|vp|coro|matrix|constrained)\..*/, '$1.*')}`);
+  const name = callee
+    .replace(/^@llvm\.(experimental\.)?/, '')
+    .replace(/(\.((nx)?v\d+)?([ipf]\d+(i8)?|bf16|ppcf128))+$/, '');
+  if (!Object.hasOwn(intrinsics, name))
+    notModelled(
+      `@llvm.${name.replace(/^(x86|aarch64|arm|amdgcn|nvvm|riscv|ppc|vp|coro|matrix|constrained)\..*/, '$1.*')}`,
+    );
   if (name !== 'assume' && operation.call!.bundles.length > 0) notModelled('operand bundles on an intrinsic');
   return intrinsics[name]!(operation, context);
 }

@@ -15,4 +15,5 @@ const listed = new RegExp(`^@((${mathematics})[fl]?|${strings}|${system})$`);
 const reserved = /^@"?(_Z(n[wa]|d[la]|GV)|__|\\01|\?\?[23]|objc_|omp_)/;
 
 /** Whether LLVM may know what the function does, and so replace or remove a call to it. */
-export const isLibraryName = (name: string, onlyListed = false) => listed.test(name) || (!onlyListed && reserved.test(name));
+export const isLibraryName = (name: string, onlyListed = false) =>
+  listed.test(name) || (!onlyListed && reserved.test(name));

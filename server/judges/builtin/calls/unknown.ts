@@ -1,11 +1,23 @@
 import { intType, type IrFunction, type Operation, type Type } from '../../../ir/model';
 import type { Byte } from '../machine/bytes';
-import { anyEffects, effectsOf, parameterAccess, READ, WRITE } from '../machine/effects';
+import { ANY, anyEffects, effectsOf, mayCapture, parameterAccess, READ, WRITE } from '../machine/effects';
 import { objectOf, type MemoryObject } from '../machine/memory';
 import type { Op } from '../machine/program';
 import type { Run } from '../machine/run';
 import { notModelled, Stop, unsure } from '../machine/stop';
-import { anyValue, filled, MAYBE_POISON, membersOf, nothing, Pointer, poison, scalarsOf, UNDEF, Vague, type Value } from '../machine/values';
+import {
+  anyValue,
+  filled,
+  MAYBE_POISON,
+  membersOf,
+  nothing,
+  Pointer,
+  poison,
+  scalarsOf,
+  UNDEF,
+  Vague,
+  type Value,
+} from '../machine/values';
 import type { Context, Semantics } from '../semantics/lifting';
 
 /** What an object held at some moment. */
@@ -44,10 +56,15 @@ export function inputValue(run: Run, name: string, type: Type): Value {
  * Plays one function that the declaration allows, the same on both sides. It returns an input, looks at the memory that
  * it may read, and on some inputs changes the first byte of what it may write.
  */
-export function unknownCall(callee: IrFunction | undefined, operation: Operation, { layout, instruction }: Context): Semantics {
+export function unknownCall(
+  callee: IrFunction | undefined,
+  operation: Operation,
+  { layout, instruction }: Context,
+): Semantics {
   const site = operation.call!;
   const has = (name: string) => site.attributes.has(name) || !!callee?.attributes.has(name);
-  const attributesOf = (index: number) => new Map([...(callee?.parameters[index]?.attributes ?? []), ...site.argumentAttributes[index]!]);
+  const attributesOf = (index: number) =>
+    new Map([...(callee?.parameters[index]?.attributes ?? []), ...site.argumentAttributes[index]!]);
   const parameters = operation.operands.map((_, index) => attributesOf(index));
   const unmodelled =
     ['allockind', 'allocsize', 'returns_twice', 'vector-function-abi-variant'].find(has) ??
@@ -55,13 +72,14 @@ export function unknownCall(callee: IrFunction | undefined, operation: Operation
     undefined;
   if (unmodelled) notModelled(`an unknown function with ${unmodelled}`);
   if (parameters.some((it) => it.has('initializes'))) notModelled('an unknown function with initializes');
-  if (['tbaa', 'alias.scope', 'noalias'].some((it) => instruction!.metadata.has(it))) notModelled('alias metadata on an unknown call');
+  if (['tbaa', 'alias.scope', 'noalias'].some((it) => instruction!.metadata.has(it)))
+    notModelled('alias metadata on an unknown call');
   if (operation.flags.some((flag) => !flag.endsWith('tail'))) notModelled('fast-math flags on an unknown call');
 
   const effects = callee ? effectsOf(callee.attributes) : anyEffects;
   const alwaysReturns = has('willreturn') && has('nounwind');
   // Any other call may be merged with its like, moved, or dropped.
-  const isEvent = ((effects.inaccessible | effects.other) & WRITE) !== 0 && (!alwaysReturns || effects.inaccessible === (READ | WRITE));
+  const isEvent = effects.inaccessible === ANY || (effects.other === ANY && !alwaysReturns);
   const accesses = parameters.map((it, index) =>
     it.has('byval') ? READ : effects.argument & parameterAccess(callee?.parameters[index]?.attributes ?? new Map()),
   );
@@ -70,8 +88,10 @@ export function unknownCall(callee: IrFunction | undefined, operation: Operation
   return (run, given) => {
     const args = given.slice(0, parameters.length);
     const pointer = given.at(-1) as Pointer;
-    const name = callee?.name ?? `the function at ${objectOf(pointer)!.name}+${objectOf(pointer)!.offsetOf(pointer.address)}`;
+    const name =
+      callee?.name ?? `the function at ${objectOf(pointer)!.name}+${objectOf(pointer)!.offsetOf(pointer.address)}`;
     if (run.options.wholeProgram) notModelled(name);
+    args.forEach((value, index) => isEvent && mayCapture(parameters[index]!) && run.memory.aliasing.captured(value));
     if (isEvent) {
       if (run.coversAll && run.limitedFrames.length > 0) unsure('calls an unknown function that its caller rules out');
       if (run.events.length >= mostEvents) throw new Stop('out of steps', 'makes too many calls');
@@ -79,7 +99,8 @@ export function unknownCall(callee: IrFunction | undefined, operation: Operation
         const [object, copied] = [objectOf(value), parameters[index]!.get('byval')];
         const size = copied ? layout.sizeOf(run.program.module.typeOf(copied)) : undefined;
         if (size) run.memory.read(value, size);
-        const isReadable = object?.alive && accesses[index]! & READ && !run.memory.aliasing.isReserved(object, value as Pointer);
+        const isReadable =
+          object?.alive && accesses[index]! & READ && !run.memory.aliasing.isReserved(object, value as Pointer);
         return isReadable ? { ...viewOf(run, object), size } : undefined;
       });
       const mayBeLast = !has('willreturn') && !run.frames.some(({ code }) => code.source.attributes.has('willreturn'));
@@ -97,7 +118,8 @@ export function unknownCall(callee: IrFunction | undefined, operation: Operation
 
     const numbers = scalarsOf(args).map((it) => (it instanceof Vague && !run.coversAll ? run.settle(it) : it));
     if (numbers.includes(poison)) return filled(operation.type, () => poison);
-    if (numbers.some((it) => it instanceof Vague)) return filled(operation.type, (it) => anyValue(layout.bitsOf(it), MAYBE_POISON | UNDEF));
+    if (numbers.some((it) => it instanceof Vague))
+      return filled(operation.type, (it) => anyValue(layout.bitsOf(it), MAYBE_POISON | UNDEF));
     const shown = operation.operands.some(({ type }) => /ptr/.test(type.text)) ? '…' : numbers.join(', ');
     return inputValue(run, `the result of ${name}(${shown})`, operation.type);
   };

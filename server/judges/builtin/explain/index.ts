@@ -34,7 +34,12 @@ export function describe(pair: Pair, found: Attempt): WrongRun {
   };
 }
 
-function problemOf(difference: Difference, [source, target]: [Run, Run], traces: [Trace, Trace], { entry }: Pair): [string, Steps] {
+function problemOf(
+  difference: Difference,
+  [source, target]: [Run, Run],
+  traces: [Trace, Trace],
+  { entry }: Pair,
+): [string, Steps] {
   const last = traces.map((trace) => trace.steps.at(-1)) as Steps;
   const callAt = (event: number | undefined, side: 0 | 1) => {
     const { events } = side ? target : source;
@@ -42,7 +47,8 @@ function problemOf(difference: Difference, [source, target]: [Run, Run], traces:
     const earlier = made && events.slice(0, event).filter(({ op }) => op === made.op).length;
     return made && traces[side].steps.filter((step) => step.instruction === made.op.instruction)[earlier!];
   };
-  const ending = ({ stop }: Run) => (!stop ? 'returns' : /^\d/.test(stop.why) ? `exits with ${stop.why}` : `ends (${stop.why})`);
+  const ending = ({ stop }: Run) =>
+    !stop ? 'returns' : /^\d/.test(stop.why) ? `exits with ${stop.why}` : `ends (${stop.why})`;
   switch (difference.kind) {
     case 'stop': {
       if (target.stop!.kind === 'endless') return ['loops forever', [undefined, last[1]]];
@@ -57,9 +63,17 @@ function problemOf(difference: Difference, [source, target]: [Run, Run], traces:
       return [`${ending(target)}, where the source ${ending(source)}`, last];
     case 'output': {
       const [mine, theirs] = [source, target].map(({ output }) => output.split('\n'));
-      const line = Math.max(0, theirs!.findIndex((text, at) => text !== mine![at]));
-      const prints = traces.map(({ steps }) => steps.filter((it) => /@(printf|puts|putchar)\(/.test(it.instruction.text))[line]);
-      return [`prints ${JSON.stringify(theirs![line] ?? '')} instead of ${JSON.stringify(mine![line] ?? '')}`, prints as Steps];
+      const line = Math.max(
+        0,
+        theirs!.findIndex((text, at) => text !== mine![at]),
+      );
+      const prints = traces.map(
+        ({ steps }) => steps.filter((it) => /@(printf|puts|putchar)\(/.test(it.instruction.text))[line],
+      );
+      return [
+        `prints ${JSON.stringify(theirs![line] ?? '')} instead of ${JSON.stringify(mine![line] ?? '')}`,
+        prints as Steps,
+      ];
     }
     case 'call': {
       const { event, argument } = difference;
@@ -67,13 +81,21 @@ function problemOf(difference: Difference, [source, target]: [Run, Run], traces:
       const steps: Steps = [callAt(event, 0), callAt(event, 1) ?? last[1]];
       const which = event > 0 ? ` as call ${event + 1}` : '';
       if (!theirs) return [`does not call ${mine!.callee}${which}`, steps];
-      if (argument === undefined) return [`calls ${theirs.callee}${which}, where the source ${mine ? `calls ${mine.callee}` : 'does not'}`, steps];
-      const [expected, actual] = [mine!, theirs].map((it) => show(it.args[argument]!, it.op.instruction.operands[argument]!.type));
+      if (argument === undefined)
+        return [
+          `calls ${theirs.callee}${which}, where the source ${mine ? `calls ${mine.callee}` : 'does not'}`,
+          steps,
+        ];
+      const [expected, actual] = [mine!, theirs].map((it) =>
+        show(it.args[argument]!, it.op.instruction.operands[argument]!.type),
+      );
       return [`passes ${actual} to ${theirs.callee} instead of ${expected}`, steps];
     }
     case 'memory': {
       const { places, bytes, event } = difference;
-      const steps = ([0, 1] as const).map((side) => traces[side].writerOf(...places[side], callAt(event, side))) as Steps;
+      const steps = ([0, 1] as const).map((side) =>
+        traces[side].writerOf(...places[side], callAt(event, side)),
+      ) as Steps;
       steps[1] ??= traces[1].steps.findLast((step) => step.instruction.opcode === 'store');
       const [mine, theirs] = bytes.map((byte) => show(plainByte(byte), intType(8)));
       const when = event === undefined ? '' : ` when it calls ${target.events[event]!.callee}`;
@@ -84,15 +106,26 @@ function problemOf(difference: Difference, [source, target]: [Run, Run], traces:
 }
 
 function inputsOf({ cells, extents }: Input, source: Run, { entry }: Pair): WrongRun['inputs'] {
-  const shown = ({ name, type, value }: Input['cells'][number]) => ({ name, type: type.text, value: showGiven(value, type) });
-  const isArgument = (name: string) => entry.before.parameters.some((it) => name === it.name || name.startsWith(`${it.name}[`));
-  const args = entry.before.parameters.map(({ name, type }, at) => ({ name, type: type.text, value: show(source.arguments[at]!, type) }));
+  const shown = ({ name, type, value }: Input['cells'][number]) => ({
+    name,
+    type: type.text,
+    value: showGiven(value, type),
+  });
+  const isArgument = (name: string) =>
+    entry.before.parameters.some((it) => name === it.name || name.startsWith(`${it.name}[`));
+  const args = entry.before.parameters.map(({ name, type }, at) => ({
+    name,
+    type: type.text,
+    value: show(source.arguments[at]!, type),
+  }));
   const bounds = Object.entries(extents).map(([name, [from, to]]) => ({
     name,
     type: 'object',
     value: from === to ? `no bytes, at offset ${from}` : `the bytes ${from} to ${to - 1}`,
   }));
-  const others = cells.filter((cell) => !isArgument(cell.name)).map((cell) => (cell.at ? { ...cell, name: `*(${cell.name})` } : cell));
+  const others = cells
+    .filter((cell) => !isArgument(cell.name))
+    .map((cell) => (cell.at ? { ...cell, name: `*(${cell.name})` } : cell));
   return [...args, ...bounds, ...others.slice(0, mostInputs).map(shown)];
 }
 
@@ -102,7 +135,8 @@ function valueOf({ instruction, operands, result, edge }: Step, run: Run): Instr
   if (result === undefined) value = run.stop?.kind === 'undefined' ? `undefined behaviour: ${run.stop.why}` : '';
   else if (instruction.result) value = show(result, type);
   else if (opcode === 'br' || opcode === 'switch') value = labels.length > 1 ? `goes to ${labels[edge!]}` : '';
-  else if ((opcode === 'ret' || opcode === 'store') && operands.length > 0) value = show(operands[0]!, instruction.operands[0]!.type);
+  else if ((opcode === 'ret' || opcode === 'store') && operands.length > 0)
+    value = show(operands[0]!, instruction.operands[0]!.type);
   return { line, text: text.split('\n')[0]!, value };
 }
 

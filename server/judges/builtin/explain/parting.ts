@@ -21,7 +21,12 @@ export function partingOf([before, after]: Steps, source: Trace): Steps {
     const [mine, theirs] = [before, after];
     const isAlike = mine.instruction.opcode === theirs.instruction.opcode && calleeOf(mine) === calleeOf(theirs);
     const isObserved = !mine.instruction.result;
-    if (!isAlike || mine.operands.length !== theirs.operands.length || (!isObserved && shapeOf(mine) !== shapeOf(theirs))) break;
+    if (
+      !isAlike ||
+      mine.operands.length !== theirs.operands.length ||
+      (!isObserved && shapeOf(mine) !== shapeOf(theirs))
+    )
+      break;
     const index = mine.operands.findIndex((value, at) => !allows(value, theirs.operands[at]!));
     if (!theirs.producers[index]) break;
     [before, after] = [origin(mine.producers[index]), origin(theirs.producers[index])];
@@ -33,17 +38,23 @@ export function partingOf([before, after]: Steps, source: Trace): Steps {
     const isOnlyInLanes = Array.isArray(producer?.result) && /element|shuffle/.test(producer.instruction.opcode);
     if (!producer || isOnlyInLanes || poisoned.has(shapeOf(producer))) break;
     const { result } = producer.instruction;
-    [before, after] = [source.steps.findLast((it) => it.instruction.result === result && !/^%\d+$/.test(result!)), producer];
+    [before, after] = [
+      source.steps.findLast((it) => it.instruction.result === result && !/^%\d+$/.test(result!)),
+      producer,
+    ];
   }
   return [before, after];
 }
 
 /** The first branch that both sides have, and that goes different ways. */
 export function firstFork(source: Trace, target: Trace): Steps | undefined {
-  const [mine, theirs] = [source, target].map(({ steps }) => steps.filter((it) => it.instruction.labels.length > 1 && it.instruction.opcode !== 'phi'));
+  const [mine, theirs] = [source, target].map(({ steps }) =>
+    steps.filter((it) => it.instruction.labels.length > 1 && it.instruction.opcode !== 'phi'),
+  );
   for (const [index, before] of mine!.entries()) {
     const after = theirs![index];
-    if (after?.edge === undefined || String(after.instruction.labels) !== String(before.instruction.labels)) return undefined;
+    if (after?.edge === undefined || String(after.instruction.labels) !== String(before.instruction.labels))
+      return undefined;
     if (after.edge !== before.edge) return [before, after];
   }
   return undefined;

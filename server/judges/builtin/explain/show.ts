@@ -38,8 +38,10 @@ export function show(value: Value, type: Type): string {
   if (value instanceof Vague) {
     if (value.traits & MAYBE_POISON) return 'any value, or poison';
     if (value.traits & NAN) return 'a NaN';
-    if (type.kind === 'float' && value.open === floatFormats[type.name].signBit) return `±${showFloat(value.known, type)}`;
-    const isWhole = (value.open & (value.open + 1n)) === 0n && (!('bits' in type) || value.open >> BigInt(type.bits - 1) > 0n);
+    if (type.kind === 'float' && value.open === floatFormats[type.name].signBit)
+      return `±${showFloat(value.known, type)}`;
+    const isWhole =
+      (value.open & (value.open + 1n)) === 0n && (!('bits' in type) || value.open >> BigInt(type.bits - 1) > 0n);
     const what = value.traits & UNDEF ? 'undef' : 'any value';
     return isWhole ? what : `0x${value.known.toString(16)}, with ${what} in the bits 0x${value.open.toString(16)}`;
   }

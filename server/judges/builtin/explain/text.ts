@@ -14,11 +14,15 @@ export function textOf({ inputs, before, after, parting }: WrongRun): string {
   const section = (title: string, lines: string[]) => (lines.length > 0 ? [`${title}:`, ...lines] : []);
   const table = (rows: [mark: string, InstructionValue][]) => {
     const width = Math.min(widestText, Math.max(...rows.map(([, { text }]) => text.length)));
-    const note = ({ value, times }: InstructionValue) => (value ? `  ; ${value}${times ? ` (the last of ${times})` : ''}` : '');
+    const note = ({ value, times }: InstructionValue) =>
+      value ? `  ; ${value}${times ? ` (the last of ${times})` : ''}` : '';
     return rows.map(([mark, row]) => `${mark}${row.text.padEnd(width)}${note(row)}`.trimEnd());
   };
   const side = (values: InstructionValue[], parts?: InstructionValue) => {
-    const from = Math.max(0, Math.min(values.findIndex((it) => it.line === parts?.line) - mostLines / 2, values.length - mostLines));
+    const from = Math.max(
+      0,
+      Math.min(values.findIndex((it) => it.line === parts?.line) - mostLines / 2, values.length - mostLines),
+    );
     const rows = table(values.slice(from, from + mostLines).map((it) => [it.line === parts?.line ? '> ' : '  ', it]));
     return [...(from > 0 ? ['  …'] : []), ...rows, ...(from + mostLines < values.length ? ['  …'] : [])];
   };
@@ -27,7 +31,10 @@ export function textOf({ inputs, before, after, parting }: WrongRun): string {
   );
   return [
     ...section('The values first part at', table(parts)),
-    ...section('Input', inputs.map(({ name, type, value }) => `  ${type} ${name} = ${value}`)),
+    ...section(
+      'Input',
+      inputs.map(({ name, type, value }) => `  ${type} ${name} = ${value}`),
+    ),
     ...section('Before', side(before, parting.before)),
     ...section('After', side(after, parting.after)),
   ].join('\n');

@@ -33,7 +33,8 @@ export class Trace implements Observer {
     const step = { ...this.stepOf(op, operands, frame, opcode === 'phi' ? edge : undefined), result, edge };
     const last = this.steps.at(-1);
     if (opcode === 'phi') step.relays = step.producers[0];
-    else if (opcode === 'call' && last?.instruction.opcode === 'ret' && last.operands[0] === result) step.relays = last.producers[0];
+    else if (opcode === 'call' && last?.instruction.opcode === 'ret' && last.operands[0] === result)
+      step.relays = last.producers[0];
     for (const [key, writes] of this.accesses) {
       const writer = this.writers.get(key)?.at(-1);
       if (writes) this.writers.set(key, [...(this.writers.get(key)?.slice(-50) ?? []), step]);
@@ -60,7 +61,11 @@ export class Trace implements Observer {
   private stepOf(op: Op, operands: Value[], frame: Frame, only?: number): Step {
     const made = this.producersIn(frame);
     const sources = only === undefined ? op.operands : [op.operands[only]];
-    return { instruction: op.instruction, operands, producers: sources.map((it) => (typeof it === 'number' ? made[it] : undefined)) };
+    return {
+      instruction: op.instruction,
+      operands,
+      producers: sources.map((it) => (typeof it === 'number' ? made[it] : undefined)),
+    };
   }
 
   private producersIn(frame: Frame) {

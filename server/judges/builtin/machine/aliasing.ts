@@ -82,6 +82,10 @@ export class Aliasing {
     }
   }
 
+  captured(value: Value): void {
+    if (value instanceof Pointer) this.escapes(value, ({ frame }) => frame.running);
+  }
+
   private escapes(pointer: Pointer, from: (restriction: Restriction) => boolean): void {
     const broken = this.run.coversAll && pointer.via.find((it) => !it.mayCapture && from(it));
     if (broken) unsure(`captures ${broken.name}, against its attributes`);
@@ -89,7 +93,8 @@ export class Aliasing {
 
   /** Scopes hold for one call or iteration, which is not followed. So a conflict is only a doubt. */
   private checkMetadata(object: MemoryObject, offset: number, size: number, writes: boolean, by?: Instruction) {
-    const isTagged = by !== undefined && ['tbaa', 'alias.scope', 'noalias', INVARIANT].some((it) => by.metadata.has(it));
+    const isTagged =
+      by !== undefined && ['tbaa', 'alias.scope', 'noalias', INVARIANT].some((it) => by.metadata.has(it));
     let bytes = this.tagged.get(object);
     if (!bytes && !isTagged) return;
     if (!bytes) this.tagged.set(object, (bytes = new Map()));

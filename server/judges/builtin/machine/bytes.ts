@@ -84,7 +84,7 @@ export class Codec {
     if (Array.isArray(value)) {
       const parts = this.partsOf(type);
       if (parts) {
-        const bytes = new Array<Byte>(size).fill(undefByte);
+        const bytes = new Array<Byte>(size).fill(this.coversAll ? anyValue(8, UNDEF | MAYBE_POISON) : undefByte);
         parts.forEach(([member, offset], index) => {
           this.encode(value[index]!, member).forEach((byte, at) => (bytes[offset + at] = byte));
         });
@@ -115,7 +115,11 @@ export class Codec {
     if (bits < bytes.length * 8 && whole !== poison) {
       // Loading an `i1` that was not stored as one gives an undefined result.
       const isForeign = this.coversAll && knownOf(whole) > ones(bits);
-      whole = vague(knownOf(whole) & ones(bits), openOf(whole) & ones(bits), traitsOf(whole) | (isForeign ? MAYBE_POISON : 0));
+      whole = vague(
+        knownOf(whole) & ones(bits),
+        openOf(whole) & ones(bits),
+        traitsOf(whole) | (isForeign ? MAYBE_POISON : 0),
+      );
     }
     if (type.kind === 'vector') return recut([whole], bits, bits / type.length, layout.bigEndian);
     return type.kind === 'ptr' ? pointerFrom(whole) : whole;

@@ -18,7 +18,8 @@ export function parameterAccess(attributes: Attributes): number {
   return (attributes.has('writeonly') ? 0 : READ) | (attributes.has('readonly') ? 0 : WRITE);
 }
 
-export const mayCapture = (attributes: Attributes) => !attributes.has('nocapture') && attributes.get('captures') !== 'none';
+export const mayCapture = (attributes: Attributes) =>
+  !attributes.has('nocapture') && attributes.get('captures') !== 'none';
 
 /** From `memory(read, argmem: readwrite)`, or the attributes that came before it. */
 export function effectsOf(attributes: Attributes): Effects {
@@ -27,9 +28,15 @@ export function effectsOf(attributes: Attributes): Effects {
     const access = parameterAccess(attributes);
     const [onlyArguments, onlyInaccessible] = [attributes.has('argmemonly'), attributes.has('inaccessiblememonly')];
     const isLimited = onlyArguments || onlyInaccessible || attributes.has('inaccessiblemem_or_argmemonly');
-    return { argument: onlyInaccessible ? 0 : access, inaccessible: onlyArguments ? 0 : access, other: isLimited ? 0 : access };
+    return {
+      argument: onlyInaccessible ? 0 : access,
+      inaccessible: onlyArguments ? 0 : access,
+      other: isLimited ? 0 : access,
+    };
   }
-  const listed = new Map([...stated.matchAll(/(?:(\w+) *: *)?(\w+)/g)].map(([, place, how]) => [place, accesses[how!]]));
+  const listed = new Map(
+    [...stated.matchAll(/(?:(\w+) *: *)?(\w+)/g)].map(([, place, how]) => [place, accesses[how!]]),
+  );
   const other = listed.get(undefined) ?? 0;
   return { argument: listed.get('argmem') ?? other, inaccessible: listed.get('inaccessiblemem') ?? other, other };
 }

@@ -18,7 +18,7 @@ export function execute(run: Run, frame: Frame): Value {
   };
   const watch = new LoopWatch(run, values);
 
-  for (let current = 0, previous = -1; ; ) {
+  for (let current = 0, previous = -1; ;) {
     const { phis, body, terminator } = blocks[current]!;
     run.spend(phis.length + body.length + 1);
     if (phis.length > 0) {
@@ -71,8 +71,10 @@ class LoopWatch {
     const { seen, values } = this;
     const { effects } = this.run;
     if (seen?.effects === effects && seen.from === from && seen.to === to) {
-      if (values.every((value, slot) => identical(value, seen.values[slot]))) throw new Stop('endless', 'loops forever');
+      if (values.every((value, slot) => identical(value, seen.values[slot])))
+        throw new Stop('endless', 'loops forever');
     }
-    if (++this.turns >= 8 && (this.turns & (this.turns - 1)) === 0) this.seen = { from, to, effects, values: [...values] };
+    if (++this.turns >= 8 && (this.turns & (this.turns - 1)) === 0)
+      this.seen = { from, to, effects, values: [...values] };
   }
 }

@@ -151,6 +151,7 @@ export class Memory {
   }
 
   read(pointer: Value, size: number, align = 1, type?: Type, by?: Instruction): Byte[] {
+    if (size === 0) return [];
     const [object, offset] = this.access(pointer, size, align, false, by);
     // A load may be hoisted out of the lifetime of a stack object.
     if (!object.alive) return new Array<Byte>(size).fill(this.run.coversAll ? poison : undefByte);
@@ -161,6 +162,7 @@ export class Memory {
   }
 
   write(pointer: Value, bytes: Byte[], align = 1, by?: Instruction): void {
+    if (bytes.length === 0) return;
     const [object, offset] = this.access(pointer, bytes.length, align, true, by);
     if (object.constant) undefinedBehaviour(`writes to the constant ${object.name}`);
     if (!object.alive) undefinedBehaviour(`writes to ${object.name} outside its lifetime`);

@@ -1,5 +1,12 @@
 import { DataLayout } from '../../../ir/layout';
-import { instructionsOf, type Instruction, type IrFunction, type Module, type Operand, type Type } from '../../../ir/model';
+import {
+  instructionsOf,
+  type Instruction,
+  type IrFunction,
+  type Module,
+  type Operand,
+  type Type,
+} from '../../../ir/model';
 import { readModule } from '../../../ir/reader';
 import { constraintOf, type Constraint } from '../semantics/attributes';
 import { semanticsOf } from '../semantics';

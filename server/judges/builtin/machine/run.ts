@@ -80,6 +80,8 @@ export class Run {
   /** Counts all that changes anything but a frame's values. */
   effects = 0;
   hasChosen = false;
+  /** Whether it has frozen undef or poison. */
+  hasFrozen = false;
   /** Why some result was taken to be anything at all. */
   blindSpot?: string;
   /** The instruction that is running, and its operands. */
@@ -116,14 +118,22 @@ export class Run {
   call(callee: IrFunction, args: Value[]): Value {
     if (this.frames.length >= deepestCall) throw new Stop('out of steps', 'calls too deeply');
     const code = this.program.codeOf(callee);
-    const frame: Frame = { code, values: new Array<Value>(code.slots), serial: this.memory.serial, stack: [], running: true };
+    const frame: Frame = {
+      code,
+      values: new Array<Value>(code.slots),
+      serial: this.memory.serial,
+      stack: [],
+      running: true,
+    };
     this.spend(code.slots >> 4);
     callee.parameters.forEach(({ name, attributes }, index) => {
       const value = code.parameters[index]?.(this, args[index]!, `takes ${name} as`) ?? args[index]!;
       const copied = attributes.get('byval');
-      frame.values[index] = copied
-        ? this.copyOf(value, copied, Number(attributes.get('align') ?? 0), name, frame)
-        : this.memory.aliasing.restrict(value, name, attributes, frame);
+      const own = copied ? this.copyOf(value, copied, Number(attributes.get('align') ?? 0), name, frame) : value;
+      // It is unsettled whether the attributes that limit access hold for a copy too.
+      frame.values[index] =
+        copied && !this.coversAll ? own : this.memory.aliasing.restrict(own, name, attributes, frame);
+      if (this.coversAll) frame.serial = this.memory.serial;
     });
     const isLimited = !allowsAll(code.effects, anyEffects);
     this.frames.push(frame);
@@ -131,6 +141,7 @@ export class Run {
 
     const returned = execute(this, frame);
     if (callee.attributes.has('noreturn')) undefinedBehaviour('returns from a noreturn function');
+    for (const object of frame.stack) object.alive = false;
     const result = code.result?.(this, returned, 'returns') ?? returned;
     const promised = callee.parameters.findIndex(({ attributes }) => attributes.has('returned'));
     if (this.coversAll && promised >= 0 && !identical(result, args[promised])) unsure('breaks a `returned` attribute');
@@ -138,7 +149,6 @@ export class Run {
     this.frames.pop();
     if (isLimited) this.limitedFrames.pop();
     frame.running = false;
-    for (const object of frame.stack) object.alive = false;
     this.memory.aliasing.leave(frame, result);
     return result;
   }
@@ -169,7 +179,9 @@ export class Run {
 
   nullIsValid(space = 0): boolean {
     const accessed = this.op?.instruction.operands.some(({ type }) => type.text.includes('addrspace'));
-    return space !== 0 || accessed || this.frames.some(({ code }) => code.source.attributes.has('null_pointer_is_valid'));
+    return (
+      space !== 0 || accessed || this.frames.some(({ code }) => code.source.attributes.has('null_pointer_is_valid'))
+    );
   }
 
   private copyOf(pointer: Value, typeText: string, align: number, name: string, frame: Frame): Pointer {

@@ -9,7 +9,26 @@ import { withCell, type Cell, type Input, type Supply } from './inputs';
 /** Two numbers that a run compared. */
 export type Hint = [bigint, bigint];
 
-const plainFloats = [0, 1, 2, 0.5, 3, 1.5, 2.5, 0.1, 10, 255, 256, 65536, 2 ** 24 + 2, 2 ** 31, 2 ** 32, 2 ** 63, Infinity, NaN];
+const plainFloats = [
+  0,
+  1,
+  2,
+  0.5,
+  3,
+  1.5,
+  2.5,
+  0.1,
+  10,
+  255,
+  256,
+  65536,
+  2 ** 24 + 2,
+  2 ** 31,
+  2 ** 32,
+  2 ** 63,
+  Infinity,
+  NaN,
+];
 
 /** Makes up values that are likely to matter to some functions. */
 export class Candidates {
@@ -33,7 +52,8 @@ export class Candidates {
     };
     for (const it of functions) {
       for (const { operands } of instructionsOf(it)) operands.forEach(collect);
-      for (const [, ...bounds] of it.text.matchAll(/range\(i\d+ (-?\d+), (-?\d+)/g)) for (const bound of bounds) integers.add(BigInt(bound));
+      for (const [, ...bounds] of it.text.matchAll(/range\(i\d+ (-?\d+), (-?\d+)/g))
+        for (const bound of bounds) integers.add(BigInt(bound));
     }
     [this.integers, this.floats] = [[...integers], [...floats]];
   }
@@ -61,9 +81,13 @@ export class Candidates {
       const [from, to] = hints.length > 0 && this.chance(0.5) ? this.random.shuffled(this.random.pick(hints)) : [];
       const holder = from !== undefined && this.chance(0.7) ? input.cells.findIndex((cell) => cell.value === from) : -1;
       // Arguments come first, and matter more than any one place in memory.
-      const index = holder >= 0 ? holder : this.below(this.chance(0.5) ? Math.min(6, input.cells.length) : input.cells.length);
+      const index =
+        holder >= 0 ? holder : this.below(this.chance(0.5) ? Math.min(6, input.cells.length) : input.cells.length);
       const { type, value, at } = input.cells[index]!;
-      const step = from === undefined ? this.nudge() : (to! - from) * (this.chance(0.8) ? 1n : -1n) + (this.chance(0.5) ? 0n : this.nudge());
+      const step =
+        from === undefined
+          ? this.nudge()
+          : (to! - from) * (this.chance(0.8) ? 1n : -1n) + (this.chance(0.5) ? 0n : this.nudge());
       let next: Given;
       if (value === 'poison' || (from === undefined && this.chance(0.7))) next = this.supply(0.4)(type, input.cells);
       else if (typeof value === 'bigint') next = (value + step) & ones(this.layout.bitsOf(type));
@@ -90,13 +114,26 @@ export class Candidates {
         const second = random.pick(this.integers);
         const shifted = 1n << (constant & 127n);
         const limit = random.pick([ones(bits), ones(bits - 1), -signBit(bits)]);
-        const derived = [-constant, -constant, ~constant, shifted, constant + second, constant - second, constant ^ second];
+        const derived = [
+          -constant,
+          -constant,
+          ~constant,
+          shifted,
+          constant + second,
+          constant - second,
+          constant ^ second,
+        ];
         return near(random.pick([...derived, limit - constant, limit / (constant || 1n), constant / (second || 1n)]));
       }
       case 5:
-        return near((this.chance(0.7) ? 1n : -1n) << BigInt(this.chance(0.5) ? this.below(bits) : random.pick([7, 8, 15, 16, 31, 32])));
+        return near(
+          (this.chance(0.7) ? 1n : -1n) <<
+            BigInt(this.chance(0.5) ? this.below(bits) : random.pick([7, 8, 15, 16, 31, 32])),
+        );
       case 6:
-        return this.chance(0.6) ? near(other) : random.pick([-other, ~other, other + constant, other * 2n, other ^ signBit(bits)]);
+        return this.chance(0.6)
+          ? near(other)
+          : random.pick([-other, ~other, other + constant, other * 2n, other ^ signBit(bits)]);
       case 7:
         return this.bits(1 + this.below(bits)) * (this.chance(0.5) ? 1n : -1n);
       default:
@@ -110,8 +147,10 @@ export class Candidates {
     let value = other;
     if (kind < 2) value = this.random.pick([0n, 0n, infinity, infinity | quietBit, format.fromNumber(1)]);
     else if (kind < 4) value = format.fromNumber(this.random.pick(plainFloats));
-    else if (kind < 6) value = format.fromNumber(this.random.pick(this.floats)) + (this.chance(0.7) ? 0n : this.nudge());
-    else if (kind === 7) value = this.random.pick([1n, fractionMask, fractionMask + 1n, largest, infinity | 1n, infinity | quietBit | 1n]);
+    else if (kind < 6)
+      value = format.fromNumber(this.random.pick(this.floats)) + (this.chance(0.7) ? 0n : this.nudge());
+    else if (kind === 7)
+      value = this.random.pick([1n, fractionMask, fractionMask + 1n, largest, infinity | 1n, infinity | quietBit | 1n]);
     else if (kind === 8) value = format.fromNumber(this.random.next() * 2 ** (this.below(24) - 8));
     else if (kind === 9) value = this.bits(format.bits);
     value = (this.chance(0.4) ? value ^ signBit : value) & ones(format.bits);
@@ -141,7 +180,9 @@ export class Candidates {
         return { object, offset: anchor + other.offset - inputAnchor(object, bits) };
       }
       case 5:
-        return this.globals.length > 0 && type.text === 'ptr' ? { object: this.random.pick(this.globals), offset: 0n } : other;
+        return this.globals.length > 0 && type.text === 'ptr'
+          ? { object: this.random.pick(this.globals), offset: 0n }
+          : other;
       default:
         return { object, offset: small };
     }

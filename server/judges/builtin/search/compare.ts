@@ -4,7 +4,20 @@ import type { CallEvent, View } from '../calls/unknown';
 import { plainByte, PointerByte, type Byte } from '../machine/bytes';
 import { objectOf, type MemoryObject } from '../machine/memory';
 import type { Run } from '../machine/run';
-import { knownOf, mayBePoison, membersOf, NAN, openOf, Pointer, poison, traitsOf, UNDEF, Vague, type Scalar, type Value } from '../machine/values';
+import {
+  knownOf,
+  mayBePoison,
+  membersOf,
+  NAN,
+  openOf,
+  Pointer,
+  poison,
+  traitsOf,
+  UNDEF,
+  Vague,
+  type Scalar,
+  type Value,
+} from '../machine/values';
 
 /** Something that the target does, and the source does not. */
 export type Difference =
@@ -25,7 +38,11 @@ function allowsScalar(source: Scalar, target: Scalar, type?: Type): boolean {
   const given = target instanceof Pointer ? target.address : target;
   if (source instanceof Pointer) {
     if (object && !object.isShared) return true;
-    const isSameObject = !object || source.address === 0n || (target as Pointer).object === 'unknown' || objectOf(target)?.name === object.name;
+    const isSameObject =
+      !object ||
+      source.address === 0n ||
+      (target as Pointer).object === 'unknown' ||
+      objectOf(target)?.name === object.name;
     return given === source.address && isSameObject;
   }
   if (traitsOf(source) & NAN && type?.kind === 'float' && !floatFormats[type.name].isNan(knownOf(given))) return false;
@@ -44,7 +61,11 @@ export function allows(source: Value, target: Value, type?: Type): boolean {
 function allowsByte(source: Byte, target: Byte): boolean {
   if (source instanceof PointerByte) {
     if (objectOf(source.pointer)?.isShared === false) return allowsScalar(source.pointer, plainByte(target));
-    if (target instanceof PointerByte && target.index === source.index && target.pointer.address === source.pointer.address) {
+    if (
+      target instanceof PointerByte &&
+      target.index === source.index &&
+      target.pointer.address === source.pointer.address
+    ) {
       return allowsScalar(source.pointer, target.pointer);
     }
   }
@@ -76,8 +97,13 @@ export function compareRuns(source: Run, target: Run, result: Type): Difference 
   if (source.stop || target.stop) return source.stop?.why === target.stop?.why ? 'same' : { kind: 'ending' };
   if (!allows(source.result!, target.result!, result)) return { kind: 'result' };
 
-  const [before, after] = [source, target].map(({ memory }) => new Map([...memory.named].map(([name, object]) => [name, { object, bytes: object.bytes }])));
-  const isCompared = (object: MemoryObject) => object.isShared || (object.kind === 'internal' && isStillRead(object.name, source, target));
+  const [before, after] = [source, target].map(
+    ({ memory }) => new Map([...memory.named].map(([name, object]) => [name, { object, bytes: object.bytes }])),
+  );
+  const isCompared = (object: MemoryObject) =>
+    object.kind === 'input' ||
+    (object.kind === 'global' && source.program.module.globals.has(object.name)) ||
+    (object.kind === 'internal' && isStillRead(object.name, source, target));
   return compareMemory(source, target, before!, after!, isCompared) ?? 'same';
 }
 
@@ -115,23 +141,33 @@ function comparePassed(target: Run, before: CallEvent, after: CallEvent, argumen
   const shift = theirs.object.offsetOf((after.args[argument] as Pointer).address) - from;
   for (const [offset, byte] of mine.bytes) {
     const at = offset + shift;
-    if (offset < from || offset >= from + (mine.size ?? Infinity) || at < theirs.object.from || at >= theirs.object.to) continue;
+    if (offset < from || offset >= from + (mine.size ?? Infinity) || at < theirs.object.from || at >= theirs.object.to)
+      continue;
     const other = theirs.bytes.get(at) ?? target.memory.initialByte(theirs.object, at);
-    if (!allowsByte(byte, other)) return memoryDifference([mine.object.name, offset], [theirs.object.name, at], byte, other);
+    if (!allowsByte(byte, other))
+      return memoryDifference([mine.object.name, offset], [theirs.object.name, at], byte, other);
   }
   return undefined;
 }
 
-function compareMemory(source: Run, target: Run, before: Map<string, View>, after: Map<string, View>, isCompared: (object: MemoryObject) => boolean) {
+function compareMemory(
+  source: Run,
+  target: Run,
+  before: Map<string, View>,
+  after: Map<string, View>,
+  isCompared: (object: MemoryObject) => boolean,
+) {
   for (const name of new Set([...before.keys(), ...after.keys()])) {
     const [mine, theirs] = [before.get(name), after.get(name)];
     const offsets = new Set([...(mine?.bytes.keys() ?? []), ...(theirs?.bytes.keys() ?? [])]);
     if (offsets.size === 0 || !isCompared((mine ?? theirs)!.object)) continue;
     // A side that never met the object left it as the other side found it.
-    const initial = (offset: number) => (mine ? source.memory.initialByte(mine.object, offset) : target.memory.initialByte(theirs!.object, offset));
+    const initial = (offset: number) =>
+      mine ? source.memory.initialByte(mine.object, offset) : target.memory.initialByte(theirs!.object, offset);
     for (const offset of offsets) {
       const byte = mine?.bytes.get(offset) ?? initial(offset);
-      const other = theirs?.bytes.get(offset) ?? (theirs ? target.memory.initialByte(theirs.object, offset) : initial(offset));
+      const other =
+        theirs?.bytes.get(offset) ?? (theirs ? target.memory.initialByte(theirs.object, offset) : initial(offset));
       if (!allowsByte(byte, other)) return memoryDifference([name, offset], [name, offset], byte, other);
     }
   }

@@ -9,6 +9,12 @@ export interface Entry {
   reached: Set<string>;
 }
 
+/**
+ * Which functions are run. A pass that sees the module may fit an internal function to its callers, so `all` is sound
+ * only for passes that see one function.
+ */
+export type Scope = 'external' | 'all' | 'main';
+
 const globalName = /@(?:"[^"]*"|[-\w.$]+)/g;
 
 /** The text of each function and global, freed of the numbers of attribute groups and metadata. */
@@ -21,21 +27,23 @@ function contentsOf(module: Module): Map<string, string> {
   return new Map([...module.functions.values(), ...module.globals.values()].map((it) => [it.name, resolved(it.text)]));
 }
 
-const signatureOf = ({ result, parameters }: IrFunction) => [result, ...parameters.map((it) => it.type)].map((it) => it.text).join();
+const signatureOf = ({ result, parameters }: IrFunction) =>
+  [result, ...parameters.map((it) => it.type)].map((it) => it.text).join();
 
 /** What decides how an unknown function is played. */
 const promisesOf = ({ attributes, parameters, resultAttributes }: IrFunction) =>
   JSON.stringify(
     [attributes, resultAttributes, ...parameters.map((it) => it.attributes)].map((it) =>
-      [...it].filter(([name]) => /^(memory|read|write|will|no(unwind|return|undef|alias|nnull)|returned|deref|range|align$)/.test(name)).sort(),
+      [...it]
+        .filter(([name]) =>
+          /^(memory|read|write|will|no(unwind|return|undef|alias|nnull)|returned|deref|range|align$)/.test(name),
+        )
+        .sort(),
     ),
   );
 
-/**
- * The functions whose behaviour may have changed, and why others that did cannot be compared. A pass may fit an
- * internal function to its callers, so that is run only through them, unless it is named in `alone`.
- */
-export function entriesOf(source: Module, target: Module, alone?: string[]): { entries: Entry[]; gaps: string[] } {
+/** The functions whose behaviour may have changed, and why others that did cannot be compared. */
+export function entriesOf(source: Module, target: Module, scope: Scope): { entries: Entry[]; gaps: string[] } {
   const sides = [contentsOf(source), contentsOf(target)] as const;
   const isChanged = (name: string) => sides[0].get(name) !== sides[1].get(name) && !name.startsWith('@llvm.');
   const gaps = [...source.unread, ...target.unread].map((line) => `the line \`${line.slice(0, 60)}\``);
@@ -46,7 +54,11 @@ export function entriesOf(source: Module, target: Module, alone?: string[]): { e
   const reachedFrom = (start: string) => {
     const reached = new Set([start]);
     for (const name of reached) {
-      if (!mentions.has(name)) mentions.set(name, sides.flatMap((side) => side.get(name)?.match(globalName) ?? []));
+      if (!mentions.has(name))
+        mentions.set(
+          name,
+          sides.flatMap((side) => side.get(name)?.match(globalName) ?? []),
+        );
       for (const next of mentions.get(name)!) reached.add(next);
     }
     return reached;
@@ -61,17 +73,27 @@ export function entriesOf(source: Module, target: Module, alone?: string[]): { e
   const covered = new Set<string>();
   for (const before of source.functions.values()) {
     const after = target.functions.get(before.name);
-    if (!before.defined || !after?.defined || (alone ? !alone.includes(before.name) : isInternal(before))) continue;
+    if (
+      !before.defined ||
+      !after?.defined ||
+      (scope === 'main' ? before.name !== '@main' : scope === 'external' && isInternal(before))
+    )
+      continue;
     const reached = reachedFrom(before.name);
     for (const name of reached) covered.add(name);
     if (![...reached].some(isChanged)) continue;
     if (signatureOf(before) !== signatureOf(after)) gaps.push('a function whose type changes');
+    else if (isLibraryName(before.name, true)) gaps.push("a definition of one of the library's functions");
     else if (![...reached].every(isPlayedAlike)) gaps.push('a declaration that is new, or whose attributes change');
     else entries.push({ before, after, reached });
   }
-  const isMissed = ({ name, defined }: IrFunction) => defined && target.functions.get(name)?.defined && isChanged(name) && !covered.has(name);
-  if (!alone && [...source.functions.values()].some(isMissed)) gaps.push('an internal function that nothing calls');
+  const isMissed = ({ name, defined }: IrFunction) =>
+    defined && target.functions.get(name)?.defined && isChanged(name) && !covered.has(name);
+  if (scope === 'external' && [...source.functions.values()].some(isMissed))
+    gaps.push('an internal function that nothing calls');
   // A function that itself changed is the likelier to be wrong, and the plainer to explain.
-  entries.sort((a, b) => Number(isChanged(b.before.name)) - Number(isChanged(a.before.name)) || a.reached.size - b.reached.size);
+  entries.sort(
+    (a, b) => Number(isChanged(b.before.name)) - Number(isChanged(a.before.name)) || a.reached.size - b.reached.size,
+  );
   return { entries, gaps };
 }

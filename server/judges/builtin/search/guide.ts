@@ -26,7 +26,9 @@ export class Guide {
 
       const { opcode } = op.instruction;
       if (this.hints.length >= mostHints || (opcode !== 'icmp' && opcode !== 'switch' && opcode !== 'fcmp')) return;
-      const [left, ...others] = operands.map((it) => numberIn(Array.isArray(it) ? it[this.hints.length % it.length] : it));
+      const [left, ...others] = operands.map((it) =>
+        numberIn(Array.isArray(it) ? it[this.hints.length % it.length] : it),
+      );
       for (const right of others) if (left !== undefined && right !== undefined) this.hints.push([left, right]);
     };
     return { executed };

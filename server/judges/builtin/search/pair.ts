@@ -5,7 +5,7 @@ import { Program } from '../machine/program';
 import { Choices, Run, type Observer } from '../machine/run';
 import { Stop } from '../machine/stop';
 import { bindingEvents, compareRuns, type Difference } from './compare';
-import { entriesOf, type Entry } from './entries';
+import { entriesOf, type Entry, type Scope } from './entries';
 import { GrowingWorld, type Input, type Supply } from './inputs';
 
 /** One input, run on both sides. */
@@ -43,15 +43,22 @@ export class Pair {
   attempt(start: Input, supply: Supply, limit: number, observers?: [Observer, Observer]): Attempt {
     const { before, after } = this.entry;
     const world = new GrowingWorld(start, supply, this.source.layout);
-    const common = { world, addresses: this.addresses, sharedVariables: this.sharedVariables, fromStart: before.name === '@main' };
+    const common = {
+      world,
+      addresses: this.addresses,
+      sharedVariables: this.sharedVariables,
+      fromStart: before.name === '@main',
+    };
     const args = (run: Run) => before.parameters.map(({ name, type }) => inputValue(run, name, type));
     const choices = new Choices();
-    const runSource = (observer?: Observer) => new Run(this.source, { ...common, choices, steps: limit, observer }).start(before, args);
+    const runSource = (observer?: Observer) =>
+      new Run(this.source, { ...common, choices, steps: limit, observer }).start(before, args);
 
     const source = runSource(observers?.[0]);
     let steps = Math.min(source.steps, limit) + overhead;
     const gapOf = (run: Run) => (run.stop?.kind === 'not modelled' ? run.stop.why : run.blindSpot);
-    if (bindingEvents(source) === undefined) return { outcome: 'unclear', input: world.input, source, gap: gapOf(source), steps };
+    if (bindingEvents(source) === undefined)
+      return { outcome: 'unclear', input: world.input, source, gap: gapOf(source), steps };
 
     const allowance = Math.min(source.steps, limit) * 8 + 2000;
     const options = { ...common, choices: new Random(start.seed), steps: allowance, observer: observers?.[1] };
@@ -84,10 +91,10 @@ export const isWrong = (attempt: Attempt): attempt is Attempt & { outcome: Diffe
   typeof attempt.outcome === 'object';
 
 /** The functions to compare, and why others that changed cannot be. */
-export function pairsOf(before: string, after: string, alone?: string[]): { pairs: Pair[]; gaps: string[] } {
+export function pairsOf(before: string, after: string, scope: Scope = 'external'): { pairs: Pair[]; gaps: string[] } {
   const target = new Program(after);
   // Flags such as -mtriple show only in the output.
   const source = new Program(before, target.module.dataLayout);
-  const { entries, gaps } = entriesOf(source.module, target.module, alone);
+  const { entries, gaps } = entriesOf(source.module, target.module, scope);
   return { pairs: entries.map((entry) => new Pair(source, target, entry)), gaps };
 }

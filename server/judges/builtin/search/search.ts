@@ -10,6 +10,7 @@ export interface Searched {
   wrong?: Attempt;
   /** The inputs on which both sides could be compared. */
   compared: number;
+  steps: number;
   /** What was not modelled, or why nothing could be compared. */
   gap?: string;
 }
@@ -19,7 +20,9 @@ const firstLimit = 1500;
 const patience = 400;
 
 export function candidatesFor({ source, target, entry, sharedVariables }: Pair, random: Random): Candidates {
-  const functions = [source, target].flatMap(({ module }) => [...entry.reached].flatMap((name): IrFunction | [] => module.functions.get(name) ?? []));
+  const functions = [source, target].flatMap(({ module }) =>
+    [...entry.reached].flatMap((name): IrFunction | [] => module.functions.get(name) ?? []),
+  );
   return new Candidates(functions, sharedVariables, source.layout, random);
 }
 
@@ -33,7 +36,9 @@ function tightened(input: Input, { memory }: Run): Input | undefined {
 
 /** Every combination of values, poison too, if they are numbers and few enough. */
 function* everyInput(cells: Cell[], most: number): Generator<Input, boolean> {
-  const counts = cells.map(({ type }) => (type.kind === 'int' || type.kind === 'float' ? 2 ** type.bits + 1 : Infinity));
+  const counts = cells.map(({ type }) =>
+    type.kind === 'int' || type.kind === 'float' ? 2 ** type.bits + 1 : Infinity,
+  );
   const total = counts.reduce((product, count) => product * count, 1);
   for (let number = 0; total <= most && number < total; number++) {
     let rest = number;
@@ -54,7 +59,7 @@ export function search(pair: Pair, budget: number, seed: number): Searched {
   const guide = new Guide();
   const observers: [Observer, Observer] = [guide.observer(0), guide.observer(1)];
   const kept: { input: Input; hints: Hint[] }[] = [];
-  const found: Searched = { compared: 0 };
+  const found: Searched = { compared: 0, steps: 0 };
   let [spent, tried, limit, mostCells, hasChosen] = [0, 0, firstLimit, 0, false];
   let obstacle: string | undefined;
 
@@ -69,7 +74,10 @@ export function search(pair: Pair, budget: number, seed: number): Searched {
     found.gap ??= made.gap;
     if (isWrong(made)) found.wrong = made;
     else if (made.outcome === 'same') found.compared++;
-    else obstacle = target ? `a target that ${target.stop?.why ?? 'has too many choices'}` : `a source that ${source.stop!.why}`;
+    else
+      obstacle = target
+        ? `a target that ${target.stop?.why ?? 'has too many choices'}`
+        : `a source that ${source.stop!.why}`;
     if (guide.isNew) kept.push({ input: made.input, hints: guide.hints });
     if (source.stop?.kind === 'out of steps' && source.steps > limit && found.compared === 0) {
       limit = Math.max(limit, Math.min(limit * (made.input.cells.length === 0 ? 16 : 2), (budget - spent) / 2));
@@ -91,14 +99,20 @@ export function search(pair: Pair, budget: number, seed: number): Searched {
   // Only the target's own choices are then left to vary.
   const lastTry = isExhausted ? tried + (hasChosen ? 100 : 0) : Infinity;
   while (goesOn() && tried < lastTry) {
-    const parent = tried > 12 && kept.length > 0 && random.next() < 0.6 ? random.pick(kept.slice(random.next() < 0.5 ? -4 : 0)) : undefined;
+    const parent =
+      tried > 12 && kept.length > 0 && random.next() < 0.6
+        ? random.pick(kept.slice(random.next() < 0.5 ? -4 : 0))
+        : undefined;
     const input = parent ? candidates.varied(parent.input, parent.hints) : fresh();
     const before = limit;
     const made = attempt(input, tried < 6 ? 0 : random.pick([0, 0, 0.1, 0.4]));
     if (mostCells === 0 && !hasChosen && limit === before) break;
-    const tight = made.outcome === 'same' && (guide.isNew || tried < 8 || random.next() < 0.2) && tightened(made.input, made.source);
+    const tight =
+      made.outcome === 'same' &&
+      (guide.isNew || tried < 8 || random.next() < 0.2) &&
+      tightened(made.input, made.source);
     if (tight) attempt(tight, 0);
   }
   if (found.compared === 0) found.gap ??= `${obstacle} on every input that was tried`;
-  return found;
+  return { ...found, steps: spent };
 }

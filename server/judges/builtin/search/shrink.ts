@@ -12,12 +12,22 @@ function plainer({ type, value }: Cell): Given[] {
   }
   if (type.kind !== 'int' && type.kind !== 'float') return [];
   let ladder: bigint[];
-  if (type.kind === 'float') ladder = [0, 1, -1, -0, 2, 0.5, Infinity, NaN].map((it) => floatFormats[type.name].fromNumber(it));
+  if (type.kind === 'float')
+    ladder = [0, 1, -1, -0, 2, 0.5, Infinity, NaN].map((it) => floatFormats[type.name].fromNumber(it));
   else {
     const number = typeof value === 'bigint' ? signed(value, type.bits) : 1n << BigInt(type.bits);
     const size = number < 0n ? -number : number;
-    const closer = [number / 65536n, number / 256n, number / 16n, number / 2n, number - number / 4n, number - (number < 0n ? -1n : 1n)];
-    const smaller = [0n, 1n, -1n, 2n, -2n, 3n, 4n, ...closer].filter((it) => (it < 0n ? -it : it) < size || (it === size && number < 0n));
+    const closer = [
+      number / 65536n,
+      number / 256n,
+      number / 16n,
+      number / 2n,
+      number - number / 4n,
+      number - (number < 0n ? -1n : 1n),
+    ];
+    const smaller = [0n, 1n, -1n, 2n, -2n, 3n, 4n, ...closer].filter(
+      (it) => (it < 0n ? -it : it) < size || (it === size && number < 0n),
+    );
     ladder = [...new Set(smaller.map((it) => it & ones(type.bits)))];
   }
   const own = ladder.indexOf(value as bigint);

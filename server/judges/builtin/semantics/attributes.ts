@@ -35,7 +35,11 @@ const floatClasses: Record<string, number> = {
 
 /** `i8 1, i8 5, i8 7, i8 9` or `i8 1, 5`: pairs of a first value and the one after the last, which may wrap. */
 function rangeTest(text: string, bits: number): Test {
-  const numbers = text.replaceAll('true', '1').replaceAll('false', '0').match(/(?<![\w])-?\d+/g) ?? [];
+  const numbers =
+    text
+      .replaceAll('true', '1')
+      .replaceAll('false', '0')
+      .match(/(?<![\w])-?\d+/g) ?? [];
   const bounds = numbers.map((it) => BigInt(it) & ones(bits));
   return (_, given) => {
     const value = given as Bits;
@@ -87,7 +91,9 @@ export function constraintOf(attributes: Attributes, type: Type, { layout }: Con
   }
   const bits = layout.bitsOf(scalarOf(type));
   const tests = testsOf(attributes, type, bits);
-  const [size, sizeUnlessNull] = ['dereferenceable', 'dereferenceable_or_null'].map((it) => Number(attributes.get(it) ?? 0));
+  const [size, sizeUnlessNull] = ['dereferenceable', 'dereferenceable_or_null'].map((it) =>
+    Number(attributes.get(it) ?? 0),
+  );
   const strict = ['noundef', 'dereferenceable', 'dereferenceable_or_null'].find((name) => attributes.has(name));
   if (tests.length === 0 && !strict) return undefined;
 
@@ -102,9 +108,12 @@ export function constraintOf(attributes: Attributes, type: Type, { layout }: Con
   };
   return (run, given, verb) => {
     const value = tests.length > 0 ? mapScalars(given, type, (scalar) => tested(run, scalar)) : given;
-    if (strict && typeof value !== 'bigint') requireDefined(run, value, (problem) => `${verb} ${problem}, against ${strict}`);
+    if (strict && typeof value !== 'bigint')
+      requireDefined(run, value, (problem) => `${verb} ${problem}, against ${strict}`);
     const needed = Math.max(size!, value instanceof Pointer && value.address === 0n ? 0 : sizeUnlessNull!);
     if (needed > 0) run.memory.locate(value, needed, 1, `${verb} a dereferenceable pointer, which would read`);
+    if (needed > 0 && run.coversAll && !objectOf(value)!.alive)
+      unsure(`${verb} a dereferenceable pointer to a dead object`);
     return value;
   };
 }
@@ -113,7 +122,8 @@ export function constraintOf(attributes: Attributes, type: Type, { layout }: Con
 export function metadataAttributes(instruction: Instruction | undefined, { program }: Context): Attributes {
   const attributes: Attributes = new Map();
   for (const [name, node] of instruction?.metadata ?? []) {
-    if (/^(invariant\.group|llvm\.access\.group|llvm\.mem\.parallel_loop_access|callees)$/.test(name)) notModelled(`!${name}`);
+    if (/^(invariant\.group|llvm\.access\.group|llvm\.mem\.parallel_loop_access|callees)$/.test(name))
+      notModelled(`!${name}`);
     const text = () => program.tags.fields(node).join(', ');
     if (name === 'range') attributes.set(name, text());
     else if (/^(nonnull|noundef|align|nofpclass|dereferenceable(_or_null)?)$/.test(name)) {

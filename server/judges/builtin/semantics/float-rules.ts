@@ -49,26 +49,35 @@ export function flagFilter(operation: Operation, format: FloatFormat | undefined
 /** Applies the operation's `nnan`, `ninf` and `nsz` around it. */
 export function withFlags(operation: Operation, { within }: Context, lane: LaneSemantics): LaneSemantics {
   for (const [name, value] of within?.attributes ?? []) {
-    if (/^(unsafe|no-nans|no-infs|no-signed-zeros|approx-func)-fp-math$/.test(name) && value === 'true') notModelled(`"${name}"`);
+    if (/^(unsafe|no-nans|no-infs|no-signed-zeros|approx-func)-fp-math$/.test(name) && value === 'true')
+      notModelled(`"${name}"`);
   }
-  const filters = operation.operands.map(({ type }) => flagFilter(operation, formatOf(type), operation.opcode !== 'fcmp'));
+  const filters = operation.operands.map(({ type }) =>
+    flagFilter(operation, formatOf(type), operation.opcode !== 'fcmp'),
+  );
   const last = flagFilter(operation, formatOf(operation.type));
   if (!last && !filters.some(Boolean)) return lane;
   return (run, operands) => {
-    const result = lane(run, operands.map((operand, index) => filters[index]?.(run, operand) ?? operand));
+    const result = lane(
+      run,
+      operands.map((operand, index) => filters[index]?.(run, operand) ?? operand),
+    );
     return last?.(run, result) ?? result;
   };
 }
 
 /** A NaN that arithmetic gives. Its sign and payload are open, and it is quiet unless an operand was not. */
-function resultNan(run: Run, format: FloatFormat, nans: bigint[]): Bits {
+function resultNan(run: Run, format: FloatFormat, nans: bigint[], mayBeSignalling: boolean): Bits {
   const quiet = format.infinity | format.quietBit;
   if (!run.coversAll) {
     const chosen = run.choose(nans.length + 1);
     return format.magnitude(nans[chosen] ?? quiet) | quiet | (run.choose(2) ? format.signBit : 0n);
   }
-  const mayBeSignalling = nans.some((nan) => !(nan & format.quietBit));
-  return new Vague(mayBeSignalling ? format.infinity : quiet, format.signBit | (format.fractionMask >> (mayBeSignalling ? 0n : 1n)), NAN);
+  return new Vague(
+    mayBeSignalling ? format.infinity : quiet,
+    format.signBit | (format.fractionMask >> (mayBeSignalling ? 0n : 1n)),
+    NAN,
+  );
 }
 
 const denormalModes = ['ieee', 'preserve-sign', 'positive-zero'];
@@ -77,7 +86,8 @@ const denormalModes = ['ieee', 'preserve-sign', 'positive-zero'];
 function flusher({ within }: Context, format: FloatFormat | undefined, side: 0 | 1) {
   const attributes = within?.attributes;
   if (attributes?.has('denormal_fpenv')) notModelled('denormal_fpenv');
-  const stated = (format === floatFormats.float && attributes?.get('denormal-fp-math-f32')) || attributes?.get('denormal-fp-math');
+  const stated =
+    (format === floatFormats.float && attributes?.get('denormal-fp-math-f32')) || attributes?.get('denormal-fp-math');
   const mode = stated?.split(',')[side] ?? stated ?? 'ieee';
   if (!format || mode === 'ieee') return undefined;
   return (run: Run, value: bigint): bigint => {
@@ -92,7 +102,11 @@ function flusher({ within }: Context, format: FloatFormat | undefined, side: 0 |
  * Gives a function of floats' bits the rules that all arithmetic shares: fast-math flags, NaN results and denormals.
  * `compute` gives each result that is allowed.
  */
-export function arithmetic(operation: Operation, context: Context, compute: (operands: bigint[]) => Scalar[]): LaneSemantics {
+export function arithmetic(
+  operation: Operation,
+  context: Context,
+  compute: (operands: bigint[]) => Scalar[],
+): LaneSemantics {
   const formats = operation.operands.map(({ type }) => formatOf(type));
   const [format, bits] = [formatOf(operation.type), widthOf(operation.type)];
   const flushOperands = formats.map((it) => flusher(context, it, 1));
@@ -100,7 +114,8 @@ export function arithmetic(operation: Operation, context: Context, compute: (ope
   const flushes = flushResult !== undefined || flushOperands.some(Boolean);
   const isFold = /^f(add|sub)$/.test(operation.opcode);
   const licence = ['reassoc', 'arcp', 'afn', ...(isFold ? [] : ['contract'])].find((flag) => hasFlag(operation, flag));
-  const freedom = format && (licence ? `the fast-math flag ${licence}` : context.instruction?.metadata.has('fpmath') && '!fpmath');
+  const freedom =
+    format && (licence ? `the fast-math flag ${licence}` : context.instruction?.metadata.has('fpmath') && '!fpmath');
 
   const exact = (operands: bigint[], run: Run): Scalar => {
     if (operands.some((it, at) => formats[at]?.isValid(it) === false)) notModelled('x86_fp80 bits that are no number');
@@ -108,15 +123,23 @@ export function arithmetic(operation: Operation, context: Context, compute: (ope
     if (flushes && run.coversAll) {
       // Arithmetic that changes nothing may be left out, and then flushes nothing.
       if (operation.opcode !== 'fcmp') results = [...results, ...compute(operands)];
-      if (flushResult) results = results.flatMap((it): Scalar[] => (typeof it === 'bigint' ? [it, flushResult(run, it)] : [it]));
+      if (flushResult)
+        results = results.flatMap((it): Scalar[] => (typeof it === 'bigint' ? [it, flushResult(run, it)] : [it]));
     }
     const finish = (result: Scalar) => {
       if (typeof result !== 'bigint' || !format?.isNan(result)) return result;
       const nans = operands.flatMap((it, at) => (formats[at]?.isNan(it) ? [format.convert(it, formats[at])] : []));
-      return resultNan(run, format, nans);
+      return resultNan(
+        run,
+        format,
+        nans,
+        operands.some((it, at) => formats[at]?.isNan(it) && !(it & formats[at].quietBit)),
+      );
     };
     if (results.length === 1) return finish(results[0]!);
-    return run.coversAll ? results.map(finish).reduce((a, b) => either(a, b, bits)) : finish(results[run.choose(results.length)]!);
+    return run.coversAll
+      ? results.map(finish).reduce((a, b) => either(a, b, bits))
+      : finish(results[run.choose(results.length)]!);
   };
   const canPoison = /^fpto[su]i$/.test(operation.opcode) || operation.flags.includes('nneg');
   const lane = onNumbers(bits, exact, () => anyValue(bits, canPoison ? MAYBE_POISON : 0));
@@ -130,7 +153,10 @@ export function arithmetic(operation: Operation, context: Context, compute: (ope
     if (!operands.some((it) => traitsOf(it) & NAN)) return lane(run, operands);
     // One NaN stands for all: a signalling one, if it may be, as that allows the most.
     const oneNan = (it: Bits) => knownOf(it) | (openOf(it) & 1n);
-    const result = lane(run, operands.map((it) => (traitsOf(it) & NAN ? oneNan(it as Bits) : it)));
+    const result = lane(
+      run,
+      operands.map((it) => (traitsOf(it) & NAN ? oneNan(it as Bits) : it)),
+    );
     return withTraits(result, inheritedTraits(operands), bits);
   });
 }

@@ -19,12 +19,34 @@ import {
 } from '../machine/values';
 import { arithmetic, formatOf, withFlags } from './float-rules';
 import { clamped } from './integer-intrinsics';
-import { each, inheritedTraits, lanewise, onNumbers, widthOf, type Context, type Definition, type LaneSemantics } from './lifting';
-import { add, compare, divide, fromInteger, multiply, nan, negated, remainder, squareRoot, toInteger, toIntegral } from './reals';
+import {
+  each,
+  inheritedTraits,
+  lanewise,
+  onNumbers,
+  widthOf,
+  type Context,
+  type Definition,
+  type LaneSemantics,
+} from './lifting';
+import {
+  add,
+  compare,
+  divide,
+  fromInteger,
+  multiply,
+  nan,
+  negated,
+  remainder,
+  squareRoot,
+  toInteger,
+  toIntegral,
+} from './reals';
 
 type Lane = (operation: Operation, context: Context) => LaneSemantics;
 
-const formatIn = ({ operands }: Operation) => formatOf(operands[0]!.type) ?? notModelled('arithmetic on a type that is no float');
+const formatIn = ({ operands }: Operation) =>
+  formatOf(operands[0]!.type) ?? notModelled('arithmetic on a type that is no float');
 
 /** An operation whose exact result is rounded once. */
 function rounding(compute: (...operands: Real[]) => Real): Lane {
@@ -78,25 +100,29 @@ export function classesOf(value: Bits, format: FloatFormat): number {
   return casesOf(value, 2)?.reduce((classes, it) => classes | classOf(it, format), 0) ?? 1023;
 }
 
-const toInt = (name: string): Lane => (operation, context) => {
-  const [format, bits, sign] = [formatIn(operation), widthOf(operation.type), name[4]!];
-  return arithmetic(operation, context, ([operand]): Scalar[] => {
-    const real = format.decode(operand!);
-    const beyond = real.kind === 'nan' ? 0n : (real.negative ? -2n : 2n) << BigInt(bits);
-    const whole = real.kind === 'finite' ? toInteger(real) : beyond;
-    const result = clamped(sign, whole, bits);
-    const fits = real.kind === 'finite' && (sign === 's' ? signed(result, bits) : result) === whole;
-    return [fits || name.endsWith('.sat') ? result : poison];
-  });
-};
+const toInt =
+  (name: string): Lane =>
+  (operation, context) => {
+    const [format, bits, sign] = [formatIn(operation), widthOf(operation.type), name[4]!];
+    return arithmetic(operation, context, ([operand]): Scalar[] => {
+      const real = format.decode(operand!);
+      const beyond = real.kind === 'nan' ? 0n : (real.negative ? -2n : 2n) << BigInt(bits);
+      const whole = real.kind === 'finite' ? toInteger(real) : beyond;
+      const result = clamped(sign, whole, bits);
+      const fits = real.kind === 'finite' && (sign === 's' ? signed(result, bits) : result) === whole;
+      return [fits || name.endsWith('.sat') ? result : poison];
+    });
+  };
 
-const fromInt = (name: string): Lane => (operation, context) => {
-  const [format, bits] = [formatOf(operation.type)!, widthOf(operation.operands[0]!.type)];
-  return arithmetic(operation, context, ([value]) => {
-    if (operation.flags.includes('nneg') && value! >= signBit(bits)) return [poison];
-    return [format.encode(fromInteger(name[0] === 's' ? signed(value!, bits) : value!))];
-  });
-};
+const fromInt =
+  (name: string): Lane =>
+  (operation, context) => {
+    const [format, bits] = [formatOf(operation.type)!, widthOf(operation.operands[0]!.type)];
+    return arithmetic(operation, context, ([value]) => {
+      if (operation.flags.includes('nneg') && value! >= signBit(bits)) return [poison];
+      return [format.encode(fromInteger(name[0] === 's' ? signed(value!, bits) : value!))];
+    });
+  };
 
 const fcmp: Lane = (operation, context) => {
   const [format, predicate] = [formatIn(operation), operation.predicate!];
@@ -112,7 +138,8 @@ const fcmp: Lane = (operation, context) => {
   });
 };
 
-const named = (names: string, lane: (name: string) => Lane) => names.split(' ').map((name) => [name, lane(name)] as const);
+const named = (names: string, lane: (name: string) => Lane) =>
+  names.split(' ').map((name) => [name, lane(name)] as const);
 
 /** Instructions and intrinsics alike, for one lane. */
 export const floatLanes: Record<string, Lane> = {
@@ -160,12 +187,16 @@ export const floatLanes: Record<string, Lane> = {
   ]),
 };
 
-const definition = (name: string): Definition => (operation, context) =>
-  lanewise(operation.type, floatLanes[name]!(operation, context));
+const definition =
+  (name: string): Definition =>
+  (operation, context) =>
+    lanewise(operation.type, floatLanes[name]!(operation, context));
 
 const opcodes = 'fadd fsub fmul fdiv frem fneg fcmp fptrunc fpext fptosi fptoui sitofp uitofp';
 export const floatInstructions = each(opcodes, definition);
 export const floatIntrinsics = each(
-  Object.keys(floatLanes).filter((name) => !opcodes.split(' ').includes(name)).join(' '),
+  Object.keys(floatLanes)
+    .filter((name) => !opcodes.split(' ').includes(name))
+    .join(' '),
   definition,
 );

@@ -29,6 +29,7 @@ import { vectorInstructions } from './vectors';
 
 function frozen(run: Run, value: Scalar, bits: number): Scalar {
   if (value !== poison && !(value instanceof Vague)) return value;
+  run.hasFrozen ||= value === poison || (value.traits & UNDEF) !== 0;
   const open = mayBePoison(value) ? anyValue(bits) : (value as Vague);
   if (!run.coversAll) return run.settle(open);
   const cases = casesOf(open, 2);
@@ -48,7 +49,10 @@ const select: Definition = (operation, { layout }) => {
       return withTraits(either(scalar, others.shift()!, bits), condition.traits & (UNDEF | MAYBE_POISON), bits);
     });
   };
-  if (!filter) return operation.operands[0]!.type.kind === 'vector' ? lanewise(type, (run, it) => choose(run, it) as Scalar) : choose;
+  if (!filter)
+    return operation.operands[0]!.type.kind === 'vector'
+      ? lanewise(type, (run, it) => choose(run, it) as Scalar)
+      : choose;
   return lanewise(type, (run, operands) => filter(run, choose(run, operands) as Scalar));
 };
 
@@ -67,11 +71,13 @@ const instructions: Record<string, Definition> = {
     const filter = flagFilter(operation, formatOf(operation.type));
     return filter ? lanewise(operation.type, (run, [value]) => filter(run, value!)) : (_, [value]) => value!;
   },
-  freeze: ({ type }, { layout }) => (run, [value]) =>
-    mapScalars(value!, type, (scalar, member) => {
-      const result = frozen(run, scalar, layout.bitsOf(member));
-      return member.kind === 'ptr' && typeof result === 'bigint' ? pointerFrom(result) : result;
-    }),
+  freeze:
+    ({ type }, { layout }) =>
+    (run, [value]) =>
+      mapScalars(value!, type, (scalar, member) => {
+        const result = frozen(run, scalar, layout.bitsOf(member));
+        return member.kind === 'ptr' && typeof result === 'bigint' ? pointerFrom(result) : result;
+      }),
   bitcast({ type, operands }, { layout }) {
     const shaped = (lanes: Scalar[]) => (type.kind === 'vector' ? lanes : lanes[0]!);
     if (scalarOf(type).kind === 'ptr') return (_, [value]) => shaped(scalarsOf(value!));

@@ -23,7 +23,11 @@ export function clamped(name: string, value: bigint, bits: number): bigint {
 
 export function extremeLane(name: string, bits: number): LaneSemantics {
   const prefersFirst = comparison(name[0] + (name.endsWith('min') ? 'lt' : 'gt'), bits);
-  return onNumbers(bits, ([a, b]) => (prefersFirst(a!, b!) ? a! : b!), () => anyValue(bits));
+  return onNumbers(
+    bits,
+    ([a, b]) => (prefersFirst(a!, b!) ? a! : b!),
+    () => anyValue(bits),
+  );
 }
 
 /** `mayPoison` says, for vague operands, whether any value could make poison. */
@@ -34,7 +38,10 @@ function intrinsic(compute: Compute, mayPoison: (last: Scalar) => boolean = () =
       const result = compute(numbers, from);
       return typeof result === 'bigint' ? result & ones(to) : result;
     };
-    return lanewise(type, onNumbers(to, exact, (given) => anyValue(to, mayPoison(given.at(-1)!) ? MAYBE_POISON : 0)));
+    return lanewise(
+      type,
+      onNumbers(to, exact, (given) => anyValue(to, mayPoison(given.at(-1)!) ? MAYBE_POISON : 0)),
+    );
   };
 }
 
@@ -45,7 +52,8 @@ function withOverflow(name: string): Definition {
     const { type } = operands[0]!;
     const bits = widthOf(type);
     const wrapped = (numbers: bigint[]) => unbounded(name, numbers, bits) & ones(bits);
-    const overflows = (numbers: bigint[]) => truth(numberOf(name, wrapped(numbers), bits) !== unbounded(name, numbers, bits));
+    const overflows = (numbers: bigint[]) =>
+      truth(numberOf(name, wrapped(numbers), bits) !== unbounded(name, numbers, bits));
     const parts = [onNumbers(bits, wrapped, () => anyValue(bits)), onNumbers(1, overflows, () => anyValue(1))];
     const lanes = parts.map((part) => lanewise(type, part));
     return (run, given) => lanes.map((part) => part(run, given));
@@ -65,9 +73,14 @@ export const integerIntrinsics: Record<string, Definition> = {
   }, ifAsked),
   bswap: intrinsic(([a], bits) => BigInt(`0b${digits(a!, bits).match(/.{8}/g)!.reverse().join('')}`)),
   bitreverse: intrinsic(([a], bits) => BigInt(`0b${[...digits(a!, bits)].reverse().join('')}`)),
-  fshl: intrinsic(([a, b, by], bits) => (((a! << BigInt(bits)) | b!) << by! % BigInt(bits)) >> BigInt(bits)),
-  fshr: intrinsic(([a, b, by], bits) => ((a! << BigInt(bits)) | b!) >> by! % BigInt(bits)),
-  ...each('smin smax umin umax', (name) => ({ type }) => lanewise(type, extremeLane(name, widthOf(type)))),
+  fshl: intrinsic(([a, b, by], bits) => (((a! << BigInt(bits)) | b!) << (by! % BigInt(bits))) >> BigInt(bits)),
+  fshr: intrinsic(([a, b, by], bits) => ((a! << BigInt(bits)) | b!) >> (by! % BigInt(bits))),
+  ...each(
+    'smin smax umin umax',
+    (name) =>
+      ({ type }) =>
+        lanewise(type, extremeLane(name, widthOf(type))),
+  ),
   ...each('scmp ucmp', (name) =>
     intrinsic(([a, b], bits) => (a === b ? 0n : numberOf(name, a!, bits) < numberOf(name, b!, bits) ? -1n : 1n)),
   ),
@@ -75,7 +88,10 @@ export const integerIntrinsics: Record<string, Definition> = {
     intrinsic((numbers, bits) => clamped(name, unbounded(name, numbers, bits), bits)),
   ),
   ...each('sshl.sat ushl.sat', (name) =>
-    intrinsic((numbers, bits) => (numbers[1]! >= bits ? poison : clamped(name, unbounded(name, numbers, bits), bits)), () => true),
+    intrinsic(
+      (numbers, bits) => (numbers[1]! >= bits ? poison : clamped(name, unbounded(name, numbers, bits), bits)),
+      () => true,
+    ),
   ),
   ...each('sadd uadd ssub usub smul umul'.replace(/\w+/g, '$&.with.overflow'), withOverflow),
 };

@@ -30,7 +30,10 @@ function exactOperation(opcode: string, bits: number, flags: string[]): Exact {
     const result = whole & mask;
     return (nuw && whole !== result) || (nsw && compute(s(a), signedB) !== s(result)) ? poison : result;
   };
-  const binary = (compute: (a: bigint, b: bigint) => Scalar): Exact => (operands) => compute(operands[0]!, operands[1]!);
+  const binary =
+    (compute: (a: bigint, b: bigint) => Scalar): Exact =>
+    (operands) =>
+      compute(operands[0]!, operands[1]!);
   const wraps = (compute: (a: bigint, b: bigint) => bigint) => binary((a, b) => wrapping(compute, a, b));
   const shiftsRight = (extend: (a: bigint) => bigint) =>
     binary((a, b) => (b >= width || (exact && a & ones(Number(b))) ? poison : (extend(a) >> b) & mask));
@@ -58,7 +61,8 @@ function estimate(opcode: string, bits: number, flags: string[], [a, b]: [Bits, 
   const [mostA, mostB] = [knownOf(a) | openOf(a), knownOf(b) | openOf(b)];
   const between = (least: bigint, most: bigint) => vague(least, most ^ least, traits);
   if (opcode === 'and') return between(knownOf(a) & knownOf(b), mostA & mostB);
-  if (opcode === 'or') return vague(knownOf(a) | knownOf(b), (mostA | mostB) ^ (knownOf(a) | knownOf(b)), mostA & mostB ? traits : 0);
+  if (opcode === 'or')
+    return vague(knownOf(a) | knownOf(b), (mostA | mostB) ^ (knownOf(a) | knownOf(b)), mostA & mostB ? traits : 0);
   if (opcode === 'xor') return vague(knownOf(a) ^ knownOf(b), openOf(a) | openOf(b));
   if (/sh/.test(opcode)) {
     if (typeof b !== 'bigint' || b >= bits) return anyValue(bits, mostB >= bits ? MAYBE_POISON : traits);
@@ -139,10 +143,16 @@ export function resizeLane(opcode: string, from: number, to: number, flags: stri
 }
 
 export const integerInstructions = {
-  ...each('add sub mul shl lshr ashr and or xor udiv sdiv urem srem', (opcode) => ({ type, flags }) =>
-    lanewise(type, integerLane(opcode, widthOf(type), flags)),
+  ...each(
+    'add sub mul shl lshr ashr and or xor udiv sdiv urem srem',
+    (opcode) =>
+      ({ type, flags }) =>
+        lanewise(type, integerLane(opcode, widthOf(type), flags)),
   ),
-  ...each('trunc zext sext', (opcode) => ({ type, operands, flags }) =>
-    lanewise(type, resizeLane(opcode, widthOf(operands[0]!.type), widthOf(type), flags)),
+  ...each(
+    'trunc zext sext',
+    (opcode) =>
+      ({ type, operands, flags }) =>
+        lanewise(type, resizeLane(opcode, widthOf(operands[0]!.type), widthOf(type), flags)),
   ),
 };

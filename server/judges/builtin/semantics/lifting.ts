@@ -61,7 +61,11 @@ export function onNumbers(
     }
     if (isPlain) return exact(operands as bigint[], run);
     const numbers = operands as Bits[];
-    if (!run.coversAll) return exact(numbers.map((it) => run.settle(it)), run);
+    if (!run.coversAll)
+      return exact(
+        numbers.map((it) => run.settle(it)),
+        run,
+      );
 
     let combinations: bigint[][] | undefined = [[]];
     for (const operand of numbers) {

@@ -22,7 +22,9 @@ const markedObjects = new WeakMap<IrFunction, Set<string>>();
 /** An `alloca` whose lifetime is marked is dead until it starts. */
 function startsDead({ within, instruction }: Context): boolean {
   if (!markedObjects.has(within!)) {
-    const starts = instructionsOf(within!).filter(({ call }) => call?.callee.kind === 'global' && call.callee.name.startsWith('@llvm.lifetime.start'));
+    const starts = instructionsOf(within!).filter(
+      ({ call }) => call?.callee.kind === 'global' && call.callee.name.startsWith('@llvm.lifetime.start'),
+    );
     const marked = starts.flatMap(({ operands }) => operands.flatMap((it) => (it.kind === 'local' ? [it.name] : [])));
     markedObjects.set(within!, new Set(marked));
   }
@@ -35,7 +37,8 @@ function updater(operation: Operation, context: Context): LaneSemantics {
   const bits = widthOf(type);
   if (/^(add|sub|and|or|xor)$/.test(name)) return integerLane(name, bits);
   if (/^u?(min|max)$/.test(name)) return extremeLane(name.padStart(4, 's'), bits);
-  if (name === 'nand') return (run, operands) => integerLane('xor', bits)(run, [integerLane('and', bits)(run, operands), ones(bits)]);
+  if (name === 'nand')
+    return (run, operands) => integerLane('xor', bits)(run, [integerLane('and', bits)(run, operands), ones(bits)]);
   if (!/^f(add|sub|min|max)$/.test(name)) notModelled(`atomicrmw ${name}`);
   const value = operation.operands[1]!;
   return floatLanes[name.replace(/f(min|max)/, '$1num')]!({ ...operation, operands: [value, value] }, context);
@@ -52,7 +55,13 @@ export const memoryInstructions: Record<string, Definition> = {
       const total = size * Number(fixedNumber(run, count, 'size'));
       if (total > 2 ** 28) unsure('takes more stack than there may be');
       const space = type.kind === 'ptr' ? type.space : 0;
-      const object = run.memory.allocate(instruction!.result!, 'stack', total, align ?? layout.alignOf(elementType!), space);
+      const object = run.memory.allocate(
+        instruction!.result!,
+        'stack',
+        total,
+        align ?? layout.alignOf(elementType!),
+        space,
+      );
       object.alive = !isDead;
       run.frames.at(-1)!.stack.push(object);
       return new Pointer(object.anchor, object);
@@ -118,31 +127,35 @@ export function setBytes(run: Run, [to, byte, length]: Value[], { instruction }:
 }
 
 /** `masked.load`, `masked.store`, `masked.gather` and `masked.scatter`. */
-const masked = (name: string): Definition => ({ type, operands, call }, { layout, instruction }) => {
-  const loads = /load|gather/.test(name);
-  const element = scalarOf(loads ? type : operands[0]!.type);
-  const [pointerAt, stride] = [loads ? 0 : 1, layout.bitsOf(element) / 8];
-  if (!Number.isInteger(stride)) notModelled(`${name} of lanes that share bytes`);
-  // From LLVM 22, the alignment is an attribute, and no operand.
-  const stated = operands.length === 4 ? operands[pointerAt + 1]! : undefined;
-  const align = Number(stated?.kind === 'number' ? stated.bits : (call!.argumentAttributes[pointerAt]!.get('align') ?? 1));
-  return (run, given) => {
-    const [pointers, mask] = [given[pointerAt]!, given.at(loads ? -2 : -1) as Value[]];
-    const lanes = (given.at(loads ? -1 : 0) as Value[]).map((value, lane) => {
-      // LangRef does not say that a poison mask is undefined behaviour.
-      if (mask[lane] === poison) unsure('has poison in its mask');
-      if (!fixedNumber(run, mask[lane]!, 'mask')) return value;
-      const offset = Array.isArray(pointers) ? 0 : lane * stride;
-      let pointer = Array.isArray(pointers) ? pointers[lane]! : pointers;
-      if (pointer instanceof Pointer) pointer = pointer.movedTo(pointer.address + BigInt(offset));
-      const aligned = offset ? Math.min(align, offset & -offset) : align;
-      if (loads) return run.memory.load(pointer, element, aligned, instruction);
-      run.memory.store(pointer, value, element, aligned, instruction);
-      return value;
-    });
-    return loads ? lanes : nothing;
+const masked =
+  (name: string): Definition =>
+  ({ type, operands, call }, { layout, instruction }) => {
+    const loads = /load|gather/.test(name);
+    const element = scalarOf(loads ? type : operands[0]!.type);
+    const [pointerAt, stride] = [loads ? 0 : 1, layout.bitsOf(element) / 8];
+    if (!Number.isInteger(stride)) notModelled(`${name} of lanes that share bytes`);
+    // From LLVM 22, the alignment is an attribute, and no operand.
+    const stated = operands.length === 4 ? operands[pointerAt + 1]! : undefined;
+    const align = Number(
+      stated?.kind === 'number' ? stated.bits : (call!.argumentAttributes[pointerAt]!.get('align') ?? 1),
+    );
+    return (run, given) => {
+      const [pointers, mask] = [given[pointerAt]!, given.at(loads ? -2 : -1) as Value[]];
+      const lanes = (given.at(loads ? -1 : 0) as Value[]).map((value, lane) => {
+        // LangRef does not say that a poison mask is undefined behaviour.
+        if (mask[lane] === poison) unsure('has poison in its mask');
+        if (!fixedNumber(run, mask[lane]!, 'mask')) return value;
+        const offset = Array.isArray(pointers) ? 0 : lane * stride;
+        let pointer = Array.isArray(pointers) ? pointers[lane]! : pointers;
+        if (pointer instanceof Pointer) pointer = pointer.movedTo(pointer.address + BigInt(offset));
+        const aligned = offset ? Math.min(align, offset & -offset) : align;
+        if (loads) return run.memory.load(pointer, element, aligned, instruction);
+        run.memory.store(pointer, value, element, aligned, instruction);
+        return value;
+      });
+      return loads ? lanes : nothing;
+    };
   };
-};
 
 export const memoryIntrinsics: Record<string, Definition> = {
   ...each('memcpy memcpy.inline memmove', (name) => (_, context) => (run, operands) => {

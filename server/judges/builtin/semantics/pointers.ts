@@ -18,7 +18,8 @@ import { compareLane, resizeLane } from './integers';
 import { inheritedTraits, lanewise, widthOf, type Context, type Definition, type LaneSemantics } from './lifting';
 
 function spaceOf({ operands, type }: Operation, { layout, program }: Context) {
-  const pointer = [operands[0]!.type, type].map(scalarOf).find((it) => it.kind === 'ptr') ?? notModelled('a pointer that is none');
+  const pointer =
+    [operands[0]!.type, type].map(scalarOf).find((it) => it.kind === 'ptr') ?? notModelled('a pointer that is none');
   const { bits, indexBits } = layout.pointer(pointer.space);
   if (bits !== indexBits) notModelled('pointers that are wider than their index');
   if (pointer.space && /(^|-)ni:/.test(program.module.dataLayout)) notModelled('non-integral pointers');
@@ -67,7 +68,8 @@ const getelementptr: Definition = (operation, context) => {
       const offset = index * stride + fixed;
       total += offset;
       if (nusw) {
-        if (index !== signed(written, width) || offset !== signed(offset, bits) || total !== signed(total, bits)) return poison;
+        if (index !== signed(written, width) || offset !== signed(offset, bits) || total !== signed(total, bits))
+          return poison;
         if (address + offset < 0n || address + offset > ones(bits)) return poison;
       }
       if (nuw && (written > ones(bits) || address + (index & ones(bits)) * stride + fixed > ones(bits))) return poison;
@@ -114,14 +116,20 @@ function comparePointers(operation: Operation, context: Context): LaneSemantics 
       return anyValue(1, sameSign ? MAYBE_POISON : 0);
     }
     if (a instanceof Pointer && b instanceof Pointer) return compare(run, [a.address, b.address]);
-    return compare(run, operands.map((it) => (it instanceof Pointer ? run.memory.addressOf(it, bits) : it)));
+    return compare(
+      run,
+      operands.map((it) => (it instanceof Pointer ? run.memory.addressOf(it, bits) : it)),
+    );
   };
 }
 
 const ptrtoint: Definition = (operation, context) => {
   const { bits } = spaceOf(operation, context);
   const resize = resizeLane('zext', bits, widthOf(operation.type));
-  return lanewise(operation.type, (run, [it]) => resize(run, [it instanceof Pointer ? run.memory.addressOf(it, bits) : it!]));
+  return lanewise(operation.type, (run, [it]) => {
+    run.memory.aliasing.captured(it!);
+    return resize(run, [it instanceof Pointer ? run.memory.addressOf(it, bits) : it!]);
+  });
 };
 
 export const pointerInstructions: Record<string, Definition> = {
@@ -147,6 +155,8 @@ export const ptrmask: Definition = (operation, context) => {
     const [pointer, mask] = given.map((it) => settled(run, it));
     if (typeof pointer === 'bigint') return pointerFrom(pointer & (mask as bigint));
     const isFixed = pointer instanceof Pointer && typeof run.memory.addressOf(pointer, bits) === 'bigint';
-    return isFixed && typeof mask === 'bigint' ? pointer.movedTo(pointer.address & mask) : anyValue(bits, inheritedTraits(given));
+    return isFixed && typeof mask === 'bigint'
+      ? pointer.movedTo(pointer.address & mask)
+      : anyValue(bits, inheritedTraits(given));
   });
 };

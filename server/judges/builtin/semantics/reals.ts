@@ -8,7 +8,8 @@ const precision = 116;
 
 const isZero = (a: Real) => a.kind === 'finite' && a.mantissa === 0n;
 const anyNan = (a: Real, b: Real) => a.kind === 'nan' || b.kind === 'nan';
-const scaledTo = (a: Real, exponent: number) => (a.negative ? -a.mantissa : a.mantissa) << BigInt(a.exponent - exponent);
+const scaledTo = (a: Real, exponent: number) =>
+  (a.negative ? -a.mantissa : a.mantissa) << BigInt(a.exponent - exponent);
 
 export const negated = (a: Real): Real => ({ ...a, negative: !a.negative });
 export const fromInteger = (value: bigint, exponent = 0) => finite(value < 0n, value < 0n ? -value : value, exponent);
