@@ -181,6 +181,11 @@ export class Memory {
 
   private access(pointer: Value, size: number, align: number, writes: boolean, by?: Instruction) {
     const place = this.locate(pointer, size, align, writes ? 'writes' : 'reads');
+    if (place[0].kind === 'input' && this.run.coversAll) {
+      // An access may be widened up to its alignment, and an atomic one to a word, so the object keeps room for that.
+      const word = (by && /^(atomicrmw|cmpxchg)$/.test(by.opcode)) || by?.flags.includes('atomic') ? 8 : 1;
+      place[0].spans(Math.floor(place[1] / word) * word, Math.max(size, align, word));
+    }
     this.run.spend(size > longestAccess ? Infinity : size >> 2);
     this.aliasing.check(pointer as Pointer, ...place, size, writes, by);
     this.run.observer?.accessed?.(...place, size, writes);

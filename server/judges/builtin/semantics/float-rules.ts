@@ -105,7 +105,7 @@ function flusher({ within }: Context, format: FloatFormat | undefined, side: 0 |
 export function arithmetic(
   operation: Operation,
   context: Context,
-  compute: (operands: bigint[]) => Scalar[],
+  compute: (operands: bigint[], run: Run) => Scalar[],
 ): LaneSemantics {
   const formats = operation.operands.map(({ type }) => formatOf(type));
   const [format, bits] = [formatOf(operation.type), widthOf(operation.type)];
@@ -119,10 +119,10 @@ export function arithmetic(
 
   const exact = (operands: bigint[], run: Run): Scalar => {
     if (operands.some((it, at) => formats[at]?.isValid(it) === false)) notModelled('x86_fp80 bits that are no number');
-    let results = compute(flushes ? operands.map((it, at) => flushOperands[at]?.(run, it) ?? it) : operands);
+    let results = compute(flushes ? operands.map((it, at) => flushOperands[at]?.(run, it) ?? it) : operands, run);
     if (flushes && run.coversAll) {
       // Arithmetic that changes nothing may be left out, and then flushes nothing.
-      if (operation.opcode !== 'fcmp') results = [...results, ...compute(operands)];
+      if (operation.opcode !== 'fcmp') results = [...results, ...compute(operands, run)];
       if (flushResult)
         results = results.flatMap((it): Scalar[] => (typeof it === 'bigint' ? [it, flushResult(run, it)] : [it]));
     }

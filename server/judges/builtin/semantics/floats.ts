@@ -61,12 +61,17 @@ function extreme(name: string): Lane {
   return (operation, context) => {
     const format = formatIn(operation);
     const [isMin, spreadsNan, isLoose] = [name.startsWith('min'), name.endsWith('imum'), name.length === 6];
-    return arithmetic(operation, context, (operands) => {
+    return arithmetic(operation, context, (operands, run) => {
       const [a, b] = operands as [bigint, bigint];
       const order = compare(format.decode(a), format.decode(b));
       if (Number.isNaN(order)) {
         const [notNumber, other] = format.isNan(a) ? [a, b] : [b, a];
-        return spreadsNan ? [notNumber] : isLoose && !(notNumber & format.quietBit) ? [other, notNumber] : [other];
+        // Releases differ on whether `minnum` may give a NaN for a signalling one.
+        return spreadsNan
+          ? [notNumber]
+          : isLoose && run.coversAll && !(notNumber & format.quietBit)
+            ? [other, notNumber]
+            : [other];
       }
       if (order !== 0) return [order < 0 === isMin ? a : b];
       return isLoose ? [a, b] : [isMin ? a | b : a & b];
