@@ -41,7 +41,7 @@ define i32 @checksum(i32 %x) {
   expect(text).not.toContain('bystander');
 });
 
-test('a program that Alive2 does not judge is reduced by running it, with a warning', async () => {
+test('a program that no judge of IR confirms is reduced by running it, with a warning', async () => {
   // The overflow stands in for a miscompilation.
   const source = `; RUN: opt -passes=instsimplify -S %s
 @largest = global i32 2147483647
@@ -55,7 +55,7 @@ define i32 @main() {
 }
 `;
   const options = { cwd: temporaryFolder({ 'a.ll': source }), env: { FAULTLINE_ALIVE_TV: '/absent' } };
-  const { text, notes } = await reduce(['a.ll', '--timeout', '0.4'], options);
+  const { text, notes } = await reduce(['a.ll', '--anyway', '--timeout', '0.4'], options);
   expect(text).toContain('exited with status 1, while the reference exited with status 0');
   expect(text).not.toMatch(/\b(undef|poison)\b/);
   expect(notes).toContainEqual(expect.stringContaining('does not rule out undefined behaviour'));

@@ -79,7 +79,7 @@ export function unknownCall(
   const effects = callee ? effectsOf(callee.attributes) : anyEffects;
   const alwaysReturns = has('willreturn') && has('nounwind');
   // Any other call may be merged with its like, moved, or dropped.
-  const isEvent = effects.inaccessible === ANY || (effects.other === ANY && !alwaysReturns);
+  const isEvent = !has('speculatable') && (effects.inaccessible === ANY || (effects.other === ANY && !alwaysReturns));
   const accesses = parameters.map((it, index) =>
     it.has('byval') ? READ : effects.argument & parameterAccess(callee?.parameters[index]?.attributes ?? new Map()),
   );
