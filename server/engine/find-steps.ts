@@ -6,6 +6,7 @@ import { without, type Decision, type SearchOptions, type SearchResult } from '.
 import { pruneFromTail } from '../search/tail-pruning';
 import { focusOn } from './focus';
 import type { Focus } from './focus/types';
+import { narrowToFunctions } from './narrow';
 import { partAtFault } from './part-at-fault';
 import type { Reproduction } from './attempt';
 import type { Session } from '../session';
@@ -34,7 +35,9 @@ export async function findSteps(
   const stage = 'Finding the causal steps';
   session.host.progress({ stage });
   const { apart, ...part } = await partAtFault(reproduction, session);
-  const { stage: atFault, judge } = await stageAtFault(part, session);
+  const { stage: whole, judge } = await stageAtFault(part, session);
+  // The paper's rankers take the input as it is.
+  const atFault = ranker === 'default' ? await narrowToFunctions(whole, judge) : whole;
   const trials = new StepTrials(atFault, judge, ranker !== 'default');
   listener.onStage?.(trials);
   if (apart) listener.onDecision?.({ ...apart, sequence: [] }, apart);

@@ -2,13 +2,13 @@ import { differences } from './differences';
 import { events } from './events';
 import { flips } from './flips';
 import type { EvidenceSource, Investigation } from './investigation';
-import { rarity } from './rarity';
+import { cachedRarity, rarity } from './rarity';
 import { onReducedInput } from './reduction';
 import { stacks } from './stacks';
 import { witnesses } from './witnesses';
 
 /** A ranking is shown between groups. The cheap sources come first, and flips last, as they follow the ranking. */
-const firstLook = [stacks, differences];
+const firstLook = [stacks, differences, cachedRarity];
 const groups = [[events, rarity], [witnesses], [flips]];
 
 export async function gatherEvidence(

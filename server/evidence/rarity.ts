@@ -13,28 +13,52 @@ const blockLimit = 30_000_000;
 export const rarity: EvidenceSource = {
   stage: 'Looking up how well the code is tested',
   async gather(investigation) {
-    const { focus, probe, toolchain, observations, budget } = investigation;
-    const tests = focus.stage.regressionTests(focus.possiblyGuilty ?? focus.guilty);
-    if (!tests || budget === 0) return;
-    const most = probe.slow ? budget : Infinity;
-    const key = sha256([probe.map.id, tests.name, most, tests.version].join()).slice(0, 16);
-    const path = toolchain.resultsDirectory && join(toolchain.resultsDirectory, 'rarity', `${key}.counts.gz`);
-
-    let counts = path === undefined ? undefined : await readCounts(path);
-    if (!counts) {
-      counts = await countTests(tests, most, investigation);
-      const bytes = gzipSync(counts);
-      // The ranking does not need the cache, so a full disk only costs time.
-      if (path) await writeAtomically(path, bytes).catch((error) => investigation.session.host.log(String(error)));
-    }
-    if (!counts[0]) {
-      investigation.session.notes.add(`The checkout has no regression tests for ${tests.name}, so rarity is left out.`);
-      return;
-    }
-    const reached = Uint16Array.from(investigation.blocks, (block) => counts[block + 1] ?? 0);
-    observations.rarity = { name: tests.name, tests: counts[0], reached };
+    const sample = sampleFor(investigation);
+    if (!sample || investigation.budget === 0 || investigation.observations.rarity) return;
+    const { tests, most, path } = sample;
+    const counts = await countTests(tests, most, investigation);
+    // The ranking does not need the cache, so a full disk only costs time.
+    if (path)
+      await writeAtomically(path, gzipSync(counts)).catch((error) => investigation.session.host.log(String(error)));
+    observe(counts, tests, investigation);
   },
 };
+
+/** Counts from an earlier run cost no trials, so even the first ranking has them. */
+export const cachedRarity: EvidenceSource = {
+  stage: rarity.stage,
+  async gather(investigation) {
+    const sample = sampleFor(investigation);
+    const counts = sample?.path && (await readCounts(sample.path));
+    if (counts && counts[0]) observe(counts, sample.tests, investigation);
+  },
+};
+
+function sampleFor({ focus, probe, toolchain, budget }: Investigation) {
+  const tests = focus.stage.regressionTests(focus.possiblyGuilty ?? focus.guilty);
+  if (!tests) return undefined;
+  const most = probe.slow ? budget : Infinity;
+  const key = sha256([probe.map.id, tests.name, most, tests.version].join()).slice(0, 16);
+  return {
+    tests,
+    most,
+    path: toolchain.resultsDirectory && join(toolchain.resultsDirectory, 'rarity', `${key}.counts.gz`),
+  };
+}
+
+function observe(
+  counts: Uint16Array,
+  { name }: RegressionTests,
+  { observations, blocks, session }: Investigation,
+): void {
+  if (!counts[0])
+    return void session.notes.add(`The checkout has no regression tests for ${name}, so rarity is left out.`);
+  observations.rarity = {
+    name,
+    tests: counts[0],
+    reached: Uint16Array.from(blocks, (block) => counts[block + 1] ?? 0),
+  };
+}
 
 /** The number of tests, and then for each block the number that reach it. */
 async function countTests(tests: RegressionTests, most: number, { probe, session }: Investigation) {

@@ -38,6 +38,8 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
     const headers = await localHeaders(reproducer, args, toolchain, session);
     const stored = storeCase({ ...reproducer, headers }, args, session.judging);
     const draft = new ReportDraft(reproduction, { ...settings, ...stored }, session, startedAt);
+    draft.setStack(failureStack(reproduction));
+    if (reproduction.judge.kind === 'hang') host.progress({ stage: reproduction.judge.failure.summary });
     const found = await findSteps(reproduction, session, {
       ...settings,
       onStage: (trials) => draft.setStage(trials),
@@ -50,7 +52,6 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
     const { stage } = found.focus;
     if (isMeasurable(stage) && stage.probe) {
       const { map } = stage.probe;
-      draft.setStack(failureStack(reproduction));
       if (settings.ranker !== 'default') {
         draft.setRanking(await rankAsPaper(settings.ranker, found, settings.seed, session), map);
       } else {

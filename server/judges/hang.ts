@@ -1,4 +1,13 @@
+import type { Compilation, Compiled, Variant } from '../compilers/types';
+import type { StackSample } from '../coverage/types';
 import { otherFailure, type Diagnose, type Judge } from './judge';
+
+const leastBlocks = 12_000_000;
+/** The runtime takes no samples after this many. */
+const sampledBlocks = 128_000_000;
+/** More than a whole pipeline spends on a byte of IR. */
+const blocksPerByte = 10_000;
+const recentSamples = 8;
 
 export const detectHang: Diagnose = async (compilation, compiled, session) => {
   if (compiled.process.stopped !== 'time') return undefined;
@@ -6,13 +15,28 @@ export const detectHang: Diagnose = async (compilation, compiled, session) => {
   const withoutSteps = await compilation.compile({ steps: [], probe: { coverage: compilation.probe?.slow === false } });
   const limit = session.timeoutSeconds;
   const timeoutSeconds = Math.min(limit, Math.max(limit / 5, 1, (20 * withoutSteps.process.milliseconds) / 1000));
-  const summary = `The compiler does not finish within ${limit} s.`;
+  const loop = loopIn(compiled.sampled());
+  const summary = `The compiler does not finish within ${limit} s${loop ? `, in ${loop.place}` : ''}.`;
+  const blockLimit = Math.max(leastBlocks, 200 * (withoutSteps.coverage?.timing?.end ?? 0));
+
+  /** A run that has settled in the same function need not be waited for. */
+  const endedByCount = async (current: Compilation, variant: Variant): Promise<Compiled | undefined> => {
+    const blocks = Math.max(3 * leastBlocks, 4 * (loop?.since ?? 0), blocksPerByte * current.input.length);
+    const { bare, blockLimit: ownLimit } = variant.probe ?? {};
+    if (!loop || bare || ownLimit || current.probe?.slow !== false || blocks > sampledBlocks) return undefined;
+    const run = await current.compile({ timeoutSeconds, ...variant, probe: { ...variant.probe, blockLimit: blocks } });
+    if (!run.process.stopped) return run;
+    const late = informative(run.sampled()).filter(({ time }) => time > blocks / 2);
+    return late.length > 0 && late.every((sample) => isIn(sample, loop.function)) ? run : undefined;
+  };
+
   const judge: Judge = {
     kind: 'hang',
     failure: { kind: 'hang', signature: 'hang', summary, stack: [] },
-    blockLimit: Math.max(12_000_000, 200 * (withoutSteps.coverage?.timing?.end ?? 0)),
-    async trial(compilation, variant) {
-      const compiled = await compilation.compile({ timeoutSeconds, ...variant });
+    blockLimit,
+    async trial(current, variant) {
+      const compiled =
+        (await endedByCount(current, variant)) ?? (await current.compile({ timeoutSeconds, ...variant }));
       if (compiled.output !== undefined) return { outcome: 'pass', summary: 'The compile finishes.', compiled };
       if (compiled.process.stopped === 'time') return { outcome: 'fail', summary, compiled };
       return { ...otherFailure(compiled), compiled };
@@ -20,3 +44,31 @@ export const detectHang: Diagnose = async (compilation, compiled, session) => {
   };
   return { judge };
 };
+
+const isIn = ({ frames }: StackSample, name: string) => frames.some((frame) => frame.function === name);
+
+/** A sample ends where the chain of frames enters code that is not instrumented, which can be at once. */
+function informative(samples: StackSample[]): StackSample[] {
+  const depths = samples.map(({ frames }) => frames.length).sort((a, b) => a - b);
+  return samples.filter(({ frames }) => frames.length > 0 && frames.length * 2 >= depths[depths.length >> 1]!);
+}
+
+/** The innermost function that the latest samples share, and the time since which the compiler has been in it. */
+export function loopIn(all: StackSample[]): { function: string; place: string; since: number } | undefined {
+  const samples = informative(all);
+  const recent = samples.slice(-recentSamples);
+  if (recent.length < recentSamples) return undefined;
+  const frames = recent.at(-1)!.frames.filter((frame) => recent.every((sample) => isIn(sample, frame.function)));
+  const [looping] = frames;
+  // A pass manager is on every stack, so it says nothing of where the time goes.
+  if (!looping || /PassManager|PassAdaptor|PassModel|^execute_(one_)?pass|^main$/.test(looping.function))
+    return undefined;
+  const pass = frames
+    .map((frame) => /^(?!\w*(?:Manager|Adaptor))(\w+Pass)::run$/.exec(frame.function)?.[1])
+    .find(Boolean);
+  return {
+    function: looping.function,
+    place: pass && !looping.function.startsWith(pass) ? `${looping.function} of ${pass}` : looping.function,
+    since: samples.findLast((sample) => !isIn(sample, looping.function))?.time ?? 0,
+  };
+}

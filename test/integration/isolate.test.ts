@@ -63,6 +63,17 @@ describe('a crash', () => {
     },
   );
 
+  test('harmless functions beside the one that crashes change nothing', async () => {
+    const crash = readFileSync('examples/crash.ll', 'utf8');
+    const harmless = (at) =>
+      `define i32 @idle${at}(i32 %x) {\n  %y = mul i32 %x, ${at + 2}\n  %z = sdiv i32 %y, 4\n  ret i32 %z\n}\n`;
+    const [before, after] = [0, 20].map((from) => Array.from({ length: 20 }, (_, at) => harmless(from + at)).join(''));
+    const cwd = temporaryFolder({ 'alone.ll': crash, 'buried.ll': before + crash + after });
+    const ranked = async (file) =>
+      (await isolateReport([file, '--budget', '1'], { cwd })).functions.slice(0, 5).map(({ name }) => name);
+    expect(await ranked('buried.ll')).toEqual(await ranked('alone.ll'));
+  });
+
   test('legacy pass flags are steps too', async () => {
     const report = await isolateReport([
       'examples/crash.ll',
@@ -99,6 +110,7 @@ test('a hang is traced to its pass, with a sample of its stack', async () => {
   expect(report.failure.kind).toBe('hang');
   expect(causal(report)).toEqual(['instcombine guilty']);
   expect(report.failure.stack.map((frame) => frame.function)).toContain('InstCombinerImpl::run');
+  expect(report.failure.summary).toMatch(/does not finish within 1 s, in /);
 });
 
 describe('wrong code', () => {
