@@ -11,7 +11,7 @@ const quotes = [
   /^(.{1,200})\nUNREACHABLE executed/m,
   /internal compiler error: (.{1,200}?)(?:, at \S+)?$/m,
 ];
-const crashOutput = /^\s*(Stack dump:|PLEASE submit a bug|UNREACHABLE executed|\d+\.\s+Program arguments:)/m;
+const crashOutput = /^[ \t]*(Stack dump:|PLEASE submit a bug|UNREACHABLE executed|\d+\.\s+Program arguments:)/m;
 const runningPass =
   /Running pass ["'](?:loop[\w-]*\()?([\w -]{1,80})(?:<[^>\n]*>)?\)?["']|during (?:GIMPLE|RTL|IPA) pass: (\S{1,80})/;
 

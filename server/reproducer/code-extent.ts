@@ -12,6 +12,9 @@ const directive = /^\s*#\s*(include|define|undef|if|ifdef|ifndef|elif|else|endif
 const cKeyword =
   /^\s*(typedef|struct|union|enum|class|namespace|template|using|static|extern|inline|const|constexpr|volatile|register|unsigned|signed|void|char|short|int|long|float|double|bool|auto|_\w+|\w+_t)\b/;
 
+/** In lines, of a declaration up to its first bracket or semicolon. */
+const longestHead = 30;
+
 /** Whether a source of this language could start with the line. */
 export function startsCode(text: string, language: Language): boolean {
   const start = text.slice(0, 1000);
@@ -45,7 +48,8 @@ function endOfC(lines: readonly Line[], start: number): number {
   let depth = 0;
   let inComment = false;
   let inDirective = false;
-  for (let index = start; index < lines.length; index++) {
+  let unfinished = 0;
+  for (let index = start; index < lines.length && unfinished < longestHead; index++) {
     const { text } = lines[index]!;
     if (!text.trim()) continue;
     const whole: string = inComment ? `/*${text}` : text;
@@ -62,6 +66,7 @@ function endOfC(lines: readonly Line[], start: number): number {
     }
     // What follows the last declaration, such as a line of output, is not part of the source.
     if (isDirective || depth > 0 || /(^|[;})])$/.test(code.trim().slice(-1))) end = index + 1;
+    unfinished = end > index ? 0 : unfinished + 1;
   }
   return end;
 }

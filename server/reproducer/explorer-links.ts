@@ -10,7 +10,7 @@ import type { Line } from './lines';
 
 // https://godbolt.org/#z:OYLghAF…   https://godbolt.org/#g:!((…)),version:4   https://godbolt.org/clientstate/eyJ…
 const link =
-  /https?:\/\/(?:\w+\.)?(?:godbolt\.org|compiler-explorer\.com|alive2\.llvm\.org\/ce)\/(?:e?#(\S*,version:4|z:[\w%+/=']+)|clientstate\/([\w%+/=-]+))/g;
+  /https?:\/\/(?:\w+\.)?(?:godbolt\.org|compiler-explorer\.com|alive2\.llvm\.org\/ce)\/(?:e?#([^\s#]*,version:4|z:[\w%+/=']+)|clientstate\/([\w%+/=-]+))/g;
 /** lz-string cannot be told to stop, and its output may grow with the square of its input. */
 const longestPackedState = 20_000;
 

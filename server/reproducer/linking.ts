@@ -39,11 +39,10 @@ export function unitsLinkedBy(
   const units = [...new Set(link.inputs)].flatMap((file) => {
     const direct = sourceNamed(file);
     if (direct) return [{ source: direct, command: link }];
-    const made = earlier.flatMap((command) =>
-      command.inputs.filter((input) => outputFor(command, input) === file).map((input) => ({ input, command })),
-    )[0];
-    const source = made && sourceNamed(made.input);
-    return source ? [{ source, command: made.command }] : [];
+    const inputOf = (command: FoundCommand) => command.inputs.find((input) => outputFor(command, input) === file);
+    const command = earlier.find(inputOf);
+    const source = command && sourceNamed(inputOf(command)!);
+    return source ? [{ source, command }] : [];
   });
   const isPlain = ({ command }: Unit) => Number(!command.words.some((word) => /^-O[^0]|^-O$/.test(word)));
   return units.length > 1 ? units.sort((a, b) => isPlain(a) - isPlain(b)) : [];

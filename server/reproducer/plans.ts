@@ -36,10 +36,9 @@ export function plansFor(source: FoundSource, findings: Findings): Plan[] {
 
 /** Whether some command links the source with others. */
 export function isLinked(source: FoundSource, { sources, commands }: Findings): boolean {
-  return sources.some((own) => {
-    const all = [...own.commands, ...commands].slice(0, limits.commands);
-    return all.some((link) => unitsLinkedBy(link, all, sources, own).some((unit) => unit.source === source));
-  });
+  const links = (list: FoundCommand[], own: FoundSource) =>
+    list.some((link) => unitsLinkedBy(link, list, sources, own).some((unit) => unit.source === source));
+  return links(commands.slice(0, limits.commands), source) || sources.some((own) => links(own.commands, own));
 }
 
 function canRead({ compiler, inputs, after, words }: FoundCommand, { language }: FoundSource): boolean {

@@ -4,6 +4,8 @@ import { argument, instruction, readSignature, type Scope } from './instructions
 import { isType, readOperand, Untranslatable } from './operands';
 
 const longestLine = 10_000;
+/** On one line. They may nest, and are read by recursion. */
+const mostAggregates = 200;
 const terminator = /^(ret|br|unreachable|\])/;
 
 /** The IR of a function as Alive2 prints it. Each line keeps its place, so that errors point into the report. */
@@ -12,7 +14,7 @@ export function aliveToIr(lines: Line[]): string {
   const module = new Module(scope);
   for (const { text, number } of lines) {
     try {
-      if (text.length > longestLine) throw new Untranslatable();
+      if (text.length > longestLine || text.split('{').length > mostAggregates) throw new Untranslatable();
       module.add(withPlainNames(text.trim()));
     } catch (error) {
       if (!(error instanceof Untranslatable)) throw error;
