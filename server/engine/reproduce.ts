@@ -12,6 +12,7 @@ import { differenceFromGiven, onlyAsGiven } from './as-given';
 import { attemptsOn } from './attempts';
 import { differenceFromClaim, isClaimed, unmetClaim } from './claims';
 import { ruleOutCrash } from './rule-out/crash';
+import { warn } from './rule-out/doubt';
 import { ruleOutProgram, undefinedBehaviourIn } from './rule-out/program';
 
 /**
@@ -44,12 +45,8 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
     const compiler = compilerNamed(reproducer.compiler);
     try {
       const toolchain = given ?? (await resolveToolchain({ id, baseline, family: compiler.family }, session.host));
-      for await (const attempt of attemptsOn(
-        reproducer,
-        toolchain,
-        session,
-        reproducer === candidates[0] ? doubts : [],
-      )) {
+      const ownDoubts = reproducer === candidates[0] ? doubts : [];
+      for await (const attempt of attemptsOn(reproducer, toolchain, session, ownDoubts)) {
         const found = await examine(attempt, detectCompilerFailure);
         if (found) return found;
         if (attempt.compiled.output !== undefined) attempts.push(attempt);
@@ -73,7 +70,7 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
     if (found) return found;
   }
   if (unclaimed) {
-    session.notes.add(differenceFromClaim(unclaimed));
+    warn(differenceFromClaim(unclaimed), session);
     return confirm(unclaimed, candidates, session);
   }
   if (doubts[0] && !given) throw doubts[0];

@@ -3,6 +3,7 @@ import type { CompilerName } from '../protocol/report';
 import { baseName, recogniseTool } from '../protocol/tool-names';
 import { joinThroughFiles } from './chains';
 import { readClaim } from './claims';
+import type { FoundCommand } from './commands';
 import { asOtherSource, foundDraft, foundFlags, userDraft, type Draft } from './drafts';
 import type { Findings, FoundSource } from './findings';
 import { compilersFor, describeLanguage, isC } from './language';
@@ -88,36 +89,26 @@ function foundDrafts(source: FoundSource, pairing: Pairing): Draft[] {
   );
   if (plans.length > 0 ? found.length === 0 : isLinked(source, findings)) return [];
 
-  const program = plans.length === 0 ? sourcesOfOneProgram(findings.sources) : [];
-  const others = program[0] === source ? program.slice(1) : [];
-  const compilers = found[0]
-    ? [found[0].compiler]
-    : pairing.compiler
-      ? [pairing.compiler]
-      : mentions.compilersFor(source);
-  const fromProse = [
-    ...new Set<CompilerName>([
-      ...compilers,
-      ...(isC(source.language) || pairing.compiler ? [] : compilersFor(source.language).slice(0, 2)),
-    ]),
-  ].flatMap((compiler) =>
-    mentions
-      .commandsOf(compiler)
-      .whole.filter(
-        ({ words }) => compilers.includes(compiler) || words.some((word) => /^--?(p|passes|run-pass)\b/.test(word)),
-      )
-      .flatMap((command) =>
-        unlessRefused(command.origin, problems, () => foundDraft(source, [command], [], directory)),
-      ),
-  );
-  const bare =
-    plans.length > 0
-      ? []
-      : compilers.map((compiler): Draft => ({ compiler, language: source.language, origin: '', notes: [] }));
-  const guesses = [...fromProse, ...bare].map((draft) =>
-    withOthers(draft, found[0]?.otherSources ? plans[0]!.others.map((unit) => unit.source) : others),
-  );
-  return [...found, ...guesses].map((draft) => (draft.args ? draft : withLeads(draft, source, pairing)));
+  const chosen = found[0]?.compiler ?? pairing.compiler;
+  const compilers = chosen ? [chosen] : mentions.compilersFor(source);
+  const bare = compilers.map((compiler): Draft => ({ compiler, language: source.language, origin: '', notes: [] }));
+  const guesses = [...proseDrafts(source, compilers, pairing), ...(plans.length > 0 ? [] : bare)];
+  const [first, ...rest] = plans[0]
+    ? [source, ...plans[0].others.map((unit) => unit.source)]
+    : sourcesOfOneProgram(findings.sources);
+  const drafts = [...found, ...guesses.map((draft) => withOthers(draft, first === source ? rest : []))];
+  return drafts.map((draft) => (draft.args ? draft : withLeads(draft, source, pairing)));
+}
+
+/** A level suits any of the `likely` compilers. A flag that names passes says for itself whose it is. */
+function proseDrafts(source: FoundSource, likely: CompilerName[], pairing: Pairing): Draft[] {
+  const { mentions, directory, problems } = pairing;
+  const namesPasses = ({ words }: FoundCommand) => words.some((word) => /^--?(p|passes|run-pass)\b/.test(word));
+  const others = pairing.compiler ? [] : compilersFor(source.language).filter((each) => !likely.includes(each));
+  return [
+    ...likely.flatMap((compiler) => mentions.commandsOf(compiler).whole),
+    ...others.flatMap((compiler) => mentions.commandsOf(compiler).whole.filter(namesPasses)),
+  ].flatMap((command) => unlessRefused(command.origin, problems, () => foundDraft(source, [command], [], directory)));
 }
 
 function withLeads(

@@ -74,7 +74,7 @@ export function normalizeText(text: string): string {
     (text.endsWith('\x1a') ? text.slice(0, -1) : text)
       .replace(/^(\uFEFF|\xEF\xBB\xBF)+/, '')
       .replace(/\r\r?\n?/g, (ending) => (ending === '\r\r' ? '\n\n' : '\n'))
-      // Web pages indent with no-break spaces.
-      .replace(/^[ \u00a0]+/gm, (indent) => ' '.repeat(indent.length))
+      // Web pages space with no-break spaces. After a quote, one may be the program's own data.
+      .replace(/^[^\n"'\u00a0]*\u00a0[^\n"']*/gm, (code) => code.replaceAll('\u00a0', ' '))
   );
 }

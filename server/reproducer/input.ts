@@ -1,7 +1,10 @@
 import { stripVTControlCharacters } from 'node:util';
 import { FaultlineError } from '../protocol/errors';
+import type { Language } from '../protocol/report';
 import { baseName } from '../protocol/tool-names';
 import { isAliveOutput } from './alive/output';
+import { startsCode } from './code-extent';
+import { prompt } from './comments';
 import { decode, isBitcode, isCompressed, isTar } from './decode';
 import { findingsOf, textSource, type Findings } from './findings';
 import { extensionOf, isHeaderName, languageOfName, languageOfText } from './language';
@@ -69,7 +72,7 @@ export function asPartOfInput(findings: Findings, file: string): Findings {
 
 async function readText(text: string, { name, pasted }: Input): Promise<Findings> {
   const named = languageOfName(name, text);
-  if (named && !pasted && !(named === 'll' && isAliveOutput(numberLines(text.slice(0, limits.proseBytes))))) {
+  if (named && !pasted && !isReport(text, named)) {
     const language = named === 'bc' ? textInBitcodeFile(text, name) : named;
     return readSplitFile(text) ?? findingsOf({ sources: [textSource(text, language, { name })] });
   }
@@ -80,6 +83,14 @@ async function readText(text: string, { name, pasted }: Input): Promise<Findings
     return typeof read === 'string' ? readLooseText(read, name) : read;
   }
   return readLooseText(text, name);
+}
+
+/** A whole issue, a session or Alive2's output, saved under the name of the source in it. */
+function isReport(text: string, named: Language): boolean {
+  if (text.length > limits.proseBytes) return false;
+  const first = text.trimStart().split('\n', 1)[0]!;
+  if (!startsCode(first, named) && (codeFence.test(text) || prompt.test(first))) return true;
+  return named === 'll' && isAliveOutput(numberLines(text));
 }
 
 /** Saved from a terminal. An escape within quotes is the program's own data. */

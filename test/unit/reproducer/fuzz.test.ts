@@ -51,7 +51,7 @@ test('screened flags hold no output or plugin, and screening them again changes 
 });
 
 test('text survives each encoding', () => {
-  const text = fc.string({ unit: 'grapheme' }).map((body) => `; a comment that ends in ${body}.\n`);
+  const text = fc.string({ unit: 'grapheme' }).map((body) => `; a comment that ends in "${body}".\n`);
   const property = fc.property(text, (original) => {
     const marked = `\uFEFF${original.replaceAll('\n', '\r\n')}`;
     for (const bytes of [
