@@ -1,11 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { linkTimeFlags, ltoModeOf } from '../../../server/compilers/llvm/clang-flags';
-import { passBeforeVerifier, stepsOfNamedPasses, withNamedPasses } from '../../../server/compilers/llvm/mir';
+import {
+  mirWitnesses,
+  passBeforeVerifier,
+  stepsOfNamedPasses,
+  withNamedPasses,
+} from '../../../server/compilers/llvm/mir';
 import { numberedFrom, pipelineSequence } from '../../../server/compilers/llvm/pass-sequence';
 import { parsePipeline } from '../../../server/compilers/llvm/pipeline';
 import { irIn } from '../../../server/ir/mir';
 import { commandLines } from '../../../server/protocol/command-lines';
+import { Random } from '../../../server/search/random';
 
 test("a later stage runs just its own among a whole chain's steps", () => {
   const names = ['sroa', 'gvn', 'dce', 'licm'];
@@ -65,4 +71,11 @@ test('a source with flags of its own is compiled by a command of its own', () =>
     case: { fileName: 'a.c', otherSources: [{ name: 'b.c', args: ['-O0'] }] },
   };
   expect(commandLines(report)).toEqual(['gcc -O0 -c b.c -o b.o', 'gcc -O2 a.c b.o']);
+});
+
+test('each edit of MIR takes out one instruction', () => {
+  const mir =
+    'name: f\nstack:\n  - { id: 0 }\nbody: |\n  bb.0:\n    liveins: $edi\n    ; why\n    NOOP\n    RET64\n...\n';
+  const edits = mirWitnesses(mir, 9, new Random(1)).map(({ variant }) => variant.input);
+  expect(new Set(edits)).toEqual(new Set(['    NOOP\n', '    RET64\n'].map((line) => mir.replace(line, ''))));
 });
