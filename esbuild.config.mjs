@@ -18,5 +18,5 @@ await Promise.all([
   build({ ...node, entryPoints: { extension: 'extension/main.ts', server: 'server/lsp/main.ts' } }),
   build({ ...node, entryPoints: { worker: 'server/lsp/worker.ts' } }),
   build({ ...common, target: 'chrome122', format: 'iife', entryPoints: { panel: 'webview/main.ts' } }),
-  copyFile('server/coverage/runtime.c', 'dist/runtime.c'),
+  ...['runtime.c', 'origins.cpp'].map((name) => copyFile(`server/coverage/${name}`, `dist/${name}`)),
 ]);

@@ -23,6 +23,7 @@ import {
   measuredText,
   removeToolchain,
 } from '../toolchain';
+import { toolCommand } from '../toolchain/tool-command';
 import { verdict } from '../verdict';
 import { verdictCommands } from '../verdict/commands';
 import { since } from '../verdict/since';
@@ -68,6 +69,7 @@ export const operations = {
     run: stepDiff,
   }),
   debugCommand: operation({ request: requests.debugRequest, result: results.debugCommand, run: debugCommand }),
+  toolCommand: operation({ request: requests.toolRequest, result: results.toolCommand, run: toolCommand }),
   langref: operation({
     request: requests.langrefRequest,
     result: z.array(results.langrefSection),

@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline/promises';
 import type { OperationName, RequestOf } from '../api';
 import { Cancelled, FaultlineError, InvalidField } from '../protocol/errors';
 import type { Host } from '../protocol/operations';
+import type { Report } from '../protocol/report';
 import { ProgressLine } from './progress-line';
 import { printable, printError } from './terminal';
 
@@ -11,6 +12,8 @@ export interface OutputOptions {
   quiet?: boolean;
   verbose?: boolean;
   yes?: boolean;
+  /** Gets each report so far that has its explanation, with the terminal free to print on. */
+  onExplained?(report: Report): void;
 }
 
 /** Ends the command as a shell would report the signal. */
@@ -57,6 +60,11 @@ async function withHost<T>(options: OutputOptions, work: (host: Host) => Promise
       if (!options.verbose) return;
       line.clear();
       printError(message);
+    },
+    partialReport(report) {
+      if (!report.explanation) return;
+      line.clear();
+      options.onExplained?.(report);
     },
     async confirm(question) {
       if (options.yes) return true;

@@ -4,7 +4,9 @@ import { addBatch, addMerge } from './commands/batch';
 import { addCheckFix } from './commands/check-fix';
 import { addExport } from './commands/export';
 import { addIsolate } from './commands/isolate';
+import { addLangref } from './commands/langref';
 import { addReduce } from './commands/reduce';
+import { addRun, toolArgumentsAt } from './commands/run';
 import { addPrepare, addToolchains } from './commands/toolchains';
 import { addSince, addVerdict } from './commands/verdict';
 import { printError } from './terminal';
@@ -17,8 +19,9 @@ Exit status:
   3  cannot judge`;
 
 export async function runProgram(argv: string[]): Promise<void> {
-  const separator = argv.includes('--') ? argv.indexOf('--') : argv.length;
-  const flags = argv.slice(separator + 1);
+  const isRun = argv[0] === 'run';
+  const separator = isRun ? toolArgumentsAt(argv) : argv.includes('--') ? argv.indexOf('--') : argv.length;
+  const flags = argv.slice(isRun ? separator : separator + 1);
   const program = new Command('faultline')
     .description('Find the passes and the source lines behind an LLVM or GCC bug, from its reproducer.')
     .version(version)
@@ -30,13 +33,15 @@ export async function runProgram(argv: string[]): Promise<void> {
   const takeFlags = [addIsolate, addReduce, addCheckFix, addVerdict, addSince, addBatch].map((add) =>
     add(program, flags),
   );
-  for (const add of [addMerge, addExport, addPrepare, addToolchains]) add(program);
+  addRun(program, flags);
+  for (const add of [addMerge, addExport, addLangref, addPrepare, addToolchains]) add(program);
   for (const command of program.commands) {
     const hint = takeFlags.includes(command) ? 'Compiler flags go after --. ' : '';
     command.showHelpAfterError(`${hint}See "faultline ${command.name()} --help".`);
   }
   program.hook('preAction', (_, command) => {
-    if (flags.length > 0 && !takeFlags.includes(command)) command.error(`${command.name()} takes no compiler flags.`);
+    if (flags.length > 0 && !isRun && !takeFlags.includes(command))
+      command.error(`${command.name()} takes no compiler flags.`);
   });
   await program.parseAsync(argv.slice(0, separator), { from: 'user' });
 }

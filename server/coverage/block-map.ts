@@ -38,7 +38,9 @@ export class BlockMap implements CodeMap {
   locate(block: number): Location | undefined {
     const owner = this.functionOf(block);
     const { lines, endLines } = this.columns;
-    return owner && { path: owner.path, line: lines[block]!, endLine: endLines[block]!, function: owner };
+    if (!owner) return undefined;
+    const branchLine = this.canFlip(block) ? this.frameAt(this.branchAddress(block) + 1)?.line : undefined;
+    return { path: owner.path, line: lines[block]!, endLine: endLines[block]!, branchLine, function: owner };
   }
 
   canFlip(block: number): boolean {

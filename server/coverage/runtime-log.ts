@@ -5,7 +5,7 @@ import type { Coverage } from './types';
 const headerWords = 4;
 const stackAreaWords = 1 << 18;
 const recordWords = 4;
-export const stackKinds = { watched: 1, sampled: 2, final: 3 };
+export const stackKinds = { watched: 1, sampled: 2, final: 3, path: 4 };
 
 export interface RuntimeLog {
   reachedLimit: boolean;

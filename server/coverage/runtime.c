@@ -4,6 +4,7 @@
 //   FAULTLINE_FLIP   the address of the byte whose lowest bit inverts a conditional jump
 //   FAULTLINE_LIMIT  the number of blocks after which to end the run
 //   FAULTLINE_WATCH  blocks at which to record the stack, with commas between
+//   FAULTLINE_BLOCK, FAULTLINE_HIT  one execution of a block: the flip waits for it, and the path from it is recorded
 // fork-server.ts sets this one, and then sends the others with each run:
 //   FAULTLINE_SERVE  the most bytes that a run may print; with it, the process forks for each request
 #define _GNU_SOURCE
@@ -20,7 +21,8 @@
 #include <unwind.h>
 
 enum { STACK_WORDS = 1 << 18, MAX_FRAMES = 128, SEEN_SLOTS = 1 << 15, SAMPLE_MASK = (1 << 21) - 1, MAX_SAMPLES = 64 };
-enum StackKind { WATCHED = 1, SAMPLED = 2, FINAL = 3 };
+enum StackKind { WATCHED = 1, SAMPLED = 2, FINAL = 3, PATH = 4 };
+enum { PATH_BLOCKS = 48 };
 static const uint32_t WATCH_BIT = 1u << 31;
 
 struct Record {
@@ -35,18 +37,30 @@ static struct Log {
 
 // A guard holds its block's record number, counted from 1, and the watch bit.
 static uint32_t *guards, guardCount;
-static uint32_t now, limit;
+static uint32_t limit;
 static uint64_t seenStacks[SEEN_SLOTS];
 static struct sigaction compilersHandlers[NSIG];
 extern void *__libc_stack_end;
 extern int __sigaction(int, const struct sigaction *, struct sigaction *);
+
+// For origins.cpp, where it is linked in.
+uint32_t faultlineNow;
+int (*faultlineOnFault)(void *address);
+void (*faultlineOnNextBlock)(void), (*faultlineOnDeath)(void);
+
+void faultlineUnrecorded(void (*work)(void)) {
+  struct Log *log = out;
+  out = 0;
+  work();
+  out = log;
+}
 
 static void appendStack(enum StackKind kind, const uint32_t *frames, uint32_t count) {
   // Leave room for the final stack.
   uint32_t room = kind == FINAL ? STACK_WORDS : STACK_WORDS - 4 * MAX_FRAMES;
   if (out->stackWords + 3 + count > room) return;
   uint32_t *entry = out->stacks + out->stackWords;
-  entry[0] = kind, entry[1] = now, entry[2] = count;
+  entry[0] = kind, entry[1] = faultlineNow, entry[2] = count;
   for (uint32_t i = 0; i < count; i++) entry[3 + i] = frames[i];
   out->stackWords += 3 + count;
 }
@@ -100,9 +114,10 @@ static _Unwind_Reason_Code addFrame(struct _Unwind_Context *context, void *data)
 static void recordFinalStack(void) {
   static int recorded;
   static struct Unwound stack;
-  if (recorded++) return;
+  if (recorded++ || !out) return;
   _Unwind_Backtrace(addFrame, &stack);
   appendStack(FINAL, stack.frames, stack.count);
+  if (faultlineOnDeath) faultlineUnrecorded(faultlineOnDeath);
 }
 
 static void onExit(int status, void *unused) {
@@ -118,6 +133,7 @@ static int isFatal(int number) {
 // Hands the signal on, so that the compiler prints its own report and dies as it would without us.
 static void onFatalSignal(int number, siginfo_t *info, void *context) {
   (void)context;
+  if (number == SIGSEGV && faultlineOnFault && faultlineOnFault(info->si_addr)) return;
   __sigaction(number, &compilersHandlers[number], 0);
   recordFinalStack();
   int faultRepeats = info->si_code > 0 && number != SIGTRAP;
@@ -157,6 +173,24 @@ static void flipBranch(uintptr_t address) {
   mprotect(page, pageSize, PROT_READ | PROT_EXEC);
 }
 
+static struct {
+  uint32_t *guard, hit, *length;
+  uintptr_t flip, frame;
+} chosen;
+
+// The path is a stack entry that holds the next blocks of the same call. It is filled in as they run.
+__attribute__((noinline)) static void followPath(uint32_t *guard, uint32_t count, uintptr_t frame) {
+  if (guard == chosen.guard && count == chosen.hit) {
+    if (chosen.flip) flipBranch(chosen.flip);
+    uint32_t start = out->stackWords;
+    appendStack(PATH, (uint32_t[PATH_BLOCKS]){0}, PATH_BLOCKS);
+    if (out->stackWords > start) chosen.length = out->stacks + start + 3, chosen.frame = frame;
+  } else if (frame == chosen.frame && *chosen.length < PATH_BLOCKS - 1) {
+    ++*chosen.length;
+    chosen.length[*chosen.length] = guard - guards;
+  }
+}
+
 static unsigned long numberFrom(const char *variable) {
   const char *text = getenv(variable);
   return text ? strtoul(text, 0, 10) : 0;
@@ -178,7 +212,9 @@ static void startRecording(void) {
     unsigned long block = strtoul(list, &list, 10);
     if (block < guardCount) guards[block] = WATCH_BIT;
   }
-  if (numberFrom("FAULTLINE_FLIP")) flipBranch(numberFrom("FAULTLINE_FLIP"));
+  chosen.flip = numberFrom("FAULTLINE_FLIP"), chosen.hit = numberFrom("FAULTLINE_HIT");
+  if (chosen.hit) chosen.guard = guards + numberFrom("FAULTLINE_BLOCK");
+  else if (chosen.flip) flipBranch(chosen.flip);
   catchFatalSignals();
   on_exit(onExit, 0);
 }
@@ -243,7 +279,8 @@ void __sanitizer_cov_pcs_init(const uintptr_t *start, const uintptr_t *stop) { (
 
 void __sanitizer_cov_trace_pc_guard(uint32_t *guard) {
   if (!out) return;
-  now += now != UINT32_MAX;
+  if (faultlineOnNextBlock) faultlineUnrecorded(faultlineOnNextBlock);
+  uint32_t now = faultlineNow += faultlineNow != UINT32_MAX;
   if (!(*guard & ~WATCH_BIT)) {
     out->records[out->recordCount] = (struct Record){guard - guards, now, 0, 0};
     *guard |= ++out->recordCount;
@@ -251,6 +288,7 @@ void __sanitizer_cov_trace_pc_guard(uint32_t *guard) {
   struct Record *record = &out->records[(*guard & ~WATCH_BIT) - 1];
   record->last = now;
   record->count++;
+  if (chosen.guard) followPath(guard, record->count, *(uintptr_t *)__builtin_frame_address(0));
   if (*guard & WATCH_BIT) recordFrameChain(WATCHED, __builtin_frame_address(0));
   if (!(now & SAMPLE_MASK) && now / SAMPLE_MASK <= MAX_SAMPLES) recordFrameChain(SAMPLED, __builtin_frame_address(0));
   if (now == limit) {

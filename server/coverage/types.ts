@@ -1,4 +1,5 @@
 import type { Command, ProcessResult } from '../process/runner';
+import type { OriginLog } from './origin-log';
 
 /** How a tool's runs can be measured. `probes.ts` opens a probe for each kind. */
 export type Instrumentation =
@@ -31,6 +32,8 @@ export interface Location {
   path: string;
   line: number;
   endLine: number;
+  /** Of the branch that ends it, where a probe can invert one. */
+  branchLine?: number;
   /** The same object for all blocks of one function. */
   function: SourceFunction;
 }
@@ -78,6 +81,10 @@ export interface ProbeRequest {
   bare?: boolean;
   /** Invert the branch that ends this block. */
   flip?: number;
+  /** One execution of a block, from 1. The path from it is recorded, and `flip` waits until it comes. */
+  execution?: { block: number; hit: number };
+  /** Record who changes the IR, where the tool can. */
+  origins?: boolean;
   /** Take a stack sample whenever a function with a matching name is entered from somewhere new. */
   watch?: RegExp;
   /** End the run as timed out after this many blocks. */
@@ -94,6 +101,9 @@ export interface ProbedRun {
   watched(): StackSample[];
   /** Samples taken at regular times, for hangs. */
   sampled(): StackSample[];
+  /** When the chosen execution came, and the next blocks of the same call. */
+  path?: { time: number; blocks: number[] };
+  origins?: OriginLog;
 }
 
 /** Runs one instrumented tool and measures it. */

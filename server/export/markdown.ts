@@ -1,3 +1,4 @@
+import { branchLine, wrongChangeLines } from '../protocol/explanation-text';
 import type { Frame, Report } from '../protocol/report';
 import { caseSection } from './markdown-case';
 import { code, fence } from './markdown-code';
@@ -12,9 +13,11 @@ export function toMarkdown(report: Report): string {
   const sections = [
     `This is a **${failure.kind}** in ${code(compiler)}: ${code(failure.summary)}`,
     ...(report.warnings ?? []).map((warning) => `**Warning:** ${code(warning)}`),
+    ...storySection(report),
     ...caseSection(report),
     ...list('Causal passes', causalPasses(report)),
     ...list('Suspect functions', suspectFunctions(report)),
+    ...list('Decisive branches', report.explanation?.branches?.map((it) => code(branchLine(it))) ?? []),
     ...list('Suspect lines', suspectLines(report)),
     ...folded('Expected', failure.expected),
     ...folded('Actual', failure.actual),
@@ -25,6 +28,12 @@ export function toMarkdown(report: Report): string {
     '<sub>Isolated with Faultline. Causal passes are tested; the ranking is an estimate.</sub>',
   ];
   return `${sections.join('\n\n')}\n`;
+}
+
+function storySection({ explanation }: Report): string[] {
+  if (!explanation) return [];
+  const lines = wrongChangeLines(explanation).map((line) => `${line.startsWith(' ') ? '  ' : ''}- ${code(line)}`);
+  return [[code(explanation.story), ...lines].join('\n')];
 }
 
 /** Without LLVM's stack dump and the source root, which tell of this machine's folders and nothing of the bug. */

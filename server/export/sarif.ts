@@ -31,6 +31,9 @@ export function toSarif(report: Report): object {
       command: report.command,
       case: report.case,
       causalSteps,
+      story: report.explanation?.story,
+      wrongChanges: report.explanation?.changes.filter(({ wrong }) => wrong),
+      decisiveBranches: report.explanation?.branches,
       notes: report.notes,
     },
   };

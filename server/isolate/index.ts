@@ -5,6 +5,9 @@ import { isMeasurable } from '../compilers/types';
 import { gatherEvidence } from '../evidence';
 import { Investigation } from '../evidence/investigation';
 import { rankAsPaper } from '../evidence/step-spectra';
+import { explain } from '../explain';
+import { decisiveBranches } from '../explain/branches';
+import { sourceReader } from '../explain/source';
 import type { Host, IsolateRequest } from '../protocol/operations';
 import type { Report } from '../protocol/report';
 import { rankByEvidence } from '../ranking/default-ranker';
@@ -50,17 +53,24 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
 
     let observations: Observations | undefined;
     const { stage } = found.focus;
+    const explanation = await explain(found.focus, session);
+    if (explanation) draft.setExplanation(explanation, stage.probe?.map);
     if (isMeasurable(stage) && stage.probe) {
       const { map } = stage.probe;
+      const read = sourceReader(toolchain.sourceRoot, map);
       if (settings.ranker !== 'default') {
-        draft.setRanking(await rankAsPaper(settings.ranker, found, settings.seed, session), map);
+        draft.setRanking(await rankAsPaper(settings.ranker, found, settings.seed, session), map, read);
       } else {
         const show = ({ observations, signals: meter }: Investigation, lengths = passingLengths) =>
-          draft.setRanking(rankByEvidence(observations, { lengths, meter }), map);
+          draft.setRanking(rankByEvidence(observations, { lengths, meter }), map, read);
         const first = await Investigation.start(found, stage, toolchain, request, session);
         const investigation = first && (await gatherEvidence(first, show));
         if (investigation) show(investigation, finalLengths);
         observations = investigation?.observations;
+        if (investigation && explanation) {
+          const branches = await decisiveBranches(investigation, found.focus, read);
+          draft.setExplanation({ ...explanation, branches }, map);
+        }
       }
     }
     const report = draft.finish();

@@ -1,6 +1,9 @@
 import type { CodeMap, StackFrame } from '../coverage/types';
 import type { Focus } from '../engine/focus/types';
+import type { SourceReader } from '../explain/source';
+import { placedInSource } from '../explain/spans';
 import type { Verdict } from '../judges/judge';
+import type { Explanation } from '../protocol/explanation';
 import { schemaVersion, type MissingCode, type Report, type Step } from '../protocol/report';
 import type { Ranking } from '../ranking/types';
 import type { Decision } from '../search/step-search';
@@ -84,9 +87,15 @@ export class ReportDraft {
     this.report.failure = { ...this.report.failure, stack };
   }
 
-  setRanking({ files, functions, spans }: Ranking, map: CodeMap): void {
-    const hashes = files.flatMap(({ path }) => (map.sourceHash(path) ? [[path, map.sourceHash(path)]] : []));
-    Object.assign(this.report, { files, functions, spans, sourceHashes: Object.fromEntries(hashes) });
+  setExplanation(explanation: Explanation, map: CodeMap | undefined): void {
+    this.report.explanation = explanation;
+    if (map) this.hashSources(map);
+    this.publish();
+  }
+
+  setRanking({ files, functions, spans }: Ranking, map: CodeMap, read: SourceReader): void {
+    Object.assign(this.report, { files, functions, spans: spans.map((span) => placedInSource(span, read)) });
+    this.hashSources(map);
     this.report.stats.secondsToFirstHeat ??= this.seconds();
     this.publish();
   }
@@ -97,6 +106,13 @@ export class ReportDraft {
 
   finish(): Report {
     return { ...this.snapshot(), complete: true };
+  }
+
+  private hashSources(map: CodeMap): void {
+    const { files, explanation } = this.report;
+    const places = [...(explanation?.changes ?? []), explanation?.handling].flatMap((it) => it?.origin ?? []);
+    const paths = [...files, ...places].map(({ path }) => path).filter((path) => map.sourceHash(path));
+    this.report.sourceHashes = Object.fromEntries(paths.map((path) => [path, map.sourceHash(path)!]));
   }
 
   private changeSteps(change: (step: Step) => Partial<Step>): void {

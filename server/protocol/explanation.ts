@@ -57,6 +57,8 @@ export const explanation = z.looseObject({
   /** Of both texts, with the dot. */
   extension: z.string().optional(),
   changes: z.array(change),
+  /** The instruction that the crashing code had in hand, where the step did not make or change it. */
+  handling: change.pick({ text: true, function: true, beforeLine: true, afterLine: true, origin: true }).optional(),
   /** The counterexample: the function's arguments, and what each instruction came to on either side. */
   values: z
     .looseObject({
@@ -73,6 +75,8 @@ export const explanation = z.looseObject({
       compiler: z.enum(compilerNames),
       args: z.array(z.string()),
       input: z.string(),
+      /** Present where `input` is the whole module before the step: the whole module after it. */
+      output: z.string().optional(),
       extension: z.string(),
     })
     .optional(),

@@ -98,6 +98,13 @@ export const replayRequest = reportSource.extend({ options: runOptions });
 /** `path` names the source file whose variables the debugger should show. */
 export const debugRequest = replayRequest.extend({ path: sourcePath.optional() });
 
+export const toolRequest = z.object({
+  tool: z.string(),
+  toolchain: z.string().optional(),
+  /** As it was at the last `prepare`, without the user's edits. */
+  baseline: z.boolean().optional(),
+});
+
 export const langrefRequest = z.object({
   /** Opcodes, flags, attributes or intrinsics: `udiv`, `nsw`, `@llvm.ctpop.i32`. */
   words: z.array(z.string().min(1).max(200)).min(1).max(50),
@@ -156,6 +163,7 @@ export type ReduceRequest = z.infer<typeof reduceRequest>;
 export type CheckFixRequest = z.infer<typeof checkFixRequest>;
 export type ReplayRequest = z.infer<typeof replayRequest>;
 export type DebugRequest = z.infer<typeof debugRequest>;
+export type ToolRequest = z.infer<typeof toolRequest>;
 export type LangrefRequest = z.infer<typeof langrefRequest>;
 export type BatchRequest = z.infer<typeof batchRequest>;
 export type Shard = NonNullable<BatchRequest['shard']>;

@@ -72,6 +72,8 @@ export const langrefSection = z.object({
   line: z.number(),
 });
 
+export const toolCommand = z.object({ program: z.string(), args: strings });
+
 export const debugCommand = z.object({ program: z.string(), args: strings, cwd: z.string() });
 
 export const batchStatuses = ['isolated', 'not-reproduced', 'cannot-judge', 'bad-input', 'error'] as const;
@@ -102,6 +104,7 @@ export type SetupChoice = z.infer<typeof setupChoice>;
 export type ExportChoice = z.infer<typeof exportChoice>;
 export type StepDiff = z.infer<typeof stepDiff>;
 export type LangrefSection = z.infer<typeof langrefSection>;
+export type ToolCommand = z.infer<typeof toolCommand>;
 export type DebugCommand = z.infer<typeof debugCommand>;
 export type BatchGroup = z.infer<typeof batchGroup>;
 export type BatchSummary = z.infer<typeof batchSummary>;

@@ -1,3 +1,4 @@
+import { decidingLines } from './deciding-lines';
 import { defaultWeights, scoreBlocks, SignalMeter } from './formula';
 import type { Observations } from './observations';
 import { mergeSpans, type Span } from './spans';
@@ -21,11 +22,13 @@ export function rankByEvidence(
 
 /** Adds the blocks' scores up to spans, functions and files. The best of each list scores 1. */
 export function rankBlocks(
-  { locations, differences = [] }: Observations,
+  observations: Observations,
   scores: Float64Array,
   explain: (blocks: number[]) => string[] = () => [],
   lengths = finalLengths,
 ): Ranking {
+  const { locations, differences = [] } = observations;
+  const linesOf = decidingLines(observations, scores);
   const spans = mergeSpans(locations, scores);
   const stepsOf = (parts: Span[]) =>
     differences
@@ -54,7 +57,8 @@ export function rankBlocks(
     }),
     spans: ranked.spans.map((span) => {
       const { path, line, endLine, score, owner, blocks } = span;
-      return { path, line, endLine, score, function: owner.name, steps: stepsOf([span]), reasons: explain(blocks) };
+      const told = { steps: stepsOf([span]), reasons: explain(blocks), ...linesOf(span) };
+      return { path, line, endLine, score, function: owner.name, ...told };
     }),
   };
 }

@@ -5,8 +5,10 @@ import { reproducerOf, toolchainOf } from '../case/from-report';
 import { openChain } from '../case/open';
 import { compilerNamed } from '../compilers';
 import { stageOf } from '../compilers/chain';
+import { neverRan } from '../compilers/unfinished';
 import { FaultlineError } from '../protocol/errors';
 import type { DebugCommand, DebugRequest, Host, ReplayRequest, StepDiff } from '../protocol/operations';
+import { screenFlags } from '../reproducer/flags';
 import { withSession, type Session } from '../session';
 import { cacheDirectory, writeAtomically } from '../storage/cache';
 import { resolveToolchain, toolWithVariables } from '../toolchain';
@@ -20,7 +22,11 @@ export function stepDiff(request: ReplayRequest & { step: number }, host: Host):
     const step = stored.get(request.step);
     if (!step) throw new FaultlineError('bad-input', `The report has no step ${request.step}.`);
     const steps = step.role === 'pruned' ? chain.whole.steps.map(({ id }) => id) : kept;
-    return (await stageOf(chain, step.id, steps)).stepDiff(step.id, steps);
+    const stage = await stageOf(chain, step.id, steps);
+    const { kind, firstShownAt = -1 } = request.report.failure;
+    const failing = stored.get(firstShownAt)?.id ?? Infinity;
+    const isPastFailure = kind !== 'miscompilation' && stage.steps.every(({ id }) => id > failing);
+    return isPastFailure ? neverRan('.ll') : stage.stepDiff(step.id, steps);
   });
 }
 
@@ -30,7 +36,8 @@ export function debugCommand(request: DebugRequest, host: Host): Promise<DebugCo
     const { chain, stored, kept: steps, toolchain } = await reopen(request, session);
     const guilty = [...stored.values()].find(({ role }) => role === 'guilty');
     const stage = guilty ? await stageOf(chain, guilty.id, steps) : chain.first;
-    const { file, args } = stage.command({ steps });
+    const { file, args: whole } = stage.command({ steps });
+    const args = replayArgs(request, session) ?? whole;
     const cwd = join(cacheDirectory(), 'debug');
     const { directory } = session.scratch;
     const keep = async (arg: string) => {
@@ -49,6 +56,15 @@ export function debugCommand(request: DebugRequest, host: Host): Promise<DebugCo
     const withVariables = tool && source && (await toolWithVariables(toolchain.id, { tool, source }, host));
     return { program: withVariables || file, args: kept, cwd };
   });
+}
+
+/** The explanation counts a line's executions in its own replay, which starts just before the guilty step. */
+function replayArgs({ report, own }: ReplayRequest, { scratch }: Session): string[] | undefined {
+  const replay = report.explanation?.replay;
+  if (replay?.compiler !== 'opt' && replay?.compiler !== 'llc') return undefined;
+  const { args } = screenFlags(replay.compiler, replay.args, { trusted: own ?? false });
+  const input = scratch.store(replay.input, replay.extension === '.mir' ? '.mir' : '.ll');
+  return [...args, ...(replay.compiler === 'opt' ? ['-S'] : ['-o', '-']), input];
 }
 
 function copyHeaders(path: string, scratch: string, target: string): Promise<void> {

@@ -59,7 +59,7 @@ test('isolate prints the passes and the hottest lines, and saves the report', as
   });
   expect(exitCode).toBe(0);
   expect(stderr).toContain('Reproducing');
-  expect(stdout).toMatch(/^Crash: [^]*guilty .*instcombine[^]*Hottest lines[^]*InstCombine[^]*\d+ \| \S/);
+  expect(stdout).toMatch(/^instcombine crashes on @[^]*\nCrash: [^]*guilty .*instcombine[^]*Functions[^]*InstCombine/);
   expect(parseReport(readFileSync(join(cwd, 'new/report.json'), 'utf8')).reproducer.text).toBe(crash);
 });
 

@@ -15,7 +15,8 @@ test('the npm package works outside the checkout, with no other package', async 
   const cwd = temporaryFolder({ 'package.json': '{}' });
   await execa('npm', ['install', '--offline', '--no-audit', '--no-fund', join(copy, tarball)], { cwd });
   const installed = (path: string) => existsSync(join(cwd, 'node_modules/faultline', path));
-  expect(['dist/runtime.c', 'dist/cli.js.map', 'server'].filter(installed)).toEqual(['dist/runtime.c']);
+  const runtime = ['dist/runtime.c', 'dist/origins.cpp'];
+  expect([...runtime, 'dist/cli.js.map', 'server'].filter(installed)).toEqual(runtime);
 
   const run = async (...args: string[]) =>
     (await execa(join(cwd, 'node_modules/.bin/faultline'), args, { cwd })).stdout;

@@ -27,6 +27,9 @@ describe('a crash', () => {
     const check = lineOf(report, 'isa<OverflowingBinaryOperator>(RetVal)');
     const cast = lineOf(report, 'cast<Instruction>(RetVal)->setHasNoSignedWrap');
     expect(report.failure.stack).toContainEqual({ function: 'tryFactorization', path: combining, line: cast });
+    expect(report.explanation.branches).toContainEqual(
+      expect.objectContaining({ line: check, condition: 'isa<OverflowingBinaryOperator>(RetVal)', was: true }),
+    );
     expect(report.files[0].path).toBe(combining);
     expect(report.functions[0].name).toBe('tryFactorization');
     const reasonsAt = (line) =>

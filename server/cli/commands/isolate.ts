@@ -1,9 +1,13 @@
+import { basename, join } from 'node:path';
 import type { Command } from 'commander';
-import { requestFor, writeOutput } from '../files';
+import { FaultlineError, messageOf } from '../../protocol/errors';
+import type { Report } from '../../protocol/report';
+import { checkOutput, requestFor, writeOutput } from '../files';
 import { call } from '../host';
 import { addIsolateOptions, type IsolateOptions } from '../options';
-import { print, printDocument, toJson } from '../terminal';
-import { reportText } from '../text/report';
+import { saveStep } from '../saved-step';
+import { print, printable, printDocument, printError, toJson } from '../terminal';
+import { storyText, suspectsText } from '../text/report';
 
 export function addIsolate(program: Command, flags: string[]): Command {
   const command = program
@@ -15,11 +19,33 @@ export function addIsolate(program: Command, flags: string[]): Command {
   return addIsolateOptions(command)
     .option('--baseline', "use the tools from before your edit to the compiler's source")
     .option('-o, --output <file>', 'also save the report as JSON')
-    .action(async (file: string, sources: string[], options: IsolateOptions) => {
+    .option('--details', 'also print every change, the counterexample, the files and the hottest lines')
+    .option('--save <folder>', 'where to save the code before and after the guilty step, instead of the cache')
+    .action(async (file: string, sources: string[], options: IsolateOptions & { details?: boolean; save?: string }) => {
+      const { json, output, details, save } = options;
       const request = await requestFor(file, options, flags, sources);
-      const report = await call('isolate', request, options);
-      if (options.json) printDocument(toJson(report));
-      else print(reportText(report));
-      if (options.output) await writeOutput(options.output, toJson(report));
+      if (save !== undefined) checkFolder(save, [file, ...sources]);
+      let hasTold = json;
+      const tell = (report: Report) => {
+        if (!hasTold) process.stdout.write(`${printable(storyText(report, details))}\n\n`);
+        hasTold = true;
+      };
+      const report = await call('isolate', request, { ...options, onExplained: tell });
+      tell(report);
+      // A cache that is full or read-only must not cost the result.
+      const warn = (error: unknown) => void printError(`The step was not saved: ${messageOf(error)}`);
+      const saved = json && !save ? undefined : await saveStep(report, save).catch(warn);
+      if (json) printDocument(toJson(report));
+      else print(suspectsText(report, { details, saved }));
+      if (output) await writeOutput(output, toJson(report));
     });
+}
+
+function checkFolder(folder: string, inputs: string[]): void {
+  const ours = inputs.map((input) => basename(input)).filter((name) => /^(before|after|input)\./.test(name));
+  try {
+    for (const name of ['replay.sh', ...ours]) checkOutput(join(folder, name), inputs);
+  } catch (error) {
+    throw new FaultlineError('bad-input', messageOf(error).replace('--output', '--save'));
+  }
 }

@@ -1,93 +1,102 @@
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { commandLines } from '../../protocol/command-lines';
-import type { RankedSpan, Report } from '../../protocol/report';
+import { branchLine, wrongChangeLines } from '../../protocol/explanation-text';
+import { stepNumber, type Failure, type Report } from '../../protocol/report';
 import { joinWords } from '../../protocol/shell-words';
+import type { SavedStep } from '../saved-step';
 import { counted, indent, section, table } from '../terminal';
+import { detailSections, scoreText } from './details';
 
-const shown = { files: 5, functions: 5, spans: 5, linesOfSpan: 5, linesOfOutput: 12 };
+const shown = { functions: 5, steps: 6, changes: 2, linesOfValues: 6, command: 240 };
 
-/** A report for a person at a terminal. */
-export function reportText(report: Report): string {
-  const { steps, files, functions, spans, stats, warnings = [] } = report;
-  const causal = steps.filter((step) => step.causal || step.role === 'guilty');
-  const score = ({ score }: { score: number }) => score.toPrecision(3);
+/** What is known before the ranking: the story, the failure and the passes. */
+export function storyText(report: Report, details = false): string {
+  const { failure, command, reproducer, toolchain, explanation, case: stored } = report;
+  const isOneCommand = !stored?.laterStages?.length && !stored?.otherSources?.length;
+  const story = explanation && [
+    explanation.story,
+    ...wrongChangeLines(explanation, details ? 3 : shown.changes).map((line) => indent(line)),
+  ];
   return [
-    ...warnings.map((warning) => `Warning: ${warning}`),
-    ...failureText(report),
-    ...section(
-      `Causal passes (${causal.length} of ${steps.length})`,
-      table(causal.map((step) => [`#${step.id}`, step.role, [...step.nesting, step.text].join(' > ')])),
-    ),
-    ...section('Files', table(files.slice(0, shown.files).map((file) => [score(file), file.path]))),
-    ...section(
-      'Functions',
-      table(
-        functions.slice(0, shown.functions).map((entry) => [score(entry), entry.name, `${entry.path}:${entry.line}`]),
-      ),
-    ),
-    ...section(
-      report.toolchain.sourceRoot ? `Hottest lines (under ${report.toolchain.sourceRoot})` : 'Hottest lines',
-      spans.slice(0, shown.spans).map((span) => {
-        const details = [...sourceLines(report, span), ...span.reasons.map((reason) => `- ${reason}`)];
-        return [
-          `${score(span)}  ${span.path}:${span.line}${span.endLine > span.line ? `-${span.endLine}` : ''}  ${span.function}`,
-          ...details.map((line) => indent(line, 4)),
-        ].join('\n');
-      }),
-    ),
-    ...section(
-      'Notes',
-      report.notes.filter((note) => !warnings.includes(note)).map((note) => `- ${note}`),
-    ),
-    `${counted(stats.compilerRuns, 'compiler run')} in ${stats.seconds.toFixed(1)} s.`,
+    ...(report.warnings ?? []).map((warning) => `Warning: ${warning}`),
+    ...(story ? [story.join('\n')] : []),
+    ...section(`${failure.kind[0]!.toUpperCase()}${failure.kind.slice(1)}: ${failure.summary}`, [
+      ...table([
+        ['Command', isOneCommand ? joinWords([command.compiler, ...command.args]) : commandLines(report).join('; ')],
+        ['From', `${reproducer.name}, ${reproducer.origin}, with ${toolchain.id} (${toolchain.version})`],
+        ...(details ? [] : firstDifference(failure)),
+      ]),
+      ...(details || explanation?.values ? [] : valuesOf(failure.counterexample)),
+    ]),
+    ...passesText(report, details),
   ].join('\n\n');
 }
 
-function failureText(report: Report): string[] {
-  const { failure, command, reproducer, toolchain, case: stored } = report;
-  const isOneCommand = !stored?.laterStages?.length && !stored?.otherSources?.length;
-  const excerpt = (text = '') => {
-    const lines = text
-      .trimEnd()
-      .split('\n')
-      .map((line) => line.slice(0, 200));
-    return text.trim()
-      ? [...lines.slice(0, shown.linesOfOutput), ...(lines.length > shown.linesOfOutput ? ['…'] : [])]
-      : [];
-  };
+/** The rest of the screen. */
+export function suspectsText(
+  report: Report,
+  { details = false, saved }: { details?: boolean; saved?: SavedStep } = {},
+) {
+  const { functions, spans, stats, toolchain, explanation } = report;
+  const rows = functions.slice(0, shown.functions).map((entry) => {
+    const best = spans.find((span) => span.path === entry.path && span.function === entry.name);
+    return [scoreText(entry), entry.name, `${entry.path}:${best?.decidingLine ?? best?.line ?? entry.line}`];
+  });
+  const notes = report.notes.filter((note) => !report.warnings?.includes(note));
+  const more = details ? '' : ' --details shows every change, the files and the hottest lines.';
   return [
+    ...section(toolchain.sourceRoot ? `Functions (under ${toolchain.sourceRoot})` : 'Functions', table(rows)),
+    ...section('Decisive branches', explanation?.branches?.map(branchLine) ?? []),
+    ...(details ? detailSections(report) : []),
     ...section(
-      `${failure.kind[0]!.toUpperCase()}${failure.kind.slice(1)}: ${failure.summary}`,
-      table([
-        ['Command', isOneCommand ? joinWords([command.compiler, ...command.args]) : commandLines(report).join('; ')],
-        ['From', `${reproducer.name}, ${reproducer.origin}`],
-        ['Toolchain', `${toolchain.id} (${toolchain.version})`],
-      ]),
+      'Notes',
+      notes.map((note) => `- ${note}`),
     ),
-    ...section('Expected', excerpt(failure.expected)),
-    ...section('Actual', excerpt(failure.actual)),
-    ...section('Counterexample', excerpt(failure.counterexample)),
-  ];
+    [
+      ...savedText(saved),
+      `${counted(stats.compilerRuns, 'compiler run')} in ${stats.seconds.toFixed(1)} s.${more}`,
+    ].join('\n'),
+  ].join('\n\n');
 }
 
-/** Nothing is shown from a file that has changed since the compiler was built, as its lines may have moved. */
-function sourceLines({ toolchain, sourceHashes }: Report, { path, line, endLine }: RankedSpan): string[] {
-  let content: Buffer;
-  try {
-    if (!toolchain.sourceRoot) return [];
-    content = readFileSync(join(toolchain.sourceRoot, path));
-  } catch {
-    return [];
-  }
-  const hash = sourceHashes[path];
-  if (hash && hash !== createHash('sha256').update(content).digest('hex'))
-    return ['(edited since the compiler was built)'];
-  const lines = content
-    .toString()
-    .split('\n')
-    .slice(line - 1, Math.min(endLine, line + shown.linesOfSpan - 1));
-  const margin = Math.min(...lines.filter((text) => text.trim()).map((text) => text.search(/\S/)));
-  return lines.flatMap((text, offset) => (text.trim() ? `${line + offset} | ${text.slice(margin, margin + 160)}` : []));
+function passesText(report: Report, details: boolean): string[] {
+  const causal = report.steps.filter((step) => step.causal || step.role === 'guilty');
+  const row = (step: Report['steps'][number]) => [
+    `#${stepNumber(report, step.id)}`,
+    step.role,
+    [...step.nesting, details ? step.text : step.text.replace(/<.{40,}>$/, '<…>')].join(' > '),
+  ];
+  const isShort = details || causal.length <= shown.steps;
+  const others = causal.filter(({ role }) => role !== 'guilty').map(({ name }) => name);
+  const rows = isShort
+    ? causal.map(row)
+    : [['', 'preparing', others.join(', ')], ...causal.filter(({ role }) => role === 'guilty').map(row)];
+  return section(`Causal passes (${causal.length} of ${report.steps.length})`, table(rows));
+}
+
+function firstDifference({ expected, actual }: Failure): string[][] {
+  if (expected === undefined || actual === undefined) return [];
+  const sides = [expected, actual].map((text) => text.trimEnd().split('\n'));
+  const longer = sides[0]!.length > sides[1]!.length ? sides[0]! : sides[1]!;
+  const at = Math.max(
+    0,
+    longer.findIndex((_, index) => sides[0]![index] !== sides[1]![index]),
+  );
+  const where = longer.length > 1 ? `   (line ${at + 1})` : '';
+  return ['Expected', 'Actual'].map((title, side) => [title, (sides[side]![at]?.slice(0, 100) ?? '(nothing)') + where]);
+}
+
+/** Alive2 prints both functions first, then its inputs under `Example:`, and last the two results. */
+function valuesOf(counterexample = ''): string[] {
+  const inputs = /^Example:\n((?:.+\n)*)/m.exec(counterexample)?.[1]?.trimEnd().split('\n') ?? [];
+  const results = counterexample.match(/^(Source|Target) value: .*/gm) ?? [];
+  return [...inputs.slice(0, shown.linesOfValues - results.length), ...results]
+    .filter(Boolean)
+    .map((line) => line.slice(0, 120));
+}
+
+function savedText(saved: SavedStep | undefined): string[] {
+  if (!saved) return [];
+  const { folder, names, command } = saved;
+  const replay = command && (command.length <= shown.command ? command : joinWords(['sh', `${folder}/replay.sh`]));
+  return [`Saved ${names[0]} and ${names[1]} in ${folder}${replay ? `. To replay the step:\n  ${replay}` : ''}`];
 }

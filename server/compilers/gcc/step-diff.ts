@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import type { StepDiff } from '../../protocol/operations';
-import type { Compiled } from '../types';
+import { neverRan, unfinished } from '../unfinished';
 import { dumpFlags, Dumps, type Bodies } from './dumps';
 import type { GccStep } from './pipeline';
 import type { GccStage } from './stage';
@@ -23,20 +23,19 @@ export async function diffOfStep(stage: GccStage, step: GccStep, steps: readonly
       const before = dumps.firstOf(order.slice(0, position).reverse()) ?? new Map<string, string>();
       // After a crash, a pass has not seen every function.
       const shown = [...before].filter(([fn]) => !after || compiled.output !== undefined || after.has(fn));
-      const diff = {
-        before: textOf(new Map(shown)),
-        after: after ? textOf(after) : asComment(compiled),
-        extension: name.startsWith('rtl-') ? '.rtl' : '.c',
-      };
+      const extension = name.startsWith('rtl-') ? '.rtl' : '.c';
+      const ending = after ? { after: textOf(after) } : unfinished(compiled.process, extension);
+      const diff = { before: textOf(new Map(shown)), ...ending, extension };
       if (diff.before !== diff.after) return diff;
       unchanged ??= diff;
     }
     if (unchanged) return unchanged;
+    if (step.kind === 'pass' && compiled.output === undefined) return neverRan('.c');
     // No dump shows it, so the whole compile stands in.
     const without = await stage.compile({ steps: steps.filter((id) => id !== step.id) });
     return {
-      before: without.output ?? asComment(without),
-      after: compiled.output ?? asComment(compiled),
+      before: without.output ?? unfinished(without.process, '.c').after,
+      after: compiled.output ?? unfinished(compiled.process, '.c').after,
       extension: '.s',
     };
   } finally {
@@ -50,8 +49,3 @@ const textOf = (bodies: Bodies) =>
     .sort()
     .map((name) => bodies.get(name))
     .join('\n');
-
-function asComment({ process }: Compiled): string {
-  const text = process.stopped ? 'The compiler does not finish.' : process.stderr.trim();
-  return `/*\n${text.replaceAll('*/', '* /')}\n*/\n`;
-}

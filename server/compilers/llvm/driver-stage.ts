@@ -3,9 +3,9 @@ import type { StepDiff } from '../../protocol/operations';
 import type { Reproducer } from '../../reproducer/types';
 import type { Toolchain } from '../../toolchain/types';
 import type { Compiled, Program, StepInfo, Stage, Variant } from '../types';
+import { unfinished } from '../unfinished';
 import { stageFlags, unoptimised, withoutLto } from './clang-flags';
 import { linkAssembly } from './link';
-import { asComment } from './opt-stage';
 import { LlvmTool, type Context } from './tools';
 
 /** One clang command, for the parts of a compile that only clang can do. */
@@ -89,7 +89,8 @@ export class DriverStage implements Stage {
 
   async stepDiff(): Promise<StepDiff> {
     const compiled = await this.compile({});
-    return { before: this.input, after: compiled.output ?? asComment(compiled), extension: '.txt' };
+    const ending = compiled.output === undefined ? unfinished(compiled.process) : { after: compiled.output };
+    return { before: this.input, ...ending, extension: '.txt' };
   }
 
   async withToolchain(toolchain: Toolchain): Promise<Stage> {

@@ -2,6 +2,7 @@ import type { Command } from '../../process/runner';
 import type { StepDiff } from '../../protocol/operations';
 import type { Toolchain } from '../../toolchain/types';
 import type { Compiled, Measurable, Program, Variant } from '../types';
+import { neverRan, unfinished } from '../unfinished';
 import { isInstructionSelection, listCodegenSteps, stopsBisection, type CodegenStep } from './codegen-steps';
 import { countersFor, eventLimitFlags, passRunCounter, passRuns } from './counters';
 import { irIn, isMir } from '../../ir/mir';
@@ -9,7 +10,6 @@ import { definesMain, tripleIn } from '../../ir/text';
 import { linkAssembly } from './link';
 import { mirWitnesses, sampleAtStart, stepsOfNamedPasses, withNamedPasses, writesMir } from './mir';
 import { librariesOfPasses, libraryOfCrash, missingCode, stepsOutsideMap } from './missing-code';
-import { asComment } from './opt-stage';
 import { targetTests } from './regression-tests';
 import { backEndLayer, backEndMutators } from './source-layout';
 import { LlvmTool, withoutFileNames, type Context } from './tools';
@@ -103,10 +103,18 @@ export class LlcStage implements Measurable {
     const dump = async (when: string) => {
       const compiled = await this.compile({ steps: [...steps, step], extraArgs: [`-print-${when}=${name}`] });
       const dumps = compiled.process.stderr.replace(/^(PLEASE submit|LLVM ERROR|\S+: .*Assertion `)[^]*/m, '');
-      return dumps.includes('IR Dump') ? dumps.replace(/IR Dump (Before|After) /g, '') : asComment(compiled);
+      return { ...compiled, dumps, count: dumps.split('IR Dump').length - 1 };
     };
     const [before, after] = await Promise.all([dump('before'), dump('after')]);
-    return { before, after, extension: nesting.includes('function') ? '.ll' : '.mir' };
+    const extension = nesting.includes('function') ? '.ll' : '.mir';
+    if (before.count === 0 && before.output === undefined) return neverRan(extension);
+    const textOf = ({ dumps }: { dumps: string }) => dumps.replace(/IR Dump (Before|After) /g, '');
+    const isCutShort = after.output === undefined && after.count < before.count;
+    return {
+      before: textOf(before),
+      ...(isCutShort ? unfinished(after.process) : { after: textOf(after) }),
+      extension,
+    };
   }
 
   /** The same compile with only these steps, for evidence about the guilty one. */

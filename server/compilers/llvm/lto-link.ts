@@ -8,7 +8,7 @@ import { isRefusal } from '../refusal';
 import type { Compiled, Program, Stage, StepInfo, Variant } from '../types';
 import type { LtoMode } from './clang-flags';
 import { buildPatience, linkIr, lldFlags } from './link';
-import { asComment } from './opt-stage';
+import { unfinished } from '../unfinished';
 import { LlvmTool, type Context } from './tools';
 
 /** What one source brings to the link. */
@@ -149,7 +149,7 @@ export class LinkStage implements Stage {
     );
     const compiled = await this.compile({});
     const before = (await Promise.all(texts)).join('\n');
-    return { before, after: compiled.output ?? asComment(compiled), extension: '.ll' };
+    return { before, after: compiled.output ?? unfinished(compiled.process).after, extension: '.ll' };
   }
 
   /** The linker is never rebuilt. */

@@ -2,6 +2,7 @@ import type { Command } from '../../process/runner';
 import type { StepDiff } from '../../protocol/operations';
 import type { Toolchain } from '../../toolchain/types';
 import type { Compilation, Compiled, Measurable, Program, StepInfo, Variant } from '../types';
+import { neverRan, unfinished } from '../unfinished';
 import { countersFor, eventLimitFlags, passRunCounter, passRuns } from './counters';
 import { idleStepsIn, withMarkers } from './idle-steps';
 import { countLines, definesMain } from '../../ir/text';
@@ -97,13 +98,16 @@ export class OptStage implements Measurable {
 
   async stepDiff(step: number, steps: readonly number[]): Promise<StepDiff> {
     const earlier = steps.filter((id) => id < step);
-    const texts = [earlier, [...earlier, step]].map(async (prefix) => {
+    const runs = [earlier, [...earlier, step]].map(async (prefix) => {
       const compiled = await this.compile({ steps: prefix });
       // IR that the verifier rejects is just what the user wants to see.
       const unchecked = compiled.crash && (await this.compile({ steps: prefix, extraArgs: ['-disable-verify'] }));
-      return compiled.output ?? unchecked?.output ?? asComment(compiled);
+      return { text: compiled.output ?? unchecked?.output, process: compiled.process };
     });
-    return { before: await texts[0]!, after: await texts[1]!, extension: '.ll' };
+    const [before, after] = await Promise.all(runs);
+    if (before!.text === undefined) return neverRan('.ll');
+    const ending = after!.text === undefined ? unfinished(after!.process) : { after: after!.text };
+    return { before: before!.text, ...ending, extension: '.ll' };
   }
 
   async idleSteps(run: (traced: Compilation) => Promise<Compiled>): Promise<number[]> {
@@ -151,9 +155,4 @@ export class OptStage implements Measurable {
   private inputPath({ input = this.input }: Variant): string {
     return this.setup.session.scratch.store(input, '.ll');
   }
-}
-
-export function asComment({ process }: Compiled): string {
-  const text = process.stopped === 'time' ? 'The step does not finish.' : `The step fails:\n${process.stderr}`;
-  return text.trimEnd().replace(/^/gm, '; ') + '\n';
 }

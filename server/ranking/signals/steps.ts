@@ -36,8 +36,5 @@ export const guiltyFile: Signal = (observations) => {
 export const guiltyEvent: Signal = ({ event }) =>
   event && {
     values: new Float32Array(event.ran),
-    reason: (block) =>
-      event.fresh[block]
-        ? `first runs in event ${event.number} of ${event.counter}, which brings the failure`
-        : undefined,
+    reason: (block) => (event.fresh[block] ? 'first runs for the one change that brings the failure' : undefined),
   };

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { runtimeCompileFlags, runtimeSource } from '../../coverage/flags';
+import { originsSource, runtimeCompileFlags, runtimeSource } from '../../coverage/flags';
 import { blockMapVersion } from '../../coverage/map-file';
 import { sha256 } from '../../storage/cache';
 import type { Manifest } from '../builder';
@@ -14,7 +14,8 @@ export interface Freshness {
 
 /** Changes when tools that an older Faultline linked cannot be measured by this one. */
 export function probeVersion(): string {
-  return sha256([readFileSync(runtimeSource, 'utf8'), blockMapVersion, ...runtimeCompileFlags].join('\0')).slice(0, 16);
+  const sources = [runtimeSource, originsSource].map((path) => readFileSync(path, 'utf8'));
+  return sha256([...sources, blockMapVersion, ...runtimeCompileFlags].join('\0')).slice(0, 16);
 }
 
 /** The executables, and their block maps. */

@@ -9,6 +9,7 @@ import { probeVersion } from '../build/freshness';
 import type { Tool, Toolchain } from '../types';
 import { runClang } from './compile';
 import { isRanked } from './libraries';
+import { originsInputs } from './origins';
 import type { RecipeContext, ToolName } from './recipe';
 
 export interface LinkPlan {
@@ -37,6 +38,7 @@ export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<
   const args = [
     ...[`--ld-path=${recipe.clang.linker}`, ...coverageLinkFlags, '-Wl,--error-limit=0'],
     ...[runtime, ...plan.first, '-Wl,--start-lib', ...plan.replacements, '-Wl,--end-lib', ...inputs],
+    ...(plan.tool === 'opt' ? await originsInputs(context) : []),
   ];
   const stamps = inputs.filter((input) => input.startsWith('/')).map(stampOf);
   const key = sha256([plan.instrumented, ...args, ...stamps].join('\0')).slice(0, 16);

@@ -1,13 +1,15 @@
 import { expect, test, vi } from 'vitest';
 import { ProgressLine } from '../../../server/cli/progress-line';
 import { printable, toJson } from '../../../server/cli/terminal';
-import { reportText } from '../../../server/cli/text/report';
+import { storyText, suspectsText } from '../../../server/cli/text/report';
 import { sha256 } from '../../../server/storage/cache';
 import { temporaryFolder } from '../../support/cli';
 import { reportSaying, sampleReport, span } from '../../support/report';
 
 const steering = 'a\x1b[2J\x1b]0;title\x07\r\b\x9b\u202eb';
 const control = /[^\P{Cc}\n]|\u202e/u;
+
+const reportText = (report) => `${storyText(report, true)}\n${suspectsText(report, { details: true })}`;
 
 function textWithSource(hashed: string): string {
   const toolchain = {
@@ -20,7 +22,7 @@ function textWithSource(hashed: string): string {
 
 test('a hot line comes with its source and its reasons', () => {
   expect(textWithSource('one\n    two\n      three\nfour\n')).toMatch(
-    /a\.cpp:2-3 {2}fold\n +2 \| two\n +3 \| {3}three\n +- On the stack\./,
+    /a\.cpp:2 {2}fold\n +2 \| two\n +3 \| {3}three\n +- On the stack\./,
   );
 });
 

@@ -1,0 +1,96 @@
+import type { Stage, Variant } from '../compilers/types';
+import type { CodeMap, ProbeRequest } from '../coverage/types';
+import type { Investigation } from '../evidence/investigation';
+import type { Judge } from '../judges/judge';
+import type { DecisiveBranch } from '../protocol/explanation';
+import { scoreBlocks } from '../ranking/formula';
+import { firstFailing } from '../search/first-failing';
+import { conditionAt, statementAt, type Condition, type SourceReader } from './source';
+
+const mostBranches = 3;
+const mostTried = 6;
+
+/**
+ * The best-ranked branches whose flip removes the failure. They were found on an input that may have been reduced, so
+ * each is tried again on the stage that the explanation shows.
+ */
+export async function decisiveBranches(
+  investigation: Investigation,
+  { stage, judge }: { stage: Stage; judge: Judge },
+  read: SourceReader,
+): Promise<DecisiveBranch[]> {
+  const { observations, blocks, signals, probe, session } = investigation;
+  const cures = (observations.flips ?? []).filter(({ outcome }) => outcome === 'pass').map(({ block }) => block);
+  if (cures.length === 0) return [];
+  session.host.progress({ stage: 'Finding the decisive branches' });
+  const scores = scoreBlocks(observations, signals.measure());
+  const candidates = new Map<string, { block: number; condition: Condition }>();
+  for (const index of cures.sort((a, b) => scores[b]! - scores[a]! || a - b)) {
+    const { path, branchLine, endLine } = observations.locations[index]!;
+    const [lines, line] = [read(path), branchLine ?? endLine];
+    const condition = lines
+      ? (conditionAt(lines, line) ?? statementAt(lines, line))
+      : { line, endLine: line, text: '' };
+    const key = `${path}:${condition.line}`;
+    if (!candidates.has(key)) candidates.set(key, { block: blocks[index]!, condition });
+    if (candidates.size === mostTried) break;
+  }
+
+  const { coverage, process } = await stage.compile({ probe: { coverage: true, blockLimit: judge.blockLimit } });
+  if (!coverage) return [];
+  const blockLimit = judge.blockLimit ?? 10 * (coverage.timing?.end ?? Infinity) + 3_000_000;
+  const timeoutSeconds = Math.min(session.timeoutSeconds, 1 + process.milliseconds / 100);
+  const found: DecisiveBranch[] = [];
+  for (const { block, condition } of candidates.values()) {
+    const executions = coverage.counts[coverage.blocks.indexOf(block)] ?? 0;
+    const curesFrom = async (hit: number) => {
+      const request: ProbeRequest = { flip: block, execution: { block, hit }, blockLimit };
+      return (await judge.trial(stage, { probe: request, timeoutSeconds })).outcome === 'pass';
+    };
+    if (executions === 0 || !(await curesFrom(1))) continue;
+    // The last execution at which the flip is still in time. In a hang, any is.
+    const late = async (hit: number) => hit > executions || !(await curesFrom(hit));
+    const hit = judge.kind === 'hang' ? 1 : Math.max(1, (await firstFailing(executions + 1, late)) - 1);
+    const { path } = await stage.compile({ probe: { execution: { block, hit }, blockLimit } });
+    const owner = probe.map.locate(block)!.function;
+    const place = { path: owner.path, line: condition.line, function: owner.name };
+    found.push({
+      ...place,
+      endLine: condition.endLine,
+      condition: condition.text || undefined,
+      was: path && valueOf(condition, path.blocks, probe.map),
+      hit: path && (await hitsUntil(path.time, [place], stage))[0],
+      executions,
+    });
+    if (found.length === mostBranches) break;
+  }
+  return found;
+}
+
+/** Whether the first code after the condition was its body. */
+function valueOf({ line, endLine, body }: Condition, path: number[], map: CodeMap): boolean | undefined {
+  const next = path.flatMap((block) => map.locate(block) ?? []).find((it) => it.endLine > endLine || it.endLine < line);
+  return body && next && next.endLine >= body.line && next.line <= body.endLine;
+}
+
+/** How often each line has been reached when the run is `time` blocks old, as a debugger would count. */
+export async function hitsUntil(
+  time: number,
+  places: readonly { path: string; line: number }[],
+  stage: Stage,
+  variant: Variant = {},
+): Promise<(number | undefined)[]> {
+  const { coverage } = await stage.compile({
+    ...variant,
+    probe: { ...variant.probe, coverage: true, blockLimit: time },
+  });
+  const hits = places.map(() => 0);
+  coverage?.blocks.forEach((block, position) => {
+    const location = stage.probe!.map.locate(block);
+    places.forEach(({ path, line }, index) => {
+      if (location?.path !== path || line < location.line || line > location.endLine) return;
+      hits[index] = Math.max(hits[index]!, coverage.counts[position]!);
+    });
+  });
+  return hits.map((count) => count || undefined);
+}
