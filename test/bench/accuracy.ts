@@ -14,7 +14,7 @@ const rescored = (rank: (observations: Observations, measured: Measured) => Rank
 };
 
 export function printAccuracy(measured: Measured[], fit: boolean): void {
-  const absent = measured.filter(({ bug, errorKind }) => bug.mayNotShow && errorKind === 'not-reproduced');
+  const absent = measured.filter(({ bug, errorKind }) => errorKind && bug.absentOn?.includes(errorKind));
   if (absent.length) console.log(`These do not show, and are left out: ${absent.map(({ bug }) => bug.id).join(', ')}.`);
   const all = measured.filter((it) => !absent.includes(it));
   const byDefault = rescored((observations) => rankByEvidence(observations));

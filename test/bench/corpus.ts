@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { ErrorKind } from '../../server/protocol/errors';
 import type { IsolateRequest, ToolchainInfo } from '../../server/protocol/operations';
 import { withScratch } from '../../server/storage/scratch';
 import { fixOfEntry } from './apr-entry';
@@ -16,8 +17,8 @@ export interface Case {
   /** All that the product is told. */
   request: IsolateRequest;
   expectedStdout?: string;
-  /** Nobody has checked that it fails in the release that is measured. */
-  mayNotShow?: boolean;
+  /** For a bug that the measured release may not have: the errors that mean that it does not show. */
+  absentOn?: ErrorKind[];
   fix: Fix;
 }
 
@@ -31,12 +32,14 @@ function readEntries(directory: string, sourceRoot: string | undefined): Case[] 
   const names = readdirSync(directory).filter((name) => /^\d+\.json$/.test(name));
   return names.sort().map((name) => {
     const path = resolve(directory, name);
-    const fix = fixOfEntry(JSON.parse(readFileSync(path, 'utf8')), sourceRoot);
+    const entry = JSON.parse(readFileSync(path, 'utf8'));
+    const fix = fixOfEntry(entry, sourceRoot);
     return {
       set: basename(dirname(path)),
       id: basename(name, '.json'),
       request: { source: { path } },
-      mayNotShow: true,
+      // Wrong code that cannot be judged may well be there, and counts as a miss.
+      absentOn: entry.bug_type === 'miscompilation' ? ['not-reproduced'] : ['not-reproduced', 'cannot-judge'],
       fix,
     };
   });

@@ -9,7 +9,7 @@ import { sourcesDefining } from './debug-definitions';
 import type { Library } from './libraries';
 import { linkTool } from './link';
 import type { RecipeContext, ToolName } from './recipe';
-import { keepsReleaseBuild } from './release-layout';
+import { assertingTogether, keepsReleaseBuild } from './release-layout';
 import { checkAgainstExisting } from './self-check';
 
 /** Without assertions these ignore -debug, -debug-counter and -stats. */
@@ -125,8 +125,10 @@ function planJobs(
       (recipe.backEndAssertions === 'present' || !keepsReleaseBuild(source));
     add(selection.built.filter(isWanted), part);
   }
+  const partners =
+    recipe.backEndAssertions === 'present' ? [] : assertingTogether([...modes.keys(), ...withAssertions]);
   add(
-    withAssertions.filter((source) => selection.built.includes(source)),
+    [...withAssertions, ...partners].filter((source) => selection.built.includes(source)),
     'assertions',
   );
   const isForTool = (source: string) => source.startsWith('llvm/lib/') || source.startsWith(`llvm/tools/${tool}/`);

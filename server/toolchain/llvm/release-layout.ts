@@ -34,6 +34,15 @@ const edits: Record<Library['part'], Record<string, Edit>> = {
 /** Since LLVM 20, the sandbox vectoriser shares many such classes with a library that is never instrumented. */
 export const keepsReleaseBuild = (source: string) => source.includes('/SandboxVectorizer/');
 
+/** These pass each other a `Statistic`, which is another type with assertions. */
+const sharingStatistics = ['Utils/SCCPSolver', 'Scalar/SCCP', 'IPO/SCCP'].map(
+  (name) => `llvm/lib/Transforms/${name}.cpp`,
+);
+
+/** The sources that must gain assertions once these have, or else they do not link. */
+export const assertingTogether = (sources: readonly string[]) =>
+  sharingStatistics.some((source) => sources.includes(source)) ? sharingStatistics : [];
+
 /** Flags that make clang read the edited copies under the originals' names. None where this LLVM needs no edit. */
 export async function releaseLayoutFlags(
   part: Library['part'],

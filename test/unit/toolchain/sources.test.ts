@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { includersOf } from '../../../server/toolchain/build/includers';
 import { sourcesDefining } from '../../../server/toolchain/llvm/debug-definitions';
 import { chooseLibraries, librariesOf } from '../../../server/toolchain/llvm/libraries';
+import { assertingTogether, releaseLayoutFlags } from '../../../server/toolchain/llvm/release-layout';
 import { projectRoot, temporaryFolder } from '../../support/cli';
 
 const tiny = join(projectRoot, 'test/fixtures/tiny-llvm');
@@ -46,4 +48,31 @@ test('a missing debug helper is traced to its definition, not to its callers', (
   const sources = ['llvm/lib/IR/Value.cpp', 'llvm/lib/Transforms/InstCombine/Combine.cpp'];
   const output = 'ld.lld: error: undefined symbol: llvm::Value::dump() const';
   expect(sourcesDefining(output, tiny, sources)).toEqual(['llvm/lib/IR/Value.cpp']);
+});
+
+test('the passes that hand each other a Statistic gain assertions together', () => {
+  const transforms = 'llvm/lib/Transforms';
+  expect(assertingTogether([`${transforms}/IPO/SCCP.cpp`])).toEqual(
+    expect.arrayContaining([`${transforms}/Utils/SCCPSolver.cpp`, `${transforms}/Scalar/SCCP.cpp`]),
+  );
+  expect(assertingTogether([`${transforms}/Scalar/GVN.cpp`])).toEqual([]);
+});
+
+test('a class that crosses libraries keeps its release layout and its lines, where this LLVM has it', async () => {
+  const header = 'llvm/include/llvm/Transforms/Utils/Local.h';
+  const text =
+    '#ifndef NDEBUG\nvoid dump();\n#endif\n#ifndef NDEBUG\n  /// Why.\n  std::optional<unsigned> Opcode;\n#endif\n';
+  const flagsFor = async (content: string) => {
+    const directory = temporaryFolder({ [header]: content });
+    return {
+      directory,
+      flags: await releaseLayoutFlags('middle-end', { directory, recipe: { sourceRoot: directory } }),
+    };
+  };
+  const { directory, flags } = await flagsFor(text);
+  expect(flags[0]).toBe('-ivfsoverlay');
+  expect(readFileSync(join(directory, 'generated/layout', header), 'utf8')).toBe(
+    text.replace('#ifndef NDEBUG\n  ///', '#if 0\n  ///'),
+  );
+  expect((await flagsFor('#ifndef NDEBUG\nvoid dump();\n#endif\n')).flags).toEqual([]);
 });
