@@ -10,8 +10,9 @@ import type { Toolchain } from '../toolchain/types';
 import { Assessor, isBad, type Assessment } from './assessor';
 import { compare, testInputs } from './compare';
 import { explore } from './explore';
+import { failingRun } from './failing-run';
 import type { EditedFile } from './patch/edited-file';
-import { objectionsTo, type FailingRun } from './patch/objections';
+import { objectionsTo } from './patch/objections';
 import { rerun } from './reproducer';
 
 export interface Recheck extends Pick<
@@ -46,25 +47,16 @@ export async function recheck(
   if (isBad(whole)) return { reproducer: reproducer() };
 
   session.host.progress({ stage: 'The reproducer passes. Checking the fix further' });
-  const { focus } = await findSteps(original, session);
-  const assessor = new Assessor(focus.stage, await focus.stage.withToolchain(after), session, assertionWasWrong);
-  const { status, summary } = await assessor.trial({}, focus.judge);
-  guiltyPass = focus.stage.steps.find(({ id }) => focus.guilty.includes(id))?.name;
-  const passName = guiltyPass ?? 'the guilty pass';
-  const objections = objectionsTo(files, await failingRun(focus)).filter(
-    ({ kind }) => kind !== 'assertion' || !assertionWasWrong,
-  );
-  // Running a program does not show which pass is wrong: one before the guilty pass may have been, and be fixed now.
-  const wasUpstream = status === 'wrong' && ['program', 'script'].includes(focus.judge.kind);
-  if (wasUpstream) {
-    session.notes.add(`The edit takes effect before ${passName}, so inputs to that pass cannot test it.`);
-  } else if (isBad({ status }) && !hasSameFailure(focus, { status, summary })) whole = { ...whole, status, summary };
-  else if (isBad({ status })) objections.push(hidden(passName));
-  else if (whole.status === 'unjudged') whole = { ...whole, status, summary };
+  const { focus, assessor, status, summary } = await retryFocus(original, after, assertionWasWrong, session);
+  guiltyPass = focus.stage.steps.findLast(({ id }) => focus.guilty.includes(id))?.name;
+  const { run, editedFunctions } = await failingRun(focus, files);
+  const objections = objectionsTo(files, run).filter(({ kind }) => kind !== 'assertion' || !assertionWasWrong);
+  if (hasSameFailure(focus, { status, summary })) objections.push(hidden(guiltyPass ?? 'the guilty pass'));
+  else if (isBad({ status }) || whole.status === 'unjudged') whole = { ...whole, status, summary };
   if (isBad(whole)) return { reproducer: reproducer(), objections };
 
   const stage = isMeasurable(focus.stage) ? focus.stage : undefined;
-  const trials = wasUpstream ? 0 : Math.min(budget, witnessTrials);
+  const trials = Math.min(budget, witnessTrials);
   const tried = stage ? await exploreWitnesses({ ...focus, stage }, trials, {}, new Random(seed), session) : [];
   const witnesses = await retry(tried, focus, assessor, session);
 
@@ -79,7 +71,7 @@ export async function recheck(
     const message = `the edit switches ${step} off: it has stopped work on ${lost} of ${active} tests that it changed`;
     objections.unshift({ kind: 'switched-off', message });
   }
-  const explores = variantCount > 0 && after.family === 'llvm' && stage && !wasUpstream;
+  const explores = variantCount > 0 && after.family === 'llvm' && stage;
   const variants = explores ? await explore(focus, variantCount, assessor, new Random(seed), session) : undefined;
   return {
     reproducer: reproducer(),
@@ -87,8 +79,27 @@ export async function recheck(
     comparison,
     objections,
     variants,
+    editedFunctions,
     testDirectories: await tests?.directories?.(),
   };
+}
+
+/** The guilty pass alone, on the code that it was given before the edit. */
+async function retryFocus(
+  original: Reproduction,
+  after: Toolchain,
+  trustsVerifier: boolean | undefined,
+  session: Session,
+) {
+  const retried = async (focus: Focus) => {
+    const assessor = new Assessor(focus.stage, await focus.stage.withToolchain(after), session, trustsVerifier);
+    return { focus, assessor, ...(await assessor.trial({}, focus.judge)) };
+  };
+  const { focus, trials, search } = await findSteps(original, session);
+  const alone = await retried(focus);
+  if (alone.status !== 'wrong' || !['program', 'script'].includes(focus.judge.kind)) return alone;
+  // Running a program does not show which pass is wrong. One before the guilty pass may have been, and be fixed now.
+  return retried({ stage: trials.stage, judge: original.judge, guilty: search.causal.map(({ step }) => step) });
 }
 
 function hasSameFailure({ judge }: Focus, { status }: Assessment): boolean {
@@ -110,19 +121,4 @@ async function retry(tried: TriedWitness[], { stage, judge }: Focus, assessor: A
   const retried = results.flat();
   const unjudged = retried.filter(({ status }) => status === 'unjudged').length;
   return { total: retried.length, stillFailing: retried.filter(isBad), unjudged };
-}
-
-async function failingRun({ stage, judge }: Focus): Promise<FailingRun> {
-  const compiled = await stage.compile({
-    probe: { coverage: stage.probe?.slow === false, blockLimit: judge.blockLimit },
-  });
-  const map = compiled.coverage && stage.probe?.map;
-  const ran = [...(compiled.coverage?.blocks ?? [])].flatMap((block) => map?.locate(block) ?? []);
-  return {
-    crash: judge.crash,
-    stack: compiled.finalStack(),
-    mayHaveRun: (path, { from, to }) =>
-      map?.sourceHash(path) === undefined || ran.some((it) => it.path === path && it.line <= to && from <= it.endLine),
-    isShared: (path) => isMeasurable(stage) && stage.layer(path) < 0.5,
-  };
 }

@@ -38,7 +38,7 @@ export function fixSections(result: FixResult, isBrief: boolean): Section[] {
     ],
     'Its new output': [reproducer?.output && firstLines(reproducer.output, isBrief ? 25 : Infinity)],
     Witnesses: [
-      witnesses && `${witnesses.stillFailing.length} of ${witnesses.total} still fail`,
+      !!witnesses?.total && `${witnesses.stillFailing.length} of ${witnesses.total} still fail`,
       ...list(
         witnesses?.stillFailing,
         (it) => `${it.description}: ${it.summary}`,

@@ -40,6 +40,8 @@ export const fixResult = z.object({
   summary: z.string(),
   sourceRoot: z.string().optional(),
   changedFiles: strings,
+  /** Those that the failing compile runs. */
+  editedFunctions: z.array(z.object({ name: z.string(), path: z.string() })).optional(),
   /** The edits as a unified diff. */
   patch: z.string(),
   compileErrors: z.array(compileError),

@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { parsePatch } from 'diff';
 import { code, fence } from '../export/markdown-code';
 import { counted } from '../protocol/fix-sections';
 import type { DescribeRequest, FixResult } from '../protocol/operations';
@@ -11,9 +10,9 @@ const mostCharacters = 3000;
 /** A draft of the pull request's text, from what was measured. Its first line is the title. */
 export function describeFix({ result, test, report }: DescribeRequest): string {
   const { reproducer } = result;
-  const functions = editedFunctions(result.patch);
+  const functions = (result.editedFunctions ?? []).map(({ name }) => name.replace(/.*::/, ''));
   const pass = reproducer?.guiltyPass;
-  const component = componentOf(result.changedFiles[0]) ?? pass ?? 'LLVM';
+  const component = componentOf(result.editedFunctions?.[0]?.path ?? result.changedFiles[0]) ?? pass ?? 'LLVM';
   const fault = { crash: 'crash', hang: 'infinite loop', miscompilation: 'miscompile' }[reproducer?.kind ?? 'crash'];
   const title = `[${component}] Fix ${fault}${functions[0] ? ` in ${functions[0]}` : ''}`;
   const shown = (title: string, text: string | undefined) =>
@@ -67,22 +66,4 @@ function componentOf(path: string | undefined): string | undefined {
   if (path === undefined) return undefined;
   const folder = /\/Target\/(\w+)\//.exec(path)?.[1] ?? path.split('/').at(-2) ?? '';
   return mixedFolders.test(folder) || !folder ? basename(path).replace(/\.\w+$/, '') : folder;
-}
-
-/** Each hunk's header names the function that it starts in, and its first lines may start another. */
-export function editedFunctions(patch: string): string[] {
-  const headers = [...patch.matchAll(/^@@ .*? @@ ?(.*)/gm)].map((match) => match[1]!);
-  const names = parsePatch(patch)
-    .flatMap(({ hunks }) => hunks)
-    .flatMap(({ lines }, index) => {
-      const context = lines
-        .slice(
-          0,
-          lines.findIndex((line) => /^[+-]/.test(line)),
-        )
-        .map((line) => line.slice(1));
-      const start = [headers[index] ?? '', ...context].findLast((line) => /^[A-Za-z_]/.test(line)) ?? '';
-      return /(\w+) ?\(/.exec(start)?.[1] ?? [];
-    });
-  return [...new Set(names)];
 }

@@ -1,4 +1,5 @@
 import { readCase } from '../case';
+import { Assessor, isBad } from '../checkfix/assessor';
 import { withCheckLines, updateScripts } from '../checkfix/check-lines';
 import { firstToolOf, rebuilt } from '../checkfix/rebuild';
 import { LlvmTool } from '../compilers/llvm/tools';
@@ -7,7 +8,7 @@ import { reproduce } from '../engine/reproduce';
 import { commentMark, irIn, isMir } from '../ir/mir';
 import { excerpt } from '../judges/judge';
 import { succeeded } from '../process/runner';
-import { FaultlineError, unless } from '../protocol/errors';
+import { FaultlineError } from '../protocol/errors';
 import type { Host, IsolateRequest, RegressionTest } from '../protocol/operations';
 import type { Reduction } from '../protocol/report';
 import { joinWords, splitWords } from '../protocol/shell-words';
@@ -45,16 +46,19 @@ export async function regressionTest(request: IsolateRequest, host: Host): Promi
 
   return withSession(theCase, host, async (session) => {
     const candidates = await readCandidates({ source: { text: reduction.text, name: `reduced${draft.extension}` } });
-    const failure = (await unless(['not-reproduced', 'cannot-judge'], reproduce(candidates, session, after)))?.judge
-      .failure;
-    if (failure) {
-      const cause = `The reduced test still fails with the edit, so CHECK lines would record a bug: ${failure.summary}`;
+    const { chain, judge } = await reproduce(candidates, session, before);
+    const edited = await new Assessor(chain.first, await chain.first.withToolchain(after), session, true).trial(
+      {},
+      judge,
+    );
+    if (isBad(edited)) {
+      const cause = `The reduced test still fails with the edit, so CHECK lines would record a bug: ${edited.summary}`;
       const wayOut = 'The fix is too narrow, or there is a second bug. "faultline reduce --baseline" prints that test.';
       throw new FaultlineError('cannot-judge', `${cause} ${wayOut}`);
     }
 
     host.progress({ stage: 'Writing the CHECK lines' });
-    const place = await placeOf(draft, reduction.passes, theCase.candidates[0]!.name, after, session);
+    const place = await placeOf(draft, reduction.passes, theCase.candidates[0]!, after, session);
     const mark = commentMark(draft.ir);
     const runLine = `${mark} RUN: ${joinWords([draft.tool, ...draft.args])} | FileCheck %s`;
     const requires = place.requires.length > 0 ? [`${mark} REQUIRES: ${place.requires.join(', ')}`] : [];

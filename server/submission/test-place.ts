@@ -4,6 +4,7 @@ import { passTests } from '../compilers/llvm/regression-tests';
 import { LlvmTool } from '../compilers/llvm/tools';
 import { architectureOf, targetOf, tripleOf } from '../compilers/llvm/versions/targets';
 import { irIn } from '../ir/mir';
+import type { Reproducer } from '../reproducer/types';
 import type { Session } from '../session';
 import type { Toolchain } from '../toolchain/types';
 import type { Draft } from './regression-test';
@@ -12,7 +13,7 @@ import type { Draft } from './regression-test';
 export async function placeOf(
   draft: Draft,
   passes: string[],
-  reproducerName: string,
+  { name: fileName, directory = '' }: Reproducer,
   toolchain: Toolchain,
   session: Session,
 ) {
@@ -35,8 +36,8 @@ export async function placeOf(
     ...(draft.args.some((arg) => /^--?(debug|stats)/.test(arg)) ? ['asserts'] : []),
   ];
 
-  const name = basename(reproducerName).replace(/\.\w+$/, '');
-  const issue = /\d{4,}/.exec(name)?.[0];
+  const name = basename(fileName).replace(/\.\w+$/, '');
+  const issue = /\d{4,}/.exec(name)?.[0] ?? /^(?:pr|gh|issue)?-?(\d{4,})$/i.exec(basename(directory))?.[1];
   const stem = issue
     ? `pr${issue}`
     : name

@@ -78,6 +78,11 @@ test('check-fix tells a real fix from none, a narrow one, a harmful one and one 
   expect(await checkWith(unasserted)).toMatchObject({ fixed: false, objections: [{ kind: 'assertion', line: 8 }] });
   expect(await checkWith(unasserted, false, { assertionWasWrong: true })).toMatchObject({ fixed: true });
 
+  const wrongCode = await checkWith(
+    'if (!LLVMIsAConstantInt(Divisor)) Divisor = LLVMConstInt(LLVMTypeOf(Divisor), 2, 0);',
+  );
+  expect(wrongCode).toMatchObject({ fixed: false, reproducer: { passes: false, status: 'wrong' } });
+
   const broken = await checkWith('undeclared();');
   expect(broken).toMatchObject({ fixed: false, compileErrors: [{ path: join(root, 'llvm', pass), line: 7 }] });
 

@@ -46,9 +46,9 @@ test.each([
   ['llvm/lib/Transforms/Scalar/GVN.cpp', '[GVN]'],
   ['llvm/lib/Target/X86/GISel/X86LegalizerInfo.cpp', '[X86]'],
 ])('a fix to %s is titled %s, and what the compiler printed stays text', (path, tag) => {
-  const patch = `--- a/${path}\n+++ b/${path}\n@@ -5,3 +5,3 @@ static int before() {\n }\n Value *Pass::fold(Value *V) {\n-  a;\n+  b;\n`;
+  const editedFunctions = [{ name: 'Pass::fold', path }];
   const reproducer = { passes: true, summary: 'ok', kind: 'miscompilation', before: '@all `<img>`' };
-  const text = describeFix({ result: { fixed: true, changedFiles: [path], patch, reproducer } });
+  const text = describeFix({ result: { fixed: true, changedFiles: [path], editedFunctions, reproducer } });
   expect(text.split('\n')[0]).toBe(`${tag} Fix miscompile in fold`);
   expect(text).toContain('`` @all `<img>` ``');
   expect(text).toContain('lit was not run.');
