@@ -17,7 +17,7 @@ import { rerun } from './reproducer';
 
 export interface Recheck extends Pick<
   FixResult,
-  'reproducer' | 'witnesses' | 'comparison' | 'objections' | 'variants'
+  'reproducer' | 'witnesses' | 'comparison' | 'objections' | 'variants' | 'editedFunctions'
 > {
   /** Relative to the source root. */
   testDirectories?: string[];

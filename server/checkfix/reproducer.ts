@@ -3,6 +3,7 @@ import type { Reproduction } from '../engine/attempt';
 import { reproduce } from '../engine/reproduce';
 import { detectWrongCode } from '../judges';
 import { excerpt } from '../judges/judge';
+import { asSentence } from '../judges/refinement/checker';
 import { unless } from '../protocol/errors';
 import type { Session } from '../session';
 import type { Toolchain } from '../toolchain/types';
@@ -17,6 +18,11 @@ export async function rerun(original: Reproduction, after: Toolchain, session: S
   const result = (assessment: Assessment) => ({ ...assessment, output: compiled.output && excerpt(compiled.output) });
   if (compiled.output === undefined) return result({ ...withoutOutput(compiled), summary });
   if (judge.failure.kind === 'miscompilation') {
+    // The failure's own judge is set up to find that failure quickly, and the edit may have brought another.
+    const fresh =
+      outcome === 'pass' && judge.kind === 'refinement' && (await detectWrongCode(whole, compiled, session));
+    if (fresh && 'judge' in fresh) return result({ status: 'wrong', summary: fresh.judge.failure.summary });
+    if (fresh && 'correct' in fresh) return result({ status: 'right', summary: asSentence(fresh.correct) });
     if (outcome !== 'other') return result({ status: outcome === 'pass' ? 'right' : 'wrong', summary });
     // A fresh look has the full time, or says why it has no verdict.
     const now = await unless(['not-reproduced'], reproduce([{ ...reproducer, args }], session, after));
