@@ -41,8 +41,12 @@ export function activate(services: Services): void {
       .map((change) => ({ change, line: (lineOf(change) ?? 0) - 1, gone: side === 'after' && !change.afterLine }))
       .filter(({ line }) => line >= 0 && line < lineCount);
   };
-  const changesOn = (document: vscode.TextDocument, { line }: vscode.Position) =>
-    changesIn(document).filter((each) => each.line === line);
+  const changesOn = (document: vscode.TextDocument, { line }: vscode.Position) => {
+    const all = changesIn(document).filter((each) => each.line === line);
+    // What was only cleared away here would bury the line's own story.
+    const telling = all.filter(({ change, gone }) => change.wrong || !gone);
+    return telling.length > 0 ? telling : all;
+  };
 
   const markWrong = (editor: vscode.TextEditor) => {
     if (editor.document.uri.scheme !== scheme) return;

@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { explanation } from './flows/explanation';
 import { faults } from './flows/faults';
 import { firstRun } from './flows/first-run';
 import { fixing } from './flows/fixing';
@@ -35,6 +36,7 @@ describe('heat', () => heat(session));
 describe('the timeline', () => timeline(session));
 describe('fixing', () => fixing(session));
 describe('saved reports', () => reports(session));
+describe('the explanation', () => explanation(session));
 describe('inputs', () => inputs(session));
 describe('a pull request', () => regressionTest(session));
 describe('faults', () => faults(session));

@@ -1,0 +1,144 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { latestReport } from '../support/observe';
+import type { Session } from '../support/session';
+import { patience } from '../support/workbench';
+
+export function explanation(session: Session): void {
+  const wrongChange = () => latestReport(session).explanation!.changes[0]!;
+  const afterSide = () => session.workbench.page.locator('.monaco-diff-editor .editor.modified');
+  const openWrongChange = async () => {
+    const { workbench } = session;
+    await workbench.panel.locator('.changes .wrong .instruction .link').first().click();
+    await workbench.activeTab('before ↔ after').waitFor();
+    await expect.poll(() => workbench.cursorLine(), patience).toBe(wrongChange().afterLine);
+  };
+  const goToOrigin = async (shift: number) => {
+    const { workbench } = session;
+    const [{ path, line }] = wrongChange().origin;
+    await openWrongChange();
+    await workbench.page.keyboard.press('F12');
+    await workbench.activeTab(basename(path)).waitFor();
+    await expect.poll(() => workbench.cursorLine(), patience).toBe(line + shift);
+  };
+
+  it('starts the panel with the story of a miscompilation', async () => {
+    const { workbench } = session;
+    const { panel } = workbench;
+    await workbench.startIsolating('wrong-fold.ll');
+    await workbench.answer();
+    await workbench.finished('wrong-fold.ll');
+    expect(await panel.locator('.sentence').innerText()).toMatch(/instcombine .*@folded_badly/);
+    expect(await panel.locator('.changes .wrong').first().innerText()).toMatch(/i32 %x[^]*simplifyIRemMulShl/);
+    const names = await panel.locator('.suspects .function').allInnerTexts();
+    expect(names).toEqual([...new Set(names)]);
+    expect(names).toContain('simplifyIRemMulShl');
+
+    expect(await panel.locator('.pair mark').allTextContents()).toEqual(['-2 -2\n', '-2 2\n']);
+    const outputs = (await panel.locator('.pair').boundingBox())!;
+    expect(outputs.y + outputs.height).toBeLessThan(workbench.page.viewportSize()!.height);
+  });
+
+  it('opens the diff on the wrong instruction, with its value, its origin and its LangRef section', async () => {
+    const { workbench } = session;
+    await openWrongChange();
+    await afterSide()
+      .getByText(/;\s=\s2/)
+      .first()
+      .waitFor();
+    const [{ path, line }] = wrongChange().origin;
+    expect(await (await workbench.showHover('Faultline: wrongly')).innerText()).toContain(`${basename(path)}:${line}`);
+
+    await workbench.page.keyboard.press('Escape');
+    await afterSide().locator('.view-line').getByText('ret', { exact: true }).last().click();
+    expect(await (await workbench.showHover('LangRef')).innerText()).toContain('return control flow');
+    await workbench.page.keyboard.press('Escape');
+  });
+
+  it('goes from the wrong instruction to its line, and back', async () => {
+    const { workbench } = session;
+    await goToOrigin(0);
+    const hover = await workbench.showHover('which is wrong');
+    await hover.getByText(wrongChange().text.trim()).click();
+    await workbench.activeTab('before ↔ after').waitFor();
+  });
+
+  it('stops a debugger on that line, with variables, at the execution that matters', async () => {
+    const { workbench } = session;
+    const [{ path, line, hit }] = wrongChange().origin;
+    // The first execution is for the remainder that is folded well.
+    expect(hit).toBeGreaterThan(1);
+    await workbench.panel.locator('.origin').getByRole('button', { name: 'Debug' }).first().click();
+    const top = workbench.page.locator('.debug-call-stack .monaco-list-row', {
+      has: workbench.page.locator('.stack-frame'),
+    });
+    await expect.poll(() => top.first().innerText(), patience).toContain(basename(path));
+    expect(await top.first().locator('.line-number').innerText()).toMatch(new RegExp(`^${line}\\b`));
+    await workbench.page
+      .locator('.debug-variables .monaco-list-row')
+      .filter({ hasText: 'RemSimplifyC' })
+      .first()
+      .waitFor();
+
+    await workbench.run('Debug Console: Focus on Debug Console View');
+    await workbench.page.keyboard.insertText('?RemSimplifyC.U.VAL');
+    await workbench.page.keyboard.press('Enter');
+    await workbench.page
+      .locator('.repl .evaluation-result')
+      .filter({ hasText: String(2 ** 32 - 2) })
+      .waitFor();
+    await workbench.screenshot('debugger');
+    await workbench.run('Debug: Stop');
+    await workbench.page.locator('.debug-toolbar').waitFor({ state: 'hidden' });
+    await workbench.run('View: Toggle Panel Visibility');
+  });
+
+  it('keeps to that line through an edit, a save and a reload', async () => {
+    const { workbench } = session;
+    const { toolchain, spans } = latestReport(session);
+    const [{ path, line }] = wrongChange().origin;
+    const file = join(toolchain.sourceRoot!, path);
+    const original = await readFile(file, 'utf8');
+    onTestFinished(() => writeFile(file, original));
+
+    await goToOrigin(0);
+    await workbench.page.keyboard.press('Control+Home');
+    await workbench.page.keyboard.insertText('\n\n\n');
+    await workbench.page.keyboard.press('Control+s');
+    await expect.poll(() => readFile(file, 'utf8'), patience).toBe(`\n\n\n${original}`);
+    await workbench.panel
+      .locator('.origin')
+      .getByText(`${basename(path)}:${line + 3}`)
+      .first()
+      .waitFor();
+
+    // For the next test. A reload is the one sure sign that a setting has been read.
+    await mkdir(join(session.workspace, '.vscode'));
+    await writeFile(join(session.workspace, '.vscode/settings.json'), '{"faultline.debugger": "gdb"}');
+    await workbench.reload();
+    await workbench.finished('wrong-fold.ll');
+    await goToOrigin(3);
+    await workbench.status('Edited since measured').waitFor();
+    const best = spans.find((span) => span.path === path)!;
+    const moved = (best.decidingLine ?? best.line) + 3;
+    await workbench.showView('Faultline');
+    await workbench.row(`line ${moved}`).waitFor();
+    await workbench.run('Faultline: Go to Suspect…');
+    await workbench.choose(`${basename(path)}:${moved}`);
+    await expect.poll(() => workbench.cursorLine(), patience).toBe(moved);
+    await workbench.showHover();
+    await workbench.page.keyboard.press('Escape');
+  });
+
+  it('gives a command for gdb that stops there too', async () => {
+    const { workbench } = session;
+    const [{ path, line, hit }] = wrongChange().origin;
+    await workbench.status('Edited since measured').waitFor({ state: 'hidden' });
+    await workbench.panel.locator('.origin').getByRole('button', { name: 'Debug' }).first().click();
+    await workbench.press('The gdb command', 'Copy Command');
+    const stop = `'break ${basename(path)}:${line}' -ex 'ignore 1 ${hit! - 1}'`;
+    await expect.poll(() => workbench.clipboard(), patience).toContain(stop);
+    expect(await workbench.clipboard()).toMatch(/--args \S+opt\S* .*instcombine/);
+  });
+}
