@@ -4,7 +4,7 @@ import { send } from './editor';
 import { debugLink, sourceLink } from './source-link';
 import { element, link, type Box } from './toolkit';
 
-const signs = { created: '+', changed: '~', replaced: '−', erased: '−' };
+const signs = { created: '+', changed: '~', replaced: '−', erased: '−', handled: '▸' };
 
 /** What the guilty step did wrong, and the lines of the compiler that did it. */
 export function drawStory(box: Box, story: PanelStory | undefined): void {
@@ -18,7 +18,7 @@ export function drawStory(box: Box, story: PanelStory | undefined): void {
   // The likeliest change gets its callers too. More would push the rest of the story out of sight.
   story.changes.forEach((change, at) => drawChange(element(list, 'li'), change, at === 0 ? 3 : 1));
   const all = story.changeCount > story.changes.length ? `, with all ${story.changeCount} changes` : '';
-  link(box, `Open the diff${all}`, () => send({ type: 'change', index: 0 }));
+  link(box, story.changeCount > 0 ? `Open the diff${all}` : 'Open the code', () => send({ type: 'change', index: 0 }));
 }
 
 function drawChange(item: Box, change: PanelStory['changes'][number], frames: number): void {

@@ -1,9 +1,11 @@
+import { upperFirst } from 'lodash-es';
 import * as vscode from 'vscode';
 import type { RankedFunction } from '../../server/protocol/report';
-import type { Change } from '../../server/protocol/explanation';
+import type { ShownChange } from '../../server/protocol/panel';
 import type { OpenSource } from '../results/open-sources';
+import { changesOf } from '../results/places';
 import type { Ranked, Ranking } from '../results/ranking';
-import { renumbered, standing } from '../results/wording';
+import { deed, renumbered, standing } from '../results/wording';
 import type { Services } from '../services';
 import { plain, shorten } from '../shell/plain-text';
 import { setting } from '../shell/settings';
@@ -24,11 +26,11 @@ export function activate(services: Services): void {
           if (!source || !setting('heat.enabled')) return [];
           const { ranking } = active;
           const heated = new Set(ranking.hotIn(source.path).map((span) => span.function));
-          const changes = active.current?.report.explanation?.changes ?? [];
+          const changes = changesOf(active.current?.report.explanation);
           const ofFunctions = ranking.functions
             .filter((item, index) => item.path === source.path && (index < alwaysShown || heated.has(item.name)))
             .flatMap((item) => lenses(item, ranking, source, document));
-          return [...ofFunctions, ...changes.flatMap((change, index) => originLens(change, index, source))];
+          return [...ofFunctions, ...changes.flatMap((change) => originLens(change, source))];
         },
       },
     ),
@@ -68,10 +70,12 @@ function lenses(item: Ranked<RankedFunction>, ranking: Ranking, source: OpenSour
   ];
 }
 
-function originLens({ kind, text, wrong, origin: [origin] }: Change, index: number, source: OpenSource) {
+function originLens(change: ShownChange, source: OpenSource) {
+  const { text, wrong, index } = change;
+  const [origin] = change.origin;
   const line = wrong && origin?.path === source.path ? source.now(origin.line) : undefined;
   if (!line) return [];
-  const title = `$(diff) Wrongly ${kind} ${plain(shorten(text.trim(), 60))}`;
+  const title = `$(diff) ${upperFirst(deed(change))} ${plain(shorten(text.trim(), 60))}`;
   const range = new vscode.Range(line - 1, 0, line - 1, 0);
   return [new vscode.CodeLens(range, { title, command: 'faultline.showChange', arguments: [index] })];
 }

@@ -75,7 +75,7 @@ async function stopFor(services: Services, argument: Argument): Promise<Stop> {
 async function withHit({ active, sources }: Services, stop: Stop): Promise<Stop> {
   const source = await sources.of(await vscode.workspace.openTextDocument(stop.file));
   const { report } = active.require();
-  const here = source ? placesIn(report, report.explanation).filter(isAt(source, stop.lineNumber)) : [];
+  const here = source ? placesIn(report).filter(isAt(source, stop.lineNumber)) : [];
   return { ...stop, hit: stop.hit ?? here.find(({ hit }) => hit)?.hit };
 }
 

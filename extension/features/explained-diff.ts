@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
-import type { Change, Explanation } from '../../server/protocol/explanation';
-import { changesAt, isAt } from '../results/places';
+import type { Explanation } from '../../server/protocol/explanation';
+import type { ShownChange } from '../../server/protocol/panel';
+import { changesAt, changesOf, isAt } from '../results/places';
 import { locationOf, sourceColumn } from '../results/reveal';
 import { changeLines, holdsCode, withValues, type Side } from '../results/step-texts';
-import { place, stepTitle } from '../results/wording';
+import { deed, place, stepTitle } from '../results/wording';
 import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
 import { commandLink, hoverText } from '../shell/markdown';
@@ -37,7 +38,7 @@ export function activate(services: Services): void {
     const explanation = uri.scheme === scheme && active.current?.id === run && active.current.report.explanation;
     if (!explanation) return [];
     const lineOf = changeLines(explanation, side);
-    return explanation.changes
+    return changesOf(explanation)
       .map((change) => ({ change, line: (lineOf(change) ?? 0) - 1, gone: side === 'after' && !change.afterLine }))
       .filter(({ line }) => line >= 0 && line < lineCount);
   };
@@ -52,8 +53,9 @@ export function activate(services: Services): void {
     if (editor.document.uri.scheme !== scheme) return;
     const wrong = changesIn(editor.document).filter(({ change }) => change.wrong);
     const marks = wrong.map(({ change, line, gone }) => {
-      const what = gone ? `wrongly ${change.kind} ${shorten(change.text.trim(), 40)}` : 'wrong';
-      const contentText = `◂ ${what}${change.why ? `: ${shorten(change.why, 80)}` : ''}`.replace(/\s+/g, ' ');
+      const what = gone ? `${deed(change)} ${shorten(change.text.trim(), 40)}` : 'wrong';
+      const words = [change.kind !== 'handled' && what, change.why && shorten(change.why, 80)].filter(Boolean);
+      const contentText = `◂ ${words.join(': ')}`.replace(/\s+/g, ' ');
       return { range: editor.document.lineAt(line).range, renderOptions: { after: { contentText } } };
     });
     editor.setDecorations(wrongMark, marks);
@@ -104,8 +106,8 @@ async function showChange({ active }: Services, index: number): Promise<void> {
   const { id, report } = active.require();
   const { explanation } = report;
   if (!explanation) return void vscode.commands.executeCommand('faultline.showStepDiff');
-  const side: Side = holdsCode(explanation.after) ? 'after' : 'before';
-  const change = explanation.changes[index];
+  const side: Side = holdsCode(explanation.after) && explanation.after !== explanation.before ? 'after' : 'before';
+  const change = changesOf(explanation)[index];
   const line = change && changeLines(explanation, side)(change);
   const cursor = line ? new vscode.Position(line - 1, nameColumn(explanation, side, line)) : undefined;
   const selection = cursor && new vscode.Range(cursor, cursor);
@@ -131,18 +133,18 @@ async function showChangesOfLine(services: Services): Promise<void> {
     const steps = { 'Compare Before and After': command('faultline.showChange') };
     throw new Problem('The report ties no change of the guilty step to this line.', steps);
   }
-  const items = made.map(({ change: { kind, text, wrong, why }, index }) => ({
-    label: plain(text.trim()),
-    description: wrong ? `${kind} · wrong` : kind,
-    detail: why && plain(why),
-    index,
+  const items = made.map((change) => ({
+    label: plain(change.text.trim()),
+    description: deed(change),
+    detail: change.why && plain(change.why),
+    index: change.index,
   }));
   const picked = items.length > 1 ? await vscode.window.showQuickPick(items, { title: 'Changed Here' }) : items[0];
   if (picked) await showChange(services, picked.index);
 }
 
-async function aboutChange({ sources }: Services, change: Change): Promise<vscode.MarkdownString> {
-  const { kind, text, was, by, wrong, why } = change;
+async function aboutChange({ sources }: Services, change: ShownChange): Promise<vscode.MarkdownString> {
+  const { kind, text, was, by, why } = change;
   const origin = change.origin.slice(0, framesShown);
   const lineOf = await sources.numbering(origin);
   const frames = origin.map((frame, depth) => {
@@ -154,7 +156,7 @@ async function aboutChange({ sources }: Services, change: Change): Promise<vscod
   });
   const [first] = origin;
   return hoverText([
-    `**Faultline: ${wrong ? 'wrongly ' : ''}${kind}** ${inlineCode(text)}`,
+    `**Faultline: ${deed(change)}** ${inlineCode(text)}`,
     why && escapeMarkdown(why),
     was && `It was ${inlineCode(was)}`,
     by && `In its place stands ${inlineCode(by)}`,

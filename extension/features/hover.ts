@@ -5,7 +5,7 @@ import { layOutHeat } from '../results/heat-layout';
 import { driftNotes, type OpenSource } from '../results/open-sources';
 import { changesAt, isAt } from '../results/places';
 import type { Suspect } from '../results/ranking';
-import { renumbered, standing, stepNames } from '../results/wording';
+import { deed, renumbered, standing, stepNames } from '../results/wording';
 import type { Services } from '../services';
 import { commandLink, hoverText } from '../shell/markdown';
 import { count, escapeMarkdown, inlineCode } from '../shell/plain-text';
@@ -50,9 +50,10 @@ export function activate(services: Services): void {
 
 function aboutChanges(made: ReturnType<typeof changesAt>): string[] {
   if (made.length === 0) return [];
-  const items = made.slice(0, changesShown).map(({ change: { kind, text, wrong, why }, index }) => {
-    const verdict = wrong ? `, **which is wrong**${why ? `: ${escapeMarkdown(why)}` : ''}` : '';
-    return `- ${kind} ${commandLink(text.trim(), 'showChange', index)}${verdict}`;
+  const items = made.slice(0, changesShown).map((change) => {
+    const { text, wrong, why, index } = change;
+    const lead = wrong ? `**${deed(change)}**` : deed(change);
+    return `- ${lead} ${commandLink(text.trim(), 'showChange', index)}${why ? `: ${escapeMarkdown(why)}` : ''}`;
   });
   if (made.length > changesShown) items.push(`- and ${count(made.length - changesShown, 'more change')}`);
   return ['**Faultline: in the guilty step, this line**', items.join('\n')];

@@ -90,7 +90,7 @@ export class OpenSources implements vscode.Disposable {
     const path = uri.scheme === 'file' ? await this.active.root?.pathOf(uri.fsPath) : undefined;
     const report = this.active.current?.report;
     if (!path || !report) return undefined;
-    this.named ??= new Set([...report.files, ...placesIn(report, report.explanation)].map((each) => each.path));
+    this.named ??= new Set([...report.files, ...placesIn(report)].map((each) => each.path));
     return this.named.has(path) ? path : undefined;
   }
 

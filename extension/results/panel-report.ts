@@ -6,7 +6,7 @@ import { inEditorWords } from '../shell/editor-words';
 import type { Result } from './active-result';
 import type { OpenSource } from './open-sources';
 import { passClasses } from './pass-classes';
-import { placesIn } from './places';
+import { changesOf, placesIn } from './places';
 import { Ranking } from './ranking';
 import { commandLine, renumbered } from './wording';
 
@@ -43,7 +43,7 @@ export async function panelReport(result: Result, heat: HeatView, sourceAt: Sour
     steps: report.steps.map((step) => ({ ...step, className: classes.get(step.name) })),
     functions,
     stepFunctions,
-    moved: await movedLines([...ranked, ...placesIn(report, story)], sourceAt),
+    moved: await movedLines([...ranked, ...placesIn(report, story?.changes)], sourceAt),
     warnings: warnings.map((warning) => inEditorWords(warning).text),
     notes: difference(report.notes, warnings).map((note) => inEditorWords(note).text),
     missing: isStock ? 'toolchain' : report.spans.length > 0 && roots.length === 0 ? 'source' : undefined,
@@ -53,13 +53,14 @@ export async function panelReport(result: Result, heat: HeatView, sourceAt: Sour
   };
 }
 
-function storyOf({ story, changes, values, branches = [] }: Explanation): PanelStory {
-  const indexed = changes.map((change, index) => ({ ...change, index }));
-  const wrong = indexed.filter((change) => change.wrong);
+function storyOf(explanation: Explanation): PanelStory {
+  const { story, changes, values, branches = [] } = explanation;
+  const all = changesOf(explanation);
+  const wrong = all.filter((change) => change.wrong);
   return {
     sentence: story,
     inputs: values?.inputs ?? [],
-    changes: (wrong.length > 0 ? wrong : indexed).slice(0, changesShown),
+    changes: (wrong.length > 0 || all.length > changesShown ? wrong : all).slice(0, changesShown),
     changeCount: changes.length,
     branches: branches.slice(0, branchesShown),
   };

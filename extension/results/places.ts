@@ -1,4 +1,5 @@
 import type { Explanation } from '../../server/protocol/explanation';
+import type { ShownChange } from '../../server/protocol/panel';
 import type { Report } from '../../server/protocol/report';
 import type { LineMap } from './line-map';
 
@@ -8,12 +9,25 @@ export interface Place {
   line: number;
 }
 
+/** The wrong ones come first. */
+export function changesOf(explanation: Explanation | undefined): ShownChange[] {
+  const { changes = [], handling } = explanation ?? {};
+  const inHand = handling && { ...handling, kind: 'handled' as const, wrong: true, why: 'in hand at the failure' };
+  const wrong = changes.filter((change) => change.wrong);
+  const all = [...wrong, ...(inHand ? [inHand] : []), ...changes.filter((change) => !change.wrong)];
+  // One that was only moved reads as it did.
+  return all.map((change, index) => ({
+    ...change,
+    index,
+    ...('was' in change && change.was === change.text && { was: undefined }),
+  }));
+}
+
 /** Every line of the compiler that a report names outside its ranking. Those that matter most come first. */
 export function placesIn(
-  { failure }: Pick<Report, 'failure'>,
-  explanation: Pick<Explanation, 'changes' | 'branches'> | undefined,
+  { explanation, failure }: Report,
+  changes = changesOf(explanation),
 ): (Place & { hit?: number })[] {
-  const changes = explanation?.changes ?? [];
   const origins = (wrong: boolean) => changes.flatMap((change) => (change.wrong === wrong ? change.origin : []));
   const frames = failure.stack.flatMap(({ path, line = 1 }) => (path ? [{ path, line }] : []));
   return [...origins(true), ...(explanation?.branches ?? []), ...origins(false), ...frames];
@@ -23,8 +37,7 @@ export function placesIn(
 export const isAt = (source: { path: string; now: LineMap }, line: number) => (place: Place) =>
   place.path === source.path && source.now(place.line) === line;
 
-/** The changes that were made by such a place, or by what it called, with their indexes. */
-export function changesAt({ explanation }: Report, isHere: (place: Place) => boolean) {
-  const changes = explanation?.changes ?? [];
-  return changes.flatMap((change, index) => (change.origin.some(isHere) ? [{ change, index }] : []));
+/** The changes that were made by such a place, or by what it called. */
+export function changesAt({ explanation }: Report, isHere: (place: Place) => boolean): ShownChange[] {
+  return changesOf(explanation).filter(({ origin }) => origin.some(isHere));
 }

@@ -1,4 +1,5 @@
-import type { Change, Explanation } from '../../server/protocol/explanation';
+import type { Explanation } from '../../server/protocol/explanation';
+import type { ShownChange } from '../../server/protocol/panel';
 import { shorten } from '../shell/plain-text';
 import { mapLines } from './line-map';
 
@@ -25,7 +26,7 @@ export function withValues(explanation: Explanation, side: Side): string {
 }
 
 /** Says where each change shows on one side, from 1. On the right, what is gone shows at the line that followed it. */
-export function changeLines({ before, after }: Explanation, side: Side): (change: Change) => number | undefined {
+export function changeLines({ before, after }: Explanation, side: Side): (change: ShownChange) => number | undefined {
   if (side === 'before') return (change) => change.beforeLine;
   const now = mapLines(before, after);
   const lastLine = before.split('\n').length;

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { ShownChange } from '../../server/protocol/panel';
 import { stepNumber, type Report } from '../../server/protocol/report';
 import { joinWords } from '../../server/protocol/shell-words';
 import { count } from '../shell/plain-text';
@@ -41,4 +42,9 @@ export function renumbered(reasons: string[], path: string, now: (line: number) 
   const own = ['line ', `${posix.basename(path)}:`];
   const renumber = (whole: string, lead: string, line: string) => (own.includes(lead) ? lead + now(+line) : whole);
   return reasons.map((reason) => reason.replace(/(\bline |[\w.+-]+:)(\d+)/g, renumber));
+}
+
+/** Such as "wrongly created". */
+export function deed({ kind, wrong }: ShownChange): string {
+  return kind === 'handled' ? 'failed on' : wrong ? `wrongly ${kind}` : kind;
 }

@@ -14,12 +14,22 @@ export interface PanelFunction {
   lines: { rank: number; path: string; line: number; code?: string; reasons: string[] }[];
 }
 
+/** A change, or the instruction that a crash had in hand, which is shown in the same way. */
+export type ShownChange = Pick<
+  Change,
+  'text' | 'was' | 'by' | 'beforeLine' | 'afterLine' | 'wrong' | 'why' | 'origin'
+> & {
+  kind: Change['kind'] | 'handled';
+  /** Its place among those of the report. */
+  index: number;
+};
+
 export interface PanelStory {
   sentence: string;
   /** The arguments of the counterexample. */
   inputs: { name: string; value: string }[];
-  /** The wrong ones, or else the first few, with their indexes in the report. */
-  changes: (Change & { index: number })[];
+  /** The wrong ones, or else all where they are few. */
+  changes: ShownChange[];
   changeCount: number;
   branches: DecisiveBranch[];
 }

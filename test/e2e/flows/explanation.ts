@@ -59,7 +59,7 @@ export function explanation(session: Session): void {
   it('goes from the wrong instruction to its line, and back', async () => {
     const { workbench } = session;
     await goToOrigin(0);
-    const hover = await workbench.showHover('which is wrong');
+    const hover = await workbench.showHover('this line');
     await hover.getByText(wrongChange().text.trim()).click();
     await workbench.activeTab('before ↔ after').waitFor();
   });
@@ -77,12 +77,12 @@ export function explanation(session: Session): void {
     expect(await top.first().locator('.line-number').innerText()).toMatch(new RegExp(`^${line}\\b`));
     await workbench.page
       .locator('.debug-variables .monaco-list-row')
-      .filter({ hasText: 'RemSimplifyC' })
+      .filter({ hasText: 'RemSimplificationC' })
       .first()
       .waitFor();
 
     await workbench.run('Debug Console: Focus on Debug Console View');
-    await workbench.page.keyboard.insertText('?RemSimplifyC.U.VAL');
+    await workbench.page.keyboard.insertText('?RemSimplificationC.U.VAL');
     await workbench.page.keyboard.press('Enter');
     await workbench.page
       .locator('.repl .evaluation-result')
