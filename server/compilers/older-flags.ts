@@ -15,13 +15,26 @@ const unknownPass = /unknown (?:\w+ )?pass (?:name )?'([^'\n]+)'/;
 // /usr/include/stdint.h:26:10: fatal error: 'bits/libc-header-start.h' file not found
 const hostHeader = /^\/usr\/include\/.*fatal error: '.*' file not found/m;
 
+// unknown target CPU 'z16'   unsupported option '-mcpu=' for target   bad value ‘znver5’ for ‘-march=’ switch
+const unknownProcessor =
+  /unknown target CPU|unsupported option '-mcpu=' for target|(bad value .* for .-m(?:arch|tune)=)/;
+const targetsByProcessor: [RegExp, string][] = [
+  [/^(z|arch)\d/, 's390x-linux-gnu'],
+  [/^(armv[89]|neoverse|apple-|a64fx|ampere|cortex-(a[57]\d|x))/, 'aarch64-linux-gnu'],
+  [/^rv64/, 'riscv64-linux-gnu'],
+  [/^(pwr|power)\d/, 'powerpc64le-linux-gnu'],
+];
+
 /** Standards go by another name until they are published. */
 const draftNames: Record<string, string> = { '23': '2x', '++20': '++2a', '++23': '++2b', '++26': '++2c' };
 
 /** Flags without the one thing that a compiler's complaint names. Undefined where nothing would be left to run. */
-export function olderFlags(args: string[], complaint: string): OlderFlags | undefined {
+export function olderFlags(args: string[], complaint: string, mustRun = false): OlderFlags | undefined {
   const older =
-    withoutOption(args, complaint) ?? withoutPartOfPipeline(args, complaint) ?? withoutHostHeaders(args, complaint);
+    withoutOption(args, complaint) ??
+    forOtherProcessor(args, complaint, mustRun) ??
+    withoutPartOfPipeline(args, complaint) ??
+    withoutHostHeaders(args, complaint);
   return older && older.args.length > 0 && older.args.join('\0') !== args.join('\0') ? older : undefined;
 }
 
@@ -43,6 +56,24 @@ function withoutOption(args: string[], complaint: string): OlderFlags | undefine
     !args[at]!.includes('=') && isValue(args[valueAt]) && (!isForwarded || args[at + 1] === args[at - 1]);
   const kept = [...args.slice(0, at - Number(isForwarded)), ...args.slice((hasValue ? valueAt : at) + 1)];
   return { args: kept, change: `${option} left out`, exact: false };
+}
+
+/** Someone who works on another kind of machine names no target. A program that `mustRun` is built for this one. */
+function forOtherProcessor(args: string[], complaint: string, mustRun: boolean): OlderFlags | undefined {
+  const match = unknownProcessor.exec(complaint);
+  const choices = args.filter((arg) => /^-m(arch|cpu|tune)=/.test(arg));
+  const option = choices.find((arg) => complaint.split('\n', 1)[0]!.includes(arg.split('=')[1]!)) ?? choices[0];
+  if (!match || !option) return undefined;
+  const target = targetsByProcessor.find(([names]) => names.test(option.split('=')[1]!))?.[1];
+  const isGcc = match[1] !== undefined;
+  if (target && !mustRun && !isGcc && !isForOtherTarget(args)) {
+    return {
+      args: [`--target=${target}`, ...args],
+      change: `--target=${target}, which ${option} implies`,
+      exact: true,
+    };
+  }
+  return { args: args.filter((arg) => arg !== option), change: `${option} left out`, exact: false };
 }
 
 function withoutPartOfPipeline(args: string[], complaint: string): OlderFlags | undefined {

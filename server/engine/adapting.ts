@@ -21,7 +21,7 @@ export function adapt({ reproducer, args, changes }: Adapted, { complaint }: Ref
     return { reproducer: respelled, args, changes: [...changes, { ...ir, inSource: true }] };
   }
   const isFromText = reproducer.args && flagsFrom !== 'user';
-  const first = olderFlags(args, complaint);
+  const first = olderFlags(args, complaint, reproducer.claim?.kind === 'miscompilation');
   if (first && (isFromText || first.exact)) return { reproducer, args: first.args, changes: [...changes, first] };
   for (const [index, stage] of isFromText ? laterStages.entries() : []) {
     const later = olderFlags(stage.args, complaint);

@@ -10,9 +10,18 @@ test.each([
   ['-passes=gvn,simplifycfg<no-new;old>', "invalid SimplifyCFG pass parameter 'new'", '-passes=gvn,simplifycfg<old>'],
   ['-p function(loop(new)),gvn', "unknown loop pass 'new'", '-p gvn'],
   ['-passes=dse<new>', "unknown pass name 'dse<new>'", '-passes=dse'],
+  ['-O2 -march=z16', "unknown target CPU 'z16'", '--target=s390x-linux-gnu -O2 -march=z16'],
+  ['-O2 -mtune=k8 -march=znver9', 'bad value ‘znver9’ for ‘-march=’ switch', '-O2 -mtune=k8'],
   ['-passes=new', "unknown pass name 'new'", undefined],
   ['-pases=gvn', "Unknown command line argument '-pases=gvn'.", undefined],
   ['-O2', "/usr/include/a.h:1:1: fatal error: 'b.h' file not found", undefined],
 ])('%s, refused with %s', (args, complaint, older) => {
   expect(olderFlags(args.split(' '), complaint)?.args.join(' ')).toBe(older);
+});
+
+test("a program that has to run loses another machine's processor", () => {
+  expect(olderFlags(['-O2', '-march=z16'], "unknown target CPU 'z16'", true)).toMatchObject({
+    args: ['-O2'],
+    exact: false,
+  });
 });
