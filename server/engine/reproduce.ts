@@ -118,7 +118,7 @@ async function noFailure(
 ): Promise<FaultlineError> {
   const { judging } = session;
   const { attempt } = verdicts[0]!;
-  const commit = baseCommitNotes(attempt).map((note) => ` ${note}`).join(''); // prettier-ignore
+  const caveats = ['', ...baseCommitNotes(attempt), attempt.reproducer.caveat ?? []].flat().join(' ');
   const seeksWrongCode = judging.reference ?? judging.expectedStdout ?? judging.testScript;
   const unchecked = verdicts.find(({ attempt }) => !attempt.chain.whole.assertions && !seeksWrongCode)?.attempt
     .toolchain;
@@ -129,7 +129,7 @@ async function noFailure(
   if (leftOut) {
     const why = verdicts.flatMap(({ diagnosis }) => ('cannotJudge' in diagnosis ? diagnosis.cannotJudge : []))[0];
     const message = `Cannot judge ${attempt.reproducer.name}. ${leftOut} ${why ?? 'No failure shows without it.'}`;
-    return new FaultlineError('cannot-judge', message + commit, 'edit-command');
+    return new FaultlineError('cannot-judge', message + caveats, 'edit-command');
   }
   for (const { attempt, diagnosis } of verdicts) {
     if (!('cannotJudge' in diagnosis)) continue;
@@ -141,14 +141,18 @@ async function noFailure(
       ? `${needsAssertions} If the bug is wrong code: ${diagnosis.cannotJudge}`
       : diagnosis.cannotJudge;
     const remedy = unchecked ? 'prepare' : 'open-settings';
-    return new FaultlineError('cannot-judge', `Cannot judge ${attempt.reproducer.name}. ${why}${commit}`, remedy);
+    return new FaultlineError('cannot-judge', `Cannot judge ${attempt.reproducer.name}. ${why}${caveats}`, remedy);
   }
   if (unchecked) {
-    const message = `Cannot judge ${attempt.reproducer.name}: no failure shows. ${needsAssertions}${commit}`;
+    const message = `Cannot judge ${attempt.reproducer.name}: no failure shows. ${needsAssertions}${caveats}`;
     return new FaultlineError('cannot-judge', message, 'prepare');
   }
   const tried = [...new Set(verdicts.map(({ attempt }) => joinWords([attempt.reproducer.compiler, ...attempt.args])))];
   const reasons = new Set(verdicts.flatMap(({ diagnosis }) => ('correct' in diagnosis ? [diagnosis.correct] : [])));
   const message = `The failure does not reproduce with ${tried.join('; ')} in ${attempt.toolchain.id}: ${[...reasons].join('; ')}.`;
-  return new FaultlineError('not-reproduced', `${message} Check the flags and the toolchain.${commit}`, 'edit-command');
+  return new FaultlineError(
+    'not-reproduced',
+    `${message} Check the flags and the toolchain.${caveats}`,
+    'edit-command',
+  );
 }

@@ -55,7 +55,7 @@ export function pairCandidates(findings: Findings, choices: Choices): Reproducer
       const origin = [source.origin, draft.origin].filter(Boolean).join(' with ') || 'the file';
       const notes = note ? [note, ...draft.notes] : draft.notes;
       const fileName = others.length > 0 ? source.name : undefined;
-      const shared = { name, directory, content, path, place, baseCommit, claim };
+      const shared = { name, directory, content, path, place, baseCommit, claim, caveat: note };
       candidates.push({ ...shared, ...draft, fileName, headers, origin, notes });
     }
     if (candidates.length > limits.candidates) break;

@@ -27,6 +27,8 @@ export interface Reproducer {
   baseCommit?: string;
   /** What was dropped or replaced, for the report. */
   notes: string[];
+  /** How the source may differ from the one that failed for the reporter. Also among the notes. */
+  caveat?: string;
   /** Where the source starts, if that is not at the top of the input. */
   place?: Place;
   /** Who chose `args`, if not a command in the input: the user, or a sentence that names no program. */

@@ -11,6 +11,10 @@ const precedesFunction = /^\s*(declare |@\S+ = |target |$)/;
 const unnamedBlock = /^\s*#\d+:\s*$/;
 const verdict = /^\s*(Transformation (doesn't verify|seems to be correct)|-{40})/;
 
+/** Older versions print any small float in this way, so it is tried both as zero and as such a float. */
+const roundedZero = /(?<=[ -])0\.000000(?![\de])/g;
+const tinyFloat = '1e-9';
+
 const rebuilt =
   "The IR was rebuilt from Alive2's output, which leaves out the target, most metadata and, in older versions, all but six decimals of a float.";
 
@@ -56,7 +60,13 @@ function sourceOf(module: Line[], isDialect: boolean): Partial<Findings> {
     return { sources: [textSource(textOf(module), 'll', { origin: `the IR on line ${place.line}`, place })] };
   const origin = `Alive2's output on line ${place.line}`;
   try {
-    return { sources: [textSource(aliveToIr(module), 'll', { origin, place, note: rebuilt })] };
+    const sources = [textSource(aliveToIr(module), 'll', { origin, place, note: rebuilt })];
+    if (module.some(({ text }) => text.search(roundedZero) >= 0)) {
+      const tiny = module.map((line) => ({ ...line, text: line.text.replace(roundedZero, tinyFloat) }));
+      const note = `${rebuilt} 0.000000 was taken for ${tinyFloat}.`;
+      sources.push(textSource(aliveToIr(tiny), 'll', { origin, place, note }));
+    }
+    return { sources };
   } catch (error) {
     if (!(error instanceof Untranslatable)) throw error;
     return { problems: [`${origin} cannot be turned into IR: ${error.message}. Paste the IR that Alive2 was given.`] };

@@ -18,6 +18,15 @@ test('each source is a candidate that keeps its lines, and no target is', async 
   ]);
 });
 
+test('a float that was rounded to zero is tried both ways', async () => {
+  const printed = 'define double @f() {\n#0:\n  ret double -0.000000\n}\n';
+  const candidates = await candidatesOf({ 'a.md': fence(aliveReport(printed)) });
+  expect(candidates.map(({ content }) => /0x\w+/.exec(content.toString())![0])).toEqual([
+    '0x8000000000000000',
+    '0xBE112E0BE826D695',
+  ]);
+});
+
 test('real IR around an arrow is left as it is', async () => {
   expect(await candidatesOf({ 'a.md': fence(`${ir}=>\n${ir.replace('1', '2')}`) })).toMatchObject([
     { content: Buffer.from(ir), notes: [] },
