@@ -1,4 +1,5 @@
-import { stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
+import { strFromU8, unzipSync } from 'fflate';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { explanation } from './flows/explanation';
 import { faults } from './flows/faults';
@@ -29,6 +30,16 @@ afterEach(async ({ task }) => {
 
 it('is packaged in less than 3 MB', async () => {
   expect((await stat(session.vsix)).size).toBeLessThan(3_000_000);
+});
+
+it('has a page with no link that needs the repository, and holds the manual with its picture', async () => {
+  const files = unzipSync(await readFile(session.vsix), { filter: ({ name }) => /\.(md|png)$/.test(name) });
+  const page = strFromU8(files['extension/readme.md']!);
+  expect(page).toContain('Faultline: Open Manual');
+  expect(page).not.toMatch(/\]\((?!https:)/);
+  expect(Object.keys(files)).toEqual(
+    expect.arrayContaining(['extension/docs/editor.md', 'extension/docs/screenshot.png']),
+  );
 });
 
 describe('the first run', () => firstRun(session));
