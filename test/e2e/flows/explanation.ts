@@ -81,15 +81,15 @@ export function explanation(session: Session): void {
       .first()
       .waitFor();
 
-    await workbench.run('Debug Console: Focus on Debug Console View');
-    await workbench.page.keyboard.insertText('?RemSimplificationC.U.VAL');
+    await workbench.page.locator('.repl-input-wrapper .view-lines').click();
+    await workbench.page.keyboard.insertText('RemSimplificationC.U.VAL');
     await workbench.page.keyboard.press('Enter');
     await workbench.page
       .locator('.repl .evaluation-result')
       .filter({ hasText: String(2 ** 32 - 2) })
       .waitFor();
     await workbench.screenshot('debugger');
-    await workbench.run('Debug: Stop');
+    await workbench.page.keyboard.press('Shift+F5');
     await workbench.page.locator('.debug-toolbar').waitFor({ state: 'hidden' });
     await workbench.run('View: Toggle Panel Visibility');
   });
