@@ -3,7 +3,7 @@ import { wordRule, type Rule } from './rule';
 
 const respelled = (words: RegExp, replacement: (match: RegExpExecArray) => string, change: string) =>
   wordRule(words, replacement, { change, exact: true });
-const leftOut = (words: RegExp, what: string, kept = (_: RegExpExecArray) => '') =>
+const leftOut = (words: RegExp, what: string, kept: (match: RegExpExecArray) => string = () => '') =>
   wordRule(words, kept, { change: `${what} left out`, exact: false });
 
 /** Each only promises something, so the IR is still defined wherever it was. */
