@@ -95,10 +95,11 @@ export async function compare(inputs: Input[], suspects: number[], assessor: Ass
   return { comparison };
 }
 
-/** How many lines one text has and the other lacks. */
-function distance(one: string, other: string): number {
+/** How many pairs of neighbouring lines one text has and the other lacks. Single lines would not show code that moved. */
+export function distance(one: string, other: string): number {
+  const pairsOf = (text: string) => text.split('\n').map((line, index, lines) => `${line}\n${lines[index + 1]}`);
   const surplus = new Map<string, number>();
-  for (const line of one.split('\n')) surplus.set(line, (surplus.get(line) ?? 0) + 1);
-  for (const line of other.split('\n')) surplus.set(line, (surplus.get(line) ?? 0) - 1);
+  for (const pair of pairsOf(one)) surplus.set(pair, (surplus.get(pair) ?? 0) + 1);
+  for (const pair of pairsOf(other)) surplus.set(pair, (surplus.get(pair) ?? 0) - 1);
   return [...surplus.values()].reduce((sum, count) => sum + Math.abs(count), 0);
 }

@@ -6,7 +6,8 @@ import type { Report } from '../protocol/report';
 import { withSession, type Session } from '../session';
 import { sha256 } from '../storage/cache';
 import { allEntries, isPrepared } from '../toolchain/catalogue';
-import { toolchainOf } from '../toolchain/resolve';
+import { damagedFiles } from '../toolchain/damage';
+import { baselineOf, toolchainOf } from '../toolchain/resolve';
 import { knownFailure, needsReport, reportOf } from '.';
 
 const suspectsShown = 5;
@@ -28,14 +29,10 @@ export async function since(request: IsolateRequest, host: Host): Promise<Failur
     const versions: FailureHistory['versions'] = [];
     for (const entry of entries.toSorted((a, b) => a.version.localeCompare(b.version, 'en', { numeric: true }))) {
       host.progress({ stage: 'Trying the installed compilers', detail: entry.id });
+      if (isPrepared(entry) && damagedFiles(entry).length > 0) continue;
       // As it was prepared, which is what its version names.
-      const current = isPrepared(entry) ? toolchainOf(entry) : entry;
-      const found = await sameFailureIn(
-        theCase.candidates[0]!,
-        current.baseline ?? current,
-        knownFailure(report),
-        session,
-      );
+      const tools = !isPrepared(entry) ? entry : entry.baselineTools ? baselineOf(entry) : toolchainOf(entry);
+      const found = await sameFailureIn(theCase.candidates[0]!, tools, knownFailure(report), session);
       versions.push({ toolchain: entry.id, version: entry.version, ...found });
     }
     return { commits, versions, notes };

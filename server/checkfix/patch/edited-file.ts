@@ -31,8 +31,9 @@ export function editedFile(path: string, text: string, change: StructuredPatch):
   const original = applyPatch(text, reversePatch(change));
   if (original === false) return undefined;
   const [removed, added] = [new Set<number>(), new Set<number>()];
-  for (let { oldStart, newStart, lines } of change.hunks) {
-    for (const [mark] of lines) {
+  for (const hunk of change.hunks) {
+    let { oldStart, newStart } = hunk;
+    for (const [mark] of hunk.lines) {
       if (mark === '-') removed.add(oldStart++);
       else if (mark === '+') added.add(newStart++);
       else if (mark === ' ') [oldStart, newStart] = [oldStart + 1, newStart + 1];

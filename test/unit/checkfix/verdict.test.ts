@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { distance } from '../../../server/checkfix/compare';
 import { fillSiteConfig } from '../../../server/checkfix/lit-config';
 import { verdictOf } from '../../../server/checkfix/verdict';
 
@@ -31,4 +32,9 @@ test('a site configuration is valid Python whatever a path holds', () => {
     'c = 0',
     'd = "19.".split(\' \')',
   ]);
+});
+
+test("moving a line counts as a pass's work", () => {
+  expect(distance('store\nbr\nret\n', 'store\nbr\nret\n')).toBe(0);
+  expect(distance('store\nbr\nret\n', 'br\nstore\nret\n')).toBeGreaterThan(0);
 });
