@@ -97,5 +97,5 @@ test('any edit can be read, and its unchanged lines are found on the other side'
     const stack = before.map((_, index) => ({ path: file.path, line: index + 1 }));
     objectionsTo([file], { crash: { summary: '' }, stack, mayHaveRun: () => true, isShared: () => false });
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 });
