@@ -89,14 +89,17 @@ export function blameByValues(change: Transition, refutation: Refutation): Blame
     const source = makesPoison(deepest) ? deepest : item;
     const isTold = item === parting && (old === undefined || !resultOf(item) || isUndefined(value));
     const why = isTold || old === undefined ? refutation.why : `is ${value}, where the old code has ${old}`;
-    const flags = makesPoison(source) ? flagsOf(source) : '';
+    const flags = makesPoison(source) ? flagsOf(source, operandValues(source)) : '';
     const own = [...new Set([source, item])].flatMap((it): Blame[] => {
       const edit = editOf.get(it.id);
       const told = it === item ? why : `is ${newValue(it)}`;
       const isFlag = it === source && flags !== '';
       return edit ? [{ edit, why: isFlag ? `${told}: ${flags} does not hold` : told, isFlag }] : [];
     });
-    return [...swappedOperands(source), ...own];
+    // The vectorisers take a lane out for each old user, and the fault is seldom in that.
+    const vector = source === item && / = extractelement /.test(item.text) ? editOf.get(item.operands[0]!) : undefined;
+    const whole = vector?.after ? [{ edit: vector, why: `is ${newValue(vector.after)}, and that lane comes from it` }] : [];
+    return [...swappedOperands(source), ...own, ...whole];
   };
 
   const missing = !end && edits.find((edit) => !edit.after && edit.before!.line === refutation.parting.before);
@@ -104,7 +107,7 @@ export function blameByValues(change: Transition, refutation: Refutation): Blame
   const parted = (items: Iterable<Item>) => [...items].filter((item) => parts(item) !== undefined);
   // A pass may reuse an instruction for another value, so new poison is the surer trail.
   const ends = end ? [end] : [];
-  const poisoned = ends.filter((item) => hasPoison(newValue(item)) && makesPoison(poisonSource(item)));
+  const poisoned = [...parted(slice), ...ends].filter((item) => hasPoison(newValue(item)) && makesPoison(poisonSource(item)));
   for (const item of [...poisoned, ...parted(slice), ...ends, ...parted(inFunction)]) {
     const found = blame(item);
     if (found.length > 0) return found.slice(0, mostBlamed);
@@ -136,6 +139,11 @@ export function blameFew(edits: readonly Edit[]): Blame[] {
   return leads.length > mostBlamed ? [] : leads.map((edit) => ({ edit, why }));
 }
 
-function flagsOf({ text }: Item): string {
+/** Those that may have made it poison. None where it would be poison without them. */
+function flagsOf({ text }: Item, operands: (string | undefined)[]): string {
+  const [, bits, written = ''] = /= (?:shl|[la]shr) [^%]*?\bi(\d+)\b.*?(?:, (<.*>|\S+))$/.exec(text) ?? [];
+  const amounts = lanesOf(operands[1] ?? written.replace(/\bi\d+ /g, '')).map(Number);
+  if (bits && amounts.some((amount) => amount < 0 || amount >= Number(bits))) return '';
+  if (/@llvm\.(ctlz|cttz|abs)\..* true\)/.test(text)) return '';
   return [...new Set(text.replace(/[%@][\w.$-]+/g, '').match(poisonFlag))].join(' or ');
 }

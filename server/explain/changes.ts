@@ -1,7 +1,7 @@
 import type { Change } from '../protocol/explanation';
 import type { Blame } from './blame-crash';
 import { itemOf, lastReplacement, replacementsIn, type Edit } from './edits';
-import { resultOf, type Excerpt } from './listing';
+import type { Excerpt } from './listing';
 import { originOf } from './origin';
 import type { Transition } from './trace';
 
@@ -48,7 +48,7 @@ export function changesOf(
       after.items.get(blame.edit.by?.id ?? 0) ??
       after.items.get(lastReplacement(id, replacementsIn(events, before), after)?.to ?? 0);
     const afterLine = change.beforeLine ? undefined : sides.after.lineOf(heir?.line ?? 0);
-    const later = blame.edit.after ? `; the step later folds it ${heir ? `into ${resultOf(heir)}` : 'away'}` : '';
+    const later = blame.edit.after ? `; the step later folds it ${heir ? `into \`${heir.text}\`` : 'away'}` : '';
     return { ...change, afterLine, why: blame.why + later };
   });
   const blamed = new Set(blames.map(({ edit }) => itemOf(edit).id));

@@ -51,7 +51,7 @@ test('a compiler that is not installed is a set-up error', async () => {
   expect(exitCode).toBe(2);
 });
 
-test('isolate prints the passes and the hottest lines, and saves the report', async () => {
+test('isolate prints the story, the passes and the suspects, and saves the report', async () => {
   const cwd = temporaryFolder();
   const { exitCode, stdout, stderr } = await faultline(['isolate', '-', '--budget', '0', '-o', 'new/report.json'], {
     cwd,

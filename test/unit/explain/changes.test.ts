@@ -62,6 +62,15 @@ test('new poison is followed to the flag that makes it', () => {
   ]);
 });
 
+test('a flag is not blamed for poison that a shift makes anyway', () => {
+  const { blames } = check(
+    [['2 -1 0', '%r = mul i8 %x, 0', '0'], ['3 2', 'ret i8 %r', '0']], // prettier-ignore
+    [['4 -1 0', '%r = shl nsw i8 %x, 8', 'poison'], ['3 4', 'ret i8 %r', 'poison']], // prettier-ignore
+    [write(4, 'created'), write(3, 'operand', 2, 4)],
+  );
+  expect(blames).toEqual(['%r = shl nsw i8 %x, 8: is poison, where the old code has 0']);
+});
+
 test('poison that was there before is not blamed, but the change that lets it out is', () => {
   const poisoned = ['2 -1 0', '%p = icmp samesign ult i8 %x, 3', 'poison'];
   const { blames, change } = check(
