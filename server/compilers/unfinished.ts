@@ -4,7 +4,7 @@ import type { StepDiff } from '../protocol/operations';
 // PLEASE submit a bug report to …      0.	Program arguments: …       #4 0x00007f1c2a0b llvm::Foo::bar(int)
 // 4  libLLVM.so.19.1 0x00007f1c2a0b    0x8f2a1c fold_binary_loc(…)    	../../gcc/fold-const.cc:10822
 const noise =
-  /^(PLEASE submit|Please (submit|include)|See <|Stack dump|dump file: |0\.\tProgram arguments| *(#\d+|\d+ +\S+) +0x[\da-f]+|0x[\da-f]+ |\t\S+:\d+$)/;
+  /^(PLEASE submit|Please (submit|include)|See <|Stack dump|dump file: |\d+\.\t(Program arguments|.* on module )| *(#\d+|\d+ +\S+) +0x[\da-f]+|0x[\da-f]+ |\t\S+:\d+$)/;
 
 const commented = (text: string, extension: string) =>
   extension === '.c' ? `/*\n${text.replaceAll('*/', '* /')}\n*/\n` : `${text.replace(/^/gm, '; ')}\n`;

@@ -98,7 +98,9 @@ export function blameByValues(change: Transition, refutation: Refutation): Blame
     });
     // The vectorisers take a lane out for each old user, and the fault is seldom in that.
     const vector = source === item && / = extractelement /.test(item.text) ? editOf.get(item.operands[0]!) : undefined;
-    const whole = vector?.after ? [{ edit: vector, why: `is ${newValue(vector.after)}, and that lane comes from it` }] : [];
+    const whole = vector?.after
+      ? [{ edit: vector, why: `is ${newValue(vector.after)}, and that lane comes from it` }]
+      : [];
     return [...swappedOperands(source), ...own, ...whole];
   };
 
@@ -107,7 +109,9 @@ export function blameByValues(change: Transition, refutation: Refutation): Blame
   const parted = (items: Iterable<Item>) => [...items].filter((item) => parts(item) !== undefined);
   // A pass may reuse an instruction for another value, so new poison is the surer trail.
   const ends = end ? [end] : [];
-  const poisoned = [...parted(slice), ...ends].filter((item) => hasPoison(newValue(item)) && makesPoison(poisonSource(item)));
+  const poisoned = [...parted(slice), ...ends].filter(
+    (item) => hasPoison(newValue(item)) && makesPoison(poisonSource(item)),
+  );
   for (const item of [...poisoned, ...parted(slice), ...ends, ...parted(inFunction)]) {
     const found = blame(item);
     if (found.length > 0) return found.slice(0, mostBlamed);

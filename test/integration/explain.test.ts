@@ -10,17 +10,7 @@ const lineIn = (text, line) => text.split('\n')[line - 1].trim();
 const sourceAt = ({ toolchain }, { path, line }) =>
   lineIn(readFileSync(join(toolchain.sourceRoot, path), 'utf8'), line);
 
-// The same fold runs twice, and is wrong only for the shift into the sign bit.
 const wrongFold = `; RUN: opt -passes=instcombine -S %s
-define i32 @untouched(i32 %x) {
-  ret i32 %x
-}
-define i32 @well(i32 %x) {
-  %a = mul nsw i32 %x, 11
-  %b = mul nsw i32 %x, 3
-  %rest = srem i32 %a, %b
-  ret i32 %rest
-}
 define i32 @badly(i32 %x) {
   %a = shl nsw i32 %x, 31
   %b = mul nsw i32 %x, 7
@@ -30,13 +20,15 @@ define i32 @badly(i32 %x) {
 `;
 
 test('a wrong fold leads to the line and the execution that made it', async () => {
-  const report = await isolateReport(['-', '--budget', '0'], { input: wrongFold });
+  // The same fold runs twice here, and is wrong only the second time.
+  const input = `${readFileSync('examples/wrong-fold.ll', 'utf8')}define void @untouched() {\n  ret void\n}\n`;
+  const report = await isolateReport(['-', '--budget', '0'], { input });
   const { story, before, after, changes, values } = report.explanation;
-  expect(story).toMatch(/^instcombine makes @badly return \S+ instead of \S+ when %x = /);
+  expect(story).toMatch(/^instcombine makes @folded_badly return \S+ instead of \S+ when %x = /);
   expect(before).not.toContain('@untouched');
 
   const [wrong, ...others] = changes;
-  expect(wrong).toMatchObject({ kind: 'created', wrong: true, function: '@badly' });
+  expect(wrong).toMatchObject({ kind: 'created', wrong: true, function: '@folded_badly' });
   expect(others.filter((change) => change.wrong)).toEqual([]);
   expect(lineIn(after, wrong.afterLine)).toBe(wrong.text);
   expect(wrong.origin[0]).toMatchObject({ function: 'simplifyIRemMulShl' });
@@ -44,7 +36,7 @@ test('a wrong fold leads to the line and the execution that made it', async () =
   expect(wrong.origin.find((frame) => frame.function.endsWith('visitSRem')).hit).toBe(2);
   expect(report.sourceHashes).toHaveProperty([wrong.origin[0].path]);
 
-  const gone = others.filter((change) => change.function === '@badly');
+  const gone = others.filter((change) => change.function === '@folded_badly');
   expect(gone.map(({ kind }) => kind).sort()).toEqual(['erased', 'erased', 'replaced']);
   for (const change of gone) expect(lineIn(before, change.beforeLine)).toBe(change.text);
   expect(changes.every(({ origin }) => origin.length > 0)).toBe(true);

@@ -99,10 +99,15 @@ export class LlcStage implements Measurable {
   }
 
   async stepDiff(step: number, steps: readonly number[]): Promise<StepDiff> {
-    const { name, nesting } = this.steps.find(({ id }) => id === step)!;
+    const own = this.steps.find(({ id }) => id === step)!;
+    const { name, nesting } = own;
     const dump = async (when: string) => {
-      const compiled = await this.compile({ steps: [...steps, step], extraArgs: [`-print-${when}=${name}`] });
-      const dumps = compiled.process.stderr.replace(/^(PLEASE submit|LLVM ERROR|\S+: .*Assertion `)[^]*/m, '');
+      // Before instruction selection the machine function is empty, and the code is still IR.
+      const flag = when === 'before' && isInstructionSelection(own) ? '-print-isel-input' : `-print-${when}=${name}`;
+      const compiled = await this.compile({ steps: [...steps, step], extraArgs: [flag] });
+      const dumps = compiled.process.stderr
+        .replace(/^(PLEASE submit|LLVM ERROR|\S+: .*Assertion `)[^]*/m, '')
+        .replace(/\n*\*\*\* Final LLVM Code input to ISel/g, '\n; *** IR Dump Before Instruction selection');
       return { ...compiled, dumps, count: dumps.split('IR Dump').length - 1 };
     };
     const [before, after] = await Promise.all([dump('before'), dump('after')]);
