@@ -130,6 +130,15 @@ describe('wrong code', () => {
     expect(report.notes.join()).toMatch(/no heat.*assertions.*faultline prepare/);
   });
 
+  test('a miscompilation is ranked, with the wrong fold first', async () => {
+    const report = await isolateReport(['examples/wrong-fold.ll', '--budget', '120']);
+    expect(report.failure.kind).toBe('miscompilation');
+    expect(causal(report)).toEqual(['instcombine guilty']);
+    expect(report.files[0].path).toMatch(/InstCombineMulDivRem\.cpp$/);
+    expect(report.functions[0].name).toBe('simplifyIRemMulShl');
+    expect(report.spans[0].function).toBe('simplifyIRemMulShl');
+  });
+
   test('a causal pass that is not instrumented is named', async () => {
     const report = await isolateReport(['examples/wrong-code.ll', '--budget', '0']);
     const isNamed = /not instrumented.*constraint-elimination/.test(report.notes.join());
