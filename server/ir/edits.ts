@@ -1,5 +1,6 @@
 import type { Random } from '../search/random';
-import { firstClassType, localName, readInstructions, renamed, type Instruction } from './text';
+import { editSites, type EditSite } from './edit-sites';
+import { localName, renamed } from './text';
 
 export interface EditedIr {
   description: string;
@@ -11,7 +12,7 @@ interface Edit {
   apply(): string[];
 }
 
-type EditKind = (instruction: Instruction, lines: string[], random: Random) => Edit[];
+type EditKind = (instruction: EditSite, lines: string[], random: Random) => Edit[];
 
 // A large file has far more edits than any budget, and listing them all would cost more than trying a few.
 const mostInstructions = 400;
@@ -33,7 +34,7 @@ const flags =
 const wrappingFlags = / (nsw|nuw|exact|disjoint|nneg)(?= )/g;
 
 /** Edits that replace each match of `pattern` in the instruction, one at a time. */
-function replacing({ index, text }: Instruction, lines: string[], pattern: RegExp, by: (found: string) => string) {
+function replacing({ index, text }: EditSite, lines: string[], pattern: RegExp, by: (found: string) => string) {
   return [...text.matchAll(pattern)].flatMap((match): Edit[] => {
     const changed = text.slice(0, match.index) + by(match[0]) + text.slice(match.index + match[0].length);
     return changed === text ? [] : [rewriting(index, lines, changed)];
@@ -52,7 +53,7 @@ function another(choices: readonly string[], current: string, random: Random): s
 }
 
 /** Removes the instruction, and gives its users `value`. */
-function replacingResult({ index, result, functionStart, functionEnd }: Instruction, lines: string[], value: string) {
+function replacingResult({ index, result, functionStart, functionEnd }: EditSite, lines: string[], value: string) {
   return lines.map((line, at) => {
     if (at === index) return '';
     return at > functionStart && at < functionEnd ? renamed(line, result!, value) : line;
@@ -126,13 +127,11 @@ const editKinds: EditKind[] = [
   },
 
   function bypass(instruction, lines) {
-    const { result, type, text, opcode } = instruction;
-    const operand = [...text.matchAll(new RegExp(`(${firstClassType}) (${localName})`, 'g'))].find(
-      (it) => it[1] === type,
-    );
+    const { result, type, text, opcode, locals } = instruction;
+    const operand = locals.find((it) => it.type === type)?.name;
     if (!result || !operand || opcode === 'phi') return [];
-    const description = `\`${text.trim()}\` gives way to ${operand[2]}`;
-    return [{ description, apply: () => replacingResult(instruction, lines, operand[2]!) }];
+    const description = `\`${text.trim()}\` gives way to ${operand}`;
+    return [{ description, apply: () => replacingResult(instruction, lines, operand) }];
   },
 
   function remove({ index, text, opcode, result }, lines) {
@@ -158,7 +157,7 @@ export function smallEdits(input: string, count: number, random: Random): Edited
     // An edit changes the uses that such a directive counts.
     .filter((line) => !/^\s*uselistorder/.test(line))
     .map((line) => line.replace(/\s*;[^"]*$/, ''));
-  const instructions = random.shuffled(readInstructions(lines)).slice(0, mostInstructions);
+  const instructions = random.shuffled(editSites(lines)).slice(0, mostInstructions);
   const queues = editKinds.map((kind) => random.shuffled(instructions.flatMap((it) => kind(it, lines, random))));
   const edited = new Map<string, EditedIr>();
   while (edited.size < count && queues.some((queue) => queue.length > 0)) {

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import type { Stage } from '../compilers/types';
-import { countHazards } from '../ir/text';
+import { countHazards } from '../ir/hazards';
 import type { Judge } from '../judges/judge';
 import { refinementChecker, refinementOf, seesAcrossFunctions } from '../judges/refinement';
 import { faultOf, interpreted } from '../judges/refinement/programs';

@@ -52,6 +52,7 @@ function sweep(name: string, text: string): void {
     after && optimised(text, splitWords(flags.match(/--?(mtriple|data-layout|mattr|mcpu)[= ]\S+/g)?.join(' ') ?? ''));
   if (!before) return;
   count('files');
+  console.error(`${name}, after ${counts.get('nothing found') ?? 0} functions with nothing found`);
   const { pairs, gaps } = pairsOf(before, after);
   for (const gap of gaps) count(`no verdict: ${gap}`);
   for (const pair of pairs) {

@@ -1,6 +1,5 @@
 import type { Call, IrFunction, Operation } from '../../../ir/model';
 import { allowsAll, effectsOf, parameterAccess } from '../machine/effects';
-import { isInterposable } from '../machine/globals';
 import { objectOf } from '../machine/memory';
 import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
 import { Pointer, poison, type Scalar, type Value } from '../machine/values';
@@ -57,10 +56,7 @@ function callTo(callee: IrFunction | undefined, operation: Operation, context: C
     }
     if (!callee.defined && isLibraryName(callee.name)) return libraryCall(callee.name, operation, context);
   }
-  const body: Semantics =
-    callee?.defined && !isInterposable(callee)
-      ? definedCall(callee, operation)
-      : unknownCall(callee, operation, context);
+  const body: Semantics = callee?.defined ? definedCall(callee, operation) : unknownCall(callee, operation, context);
   if (!promisesMore(site, callee)) return body;
   return (run, operands) =>
     run.coversAll ? notModelled('a call that promises more about memory than its callee') : body(run, operands);
@@ -105,7 +101,7 @@ function withAttributes(
   const { type, operands } = operation;
   const site = operation.call!;
   // A function that runs applies its own.
-  const declared = callee?.defined && !isInterposable(callee) ? undefined : callee;
+  const declared = callee?.defined ? undefined : callee;
   const constraints = operands.map(({ type }, index) =>
     [site.argumentAttributes[index], declared?.parameters[index]?.attributes].flatMap(
       (it) => (it && constraintOf(it, type, context)) ?? [],

@@ -30,10 +30,14 @@ export class Aliasing {
   restrict(value: Value, name: string, attributes: Attributes, frame: Frame): Value {
     if (!(value instanceof Pointer)) return value;
     const restriction: Restriction = {
-      ...{ frame, name, object: objectOf(value) },
-      ...{ allowed: parameterAccess(attributes), mayCapture: mayCapture(attributes) },
+      frame,
+      name,
+      object: objectOf(value),
+      allowed: parameterAccess(attributes),
+      mayCapture: mayCapture(attributes),
+      accesses: attributes.has('noalias') ? new Map() : undefined,
     };
-    if (attributes.has('noalias')) this.exclusive.push(Object.assign(restriction, { accesses: new Map() }));
+    if (restriction.accesses) this.exclusive.push(restriction);
     return new Pointer(value.address, value.object, [...value.via.filter((it) => it.frame.running), restriction]);
   }
 

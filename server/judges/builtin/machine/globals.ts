@@ -21,8 +21,7 @@ export class SharedAddresses {
 }
 
 /** Whether the linker may put another definition in its place. */
-export const isInterposable = ({ linkage }: { linkage: string }) =>
-  /^(weak|linkonce|common|extern_weak)$/.test(linkage);
+const isInterposable = ({ linkage }: { linkage: string }) => /^(weak|linkonce|common|extern_weak)$/.test(linkage);
 
 /** Whether code outside the module can change it, and tell it from any other. */
 export const isSharedVariable = (global: Global) =>

@@ -84,7 +84,9 @@ export class Program {
       const { call, operands } = instruction;
       const all = call ? [...operands, ...call.bundles.flatMap((it) => it.operands), call.callee] : operands;
       return {
-        ...{ instruction, id: this.ops++, slot: slot++ },
+        instruction,
+        id: this.ops++,
+        slot: slot++,
         operands: all.map((it) => (it.kind === 'local' ? find(slots, it.name) : constantOf(it, this))),
         targets: instruction.labels.map((label) => find(labels, label)),
         semantics: deferring(() => {

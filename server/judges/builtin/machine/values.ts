@@ -91,7 +91,11 @@ export function identical(a: Value | undefined, b: Value | undefined): boolean {
   return a instanceof Pointer && b instanceof Pointer && a.address === b.address && a.object === b.object;
 }
 
-export const scalarsOf = (value: Value): Scalar[] => (Array.isArray(value) ? value.flatMap(scalarsOf) : [value]);
+export function scalarsOf(value: Value, into: Scalar[] = []): Scalar[] {
+  if (Array.isArray(value)) for (const member of value) scalarsOf(member, into);
+  else into.push(value);
+  return into;
+}
 
 export function membersOf(type: Type): Type[] | undefined {
   if (type.kind === 'struct') return type.fields;

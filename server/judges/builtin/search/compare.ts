@@ -30,6 +30,7 @@ type Place = [object: string, offset: number];
 
 function allowsScalar(source: Scalar, target: Scalar, type?: Type): boolean {
   if (source === target || mayBePoison(source)) return true;
+  if (type?.text === 'x86_fp80' && typeof source === 'bigint' && !floatFormats.x86_fp80.isValid(source)) return true;
   // LLVM takes a pointer to a dead stack object for poison.
   const object = objectOf(source);
   if (object?.kind === 'stack' && !object.alive) return true;

@@ -40,7 +40,7 @@ export class GrowingWorld implements World {
 
   /** Only what was asked for. */
   get input(): Input {
-    return { ...this.start, cells: this.used };
+    return { cells: this.used, extents: this.start.extents, seed: this.start.seed };
   }
 
   value(name: string, type: Type): Given {

@@ -43,16 +43,21 @@ export class Pair {
   attempt(start: Input, supply: Supply, limit: number, observers?: [Observer, Observer]): Attempt {
     const { before, after } = this.entry;
     const world = new GrowingWorld(start, supply, this.source.layout);
-    const common = {
+    const { addresses, sharedVariables } = this;
+    const fromStart = before.name === '@main';
+    const optionsFor = (choices: Choices | Random, steps: number, observer?: Observer) => ({
       world,
-      addresses: this.addresses,
-      sharedVariables: this.sharedVariables,
-      fromStart: before.name === '@main',
-    };
+      addresses,
+      sharedVariables,
+      fromStart,
+      choices,
+      steps,
+      observer,
+    });
     const args = (run: Run) => before.parameters.map(({ name, type }) => inputValue(run, name, type));
     const choices = new Choices();
     const runSource = (observer?: Observer) =>
-      new Run(this.source, { ...common, choices, steps: limit, observer }).start(before, args);
+      new Run(this.source, optionsFor(choices, limit, observer)).start(before, args);
 
     const source = runSource(observers?.[0]);
     let steps = Math.min(source.steps, limit) + overhead;
@@ -61,7 +66,7 @@ export class Pair {
       return { outcome: 'unclear', input: world.input, source, gap: gapOf(source), steps };
 
     const allowance = Math.min(source.steps, limit) * 8 + 2000;
-    const options = { ...common, choices: new Random(start.seed), steps: allowance, observer: observers?.[1] };
+    const options = optionsFor(new Random(start.seed), allowance, observers?.[1]);
     const target = new Run(this.target, options).start(after, args);
     steps += Math.min(target.steps, allowance) + overhead;
     let gap = gapOf(source) ?? gapOf(target);

@@ -108,6 +108,8 @@ export function constraintOf(attributes: Attributes, type: Type, { layout }: Con
   };
   return (run, given, verb) => {
     const value = tests.length > 0 ? mapScalars(given, type, (scalar) => tested(run, scalar)) : given;
+    // LangRef does not say that `dereferenceable_or_null` implies `noundef`.
+    if (strict === 'dereferenceable_or_null' && !run.coversAll && !(value instanceof Pointer)) return value;
     if (strict && typeof value !== 'bigint')
       requireDefined(run, value, (problem) => `${verb} ${problem}, against ${strict}`);
     const needed = Math.max(size!, value instanceof Pointer && value.address === 0n ? 0 : sizeUnlessNull!);

@@ -119,7 +119,9 @@ export function arithmetic(
 
   const exact = (operands: bigint[], run: Run): Scalar => {
     if (operands.some((it, at) => formats[at]?.isValid(it) === false)) notModelled('x86_fp80 bits that are no number');
-    let results = compute(flushes ? operands.map((it, at) => flushOperands[at]?.(run, it) ?? it) : operands, run);
+    // Only a comparison is sure to flush.
+    const flushesHere = flushes && (run.coversAll || operation.opcode === 'fcmp');
+    let results = compute(flushesHere ? operands.map((it, at) => flushOperands[at]?.(run, it) ?? it) : operands, run);
     if (flushes && run.coversAll) {
       // Arithmetic that changes nothing may be left out, and then flushes nothing.
       if (operation.opcode !== 'fcmp') results = [...results, ...compute(operands, run)];

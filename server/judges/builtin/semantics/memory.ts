@@ -3,7 +3,17 @@ import type { Byte } from '../machine/bytes';
 import { objectOf } from '../machine/memory';
 import type { Run } from '../machine/run';
 import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
-import { nothing, ones, Pointer, poison, Vague, type Scalar, type Value } from '../machine/values';
+import {
+  mayBePoison,
+  nothing,
+  ones,
+  Pointer,
+  poison,
+  scalarsOf,
+  Vague,
+  type Scalar,
+  type Value,
+} from '../machine/values';
 import { constraintOf, metadataAttributes } from './attributes';
 import { floatLanes } from './floats';
 import { extremeLane } from './integer-intrinsics';
@@ -89,6 +99,8 @@ export const memoryInstructions: Record<string, Definition> = {
     const { type, align } = operation;
     const update = lanewise(type, updater(operation, context));
     return (run, [pointer, value]) => {
+      // It may become a loop on a whole word, which poison would spoil.
+      if (run.coversAll && scalarsOf(value!).some(mayBePoison)) unsure('updates memory with poison');
       const old = run.memory.load(pointer!, type, align, context.instruction);
       run.memory.store(pointer!, update(run, [old, value!]), type, align, context.instruction);
       return old;
@@ -122,7 +134,7 @@ export function setBytes(run: Run, [to, byte, length]: Value[], { instruction }:
   const size = Number(fixedNumber(run, length!, 'length'));
   if (size === 0) return;
   run.memory.locate(to!, size, 1, 'writes');
-  run.spend(size >> 3);
+  run.spend(Math.floor(size / 8));
   run.memory.write(to!, new Array<Byte>(size).fill(byte as Byte), 1, instruction);
 }
 

@@ -46,9 +46,10 @@ const getelementptr: Definition = (operation, context) => {
       type = type.fields[field] ?? notModelled('a field that its struct lacks');
       return { width, stride: 0n, fixed };
     }
+    const isLane = position > 0 && type.kind === 'vector';
     if (position > 0) type = memberOf(type, 0) ?? notModelled(`an index into ${type.text}`);
     if (type.kind === 'other') notModelled(`the type ${type.text}`);
-    return { width, stride: BigInt(layout.sizeOf(type)), fixed: 0n };
+    return { width, stride: BigInt(isLane ? layout.storeSizeOf(type) : layout.sizeOf(type)), fixed: 0n };
   });
 
   return lanewise(operation.type, (run, given) => {
