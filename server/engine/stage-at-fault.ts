@@ -22,7 +22,7 @@ export async function stageAtFault(
     if (output === undefined) return { stage, judge };
     const last = chain.later[compiled.lastStage! - 1]!.on(output);
     if (trial.outcome === 'fail' && !(await passesUntransformed(last, judge))) return { stage, judge };
-    if (judge.failure.kind === 'miscompilation' && stage.refinable) {
+    if (judge.kind === 'program' && stage.refinable) {
       const checked = await checkOptimisedProgram(stage, output, session);
       if ('judge' in checked) {
         session.notes.add(

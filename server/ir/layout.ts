@@ -9,6 +9,7 @@ export class DataLayout {
   /** `i64` → 8 */
   private readonly aligns = new Map(Object.entries({ i1: 1, i8: 1, i16: 2, i32: 4, i64: 4, a: 1 }));
   private readonly pointers = new Map([[0, { bits: 64, align: 8, indexBits: 64 }]]);
+  private readonly fieldAligns = new WeakMap<Type, number>();
   private readonly structs = new WeakMap<Type, number[]>();
 
   constructor(text: string) {
@@ -68,7 +69,7 @@ export class DataLayout {
       case 'array':
         return this.alignOf(type.element);
       case 'struct':
-        return type.packed ? 1 : Math.max(this.aligns.get('a')!, ...type.fields.map((field) => this.alignOf(field)));
+        return type.packed ? 1 : Math.max(this.aligns.get('a')!, this.alignOfFields(type));
       default:
         return 1;
     }
@@ -84,9 +85,15 @@ export class DataLayout {
       end = offset + this.sizeOf(field);
       return offset;
     });
-    offsets.push(type.packed ? end : roundUp(end, Math.max(1, ...type.fields.map((field) => this.alignOf(field)))));
+    offsets.push(type.packed ? end : roundUp(end, this.alignOfFields(type)));
     this.structs.set(type, offsets);
     return offsets;
+  }
+
+  private alignOfFields(type: Type & { kind: 'struct' }): number {
+    if (!this.fieldAligns.has(type))
+      this.fieldAligns.set(type, Math.max(1, ...type.fields.map((it) => this.alignOf(it))));
+    return this.fieldAligns.get(type)!;
   }
 
   /** That of the next wider integer that is listed, or else of the widest. */

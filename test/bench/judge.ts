@@ -21,7 +21,7 @@ const { values, positionals } = parseArgs({
     budget: { type: 'string', default: '8000' },
     every: { type: 'string', default: '1' },
     from: { type: 'string', default: '0' },
-    'min-functions': { type: 'string', default: '0' },
+    functions: { type: 'string', default: '0-' },
     only: { type: 'string', default: '' },
   },
 });
@@ -46,7 +46,8 @@ function sweep(name: string, text: string): void {
   const command = /^; *RUN: *opt ([^|]*)\| *FileCheck/m.exec(text.replace(/\\\n; *RUN:/g, ''))?.[1];
   const flags = command?.replace(/<? *%s|2>&1|(?<= |^)--?S(?= )|-o -(?= )/g, '');
   if (!flags || /[%>]|disable-output|-debug|-stats/.test(flags)) return;
-  if ((text.match(/^define /gm)?.length ?? 0) < Number(values['min-functions'])) return;
+  const [functions, [least, most]] = [text.match(/^define /gm)?.length ?? 0, values.functions.split('-').map(Number)];
+  if (functions < least || functions > (most || Infinity)) return;
   const after = optimised(text, splitWords(flags));
   const before =
     after && optimised(text, splitWords(flags.match(/--?(mtriple|data-layout|mattr|mcpu)[= ]\S+/g)?.join(' ') ?? ''));
@@ -94,7 +95,7 @@ function pair(name: string, text: string): void {
 const measure = { sweep, pairs: pair }[mode];
 if (!measure || !folder)
   throw new Error(
-    'Usage: sweep|pairs FOLDER [--opt PROGRAM] [--out DIR] [--budget STEPS] [--every N --from K] [--min-functions N] [--only REGEX]',
+    'Usage: sweep|pairs FOLDER [--opt PROGRAM] [--out DIR] [--budget STEPS] [--every N --from K] [--functions 40-99] [--only REGEX]',
   );
 mkdirSync(values.out, { recursive: true });
 const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })

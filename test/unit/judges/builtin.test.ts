@@ -153,6 +153,7 @@ it.each([
     '%a = fadd reassoc float %x, 1.0; %r = fsub reassoc float %a, 1.0; ret float %r',
     'ret float %x',
   ],
+  ['values with more than 4096 members', memory, 'store [4000000000 x {}] poison, ptr %p; ret i32 0', 'ret i32 1'],
   ['inline assembly', int, 'call void asm "nop", ""(); ret i32 0', 'ret i32 1'],
 ])('has no verdict on %s', (why, header, before, after) => {
   expect(judge(header, before, after)).toEqual({ result: 'no verdict', why });

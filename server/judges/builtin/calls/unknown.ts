@@ -67,7 +67,7 @@ export function unknownCall(
     new Map([...(callee?.parameters[index]?.attributes ?? []), ...site.argumentAttributes[index]!]);
   const parameters = operation.operands.map((_, index) => attributesOf(index));
   const unmodelled =
-    ['allockind', 'allocsize', 'returns_twice', 'vector-function-abi-variant'].find(has) ??
+    ['allockind', 'allocsize', 'returns_twice', 'llvm.assume', 'vector-function-abi-variant'].find(has) ??
     ((site.resultAttributes.has('noalias') || callee?.resultAttributes.has('noalias')) && 'a noalias result') ??
     undefined;
   if (unmodelled) notModelled(`an unknown function with ${unmodelled}`);

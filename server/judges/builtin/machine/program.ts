@@ -124,7 +124,7 @@ function deferring<Args extends unknown[]>(make: () => (...args: Args) => Value)
   }
 }
 
-/** Returns how many scalars it has. */
+/** Returns how many members it has. An empty one counts too. */
 function requireModelled(type: Type): number {
   let scalars = 1;
   if (type.kind === 'other' && type.text !== 'metadata') notModelled(`the type ${type.text.replace(/\(.*/s, '')}`);
@@ -132,7 +132,7 @@ function requireModelled(type: Type): number {
   if (type.kind === 'int' && type.bits > 1 << 16) notModelled('integers of more than 65,536 bits');
   if (type.kind === 'vector' || type.kind === 'array') scalars = type.length * requireModelled(type.element);
   if (type.kind === 'struct') scalars = type.fields.reduce((sum, field) => sum + requireModelled(field), 0);
-  return scalars > mostScalars ? notModelled(`values with more than ${mostScalars} members`) : scalars;
+  return scalars > mostScalars ? notModelled(`values with more than ${mostScalars} members`) : Math.max(1, scalars);
 }
 
 export function constantOf(operand: Operand, program: Program): Constant {

@@ -2,13 +2,13 @@ import type { DataLayout } from '../../../ir/layout';
 import type { IrFunction } from '../../../ir/model';
 import type { Random } from '../../../search/random';
 import type { CallEvent } from '../calls/unknown';
-import { allowsAll, anyEffects } from './effects';
+import { allowsAll, anyEffects, mayCapture } from './effects';
 import { execute } from './execute';
 import { createGlobal, type SharedAddresses } from './globals';
 import { Memory, type MemoryObject } from './memory';
 import type { Code, Op, Program } from './program';
 import { notModelled, Stop, undefinedBehaviour, unsure } from './stop';
-import { identical, Pointer, Vague, type Bits, type Value } from './values';
+import { identical, Pointer, poison, Vague, type Bits, type Value } from './values';
 import type { World } from './world';
 
 export interface Frame {
@@ -128,6 +128,7 @@ export class Run {
     this.spend(code.slots >> 4);
     callee.parameters.forEach(({ name, attributes }, index) => {
       const value = code.parameters[index]?.(this, args[index]!, `takes ${name} as`) ?? args[index]!;
+      if (this.coversAll && value === poison && !mayCapture(attributes)) unsure('may capture poison');
       const copied = attributes.get('byval');
       const own = copied ? this.copyOf(value, copied, Number(attributes.get('align') ?? 0), name, frame) : value;
       // It is unsettled whether the attributes that limit access hold for a copy too.

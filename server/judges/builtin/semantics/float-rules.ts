@@ -112,6 +112,8 @@ export function arithmetic(
   const flushOperands = formats.map((it) => flusher(context, it, 1));
   const flushResult = flusher(context, format, 0);
   const flushes = flushResult !== undefined || flushOperands.some(Boolean);
+  const callee = operation.call?.callee;
+  const canonicalizes = callee?.kind === 'global' && callee.name.startsWith('@llvm.canonicalize');
   const isFold = /^f(add|sub)$/.test(operation.opcode);
   const licence = ['reassoc', 'arcp', 'afn', ...(isFold ? [] : ['contract'])].find((flag) => hasFlag(operation, flag));
   const freedom =
@@ -119,8 +121,8 @@ export function arithmetic(
 
   const exact = (operands: bigint[], run: Run): Scalar => {
     if (operands.some((it, at) => formats[at]?.isValid(it) === false)) notModelled('x86_fp80 bits that are no number');
-    // Only a comparison is sure to flush.
-    const flushesHere = flushes && (run.coversAll || operation.opcode === 'fcmp');
+    // Only these are sure to flush.
+    const flushesHere = flushes && (run.coversAll || operation.opcode === 'fcmp' || canonicalizes);
     let results = compute(flushesHere ? operands.map((it, at) => flushOperands[at]?.(run, it) ?? it) : operands, run);
     if (flushes && run.coversAll) {
       // Arithmetic that changes nothing may be left out, and then flushes nothing.
@@ -128,6 +130,7 @@ export function arithmetic(
       if (flushResult)
         results = results.flatMap((it): Scalar[] => (typeof it === 'bigint' ? [it, flushResult(run, it)] : [it]));
     }
+    if (flushResult && canonicalizes && !run.coversAll) results = [flushResult(run, results[0] as bigint)];
     const finish = (result: Scalar) => {
       if (typeof result !== 'bigint' || !format?.isNan(result)) return result;
       const nans = operands.flatMap((it, at) => (formats[at]?.isNan(it) ? [format.convert(it, formats[at])] : []));
