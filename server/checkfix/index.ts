@@ -82,7 +82,10 @@ async function needsOtherTools(
   if (!behind?.length || (reproducer.compiler === builtTool && chain.whole === chain.first)) return false;
   const isForOpt = edits.changedFiles.every((path) => /\/(Transforms|Analysis|Passes)\//.test(path));
   return (
-    builtTool !== 'opt' || !isForOpt || !!chain.parts || !((await stageAtFault(original, session)).stage instanceof OptStage)
+    builtTool !== 'opt' ||
+    !isForOpt ||
+    !!chain.parts ||
+    !((await stageAtFault(original, session)).stage instanceof OptStage)
   );
 }
 

@@ -78,7 +78,7 @@ function pair(name: string, text: string): void {
   if (
     !before ||
     !after ||
-    /XFAIL|-is-asm|Unsupported|ERROR: (Timeout|Couldn't prove|Precondition|The source program doesn't|.*type check)/.test(
+    /XFAIL|-is-asm|-func=|Unsupported|ERROR: (Timeout|Couldn't prove|Precondition|The source program doesn't|.*type check)/.test(
       text,
     )
   ) {

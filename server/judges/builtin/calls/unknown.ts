@@ -79,7 +79,8 @@ export function unknownCall(
   const effects = callee ? effectsOf(callee.attributes) : anyEffects;
   const alwaysReturns = has('willreturn') && has('nounwind');
   // Any other call may be merged with its like, moved, or dropped.
-  const isEvent = !has('speculatable') && (effects.inaccessible === ANY || (effects.other === ANY && !alwaysReturns));
+  const keepsToItself = has('speculatable') || (has('willreturn') && !(effects.other & WRITE));
+  const isEvent = !keepsToItself && (effects.inaccessible === ANY || (effects.other === ANY && !alwaysReturns));
   const accesses = parameters.map((it, index) =>
     it.has('byval') ? READ : effects.argument & parameterAccess(callee?.parameters[index]?.attributes ?? new Map()),
   );
@@ -107,6 +108,7 @@ export function unknownCall(
       const visible = effects.other & READ ? visibleMemory(run) : undefined;
       run.events.push({ callee: name, op: run.op!, args, passed, visible, printed: run.output.length, mayBeLast });
       run.effects++;
+      if (has('noreturn') && !mayBeLast && run.coversAll) unsure('never returns, against willreturn');
       if (has('noreturn')) throw new Stop('exit', `in ${name}`);
       const targets = args.filter((_, index) => accesses[index]! & WRITE);
       if (effects.other & WRITE) targets.push(...(run.options.sharedVariables ?? []).map((it) => run.global(it)));

@@ -61,6 +61,8 @@ export class Codec {
   constructor(
     private readonly layout: DataLayout,
     private readonly coversAll: boolean,
+    /** It is unsettled whether bytes stored as a pointer can be loaded as a number, or the other way round. */
+    private readonly doubtsPunning: boolean,
     private readonly addressOf: (pointer: Pointer, bits: number) => Bits,
   ) {}
 
@@ -111,6 +113,9 @@ export class Codec {
       if (bytes.every(belongs)) return first.pointer;
     }
     const bits = layout.bitsOf(type);
+    const isPunned =
+      type.kind === 'ptr' ? bytes.some((byte) => byte !== 0n) : bytes.some((byte) => byte instanceof PointerByte);
+    if (isPunned && this.doubtsPunning && type.kind !== 'vector') return anyValue(bits, MAYBE_POISON | UNDEF);
     let whole = recut(bytes.map(plainByte), 8, bytes.length * 8, layout.bigEndian)[0]!;
     if (bits < bytes.length * 8 && whole !== poison) {
       // Loading an `i1` that was not stored as one gives an undefined result.

@@ -80,7 +80,9 @@ export class Memory {
   private readonly arena = new Arena(inputObjects + 3);
 
   constructor(private readonly run: Run) {
-    this.codec = new Codec(run.layout, run.coversAll, (pointer, bits) => this.addressOf(pointer, bits));
+    this.codec = new Codec(run.layout, run.coversAll, run.coversAll && !run.options.wholeProgram, (pointer, bits) =>
+      this.addressOf(pointer, bits),
+    );
     this.aliasing = new Aliasing(run);
   }
 
