@@ -50,7 +50,8 @@ function sweep(name: string, text: string): void {
   if (functions < least || functions > (most || Infinity)) return;
   const after = optimised(text, splitWords(flags));
   const before =
-    after && optimised(text, splitWords(flags.match(/--?(mtriple|data-layout|mattr|mcpu)[= ]\S+/g)?.join(' ') ?? ''));
+    after &&
+    optimised(text, splitWords(flags.match(/--?(mtriple|data-layout|mattr|mcpu)[= ][^\s'"]+/g)?.join(' ') ?? ''));
   if (!before) return;
   count('files');
   console.error(`${name}, after ${counts.get('nothing found') ?? 0} functions with nothing found`);

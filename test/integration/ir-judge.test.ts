@@ -55,7 +55,7 @@ test('and it is reduced to IR that is still defined', async () => {
   const { text, passes } = JSON.parse(stdout);
   expect(passes).toEqual(['instcombine']);
   expect(text).toMatch(/returns 3 instead of -3[^]*srem/);
-  expect(text).not.toMatch(/bystander|add i16|undef|poison/);
+  expect(text).not.toMatch(/bystander|undef|poison/);
 });
 
 test.each([

@@ -56,14 +56,16 @@ export class Aliasing {
   check(pointer: Pointer, object: MemoryObject, offset: number, size: number, writes: boolean, by?: Instruction) {
     if (object.constant) return;
     const [access, verb] = writes ? [WRITE, 'writes'] : [READ, 'reads'];
+    // Memory that may only be written may still be read, as long as that cannot be observed.
+    const needed = writes || this.run.coversAll ? access : READ | WRITE;
     for (const { frame, allowed, name } of pointer.via) {
-      if (frame.running && !(allowed & access)) undefinedBehaviour(`${verb} through ${name}, against its attributes`);
+      if (frame.running && !(allowed & needed)) undefinedBehaviour(`${verb} through ${name}, against its attributes`);
     }
     for (const frame of this.run.limitedFrames) {
       if (object.serial > frame.serial) continue;
       const { effects, source } = frame.code;
       const allowed = pointer.via.some((it) => it.frame === frame) ? effects.argument : effects.other;
-      if (!(allowed & access)) undefinedBehaviour(`${verb} ${object.name}, against the attributes of ${source.name}`);
+      if (!(allowed & needed)) undefinedBehaviour(`${verb} ${object.name}, against the attributes of ${source.name}`);
     }
     for (const restriction of this.exclusive) {
       if (restriction.object !== object) continue;

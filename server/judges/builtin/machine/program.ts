@@ -157,7 +157,8 @@ export function constantOf(operand: Operand, program: Program): Constant {
       case 'bytes':
         return always([...operand.bytes].map(BigInt));
       case 'global':
-        return (run) => run.global(operand.name);
+        // An intrinsic has no address, and needs no declaration.
+        return operand.name.startsWith('@llvm.') ? always(nothing) : (run) => run.global(operand.name);
       case 'list':
         return all(operand.elements);
       case 'splat':
