@@ -1,6 +1,7 @@
 /** The server's folders from the top down. Each imports only from the rows below its own. */
 const rows = [
   ['cli', 'lsp'],
+  ['mcp', 'repair'],
   ['api'],
   ['submission', 'verdict'],
   ['isolate', 'replay', 'reduce', 'checkfix', 'batch', 'export', 'langref'],

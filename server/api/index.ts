@@ -1,14 +1,19 @@
 import type * as z from 'zod';
+import { requireReadable } from '../case/bounds';
 import { reportIn } from '../case/from-report';
 import { fromStranger } from '../case/trust';
 import { FaultlineError, InvalidField } from '../protocol/errors';
 import type { Host, IsolateRequest } from '../protocol/operations';
 import { readCandidates } from '../reproducer';
+import { readManifests } from '../toolchain/store';
 import { operations, type Operation } from './operations';
 
 export type OperationName = keyof typeof operations;
 export type RequestOf<N extends OperationName> = z.input<(typeof operations)[N]['request']>;
 export type ResultOf<N extends OperationName> = z.output<(typeof operations)[N]['result']>;
+
+/** `perform`, wherever it runs. */
+export type Ask = <N extends OperationName>(name: N, request: RequestOf<N>) => Promise<ResultOf<N>>;
 
 export type Asker = 'user' | 'model';
 
@@ -26,19 +31,30 @@ export async function perform<N extends OperationName>(
   }
   const { data, error } = operation.request.safeParse(request);
   if (error) throw new InvalidField(error.issues[0]!.path.map(String), error.issues[0]!.message);
-  const isCase = asker === 'model' && 'source' in (data as object);
-  return (await operation.run(isCase ? await fromModel(data as IsolateRequest) : data, host)) as ResultOf<N>;
+  if (asker === 'user') return (await operation.run(data, host)) as ResultOf<N>;
+  const bounded = withBounds(host);
+  const screened = 'source' in (data as object) ? await fromModel(data as IsolateRequest, bounded) : data;
+  return (await operation.run(screened, bounded)) as ResultOf<N>;
+}
+
+/** A model may always read the toolchains' sources. No answer to a question can let it name a script. */
+function withBounds({ bounds = { folders: [], programs: false }, ...host }: Host): Host {
+  const sources = readManifests().flatMap(({ sourceRoot }) => sourceRoot ?? []);
+  return { ...host, confirm: undefined, bounds: { ...bounds, folders: [...bounds.folders, ...sources] } };
 }
 
 /** Flags are screened for one compiler, so a request that has any is pinned to that one. */
-async function fromModel(request: IsolateRequest): Promise<IsolateRequest> {
+async function fromModel(request: IsolateRequest, host: Host): Promise<IsolateRequest> {
   const source = 'report' in request.source ? { report: request.source.report } : request.source;
-  const compiler = request.compiler ?? (await likeliestCompiler(source, request.args));
+  const place = 'path' in source ? source.path : 'text' in source ? source.directory : undefined;
+  if (place !== undefined) requireReadable(place, host);
+  const compiler = request.compiler ?? (await likeliestCompiler(source, request.args, host));
   const hasFlags = request.args ?? request.reference;
   return fromStranger({ ...request, source, compiler: hasFlags ? compiler : request.compiler }, compiler);
 }
 
-async function likeliestCompiler(source: IsolateRequest['source'], args: string[] | undefined) {
+async function likeliestCompiler(source: IsolateRequest['source'], args: string[] | undefined, host: Host) {
   if ('report' in source) return source.report.command.compiler;
-  return ((await reportIn(source))?.command ?? (await readCandidates({ source, args }))[0]!).compiler;
+  const read = () => readCandidates({ source, args }, (path) => requireReadable(path, host));
+  return ((await reportIn(source))?.command ?? (await read())[0]!).compiler;
 }

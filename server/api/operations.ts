@@ -6,6 +6,7 @@ import { exportChoices, exportReport } from '../export';
 import { isolate } from '../isolate';
 import { langref } from '../langref';
 import * as fixes from '../protocol/fixes';
+import * as inspection from '../protocol/inspection';
 import type { Host } from '../protocol/operations';
 import { reduction, reportSchema } from '../protocol/report';
 import * as requests from '../protocol/requests';
@@ -28,6 +29,7 @@ import { verdict } from '../verdict';
 import { verdictCommands } from '../verdict/commands';
 import { since } from '../verdict/since';
 import { detect } from './detect';
+import { judgePair, readSource, runTool } from './inspect';
 import { prepareAndCheck } from './prepare';
 import { setupChoices } from './setup-choices';
 
@@ -70,6 +72,14 @@ export const operations = {
   }),
   debugCommand: operation({ request: requests.debugRequest, result: results.debugCommand, run: debugCommand }),
   toolCommand: operation({ request: requests.toolRequest, result: results.toolCommand, run: toolCommand }),
+  runTool: operation({ request: inspection.runToolRequest, result: inspection.toolRun, run: runTool, forModels: true }),
+  judgePair: operation({
+    request: inspection.pairRequest,
+    result: inspection.pairVerdict,
+    run: judgePair,
+    forModels: true,
+  }),
+  readSource: operation({ request: inspection.sourceRequest, result: z.string(), run: readSource, forModels: true }),
   langref: operation({
     request: requests.langrefRequest,
     result: z.array(results.langrefSection),

@@ -7,6 +7,7 @@ import { isC } from '../reproducer/language';
 import type { Reproducer } from '../reproducer/types';
 import type { Session } from '../session';
 import type { Toolchain } from '../toolchain/types';
+import { requireReadable } from './bounds';
 
 type Headers = NonNullable<Reproducer['headers']>;
 
@@ -27,7 +28,9 @@ export async function localHeaders(reproducer: Reproducer, args: string[], toolc
     const text = await compilerNamed(compiler).preprocess(source, flags, toolchain, session);
     for (const [, spelt] of text.matchAll(enteredFile)) {
       const path = resolve(session.scratch.directory, unescaped(spelt!));
-      if (existsSync(path)) headers[relative(directory, path)] = readFileSync(path);
+      if (!existsSync(path)) continue;
+      requireReadable(path, session.host, [session.scratch.directory]);
+      headers[relative(directory, path)] = readFileSync(path);
     }
   }
   return headers;

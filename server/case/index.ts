@@ -2,6 +2,7 @@ import type { Host, IsolateRequest, ReportSource, RunOptions } from '../protocol
 import { readCandidates } from '../reproducer';
 import type { Reproducer } from '../reproducer/types';
 import type { Judging } from '../session';
+import { requireReadable } from './bounds';
 import { judgingOf, reportIn, reproducerOf, toolchainOf } from './from-report';
 import { readJudging } from './judging';
 import { readProgram } from './several-sources';
@@ -26,5 +27,6 @@ export async function readCase(request: IsolateRequest, host: Host): Promise<Cas
   if ('report' in source) return fromReport(source);
   const report = await reportIn(source);
   if (report) return fromReport({ report });
-  return { ...request, candidates: await readCandidates({ ...request, source }), judging: given };
+  const candidates = await readCandidates({ ...request, source }, (path) => requireReadable(path, host));
+  return { ...request, candidates, judging: given };
 }

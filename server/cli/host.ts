@@ -43,7 +43,7 @@ export async function call<N extends OperationName>(name: N, request: RequestOf<
 }
 
 /** Shows progress on standard error, and cancels on a signal. */
-async function withHost<T>(options: OutputOptions, work: (host: Host) => Promise<T>): Promise<T> {
+export async function withHost<T>(options: OutputOptions, work: (host: Host) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   const line = new ProgressLine(process.stderr);
   let interruptedAt = Infinity;

@@ -5,6 +5,7 @@ import { addCheckFix } from './commands/check-fix';
 import { addExport } from './commands/export';
 import { addIsolate } from './commands/isolate';
 import { addLangref } from './commands/langref';
+import { addMcp } from './commands/mcp';
 import { addReduce } from './commands/reduce';
 import { addRun, toolArgumentsAt } from './commands/run';
 import { addPrepare, addToolchains } from './commands/toolchains';
@@ -34,7 +35,7 @@ export async function runProgram(argv: string[]): Promise<void> {
     add(program, flags),
   );
   addRun(program, flags);
-  for (const add of [addMerge, addExport, addLangref, addPrepare, addToolchains]) add(program);
+  for (const add of [addMerge, addExport, addLangref, addMcp, addPrepare, addToolchains]) add(program);
   for (const command of program.commands) {
     const hint = takeFlags.includes(command) ? 'Compiler flags go after --. ' : '';
     command.showHelpAfterError(`${hint}See "faultline ${command.name()} --help".`);

@@ -12,6 +12,14 @@ export interface Progress {
   fraction?: number;
 }
 
+/** What the user has allowed a model. */
+export interface Bounds {
+  /** Where it may read. */
+  folders: string[];
+  /** Whether a reproducer's program may run. */
+  programs: boolean;
+}
+
 /** What each door gives to every operation. */
 export interface Host {
   signal: AbortSignal;
@@ -19,6 +27,8 @@ export interface Host {
   log(message: string): void;
   /** Gets the report so far, whenever it gains something. */
   partialReport?(report: Report): void;
+  /** Present where a model asks. */
+  bounds?: Bounds;
   /** Asks the user. Without it, the answer is no. */
   confirm?(question: string): Promise<boolean>;
 }

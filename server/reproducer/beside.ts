@@ -19,14 +19,16 @@ export async function withFilesBeside(
   name: string,
   directory: string,
   ownFlags: string[],
+  admit: (path: string) => void,
 ): Promise<Findings> {
   const parts: Partial<Findings>[] = [findings];
   const isSourceFile = findings.sources[0]?.name === name;
-  if (isSourceFile) parts.push({ commands: await crashScriptCommands(name, directory) });
+  if (isSourceFile) parts.push({ commands: await crashScriptCommands(name, directory, admit) });
   const wanted = findings.sources.length === 0 ? missingFiles(findings) : linkedFiles(findings, ownFlags);
   const paths = new Set(wanted.flatMap((file) => fileBeside(directory, file) ?? []));
   // Later commands mostly read what earlier ones wrote.
   for (const path of [...paths].slice(0, 8)) {
+    admit(path);
     const file = baseName(path).replace(/(\.\w+)\.txt$/, '$1');
     const found = asPartOfInput(await readFindings({ name: file, bytes: await readInputFile(path) }), file);
     const hasCommands = isSourceFile || findings.commands.length > 0;
@@ -54,8 +56,9 @@ function linkedFiles({ sources, commands }: Findings, ownFlags: string[]): strin
 }
 
 /** When clang crashes, it leaves `a-1b2c3d.c` and `a-1b2c3d.sh` side by side. */
-async function crashScriptCommands(name: string, directory: string): Promise<Findings['commands']> {
+async function crashScriptCommands(name: string, directory: string, admit: (path: string) => void) {
   const path = fileBeside(directory, `${name.replace(/\.[^.]+(\.txt)?$/i, '')}.sh`);
+  if (path) admit(path);
   const script =
     path &&
     (await readInputFile(path, limits.proseBytes)

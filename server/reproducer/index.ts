@@ -10,16 +10,16 @@ import type { Reproducer } from './types';
 export { compilersFor } from './language';
 
 /** Every way to read the user's input as a source and a command, likeliest first. Never empty. */
-export async function readCandidates({
-  source,
-  compiler,
-  args,
-}: Pick<IsolateRequest, 'compiler' | 'args'> & { source: ReproducerSource }): Promise<Reproducer[]> {
+export async function readCandidates(
+  { source, compiler, args }: Pick<IsolateRequest, 'compiler' | 'args'> & { source: ReproducerSource },
+  /** Gets each file that the input leads to before it is read, and may throw. */
+  admit: (path: string) => void = () => undefined,
+): Promise<Reproducer[]> {
   const input = await loadInput(source);
   const { name } = input;
   const directory = 'path' in source ? dirname(resolve(source.path)) : source.directory;
   const held = await readFindings(input);
-  const findings = directory ? await withFilesBeside(held, name, directory, args ?? []) : held;
+  const findings = directory ? await withFilesBeside(held, name, directory, args ?? [], admit) : held;
   if (findings.sources.length === 0) throw noSource(findings, name);
   return pairCandidates(findings, { name, directory, compiler, args });
 }

@@ -4,8 +4,6 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { perform } from '../../server/api';
 import { checkFix } from '../../server/checkfix';
-import { prepare } from '../../server/toolchain';
-import { lookUp } from '../../server/toolchain/resolve';
 import { faultline } from '../support/cli';
 import {
   divideAssertion as assertion,
@@ -13,7 +11,7 @@ import {
   divideFix as fix,
   dividePass as pass,
   divideTests as tests,
-  onePassCheckout,
+  preparedOnePass,
 } from '../support/one-pass-llvm';
 import { recordingHost } from '../support/tiny-llvm';
 
@@ -21,15 +19,8 @@ const source = { name: 'crash.ll', text };
 const host = recordingHost();
 const check = (lit: boolean, more = {}) => checkFix({ source, lit, budget: 12, variants: 0, ...more }, host);
 
-async function preparedCheckout() {
-  const { sourceRoot } = await lookUp({ id: 'debian-llvm-19', family: 'llvm' }, host);
-  const checkout = await onePassCheckout(sourceRoot!);
-  await prepare({ source: checkout.source, build: checkout.build, libraries: ['Divide'] }, host);
-  return checkout;
-}
-
 test('check-fix tells a real fix from none, a narrow one, a harmful one and one that does not build', async () => {
-  const { source: root, edit, state } = await preparedCheckout();
+  const { source: root, edit, state } = await preparedOnePass();
   const checkWith = async (replacement: string, lit = false, more = {}) => {
     edit(pass, assertion, replacement);
     const before = state();
@@ -91,7 +82,7 @@ test('check-fix tells a real fix from none, a narrow one, a harmful one and one 
 });
 
 test('a bug is traced to its commit, and its fix gets a test and a description', async () => {
-  const { source: root, folder, edit, state } = await preparedCheckout();
+  const { source: root, folder, edit, state } = await preparedOnePass();
   const env = { GIT_AUTHOR_NAME: 'Tester', GIT_COMMITTER_NAME: 'Tester', EMAIL: 'tester@example.com' };
   const sh = async (script: string) => (await execa('sh', ['-c', script], { cwd: root, env })).stdout;
   const commit = (subject: string) => sh(`git add -A && git commit -qm '${subject}'`);

@@ -1,6 +1,8 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { tinyCheckout } from './tiny-llvm';
+import { prepare } from '../../server/toolchain';
+import { lookUp } from '../../server/toolchain/resolve';
+import { recordingHost, tinyCheckout } from './tiny-llvm';
 
 export const dividePass = 'lib/Transforms/Divide/Divide.cpp';
 export const divideTests = 'llvm/test/Transforms/Divide';
@@ -26,5 +28,14 @@ export async function onePassCheckout(realSource: string) {
     cpSync(join(realSource, 'llvm', path), join(checkout.source, 'llvm', path), { recursive: true });
   }
   await checkout.cmake('clang++-19');
+  return checkout;
+}
+
+/** That checkout, prepared as the only toolchain of the current test. */
+export async function preparedOnePass() {
+  const host = recordingHost();
+  const { sourceRoot } = await lookUp({ id: 'debian-llvm-19', family: 'llvm' }, host);
+  const checkout = await onePassCheckout(sourceRoot!);
+  await prepare({ source: checkout.source, build: checkout.build, libraries: ['Divide'] }, host);
   return checkout;
 }

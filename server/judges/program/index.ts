@@ -12,12 +12,13 @@ import {
   transcript,
 } from './behaviour';
 import { isForAnotherProcessor, needsRunner, referenceOf } from './reference';
-import { runProgram } from './run';
+import { mayRunPrograms, programsNotAllowed, runProgram } from './run';
 
 /** Wrong code shows as a program that prints, exits or terminates otherwise than it should. */
 export const detectWrongBehaviour: Diagnose = async (compilation, { output }, session) => {
   const { program } = compilation;
   if (!program || output === undefined) return undefined;
+  if (!mayRunPrograms(session)) return { cannotJudge: programsNotAllowed };
   const seconds = session.timeoutSeconds;
   const [reference, executable] = await Promise.all([referenceOf(program, session), program.link(output)]);
   if ('cannotJudge' in reference) return reference;
