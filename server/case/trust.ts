@@ -32,6 +32,7 @@ export const givers: Record<keyof Fields, 'anyone' | 'screened' | 'user'> = {
   stdinFile: 'user',
   jobs: 'user',
   assertionWasWrong: 'user',
+  patched: 'user',
 };
 
 // Others of alive-tv's options write files or open connections.

@@ -16,6 +16,7 @@ import { toolchainOf } from '../toolchain/resolve';
 import { runLit } from './lit';
 import { explainFailures } from './lit-changes';
 import { editedFiles } from './patch/edited-file';
+import { privateEdits } from './patch/private-edits';
 import { firstToolOf, rebuilt, toolchainFor } from './rebuild';
 import { recheck, type Recheck } from './recheck';
 import { caveatsOf, verdictOf } from './verdict';
@@ -26,7 +27,9 @@ export async function checkFix(request: CheckFixRequest, host: Host): Promise<Fi
   const theCase = await readCase(request, host);
   const prepared = await toolchainFor(theCase, host);
   const context = contextOf(prepared.id, host, request.jobs);
-  const changes = (await builderOf(prepared).edits?.(prepared, context)) ?? { changedFiles: [], patch: '' };
+  const changes = request.patched
+    ? privateEdits(request.patched, prepared.sourceRoot!)
+    : ((await builderOf(prepared).edits?.(prepared, context)) ?? { changedFiles: [], patch: '' });
   const edits = { sourceRoot: prepared.sourceRoot, ...changes };
   return withSession(theCase, host, async (session) => {
     try {
@@ -44,16 +47,16 @@ export async function checkFix(request: CheckFixRequest, host: Host): Promise<Fi
 
 async function examine(theCase: Case, edits: Edits, request: CheckFixRequest, session: Session) {
   const { host, notes } = session;
-  let built = await rebuilt(theCase, host, firstToolOf(theCase));
+  let built = await rebuilt(theCase, host, firstToolOf(theCase), request.patched);
   const { sourceRoot, baselineTools } = built.manifest;
-  const files = editedFiles(edits.patch, sourceRoot!);
+  const files = editedFiles(edits.patch, sourceRoot!, request.patched);
   if (baselineTools && !edits.changedFiles.length) {
     notes.add(`No source under ${sourceRoot} has changed since the last "faultline prepare".`);
   }
   const original = await unless(['not-reproduced'], reproduce(theCase.candidates, session, built.before));
   if (!original) return withoutFailure(theCase, built.manifest, request, session);
   if (await needsOtherTools(original, firstToolOf(theCase), built.manifest, edits, session))
-    built = await rebuilt(theCase, host);
+    built = await rebuilt(theCase, host, undefined, request.patched);
 
   const { manifest, context, after } = built;
   const { testDirectories = [], ...found } = await recheck(original, { after, files }, request, session);

@@ -33,17 +33,17 @@ const optionNames: Record<string, string> = { timeoutSeconds: 'timeout', index: 
 /** Performs an operation. The engine is loaded only now, so that help and usage errors are quick. */
 export async function call<N extends OperationName>(name: N, request: RequestOf<N>, options: OutputOptions = {}) {
   const { perform } = await import('../api');
-  try {
-    return await withHost(options, (host) => perform(name, request, host));
-  } catch (error) {
-    if (!(error instanceof InvalidField)) throw error;
-    const field = error.path.findLast((part) => !/^\d+$/.test(part)) ?? '';
-    throw new FaultlineError('bad-input', `--${optionNames[field] ?? field} is invalid. ${error.problem}`);
-  }
+  return withHost(options, (host) => perform(name, request, host));
+}
+
+function inOptionWords(error: unknown): unknown {
+  if (!(error instanceof InvalidField)) return error;
+  const field = error.path.findLast((part) => !/^\d+$/.test(part)) ?? '';
+  return new FaultlineError('bad-input', `--${optionNames[field] ?? field} is invalid. ${error.problem}`);
 }
 
 /** Shows progress on standard error, and cancels on a signal. */
-export async function withHost<T>(options: OutputOptions, work: (host: Host) => Promise<T>): Promise<T> {
+export async function withHost<T>(options: OutputOptions, work: (host: Host, say: (text: string) => void) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   const line = new ProgressLine(process.stderr);
   let interruptedAt = Infinity;
@@ -53,14 +53,14 @@ export async function withHost<T>(options: OutputOptions, work: (host: Host) => 
     interruptedAt = Math.min(interruptedAt, performance.now());
     controller.abort(new Interrupted(exitCode));
   };
+  const say = (text: string) => {
+    line.clear();
+    printError(text);
+  };
   const host: Host = {
     signal: controller.signal,
     progress: (progress) => options.quiet || line.show(progress),
-    log(message) {
-      if (!options.verbose) return;
-      line.clear();
-      printError(message);
-    },
+    log: (message) => options.verbose && say(message),
     partialReport(report) {
       if (!report.explanation) return;
       line.clear();
@@ -74,12 +74,12 @@ export async function withHost<T>(options: OutputOptions, work: (host: Host) => 
   };
   for (const signal of signals) process.on(signal, interrupt);
   try {
-    const result = await work(host);
+    const result = await work(host, say);
     // A cancelled reduction still has a result.
     if (controller.signal.aborted) process.exitCode = (controller.signal.reason as Interrupted).exitCode;
     return result;
   } catch (error) {
-    throw controller.signal.aborted ? controller.signal.reason : error;
+    throw controller.signal.aborted ? controller.signal.reason : inOptionWords(error);
   } finally {
     line.clear();
     if (!controller.signal.aborted) for (const signal of signals) process.off(signal, interrupt);

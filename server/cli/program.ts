@@ -7,6 +7,7 @@ import { addIsolate } from './commands/isolate';
 import { addLangref } from './commands/langref';
 import { addMcp } from './commands/mcp';
 import { addReduce } from './commands/reduce';
+import { addRepair, addSubmission } from './commands/repair';
 import { addRun, toolArgumentsAt } from './commands/run';
 import { addPrepare, addToolchains } from './commands/toolchains';
 import { addSince, addVerdict } from './commands/verdict';
@@ -31,11 +32,11 @@ export async function runProgram(argv: string[]): Promise<void> {
     .showHelpAfterError('See "faultline --help".')
     .exitOverride();
 
-  const takeFlags = [addIsolate, addReduce, addCheckFix, addVerdict, addSince, addBatch].map((add) =>
+  const takeFlags = [addIsolate, addReduce, addCheckFix, addRepair, addVerdict, addSince, addBatch].map((add) =>
     add(program, flags),
   );
   addRun(program, flags);
-  for (const add of [addMerge, addExport, addLangref, addMcp, addPrepare, addToolchains]) add(program);
+  for (const add of [addMerge, addExport, addLangref, addMcp, addSubmission, addPrepare, addToolchains]) add(program);
   for (const command of program.commands) {
     const hint = takeFlags.includes(command) ? 'Compiler flags go after --. ' : '';
     command.showHelpAfterError(`${hint}See "faultline ${command.name()} --help".`);

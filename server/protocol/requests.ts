@@ -84,11 +84,16 @@ export const reduceRequest = isolateRequest.extend({
   keepSource: z.boolean().optional(),
 });
 
+/** A public header would have much of LLVM rebuilt. */
+export const patchablePath = z.string().regex(/^llvm\/lib(\/\w[\w.+-]*)+\.(cpp|h)$/);
+
 export const checkFixRequest = isolateRequest.extend({
   /** Whether to run the guilty pass's regression tests too. */
   lit: z.boolean(),
   /** The user's word that the failing assertion was the fault, so that the edit may change it. */
   assertionWasWrong: z.boolean().optional(),
+  /** The new texts of some sources, to check in place of the edits on disk. The checkout stays as it is. */
+  patched: z.record(patchablePath, z.string()).optional(),
   /** Variants of the reproducer to try on the edited compiler. By default 60 with `lit`, and otherwise none. */
   variants: wholeNumber(0, 100_000).optional(),
 });
@@ -161,6 +166,7 @@ export type JudgingOptions = z.infer<typeof judgingOptions>;
 export type IsolateRequest = z.infer<typeof isolateRequest>;
 export type ReduceRequest = z.infer<typeof reduceRequest>;
 export type CheckFixRequest = z.infer<typeof checkFixRequest>;
+export type PatchedFiles = NonNullable<CheckFixRequest['patched']>;
 export type ReplayRequest = z.infer<typeof replayRequest>;
 export type DebugRequest = z.infer<typeof debugRequest>;
 export type ToolRequest = z.infer<typeof toolRequest>;

@@ -1,5 +1,5 @@
 import type { Runner } from '../process/runner';
-import type { Host, PrepareRequest, ToolchainInfo } from '../protocol/operations';
+import type { Host, PatchedFiles, PrepareRequest, ToolchainInfo } from '../protocol/operations';
 import type { Toolchain } from './types';
 
 /** All that is known of a prepared toolchain. It is saved in one step, once the tools that it names are complete. */
@@ -72,6 +72,12 @@ export interface Builder<Details = unknown> {
     wanted: WithVariables,
     context: BuildContext,
   ): Promise<string | undefined>;
+  /** Builds tools from these texts in place of the files on disk, and leaves the toolchain's own as they are. */
+  withPatch?(
+    manifest: Manifest<Details>,
+    files: PatchedFiles,
+    context: BuildContext,
+  ): Promise<{ built: Toolchain['tools']; behind: string[] }>;
   /** How the sources differ from those of the baseline tools. */
   edits?(manifest: Manifest<Details>, context: BuildContext): Promise<Edits>;
 }

@@ -17,12 +17,12 @@ export interface EditedFile {
   lineBefore(lineAfter: number): number;
 }
 
-/** The files that the patch changes and does not add or remove. Their new text is under `sourceRoot`. */
-export function editedFiles(patch: string, sourceRoot: string): EditedFile[] {
+/** The files that the patch changes and does not add or remove. Their new text is given, or under `sourceRoot`. */
+export function editedFiles(patch: string, sourceRoot: string, texts: Record<string, string> = {}): EditedFile[] {
   return parsePatch(patch).flatMap((change) => {
     if (!change.oldFileName?.startsWith('a/') || !change.newFileName?.startsWith('b/')) return [];
     const path = change.newFileName.slice(2);
-    return editedFile(path, readFileSync(join(sourceRoot, path), 'utf8'), change) ?? [];
+    return editedFile(path, texts[path] ?? readFileSync(join(sourceRoot, path), 'utf8'), change) ?? [];
   });
 }
 

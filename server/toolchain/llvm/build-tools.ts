@@ -54,7 +54,8 @@ async function select(
   context: RecipeContext,
 ): Promise<SourceSelection> {
   const { recipe } = context;
-  const outdated = (await recipe.outdatedSources(sources, context)).filter(recipe.builds);
+  const edited = await recipe.outdatedSources(sources, context);
+  const outdated = [...edited, ...(context.overlay?.sources ?? [])].filter(recipe.builds);
   return { libraries, built: Object.keys(sources).filter(recipe.builds), outdated };
 }
 
@@ -79,8 +80,8 @@ async function buildTool(tool: ToolName, selection: SourceSelection, context: Re
           tool,
           first: objectsOf(false),
           replacements: objectsOf(true),
-          // A debugger needs no block map.
-          instrumented: instrumented && !selection.debugged,
+          // A debugger needs no block map, and neither does the check of a patch.
+          instrumented: instrumented && !selection.debugged && !context.overlay,
           assertions: tool === 'opt' || hasBackEndAssertions(instrumented, context),
           // An edit is meant to change what the compiler does.
           check: async (executable) =>

@@ -43,7 +43,8 @@ export async function runClang(what: string, args: string[], context: RecipeCont
 
 /** Compiles those of the jobs that are out of date. Returns the objects to link for each. */
 export async function compileAll(jobs: readonly Job[], context: RecipeContext): Promise<string[][]> {
-  const { recipe, store, runner, host, directory } = context;
+  const { recipe, store, runner, host, directory, overlay } = context;
+  const overlayFor = (source: string) => (overlay?.sources.includes(source) ? overlay : undefined);
   const ignored = await writeIfChanged(join(directory, 'generated/ignore-list.txt'), ignoreList());
   const coverageFlags = [...coverageCompileFlags, `-fsanitize-coverage-ignorelist=${ignored}`];
   const middleEndLayout = recipe.backEndAssertions === 'present' ? [] : await releaseLayoutFlags('middle-end', context);
@@ -72,6 +73,7 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
     const flags = [
       ...inMode(mode, [...common, ...own]),
       ...(variables ? variablesFlags : []),
+      ...(overlayFor(source)?.flags ?? []),
       '-w',
       '-c',
       join(recipe.sourceRoot, source),
@@ -82,9 +84,11 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
       identity: [recipe.clang.identity, ...flags, header ? sha256(ignoreList()) : ''],
       async make(output, depfile) {
         const args = [...flags, '-MMD', '-MF', depfile, '-o', output];
-        const compile = () => runClang(source, args, context, recipe.launcher);
+        // A compiler cache would go by the files on disk.
+        const launched = (launcher: string[]) => (overlayFor(source) ? [] : launcher);
+        const compile = () => runClang(source, args, context, launched(recipe.launcher));
         if (!header) return compile();
-        await runClang(source, [...args, '-include-pch', header.path], context, headerLauncher).catch(
+        await runClang(source, [...args, '-include-pch', header.path], context, launched(headerLauncher)).catch(
           (error: unknown) => {
             // A few files clash with a header that they do not include themselves.
             if (!(error instanceof CompileFailure)) throw error;
@@ -96,13 +100,14 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
   };
 
   const units = jobs.map(unitOf);
-  const objects = units.map((unit) => store.find(unit));
+  const stores = jobs.map(({ source }) => overlayFor(source)?.store ?? store);
+  const objects = units.map((unit, index) => stores[index]!.find(unit));
   const missing = [...objects.keys()].filter((index) => !objects[index]);
   let done = 0;
   await runner.map(missing, async (index) => {
     const detail = `${done + 1}/${missing.length} ${jobs[index]!.source}`;
     host.progress({ stage: 'Compiling LLVM', detail, fraction: done++ / missing.length });
-    objects[index] = await store.make(units[index]!);
+    objects[index] = await stores[index]!.make(units[index]!);
   });
   return jobs.map(({ mode }, index) => [objects[index]!, ...(headers.has(mode) ? [headers.get(mode)!.object] : [])]);
 }

@@ -26,7 +26,8 @@ export interface LinkPlan {
 
 /** Each link gets a folder of its own, so a run that is under way keeps its executable and the map that fits it. */
 export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<Tool> {
-  const { recipe, store, host, runner, directory } = context;
+  const { recipe, store, host, runner } = context;
+  const { directory } = context.overlay ?? context;
   const runtime = await store.get({
     name: 'runtime',
     extension: '.o',

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { PrepareRequest } from '../../protocol/operations';
+import type { PatchedFiles, PrepareRequest } from '../../protocol/operations';
 import { sha256 } from '../../storage/cache';
 import { Digests } from '../build/digests';
 import { carriedBaseline, probeVersion, type Freshness } from '../build/freshness';
@@ -10,6 +10,7 @@ import type { BuildContext, Edits, Manifest, WithVariables } from '../builder';
 import { buildTools, buildWithVariables } from './build-tools';
 import { chooseLibraries, type Library } from './libraries';
 import { removeOldLinks } from './link';
+import { overlayOf } from './patched';
 import type { Recipe } from './recipe';
 import { listSources } from './sources';
 
@@ -33,14 +34,25 @@ export function rebuildFromRecipe(recipe: Recipe, previous: Built, context: Buil
   return buildFromRecipe(recipe, libraries, { previous, explicit: false }, context);
 }
 
-/** Leaves the toolchain's own tools as they are. */
-export async function variablesFromRecipe(recipe: Recipe, built: Built, wanted: WithVariables, context: BuildContext) {
+/** What a build beside the toolchain's own tools starts from. */
+function sideBuild(recipe: Recipe, built: Built, context: BuildContext) {
   const libraries = recipe.libraries.filter(({ name }) => built.libraries.includes(name));
   const digests = digestsOf(context);
   const store = new ObjectStore(join(context.directory, 'objects'), digests, recipe.cwd);
   const sources = takeSnapshot(recipe.sourceRoot, listSources(recipe.sourceRoot).files, digests);
+  return { libraries, digests, sources, recipeContext: { ...context, recipe, store } };
+}
+
+export async function variablesFromRecipe(recipe: Recipe, built: Built, wanted: WithVariables, context: BuildContext) {
+  const { libraries, sources, recipeContext } = sideBuild(recipe, built, context);
   await removeOldLinks([built.tools, built.baselineTools], context.directory);
-  return buildWithVariables(wanted, libraries, sources, { ...context, recipe, store });
+  return buildWithVariables(wanted, libraries, sources, recipeContext);
+}
+
+export async function patchedFromRecipe(recipe: Recipe, built: Built, files: PatchedFiles, context: BuildContext) {
+  const { libraries, digests, sources, recipeContext } = sideBuild(recipe, built, context);
+  const overlay = await overlayOf(files, Object.keys(sources), digests, recipeContext);
+  return buildTools(libraries, sources, { ...recipeContext, overlay });
 }
 
 async function buildFromRecipe(

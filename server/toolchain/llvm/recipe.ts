@@ -53,8 +53,18 @@ export interface Recipe {
   notes: string[];
 }
 
+/** A build with patched copies of some files. What is made from them is kept apart. */
+export interface Overlay {
+  /** The translation units that read a patched file. */
+  sources: string[];
+  flags: string[];
+  store: ObjectStore;
+  directory: string;
+}
+
 /** What all steps of one build from a recipe share. */
 export interface RecipeContext extends BuildContext {
   recipe: Recipe;
   store: ObjectStore;
+  overlay?: Overlay;
 }

@@ -4,7 +4,7 @@ import type { PrepareRequest } from '../../../protocol/operations';
 import { isStale, type Freshness } from '../../build/freshness';
 import type { BuildContext, Builder } from '../../builder';
 import { chooseLibraries, librariesOf } from '../libraries';
-import { llvmEdits, prepareFromRecipe, rebuildFromRecipe, variablesFromRecipe } from '../recipe-builder';
+import { llvmEdits, patchedFromRecipe, prepareFromRecipe, rebuildFromRecipe, variablesFromRecipe } from '../recipe-builder';
 import { CannotRebuild } from '../sources';
 import { checkedBuild, checkedSource, idOf, type Checkout } from './checkout';
 import { configureOwnBuild, runOwnBuild } from './own-build';
@@ -53,6 +53,11 @@ export const cmakeLlvmBuilder: Builder<Freshness> = {
   async withVariables(built, wanted, context) {
     const recipe = await cmakeRecipe({ sourceRoot: built.sourceRoot!, build: built.buildDirectory! }, false, context);
     return variablesFromRecipe(recipe, built, wanted, context);
+  },
+
+  async withPatch(built, files, context) {
+    const recipe = await cmakeRecipe({ sourceRoot: built.sourceRoot!, build: built.buildDirectory! }, false, context);
+    return patchedFromRecipe(recipe, built, files, context);
   },
 
   edits: llvmEdits,

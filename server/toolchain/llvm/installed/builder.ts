@@ -5,7 +5,7 @@ import type { BuildContext, Builder } from '../../builder';
 import { ensureClang } from '../../host-clang';
 import { checkedSource, gitState, idOf } from '../cmake/checkout';
 import type { Recipe } from '../recipe';
-import { llvmEdits, prepareFromRecipe, rebuildFromRecipe, variablesFromRecipe } from '../recipe-builder';
+import { llvmEdits, patchedFromRecipe, prepareFromRecipe, rebuildFromRecipe, variablesFromRecipe } from '../recipe-builder';
 import { checkedPrefix, readInstallation } from './installation';
 import { installedRecipe } from './recipe';
 import { compareWithInstallation, gitEdits } from './release';
@@ -36,6 +36,11 @@ export const installedLlvmBuilder: Builder<Freshness> = {
   async withVariables(built, wanted, context) {
     const recipe = await checkoutRecipe(built.sourceRoot!, built.installPrefix!, false, context);
     return variablesFromRecipe(recipe, built, wanted, context);
+  },
+
+  async withPatch(built, files, context) {
+    const recipe = await checkoutRecipe(built.sourceRoot!, built.installPrefix!, false, context);
+    return patchedFromRecipe(recipe, built, files, context);
   },
 
   edits: llvmEdits,

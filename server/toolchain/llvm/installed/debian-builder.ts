@@ -4,7 +4,7 @@ import { isStale, type Freshness } from '../../build/freshness';
 import type { BuildContext, Builder } from '../../builder';
 import { clangPackages, debianMajor, ensurePackages } from '../../debian/packages';
 import { unpackSourcePackage } from '../../debian/source-package';
-import { llvmEdits, prepareFromRecipe, rebuildFromRecipe, variablesFromRecipe } from '../recipe-builder';
+import { llvmEdits, patchedFromRecipe, prepareFromRecipe, rebuildFromRecipe, variablesFromRecipe } from '../recipe-builder';
 import { readInstallation } from './installation';
 import { installedRecipe } from './recipe';
 
@@ -46,6 +46,10 @@ export const debianLlvmBuilder: Builder<Freshness> = {
 
   async withVariables(built, wanted, context) {
     return variablesFromRecipe(await debianRecipe(context), built, wanted, context);
+  },
+
+  async withPatch(built, files, context) {
+    return patchedFromRecipe(await debianRecipe(context), built, files, context);
   },
 
   edits: llvmEdits,

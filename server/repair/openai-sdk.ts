@@ -1,0 +1,2 @@
+// A bundle of its own, so that no other command has to parse it.
+export { APIConnectionError, APIConnectionTimeoutError, APIError, OpenAI } from 'openai';

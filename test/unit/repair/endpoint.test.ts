@@ -1,0 +1,36 @@
+import { expect, it } from 'vitest';
+import { Cancelled } from '../../../server/protocol/errors';
+import { chatWith } from '../../../server/repair/endpoint';
+import { says, scriptedModel, status } from '../../support/scripted-model';
+
+const key = 'a-key-for-this-test-only';
+const ask = ({ baseUrl }, more = {}, signal = new AbortController().signal) =>
+  chatWith({ model: 'scripted', baseUrl, key, replySeconds: 50, ...more }, signal)([{ role: 'user', content: 'Hi' }]);
+const startsBody = (response) => response.writeHead(200, { 'content-type': 'application/json' }).write('{"choi');
+
+it.each([
+  ['a wrong key', status(401, { error: { message: `Bad key ${key}` } }), /Bad key \[key\].*OPENAI_API_KEY/],
+  ['a rate limit that lasts', status(429, {}), /limits the rate/],
+  ['a refusal', says(null, 'stop', { refusal: 'No.' }), /scripted refused \(No\.\)/],
+  ['a filter', says('', 'content_filter'), /refused \(content_filter\)/],
+  ['another kind of server', status(200, { hello: 1 }), /did not reply with a chat completion/],
+  ['half a body', (response) => (startsBody(response), response.end()), /broken or cut off/],
+  ['a closed connection', (response) => response.destroy(), /cannot be reached/],
+])('ends clearly on %s', async (_, step, message) => {
+  await expect(ask(await scriptedModel(step))).rejects.toThrow(message);
+});
+
+it.each([() => undefined, startsBody])('gives up on a server that hangs', async (step) => {
+  await expect(ask(await scriptedModel(step), { replySeconds: 0.3 })).rejects.toThrow('no reply in 0.3 s');
+});
+
+it('waits out a short rate limit, tells a reply that was cut off, and sends no key where there is none', async () => {
+  const model = await scriptedModel(status(429, {}), says('Half', 'length'));
+  expect(await ask(model, { key: undefined })).toEqual({ text: 'Half', isCutOff: true });
+  expect(model.requests.map(({ authorization }) => authorization)).toEqual([undefined, undefined]);
+});
+
+it('can be cancelled while it waits', async () => {
+  const cancel = new AbortController();
+  await expect(ask(await scriptedModel(() => cancel.abort()), {}, cancel.signal)).rejects.toThrow(Cancelled);
+});
