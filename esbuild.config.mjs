@@ -15,7 +15,12 @@ const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', ext
 await mkdir('dist', { recursive: true });
 await Promise.all([
   build({ ...node, entryPoints: { cli: 'server/cli/main.ts' }, external: ['*-sdk'] }),
-  build({ ...node, entryPoints: ['server/mcp/mcp-sdk.ts', 'server/repair/openai-sdk.ts'], entryNames: '[name]', sourcemap: false }),
+  build({
+    ...node,
+    entryPoints: ['server/mcp/mcp-sdk.ts', 'server/repair/openai-sdk.ts'],
+    entryNames: '[name]',
+    sourcemap: false,
+  }),
   build({ ...node, entryPoints: { extension: 'extension/main.ts', server: 'server/lsp/main.ts' } }),
   build({ ...node, entryPoints: { worker: 'server/lsp/worker.ts' } }),
   build({ ...common, target: 'chrome122', format: 'iife', entryPoints: { panel: 'webview/main.ts' } }),

@@ -43,7 +43,10 @@ function inOptionWords(error: unknown): unknown {
 }
 
 /** Shows progress on standard error, and cancels on a signal. */
-export async function withHost<T>(options: OutputOptions, work: (host: Host, say: (text: string) => void) => Promise<T>): Promise<T> {
+export async function withHost<T>(
+  options: OutputOptions,
+  work: (host: Host, say: (text: string) => void) => Promise<T>,
+): Promise<T> {
   const controller = new AbortController();
   const line = new ProgressLine(process.stderr);
   let interruptedAt = Infinity;

@@ -27,7 +27,7 @@ test('a model isolates, reads, judges, runs and reduces on real LLVM, and can ca
   const onprogress = ({ message }) => stages.push(message);
   const isolated = await call('isolate', { path: 'wrong.ll', budget: 0, toolchain }, { onprogress });
   expect(isolated.data, isolated.text).toMatchObject({ result: 1, guiltyPasses: ['instcombine'] });
-  expect(isolated.text).toContain('simplifyIRemMulShl');
+  expect(isolated.text, isolated.text).toContain('simplifyIRemMulShl');
   expect(stages.length).toBeGreaterThan(0);
   expect(readdirSync(scratch)).toEqual([]);
 
@@ -38,7 +38,10 @@ test('a model isolates, reads, judges, runs and reduces on real LLVM, and can ca
   expect(listing).toContain(read.listing.trim());
 
   const pair = { before: returning('mul i8 %x, 2'), toolchain, after: returning('shl nsw i8 %x, 1') };
-  expect((await call('judge_ir', pair)).data).toMatchObject({ verdict: 'wrong', counterexample: expect.stringContaining('poison') });
+  expect((await call('judge_ir', pair)).data).toMatchObject({
+    verdict: 'wrong',
+    counterexample: expect.stringContaining('poison'),
+  });
   expect((await call('judge_ir', { ...pair, after: returning('shl i8 %x, 1') })).data.verdict).toMatch(/^(proved|no-)/);
   expect(await call('judge_ir', { ...pair, after: returning('shl i8 %y, 1') })).toMatchObject(refusal(/%y/));
 

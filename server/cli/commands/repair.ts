@@ -27,7 +27,11 @@ function checked<T>(read: (text: string) => T, isValid: (value: T) => boolean, a
 
 const amount = checked(values.decimal, (value) => value > 0 && value <= 30_000, 'Give a number above 0, up to 30000.');
 const count = checked(values.decimal, (value) => Number.isInteger(value) && value > 0, 'Give a whole number from 1.');
-const day = checked(String, (text) => /^\d{4}-\d\d-\d\d$/.test(text) && Date.parse(text) > 0, 'Write it as 2024-01-31.');
+const day = checked(
+  String,
+  (text) => /^\d{4}-\d\d-\d\d$/.test(text) && Date.parse(text) > 0,
+  'Write it as 2024-01-31.',
+);
 const address = checked(
   String,
   (text) => /^https?:\/\//i.test(text) && URL.canParse(text),

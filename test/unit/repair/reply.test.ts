@@ -10,7 +10,10 @@ const applied = async (reply: string, text = 'a;\n  b;\nc;\nc;\n') =>
 
 it.each([
   [patchOf(path, 'b;', '  $&d;'), 'a;\n  $&d;\nc;\nc;\n'],
-  [`The cause.\r\nFILE: \`${path}\`\r\n\`\`\`cpp\r\n<<<<<<< OLD\r\na;\r\n=======\r\n>>>>>>> NEW\r\n\`\`\``, '  b;\nc;\nc;\n'],
+  [
+    `The cause.\r\nFILE: \`${path}\`\r\n\`\`\`cpp\r\n<<<<<<< OLD\r\na;\r\n=======\r\n>>>>>>> NEW\r\n\`\`\``,
+    '  b;\nc;\nc;\n',
+  ],
   [patchOf(path, 'a;', 'x;') + patchOf(path, 'c;\nc;', 'y;').replace(/^FILE.*\n/, ''), 'x;\n  b;\ny;\n'],
 ])('applies %j', async (reply, text) => expect(await applied(reply)).toBe(text));
 

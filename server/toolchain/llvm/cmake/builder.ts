@@ -4,7 +4,13 @@ import type { PrepareRequest } from '../../../protocol/operations';
 import { isStale, type Freshness } from '../../build/freshness';
 import type { BuildContext, Builder } from '../../builder';
 import { chooseLibraries, librariesOf } from '../libraries';
-import { llvmEdits, patchedFromRecipe, prepareFromRecipe, rebuildFromRecipe, variablesFromRecipe } from '../recipe-builder';
+import {
+  llvmEdits,
+  patchedFromRecipe,
+  prepareFromRecipe,
+  rebuildFromRecipe,
+  variablesFromRecipe,
+} from '../recipe-builder';
 import { CannotRebuild } from '../sources';
 import { checkedBuild, checkedSource, idOf, type Checkout } from './checkout';
 import { configureOwnBuild, runOwnBuild } from './own-build';

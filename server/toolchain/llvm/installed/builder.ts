@@ -5,7 +5,13 @@ import type { BuildContext, Builder } from '../../builder';
 import { ensureClang } from '../../host-clang';
 import { checkedSource, gitState, idOf } from '../cmake/checkout';
 import type { Recipe } from '../recipe';
-import { llvmEdits, patchedFromRecipe, prepareFromRecipe, rebuildFromRecipe, variablesFromRecipe } from '../recipe-builder';
+import {
+  llvmEdits,
+  patchedFromRecipe,
+  prepareFromRecipe,
+  rebuildFromRecipe,
+  variablesFromRecipe,
+} from '../recipe-builder';
 import { checkedPrefix, readInstallation } from './installation';
 import { installedRecipe } from './recipe';
 import { compareWithInstallation, gitEdits } from './release';

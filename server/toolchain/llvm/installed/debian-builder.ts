@@ -4,7 +4,13 @@ import { isStale, type Freshness } from '../../build/freshness';
 import type { BuildContext, Builder } from '../../builder';
 import { clangPackages, debianMajor, ensurePackages } from '../../debian/packages';
 import { unpackSourcePackage } from '../../debian/source-package';
-import { llvmEdits, patchedFromRecipe, prepareFromRecipe, rebuildFromRecipe, variablesFromRecipe } from '../recipe-builder';
+import {
+  llvmEdits,
+  patchedFromRecipe,
+  prepareFromRecipe,
+  rebuildFromRecipe,
+  variablesFromRecipe,
+} from '../recipe-builder';
 import { readInstallation } from './installation';
 import { installedRecipe } from './recipe';
 
