@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { projectRoot, temporaryFolder } from '../support/cli';
@@ -67,7 +67,12 @@ test('a model is not the user', async () => {
   const { call } = await connect(workspace);
   const text = returning('add i8 %x, 0');
   const clang = (input) => call('run_tool', { tool: 'clang', toolchain, ...input });
-  const code = (first: string) => ({ text: `${first}\nint f(void) { return 0; }\n` });
+  let made = 0;
+  const code = (first: string) => {
+    const path = `${made++}.c`;
+    writeFileSync(join(workspace, path), `${first}\nint f(void) { return 0; }\n`);
+    return { path };
+  };
 
   expect((await clang({ path: 'fine.c', args: ['-O1', '-emit-llvm'] })).text).toContain('ret i64 4242');
   expect(await call('isolate', { text, args: ['-load-pass-plugin=a.so'] })).toMatchObject(refusal(/Refusing -load/));
