@@ -60,9 +60,10 @@ export async function applyEdits(edits: Edit[], read: (path: string) => Promise<
     if (readsOutside.test(replacement)) throw new BadReply("A patch may include only LLVM's and C++'s own headers.");
     files[path] = replaceLines(files[path] ?? (await read(path)), old, replacement, path);
   }
-  for (const [path, text] of Object.entries(files)) if (text === (await read(path))) delete files[path];
-  if (Object.keys(files).length === 0) throw new BadReply('The patch changes nothing.');
-  return files;
+  const changed: PatchedFiles = {};
+  for (const [path, text] of Object.entries(files)) if (text !== (await read(path))) changed[path] = text;
+  if (Object.keys(changed).length === 0) throw new BadReply('The patch changes nothing.');
+  return changed;
 }
 
 /** Models often get the indentation wrong, so lines match without it. */
