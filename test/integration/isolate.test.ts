@@ -52,7 +52,7 @@ describe('a crash', () => {
   });
 
   test.each(['compscan', 'nodel', 'rand', 'mbfl', 'sbfl', 'odfl'])(
-    'the %s ranker reaches the faulty function',
+    'the %s ranker gives the faulty function its best score',
     async (ranker) => {
       const report = await isolateReport([
         'examples/crash.ll',
@@ -61,7 +61,10 @@ describe('a crash', () => {
         '--',
         '-passes=sroa,instcombine,dce',
       ]);
-      expect(report.functions.map(({ name }) => name)).toContain('tryFactorization');
+      // With one causal step, these rankers cannot tell its functions apart.
+      const best = report.functions.filter(({ score }) => score >= 0.999 * report.functions[0].score);
+      expect(best.map(({ name }) => name)).toContain('tryFactorization');
+      expect(best.length).toBeLessThan(report.toolchain.libraries.length === 1 ? 230 : 500);
       expect(causal(report)).toContain('instcombine guilty');
     },
   );

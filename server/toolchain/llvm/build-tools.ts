@@ -73,7 +73,7 @@ async function buildTool(tool: ToolName, selection: SourceSelection, context: Re
     const objectsOf = (plain: boolean) => [
       ...new Set(objects.filter((_, index) => (jobs[index]!.mode === 'plain') === plain).flat()),
     ];
-    const instrumented = tool === 'opt' || selection.libraries.some(({ part }) => part === 'back-end');
+    const instrumented = selection.libraries.some(({ part }) => part === (tool === 'opt' ? 'middle-end' : 'back-end'));
     try {
       const linked = await linkTool(
         {
