@@ -47,7 +47,8 @@ export default {
     {
       name: 'no-cycle-at-run-time',
       severity: 'error',
-      from: {},
+      // An operand of IR may be an operation, so what reads IR and what runs it each recurse across their files.
+      from: { pathNot: '^server/(ir/reader|judges/builtin)/' },
       to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
     },
   ],

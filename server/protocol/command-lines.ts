@@ -13,7 +13,8 @@ export function commandLines(report: Report): string[] {
   const { otherSources = [], laterStages = [], directory } = stored;
   const { compiler } = command;
   // Paths in flags lead from the source's folder, as the headers' names do.
-  const local = (args: string[]) => args.map((arg) => (directory ? arg.replace(/(?<=^|^-I)\/.*/s, (path) => pathFrom(directory, path)) : arg));
+  const local = (args: string[]) =>
+    args.map((arg) => (directory ? arg.replace(/(?<=^|^-I)\/.*/s, (path) => pathFrom(directory, path)) : arg));
   const [args, name] = [local(command.args), sourceName(report)];
   const others = otherSources.map((source) => source.name);
   const links = others.length > 0 || /\bmain\b/.test(reproducer.text);

@@ -3,7 +3,16 @@ import { chainOfParts, openParts, sourcesOf, type ProgramFile, type Source } fro
 import type { Chain, Compiler } from '../types';
 import { Cc1, type Context } from './cc1';
 import { Pipeline } from './pipeline';
-import { definesMain, isLto, linkArgsOf, linkAssemblies, programOf, referenceFlags, unoptimised, withoutLto } from './program';
+import {
+  definesMain,
+  isLto,
+  linkArgsOf,
+  linkAssemblies,
+  programOf,
+  referenceFlags,
+  unoptimised,
+  withoutLto,
+} from './program';
 import { GccStage } from './stage';
 
 export const gcc: Compiler = {
