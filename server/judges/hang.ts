@@ -7,7 +7,7 @@ const leastBlocks = 12_000_000;
 const sampledBlocks = 128_000_000;
 /** More than a whole pipeline spends on a byte of IR. */
 const blocksPerByte = 10_000;
-const recentSamples = 8;
+const [fewestSamples, recentSamples] = [4, 8];
 
 export const detectHang: Diagnose = async (compilation, compiled, session) => {
   if (compiled.process.stopped !== 'time') return undefined;
@@ -25,7 +25,8 @@ export const detectHang: Diagnose = async (compilation, compiled, session) => {
     const { bare, blockLimit: ownLimit } = variant.probe ?? {};
     if (!loop || bare || ownLimit || current.probe?.slow !== false || blocks > sampledBlocks) return undefined;
     const run = await current.compile({ timeoutSeconds, ...variant, probe: { ...variant.probe, blockLimit: blocks } });
-    if (!run.process.stopped) return run;
+    const ranOutOfTime = (run.sampled().at(-1)?.time ?? 0) < 0.9 * blocks;
+    if (!run.process.stopped || ranOutOfTime) return run;
     const late = informative(run.sampled()).filter(({ time }) => time > blocks / 2);
     return late.length > 0 && late.every((sample) => isIn(sample, loop.function)) ? run : undefined;
   };
@@ -57,7 +58,7 @@ function informative(samples: StackSample[]): StackSample[] {
 export function loopIn(all: StackSample[]): { function: string; place: string; since: number } | undefined {
   const samples = informative(all);
   const recent = samples.slice(-recentSamples);
-  if (recent.length < recentSamples) return undefined;
+  if (recent.length < fewestSamples) return undefined;
   const frames = recent.at(-1)!.frames.filter((frame) => recent.every((sample) => isIn(sample, frame.function)));
   const [looping] = frames;
   // A pass manager is on every stack, so it says nothing of where the time goes.

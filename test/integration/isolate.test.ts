@@ -112,11 +112,11 @@ describe('a crash', () => {
 });
 
 test('a hang is traced to its pass, with a sample of its stack', async () => {
-  const report = await isolateReport(['test/fixtures/hang.ll', '--timeout', '1', '--budget', '0']);
+  const report = await isolateReport(['test/fixtures/hang.ll', '--timeout', '2', '--budget', '0']);
   expect(report.failure.kind).toBe('hang');
   expect(causal(report)).toEqual(['instcombine guilty']);
   expect(report.failure.stack.map((frame) => frame.function)).toContain('InstCombinerImpl::run');
-  expect(report.failure.summary).toMatch(/does not finish within 1 s, in /);
+  expect(report.failure.summary).toMatch(/does not finish within 2 s, in .*InstCombine/);
 });
 
 describe('wrong code', () => {
