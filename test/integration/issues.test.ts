@@ -40,10 +40,12 @@ test('the pass in the title is tried first, on IR that had to be respelled', asy
   expect(report.notes).toContainEqual(expect.stringContaining('captures(none) as nocapture'));
 });
 
-const twoCrashes = `${fence(crashing)}\n\`opt -passes=instcombine -newer-option=1\`\n\`llc -mtriple=x86_64 -mcpu=i386\`\n`;
+const unselectable =
+  'declare void @llvm.aarch64.clrex()\ndefine void @other() {\n  call void @llvm.aarch64.clrex()\n  ret void\n}\n';
+const twoCrashes = `${fence(crashing + unselectable)}\n\`opt -passes=instcombine -newer-option=1\`\n\`llc -mtriple=x86_64\`\n`;
 
 test('the quoted failure is preferred to one that comes first', async () => {
-  const report = await isolate(`${twoCrashes}\nLLVM ERROR: 64-bit code requested on a subtarget\n`);
+  const report = await isolate(`${twoCrashes}\nLLVM ERROR: Cannot select: intrinsic %llvm.aarch64.clrex\n`);
   expect(report.command.compiler).toBe('llc');
 });
 

@@ -26,10 +26,10 @@ const innocent = [
   ['script-always-fails', 'a.ll --test test.sh', 3, /every pass off.*always exits with 0/],
   ['script-always-fails', 'a.ll --test test.sh --compiler llc -- -O2', 3, /every pass off.*always exits with 0/],
   ['prints-address', 'a.c -- -O2', 3, /depends on addresses/],
-  ['program-name', 'a.c -- -O2', 1, /behaves as it should/],
+  ['program-name', 'a.c --reference=-O0 -- -O2', 1, /behaves as it should/],
   ['reference-overflows-stack', 'a.c -- -O2', 3, /died of SIGSEGV, so it proves nothing.*overflows the stack/],
   ['slow-reference', 'a.c --timeout 1 -- -O2', 3, /did not finish in time, so it proves nothing/],
-  ['latin1-source', 'a.c -- -O2', 1, /behaves as it should/],
+  ['latin1-source', 'a.c --reference=-O0 -- -O2', 1, /behaves as it should/],
   ['latin1-source', `a.c ${gcc} -- -O2`, 1, /behaves as it should/],
   ['wrong-pipeline', 'a.ll', 2, /refuses[^]*loop-mssa/],
   ['unknown-cpu', 'a.ll', 2, /refuses[^]*'skylak' is not a recognized processor/],
@@ -53,19 +53,19 @@ describe('a program with undefined behaviour', () => {
 
   test.each(['--anyway', '--reference=-O0'])('is isolated under %s, with the warning first', async (option) => {
     const { exitCode, stdout } = await faultline(['isolate', ...stock, option, '--', '-O1'], { cwd });
-    expect(stdout).toMatch(/^Warning: .*signed integer overflow.*\n\nWarning: -fwrapv alone cures/);
+    expect(stdout).toMatch(/^Warning: .*signed integer overflow[^]*\n\nWarning: -fwrapv alone cures/);
     expect(exitCode).toBe(0);
   });
 
-  test('is caught where only some sanitizers can run, and otherwise the message says which could not', async () => {
+  test('is caught where only some sanitizers can run, and otherwise the report says which could not', async () => {
     const limited = (folder, ...args) =>
       execa('prlimit', [`--as=${16 * 2 ** 30}`, process.execPath, cliPath, 'isolate', ...args], {
         cwd: folder,
         reject: false,
       });
     expect((await limited(cwd, ...stock, '--', '-O1')).stderr).toMatch(/signed integer overflow/);
-    const { stderr } = await limited(join(fixtures, 'uninitialised'), ...stock, '--', '-O1');
-    expect(stderr).toMatch(/The sanitizers could not run.*uninitialised reads/);
+    const { stdout } = await limited(projectRoot, 'examples/gcc-wrong-code.c', ...gcc.split(' '));
+    expect(stdout).toMatch(/^Warning: The sanitizers could not run.*uninitialised reads/);
   });
 });
 

@@ -85,7 +85,7 @@ export function reports(session: Session): void {
     const missingCode = { libraries: ['InstCombine'], backend: [] };
     await open('lacking.report.json', { ...report, missingCode, reproducer: { ...report.reproducer, name: 'cold.c' } });
     await workbench.finished('cold.c');
-    await workbench.panel.getByText('Instrument It').click();
+    await workbench.panel.getByText('Instrument It', { exact: true }).click();
     await workbench.notification(`${report.toolchain.id} now instruments InstCombine`).waitFor();
   });
 
