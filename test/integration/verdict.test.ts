@@ -44,7 +44,7 @@ test.each([
   const original = readFileSync(example(name), 'utf8');
   const padding = name.endsWith('.c')
     ? 'int padding(int a) {\n  return a + 1;\n}\n'
-    : 'define i8 @padding(i8 %a) {\n  ret i8 %a\n}\n';
+    : 'declare i8 @padding(i8)\n@unused = global i8 0\n';
   const cancel = new AbortController();
   const sizes = new Set<number>();
   const progress = ({ stage, detail }) => {
