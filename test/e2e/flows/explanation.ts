@@ -92,6 +92,10 @@ export function explanation(session: Session): void {
     await workbench.page.keyboard.press('Shift+F5');
     await workbench.page.locator('.debug-toolbar').waitFor({ state: 'hidden' });
     await workbench.run('View: Toggle Panel Visibility');
+    // The debugger opens its own editors, and the next test starts from the panel alone.
+    await workbench.run('View: Close All Editors');
+    await workbench.run('Faultline: Show Pass Timeline');
+    await workbench.finished('wrong-fold.ll');
   });
 
   it('keeps to that line through an edit, a save and a reload', async () => {
