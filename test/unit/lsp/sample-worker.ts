@@ -24,6 +24,8 @@ const behaviours: Record<string, (host: Host) => unknown> = {
     for (;;);
   },
   floods(host) {
+    // However slow the machine, the flood takes no time.
+    Date.now = () => 1;
     for (let count = 0; count < 10_000; count++) host.progress({ stage: String(count) });
   },
 };
