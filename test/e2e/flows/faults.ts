@@ -39,13 +39,14 @@ export function faults(session: Session): void {
     await isStuck();
     const abandoned = await scratch();
     expect(abandoned).toHaveLength(1);
-    const [server] = processes(session, languageServer);
-    process.kill(server!, 'SIGKILL');
+    // The server of a window that was reloaded may still be there too.
+    const servers = processes(session, languageServer);
+    for (const server of servers) process.kill(server, 'SIGKILL');
     await expect.poll(stuck, patience).toEqual([]);
 
     await workbench.press('server stopped unexpectedly', 'Try Again');
     await isStuck();
-    expect(processes(session, languageServer)).not.toContain(server);
+    expect(processes(session, languageServer).filter((server) => servers.includes(server))).toEqual([]);
     expect(await scratch()).not.toContain(abandoned[0]);
   });
 
