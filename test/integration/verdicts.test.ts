@@ -69,6 +69,15 @@ describe('a program with undefined behaviour', () => {
   });
 });
 
+test('a function that ends without a value that nobody uses is not undefined behaviour', async () => {
+  const valueless = 'int valueless(void) {\n}\n__attribute__((constructor)) void early(void) { valueless(); }\n';
+  const cwd = temporaryFolder({
+    'a.c': readFileSync(join(projectRoot, 'examples/gcc-wrong-code.c'), 'utf8') + valueless,
+  });
+  const { warnings } = await isolateReport(['a.c', ...gcc.split(' ')], { cwd });
+  expect(warnings.join()).toContain('a function ends without its value');
+});
+
 test('the GCC pass that brings in a signed overflow is guilty', async () => {
   const cwd = join(fixtures, 'earlier-pass-at-fault');
   const { steps, notes } = await isolateReport(['ramp.c', ...gcc.split(' ')], { cwd });

@@ -64,6 +64,7 @@ async function runUnder({ flags, drivers }: Sanitizer, attempt: Attempt, session
     const limits = { seconds: session.timeoutSeconds * slowdown, memoryBytes: Infinity };
     const run = await runProgram(executable, session, limits, environmentFor(attempt));
     const finding = readFinding(named(run.stderr), namesOf(attempt));
+    if (finding && endsWithoutValue(finding, attempt)) return { failed: 'a function ends without its value' };
     if (finding) return { finding };
     if (run.stopped) return { failed: `the program ${describeEnd(run)}` };
     const complaint =
@@ -73,6 +74,13 @@ async function runUnder({ flags, drivers }: Sanitizer, attempt: Attempt, session
     return complaint ? { failed: (complaint[1] ?? complaint[2]!).slice(0, 80) } : { clean: run, driver };
   }
   return { failed };
+}
+
+/** The memory sanitizer stops at the closing brace of such a function, which C allows unless the value is used. */
+function endsWithoutValue(finding: string, { reproducer }: Attempt): boolean {
+  const [, name, line] = /uninitialised value, at (.*):(\d+)$/.exec(finding) ?? [];
+  const source = [reproducer, ...(reproducer.otherSources ?? [])].find((each) => each.name === name);
+  return source?.content.toString().split('\n')[Number(line) - 1]?.trim() === '}';
 }
 
 const namesOf = ({ reproducer }: Attempt) => [reproducer, ...(reproducer.otherSources ?? [])].map(({ name }) => name);
