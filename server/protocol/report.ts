@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { compilerNames, line, sourcePath } from './basics';
+import { confidence } from './confidence';
 import { FaultlineError } from './errors';
 import { explanation } from './explanation';
 import { wrongRun } from './wrong-run';
@@ -154,6 +155,7 @@ export const reportSchema = z.looseObject({
   missingCode: missingCode.optional(),
   failure,
   explanation: explanation.optional(),
+  confidence: confidence.optional(),
   steps: z.array(step),
   files: z.array(z.looseObject(suspect)),
   functions: z.array(z.looseObject({ ...explained, name: z.string() })),
