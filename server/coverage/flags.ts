@@ -14,8 +14,8 @@ export const coverageCompileFlags = [
   '-fsanitize-coverage=bb,no-prune,trace-pc-guard,pc-table',
 ];
 
-/** Addresses in the block map hold only in an executable that is not relocated. The runtime starts before `main`. */
-export const coverageLinkFlags = ['-no-pie', '-Wl,--gc-sections', '-Wl,--wrap=main'];
+/** Addresses in the block map hold only in an executable that is not relocated. */
+export const coverageLinkFlags = () => ['-no-pie', '-Wl,--gc-sections', '-Wl,--wrap=main', ...wrapsOf(runtimeSource)];
 
 /** Compile it with `runtimeCompileFlags`, and link it into each instrumented tool. */
 export const runtimeSource = join(__dirname, 'runtime.c');
@@ -34,7 +34,10 @@ export const originsCompileFlags = [
   '-fno-lto',
 ];
 
-export function originsLinkFlags(): string[] {
-  const names = readFileSync(originsSource, 'utf8').match(/(?<=\(|__wrap_)_Z\w+/g)!;
+export const originsLinkFlags = () => wrapsOf(originsSource);
+
+/** For each mangled name that the source stands in for. */
+function wrapsOf(source: string): string[] {
+  const names = readFileSync(source, 'utf8').match(/(?<=\(|__wrap_)_Z\w+/g)!;
   return [...new Set(names)].map((name) => `-Wl,--wrap=${name}`);
 }

@@ -22,7 +22,7 @@
 
 enum { STACK_WORDS = 1 << 18, MAX_FRAMES = 128, SEEN_SLOTS = 1 << 15, SAMPLE_MASK = (1 << 21) - 1, MAX_SAMPLES = 64 };
 enum StackKind { WATCHED = 1, SAMPLED = 2, FINAL = 3, PATH = 4 };
-enum { PATH_BLOCKS = 48 };
+enum { PATH_BLOCKS = 48, RUNS_WORTH_A_COPY = 16 };
 static const uint32_t WATCH_BIT = 1u << 31;
 
 struct Record {
@@ -225,6 +225,20 @@ static int readFully(void *buffer, size_t size) {
   return 1;
 }
 
+// A child faults in each page of a mapped file again, but inherits huge pages of plain memory at once.
+static void copyCodeToHugePages(void) {
+  extern char _start, etext;
+  const uintptr_t huge = 2 << 20, start = ((uintptr_t)&_start + huge - 1) & -huge, end = (uintptr_t)&etext & -huge;
+  if (end <= start) return;
+  size_t size = end - start;
+  char *room = mmap(0, size + huge, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (room == MAP_FAILED) return;
+  char *copy = (char *)(((uintptr_t)room + huge - 1) & -huge);
+  if (!madvise(copy, size, MADV_HUGEPAGE) && !mprotect(memcpy(copy, (void *)start, size), size, PROT_READ | PROT_EXEC))
+    mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, start);
+  munmap(room, size + huge);
+}
+
 static volatile pid_t running;
 
 static void stopRunning(int number) {
@@ -237,7 +251,9 @@ static void stopRunning(int number) {
 static char **serve(void) {
   static char request[1 << 20]; // the heap stays as it is, so that every run starts alike
   signal(SIGALRM, stopRunning);
+  unsigned runs = 0;
   for (uint32_t size; readFully(&size, sizeof size) && size < sizeof request && readFully(request, size);) {
+    if (++runs == RUNS_WORTH_A_COPY) copyCodeToHugePages();
     int printed[] = {memfd_create("stdout", MFD_CLOEXEC), memfd_create("stderr", MFD_CLOEXEC)}, status;
     running = printed[1] < 0 ? -1 : fork();
     if (running == 0) {
@@ -260,16 +276,40 @@ static char **serve(void) {
   _exit(0);
 }
 
-int __real_main(int count, char **arguments, char **variables);
-
-int __wrap_main(int count, char **arguments) {
+static void startRun(int *count, char ***arguments) {
   unsigned long mostBytes = numberFrom("FAULTLINE_SERVE");
   if (mostBytes) {
     unsetenv("FAULTLINE_SERVE");
-    for (arguments = serve(), count = 0; arguments[count];) count++;
+    for (*arguments = serve(), *count = 0; (*arguments)[*count];) ++*count;
   }
   startRecording();
   if (mostBytes) setrlimit(RLIMIT_FSIZE, &(struct rlimit){mostBytes, mostBytes});
+}
+
+// LLVM's tools register every pass and target before they read their arguments, which takes longer than a small
+// compile. So a run starts at cl::ParseCommandLineOptions. flags.ts has the linker wrap each name below.
+typedef struct {
+  const char *text;
+  size_t length;
+} StringRef;
+
+#define START_AT(name)                                                                                                 \
+  __attribute__((weak)) _Bool __real_##name(int, char **, StringRef, void *, void *, void *, size_t);                  \
+  _Bool __wrap_##name(int count, char **arguments, StringRef overview, void *a, void *b, void *c, size_t d) {          \
+    startRun(&count, &arguments);                                                                                      \
+    return __real_##name(count, arguments, overview, a, b, c, d);                                                      \
+  }
+
+// Up to LLVM 21, and since.
+START_AT(_ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostreamES2_b)
+START_AT(_ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostreamEPNS_3vfs10FileSystemES2_b)
+
+int __real_main(int count, char **arguments, char **variables);
+
+int __wrap_main(int count, char **arguments) {
+  if (!__real__ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostreamES2_b &&
+      !__real__ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostreamEPNS_3vfs10FileSystemES2_b)
+    startRun(&count, &arguments);
   return __real_main(count, arguments, environ);
 }
 
@@ -277,8 +317,10 @@ void __sanitizer_cov_trace_pc_guard_init(uint32_t *start, uint32_t *stop) { guar
 
 void __sanitizer_cov_pcs_init(const uintptr_t *start, const uintptr_t *stop) { (void)start, (void)stop; }
 
-void __sanitizer_cov_trace_pc_guard(uint32_t *guard) {
-  if (!out) return;
+// Until this time, a block that has run before and is not watched needs only counting.
+static uint32_t quietUntil;
+
+__attribute__((noinline)) static void visit(uint32_t *guard, uintptr_t *frame) {
   if (faultlineOnNextBlock) faultlineUnrecorded(faultlineOnNextBlock);
   uint32_t now = faultlineNow += faultlineNow != UINT32_MAX;
   if (!(*guard & ~WATCH_BIT)) {
@@ -288,11 +330,24 @@ void __sanitizer_cov_trace_pc_guard(uint32_t *guard) {
   struct Record *record = &out->records[(*guard & ~WATCH_BIT) - 1];
   record->last = now;
   record->count++;
-  if (chosen.guard) followPath(guard, record->count, *(uintptr_t *)__builtin_frame_address(0));
-  if (*guard & WATCH_BIT) recordFrameChain(WATCHED, __builtin_frame_address(0));
-  if (!(now & SAMPLE_MASK) && now / SAMPLE_MASK <= MAX_SAMPLES) recordFrameChain(SAMPLED, __builtin_frame_address(0));
+  if (chosen.guard) followPath(guard, record->count, *frame);
+  if (*guard & WATCH_BIT) recordFrameChain(WATCHED, frame);
+  if (!(now & SAMPLE_MASK) && now / SAMPLE_MASK <= MAX_SAMPLES) recordFrameChain(SAMPLED, frame);
   if (now == limit) {
     out->reachedLimit = 1;
     raise(SIGKILL);
   }
+  quietUntil = chosen.guard ? 0 : now | SAMPLE_MASK;
+  if (limit && limit <= quietUntil) quietUntil = limit - 1;
+}
+
+// This is a third of a long run's time.
+__attribute__((disable_tail_calls)) void __sanitizer_cov_trace_pc_guard(uint32_t *guard) {
+  if (!out) return;
+  int32_t number = *guard;
+  if (number <= 0 || faultlineNow >= quietUntil || faultlineOnNextBlock)
+    return visit(guard, __builtin_frame_address(0));
+  struct Record *record = &out->records[number - 1];
+  record->last = ++faultlineNow;
+  record->count++;
 }

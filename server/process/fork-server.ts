@@ -26,7 +26,7 @@ export function encodeRequest({ file, args, env = {}, input, onOutput, limits }:
 }
 
 /**
- * A compiler that has our runtime, stopped just before its `main`. It forks for each run, one at a time, which saves
+ * A compiler that has our runtime, stopped just before it reads its arguments. It forks for each run, one at a time, which saves
  * loading and initialising it: most of a small trial.
  */
 export class ForkServer {

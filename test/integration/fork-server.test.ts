@@ -22,7 +22,7 @@ int main(int count, char **words) {
 
 async function forkingTool(signal = new AbortController().signal) {
   const cwd = temporaryFolder({ 'tool.c': source });
-  await execa('gcc', [...runtimeCompileFlags, ...coverageLinkFlags, 'tool.c', runtimeSource, '-o', 'tool'], { cwd });
+  await execa('gcc', [...runtimeCompileFlags, ...coverageLinkFlags(), 'tool.c', runtimeSource, '-o', 'tool'], { cwd });
   const runner = new Runner(signal, 1);
   onTestFinished(() => runner.close());
   const run = async (args, env = {}, seconds = 60) => {

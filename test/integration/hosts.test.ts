@@ -41,7 +41,7 @@ describe.each([
       ...['-GNinja', '-S', join(sourceRoot, 'llvm'), '-B', build],
       ...['-DCMAKE_CXX_COMPILER=clang++-19', '-DCMAKE_CXX_COMPILER_FORCED=ON'],
       `-DCMAKE_CXX_FLAGS=${[...flags, ...coverageCompileFlags].join(' ')}`,
-      `-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld -fno-sanitize-link-runtime ${[...coverageLinkFlags, runtime].join(' ')}`,
+      `-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld -fno-sanitize-link-runtime ${[...coverageLinkFlags(), runtime].join(' ')}`,
     ]);
     await execa('ninja', ['-C', build, '-j2']);
     writeFileSync(launcher, `#!/bin/sh\nexec ${emulator} '${executable}' "$@"\n`, { mode: 0o755 });

@@ -82,7 +82,7 @@ $(FL_RELINED): %.o: ${ownFiles.relined}/%.cc
 
 cc1$(exeext): ${ownFiles.runtime}
 cc1$(exeext): private BACKENDLIBS += ${ownFiles.runtime} --ld-path=${linker} \\
-  ${[...coverageLinkFlags, ...withoutBacktrace].join(' ')}
+  ${[...coverageLinkFlags(), ...withoutBacktrace].join(' ')}
 
 .PHONY: faultline-generated faultline-list
 faultline-generated: $(generated_files) $(FL_RELINED:.o=.cc)

@@ -37,7 +37,7 @@ export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<
   });
   const { inputs } = recipe.links[plan.tool]!;
   const args = [
-    ...[`--ld-path=${recipe.clang.linker}`, ...coverageLinkFlags, '-Wl,--error-limit=0'],
+    ...[`--ld-path=${recipe.clang.linker}`, ...coverageLinkFlags(), '-Wl,--error-limit=0'],
     ...[runtime, ...plan.first, '-Wl,--start-lib', ...plan.replacements, '-Wl,--end-lib', ...inputs],
     ...(plan.tool === 'opt' ? await originsInputs(context) : []),
   ];
