@@ -10,6 +10,8 @@ import { describe } from '../../server/judges/builtin/explain';
 import { pairsOf } from '../../server/judges/builtin/search/pair';
 import { search } from '../../server/judges/builtin/search/search';
 import { shrink } from '../../server/judges/builtin/search/shrink';
+import { readVerdict } from '../../server/judges/refinement/alive-tv';
+import { keepingFunctions } from '../../server/ir/functions';
 import { readModule } from '../../server/ir/reader';
 import { splitWords } from '../../server/protocol/shell-words';
 
@@ -23,6 +25,7 @@ const { values, positionals } = parseArgs({
     from: { type: 'string', default: '0' },
     functions: { type: 'string', default: '0-' },
     only: { type: 'string', default: '' },
+    'alive-tv': { type: 'string' },
   },
 });
 const [mode, folder] = positionals;
@@ -39,6 +42,28 @@ function optimised(text: string, args: string[]): string {
     writeFileSync(kept, run.status === 0 && run.stdout.startsWith('; ModuleID') ? run.stdout : '');
   }
   return readFileSync(kept, 'utf8');
+}
+
+/** What Alive2 says of an alarm, where it is named. */
+function secondOpinion(before: string, after: string, name: string): string {
+  if (!values['alive-tv']) return '';
+  const paths = Object.entries({ before, after }).map(([side, text]) => {
+    const module = readModule(text);
+    const path = join(values.out, `${side}.ll`);
+    writeFileSync(path, keepingFunctions(module, [module.functions.get(name)]));
+    return path;
+  });
+  const args = [
+    '--disable-undef-input',
+    '--smt-to=5000',
+    '--src-unroll=8',
+    '--tgt-unroll=8',
+    `--func=${name.slice(1)}`,
+  ];
+  const run = spawnSync(values['alive-tv'], [...args, ...paths], { encoding: 'utf8', timeout: 20_000 });
+  const verdict = readVerdict(run.stdout + run.stderr, run.signal !== null);
+  count(`alarms that Alive2 calls ${verdict.result}`);
+  return `. Alive2: ${verdict.result}${verdict.result === 'unknown' ? ` (${verdict.why})` : ''}`;
 }
 
 /** A test of LLVM's: each function that its first RUN line changes. */
@@ -59,7 +84,10 @@ function sweep(name: string, text: string): void {
   for (const gap of gaps) count(`no verdict: ${gap}`);
   for (const pair of pairs) {
     const found = search(pair, budget, 1);
-    if (found.wrong) console.log(`ALARM ${name}: ${sentenceOf(describe(pair, shrink(pair, found.wrong, 20_000)))}`);
+    if (found.wrong) {
+      const sentence = sentenceOf(describe(pair, shrink(pair, found.wrong, 20_000)));
+      console.log(`ALARM ${name}: ${sentence}${secondOpinion(before, after, pair.entry.before.name)}`);
+    }
     count(found.wrong ? 'alarms' : found.gap ? `no verdict: ${found.gap}` : 'nothing found');
   }
 }
@@ -96,7 +124,7 @@ function pair(name: string, text: string): void {
 const measure = { sweep, pairs: pair }[mode];
 if (!measure || !folder)
   throw new Error(
-    'Usage: sweep|pairs FOLDER [--opt PROGRAM] [--out DIR] [--budget STEPS] [--every N --from K] [--functions 40-99] [--only REGEX]',
+    'Usage: sweep|pairs FOLDER [--opt PROGRAM] [--out DIR] [--budget STEPS] [--every N --from K] [--functions 40-99] [--only REGEX] [--alive-tv PROGRAM]',
   );
 mkdirSync(values.out, { recursive: true });
 const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })
