@@ -134,6 +134,8 @@ export interface Measurable extends Stage {
   layer(path: string): number;
 }
 
+export const requiredSteps = ({ steps }: Compilation) => steps.filter(({ required }) => required).map(({ id }) => id);
+
 export const isMeasurable = (stage: Stage): stage is Measurable => 'howToInstrument' in stage;
 
 /** A stage whose input is not known until the one before it has run. */

@@ -9,7 +9,7 @@ import { newerToolchains } from '../toolchain/catalogue';
 import type { Toolchain } from '../toolchain/types';
 import { adapt, describeChanges, explainRefusal, isAboutSource, type Adapted } from './adapting';
 import type { Attempt } from './attempt';
-import { withPatience } from './rule-out/slow';
+import { compilePatiently } from './rule-out/slow';
 
 const mostChanges = 24;
 
@@ -82,8 +82,7 @@ async function compile(
 ): Promise<Attempt | Refusal> {
   try {
     const chain = await openChain(reproducer, args, toolchain, session);
-    const first = { reproducer, args, toolchain, chain, compiled: await chain.whole.compile({}) };
-    const attempt = await withPatience(first, session);
+    const attempt = await compilePatiently({ reproducer, args, toolchain, chain }, session);
     const { compiled } = attempt;
     if (compiled.process.stopped === 'output') throw tooMuchOutput(attempt);
     if (isRefusal(compiled)) return refusal(reproducer.compiler, reproducer.name, compiled, session);

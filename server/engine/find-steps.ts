@@ -8,6 +8,7 @@ import { focusOn } from './focus';
 import type { Focus } from './focus/types';
 import { narrowToFunctions } from './narrow';
 import { partAtFault } from './part-at-fault';
+import { quickerTwin } from './quicker-twin';
 import type { Reproduction } from './attempt';
 import type { Session } from '../session';
 import { runControl } from './rule-out/control';
@@ -42,19 +43,25 @@ export async function findSteps(
   listener.onStage?.(trials);
   if (apart) listener.onDecision?.({ ...apart, sequence: [] }, apart);
 
-  let decided = 0;
-  const search = await searchFor(ranker, trials, seed, {
-    jobs: session.runner.jobs,
-    // The paper's rankers search as it says.
-    idle:
-      ranker === 'default' ? await atFault.idleSteps?.(async (traced) => (await judge.trial(traced, {})).compiled) : [],
-    onDecision(decision) {
-      decided += decision.steps.length;
-      const total = trials.optional.length;
-      session.host.progress({ stage, detail: `${decided} of ${total} steps`, fraction: decided / total });
-      listener.onDecision?.(decision, trials.known(without(decision.sequence, decision.steps)));
-    },
-  });
+  // The paper's rankers search as it says.
+  const idle =
+    ranker === 'default' ? await atFault.idleSteps?.(async (traced) => (await judge.trial(traced, {})).compiled) : [];
+  const searchWith = (tried: StepTrials) => {
+    let decided = 0;
+    return searchFor(ranker, tried, seed, {
+      jobs: session.runner.jobs,
+      idle,
+      onDecision(decision) {
+        decided += decision.steps.length;
+        const total = tried.optional.length;
+        session.host.progress({ stage, detail: `${decided} of ${total} steps`, fraction: decided / total });
+        listener.onDecision?.(decision, tried.known(without(decision.sequence, decision.steps)));
+      },
+    });
+  };
+  const twin = ranker === 'default' ? await quickerTwin(atFault, judge) : undefined;
+  const quick = twin && (await searchWith(new StepTrials(twin, judge)));
+  const search = quick && (await trials.trySteps(quick.kept)) === 'fail' ? quick : await searchWith(trials);
 
   session.host.progress({ stage: 'Finding the guilty step' });
   // noDel deletes nothing, and the guilty step is sought among few.

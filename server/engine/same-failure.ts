@@ -9,7 +9,7 @@ import type { Session } from '../session';
 import type { Toolchain } from '../toolchain/types';
 import type { Attempt } from './attempt';
 import { sanitize } from './rule-out/sanitizers';
-import { withPatience } from './rule-out/slow';
+import { compilePatiently } from './rule-out/slow';
 
 /** A failure that has been seen, to be looked for again with other tools or in another source. */
 export interface KnownFailure {
@@ -33,15 +33,8 @@ export async function sameFailureIn(
   try {
     const opened = await openChain(reproducer, args, toolchain, session);
     const chain = (known.isLiteral && opened.literal?.()) || opened;
-    const attempt = {
-      reproducer,
-      args,
-      toolchain,
-      chain,
-      isLiteral: known.isLiteral,
-      compiled: await chain.whole.compile({}),
-    };
-    return await verdictOn(await withPatience(attempt, session), known, session);
+    const attempt = await compilePatiently({ reproducer, args, toolchain, chain, isLiteral: known.isLiteral }, session);
+    return await verdictOn(attempt, known, session);
   } catch (error) {
     if (error instanceof FaultlineError) return noVerdict(error.message);
     throw error;

@@ -1,6 +1,6 @@
 import { compilerNamed } from '../../compilers';
 import { LlcStage } from '../../compilers/llvm/llc-stage';
-import type { Stage } from '../../compilers/types';
+import { requiredSteps, type Stage } from '../../compilers/types';
 import { FaultlineError } from '../../protocol/errors';
 import type { Session } from '../../session';
 import { reopened, type Reproduction } from '../attempt';
@@ -13,7 +13,7 @@ import { refusalFor, warn } from './doubt';
 export async function runControl(found: Reproduction, stage: Stage, session: Session): Promise<void> {
   const { judge, reproducer, args } = found;
   if (judge.kind === 'crash') return;
-  const required = stage.steps.filter((step) => step.required).map(({ id }) => id);
+  const required = requiredSteps(stage);
   if ((await judge.trial(stage, { steps: required })).outcome !== 'fail') return;
   const message = `The failure is there with every pass off, so nothing shows the compiler to be at fault. ${[likelierCause(found, session), ...session.warnings].join(' ')}`;
   if (required.length === 0) throw new FaultlineError('cannot-judge', message, 'edit-command');

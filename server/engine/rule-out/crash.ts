@@ -1,4 +1,5 @@
 import { isRefusal, refusal } from '../../compilers/refusal';
+import { requiredSteps } from '../../compilers/types';
 import { FaultlineError } from '../../protocol/errors';
 import type { Session } from '../../session';
 import { reopened, type Reproduction } from '../attempt';
@@ -13,8 +14,8 @@ export async function ruleOutCrash(found: Reproduction, session: Session): Promi
   const refused = (run = compiled) => refusal(reproducer.compiler, reproducer.name, run, session);
 
   if (/out of memory|std::bad_alloc|virtual memory exhausted/.test(process.stderr)) {
-    const required = found.chain.whole.steps.filter((step) => step.required).map(({ id }) => id);
-    if ((await found.judge.trial(found.chain.whole, { steps: required })).outcome === 'fail' && required.length === 0) {
+    const { whole } = found.chain;
+    if (requiredSteps(whole).length === 0 && (await found.judge.trial(whole, { steps: [] })).outcome === 'fail') {
       const message = 'The compiler runs out of memory with every pass off. Reduce the input, or raise `ulimit -v`.';
       throw new FaultlineError('cannot-judge', message);
     }

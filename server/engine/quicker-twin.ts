@@ -1,0 +1,33 @@
+import { LlcStage } from '../compilers/llvm/llc-stage';
+import { OptStage } from '../compilers/llvm/opt-stage';
+import type { Stage } from '../compilers/types';
+import type { Judge } from '../judges/judge';
+import { FaultlineError } from '../protocol/errors';
+import { plainToolchain } from '../toolchain/plain';
+
+/** Steps times bytes. Below it, forking the instrumented tool is quicker than starting the plain one. */
+const leastWork = 50_000;
+
+/**
+ * The stage on the plain build of its tool, for trials that need no coverage. Undefined unless that fails in just the
+ * same way. A hang is left out, as only the instrumented tool can end it early.
+ */
+export async function quickerTwin(stage: Stage, judge: Judge): Promise<Stage | undefined> {
+  if (!(stage instanceof OptStage || stage instanceof LlcStage) || !stage.probe) return undefined;
+  const needsOwnTool = judge.kind === 'hang' || judge.crash?.cause === 'assertion';
+  if (needsOwnTool || stage.steps.length < 2 || stage.steps.length * stage.input.length < leastWork) return undefined;
+  const { toolchain, session } = stage.setup;
+  const plain = await plainToolchain(toolchain, session.runner);
+  if (!plain) return undefined;
+  const steps = stage.steps.map(({ id }) => id);
+  try {
+    const twin = await stage.withToolchain(plain);
+    const other = await judge.trial(twin, { steps });
+    if (other.outcome !== 'fail') return undefined;
+    const { output } = other.compiled;
+    return output === undefined || output === (await stage.compile({ steps })).output ? twin : undefined;
+  } catch (error) {
+    if (error instanceof FaultlineError && error.kind === 'bad-input') return undefined;
+    throw error;
+  }
+}
