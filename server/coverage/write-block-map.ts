@@ -10,6 +10,7 @@ import { readLineTable } from './binary/line-table';
 import { linesOfBlock } from './block-lines';
 import { plainFunctionName } from './function-name';
 import { blockMapVersion, encodeMap, type MapHeader } from './map-file';
+import { patternFinder, type Pattern } from './patterns';
 import { isSelfCheck, sourceFileReader, type SourceFile } from './source-files';
 
 export interface BlockMapRequest {
@@ -22,10 +23,11 @@ export interface BlockMapRequest {
   compileDirectory?: string;
 }
 
-/** The part of one compiled function that comes from one source file. */
+/** The part of one compiled function that comes from one source file, or from one pattern in it. */
 interface Piece {
   mangledName: string;
   file: SourceFile;
+  pattern?: Pattern;
   line: number;
   endLine: number;
   blocks: number[];
@@ -53,6 +55,7 @@ export async function writeBlockMap(request: BlockMapRequest, runner: Runner): P
     rows.lines.push(line);
   };
   const pieces: Piece[] = [];
+  const patternFinders = new Map([...new Set(files)].map((file) => [file, file && patternFinder(file)]));
 
   for (const { entry, next } of compiledFunctions(pcs).sort((a, b) => addressOf(a.entry) - addressOf(b.entry))) {
     const symbol = symbols.get(addressOf(entry));
@@ -64,7 +67,7 @@ export async function writeBlockMap(request: BlockMapRequest, runner: Runner): P
       .sort((a, b) => addressOf(a) - addressOf(b));
     const starts = blocks.map(addressOf);
     const startSet = new Set(starts);
-    const piecesByFile = new Map<SourceFile, Piece>();
+    const piecesBySource = new Map<SourceFile | Pattern, Piece>();
 
     blocks.forEach((block, index) => {
       const [start, end] = [starts[index]!, starts[index + 1] ?? functionEnd];
@@ -78,15 +81,17 @@ export async function writeBlockMap(request: BlockMapRequest, runner: Runner): P
       found.rows.forEach((row, at) => {
         if (row.line !== found.rows[at - 1]?.line) addRow(at === 0 ? start : row.address, block + 1, row.line);
       });
-      const piece = piecesByFile.get(file) ?? { mangledName, file, line, endLine, blocks: [] };
-      piece.line = Math.min(piece.line, line, block === entry ? found.rows[0]!.line : line);
+      const pattern = patternFinders.get(file)?.(line);
+      const extent = { line: pattern?.line ?? line, endLine: pattern?.endLine ?? endLine };
+      const piece = piecesBySource.get(pattern ?? file) ?? { mangledName, file, pattern, ...extent, blocks: [] };
+      piece.line = Math.min(piece.line, line, block === entry && !pattern ? found.rows[0]!.line : line);
       piece.endLine = Math.max(piece.endLine, endLine);
       piece.blocks.push(block);
-      piecesByFile.set(file, piece);
+      piecesBySource.set(pattern ?? file, piece);
     });
     addRow(functionEnd, 0, 0);
     if (lines[entry]) entries.push(entry);
-    pieces.push(...piecesByFile.values());
+    pieces.push(...piecesBySource.values());
   }
 
   if (pieces.length === 0) {
@@ -134,7 +139,7 @@ function compiledFunctions(pcs: Buffer): { entry: number; next: number }[] {
 async function demangle(pieces: Piece[], runner: Runner): Promise<string[]> {
   const input = pieces.map((piece) => `${piece.mangledName}\n`).join('');
   const output = await runner.output({ file: 'c++filt', args: ['--no-params', '--no-recurse-limit'], input });
-  return output.split('\n').map(plainFunctionName);
+  return output.split('\n').map((name, index) => pieces[index]?.pattern?.name ?? plainFunctionName(name));
 }
 
 /** Pieces that share a name and overlap are one function: its lambdas, and the instances of a template. */

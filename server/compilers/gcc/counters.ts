@@ -6,7 +6,7 @@ import type { GccStep } from './pipeline';
 const foldCounter = 'match';
 
 const passesOfCounters: Record<string, string[]> = {
-  [foldCounter]: passesOf('tree', 'forwprop ccp phiopt fre evrp vrp dom'),
+  [foldCounter]: passesOf('tree', 'forwprop ccp copyprop phiopt fre pre evrp vrp dom'),
   ccp: passesOf('tree', 'ccp'),
   dse: [...passesOf('tree', 'dse'), ...passesOf('rtl', 'dse')],
   tree_sra: passesOf('tree', 'esra sra'),

@@ -12,6 +12,8 @@ import type { GccTree } from './configure';
 const programs = ['cc1', 'xgcc'];
 const headerFolders = ['include', 'include-fixed'];
 const mapName = 'cc1.map';
+/** Rises when the same cc1 gets a better map, while the older one can still be read. */
+const mapRevision = 1;
 
 const toolsDirectory = (directory: string) => join(directory, 'tools');
 
@@ -19,7 +21,7 @@ const toolsDirectory = (directory: string) => join(directory, 'tools');
 export async function publish(tree: GccTree, context: BuildContext): Promise<Pick<Manifest, 'buildId' | 'tools'>> {
   const built = join(tree.buildDirectory, 'gcc');
   const hashes = await Promise.all(programs.map(async (name) => sha256(await readFile(join(built, name)))));
-  const buildId = sha256(`${hashes.join()} ${blockMapVersion}`).slice(0, 16);
+  const buildId = sha256(`${hashes.join()} ${blockMapVersion}.${mapRevision}`).slice(0, 16);
   const target = join(toolsDirectory(context.directory), buildId);
 
   if (!existsSync(target)) {
