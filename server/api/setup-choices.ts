@@ -5,6 +5,7 @@ import { hostTarget } from '../process/host-target';
 import type { SetupChoice } from '../protocol/operations';
 import { findLlvmCheckouts, installationsFor } from '../toolchain';
 import { debianMajor } from '../toolchain/debian/packages';
+import { librariesOf } from '../toolchain/llvm/libraries';
 
 const debianLlvm = `Debian's LLVM ${debianMajor}`;
 
@@ -85,24 +86,23 @@ function checkoutChoices(source: string, builds: string[]): SetupChoice[] {
     detail,
     request: { source, ...request },
   });
-  return [
-    ...builds.map((build) =>
-      choice(`, built in ${basename(build)}`, `Recompiles the middle end with coverage, and only reads ${build}.`, {
-        build,
-      }),
-    ),
-    ...installationsFor(source).flatMap(({ prefix: install, version }) => {
-      const how = `, with the installed LLVM ${version}`;
-      const rest = `and takes the rest from ${install}.`;
-      const some = choice(`${how}: Chosen Libraries…`, `Compiles a few libraries, in minutes, ${rest}`, {
-        install,
+  const libraries = librariesOf(source).map(({ name }) => name);
+  const someOrAll = (how: string, rest: string, request: SetupChoice['request']): SetupChoice[] => [
+    {
+      ...choice(`${how}: Chosen Libraries…`, `Compiles a few libraries, in minutes, and ${rest}.`, {
+        ...request,
         libraries: ['InstCombine'],
-      });
-      return [
-        { ...some, asks: 'libraries' as const },
-        choice(how, `Compiles the whole middle end, ${rest}`, { install }),
-      ];
-    }),
+      }),
+      asks: 'libraries',
+      libraries,
+    },
+    choice(how, `Compiles the whole middle end, and ${rest}.`, request),
+  ];
+  return [
+    ...builds.flatMap((build) => someOrAll(`, built in ${basename(build)}`, `only reads ${build}`, { build })),
+    ...installationsFor(source).flatMap(({ prefix: install, version }) =>
+      someOrAll(`, with the installed LLVM ${version}`, `takes the rest from ${install}`, { install }),
+    ),
     ...(builds.length
       ? []
       : [choice('', "No Ninja build was found near it, so a small one is made in Faultline's cache.")]),

@@ -57,6 +57,9 @@ test('an installation that cannot serve is refused with the cause', async () => 
   vi.stubEnv('CONDA_PREFIX', prefix);
   const offered = async () => (await setupChoices([folder])).flatMap(({ request }) => request.install ?? []);
   expect(await offered()).toContain(prefix);
+  const toPickFrom = (await setupChoices([folder])).filter(({ request, asks }) => request.source && asks);
+  expect(toPickFrom.map(({ request }) => request.build ?? request.install)).toEqual([build, prefix]);
+  for (const choice of toPickFrom) expect(choice.libraries).toContain('InstCombine');
   edit('../cmake/Modules/LLVMVersion.cmake', 'PATCH 0', 'PATCH 7');
   await refused({ source, install: prefix }).toThrow(/is LLVM 19\.1\.7, but .* holds 19\.1\.0.*llvmorg-19\.1\.0/);
   expect(await offered()).not.toContain(prefix);
