@@ -28,6 +28,9 @@ export interface Session {
   compilerRuns: number;
 }
 
+/** The time for a link, or for a build with sanitizers, which are the slow parts of a trial. */
+export const buildSeconds = ({ timeoutSeconds }: Session) => 6 * timeoutSeconds;
+
 export function withSession<T>(
   { judging = {}, ...options }: RunOptions & { judging?: Judging },
   host: Host,

@@ -2,11 +2,9 @@ import { findProgram } from '../../process/find-program';
 import { succeeded } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import type { Reproducer } from '../../reproducer/types';
+import { buildSeconds } from '../../session';
 import type { Program } from '../types';
 import { Cc1, driverOf, type Context } from './cc1';
-
-// Linking is the slow part of a trial.
-const buildPatience = 6;
 
 // -m32   -lgmp   -fopenmp   -fsanitize=undefined   -Wl,-z,now
 const linkFlag = /^-(m(32|64|x32|abi=.*)|[lL].+|Wl,.*|static.*|pthread|pg|nostd.*|fopen(mp|acc)|fgnu-tm|f(no-)?sanitize=.*|-coverage|fprofile-(arcs|generate.*)|Ofast|ffast-math|ftree-parallelize-loops=.*)$/; // prettier-ignore
@@ -43,7 +41,7 @@ export async function linkAssemblies(args: readonly string[], context: Context):
     // Code that is not position-independent links only so, and all other code does too.
     args: ['-no-pie', '-fno-use-linker-plugin', ...args, '-lm', '-w', '-o', executable],
     cwd: session.scratch.directory,
-    limits: { seconds: session.timeoutSeconds * buildPatience },
+    limits: { seconds: buildSeconds(session) },
   });
   return succeeded(result) ? executable : undefined;
 }

@@ -1,10 +1,8 @@
 import { findProgram } from '../../process/find-program';
 import { succeeded } from '../../process/runner';
+import { buildSeconds } from '../../session';
 import { LlvmTool, type Context } from './tools';
 import { hostArchitecture, tripleOf } from './versions/targets';
-
-// Linking is the slow part of a trial.
-export const buildPatience = 6;
 
 /** Has clang link with lld. Empty where there is none. */
 export function lldFlags({ toolchain }: Context): string[] {
@@ -19,20 +17,18 @@ export async function buildExecutable(args: readonly string[], context: Context)
   const executable = session.scratch.freshPath('.exe');
   const command = clang.command(
     [...lldFlags(context), ...args, ...((await context.linkedWith?.()) ?? []), '-w', '-lm', '-o', executable],
-    session.timeoutSeconds * buildPatience,
+    buildSeconds(session),
   );
   return succeeded((await clang.run(command)).process) ? executable : undefined;
 }
 
 /** Has clang make an object in the scratch folder. Undefined when it cannot. */
 export async function compileObject(args: readonly string[], context: Context): Promise<string | undefined> {
-  const { scratch, timeoutSeconds } = context.session;
+  const { session } = context;
   const clang = await LlvmTool.open('clang', context);
-  const object = scratch.freshPath('.o');
+  const object = session.scratch.freshPath('.o');
   const flags = [...args, '-fno-crash-diagnostics', '-w', '-c', '-o', object];
-  return succeeded((await clang.run(clang.command(flags, timeoutSeconds * buildPatience))).process)
-    ? object
-    : undefined;
+  return succeeded((await clang.run(clang.command(flags, buildSeconds(session)))).process) ? object : undefined;
 }
 
 export function linkAssembly(assembly: string, linkFlags: readonly string[], context: Context) {

@@ -4,10 +4,11 @@ import { definesMain, tripleIn, withoutOrigin } from '../../ir/text';
 import type { Command } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import type { StepDiff } from '../../protocol/operations';
+import { buildSeconds } from '../../session';
 import { isRefusal } from '../refusal';
 import type { Compiled, Program, Stage, StepInfo, Variant } from '../types';
 import type { LtoMode } from './clang-flags';
-import { buildPatience, linkIr, lldFlags } from './link';
+import { linkIr, lldFlags } from './link';
 import { unfinished } from '../unfinished';
 import { LlvmTool, type Context } from './tools';
 
@@ -70,10 +71,10 @@ export class LtoLink {
   }
 
   private async run(): Promise<Compiled> {
-    const { scratch, timeoutSeconds } = this.context.session;
+    const { scratch } = this.context.session;
     const clang = await LlvmTool.open('clang', this.context);
     const run = (args: string[]) =>
-      clang.run((this.lastCommand = clang.command([...args, '-w'], timeoutSeconds * buildPatience)));
+      clang.run((this.lastCommand = clang.command([...args, '-w'], buildSeconds(this.context.session))));
     const objects: string[] = [];
     let hasMain = false;
     for (const input of this.inputs) {

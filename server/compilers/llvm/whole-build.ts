@@ -1,10 +1,11 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { Command } from '../../process/runner';
 import type { StepDiff } from '../../protocol/operations';
+import { buildSeconds } from '../../session';
 import type { Toolchain } from '../../toolchain/types';
 import type { Compiled, Program, Stage, StepInfo, Variant } from '../types';
 import { ClangCommand } from './driver-stage';
-import { buildPatience, lldFlags } from './link';
+import { lldFlags } from './link';
 import type { Context } from './tools';
 
 /** clang and its linker on all the sources, as one step: for a failure that the build in parts does not repeat. */
@@ -80,7 +81,7 @@ export class WholeBuildStage implements Stage {
   private linkCommand(inputs: string[], executable: string): Command {
     const { clang, args } = this.commands[0]!;
     const flags = [...lldFlags(this.context), ...args, '-fno-crash-diagnostics', '-w', ...inputs, ...this.linkArgs];
-    const seconds = this.context.session.timeoutSeconds * buildPatience;
+    const seconds = buildSeconds(this.context.session);
     // With no probe, the symbolized dump is the only stack there is.
     return { ...clang.command([...flags, '-lm', '-o', executable], seconds), env: {} };
   }

@@ -1,14 +1,11 @@
 import { withHeadersOnDisk } from '../../case/headers';
 import { sourcesOf } from '../../compilers/parts';
 import { succeeded, type ProcessResult } from '../../process/runner';
-import type { Session } from '../../session';
+import { buildSeconds, type Session } from '../../session';
 import { programsNamed } from '../../toolchain/stock/programs';
 import type { Attempt } from '../attempt';
 
 export type Compile = Pick<Attempt, 'reproducer' | 'args' | 'toolchain'>;
-
-// A large program takes long to compile with sanitizers.
-const buildPatience = 6;
 
 /** Flags that say what a source means, and that clang and GCC read alike. */
 const meaningFlag =
@@ -43,7 +40,7 @@ interface SourceBuild {
 /** Builds the case's C or C++ with a driver, outside the stages under test. */
 export async function buildSource(driver: string, flags: string[], attempt: Compile, session: Session) {
   const { reproducer, args } = withHeadersOnDisk(attempt.reproducer, attempt.args, session);
-  const { scratch, runner, timeoutSeconds } = session;
+  const { scratch, runner } = session;
   const sources = [reproducer, ...(reproducer.otherSources ?? [])];
   const paths = sources.map(({ content, language }) => scratch.store(content, `.${language}`));
   const folders = new Set(sourcesOf(reproducer, args).flatMap((source) => source.reproducer.directory ?? []));
@@ -65,7 +62,7 @@ export async function buildSource(driver: string, flags: string[], attempt: Comp
       executable,
     ],
     cwd: scratch.directory,
-    limits: { seconds: timeoutSeconds * buildPatience, memoryBytes: Infinity },
+    limits: { seconds: buildSeconds(session), memoryBytes: Infinity },
   });
   const named = (message: string) =>
     paths.reduce((text, path, index) => text.replaceAll(path, () => sources[index]!.name), message);
