@@ -1,10 +1,13 @@
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished, vi } from 'vitest';
 import type { Host } from '../../server/protocol/operations';
+import { cacheDirectory } from '../../server/storage/cache';
 import type { Toolchain } from '../../server/toolchain/types';
 import { projectRoot, temporaryFolder } from './cli';
+
+const sharedObjects = join(projectRoot, 'node_modules/.cache/fixtures');
 
 /** A host that remembers which files were compiled. */
 export function recordingHost(signal = new AbortController().signal): Host & { compiled: string[] } {
@@ -25,6 +28,9 @@ export function tinyCheckout(fixture = 'tiny-llvm') {
   const source = join(folder, 'my llvm é');
   const [build, cache] = [join(folder, 'the build'), join(folder, 'a cache')];
   cpSync(join(projectRoot, 'test/fixtures', fixture), source, { recursive: true });
+  // Asking each of the system's compilers for its version again would take longer than the build.
+  const versions = join(cacheDirectory(), 'versions');
+  if (existsSync(versions)) cpSync(versions, join(cache, 'versions'), { recursive: true });
   vi.stubEnv('FAULTLINE_CACHE', cache);
   onTestFinished(() => void vi.unstubAllEnvs());
   const ninja = () => execa('ninja', ['-C', build, '-j2']);
@@ -35,8 +41,13 @@ export function tinyCheckout(fixture = 'tiny-llvm') {
     cache,
     ninja,
     async cmake(compiler: string, ...options: string[]) {
-      const configure = ['-GNinja', '-S', join(source, 'llvm'), '-B', build, '-DCMAKE_CXX_COMPILER_WORKS=ON'];
-      await execa('cmake', [...configure, `-DCMAKE_CXX_COMPILER=${compiler}`, ...options]);
+      const configure = ['-GNinja', '-S', join(source, 'llvm'), '-B', build, '-DCMAKE_CXX_COMPILER_FORCED=ON'];
+      await execa('cmake', [
+        ...configure,
+        `-DCMAKE_CXX_COMPILER=${compiler}`,
+        `-DSHARED_OBJECTS=${sharedObjects}`,
+        ...options,
+      ]);
       await ninja();
     },
     /** Installs the build, and returns the prefix. */

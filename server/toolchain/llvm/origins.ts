@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { originsCompileFlags, originsLinkFlags, originsSource } from '../../coverage/flags';
 import { probeVersion } from '../build/freshness';
 import { CompileFailure } from '../compile-errors';
@@ -8,7 +10,7 @@ import type { RecipeContext } from './recipe';
 export async function originsInputs(context: RecipeContext): Promise<string[]> {
   const { recipe, store } = context;
   const model = 'llvm/lib/IR/Instruction.cpp';
-  if (!recipe.builds(model)) return [];
+  if (!recipe.builds(model) || !existsSync(join(recipe.sourceRoot, model))) return [];
   const { common } = recipe.flagsOf(model);
   const flags = [...common, ...originsCompileFlags];
   try {
