@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import * as chatTools from './features/chat-tools';
 import * as checkFix from './features/check-fix';
 import * as codeLens from './features/code-lens';
 import * as debugHere from './features/debug-here';
@@ -18,6 +19,7 @@ import * as setUp from './features/set-up';
 import * as since from './features/since';
 import * as statusBar from './features/status-bar';
 import * as stepDiff from './features/step-diff';
+import * as suggestFix from './features/suggest-fix';
 import * as suspectsView from './features/suspects-view';
 import * as timeline from './features/timeline';
 import * as toolchainsView from './features/toolchains-view';
@@ -26,6 +28,7 @@ import { Services } from './services';
 // Of two hovers on one word, the later feature's comes first.
 const features = [
   langrefHover,
+  chatTools,
   checkFix,
   codeLens,
   debugHere,
@@ -44,6 +47,7 @@ const features = [
   since,
   statusBar,
   stepDiff,
+  suggestFix,
   suspectsView,
   timeline,
   toolchainsView,

@@ -9,11 +9,14 @@ import {
 import type { OperationName, RequestOf, ResultOf } from '../../server/api';
 import { Cancelled, FaultlineError } from '../../server/protocol/errors';
 import { methods, type Answer, type Call, type CallEvent, type Update } from '../../server/protocol/calls';
+import type { Bounds } from '../../server/protocol/operations';
 import { command, Problem, ServerStopped } from './errors';
 import { cacheSetting } from './settings';
 
 export interface CallOptions {
   token?: vscode.CancellationToken;
+  /** Makes it a model's call. */
+  bounds?: Bounds;
   onUpdate?(update: Update): void;
 }
 
@@ -33,7 +36,7 @@ export class Server {
   async call<N extends OperationName>(name: N, params: RequestOf<N>, options: CallOptions = {}): Promise<ResultOf<N>> {
     requireTrust();
     const client = await (this.client ??= this.start());
-    const call: Call = { id: this.nextId++, name, params };
+    const call: Call = { id: this.nextId++, name, params, bounds: options.bounds };
     const token = options.token ?? neverCancelled;
     this.listeners.set(call.id, options.onUpdate);
     // The server answers even for a call that fails, so a rejection means that it is gone.
@@ -87,7 +90,7 @@ export class Server {
   }
 }
 
-function requireTrust(): void {
+export function requireTrust(): void {
   if (vscode.workspace.isTrusted) return;
   throw new Problem('Faultline compiles and runs reproducers, so it runs nothing until you trust this workspace.', {
     'Manage Workspace Trust': command('workbench.trust.manage'),

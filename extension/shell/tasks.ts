@@ -3,7 +3,7 @@ import type { OperationName, RequestOf, ResultOf } from '../../server/api';
 import type { Progress } from '../../server/protocol/operations';
 import type { Report } from '../../server/protocol/report';
 import { plain } from './plain-text';
-import type { Server } from './server';
+import type { CallOptions, Server } from './server';
 import { newestOnly, setContext, windowCaughtUp } from './window';
 
 export interface Task {
@@ -30,9 +30,11 @@ export class Tasks {
     operation: N,
     params: RequestOf<N>,
     onReport?: (report: Report) => void,
+    { bounds, token }: Pick<CallOptions, 'bounds' | 'token'> = {},
   ): Promise<ResultOf<N>> {
     const cancellation = new vscode.CancellationTokenSource();
     const task: Task = { operation, title, cancel: () => cancellation.cancel() };
+    token?.onCancellationRequested(task.cancel);
     const options = { title: plain(title), location: vscode.ProgressLocation.Notification, cancellable: true };
     this.log.info(title);
     this.running.add(task);
@@ -48,6 +50,7 @@ export class Tasks {
         });
         return this.server.call(operation, params, {
           token: cancellation.token,
+          bounds,
           onUpdate: (update) => {
             if (update.type === 'report') onReport?.(update.report);
             if (update.type !== 'progress') return;

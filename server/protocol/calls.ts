@@ -1,5 +1,5 @@
 import type { ErrorKind, Remedy } from './errors';
-import type { Progress } from './operations';
+import type { Bounds, Progress } from './operations';
 import type { Report } from './report';
 
 /** The language server's own methods. Cancelling is the protocol's `$/cancelRequest`. */
@@ -18,6 +18,8 @@ export interface Call {
   /** Of an operation in `server/api`. */
   name: string;
   params: unknown;
+  /** Makes it a model's call. */
+  bounds?: Bounds;
 }
 
 export type Answer<T = unknown> =
