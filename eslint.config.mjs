@@ -35,5 +35,10 @@ export default tseslint.config(
   forbid(['server/process/**'], editor),
   forbid(['server/search/**', 'server/ranking/**', 'server/protocol/**'], startsProcesses, editor, inputOutput),
   forbid(['extension/**'], startsProcesses, serverInternals),
+  // A model's tools and the repair loop reach the server only through the `ask` that they are given.
+  forbid(['extension/features/{chat-tools,suggest-fix}.ts'], startsProcesses, {
+    ...serverInternals,
+    regex: '/server/(?!protocol/|mcp/tools$|repair(/certificate)?$)',
+  }),
   forbid(['webview/**'], serverInternals, { regex: '^(node:|vscode$)', message: 'The panel runs in a browser.' }),
 );
