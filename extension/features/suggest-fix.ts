@@ -91,7 +91,9 @@ export function activate(services: Services): void {
 async function chooseModel(): Promise<vscode.LanguageModelChat | undefined> {
   const models = (await vscode.lm?.selectChatModels?.()) ?? [];
   if (models.length === 0) {
-    throw new Problem('Suggest a Fix needs a language model, and this editor has none. Add an extension that gives one.');
+    throw new Problem(
+      'Suggest a Fix needs a language model, and this editor has none. Add an extension that gives one.',
+    );
   }
   const detail = "Gets the reproducer and parts of the compiler's source. Its patches are built and run here.";
   const items = models.map((model) => ({ label: plain(model.name), description: plain(model.vendor), detail, model }));

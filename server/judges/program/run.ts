@@ -13,7 +13,7 @@ export const mayRunPrograms = ({ host }: Session) => host.bounds?.programs ?? tr
 
 export const programsNotAllowed =
   'Only running this program would tell, and the user has not let a model run programs. They can, with ' +
-  '"faultline mcp --allow-programs". IR is judged without running it.';
+  '"faultline mcp --allow-programs" or the setting faultline.models.allowPrograms. IR is judged without running it.';
 
 /** Runs a reproducer's program in a folder of its own, with the user's runner, arguments and input. */
 export async function runProgram(
