@@ -52,7 +52,10 @@ export async function explainIr(stage: OptStage, step: number, focus: Focus, ses
   // 2.	Running pass "instcombine" on function "f"
   const crashing = /on function "(.*)"$/m.exec(plain?.process.stderr ?? '')?.[1];
   const touched = [...edits.map(itemOf), ...(handled ? [handled.item] : [])].map((item) => item.function);
-  const names = new Set(touched.length > 0 ? touched : crashing ? [`@${crashing}`] : before.functions.keys());
+  const names = new Set([...touched, ...(crashing ? [`@${crashing}`] : [])]);
+  // A pass on the whole module may crash on a function that it has not changed.
+  const isUnplaced = plain?.crash && !isInvalid && !crashing && !handled;
+  if (names.size === 0 || isUnplaced) for (const name of before.functions.keys()) names.add(name);
   for (const name of before.functions.keys()) if (!after.functions.has(name)) names.add(name);
   const sides = { before: excerptOf(before, names, after), after: excerptOf(after, names, before) };
 

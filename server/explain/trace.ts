@@ -28,7 +28,7 @@ export async function trace(stage: Stage, plain: Compiled): Promise<Trace | stri
   const { origins, output, crash } = await stage.compile(variant);
   if (origins?.isFull) return 'the module is too large to trace. `faultline reduce` makes it smaller';
   if (!origins?.before) {
-    return 'this opt cannot trace changes. That needs a toolchain from `faultline prepare` with static libraries, of an LLVM that Faultline knows';
+    return 'this opt cannot trace changes. That needs `-passes=`, not the legacy pass manager, and a toolchain from `faultline prepare` with static libraries, of an LLVM that Faultline knows';
   }
   if (output !== plain.output || crash?.signature !== plain.crash?.signature || !origins.after) {
     return 'the step behaves differently when it is traced, as it may after a use of freed memory';

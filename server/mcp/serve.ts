@@ -6,7 +6,7 @@ import { dataNotice } from '../protocol/model-text';
 import type { Bounds, Host, Progress } from '../protocol/operations';
 import type { Report } from '../protocol/report';
 import { CallToolRequestSchema, ListToolsRequestSchema, Server, StdioServerTransport } from './mcp-sdk';
-import { tools } from './tools';
+import { readOnlyTools, tools } from './tools';
 
 const progressMilliseconds = 500;
 
@@ -25,6 +25,7 @@ export async function serve(bounds: Bounds, { signal, log }: Pick<Host, 'signal'
       name,
       description,
       inputSchema: inputSchema(),
+      annotations: { readOnlyHint: readOnlyTools.has(name) },
     })),
   }));
 

@@ -16,6 +16,7 @@ export interface ToolContext {
 
 export interface ToolAnswer {
   text: string;
+  /** Has to stand alone: some clients, VS Code among them, show a model only this. */
   data: Record<string, unknown>;
 }
 

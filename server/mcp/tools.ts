@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isFlat } from '../protocol/confidence';
 import { FaultlineError } from '../protocol/errors';
 import * as say from '../protocol/model-text';
 import { compilerNames } from '../protocol/report';
@@ -15,8 +16,9 @@ const isolate = tool(
     const report = await context.ask('isolate', { ...options, source: sourceOf({ text, path }, context) });
     const number = context.reports.push(report);
     const { failure, explanation, toolchain: used } = report;
+    const details = `Result ${number}. ${say.dataNotice}\n\n${say.reportText(report)}`;
     return {
-      text: `Result ${number}. ${say.dataNotice}\n\n${say.reportText(report)}`,
+      text: details,
       data: {
         result: number,
         kind: failure.kind,
@@ -27,8 +29,10 @@ const isolate = tool(
           .filter(({ wrong }) => wrong)
           .map(({ text, why, origin }) => ({ text, why, origin: origin.slice(0, 3) })),
         functions: say.suspectsOf(report),
+        confidence: report.confidence && { ...report.confidence, isFlat: isFlat(report) },
         sourceRoot: used.sourceRoot,
         notes: report.notes,
+        details,
       },
     };
   },
@@ -54,17 +58,20 @@ const suspectLines = tool(
 );
 
 const readSource = tool(
-  `Shows up to ${linesAtOnce} lines of a file of the compiler's source.`,
+  `Shows up to ${linesAtOnce} lines of a file of the compiler's source, or finds the lines that hold a text.`,
   {
     path: z.string().describe('From the source root, such as llvm/lib/IR/Value.cpp.'),
     line: z.number().min(1).optional(),
     endLine: z.number().min(1).optional(),
+    find: z.string().min(1).optional().describe("Show only the lines that hold this text, such as a function's name."),
     toolchain,
   },
-  async ({ path, line = 1, endLine = Infinity, toolchain }, { ask, reports }) => {
+  async ({ path, line = 1, endLine = Infinity, find, toolchain }, { ask, reports }) => {
     const text = await ask('readSource', { path, toolchain: toolchain ?? reports.at(-1)?.toolchain.id });
-    const listing = say.numbered(text, line, Math.min(endLine, line + linesAtOnce - 1)).join('\n');
-    return { text: say.fenced(listing, Infinity), data: { path, listing } };
+    const lines = say.numbered(text, line, endLine).filter((each) => !find || say.holds(each, find));
+    const listing = lines.slice(0, linesAtOnce).join('\n');
+    const more = lines.length > linesAtOnce ? `\n${lines.length - linesAtOnce} more lines follow.` : '';
+    return { text: listing ? say.fenced(listing, Infinity) + more : 'No such lines.', data: { path, listing } };
   },
 );
 
@@ -131,9 +138,11 @@ const checkFix = tool(
   { ...caseFields, full: z.boolean().optional().describe("Also run the pass's regression tests. Do this last.") },
   async ({ full = false, ...input }, context) => {
     const checked = await context.ask('checkFix', { ...caseOf(input, context), lit: full });
-    const { fixed, summary, changedFiles, compileErrors, objections, lit, notes } = checked;
+    const { fixed, summary, changedFiles, compileErrors, objections, lit } = checked;
+    const notes = checked.notes.map((note) => note.replace('say so with --', 'tell the user, who can check with --'));
+    const details = say.fixText({ ...checked, notes });
     const data = { fixed, summary, changedFiles, compileErrors, objections, newFailures: lit?.newFailures, notes };
-    return { text: say.fixText(checked), data };
+    return { text: details, data: { ...data, details } };
   },
 );
 
@@ -161,6 +170,9 @@ const langref = tool(
     return { text: [...parts, ...say.quoted('Not in LangRef', unknown)].join('\n\n'), data: { sections, unknown } };
   },
 );
+
+/** The others rebuild the edits to the compiler's source and run it, so a client should ask its user first. */
+export const readOnlyTools = new Set(['suspect_lines', 'read_source', 'langref']);
 
 /** What a model can call, over MCP and in the editor's chat. */
 export const tools: Record<string, Tool> = {

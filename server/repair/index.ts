@@ -1,6 +1,6 @@
 import type { Ask } from '../api';
 import { FaultlineError, unless } from '../protocol/errors';
-import { fixText, numbered, quoted } from '../protocol/model-text';
+import { fixText, holds, numbered, quoted } from '../protocol/model-text';
 import type { FixResult, IsolateRequest, PatchedFiles } from '../protocol/operations';
 import type { Report } from '../protocol/report';
 import { firstPrompt } from './prompt';
@@ -85,8 +85,10 @@ export class Repair {
 
   private async show(readings: Reading[]): Promise<string> {
     const listings = [];
-    for (const { path, from, to } of readings) {
-      const lines = numbered(await this.read(path), Math.max(1, from), Math.min(to, from + linesAtOnce));
+    for (const { path, from, to, find } of readings) {
+      const lines = numbered(await this.read(path), Math.max(1, from), to)
+        .filter((line) => !find || holds(line, find))
+        .slice(0, linesAtOnce);
       listings.push(...quoted(path, lines.length ? lines : 'The file has no such lines.', Infinity));
     }
     return ['More source was asked for.', ...listings].join('\n\n');

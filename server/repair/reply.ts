@@ -10,6 +10,8 @@ export interface Reading {
   path: string;
   from: number;
   to: number;
+  /** Only the lines that hold this. */
+  find?: string;
 }
 
 /** What is wrong with a reply, in words for the model. */
@@ -25,9 +27,11 @@ the lines to put in their place
 >>>>>>> NEW
 
 Each reply's blocks apply to the original files: nothing of an earlier patch is kept. You may change only existing \
-.cpp and .h files under llvm/lib. To see more source first, reply with no blocks and up to five lines like this:
+.cpp and .h files under llvm/lib. To see more source first, reply with no blocks and up to five lines like these. FIND gives the \
+lines that hold a text, with their numbers.
 
-READ llvm/lib/Transforms/Example/Example.cpp 100-220`;
+READ llvm/lib/Transforms/Example/Example.cpp 100-220
+FIND llvm/lib/Transforms/Example/Example.cpp foldExample(`;
 
 const block = /(?:^FILE:? +`?([^\s`]+)`? *\n(?:(?:```.*)?\n)*)?^<{7} OLD *\n([^]*?)^={7} *\n([^]*?)^>{7} NEW/gm;
 
@@ -43,8 +47,11 @@ export function readReply(written: string): { edits: Edit[]; readings: Reading[]
   if (edits.length !== (text.match(/^<{7}/gm)?.length ?? 0) || edits.some((edit) => !edit.path)) {
     throw new BadReply('A block is incomplete. Each needs its FILE, OLD, ======= and NEW lines.');
   }
-  const readings = [...text.matchAll(/^READ +(\S+) +(\d+) *- *(\d+) *$/gm)].slice(0, 5);
-  return { edits, readings: readings.map(([, path, from, to]) => ({ path: path!, from: +from!, to: +to! })) };
+  const readings = [...text.matchAll(/^(?:READ +(\S+) +(\d+) *- *(\d+) *|FIND +(\S+) +(\S.*))$/gm)].map(
+    ([, path, from, to, searched, find]): Reading =>
+      path ? { path, from: +from!, to: +to! } : { path: searched!, from: 1, to: Infinity, find: find!.trim() },
+  );
+  return { edits, readings: readings.slice(0, 5) };
 }
 
 // A compile error would quote what such a line reads.

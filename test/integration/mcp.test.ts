@@ -36,6 +36,8 @@ test('a model isolates, reads, judges, runs and reduces on real LLVM, and can ca
   expect(listing).toMatch(/^> +\d+\| /m);
   const { data: read } = await call('read_source', { path, line, endLine: line });
   expect(listing).toContain(read.listing.trim());
+  const find = read.listing.split('| ')[1];
+  expect((await call('read_source', { path, find })).text).toContain(read.listing);
 
   const pair = { before: returning('mul i8 %x, 2'), toolchain, after: returning('shl nsw i8 %x, 1') };
   expect((await call('judge_ir', pair)).data).toMatchObject({

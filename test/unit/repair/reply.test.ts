@@ -37,3 +37,10 @@ it('fences text so that nothing in it ends the fence', () => {
   });
   fc.assert(property, { seed: 1 });
 });
+
+it('reads requests for more source', () => {
+  expect(readReply('READ a.cpp 3-9\nFIND b.cpp Value *fold(\n').readings).toEqual([
+    { path: 'a.cpp', from: 3, to: 9 },
+    { path: 'b.cpp', from: 1, to: Infinity, find: 'Value *fold(' },
+  ]);
+});
