@@ -12,6 +12,7 @@ import * as historyView from './features/history-view';
 import * as hover from './features/hover';
 import * as isolate from './features/isolate';
 import * as langrefHover from './features/langref-hover';
+import * as mcpServer from './features/mcp-server';
 import * as navigation from './features/navigation';
 import * as openReport from './features/open-report';
 import * as reduce from './features/reduce';
@@ -40,6 +41,7 @@ const features = [
   historyView,
   hover,
   isolate,
+  mcpServer,
   navigation,
   openReport,
   reduce,

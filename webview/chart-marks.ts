@@ -77,7 +77,9 @@ export function drawCells(layer: Layer, scene: Scene, onChoose: (row: Row, open:
 }
 
 export function drawCallouts(layer: Layer, scene: Scene, onChoose: (row: Row, open: boolean) => void): void {
-  const marked = inSight(scene).filter(({ row }) => row.causal || row.role === 'kept');
+  // A chain keeps whole stages, whose marks would run together.
+  const hasRoom = scene.x(1) - scene.x(0) >= 9;
+  const marked = inSight(scene).filter(({ row }) => row.causal || (row.role === 'kept' && hasRoom));
   const weight = (row: Row) => (row.role === 'guilty' ? 2 : Number(row.id === scene.selected));
   const unnamed = marked
     .filter(({ row, left, right }) => row.causal && fit(row.name, right - left) !== row.name)

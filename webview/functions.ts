@@ -1,11 +1,17 @@
-import type { PanelFunction } from '../server/protocol/panel';
+import type { PanelFunction, PanelReport } from '../server/protocol/panel';
 import { lineLink, sourceLink } from './source-link';
 import { element, type Box } from './toolkit';
 
 /** A few functions, each with its best lines. */
-export function drawFunctions(box: Box, title: string, functions: PanelFunction[]): void {
+export function drawFunctions(
+  box: Box,
+  title: string,
+  functions: PanelFunction[],
+  confidence?: PanelReport['confidence'],
+): void {
   if (functions.length === 0) return;
   element(box, 'h3', undefined, title);
+  if (confidence) element(box, 'p', `confidence ${confidence.isFlat ? 'notice' : 'muted'}`, confidence.sentence);
   const list = element(box, 'ol', 'functions');
   for (const { rank, name, path, line, lines } of functions) {
     const item = element(list, 'li');

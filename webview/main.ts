@@ -27,8 +27,9 @@ const [happened, suspected] = [element(findings, 'div'), element(findings, 'div'
 const showStory = section(region(happened, 'story', 'What went wrong'), drawStory);
 const showOutputs = section(region(happened, 'outputs', 'The failure'), drawOutputs);
 const showBranches = section(region(happened, 'decisive', 'Decisive branches'), drawBranches);
-const showFunctions = section<PanelReport['functions']>(region(suspected, 'suspects', 'Suspects'), (box, functions) =>
-  drawFunctions(box, 'Suspect functions', functions),
+const showFunctions = section<Pick<PanelReport, 'functions' | 'confidence'>>(
+  region(suspected, 'suspects', 'Suspects'),
+  (box, { functions, confidence }) => drawFunctions(box, 'Suspect functions', functions, confidence),
 );
 const timeline = region(page, 'timeline', 'Pass timeline');
 const toolbar = element(timeline, 'div', 'toolbar');
@@ -97,7 +98,8 @@ function render(): void {
   showStory(story);
   showOutputs({ failure, hasStory: story?.changes.some(({ wrong }) => wrong) ?? false });
   showBranches(story?.branches ?? []);
-  showFunctions(report.functions);
+  showFunctions({ functions: report.functions, confidence: report.confidence });
+  page.classed('flat', report.confidence?.isFlat ?? false);
   showStack(failure);
   numberLinks(report.moved);
   showNotes(report.notes);
@@ -126,7 +128,10 @@ onMessage((message) => {
   if (message.type === 'progress') return header.showProgress(message.progress);
   if (message.type !== 'report') return;
   report = message.report;
-  if (report && report.id !== state.reportId) remember({ ...freshState, reportId: report.id });
+  if (report && report.id !== state.reportId) {
+    remember({ ...freshState, reportId: report.id });
+    window.scrollTo(0, 0);
+  }
   if (search.value?.trim() !== state.search) search.value = state.search;
   causalOnly.checked = state.causalOnly;
   render();

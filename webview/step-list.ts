@@ -10,6 +10,13 @@ export interface ListData {
 
 const pageRows = 10;
 
+/** The innermost pass manager, after the tool or the file where a chain has several. */
+function placeOf({ nesting }: Row): string {
+  const isOfChain = /^(clang|opt|llc)\b|\./.test(nesting[0] ?? '');
+  const shown = nesting.filter((_, depth) => depth === nesting.length - 1 || (depth === 0 && isOfChain));
+  return shown.map((name) => name.replace(/<.*/, '')).join(' › ');
+}
+
 /** Every step in order, indented by its nesting, as one tab stop. */
 export class StepList {
   private readonly list: Box;
@@ -64,7 +71,7 @@ export class StepList {
       .text((row) => roles[row.role].mark)
       .style('margin-left', (row) => `${Math.min(row.nesting.length, 6) * 9}px`);
     items.select('.name').text((row) => row.name);
-    items.select('.within').text((row) => row.nesting.at(-1)?.replace(/<.*/, '') ?? '');
+    items.select('.within').text(placeOf);
     items.select('.role').text((row) => roles[row.role].label);
 
     const current = items.filter((row) => row.id === selected).node();

@@ -1,19 +1,25 @@
+import { omit, omitBy } from 'lodash-es';
 import * as vscode from 'vscode';
 import type { Ask } from '../../server/api';
-import { tools } from '../../server/mcp/tools';
+import { readOnlyTools, tools } from '../../server/mcp/tools';
 import { Cancelled, messageOf } from '../../server/protocol/errors';
+import type { IsolateRequest } from '../../server/protocol/operations';
 import type { Report } from '../../server/protocol/report';
 import { newRunId } from '../results/history';
+import { reveal } from '../results/reveal';
 import { SourceRoot } from '../results/source-root';
 import type { Services } from '../services';
-import { setting, workspaceFolders } from '../shell/settings';
+import { modelBounds, withSettings } from '../shell/settings';
 
 /** What VS Code has from 1.95. */
 interface ToolsApi {
   lm?: {
     registerTool?(
       name: string,
-      tool: { invoke(options: { input: unknown }, token: vscode.CancellationToken): Promise<object> },
+      tool: {
+        prepareInvocation(): object;
+        invoke(options: { input: unknown }, token: vscode.CancellationToken): Promise<object>;
+      },
     ): vscode.Disposable;
   };
   LanguageModelToolResult: new (parts: object[]) => object;
@@ -27,9 +33,9 @@ export function activate(services: Services): void {
 
   for (const [name, tool] of Object.entries(tools)) {
     const invoke = async ({ input }: { input: unknown }, token: vscode.CancellationToken) => {
-      const bounds = { folders: workspaceFolders(), programs: setting<boolean>('models.allowPrograms') === true };
+      const bounds = modelBounds();
       const ask: Ask = (operation, request) =>
-        services.tasks.run(`An agent is using ${name}`, operation, request, undefined, { bounds, token });
+        services.tasks.run(`An agent is using ${name}`, operation, asSet(request), undefined, { bounds, token });
       try {
         const { text, data } = await tool.call(input, { ask, folder: bounds.folders[0], reports });
         if (name === 'isolate') await show(services, reports[Number(data.result) - 1]!);
@@ -38,8 +44,19 @@ export function activate(services: Services): void {
         throw error instanceof Cancelled ? new vscode.CancellationError() : error;
       }
     };
-    services.own(api.lm.registerTool(`faultline_${name}`, { invoke }));
+    // Unlike an MCP server's tool, an extension's runs unasked unless it brings its own question.
+    const message = 'This runs a compiler on its input, rebuilt with any edits to its source.';
+    const question = { confirmationMessages: { title: `Let the agent use Faultline's ${name}?`, message } };
+    const prepareInvocation = () => (readOnlyTools.has(name) ? {} : question);
+    services.own(api.lm.registerTool(`faultline_${name}`, { prepareInvocation, invoke }));
   }
+}
+
+/** The user's limits and judge hold for an agent too. A model's request cannot carry the other two settings. */
+function asSet<Request>(request: Request): Request {
+  if (!('source' in (request as object))) return request;
+  const given = omitBy(request as object, (value) => value === undefined) as IsolateRequest;
+  return omit(withSettings(given), 'aliveTv', 'jobs') as Request;
 }
 
 /** It is kept without its request, because a model's flags are not the user's word. */
@@ -50,4 +67,6 @@ async function show(services: Services, report: Report): Promise<void> {
   await services.remember({ id, report }).catch((error: unknown) => services.log.warn(messageOf(error)));
   services.active.show({ id, report, status: 'finished', roots: root ? [root] : [] });
   await vscode.commands.executeCommand('faultline.showTimeline', { preserveFocus: true });
+  const [best] = services.active.ranking.spans;
+  if (best && (await root?.locate(best.path))) await reveal(services, best, true);
 }

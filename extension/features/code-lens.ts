@@ -57,7 +57,7 @@ function lenses(item: Ranked<RankedFunction>, ranking: Ranking, source: OpenSour
   const differs = source.drift === 'unknown' ? ' (source differs)' : '';
   return [
     new vscode.CodeLens(range, {
-      title: `$(flame) Suspect function ${standing(item)} · hottest at line ${lineNumber}${differs}`,
+      title: `$(flame) Suspect function ${standing(item)}${ranking.isFlat ? ' of a flat ranking' : ''} · hottest at line ${lineNumber}${differs}`,
       tooltip: renumbered(item.reasons, item.path, (line) => source.now(line) ?? line).join('\n'),
       command: 'faultline.reveal',
       arguments: [{ path: item.path, line: (best ?? item).line }],

@@ -27,7 +27,8 @@ export function activate(services: Services): void {
     isWholeLine: true,
     borderColor: new vscode.ThemeColor('faultline.guiltyStep'),
     borderStyle: 'solid',
-    borderWidth: '1px 0',
+    // In a narrow editor the words are out of sight, and high contrast gives every changed line a thin border.
+    borderWidth: '1px 0 1px 6px',
     overviewRulerColor: new vscode.ThemeColor('faultline.guiltyStep'),
     after: { margin: '0 0 0 1em', fontWeight: 'bold', color: new vscode.ThemeColor('faultline.guiltyStep') },
   });

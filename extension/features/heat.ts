@@ -4,12 +4,14 @@ import { heatLevel, heatLevels, type HeatLevel } from '../results/ranking';
 import type { Services } from '../services';
 import { setting } from '../shell/settings';
 
+const loud = { fontWeight: 'bold', color: new vscode.ThemeColor('faultline.rankForeground') };
+const quiet = { color: new vscode.ThemeColor('descriptionForeground') };
+
 export function activate(services: Services): void {
   const { active, sources } = services;
   const levels = new Map(heatLevels.map((level) => [level, levelDecoration(level)]));
-  const label = vscode.window.createTextEditorDecorationType({
-    after: { margin: '0 0 0 2em', fontWeight: 'bold', color: new vscode.ThemeColor('faultline.rankForeground') },
-  });
+  const faint = levelDecoration(1, 'faultline.flatBackground');
+  const label = vscode.window.createTextEditorDecorationType({ after: { margin: '0 0 0 2em' } });
 
   const paint = async (editor: vscode.TextEditor) => {
     const { document } = editor;
@@ -19,8 +21,10 @@ export function activate(services: Services): void {
     if (asked !== sources.version || version !== document.version) return;
     const hot = source && setting('heat.enabled') ? active.ranking.hotIn(source.path) : [];
     const heated = source ? [...layOutHeat(hot, source.now, source.lines)] : [];
-    for (const [level, type] of levels) {
-      const lines = heated.filter(([, heat]) => heat.level === level);
+    const { isFlat } = active.ranking;
+    const typeOf = (level: HeatLevel) => (!isFlat ? levels.get(level) : level >= 3 ? faint : levels.get(1));
+    for (const type of [...levels.values(), faint]) {
+      const lines = heated.filter(([, heat]) => typeOf(heat.level) === type);
       editor.setDecorations(
         type,
         lines.map(([line]) => new vscode.Range(line - 1, 0, line - 1, 0)),
@@ -30,8 +34,10 @@ export function activate(services: Services): void {
       const now = source?.now(line);
       if (heatLevel(shownRank) < 3 || !now || now > document.lineCount) return [];
       const { end } = document.lineAt(now - 1).range;
-      const contentText = `◂ #${rank}${source?.drift === 'unknown' ? ' (source differs)' : ''}`;
-      return [{ range: new vscode.Range(end, end), renderOptions: { after: { contentText } } }];
+      const contentText = `◂ #${rank}${isFlat ? ' of a flat ranking' : ''}${source?.drift === 'unknown' ? ' (source differs)' : ''}`;
+      return [
+        { range: new vscode.Range(end, end), renderOptions: { after: { contentText, ...(isFlat ? quiet : loud) } } },
+      ];
     });
     editor.setDecorations(label, labels);
   };
@@ -39,16 +45,20 @@ export function activate(services: Services): void {
 
   services.own(
     ...levels.values(),
+    faint,
     label,
     sources.onDidChange(paintVisible),
     vscode.window.onDidChangeVisibleTextEditors(paintVisible),
   );
 }
 
-function levelDecoration(level: HeatLevel): vscode.TextEditorDecorationType {
+function levelDecoration(
+  level: HeatLevel,
+  background = `faultline.heat${level}Background`,
+): vscode.TextEditorDecorationType {
   return vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
-    backgroundColor: new vscode.ThemeColor(`faultline.heat${level}Background`),
+    backgroundColor: new vscode.ThemeColor(background),
     overviewRulerColor: new vscode.ThemeColor(`faultline.heat${level}Ruler`),
     overviewRulerLane: level === 4 ? vscode.OverviewRulerLane.Full : vscode.OverviewRulerLane.Left,
     borderColor: new vscode.ThemeColor('faultline.heatBorder'),

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { isFlat } from '../../server/protocol/confidence';
 import type { DecisiveBranch } from '../../server/protocol/explanation';
 import type { Report } from '../../server/protocol/report';
 import { layOutHeat } from '../results/heat-layout';
@@ -70,6 +71,7 @@ function aboutSuspect(report: Report, suspect: Suspect, { path, now }: OpenSourc
   const reasons = renumbered(suspect.reasons, path, (line) => now(line) ?? line);
   return [
     `**Faultline suspect ${standing(suspect)}** in ${escapeMarkdown(suspect.function)}`,
+    isFlat(report) ? 'The ranking is flat, so this rank says little.' : '',
     steps.length > 0 ? `Causal ${steps.length > 1 ? 'passes' : 'pass'}: ${escapeMarkdown(steps.join(', '))}` : '',
     reasons.map((reason) => `- ${escapeMarkdown(reason)}`).join('\n'),
   ];

@@ -64,13 +64,23 @@ export function activate(services: Services): void {
 
     const { files, result } = best;
     const uriOf = (path: string) => vscode.Uri.file(join(result.sourceRoot!, path));
+    const previews: string[] = [];
     for (const [path, text] of Object.entries(files)) {
       const [name, viewColumn] = [basename(path), await sourceColumn()];
       const sides = [uriOf(path), documents.create(name, text)];
+      previews.push(String(sides[1]));
       const title = `${name}, as a model suggests`;
       await vscode.commands.executeCommand('vscode.diff', ...sides, title, { viewColumn, preview: false });
     }
     const label = labelOf(model.name);
+    const close = () => {
+      const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+      return vscode.window.tabGroups.close(
+        tabs.filter(
+          ({ input }) => input instanceof vscode.TabInputTextDiff && previews.includes(String(input.modified)),
+        ),
+      );
+    };
     const accept = async () => {
       const edit = new vscode.WorkspaceEdit();
       for (const [path, text] of Object.entries(files)) {
@@ -81,9 +91,13 @@ export function activate(services: Services): void {
         edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), text);
       }
       await vscode.workspace.applyEdit(edit);
+      for (const [uri] of edit.entries()) {
+        await vscode.window.showTextDocument(uri, { viewColumn: await sourceColumn(), preview: false });
+      }
+      await close();
     };
     const savePatch = { 'Save Patch…': () => saveAs(log, 'fix.diff', `${label}\n\n${result.patch}`) };
-    offer('info', `${result.summary} ${label}`, { Accept: accept, Refuse: () => undefined, ...savePatch });
+    offer('info', `${result.summary} ${label}`, { Accept: accept, Refuse: close, ...savePatch });
   });
 }
 

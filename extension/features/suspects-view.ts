@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
+import { confidenceSentence } from '../../server/protocol/confidence';
 import type { RankedFile, RankedFunction } from '../../server/protocol/report';
 import { heatLevel, type Ranked, type Suspect } from '../results/ranking';
 import { renumbered, standing, verdict } from '../results/wording';
@@ -47,7 +48,7 @@ function heading({ active }: Services): string | undefined {
   const step = report.steps.find(({ id }) => id === active.step);
   if (step) return `Only the code that ${step.name} runs.`;
   if (report.files.length > 0 && !setting('heat.enabled')) return 'Heat is off in the editor.';
-  if (report.files.length > 0) return status === 'finished' ? undefined : 'This ranking is not final.';
+  if (report.files.length > 0) return status === 'finished' ? confidenceSentence(report) : 'This ranking is not final.';
   return status === 'running' ? 'No lines are ranked yet.' : `No lines are ranked for this ${verdict(report)}.`;
 }
 
@@ -104,7 +105,9 @@ function treeItem({ active }: Services, node: Node): vscode.TreeItem {
     tooltip: [`Suspect ${node.kind} ${standing(node.item)}: ${label}`, path, ...why].join('\n'),
     iconPath: new vscode.ThemeIcon(
       icon,
-      heatLevel(node.item.shownRank) === 4 ? new vscode.ThemeColor('faultline.rankForeground') : undefined,
+      heatLevel(node.item.shownRank) === 4 && !active.ranking.isFlat
+        ? new vscode.ThemeColor('faultline.rankForeground')
+        : undefined,
     ),
     collapsibleState: node.kind === 'line' ? undefined : node.open ? Expanded : Collapsed,
     contextValue: node.kind,

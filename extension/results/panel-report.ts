@@ -1,4 +1,5 @@
 import { difference } from 'lodash-es';
+import { confidenceSentence, isFlat } from '../../server/protocol/confidence';
 import type { PanelFunction, PanelReport, PanelStory } from '../../server/protocol/panel';
 import type { Explanation } from '../../server/protocol/explanation';
 import type { Report } from '../../server/protocol/report';
@@ -30,6 +31,7 @@ export async function panelReport(result: Result, heat: HeatView, sourceAt: Sour
   const ranked = [functions, ...Object.values(stepFunctions)].flat().flatMap((each) => [each, ...each.lines]);
   const { missingCode, warnings = [] } = report;
   const isStock = status === 'finished' && report.toolchain.libraries.length === 0;
+  const sentence = status === 'running' ? undefined : confidenceSentence(report);
   return {
     id,
     status,
@@ -42,6 +44,7 @@ export async function panelReport(result: Result, heat: HeatView, sourceAt: Sour
     story,
     steps: report.steps.map((step) => ({ ...step, className: classes.get(step.name) })),
     functions,
+    confidence: sentence ? { sentence, isFlat: isFlat(report) } : undefined,
     stepFunctions,
     moved: await movedLines([...ranked, ...placesIn(report, story?.changes)], sourceAt),
     warnings: warnings.map((warning) => inEditorWords(warning).text),

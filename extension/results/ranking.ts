@@ -1,4 +1,5 @@
 import { range, uniqBy } from 'lodash-es';
+import { isFlat } from '../../server/protocol/confidence';
 import type { RankedFile, RankedFunction, RankedSpan, Report } from '../../server/protocol/report';
 
 /**
@@ -35,8 +36,10 @@ export class Ranking {
   readonly spans: Suspect[];
   /** The spans that get heat. */
   readonly hot: Suspect[];
+  /** No function stands out, so nothing may look sure. */
+  readonly isFlat: boolean;
 
-  constructor(report: Pick<Report, 'files' | 'functions' | 'spans'>, { step, amount }: RankingView) {
+  constructor(report: Pick<Report, 'files' | 'functions' | 'spans' | 'confidence'>, { step, amount }: RankingView) {
     const spans = bestFirst(report.spans).map((span) => ({
       ...span,
       line: span.decidingLine ?? span.line,
@@ -45,6 +48,7 @@ export class Ranking {
     this.files = ranked(report.files, step);
     this.functions = ranked(report.functions, step);
     this.spans = ranked(uniqBy(spans, keyOf), step);
+    this.isFlat = isFlat(report);
     this.hot = this.spans.slice(0, amount);
   }
 

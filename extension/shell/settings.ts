@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import type { IsolateRequest, RunOptions } from '../../server/protocol/operations';
+import type { Bounds, IsolateRequest, RunOptions } from '../../server/protocol/operations';
 
 export function setting<T>(name: string): T | undefined {
   return vscode.workspace.getConfiguration('faultline').get<T>(name) ?? undefined;
@@ -31,6 +31,11 @@ export async function openSettings(name?: string): Promise<void> {
 
 export function workspaceFolders(): string[] {
   return vscode.workspace.workspaceFolders?.map((folder) => folder.uri.fsPath) ?? [];
+}
+
+/** What the user lets a model read and run. */
+export function modelBounds(): Bounds {
+  return { folders: workspaceFolders(), programs: setting<boolean>('models.allowPrograms') === true };
 }
 
 /** Takes `~`, `${workspaceFolder}` and paths relative to `base`. */

@@ -46,7 +46,9 @@ export function readCommand(text: string, { commands, compilers, problem }: Dete
   if (args.length === 0) {
     if (problem) return { explanation: `Type the flags to use. ${problem}` };
     const hasFlags = commands.some((command) => command.compiler === compiler && command.args);
-    const explanation = hasFlags ? "Uses the reproducer's own flags." : 'Tries the usual -O levels.';
+    const explanation = hasFlags
+      ? "Uses the reproducer's own flags."
+      : 'Tries the passes and flags that the text names, if any, and then the -O levels.';
     return { choice: index === 0 ? {} : { compiler }, explanation };
   }
   return { choice: { compiler, args }, explanation: detected ? `From ${detected.origin}.` : 'Your own flags.' };

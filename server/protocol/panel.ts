@@ -50,6 +50,8 @@ export interface PanelReport {
   story?: PanelStory;
   steps: PanelStep[];
   functions: PanelFunction[];
+  /** How far those can be trusted, once the ranking is final. */
+  confidence?: { sentence: string; isFlat: boolean };
   /** Those of each causal step, by its id, where there are several such steps. */
   stepFunctions: Record<number, PanelFunction[]>;
   /** Every line above is as it was measured. These are the numbers of those that edits have moved, by `path:line`. */
