@@ -32,6 +32,8 @@ export default tseslint.config(
     },
   },
   forbid(['server/**'], startsProcesses, editor),
+  // VS Code loads this test extension as it stands.
+  { files: ['test/**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   forbid(['server/process/**'], editor),
   forbid(['server/search/**', 'server/ranking/**', 'server/protocol/**'], startsProcesses, editor, inputOutput),
   forbid(['extension/**'], startsProcesses, serverInternals),

@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { strFromU8, unzipSync } from 'fflate';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { agents } from './flows/agents';
 import { explanation } from './flows/explanation';
 import { faults } from './flows/faults';
 import { firstRun } from './flows/first-run';
@@ -32,11 +33,14 @@ it('is packaged in less than 3 MB', async () => {
   expect((await stat(session.vsix)).size).toBeLessThan(3_000_000);
 });
 
-it('has a page with no link that needs the repository, and holds the manual with its picture', async () => {
+it('has a page whose links all work without the repository, and holds the manual with its picture', async () => {
   const files = unzipSync(await readFile(session.vsix), { filter: ({ name }) => /\.(md|png)$/.test(name) });
   const page = strFromU8(files['extension/readme.md']!);
   expect(page).toContain('Faultline: Open Manual');
-  expect(page).not.toMatch(/\]\((?!https:)/);
+  expect(page).not.toMatch(/\]\((?!https:|#)/);
+  const targets = [...page.matchAll(/\]\(#([^)]+)\)/g)].map(([, id]) => id);
+  expect(targets).toContain('editor');
+  expect(targets.filter((id) => !page.includes(`<a id="${id}">`))).toEqual([]);
   expect(Object.keys(files)).toEqual(
     expect.arrayContaining(['extension/docs/editor.md', 'extension/docs/screenshot.png']),
   );
@@ -49,5 +53,6 @@ describe('fixing', () => fixing(session));
 describe('saved reports', () => reports(session));
 describe('the explanation', () => explanation(session));
 describe('inputs', () => inputs(session));
+describe('agents', () => agents(session));
 describe('a pull request', () => regressionTest(session));
 describe('faults', () => faults(session));

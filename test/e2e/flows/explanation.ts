@@ -91,14 +91,14 @@ export function explanation(session: Session): void {
     await workbench.screenshot('debugger');
     await workbench.page.keyboard.press('Shift+F5');
     await workbench.page.locator('.debug-toolbar').waitFor({ state: 'hidden' });
-    await workbench.run('View: Toggle Panel Visibility');
+    await workbench.page.locator('.part.panel .codicon-panel-close').click();
     // The debugger opens its own editors, and the next test starts from the panel alone.
     await workbench.run('View: Close All Editors');
     await workbench.run('Faultline: Show Pass Timeline');
     await workbench.finished('wrong-fold.ll');
   });
 
-  it('keeps to that line through an edit, a save and a reload', async () => {
+  it('keeps to that line through an edit, a save and a reload, which keeps the filters too', async () => {
     const { workbench } = session;
     const { toolchain, spans } = latestReport(session);
     const [{ path, line }] = wrongChange().origin;
@@ -117,11 +117,18 @@ export function explanation(session: Session): void {
       .first()
       .waitFor();
 
+    await workbench.panel.getByRole('checkbox', { name: 'Causal only' }).click();
+    await workbench.run('Faultline: Filter Heat by Step…');
+    await workbench.choose('instcombine');
+    await workbench.status('Heat of instcombine only').waitFor();
+
     // For the next test. A reload is the one sure sign that a setting has been read.
     await mkdir(join(session.workspace, '.vscode'));
     await writeFile(join(session.workspace, '.vscode/settings.json'), '{"faultline.debugger": "gdb"}');
     await workbench.reload();
     await workbench.finished('wrong-fold.ll');
+    await workbench.status('Heat of instcombine only').waitFor();
+    expect(await workbench.panel.getByRole('option').count()).toBe(1);
     await goToOrigin(3);
     await workbench.status('Edited since measured').waitFor();
     const best = spans.find((span) => span.path === path)!;
@@ -131,6 +138,7 @@ export function explanation(session: Session): void {
     await workbench.run('Faultline: Go to Suspect…');
     await workbench.choose(`${basename(path)}:${moved}`);
     await expect.poll(() => workbench.cursorLine(), patience).toBe(moved);
+    await expect.poll(() => workbench.heatedLines.count(), patience).toBeGreaterThan(0);
     await workbench.showHover();
     await workbench.page.keyboard.press('Escape');
   });

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile, rename, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { callTool } from '../support/agent';
 import { cache } from '../support/install';
 import { languageServer, latestReport, processes, stops } from '../support/observe';
 import type { Session } from '../support/session';
@@ -29,6 +30,8 @@ export function firstRun(session: Session): void {
     await workbench.status('Restricted Mode').waitFor();
     await workbench.rightClick(workbench.row('crash.ll'), 'Faultline: Isolate Compiler Bug');
     await workbench.notification('until you trust this workspace').waitFor();
+    const { error } = await callTool(session, 'faultline_isolate', { path: 'crash.ll' });
+    expect(error).toContain('until you trust this workspace');
     expect(processes(session, languageServer)).toEqual([]);
 
     await workbench.press('until you trust this workspace', 'Manage Workspace Trust');

@@ -33,7 +33,7 @@ export function fixing(session: Session): void {
     } finally {
       await writeFile(file, original);
     }
-    await workbench.run('View: Toggle Panel Visibility');
+    await workbench.page.locator('.part.panel .codicon-panel-close').click();
 
     const saved = join(workspace, 'result.json');
     await workbench.run('Faultline: Save Result of Fix Check…');

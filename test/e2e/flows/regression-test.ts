@@ -10,15 +10,17 @@ import {
   divideTests,
   onePassCheckout,
 } from '../../support/one-pass-llvm';
+import { patchOf } from '../../support/scripted-model';
+import { scriptModel } from '../support/agent';
 import { cache } from '../support/install';
 import type { Session } from '../support/session';
 import { patience } from '../support/workbench';
 
 export function regressionTest(session: Session): void {
-  it('goes from an edit through lit to a test in the checkout and a description', async () => {
+  it("goes from a model's patch through lit to a test in the checkout and a description", async () => {
     const { workbench, workspace } = session;
     // LLVM's own lit directories take minutes, so this checkout has one small pass.
-    const { source, build, edit } = await onePassCheckout(join(cache, 'toolchains/debian-llvm-19/source'));
+    const { source, build } = await onePassCheckout(join(cache, 'toolchains/debian-llvm-19/source'));
     const run = (...args: string[]) => faultline(args, { env: { FAULTLINE_CACHE: cache } });
     const { id } = JSON.parse(
       (await run('prepare', '--source', source, '--build', build, '--libraries', 'Divide', '--json')).stdout,
@@ -32,7 +34,24 @@ export function regressionTest(session: Session): void {
     await workbench.answer();
     await workbench.finished('a-division.ll');
 
-    edit(dividePass, divideAssertion, divideFix);
+    const [path, pass] = [`llvm/${dividePass}`, join(source, 'llvm', dividePass)];
+    const replies = ['noSuchLine();', divideAssertion].map((old) => patchOf(path, old, `  ${divideFix}`));
+    const conversation = await scriptModel(session, ...replies);
+    await workbench.run('Faultline: Suggest a Fix…');
+    await workbench.choose('Scripted One');
+    await workbench.notification('Made by the language model Scripted One').waitFor();
+    await workbench.activeTab('Divide.cpp, as a model suggests').waitFor();
+    await workbench.screenshot('a suggested fix');
+    expect((await conversation()).at(-1)).toContain('does not apply');
+    expect(readFileSync(pass, 'utf8')).toContain(divideAssertion);
+    await workbench.press('Made by the language model', 'Accept');
+    await workbench
+      .activeTab(/^Divide\.cpp(?!,)/)
+      .and(workbench.page.locator('.dirty'))
+      .waitFor();
+    await workbench.page.keyboard.press('Control+s');
+    await expect.poll(() => readFileSync(pass, 'utf8'), patience).toContain(divideFix);
+
     await workbench.run('Faultline: Check My Fix…');
     await workbench.choose('Full Check');
     await workbench.press(/Fixed: .* breaks none of 2 regression tests/, 'Show in Testing');

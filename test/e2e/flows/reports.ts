@@ -78,15 +78,28 @@ export function reports(session: Session): void {
     expect(parseReport(await readFile(join(run, 'report.json'), 'utf8')).reduction?.passes).toEqual(['instcombine']);
   });
 
-  it('offers to instrument the code that a report lacks', async () => {
+  it('shows a flat ranking as flat, and offers to instrument the code that the report lacks', async () => {
     const { workbench } = session;
     const report = latestReport(session);
     // The toolchain has it already, so that it stays as the other tests expect.
     const missingCode = { libraries: ['InstCombine'], backend: [] };
-    await open('lacking.report.json', { ...report, missingCode, reproducer: { ...report.reproducer, name: 'cold.c' } });
+    await open('lacking.report.json', {
+      ...report,
+      missingCode,
+      confidence: { firstFunction: 0.12, firstFive: 0.3 },
+      reproducer: { ...report.reproducer, name: 'cold.c' },
+    });
     await workbench.finished('cold.c');
+    expect(await workbench.panel.locator('.confidence').innerText()).toMatch(/is flat.* 12% .* 30% /);
+    const labels = () =>
+      workbench.editor
+        .locator('.view-lines [class*="TextEditorDecorationType"]')
+        .evaluateAll((all) => all.map((label) => getComputedStyle(label, '::after').content).join());
+    await expect.poll(labels, patience).toContain('#1 of a flat ranking');
     await workbench.panel.getByText('Instrument It', { exact: true }).click();
     await workbench.notification(`${report.toolchain.id} now instruments InstCombine`).waitFor();
+    await workbench.showView('Faultline');
+    await workbench.page.locator('.sidebar').getByText('The ranking is flat').waitFor();
   });
 
   it.each([

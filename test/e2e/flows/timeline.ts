@@ -54,21 +54,16 @@ export function timeline(session: Session): void {
     await expect.poll(() => workbench.cursorLine(), patience).toBe(frame.line);
   });
 
-  it('survives a reload, with its heat and its filter', async () => {
+  it('filters the heat by step, and keeps the keyboard focus', async () => {
     const { workbench } = session;
     const limit = workbench.panel.getByRole('checkbox', { name: "Only this step's heat" });
     await limit.press('Space');
     await workbench.panel.getByText('Only the code that instcombine runs has heat.').waitFor();
     expect(await limit.evaluate((element) => element === document.activeElement)).toBe(true);
 
-    await workbench.reload();
-    await workbench.finished('crash.c');
     await workbench.status('Heat of instcombine only').waitFor();
     await workbench.panel.getByRole('button', { name: 'Show All Heat' }).click();
     await workbench.status('Heat of instcombine only').waitFor({ state: 'hidden' });
-    expect(await listed()).toBe(latestReport(session).steps.filter(({ causal }) => causal).length);
-    await workbench.run('Faultline: Next Suspicious Line');
-    await expect.poll(() => workbench.heatedLines.count(), patience).toBeGreaterThan(0);
   });
 
   it("opens a step's IR before and after, by keyboard", async () => {

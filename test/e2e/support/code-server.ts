@@ -1,4 +1,5 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { existsSync, realpathSync } from 'node:fs';
+import { cp, mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { guardSession, killSession, startGuard } from '../../../server/process/reaper';
@@ -29,10 +30,34 @@ const settings = {
   'telemetry.telemetryLevel': 'off',
   'editor.cursorBlinking': 'solid',
   'editor.occurrencesHighlight': 'off',
+  // Colouring LLVM's long files takes more of the processor than anything else that the editor does here.
+  ...(!process.env.FAULTLINE_E2E_SCREENSHOTS && { '[cpp]': { 'editor.maxTokenizationLineLength': 1 } }),
+  'workbench.shadows': false,
+  'workbench.commandPalette.experimental.enableNaturalLanguageSearch': false,
+  'editor.accessibilitySupport': 'off',
+  'editor.hover.showLongLineWarning': false,
+  'editor.folding': false,
+  'editor.links': false,
+  'editor.colorDecorators': false,
+  'editor.bracketPairColorization.enabled': false,
+  'editor.matchBrackets': 'never',
+  'workbench.editor.languageDetection': false,
   'faultline.budget': 20,
   // On a busy machine, a run that is only slow must not count as a hang.
   'faultline.timeout': 600,
 };
+
+/** The other built-in extensions, such as Git and the JSON server, would start again at every reload. */
+async function fewBuiltIns(program: string, home: string): Promise<string[]> {
+  const prefix = join(realpathSync(program), '../..');
+  const all = ['share/code-server', '.'].map((path) => join(prefix, path, 'lib/vscode/extensions')).find(existsSync);
+  if (!all) return [];
+  const few = join(home, 'built-in');
+  for (const name of ['cpp', 'theme-defaults', 'theme-seti']) {
+    await cp(join(all, name), join(few, name), { recursive: true });
+  }
+  return ['--builtin-extensions-dir', few];
+}
 
 /** Starts a real VS Code on the loopback interface, with a fresh profile under `home` and these extensions. */
 export async function startCodeServer(
@@ -41,10 +66,12 @@ export async function startCodeServer(
 ): Promise<CodeServer> {
   await mkdir(join(home, 'data/User'), { recursive: true });
   await writeFile(join(home, 'data/User/settings.json'), JSON.stringify(settings));
+  await cp(join(__dirname, 'agent'), join(home, 'extensions/scripted.agent-1.0.0'), { recursive: true });
   const profile = [
     ...['--config', join(home, 'config.yaml')],
     ...['--user-data-dir', join(home, 'data')],
     ...['--extensions-dir', join(home, 'extensions')],
+    ...(await fewBuiltIns(program, home)),
   ];
   // It needs the Node that comes with it, and no gallery.
   const environment = { ...env, PATH: dirname(program) + delimiter + process.env.PATH, EXTENSIONS_GALLERY: '{}' };

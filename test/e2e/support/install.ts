@@ -48,8 +48,9 @@ async function findOrInstall(find: () => string | undefined, what: string, ...pa
 /** Returns Chromium's path. Only one apt-get can run at a time. */
 export async function findChromiumAndDebugger(): Promise<string> {
   await findOrInstall(findLldbDap, 'lldb-dap', 'lldb-19');
-  const chromium = () => findProgram('chromium', 'chromium-browser', 'google-chrome');
-  return findOrInstall(chromium, 'Chromium', 'chromium', 'fonts-dejavu-core');
+  // The shell draws no window of its own around the page, and so costs less than the whole browser.
+  const chromium = () => findProgram('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome');
+  return findOrInstall(chromium, 'Chromium', 'chromium-headless-shell', 'fonts-dejavu-core');
 }
 
 export async function packageExtension(): Promise<string> {

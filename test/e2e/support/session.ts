@@ -40,23 +40,28 @@ export async function openSession(): Promise<Session> {
   await mkdir(temporary);
 
   const server = await startCodeServer(program, { home, vsix, env: { FAULTLINE_CACHE: cache, TMPDIR: temporary } });
-  const browser = await chromium.launch({ executablePath, args: quietChromium });
-  const context = await browser.newContext({
+  // A profile on disk keeps the editor's scripts, and the code compiled from them, through a reload.
+  const context = await chromium.launchPersistentContext(join(home, 'browser'), {
+    executablePath,
+    args: quietChromium,
+    extraHTTPHeaders: { 'accept-encoding': 'identity' },
     viewport: { width: 1500, height: 900 },
+    // A quarter of the pixels to draw, for the same layout.
+    deviceScaleFactor: process.env.FAULTLINE_E2E_SCREENSHOTS ? 1 : 0.5,
     permissions: ['clipboard-read', 'clipboard-write'],
   });
   context.setDefaultTimeout(patience.timeout);
   // Without a graphics card, spinners take more of the processor than the compiler does.
   await context.addInitScript(() => {
     const still = new CSSStyleSheet();
-    still.replaceSync('*, ::before, ::after { animation: none !important; transition: none !important }');
+    still.replaceSync('*, .codicon::before { animation: none !important; transition: none !important }');
     document.adoptedStyleSheets.push(still);
   });
-  const page = await context.newPage();
+  const page = context.pages()[0]!;
   await page.goto(`${server.url}/?folder=${encodeURIComponent(workspace)}`);
 
   const close = async () => {
-    await browser.close();
+    await context.close();
     await server.stop();
     await rm(home, { recursive: true, force: true, maxRetries: 5 });
   };

@@ -2,7 +2,10 @@ import { join } from 'node:path';
 import { errors, type FrameLocator, type Locator, type Page } from 'playwright-core';
 
 /** Only a failing test waits this long. */
-export const patience = { timeout: 240_000, interval: 200 };
+export const patience = { timeout: 240_000, interval: 50 };
+
+/** Bound in `agent/package.json`. A key costs far less than the palette. */
+export const keys = { showHover: 'Control+Alt+F8', callTool: 'Control+Alt+F9', clearNotifications: 'Control+Alt+F10' };
 
 /** What a user can see and do in VS Code. */
 export class Workbench {
@@ -107,7 +110,7 @@ export class Workbench {
   async showHover(text = 'Faultline suspect'): Promise<Locator> {
     const hover = this.page.locator('.monaco-editor .monaco-hover').filter({ hasText: text, visible: true });
     await retry(async (briefly) => {
-      if (await hover.isHidden()) await this.run('Show or Focus Hover');
+      if (await hover.isHidden()) await this.page.keyboard.press(keys.showHover);
       await hover.waitFor(briefly);
     });
     return hover;
@@ -133,8 +136,7 @@ export class Workbench {
   }
 
   async clearNotifications(): Promise<void> {
-    if (await this.page.locator('.notification-toast').count())
-      await this.run('Notifications: Clear All Notifications');
+    if (await this.page.locator('.notification-toast').count()) await this.page.keyboard.press(keys.clearNotifications);
   }
 
   async reload(): Promise<void> {
