@@ -92,7 +92,7 @@ export function explanation(session: Session): void {
     await workbench.page.keyboard.press('Shift+F5');
     await workbench.page.locator('.debug-toolbar').waitFor({ state: 'hidden' });
     await workbench.page.locator('.part.panel .codicon-panel-close').click();
-    // The debugger opens its own editors, and the next test starts from the panel alone.
+    // The next test starts from the panel alone. With these editors left open, it has been seen to stall.
     await workbench.run('View: Close All Editors');
     await workbench.run('Faultline: Show Pass Timeline');
     await workbench.finished('wrong-fold.ll');
