@@ -17,7 +17,7 @@ export interface StepInfo {
   required?: boolean;
 }
 
-/** Lets only the first `count` events of one of the compiler's debug counters happen. */
+/** Lets only the first `count` events of one of LLVM's debug counters happen. */
 export interface EventLimit {
   counter: string;
   count: number;
@@ -123,8 +123,6 @@ export interface Measurable extends Stage {
   readonly mutators: RegExp;
   /** What lies outside the instrumented code, of these steps and of the crash that printed `stderr`. */
   unmeasured?(steps: readonly number[], stderr: string): { passes: string[]; code: MissingCode };
-  /** Debug counters that tick in this compile, coarsest first, each with at least its number of ticks. */
-  counters(): Promise<EventLimit[]>;
   /** The same steps on a smaller input, found within so many trials. Undefined where the input is small already. */
   reduced?(trials: number, stillFails: (input: string) => Promise<boolean>): Promise<Measurable | undefined>;
   /** At most `count` small edits of `input`. */

@@ -17,12 +17,14 @@ export interface Attempt {
   compiled: Compiled;
 }
 
+export type Uncompiled = Omit<Attempt, 'compiled'>;
+
 export interface Reproduction extends Attempt {
   judge: Judge;
 }
 
 /** The chain of an attempt whose source, flags or tools were changed. Undefined where the compiler refuses that. */
-export async function reopened({ reproducer, args, toolchain, isLiteral }: Attempt, session: Session) {
+export async function reopened({ reproducer, args, toolchain, isLiteral }: Uncompiled, session: Session) {
   try {
     const chain = await openChain(reproducer, args, toolchain, session);
     return isLiteral ? chain.literal?.() : chain;

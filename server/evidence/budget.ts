@@ -1,27 +1,26 @@
-import type { Compiled } from '../compilers/types';
-import type { Probe } from '../coverage/types';
-import type { Session } from '../session';
-import type { MeasurableFocus } from './investigation';
+import type { Investigation } from './investigation';
 
 const usualTrials = 400;
+const fewestTrials = 40;
 // Reading one run of an lcov build takes seconds.
 const trialsWithSlowProbe = 12;
-// A usual trial takes a few hundredths of a second. One wide step keeps the budget from following the machine's load.
+// Each new output has to be linked and run.
+const trialsWithPrograms = 150;
+// About ten processor seconds. Counted rather than timed, so that the budget does not follow the machine's load.
+const blocksForAllTrials = 150_000_000;
 const slowTrialSeconds = 2;
-const slowTrials = 40;
 
 /** The trials to spend on evidence when the user names no number. */
-export function defaultBudget(
-  probe: Probe,
-  failing: Compiled,
-  { stage, judge }: MeasurableFocus,
-  session: Session,
-): number {
+export function defaultBudget({ probe, failing, focus, session, trialBlocks }: Investigation): number {
+  const { stage, judge } = focus;
   if (probe.slow) return trialsWithSlowProbe;
-  const usual = stage.budget ?? usualTrials;
-  if (failing.process.milliseconds / 1000 + (judge.verdictSeconds ?? 0) < slowTrialSeconds) return usual;
-  session.notes.add(
-    `Each trial takes seconds, so the budget was ${slowTrials} trials. --budget ${usual} gives a sharper ranking.`,
-  );
-  return slowTrials;
+  const usual = stage.budget ?? (judge.kind === 'program' ? trialsWithPrograms : usualTrials);
+  const compileSeconds = judge.kind === 'hang' ? 0 : failing.process.milliseconds / 1000;
+  const isSlow = compileSeconds + (judge.verdictSeconds ?? 0) >= slowTrialSeconds;
+  const affordable = isSlow ? 0 : (stage.budget ?? Math.floor(blocksForAllTrials / trialBlocks));
+  const budget = Math.min(usual, Math.max(fewestTrials, affordable));
+  if (2 * budget <= usual) {
+    session.notes.add(`Trials are slow, so the budget was ${budget}. --budget ${usual} gives a sharper ranking.`);
+  }
+  return budget;
 }

@@ -1,5 +1,4 @@
 import { differences } from './differences';
-import { events } from './events';
 import { flips } from './flips';
 import type { EvidenceSource, Investigation } from './investigation';
 import { cachedRarity, rarity } from './rarity';
@@ -9,7 +8,7 @@ import { witnesses } from './witnesses';
 
 /** A ranking is shown between groups. The cheap sources come first, and flips last, as they follow the ranking. */
 const firstLook = [stacks, differences, cachedRarity];
-const groups = [[events, rarity], [witnesses], [flips]];
+const groups = [[rarity], [witnesses], [flips]];
 
 export async function gatherEvidence(
   first: Investigation,

@@ -42,7 +42,6 @@ export class Investigation {
   ) {
     this.seed = options.seed ?? 0;
     this.random = new Random(this.seed);
-    this.budget = options.budget ?? defaultBudget(probe, failing, this.focus, session);
     const { blocks, counts, timing } = failing.coverage;
     const locations: Location[] = [];
     this.observations = { kind: this.focus.judge.failure.kind, locations, layers: new Float32Array(), counts };
@@ -55,6 +54,7 @@ export class Investigation {
     this.focusIndexes = new Int32Array(this.blocks.reduce((a, b) => Math.max(a, b), 0) + 1).fill(-1);
     this.blocks.forEach((block, index) => (this.focusIndexes[block] = index));
     this.assignLayers();
+    this.budget = options.budget ?? defaultBudget(this);
   }
 
   /** Undefined, with a note, where the failing run's coverage is lost. */
@@ -76,10 +76,20 @@ export class Investigation {
     return undefined;
   }
 
+  /** The length of a trial that fails. A hang counts as one long after it last reached new code in a pass. */
+  get trialBlocks(): number {
+    const { timing, layers } = this.observations;
+    const end = this.failing.coverage.timing?.end ?? Infinity;
+    const { blockLimit } = this.focus.judge;
+    if (blockLimit === undefined || !timing) return blockLimit ?? end;
+    const settled = timing.first.reduce((latest, time, block) => (layers[block] ? Math.max(latest, time) : latest), 0);
+    return Math.min(blockLimit, 8 * settled + 500_000);
+  }
+
   /** For a trial near the failing run. One that takes far longer has gone astray, and is stopped. */
   get measuring(): ProbeRequest {
-    const end = this.failing.coverage.timing?.end ?? Infinity;
-    return { coverage: true, blockLimit: this.focus.judge.blockLimit ?? 10 * end + 3_000_000 };
+    const { trialBlocks } = this;
+    return { coverage: true, blockLimit: this.focus.judge.blockLimit ? trialBlocks : 10 * trialBlocks + 1_000_000 };
   }
 
   /** The block's place among the observations, given one if it has none. Undefined for code that is not ranked. */

@@ -1,4 +1,3 @@
-import { passRunCounter } from '../compilers/llvm/counters';
 import type { OptStage } from '../compilers/llvm/opt-stage';
 import type { Compiled } from '../compilers/types';
 import { unfinished } from '../compilers/unfinished';
@@ -110,7 +109,7 @@ async function traceStep(stage: OptStage, earlier: Compiled, plain: Compiled, se
  * can stop it, this blames the first fold after which the code is wrong.
  */
 async function firstWrongEvent(stage: OptStage, whole: Trace, checker: Checker): Promise<Blame[] | undefined> {
-  const limit = (await stage.counters()).findLast(({ counter }) => counter !== passRunCounter);
+  const limit = await stage.changeCounter();
   if (!limit) return undefined;
   const upTo = (count: number) => stage.compile({ steps: whole.variant.steps, eventLimit: { ...limit, count } });
   const verdicts = new Map<string | undefined, boolean>([[undefined, false]]);

@@ -5,10 +5,10 @@ import { rarity } from './signals/rarity';
 import type { Measured, Signal } from './signals/signal';
 import { witnesses } from './signals/spectra';
 import { changeStacks, failureStack } from './signals/stacks';
-import { causalSteps, guiltyEvent, guiltyFile } from './signals/steps';
+import { causalSteps, guiltyFile } from './signals/steps';
 
 /** Any signal may read the first look at the failing run. `evidence` names what it reads of the later trials. */
-type Term = [signal: Signal, weight: number, evidence?: 'event' | 'rarity' | 'witnesses' | 'flips'];
+type Term = [signal: Signal, weight: number, evidence?: 'rarity' | 'witnesses' | 'flips'];
 
 /** In the order in which their reasons are told. `npm run bench -- --fit` checks the weights. */
 const terms = {
@@ -18,7 +18,6 @@ const terms = {
   witnesses: [witnesses, 0.9, 'witnesses'],
   flippedRuns: [flippedRuns, 0.6, 'flips'],
   changeStacks: [changeStacks, 1.2],
-  guiltyEvent: [guiltyEvent, 0.5, 'event'],
   causalSteps: [causalSteps, 2.9],
   guiltyFile: [guiltyFile, 3.1],
   layer: [layer, 4.7],

@@ -27,8 +27,6 @@ export interface Observations {
   timing?: { first: Uint32Array; last: Uint32Array };
   /** For each causal step, the blocks that do not run without it. */
   differences?: { step: number; name: string; guilty: boolean; blocks: BlockFlags }[];
-  /** The debug-counter event that brings the failure: the blocks that it runs, and those that it is first to run. */
-  event?: { counter: string; number: number; ran: BlockFlags; fresh: BlockFlags };
   /** The stack of a crash, or samples of a hang's. */
   stacks?: ObservedStack[];
   /** The stacks at which the code under compilation was changed. */

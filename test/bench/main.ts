@@ -1,10 +1,13 @@
 // `npm run bench`. docs/benchmark.md has the method.
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { rankerNames } from '../../server/protocol/requests';
 import { cacheDirectory } from '../../server/storage/cache';
 import { listPrepared } from '../../server/toolchain';
+import { buried } from '../support/buried';
 import { printAccuracy } from './accuracy';
+import { benchBeside } from './beside';
 import { readCorpus, type Case } from './corpus';
 import { measure, store, stored, type Measured } from './measure';
 import { benchReduce } from './reduce';
@@ -14,11 +17,15 @@ const usage = `Usage: npm run bench -- CORPUS_DIR… [options]
   --only ID,ID      just these cases
   --toolchain ID    in place of the default
   --rankers A,B     just these rankers. The stored results of the others are kept
+  --judge NAME      the judge of IR
+  --buried N        put each .ll file among N harmless functions. Give it its own --evidence
   --rescore         run no compiler, and score the stored evidence
   --fit             also fit the weights, and cross-validate them
   --evidence DIR    where evidence is stored
   --speed           measure time and memory instead
   --lcov ID         with --speed, also compare with this coverage build
+  --beside DIR      with --speed, also time the server that is built in this checkout
+  --beside-cache DIR  where that server has its toolchains
   --reduce          reduce each case instead`;
 
 const { values: options, positionals } = parseArgs({
@@ -27,11 +34,15 @@ const { values: options, positionals } = parseArgs({
     toolchain: { type: 'string' },
     only: { type: 'string' },
     rankers: { type: 'string', default: rankerNames.join() },
+    judge: { type: 'string' },
+    buried: { type: 'string' },
     rescore: { type: 'boolean' },
     fit: { type: 'boolean', default: false },
     evidence: { type: 'string', default: join(cacheDirectory(), 'bench') },
     speed: { type: 'boolean' },
     lcov: { type: 'string' },
+    beside: { type: 'string' },
+    'beside-cache': { type: 'string' },
     reduce: { type: 'boolean' },
   },
 });
@@ -54,14 +65,23 @@ async function measureAll(cases: Case[]): Promise<Measured[]> {
   return all;
 }
 
+function asAsked(bug: Case): Case {
+  const { path } = bug.request.source as { path: string };
+  const isBuried = options.buried && path.endsWith('.ll');
+  const source = isBuried ? { name: basename(path), text: buried(readFileSync(path, 'utf8'), Number(options.buried)) } : { path };
+  return { ...bug, request: { ...bug.request, source, judge: options.judge as Case['request']['judge'] } };
+}
+
 async function main(): Promise<void> {
   const toolchain = listPrepared().find(({ id }) => id === options.toolchain);
   if (options.toolchain && !toolchain) throw new Error(`No toolchain ${options.toolchain} is prepared.`);
   const cases = positionals
     .flatMap((directory) => readCorpus(directory, toolchain))
-    .filter(({ id }) => options.only?.split(',').includes(id) ?? true);
+    .filter(({ id }) => options.only?.split(',').includes(id) ?? true)
+    .map(asAsked);
   if (cases.length === 0 || !rankers.every((name) => rankerNames.includes(name))) throw new Error(usage);
-  if (options.speed) await benchSpeed(cases, options.lcov);
+  if (options.speed && options.beside) await benchBeside(cases, options.beside, options['beside-cache']);
+  else if (options.speed) await benchSpeed(cases, options.lcov);
   else if (options.reduce) await benchReduce(cases);
   else printAccuracy(await measureAll(cases), options.fit);
 }

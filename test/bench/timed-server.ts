@@ -1,13 +1,14 @@
 import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createProtocolConnection } from 'vscode-languageserver/node';
 import type { IsolateRequest } from '../../server/protocol/operations';
 import type { Report } from '../../server/protocol/report';
 import { methods, type Answer } from '../../server/protocol/calls';
 
 /** The built language server, as the editor runs it, with the kernel's account of what it uses. */
-export async function startTimedServer() {
-  const server = spawn(process.execPath, ['dist/server.js', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
+export async function startTimedServer(checkout = '.', cache = process.env.FAULTLINE_CACHE) {
+  const server = spawn(process.execPath, [join(checkout, 'dist/server.js'), '--stdio'], { env: { ...process.env, FAULTLINE_CACHE: cache }, stdio: ['pipe', 'pipe', 'inherit'] });
   const connection = createProtocolConnection(server.stdout, server.stdin);
   connection.listen();
   await connection.sendRequest('initialize', { processId: process.pid, capabilities: {} });

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { debugCommand, stepDiff } from '../../server/replay';
+import { buried } from '../support/buried';
 import { faultline, isolateReport, temporaryFolder } from '../support/cli';
 
 const host = { signal: new AbortController().signal, progress() {}, log() {} };
@@ -71,10 +72,7 @@ describe('a crash', () => {
 
   test('harmless functions beside the one that crashes change nothing', async () => {
     const crash = readFileSync('examples/crash.ll', 'utf8');
-    const harmless = (at) =>
-      `define i32 @idle${at}(i32 %x) {\n  %y = mul i32 %x, ${at + 2}\n  %z = sdiv i32 %y, 4\n  ret i32 %z\n}\n`;
-    const [before, after] = [0, 20].map((from) => Array.from({ length: 20 }, (_, at) => harmless(from + at)).join(''));
-    const cwd = temporaryFolder({ 'alone.ll': crash, 'buried.ll': before + crash + after });
+    const cwd = temporaryFolder({ 'alone.ll': crash, 'buried.ll': buried(crash, 40) });
     const ranked = async (file) =>
       (await isolateReport([file, '--budget', '1'], { cwd })).functions.slice(0, 5).map(({ name }) => name);
     expect(await ranked('buried.ll')).toEqual(await ranked('alone.ll'));

@@ -3,9 +3,8 @@ import type { Command } from '../../process/runner';
 import type { StepDiff } from '../../protocol/operations';
 import type { Random } from '../../search/random';
 import type { Toolchain } from '../../toolchain/types';
-import type { Compiled, EventLimit, Measurable, Program, Variant, Witness } from '../types';
+import type { Compiled, Measurable, Program, Variant, Witness } from '../types';
 import { Cc1 } from './cc1';
-import { countersOf } from './counters';
 import type { GccStep, Pipeline } from './pipeline';
 import { tortureTests } from './regression-tests';
 import { nearbyCompiles } from './source-edits';
@@ -22,8 +21,6 @@ export interface Setup {
   /** The pipeline's other steps never run. */
   steps: readonly GccStep[];
   extraArgs: readonly string[];
-  /** Once they are known. */
-  guilty?: readonly GccStep[];
 }
 
 /** A C file under one gcc command. */
@@ -55,13 +52,12 @@ export class GccStage implements Measurable {
     return this.with({ cc1: await Cc1.open(this.setup.flags, { ...this.setup.cc1.context, toolchain }) });
   }
 
-  command({ steps, input = this.input, extraArgs = [], eventLimit, timeoutSeconds }: Variant): Command {
+  command({ steps, input = this.input, extraArgs = [], timeoutSeconds }: Variant): Command {
     const { cc1, pipeline } = this.setup;
     const running = new Set(steps ?? this.steps.map(({ id }) => id));
     const own = new Set(this.steps.map(({ id }) => id));
     const without = pipeline.optionsWithout(({ id }) => !(running.has(id) && own.has(id)));
-    const limit = eventLimit ? [`-fdbg-cnt=${eventLimit.counter}:${eventLimit.count}`] : [];
-    return cc1.command(input, [...without, ...this.setup.extraArgs, ...extraArgs, ...limit], timeoutSeconds);
+    return cc1.command(input, [...without, ...this.setup.extraArgs, ...extraArgs], timeoutSeconds);
   }
 
   compile(variant: Variant): Promise<Compiled> {
@@ -70,10 +66,6 @@ export class GccStage implements Measurable {
 
   stepDiff(step: number, steps: readonly number[]): Promise<StepDiff> {
     return diffOfStep(this, this.setup.pipeline.step(step), steps);
-  }
-
-  async counters(): Promise<EventLimit[]> {
-    return countersOf(this.setup.guilty ?? []);
   }
 
   witnesses(input: string, count: number, random: Random): Witness[] {

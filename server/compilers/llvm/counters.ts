@@ -12,13 +12,11 @@ const countersOfPasses: Record<string, string> = {
   'constraint-elimination': 'conds-eliminated',
   'div-rem-pairs': 'div-rem-pairs-transform',
   'partially-inline-libcalls': 'partially-inline-libcalls-transform',
-  'machine-cp': 'machine-cp-fwd',
-  isel: 'dagcombine',
 };
 // A crash ends the run before the counters are printed, so their counts are not known.
 const manyEvents = 1 << 20;
 
-export function eventLimitFlags(limit: EventLimit | undefined, hasRanges: boolean): string[] {
+export function eventLimitFlags(limit: EventLimit | undefined, hasRanges = true): string[] {
   if (!limit) return [];
   const { counter, count } = limit;
   if (counter === passRunCounter) return [`-opt-bisect-limit=${count}`];
@@ -32,11 +30,8 @@ export function passRuns({ process }: Compiled): string[] {
   return [...process.stderr.matchAll(/^BISECT: running pass \(\d+\) (.*?) on /gm)].map((match) => match[1]!);
 }
 
-/** `works` says whether this build's debug counter ticks. */
-export async function countersFor(passNames: string[], runs: number, works: (counter: string) => Promise<boolean>) {
-  const counters: EventLimit[] = runs > 1 ? [{ counter: passRunCounter, count: runs }] : [];
-  for (const counter of new Set(passNames.flatMap((name) => countersOfPasses[name] ?? []))) {
-    if (await works(counter)) counters.push({ counter, count: manyEvents });
-  }
-  return counters;
+/** The debug counter that can stop the last of these passes that has one. */
+export function changeCounterOf(passNames: string[]): EventLimit | undefined {
+  const counter = passNames.map((name) => countersOfPasses[name]).findLast(Boolean);
+  return counter === undefined ? undefined : { counter, count: manyEvents };
 }

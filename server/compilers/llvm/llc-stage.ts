@@ -3,8 +3,8 @@ import type { StepDiff } from '../../protocol/operations';
 import type { Toolchain } from '../../toolchain/types';
 import type { Compiled, Measurable, Program, Variant } from '../types';
 import { neverRan, unfinished } from '../unfinished';
-import { isInstructionSelection, listCodegenSteps, stopsBisection, type CodegenStep } from './codegen-steps';
-import { countersFor, eventLimitFlags, passRunCounter, passRuns } from './counters';
+import { listCodegenSteps, stopsBisection, type CodegenStep } from './codegen-steps';
+import { eventLimitFlags, passRunCounter, passRuns } from './counters';
 import { irIn, isMir } from '../../ir/mir';
 import { definesMain, tripleIn } from '../../ir/text';
 import { linkAssembly } from './link';
@@ -45,13 +45,11 @@ export class LlcStage implements Measurable {
   readonly probe: Measurable['probe'];
   readonly assertions: boolean;
   readonly program?: Program;
-  private counterRanges = true;
 
   constructor(
     readonly setup: LlcSetup,
     readonly input: string,
     readonly steps: readonly CodegenStep[] = setup.allSteps,
-    private readonly guilty?: CodegenStep,
   ) {
     const { llc, linkFlags, referenceFlags } = setup;
     this.outputExtension = writesMir(setup.flags) ? '.mir' : '.s';
@@ -78,7 +76,7 @@ export class LlcStage implements Measurable {
 
   async withToolchain(toolchain: Toolchain): Promise<LlcStage> {
     const llc = await LlvmTool.open('llc', { ...this.setup, toolchain });
-    return new LlcStage({ ...this.setup, toolchain, llc }, this.input, this.steps, this.guilty);
+    return new LlcStage({ ...this.setup, toolchain, llc }, this.input, this.steps);
   }
 
   command(variant: Variant): Command {
@@ -90,7 +88,7 @@ export class LlcStage implements Measurable {
     const skipping = allSteps
       .flatMap(({ id, skipFlags = [] }) => (running.has(id) ? [] : skipFlags))
       .filter((flag) => !(isBisecting && stopsBisection(flag)));
-    const extra = [...(variant.extraArgs ?? []), ...eventLimitFlags(variant.eventLimit, this.counterRanges)];
+    const extra = [...(variant.extraArgs ?? []), ...eventLimitFlags(variant.eventLimit)];
     return llc.command([...flags, ...skipping, ...extra, this.inputPath(variant), '-o', '-'], variant.timeoutSeconds);
   }
 
@@ -122,17 +120,9 @@ export class LlcStage implements Measurable {
     };
   }
 
-  /** The same compile with only these steps, for evidence about the guilty one. */
-  narrowed(steps: readonly CodegenStep[], guilty?: CodegenStep): LlcStage {
-    return new LlcStage(this.setup, this.input, steps, guilty);
-  }
-
-  async counters() {
-    const { llc } = this.setup;
-    this.counterRanges = await hasCounterRanges(llc);
-    const { guilty } = this;
-    const name = guilty && (isInstructionSelection(guilty) ? 'isel' : guilty.name);
-    return countersFor(name ? [name] : [], (await this.passRuns()).length, (counter) => this.isCounting(counter));
+  /** The same compile with only these steps. */
+  narrowed(steps: readonly CodegenStep[]): LlcStage {
+    return new LlcStage(this.setup, this.input, steps);
   }
 
   regressionTests() {
@@ -156,17 +146,13 @@ export class LlcStage implements Measurable {
    */
   async withoutCombining(): Promise<LlcStage | undefined> {
     const { llc, referenceFlags } = this.setup;
-    if (!(await this.isCounting('dagcombine'))) return undefined;
+    if (!(await hasWorkingCounters(llc, 'dagcombine', this.command({}).args))) return undefined;
     const off = eventLimitFlags({ counter: 'dagcombine', count: 0 }, await hasCounterRanges(llc));
     return new LlcStage({ ...this.setup, flags: [...referenceFlags, ...off] }, this.input);
   }
 
   async passRuns(): Promise<string[]> {
     return passRuns(await this.compile({ eventLimit: { counter: passRunCounter, count: -1 } }));
-  }
-
-  private isCounting(counter: string): Promise<boolean> {
-    return hasWorkingCounters(this.setup.llc, counter, this.command({}).args);
   }
 
   private inputPath({ input = this.input }: Variant): string {

@@ -1,9 +1,9 @@
 import type { Command } from '../../process/runner';
 import type { StepDiff } from '../../protocol/operations';
 import type { Toolchain } from '../../toolchain/types';
-import type { Compilation, Compiled, Measurable, Program, StepInfo, Variant } from '../types';
+import type { Compilation, Compiled, EventLimit, Measurable, Program, StepInfo, Variant } from '../types';
 import { neverRan, unfinished } from '../unfinished';
-import { countersFor, eventLimitFlags, passRunCounter, passRuns } from './counters';
+import { changeCounterOf, eventLimitFlags } from './counters';
 import { idleStepsIn, withMarkers } from './idle-steps';
 import { countLines, definesMain } from '../../ir/text';
 import { linkIr } from './link';
@@ -124,14 +124,13 @@ export class OptStage implements Measurable {
     return countLines(smaller) < countLines(this.input) ? new OptStage(this.setup, smaller, this.steps) : undefined;
   }
 
-  async counters() {
+  /** A debug counter that ticks in this compile, with at least its number of ticks. */
+  async changeCounter(): Promise<EventLimit | undefined> {
     const { opt } = this.setup;
-    const listing = await this.compile({ eventLimit: { counter: passRunCounter, count: -1 }, timeoutSeconds: 2 });
-    const { args } = this.command({});
-    const works = (counter: string) => hasWorkingCounters(opt, counter, args);
-    const counters = await countersFor(this.steps.map(({ name }) => name), passRuns(listing).length, works); // prettier-ignore
-    if (counters.some(({ counter }) => counter !== passRunCounter)) this.counterRanges = await hasCounterRanges(opt);
-    return counters;
+    const limit = changeCounterOf(this.steps.map(({ name }) => name));
+    if (!limit || !(await hasWorkingCounters(opt, limit.counter, this.command({}).args))) return undefined;
+    this.counterRanges = await hasCounterRanges(opt);
+    return limit;
   }
 
   regressionTests(guilty: readonly number[]) {

@@ -42,7 +42,7 @@ export async function focusInGcc(whole: GccStage, flags: Pruned, judge: Judge): 
     guilty: guilty.map(({ id }) => id),
     alsoGuilty: planter && !planter.isClear ? [planter.pass.id] : [],
     firstShownAt: (shownIn ?? found.causal.at(-1) ?? guilty[0])?.id,
-    stage: focused.stage.with({ guilty }),
+    stage: focused.stage,
     judge: focused.judge,
     finer: [{ steps: gatedOff, outcome: 'fail', summary }, ...found.findings],
     stepRuns: () => runsOfPasses(focused.stage, measured, focused.judge),

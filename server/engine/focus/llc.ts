@@ -17,7 +17,7 @@ export async function focusInLlc(stage: LlcStage, { kept, causal }: Pruned, judg
   return {
     guilty: guilty ? [guilty.id] : [],
     firstShownAt: guilty?.id,
-    stage: stage.narrowed(remaining, guilty),
+    stage: stage.narrowed(remaining),
     judge,
   };
 }

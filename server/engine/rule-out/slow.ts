@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Session } from '../../session';
 import { isInstrumented, plainToolchain } from '../../toolchain/plain';
-import { reopened, type Attempt } from '../attempt';
+import { reopened, type Attempt, type Uncompiled } from '../attempt';
 
 /** Assertions and coverage together, on the inputs that they slow most. */
 const worstSlowdown = 100;
@@ -9,8 +9,6 @@ const worstSlowdown = 100;
 const blindPatience = 3;
 /** After this share of the time limit, the plain tool starts beside the instrumented one. */
 const headStart = 0.1;
-
-type Uncompiled = Omit<Attempt, 'compiled'>;
 
 /** Compiles it. One that runs out of time is tried again for longer, where instrumentation may be all that slows it. */
 export async function compilePatiently(setup: Uncompiled, session: Session): Promise<Attempt> {

@@ -32,9 +32,3 @@ export const guiltyFile: Signal = (observations) => {
   });
   return { values: valuesOf(counts.length, (block) => tallies[block]!.guilty / tallies[block]!.all) };
 };
-
-export const guiltyEvent: Signal = ({ event }) =>
-  event && {
-    values: new Float32Array(event.ran),
-    reason: (block) => (event.fresh[block] ? 'first runs for the one change that brings the failure' : undefined),
-  };

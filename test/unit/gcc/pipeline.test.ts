@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { countersOf } from '../../../server/compilers/gcc/counters';
 import { flagsInForce, governs } from '../../../server/compilers/gcc/flags';
 import { isOptional, parsePassList } from '../../../server/compilers/gcc/passes';
 import { Pipeline } from '../../../server/compilers/gcc/pipeline';
@@ -90,10 +89,6 @@ describe('the pipeline', () => {
 
   test('leaves out if-conversion with the vectoriser, which alone can finish its work', () => {
     expect(without('tree-vect')).toEqual(['-fdisable-tree-vect', '-fdisable-tree-ifcvt']);
-  });
-
-  test('offers the debug counters of the guilty pass', () => {
-    expect(countersOf(named('tree-vect')).map(({ counter }) => counter)).toEqual(['vect_loop']);
   });
 });
 
