@@ -1,6 +1,6 @@
 import type { Investigation } from './investigation';
 
-const usualTrials = 400;
+const usualTrials = 300;
 const fewestTrials = 40;
 // Reading one run of an lcov build takes seconds.
 const trialsWithSlowProbe = 12;

@@ -47,6 +47,7 @@ async function blocksOfGuiltySteps(investigation: Investigation): Promise<Uint8A
   const canLeaveOut = stage.steps.some(({ id, required }) => guilty.includes(id) && !required);
   const others = stage.steps.filter(({ id, required }) => required || !guilty.includes(id)).map(({ id }) => id);
   const without = canLeaveOut ? await stage.compile({ steps: others, probe }) : undefined;
+  investigation.outputWithoutGuilty = without?.output;
   const anyway = without?.coverage && investigation.ran(without.coverage);
   return investigation.ran(failing.coverage).map((flag, index) => (anyway?.[index] ? 0 : flag));
 }

@@ -42,5 +42,7 @@ async function tryFlip(block: number, investigation: Investigation): Promise<Obs
     timeoutSeconds: Math.min(investigation.session.timeoutSeconds, 1 + failing.process.milliseconds / 100),
   });
   const ran = outcome !== 'other' && compiled.coverage ? investigation.ran(compiled.coverage) : undefined;
-  return { block, outcome, ran };
+  const { outputWithoutGuilty: untouched } = investigation;
+  const stillOptimises = outcome === 'pass' && untouched !== undefined && compiled.output !== untouched;
+  return { block, outcome, ran, stillOptimises };
 }

@@ -5,10 +5,11 @@ import { cachedRarity, rarity } from './rarity';
 import { onReducedInput } from './reduction';
 import { stacks } from './stacks';
 import { witnesses } from './witnesses';
+import { wrongChange } from './wrong-change';
 
 /** A ranking is shown between groups. The cheap sources come first, and flips last, as they follow the ranking. */
-const firstLook = [stacks, differences, cachedRarity];
-const groups = [[rarity], [witnesses], [flips]];
+const firstLook = [stacks, differences, wrongChange, cachedRarity];
+const groups = [[rarity], [witnesses, flips]];
 
 export async function gatherEvidence(
   first: Investigation,

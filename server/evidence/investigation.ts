@@ -2,6 +2,7 @@ import type { Compiled, Measurable } from '../compilers/types';
 import type { Coverage, Location, Probe, ProbeRequest, StackFrame } from '../coverage/types';
 import type { FoundSteps } from '../engine/find-steps';
 import type { Focus } from '../engine/focus/types';
+import type { Origin } from '../protocol/explanation';
 import type { Session } from '../session';
 import { SignalMeter } from '../ranking/formula';
 import type { BlockFlags, Observations, ObservedStack } from '../ranking/observations';
@@ -9,7 +10,14 @@ import { Random } from '../search/random';
 import type { Toolchain } from '../toolchain/types';
 import { defaultBudget } from './budget';
 
-export type MeasurableFocus = Focus & { stage: Measurable };
+export type MeasurableFocus = Focus & { stage: Measurable; wrongOrigin?: Origin };
+
+export interface InvestigationOptions {
+  budget?: number;
+  seed?: number;
+  /** Of the first change that the explanation calls wrong. */
+  wrongOrigin?: Origin;
+}
 
 /** A source of evidence runs trials, and adds what it saw to the observations. */
 export interface EvidenceSource {
@@ -26,6 +34,8 @@ export class Investigation {
   readonly random: Random;
   /** Trials that the sources may still spend. */
   budget: number;
+  /** What the compile gives with the guilty steps left out, where they can be. */
+  outputWithoutGuilty?: string;
   /** The map's number for each observed block. */
   readonly blocks: number[] = [];
   private readonly indexes = new Map<number, number>();
@@ -37,7 +47,7 @@ export class Investigation {
     readonly probe: Probe,
     readonly failing: Compiled & { coverage: Coverage },
     readonly toolchain: Toolchain,
-    options: { budget?: number; seed?: number },
+    options: InvestigationOptions,
     readonly session: Session,
   ) {
     this.seed = options.seed ?? 0;
@@ -62,11 +72,11 @@ export class Investigation {
     found: FoundSteps,
     stage: Measurable,
     toolchain: Toolchain,
-    options: { budget?: number; seed?: number },
+    options: InvestigationOptions,
     session: Session,
   ) {
     session.host.progress({ stage: 'Measuring the failing run' });
-    const focus = { ...found.focus, stage };
+    const focus = { ...found.focus, stage, wrongOrigin: options.wrongOrigin };
     const probe = { coverage: true, watch: stage.mutators, blockLimit: focus.judge.blockLimit };
     const failing = await stage.compile({ probe });
     const { coverage } = failing;
@@ -121,12 +131,12 @@ export class Investigation {
     return flags;
   }
 
-  /** How often another run ran each block of the failing run. */
-  countsIn({ blocks, counts }: Coverage): Uint32Array {
+  /** Another run's value for each block of the failing run, or 0 where it lacks the block. */
+  byBlock(blocks: Uint32Array, values: Uint32Array): Uint32Array {
     const found = new Uint32Array(this.observations.counts.length);
     blocks.forEach((block, position) => {
       const index = this.focusIndexes[block] ?? -1;
-      if (index >= 0) found[index] = counts[position]!;
+      if (index >= 0) found[index] = values[position]!;
     });
     return found;
   }

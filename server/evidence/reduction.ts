@@ -10,7 +10,7 @@ const fewestTrials = 50;
  */
 export async function onReducedInput(investigation: Investigation): Promise<Investigation | undefined> {
   const { found, toolchain, session, seed } = investigation;
-  const { stage, judge } = investigation.focus;
+  const { stage, judge, wrongOrigin } = investigation.focus;
   const trials = Math.floor(investigation.budget * shareOfBudget);
   if (judge.failure.kind !== 'crash' || trials < fewestTrials) return undefined;
   const smaller = await stage.reduced?.(trials, async (input) => {
@@ -18,5 +18,5 @@ export async function onReducedInput(investigation: Investigation): Promise<Inve
     return (await judge.trial(stage, { input })).outcome === 'fail';
   });
   if (!smaller) return undefined;
-  return Investigation.start(found, smaller, toolchain, { budget: investigation.budget, seed }, session);
+  return Investigation.start(found, smaller, toolchain, { budget: investigation.budget, seed, wrongOrigin }, session);
 }

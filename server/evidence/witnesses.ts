@@ -10,16 +10,18 @@ export interface TriedWitness extends Witness {
   coverage?: Coverage;
 }
 
-const shareOfBudget = 0.25;
 const rounds = 3;
 
-/** Small edits of the input that pass, or still fail, tell the code that matters from the code that merely runs. */
+/**
+ * Small edits of the input that pass, or still fail, tell the code that matters from the code that merely runs. Flips
+ * tell it better, so this is for builds that have none.
+ */
 export const witnesses: EvidenceSource = {
   stage: 'Trying small edits of the input',
   async gather(investigation) {
     const { focus, probe, measuring, random, session } = investigation;
-    const trials = Math.round(investigation.budget * (probe.noFlipsBecause ? 1 : shareOfBudget));
-    const tried = await exploreWitnesses(focus, trials, measuring, random, session);
+    if (!probe.noFlipsBecause) return;
+    const tried = await exploreWitnesses(focus, investigation.budget, measuring, random, session);
     investigation.budget -= tried.length;
     investigation.observations.witnesses = tried.flatMap(({ outcome, coverage }) =>
       coverage && outcome !== 'other' ? [{ fails: outcome === 'fail', ran: investigation.ran(coverage) }] : [],

@@ -1,3 +1,4 @@
+import { confidenceSentence } from '../protocol/confidence';
 import { branchLine, wrongChangeLines } from '../protocol/explanation-text';
 import type { Frame, Report } from '../protocol/report';
 import { caseSection } from './markdown-case';
@@ -10,6 +11,7 @@ export function toMarkdown(report: Report): string {
   const { failure, toolchain, reduction } = report;
   const compiler = `${toolchain.family.toUpperCase()} ${toolchain.version} ${toolchain.commit?.slice(0, 12) ?? ''}`;
   const notes = [...report.notes, ...(reduction?.notes ?? [])];
+  const chances = confidenceSentence(report);
   const sections = [
     `This is a **${failure.kind}** in ${code(compiler)}: ${code(failure.summary)}`,
     ...(report.warnings ?? []).map((warning) => `**Warning:** ${code(warning)}`),
@@ -17,6 +19,7 @@ export function toMarkdown(report: Report): string {
     ...caseSection(report),
     ...list('Causal passes', causalPasses(report)),
     ...list('Suspect functions', suspectFunctions(report)),
+    ...(chances ? [chances] : []),
     ...list('Decisive branches', report.explanation?.branches?.map((it) => code(branchLine(it))) ?? []),
     ...list('Suspect lines', suspectLines(report)),
     ...folded('Expected', failure.expected),

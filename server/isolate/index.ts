@@ -1,19 +1,11 @@
 import { readCase } from '../case';
 import { localHeaders } from '../case/headers';
 import { storeCase } from '../case/stored';
-import { isMeasurable } from '../compilers/types';
-import { gatherEvidence } from '../evidence';
-import { Investigation } from '../evidence/investigation';
-import { rankAsPaper } from '../evidence/step-spectra';
 import { explain } from '../explain';
-import { decisiveBranches } from '../explain/branches';
-import { sourceReader } from '../explain/source';
 import type { Host, IsolateRequest } from '../protocol/operations';
 import type { Report } from '../protocol/report';
-import { rankByEvidence } from '../ranking/default-ranker';
-import type { Observations } from '../ranking/observations';
-import { finalLengths, passingLengths } from '../ranking/types';
 import { findSteps, type FoundSteps } from '../engine/find-steps';
+import { addHeat, type Evidence } from './heat';
 import { noteMissingHeat } from './missing-heat';
 import { ReportDraft } from './report-draft';
 import type { Reproduction } from '../engine/attempt';
@@ -23,12 +15,7 @@ import { withSession, type Session } from '../session';
 const hangSamples = 8;
 
 /** Lets the benchmark keep the evidence, and try other rankers, while the session is still open. */
-export type Inspector = (
-  report: Report,
-  found: FoundSteps,
-  session: Session,
-  observations?: Observations,
-) => Promise<void>;
+export type Inspector = (report: Report, found: FoundSteps, session: Session, evidence?: Evidence) => Promise<void>;
 
 /** From a reproducer to a report: reproduce, find the causal steps, and then rank as the evidence comes in. */
 export async function isolate(request: IsolateRequest, host: Host, inspect?: Inspector): Promise<Report> {
@@ -51,30 +38,11 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
     noteMissingHeat(reproduction, found, draft, session);
     draft.setFocus(found.focus);
 
-    let observations: Observations | undefined;
-    const { stage } = found.focus;
     const explanation = await explain(found.focus, session);
-    if (explanation) draft.setExplanation(explanation, stage.probe?.map);
-    if (isMeasurable(stage) && stage.probe) {
-      const { map } = stage.probe;
-      const read = sourceReader(toolchain.sourceRoot, map);
-      if (settings.ranker !== 'default') {
-        draft.setRanking(await rankAsPaper(settings.ranker, found, settings.seed, session), map, read);
-      } else {
-        const show = ({ observations, signals: meter }: Investigation, lengths = passingLengths) =>
-          draft.setRanking(rankByEvidence(observations, { lengths, meter }), map, read);
-        const first = await Investigation.start(found, stage, toolchain, request, session);
-        const investigation = first && (await gatherEvidence(first, show));
-        if (investigation) show(investigation, finalLengths);
-        observations = investigation?.observations;
-        if (investigation && explanation) {
-          const branches = await decisiveBranches(investigation, found.focus, read);
-          draft.setExplanation({ ...explanation, branches }, map);
-        }
-      }
-    }
+    if (explanation) draft.setExplanation(explanation, found.focus.stage.probe?.map);
+    const evidence = await addHeat(draft, found, toolchain, { ...request, ...settings, explanation }, session);
     const report = draft.finish();
-    await inspect?.(report, found, session, observations);
+    await inspect?.(report, found, session, evidence);
     return report;
   });
 }

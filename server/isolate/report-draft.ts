@@ -3,6 +3,7 @@ import type { Focus } from '../engine/focus/types';
 import type { SourceReader } from '../explain/source';
 import { placedInSource } from '../explain/spans';
 import type { Verdict } from '../judges/judge';
+import type { Confidence } from '../protocol/confidence';
 import type { Explanation } from '../protocol/explanation';
 import { schemaVersion, type MissingCode, type Report, type Step } from '../protocol/report';
 import type { Ranking } from '../ranking/types';
@@ -93,8 +94,9 @@ export class ReportDraft {
     this.publish();
   }
 
-  setRanking({ files, functions, spans }: Ranking, map: CodeMap, read: SourceReader): void {
-    Object.assign(this.report, { files, functions, spans: spans.map((span) => placedInSource(span, read)) });
+  setRanking({ files, functions, spans }: Ranking, map: CodeMap, read: SourceReader, confidence?: Confidence): void {
+    const placed = spans.map((span) => placedInSource(span, read));
+    Object.assign(this.report, { files, functions, spans: placed, confidence });
     this.hashSources(map);
     this.report.stats.secondsToFirstHeat ??= this.seconds();
     this.publish();

@@ -1,6 +1,7 @@
 import type { Observations } from './observations';
 import { blockSize, layer } from './signals/code';
-import { curingFlips, flippedRuns } from './signals/flips';
+import { curesOnStack, curingFlips, flippedRuns, gentleCures, idleFunctions, luckyCures } from './signals/flips';
+import { leadUp } from './signals/lead-up';
 import { rarity } from './signals/rarity';
 import type { Measured, Signal } from './signals/signal';
 import { witnesses } from './signals/spectra';
@@ -12,16 +13,21 @@ type Term = [signal: Signal, weight: number, evidence?: 'rarity' | 'witnesses' |
 
 /** In the order in which their reasons are told. `npm run bench -- --fit` checks the weights. */
 const terms = {
-  curingFlips: [curingFlips, 2.2, 'flips'],
-  failureStack: [failureStack, 2.8],
-  rarity: [rarity, 1.3, 'rarity'],
+  curingFlips: [curingFlips, 1.9, 'flips'],
+  failureStack: [failureStack, 2.2],
+  rarity: [rarity, 1.5, 'rarity'],
+  leadUp: [leadUp, 1.5],
   witnesses: [witnesses, 0.9, 'witnesses'],
-  flippedRuns: [flippedRuns, 0.6, 'flips'],
-  changeStacks: [changeStacks, 1.2],
-  causalSteps: [causalSteps, 2.9],
-  guiltyFile: [guiltyFile, 3.1],
-  layer: [layer, 4.7],
-  blockSize: [blockSize, 1.1],
+  flippedRuns: [flippedRuns, 1.6, 'flips'],
+  changeStacks: [changeStacks, 1.7],
+  causalSteps: [causalSteps, 2.5],
+  gentleCures: [gentleCures, 1.8, 'flips'],
+  luckyCures: [luckyCures, -2.2, 'flips'],
+  curesOnStack: [curesOnStack, -1, 'flips'],
+  idleFunctions: [idleFunctions, -0.5, 'flips'],
+  guiltyFile: [guiltyFile, 3.8],
+  layer: [layer, 4.5],
+  blockSize: [blockSize, 1.2],
 } satisfies Record<string, Term>;
 
 export type SignalName = keyof typeof terms;
@@ -39,12 +45,20 @@ export class SignalMeter {
 
   measure(): Signals {
     const { observations } = this;
-    const { locations, layers, differences, stacks, changes } = observations;
+    const { locations, layers, differences, stacks, changes, wrongChange } = observations;
     const signals: Signals = new Map();
     for (const name of signalNames) {
       const [signal, , evidence]: Term = terms[name];
       // Blocks are only ever added, and the other fields are replaced whole.
-      const inputs = [locations.length, layers, differences, stacks, changes, evidence && observations[evidence]];
+      const inputs = [
+        locations.length,
+        layers,
+        differences,
+        stacks,
+        changes,
+        wrongChange,
+        evidence && observations[evidence],
+      ];
       if (!this.latest.get(name)?.inputs.every((input, index) => input === inputs[index])) {
         this.latest.set(name, { inputs, measured: signal(observations) });
       }

@@ -11,6 +11,8 @@ export interface ObservedFlip {
   block: number;
   outcome: Outcome;
   ran?: BlockFlags;
+  /** For a cure: the guilty step still changes the code. */
+  stillOptimises?: boolean;
 }
 
 /**
@@ -31,6 +33,8 @@ export interface Observations {
   stacks?: ObservedStack[];
   /** The stacks at which the code under compilation was changed. */
   changes?: ObservedStack[];
+  /** The stack that made the wrong change, and when each block last ran before it, or 0. */
+  wrongChange?: { stack: ObservedStack; lastBefore: Uint32Array };
   rarity?: { name: string; tests: number; reached: Uint16Array };
   witnesses?: { fails: boolean; ran: BlockFlags }[];
   flips?: ObservedFlip[];

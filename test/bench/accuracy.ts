@@ -1,6 +1,8 @@
+import { sharesOf } from '../../server/ranking/confidence';
 import { rankByEvidence } from '../../server/ranking/default-ranker';
 import type { Observations } from '../../server/ranking/observations';
 import { groupBy, type Ranking } from '../../server/ranking/types';
+import { printCalibration } from './calibration';
 import { crossValidate, fitWeights } from './fit';
 import { paperRankers, type Cost, type Measured } from './measure';
 import { rescoredRows } from './rows';
@@ -9,8 +11,14 @@ import { figure, printTable } from './table';
 
 type Row = (measured: Measured) => Partial<Cost> & { ranks: CaseRanks };
 
-const rescored = (rank: (observations: Observations, measured: Measured) => Ranking): Row => {
-  return (it) => ({ ranks: scoreCase(it.observations && rank(it.observations, it), it.bug.fix) });
+const isIr = ({ bug }: Measured) => (bug.request.compiler ?? 'opt') === 'opt';
+
+const rescored = (rank: (observations: Observations) => Ranking): Row => {
+  const known = new Map<Measured, CaseRanks>();
+  return (it) => {
+    if (!known.has(it)) known.set(it, scoreCase(it.observations && rank(it.observations), it.bug.fix));
+    return { ranks: known.get(it) };
+  };
 };
 
 export function printAccuracy(measured: Measured[], fit: boolean): void {
@@ -19,17 +27,38 @@ export function printAccuracy(measured: Measured[], fit: boolean): void {
   const all = measured.filter((it) => !absent.includes(it));
   const byDefault = rescored((observations) => rankByEvidence(observations));
   const rows = new Map<string, Row>([['**default**', (it) => ({ ...byDefault(it), ...it.report?.stats })]]);
+  rows.set('first ranking', (it) => ({ ranks: scoreCase(it.firstLook && rankByEvidence(it.firstLook), it.bug.fix) }));
   if (fit) {
     const heldOut = crossValidate(all);
-    rows.set(
-      'default, cross-validated',
-      rescored((observations, { bug }) => rankByEvidence(observations, { weights: heldOut.get(bug) })),
-    );
+    for (const [name, evidence] of [
+      ['default', 'observations'],
+      ['first ranking', 'firstLook'],
+    ] as const) {
+      const results = new Map(
+        all.map((it) => {
+          const { fold, weights } = heldOut.get(it.bug);
+          const ranking = it[evidence] && rankByEvidence(it[evidence], { weights });
+          return [it, { fold, shares: ranking && sharesOf(ranking.functions), ranks: scoreCase(ranking, it.bug.fix) }];
+        }),
+      );
+      rows.set(`${name}, cross-validated`, (it) => results.get(it));
+      const scored = [...results].filter(([it, { shares, ranks }]) => isIr(it) && shares && ranks.function);
+      printCalibration(
+        `Chances of the ${name} ranking of IR`,
+        scored.map(([, it]) => ({ ...it, rank: it.ranks.function.first })),
+      );
+    }
     printTable('Fitted weights', ['signal', 'weight'], Object.entries(fitWeights(all)));
   }
   for (const [name, rank] of Object.entries(rescoredRows)) rows.set(name, rescored(rank));
 
-  for (const [set, cases] of groupBy(all, ({ bug }) => bug.set)) {
+  const sets = groupBy(all, ({ bug }) => bug.set);
+  const ir = all.filter(isIr);
+  if (new Set(ir.map(({ bug }) => bug.set)).size > 1) {
+    sets.set('All IR', ir);
+    for (const [kind, cases] of groupBy(ir, ({ report }) => report?.failure.kind)) sets.set(`All IR, ${kind}`, cases);
+  }
+  for (const [set, cases] of sets) {
     const paperRows = paperRankers
       .filter((name) => cases.some(({ paper }) => paper?.[name]))
       .map((name): [string, Row] => [name, (it) => it.paper?.[name] ?? { ranks: scoreCase(undefined, it.bug.fix) }]);

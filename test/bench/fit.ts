@@ -80,9 +80,9 @@ export function fitWeights(training: Measured[]): Weights {
 }
 
 /** For each case, weights fitted without its bug. Cases with the same id are the same bug. */
-export function crossValidate(all: Measured[]): Map<Case, Weights> {
+export function crossValidate(all: Measured[]): Map<Case, { fold: number; weights: Weights }> {
   const bugs = [...new Set(all.map(({ bug }) => bug.id))].sort();
   const foldOf = ({ bug }: Measured) => bugs.indexOf(bug.id) % folds;
   const fitted = Array.from({ length: folds }, (_, fold) => fitWeights(all.filter((it) => foldOf(it) !== fold)));
-  return new Map(all.map((it) => [it.bug, fitted[foldOf(it)]!]));
+  return new Map(all.map((it) => [it.bug, { fold: foldOf(it), weights: fitted[foldOf(it)]! }]));
 }

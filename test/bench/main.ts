@@ -68,7 +68,9 @@ async function measureAll(cases: Case[]): Promise<Measured[]> {
 function asAsked(bug: Case): Case {
   const { path } = bug.request.source as { path: string };
   const isBuried = options.buried && path.endsWith('.ll');
-  const source = isBuried ? { name: basename(path), text: buried(readFileSync(path, 'utf8'), Number(options.buried)) } : { path };
+  const source = isBuried
+    ? { name: basename(path), text: buried(readFileSync(path, 'utf8'), Number(options.buried)) }
+    : { path };
   return { ...bug, request: { ...bug.request, source, judge: options.judge as Case['request']['judge'] } };
 }
 

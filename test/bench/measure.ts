@@ -24,6 +24,7 @@ export interface Measurement {
   error?: string;
   errorKind?: FaultlineError['kind'];
   report?: Pick<Report, 'stats' | 'steps' | 'failure' | 'notes'>;
+  firstLook?: Observations;
   observations?: Observations;
   paper?: Record<string, Cost & { ranks: CaseRanks }>;
 }
@@ -37,10 +38,10 @@ export async function measure(bug: Case, rankers: string[]): Promise<Measurement
   const measurement: Measurement = {
     error: undefined,
     errorKind: undefined,
-    ...(withDefault && { report: undefined, observations: undefined }),
+    ...(withDefault && { report: undefined, firstLook: undefined, observations: undefined }),
   };
-  const inspect: Inspector = async ({ stats, steps, failure, notes }, found, session, observations) => {
-    if (withDefault) Object.assign(measurement, { report: { stats, steps, failure, notes }, observations });
+  const inspect: Inspector = async ({ stats, steps, failure, notes }, found, session, evidence) => {
+    if (withDefault) Object.assign(measurement, { report: { stats, steps, failure, notes }, ...evidence });
     if (found.trials.stage.probe) measurement.paper = await measurePaper(bug, rankers, found, session);
   };
   try {

@@ -1,8 +1,6 @@
 import type { Location } from '../../server/coverage/types';
-import { ochiai } from '../../server/ranking/compscan';
 import { rankBlocks, rankByEvidence } from '../../server/ranking/default-ranker';
 import type { Observations } from '../../server/ranking/observations';
-import { tallyRuns } from '../../server/ranking/signals/spectra';
 import { bestFirst, groupBy, type Ranking } from '../../server/ranking/types';
 
 type Ranker = (observations: Observations) => Ranking;
@@ -14,21 +12,12 @@ const without = (change: (observations: Observations) => Partial<Observations>):
 /** Rankers that need only the stored evidence. The flips in it were chosen with the help of every source. */
 export const rescoredRows: Record<string, Ranker> = {
   'without differences': without(() => ({ differences: undefined })),
-  'without witnesses': without(() => ({ witnesses: undefined })),
+  'without the wrong change': without(() => ({ wrongChange: undefined })),
   'without rarity': without(() => ({ rarity: undefined })),
   'without crash and hang stacks': without(() => ({ stacks: undefined })),
   'without change stacks': without(() => ({ changes: undefined })),
   'without layers': without(({ layers }) => ({ layers: layers.map(() => 1) })),
   'without flips': without(() => ({ flips: undefined })),
-
-  'witnesses alone': (observations) => {
-    // The power keeps many middling blocks from adding up to more than a good one.
-    const { failing, passing, failingRuns } = tallyRuns(observations, observations.witnesses ?? []);
-    return rankBlocks(
-      observations,
-      Float64Array.from(failing, (fails, block) => ochiai(fails, passing[block], failingRuns) ** 16),
-    );
-  },
 
   'crash stack alone': (observations) => {
     const scores = new Float64Array(observations.locations.length);

@@ -8,7 +8,10 @@ import { methods, type Answer } from '../../server/protocol/calls';
 
 /** The built language server, as the editor runs it, with the kernel's account of what it uses. */
 export async function startTimedServer(checkout = '.', cache = process.env.FAULTLINE_CACHE) {
-  const server = spawn(process.execPath, [join(checkout, 'dist/server.js'), '--stdio'], { env: { ...process.env, FAULTLINE_CACHE: cache }, stdio: ['pipe', 'pipe', 'inherit'] });
+  const server = spawn(process.execPath, [join(checkout, 'dist/server.js'), '--stdio'], {
+    env: { ...process.env, FAULTLINE_CACHE: cache },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   const connection = createProtocolConnection(server.stdout, server.stdin);
   connection.listen();
   await connection.sendRequest('initialize', { processId: process.pid, capabilities: {} });

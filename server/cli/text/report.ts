@@ -1,4 +1,5 @@
 import { commandLines } from '../../protocol/command-lines';
+import { confidenceSentence } from '../../protocol/confidence';
 import { branchLine, wrongChangeLines } from '../../protocol/explanation-text';
 import { stepNumber, type Failure, type Report } from '../../protocol/report';
 import { joinWords } from '../../protocol/shell-words';
@@ -42,9 +43,13 @@ export function suspectsText(
     return [scoreText(entry), entry.name, `${entry.path}:${best?.decidingLine ?? best?.line ?? entry.line}`];
   });
   const notes = report.notes.filter((note) => !report.warnings?.includes(note));
+  const chances = confidenceSentence(report);
   const more = details ? '' : ' --details shows every change, the files and the hottest lines.';
   return [
-    ...section(toolchain.sourceRoot ? `Functions (under ${toolchain.sourceRoot})` : 'Functions', table(rows)),
+    ...section(toolchain.sourceRoot ? `Functions (under ${toolchain.sourceRoot})` : 'Functions', [
+      ...table(rows),
+      ...(chances ? [chances] : []),
+    ]),
     ...section('Decisive branches', explanation?.branches?.map(branchLine) ?? []),
     ...(details ? detailSections(report) : []),
     ...section(

@@ -3,7 +3,7 @@ import type { StepDiff } from '../../protocol/operations';
 import type { Toolchain } from '../../toolchain/types';
 import type { Compiled, Measurable, Program, Variant } from '../types';
 import { neverRan, unfinished } from '../unfinished';
-import { listCodegenSteps, stopsBisection, type CodegenStep } from './codegen-steps';
+import { isInstructionSelection, listCodegenSteps, stopsBisection, type CodegenStep } from './codegen-steps';
 import { eventLimitFlags, passRunCounter, passRuns } from './counters';
 import { irIn, isMir } from '../../ir/mir';
 import { definesMain, tripleIn } from '../../ir/text';

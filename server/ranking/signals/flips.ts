@@ -1,10 +1,32 @@
 import type { SourceFunction } from '../../coverage/types';
+import type { Observations, ObservedFlip } from '../observations';
+import { groupBy } from '../types';
 import { nearMarks, valuesOf, type Mark, type Signal } from './signal';
 import { spectrum } from './spectra';
+import { failedCheckTime } from './verifier';
 
 const reasons: Mark['reasons'] = ['flipping this branch removes the failure', 'a flip removes the failure'];
 
 const halfwayLines = 5;
+
+const isCure = ({ outcome }: ObservedFlip) => outcome === 'pass';
+
+function nearCures(observations: Observations, strengthOf: (cure: ObservedFlip) => number) {
+  const marks = observations
+    .flips!.filter(isCure)
+    .map((cure) => ({ block: cure.block, strength: strengthOf(cure), reasons }));
+  return nearMarks(observations, marks, halfwayLines);
+}
+
+/** The same value for all blocks of a function, from the flips in it. */
+function byFunction(
+  { flips, locations, counts }: Observations,
+  valueOf: (flips: ObservedFlip[], owner: SourceFunction) => number,
+) {
+  const groups = groupBy(flips!, ({ block }) => locations[block]!.function);
+  const values = new Map([...groups].map(([owner, inside]) => [owner, valueOf(inside, owner)]));
+  return { values: valuesOf(counts.length, (block) => values.get(locations[block]!.function) ?? 0) };
+}
 
 /**
  * A missing check is often a few lines from a branch that, inverted, keeps the compiler away from the fault. A branch
@@ -13,12 +35,43 @@ const halfwayLines = 5;
 export const curingFlips: Signal = (observations) => {
   const { flips } = observations;
   if (!flips) return undefined;
-  const cures = flips.flatMap(({ block, outcome }) => (outcome === 'pass' ? [{ block, strength: 1, reasons }] : []));
-  const near = nearMarks(observations, cures, halfwayLines);
+  const near = nearCures(observations, () => 1);
   const values = near.values.slice();
   for (const { block, outcome } of flips) if (outcome === 'fail') values[block]!--;
   return { values, reason: near.reason };
 };
+
+/** A cure that leaves the rest of the run as it was is more like a fix than one that turns the pass off. */
+export const gentleCures: Signal = (observations) => {
+  const { flips, counts, layers } = observations;
+  if (!flips) return undefined;
+  const inPasses = Array.from(counts.keys()).filter((block) => layers[block]! > 0);
+  const shareKept = ({ ran }: ObservedFlip) =>
+    ran ? inPasses.reduce((sum, block) => sum + ran[block]!, 0) / inPasses.length : 0;
+  return { values: nearCures(observations, (cure) => shareKept(cure) ** 8).values };
+};
+
+/** Most crashes are fixed by giving up in time. A cure that merely leads to another result is mostly luck. */
+export const luckyCures: Signal = (observations) => {
+  if (!observations.flips || observations.kind === 'miscompilation') return undefined;
+  return { values: nearCures(observations, ({ stillOptimises }) => Number(stillOptimises === true)).values };
+};
+
+/** The calls that lead to the failure can always be kept from it, so their cures say less than a producer's. */
+export const curesOnStack: Signal = (observations) => {
+  const { flips, stacks, wrongChange, locations } = observations;
+  if (!flips) return undefined;
+  const frames = (failedCheckTime(observations) === undefined && stacks?.[0]) || (wrongChange?.stack ?? []);
+  const callers = new Set(frames.map((block) => locations[block]!.function));
+  return byFunction(observations, (inside, owner) => Number(callers.has(owner) && inside.some(isCure)));
+};
+
+/** A function whose branches can go either way, and never cure, only runs beside the fault. */
+export const idleFunctions: Signal = (observations) =>
+  observations.flips &&
+  byFunction(observations, (inside) =>
+    inside.some(isCure) ? 0 : Math.log1p(inside.filter(({ outcome }) => outcome === 'fail').length),
+  );
 
 /** Flipped compilers pass or fail on the very same input. The faulty function has code that only the failing ones run. */
 export const flippedRuns: Signal = (observations) => {

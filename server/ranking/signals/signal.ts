@@ -57,3 +57,15 @@ export function nearMarks({ locations, counts }: Observations, marks: Mark[], ha
 function linesBetween(a: Location, b: Location): number {
   return Math.max(0, a.line - b.endLine, b.line - a.endLine);
 }
+
+const halfwayBlocks = 30;
+
+/** 1 for the chosen block with the latest time, and less for those before it. */
+export function recency(times: Uint32Array, isChosen: (block: number) => boolean): Float32Array {
+  const values = new Float32Array(times.length);
+  Array.from(values.keys())
+    .filter(isChosen)
+    .sort((a, b) => times[b]! - times[a]!)
+    .forEach((block, later) => (values[block] = 1 / (1 + later / halfwayBlocks)));
+  return values;
+}

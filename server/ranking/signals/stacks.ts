@@ -1,12 +1,11 @@
 import type { Observations, ObservedStack } from '../observations';
 import { isHeader } from './code';
-import { nearMarks, type Mark, type Signal } from './signal';
+import { nearMarks, recency, type Mark, type Signal } from './signal';
 import { guiltyBlocks } from './steps';
 import { failedCheckTime } from './verifier';
 
 const perFrame = 0.7;
 const halfwayLines = 8;
-const halfwayBlocks = 30;
 
 /** The calls on the stacks, weaker the further out they are. Support code and headers only pass the blame on. */
 function callSites({ layers, locations }: Observations, stacks: ObservedStack[], reasons: Mark['reasons']): Mark[] {
@@ -38,13 +37,8 @@ export const failureStack: Signal = (observations) => {
 function lastToBeReached(observations: Observations): Float32Array {
   const { kind, counts, timing } = observations;
   const guilty = guiltyBlocks(observations);
-  const values = new Float32Array(counts.length);
-  if (kind !== 'crash' || !timing) return values;
-  Array.from(values.keys())
-    .filter((block) => !guilty || guilty[block])
-    .sort((a, b) => timing.first[b]! - timing.first[a]!)
-    .forEach((block, newer) => (values[block] = 1 / (1 + newer / halfwayBlocks)));
-  return values;
+  if (kind !== 'crash' || !timing) return new Float32Array(counts.length);
+  return recency(timing.first, (block) => !guilty || guilty[block] === 1);
 }
 
 export const changeStacks: Signal = (observations) => {

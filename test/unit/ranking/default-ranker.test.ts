@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { rankByEvidence } from '../../../server/ranking/default-ranker';
 
 const owner = (name, path, line) => ({ name, path, line, endLine: line + 99 });
@@ -29,7 +29,8 @@ test.each([
     'reached by 2 of 400 fold tests',
     { rarity: { name: 'fold', tests: 400, reached: Uint16Array.of(400, 300, 300, 2, 400) } },
   ],
-  ['on the stack of the crash', { kind: 'crash', stacks: [[3, 0]] }],
+  ['on the stack of the crash', { kind: 'crash', stacks: [[3, 0]], timing: undefined }],
+  ['runs just before the wrong change', { wrongChange: { stack: [], lastBefore: Uint32Array.of(1, 2, 0, 9, 0) } }],
   ['changes the code being compiled', { changes: [[3, 0]] }],
   [
     'runs as part of fold, the guilty step',
@@ -63,6 +64,39 @@ test('neighbouring blocks make one span, and its function adds up its spans', ()
 
 test('a branch whose flip changes nothing falls behind', () => {
   expect(rank({ flips: [{ block: 3, outcome: 'fail' }] }).spans.map(({ line }) => line)).toEqual([110, 10, 160, 20]);
+});
+
+describe('of two functions with a cure each', () => {
+  const two = [at(visit, 10), at(fold, 110)];
+  const cure = (block, more = {}) => ({ block, outcome: 'pass', ran: flags(1, 1), ...more });
+  const first = (evidence) => {
+    const plain = { kind: 'crash', locations: two, layers: Float32Array.of(1, 1), counts: Uint32Array.of(1, 1) };
+    return rankByEvidence({ ...plain, flips: [cure(0), cure(1)], ...evidence }).functions[0].name;
+  };
+
+  test.each([
+    ['a tie goes by path', {}, 'fold'],
+    [
+      'the one that leaves the rest of the run alone wins',
+      { flips: [cure(0), cure(1, { ran: flags(0, 0) })] },
+      'visit',
+    ],
+    ['giving up beats another result', { flips: [cure(0), cure(1, { stillOptimises: true })] }, 'visit'],
+    [
+      'the producer beats the caller that makes the change',
+      { kind: 'miscompilation', wrongChange: { stack: [1], lastBefore: Uint32Array.of(5, 6) } },
+      'visit',
+    ],
+  ])('%s', (_, evidence, name) => expect(first(evidence)).toBe(name));
+});
+
+test('a flip that changes nothing clears the rest of its function too', () => {
+  const scoreOfFirstSpan = (...flips) =>
+    rank({ flips }).spans.find(({ line }) => line === 110).score /
+    rank({ flips }).spans.find(({ line }) => line === 10).score;
+  expect(scoreOfFirstSpan({ block: 3, outcome: 'fail' })).toBeLessThan(
+    scoreOfFirstSpan({ block: 3, outcome: 'other' }),
+  );
 });
 
 test('evidence that comes after a first ranking counts in the next', () => {

@@ -1,0 +1,63 @@
+import { isMeasurable } from '../compilers/types';
+import type { FoundSteps } from '../engine/find-steps';
+import { gatherEvidence } from '../evidence';
+import { Investigation } from '../evidence/investigation';
+import { rankAsPaper } from '../evidence/step-spectra';
+import { decisiveBranches } from '../explain/branches';
+import { sourceReader } from '../explain/source';
+import type { Explanation } from '../protocol/explanation';
+import type { RankerName } from '../protocol/operations';
+import { confidenceOf, sharesOf, withoutGuiltyCode } from '../ranking/confidence';
+import { rankByEvidence } from '../ranking/default-ranker';
+import type { Observations } from '../ranking/observations';
+import { finalLengths, passingLengths } from '../ranking/types';
+import type { Session } from '../session';
+import type { Toolchain } from '../toolchain/types';
+import type { ReportDraft } from './report-draft';
+
+/** What the first and the final ranking were made from. */
+export interface Evidence {
+  firstLook: Observations;
+  observations: Observations;
+}
+
+interface HeatOptions {
+  ranker: RankerName;
+  seed: number;
+  budget?: number;
+  explanation?: Explanation;
+}
+
+/** Ranks the compiler's code, again and again as the evidence comes in. Undefined unless the default ranker ran. */
+export async function addHeat(
+  draft: ReportDraft,
+  found: FoundSteps,
+  toolchain: Toolchain,
+  { ranker, seed, budget, explanation }: HeatOptions,
+  session: Session,
+): Promise<Evidence | undefined> {
+  const { stage, guilty } = found.focus;
+  if (!isMeasurable(stage) || !stage.probe) return undefined;
+  const { map } = stage.probe;
+  const read = sourceReader(toolchain.sourceRoot, map);
+  if (ranker !== 'default') return void draft.setRanking(await rankAsPaper(ranker, found, seed, session), map, read);
+
+  const lacksGuiltyCode = !!stage.unmeasured?.(guilty, '').passes.length;
+  let firstLook: Observations | undefined;
+  const show = ({ observations, signals: meter }: Investigation, lengths = passingLengths) => {
+    firstLook ??= { ...observations };
+    const ranking = rankByEvidence(observations, { lengths, meter });
+    const confidence = confidenceOf(sharesOf(ranking.functions));
+    draft.setRanking(ranking, map, read, lacksGuiltyCode ? withoutGuiltyCode(confidence) : confidence);
+  };
+  const wrongOrigin = explanation?.changes.find(({ wrong }) => wrong)?.origin;
+  const first = await Investigation.start(found, stage, toolchain, { seed, budget, wrongOrigin }, session);
+  if (!first) return undefined;
+  const investigation = await gatherEvidence(first, show);
+  show(investigation, finalLengths);
+  if (explanation) {
+    const branches = await decisiveBranches(investigation, found.focus, read);
+    draft.setExplanation({ ...explanation, branches }, map);
+  }
+  return { firstLook: firstLook!, observations: investigation.observations };
+}

@@ -1,0 +1,42 @@
+import type { Confidence } from '../protocol/confidence';
+
+/** A line on the scale of log odds, from a share of all score to a chance. */
+export type Curve = [intercept: number, slope: number];
+export type Calibration = Record<'firstFunction' | 'firstFive', Curve>;
+export type Shares = Record<keyof Calibration, number>;
+
+/** `npm run bench -- --fit` checks them. */
+export const defaultCalibration: Calibration = { firstFunction: [0.5, 0.6], firstFive: [1.3, 0.6] };
+
+// A hundred bugs cannot vouch for more.
+const mostChance = 0.95;
+
+export function logOdds(share: number): number {
+  const bounded = Math.min(0.99, Math.max(0.01, share));
+  return Math.log(bounded / (1 - bounded));
+}
+
+export const chanceOf = (share: number, [intercept, slope]: Curve) =>
+  1 / (1 + Math.exp(-intercept - slope * logOdds(share)));
+
+/** `functions` is every ranked function, best first. */
+export function sharesOf(functions: { score: number }[]): Shares {
+  const sumOf = (count: number) => functions.slice(0, count).reduce((sum, { score }) => sum + score, 0);
+  const total = sumOf(Infinity) || 1;
+  return { firstFunction: sumOf(1) / total, firstFive: sumOf(5) / total };
+}
+
+export function confidenceOf(shares: Shares, calibration = defaultCalibration): Confidence {
+  const chance = (key: keyof Shares) =>
+    Math.min(mostChance, Math.round(100 * chanceOf(shares[key], calibration[key])) / 100);
+  return { firstFunction: chance('firstFunction'), firstFive: Math.max(chance('firstFunction'), chance('firstFive')) };
+}
+
+// Of the benchmark's faults, this share lies outside the library of the guilty pass.
+const outsideGuiltyLibrary = 0.25;
+
+/** For a ranking that cannot hold the guilty pass's own code. */
+export function withoutGuiltyCode({ firstFunction, firstFive }: Confidence): Confidence {
+  const lowered = (chance: number) => Math.round(100 * chance * outsideGuiltyLibrary) / 100;
+  return { firstFunction: lowered(firstFunction), firstFive: lowered(firstFive) };
+}

@@ -1,0 +1,30 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { confidenceSentence, isFlat } from '../../../server/protocol/confidence';
+import { confidenceOf, sharesOf, withoutGuiltyCode } from '../../../server/ranking/confidence';
+
+const of = (scores) => ({ confidence: confidenceOf(sharesOf(scores.map((score) => ({ score })))) });
+
+test('a function far ahead of the rest is likely, but never certain', () => {
+  const { firstFunction } = of([1, 0.001]).confidence;
+  expect(firstFunction).toBeGreaterThan(0.8);
+  expect(firstFunction).toBeLessThan(1);
+  expect(isFlat(of([1, 0.001]))).toBe(false);
+});
+
+test('many equal functions are a flat ranking, and it says so', () => {
+  expect(confidenceSentence(of(new Array(200).fill(1)))).toMatch(/^The ranking is flat/);
+});
+
+test("a ranking without the guilty pass's code is flat, however clear its winner", () => {
+  expect(isFlat({ confidence: withoutGuiltyCode(of([1]).confidence) })).toBe(true);
+});
+
+test('the first five are at least as likely as the first', () => {
+  const scores = fc.array(fc.double({ min: 1e-9, max: 1, noNaN: true })).map((list) => list.sort((a, b) => b - a));
+  const isOrdered = (list) => {
+    const { firstFunction, firstFive } = of(list).confidence;
+    return 0 <= firstFunction && firstFunction <= firstFive && firstFive < 1;
+  };
+  fc.assert(fc.property(scores, isOrdered), { seed: 1 });
+});
