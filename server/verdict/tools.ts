@@ -4,6 +4,7 @@ import { findProgram } from '../process/find-program';
 import { FaultlineError } from '../protocol/errors';
 import type { Reproducer } from '../reproducer/types';
 import type { Session } from '../session';
+import { pendingWork } from '../toolchain/llvm/cmake/dry-run';
 import { llvmToolsIn, withSystemTools } from '../toolchain/stock/llvm';
 import type { Toolchain } from '../toolchain/types';
 
@@ -41,6 +42,6 @@ export async function toolsIn(
 
 async function requireFresh(build: string, targets: string[], { runner }: Session): Promise<void> {
   if (!existsSync(join(build, 'build.ninja'))) return;
-  if (/no work to do/.test(await runner.output({ file: 'ninja', args: ['-n', ...targets], cwd: build }))) return;
+  if (!(await pendingWork(build, targets, runner))) return;
   throw new FaultlineError('setup', `${build} is behind its sources. Run "ninja ${targets.join(' ')}" there first.`);
 }

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { Runner } from '../../server/process/runner';
 import { withSession } from '../../server/session';
 import { openProbe } from '../../server/coverage/probes';
 import {
@@ -12,7 +13,9 @@ import {
   removeToolchain,
   resolveToolchain,
 } from '../../server/toolchain';
+import { pendingWork } from '../../server/toolchain/llvm/cmake/dry-run';
 import type { Toolchain } from '../../server/toolchain/types';
+import { temporaryFolder } from '../support/cli';
 import { recordingHost, runOpt, tinyCheckout } from '../support/tiny-llvm';
 
 const clang = 'clang++-19';
@@ -83,6 +86,26 @@ test('edits are noticed, and only what they touch is recompiled', async () => {
   expect(await check('421', [])).toMatch(/llvm\/include\/llvm\/IR\/Seed\.td\. Run "ninja/);
   await ninja();
   expect(await check('621', ['Combine.cpp', 'Value.cpp'])).toBeUndefined();
+});
+
+test('a generator that Ninja runs every time, for want of a depfile, is no pending work', async () => {
+  const graph = `rule generate
+  command = cmp -s $in $out || cp $in $out
+  restat = 1
+rule compile
+  command = cat $in > $out
+build Types.inc: generate Types.td
+  depfile = CMakeFiles/d/never-written.d
+build opt: compile Types.inc opt.cpp
+`;
+  const build = temporaryFolder({ 'build.ninja': graph, 'Types.td': '', 'opt.cpp': '' });
+  const isBehind = async () => !!(await pendingWork(build, ['opt'], new Runner(recordingHost().signal)));
+  for (const edited of ['Types.td', 'opt.cpp']) {
+    writeFileSync(join(build, edited), 'an edit');
+    expect(await isBehind()).toBe(true);
+    await execa('ninja', ['-C', build]);
+    expect(await isBehind()).toBe(false);
+  }
 });
 
 test('libraries add up, a launcher is used, and a new commit is noticed', async () => {

@@ -4,7 +4,8 @@ import type { Runner } from '../../../process/runner';
 import { includersOf } from '../../build/includers';
 import { CannotRebuild, feedsGenerator } from '../sources';
 import type { Checkout } from './checkout';
-import { ninjaOf, type ToolParts } from './graph';
+import { pendingWork } from './dry-run';
+import type { ToolParts } from './graph';
 
 export const modifiedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
@@ -38,14 +39,10 @@ export async function refuseUnbuildable(
   const newer = files.filter((file) => feedsGenerator(file) && modifiedAt(join(sourceRoot, file)) > linkedAt);
   if (!newer.length) return;
   // A tool is not linked again for a change that has no effect on it, so only a dry run can tell.
-  const { stdout, stderr } = await runner.run({
-    file: ninjaOf(build),
-    args: ['-n', '-d', 'explain', ...tools],
-    cwd: build,
-  });
-  if (stdout.includes('no work to do')) return;
+  const work = await pendingWork(build, tools, runner);
+  if (!work) return;
   // Ninja names only the newest input of each step.
-  const named = newer.filter((file) => stderr.includes(join(sourceRoot, file)));
-  const generates = /Building \S+\.(inc|h|def)|Re-running CMake/.test(stdout.toString());
+  const named = newer.filter((file) => work.reasons.includes(join(sourceRoot, file)));
+  const generates = /Building \S+\.(inc|h|def)|Re-running CMake/.test(work.steps);
   if (named.length || generates) throw new CannotRebuild(named.length ? named : newer, wayOut);
 }
