@@ -13,8 +13,8 @@ import type { Session } from '../session';
 import { memoByText } from '../storage/memo';
 import { sourceCheck } from './source-check';
 
-/** C-Vise gets as long as this many compiles may take. */
-const timeoutsPerReduction = 12;
+/** C-Vise gets as long as this many compiles may take. Its rounds of passes take minutes even on a few lines. */
+const timeoutsPerReduction = 120;
 
 export const cancelledNote = 'The reduction was cancelled. This is the smallest input that had failed by then.';
 
