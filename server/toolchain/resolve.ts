@@ -74,6 +74,12 @@ export function baselineOf(manifest: Manifest): Toolchain {
   return toolchainOf({ ...manifest, tools: hasOtherProbes(manifest) ? unmeasured(tools) : tools, buildId });
 }
 
+/** The tools that an entry's version names: those from before any edit, where they were kept. Nothing is rebuilt. */
+export function asPrepared(entry: Manifest | Toolchain): Toolchain {
+  if (!isPrepared(entry)) return entry;
+  return entry.baselineTools ? baselineOf(entry) : toolchainOf(entry);
+}
+
 /** A cache that is full or read-only still has tools that work. */
 function madeIfPossible(directory: string): string | undefined {
   try {

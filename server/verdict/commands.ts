@@ -3,16 +3,19 @@ import { join } from 'node:path';
 import { readCase } from '../case';
 import { openChain } from '../case/open';
 import { compilerNamed } from '../compilers';
+import { flagsToReduce } from '../compilers/llvm/llvm-reduce';
+import type { Context } from '../compilers/llvm/tools';
 import type { Stage } from '../compilers/types';
 import type { CommandsRequest, Host, VerdictCommands } from '../protocol/operations';
 import type { Report } from '../protocol/report';
 import { joinWords } from '../protocol/shell-words';
 import { isC } from '../reproducer/language';
 import type { Reproducer } from '../reproducer/types';
-import { withSession, type Session } from '../session';
+import { withSession } from '../session';
+import { cacheDirectory, sha256, writeAtomically } from '../storage/cache';
 import type { Manifest } from '../toolchain/builder';
 import { isPrepared } from '../toolchain/catalogue';
-import { baselineOf, lookUp, toolchainOf } from '../toolchain/resolve';
+import { asPrepared, lookUp } from '../toolchain/resolve';
 import { needsReport, reportOf } from '.';
 
 const blocksOfHang = 20_000_000;
@@ -25,9 +28,11 @@ export async function verdictCommands(request: CommandsRequest, host: Host): Pro
   const reproducer = theCase.candidates[0]!;
   const entry = await lookUp({ id: theCase.toolchain, family: compilerNamed(reproducer.compiler).family }, host);
   const manifest = isPrepared(entry) ? entry : undefined;
-  const files = manifest
-    ? await withSession(theCase, host, (session) => executedFiles(reproducer, report, manifest, session))
-    : [];
+  const toolchain = asPrepared(entry);
+  const { files, reduce } = await withSession(theCase, host, async (session) => ({
+    files: manifest ? await executedFiles(reproducer, report, { toolchain, session }) : [],
+    reduce: await reducerCommand(request.verdict, reproducer, { toolchain, session }),
+  }));
   const verdict = joinWords(request.verdict);
   const good = request.good === undefined ? '"${GOOD:?name a commit without the bug}"' : joinWords([request.good]);
   const paths = files.length > 0 ? ` -- ${joinWords(files)}` : '';
@@ -40,7 +45,7 @@ export async function verdictCommands(request: CommandsRequest, host: Host): Pro
   return {
     bisectStart: `git bisect start ${joinWords([report.toolchain.commit ?? 'HEAD'])} ${good}${paths}`,
     bisectRuns: bisectRuns(verdict, reproducer, manifest),
-    reduce: reducerCommand(request.verdict, reproducer),
+    reduce,
     notes,
   };
 }
@@ -70,19 +75,25 @@ function bisectRuns(verdict: string, { compiler }: Reproducer, manifest: Manifes
   ];
 }
 
-function reducerCommand(verdict: string[], { language, name, directory = '.' }: Reproducer): string {
-  const input = join(directory, name);
-  const [program, ...args] = [...verdict, '--interesting'];
-  if (!isC(language)) {
-    return joinWords(['llvm-reduce', `--test=${program}`, ...args.map((arg) => `--test-arg=${arg}`), input]);
+/** The input is the report's own copy, as the user's may have been pasted, or be part of an issue. */
+async function reducerCommand(verdict: string[], { language, content, args }: Reproducer, context: Context) {
+  const input = join(cacheDirectory(), 'inputs', `${sha256(content).slice(0, 16)}.${language}`);
+  await writeAtomically(input, content);
+  const [program, ...rest] = [...verdict, '--interesting'];
+  if (isC(language)) {
+    // C-Vise shrinks its file in place.
+    const copy = `reduced.${language}`;
+    const test = joinWords([program!, ...rest, copy]);
+    return `${joinWords(['cp', input, copy])} && ${joinWords(['cvise', '--commands', test, copy])}`;
   }
-  // C-Vise shrinks its file in place.
-  const copy = `reduced.${language}`;
-  return `${joinWords(['cp', input, copy])} && ${joinWords(['cvise', '--commands', joinWords([program!, ...args, copy]), copy])}`;
+  // The one on PATH may be too old for this IR.
+  const own = context.toolchain.tools['llvm-reduce']?.path;
+  const flags = own ? await flagsToReduce(content.toString(), args ?? [], context) : [];
+  const test = [`--test=${program}`, ...rest.map((arg) => `--test-arg=${arg}`)];
+  return joinWords([own ?? 'llvm-reduce', ...flags, ...test, input]);
 }
 
-async function executedFiles(reproducer: Reproducer, report: Report, manifest: Manifest, session: Session) {
-  const toolchain = manifest.baselineTools ? baselineOf(manifest) : toolchainOf(manifest);
+async function executedFiles(reproducer: Reproducer, report: Report, { toolchain, session }: Context) {
   const { first, later, parts } = await openChain(reproducer, reproducer.args ?? [], toolchain, session);
   if (parts) return [];
   const files = new Set<string>();

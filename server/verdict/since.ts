@@ -7,7 +7,7 @@ import { withSession, type Session } from '../session';
 import { sha256 } from '../storage/cache';
 import { allEntries, isPrepared } from '../toolchain/catalogue';
 import { damagedFiles } from '../toolchain/damage';
-import { baselineOf, toolchainOf } from '../toolchain/resolve';
+import { asPrepared } from '../toolchain/resolve';
 import { knownFailure, needsReport, reportOf } from '.';
 
 const suspectsShown = 5;
@@ -30,9 +30,7 @@ export async function since(request: IsolateRequest, host: Host): Promise<Failur
     for (const entry of entries.toSorted((a, b) => a.version.localeCompare(b.version, 'en', { numeric: true }))) {
       host.progress({ stage: 'Trying the installed compilers', detail: entry.id });
       if (isPrepared(entry) && damagedFiles(entry).length > 0) continue;
-      // As it was prepared, which is what its version names.
-      const tools = !isPrepared(entry) ? entry : entry.baselineTools ? baselineOf(entry) : toolchainOf(entry);
-      const found = await sameFailureIn(theCase.candidates[0]!, tools, knownFailure(report), session);
+      const found = await sameFailureIn(theCase.candidates[0]!, asPrepared(entry), knownFailure(report), session);
       versions.push({ toolchain: entry.id, version: entry.version, ...found });
     }
     return { commits, versions, notes };

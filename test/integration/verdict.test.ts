@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { perform } from '../../server/api';
+import { splitWords } from '../../server/protocol/shell-words';
 import { faultline, projectRoot, temporaryFolder } from '../support/cli';
 import { recordingHost } from '../support/tiny-llvm';
 
@@ -19,6 +20,18 @@ test('verdict gives the statuses that git bisect and reducers want, and 125 for 
   expect(await status('--interesting', 'report.json', 'broken.ll')).toBe(125);
   expect(await status('report.json', '--tools', folder)).toBe(125);
   expect(await status('report.json', '--no-such-option')).toBe(125);
+});
+
+test("the command for llvm-reduce names the toolchain's own, and a copy of a pasted input", async () => {
+  const source = { name: 'pasted.ll', text: readFileSync(example('crash.ll'), 'utf8') };
+  const report = await perform('isolate', { source, budget: 0 }, recordingHost());
+  const request = { source: { report, own: true }, verdict: ['/bin/judge', 'a report.json'] };
+  const words = splitWords((await perform('verdictCommands', request, recordingHost())).reduce);
+  expect(words.slice(0, -1)).toEqual([
+    ...['/usr/lib/llvm-19/bin/llvm-reduce', '--skip-delta-passes=ir-passes'],
+    ...['--test=/bin/judge', '--test-arg=a report.json', '--test-arg=--interesting'],
+  ]);
+  expect(readFileSync(words.at(-1)!, 'utf8')).toContain('define');
 });
 
 test('a smaller program with undefined behaviour is not interesting', async () => {

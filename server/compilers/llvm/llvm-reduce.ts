@@ -27,15 +27,8 @@ export async function reduceFully(
   context: Context,
   args: readonly string[] = [],
 ): Promise<string> {
-  // That pass runs the optimiser inside llvm-reduce, where the bug would strike too.
-  const skipped = (await deltaPasses(context)).has('ir-passes') ? ['--skip-delta-passes=ir-passes'] : [];
-  const { best, result } = await runLlvmReduce(
-    ir,
-    stillFails,
-    isMir(ir) ? flagsForMir(ir, args) : skipped,
-    Infinity,
-    context,
-  );
+  const flags = await flagsToReduce(ir, args, context);
+  const { best, result } = await runLlvmReduce(ir, stillFails, flags, Infinity, context);
   const { notes, host } = context.session;
   if (result?.stopped === 'time') {
     notes.add(`llvm-reduce was stopped after ${secondsFor(context)} s. Reduce the result again, or raise --timeout.`);
@@ -44,6 +37,12 @@ export async function reduceFully(
     notes.add(`llvm-reduce ${describeEnd(result)} before it was done, so the IR may not be minimal.`);
   }
   return best;
+}
+
+export async function flagsToReduce(ir: string, args: readonly string[], context: Context): Promise<string[]> {
+  if (isMir(ir)) return flagsForMir(ir, args);
+  // That pass runs the optimiser inside llvm-reduce, where the bug would strike too.
+  return (await deltaPasses(context)).has('ir-passes') ? ['--skip-delta-passes=ir-passes'] : [];
 }
 
 /** MIR can only be read for a target, which the command's `args` may name. */
