@@ -15,6 +15,7 @@ import { joinWords, splitWords } from '../protocol/shell-words';
 import { reduce } from '../reduce';
 import { readCandidates } from '../reproducer';
 import { withSession, type Session } from '../session';
+import { stockLlvms } from '../toolchain/stock/llvm';
 import type { Toolchain } from '../toolchain/types';
 import { placeOf } from './test-place';
 
@@ -105,7 +106,9 @@ async function outputOf({ tool, args, ir, extension }: Draft, toolchain: Toolcha
 }
 
 async function fileCheck(test: string, output: string, toolchain: Toolchain, session: Session): Promise<boolean> {
-  const checker = await LlvmTool.open('FileCheck', { toolchain, session });
+  // A build of opt alone has none, and another version's will do.
+  const owner = [toolchain, ...(await stockLlvms(session.runner))].find(({ tools }) => tools.FileCheck);
+  const checker = await LlvmTool.open('FileCheck', { toolchain: owner ?? toolchain, session });
   return succeeded(
     await session.runner.run({ ...checker.command([session.scratch.store(test, '.test')]), input: output }),
   );
