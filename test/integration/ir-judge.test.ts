@@ -77,3 +77,20 @@ test.each([
   expect(stderr).toMatch(exitCode === 1 ? /no counterexample|behaves as it should/ : message);
   expect([1, 3]).toContain(exitCode);
 });
+
+test('a pass that is meant to change behaviour is no miscompilation', async () => {
+  const guarded = `target triple = "x86_64-pc-linux-gnu"
+declare void @fill(ptr)
+define void @guarded() safestack {
+  %buffer = alloca [16 x i8]
+  call void @fill(ptr %buffer)
+  ret void
+}
+`;
+  const cwd = temporaryFolder({ 'a.ll': guarded });
+  const { exitCode, stderr } = await faultline(['isolate', 'a.ll', ...noAlive2, '--', '-passes=safe-stack'], { cwd });
+  expect([exitCode, stderr]).toEqual([
+    3,
+    expect.stringContaining('after safe-stack, which changes behaviour on purpose'),
+  ]);
+});

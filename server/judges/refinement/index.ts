@@ -5,6 +5,7 @@ import { excerpt, outputJudge, type Diagnosis, type Diagnose, type Verdict } fro
 import { aliveTv, missingAliveTv, wantsAliveTv } from './alive-tv';
 import { builtinChecker } from './builtin';
 import { asSentence, type CheckOptions, type Refinement, type RefinementChecker } from './checker';
+import { deliberateChanges } from './deliberate-changes';
 
 /** The one that `--judge` names. `auto` asks Alive2, where it is installed, unless the built-in judge finds a fault. */
 export function refinementChecker(session: Session, choice = session.options.judge ?? 'auto'): RefinementChecker {
@@ -57,6 +58,11 @@ export async function refinementOf(
         ? 'Try --alive-arg, a longer --timeout, or --test.'
         : ways;
     return { cannotJudge: `The passes change this IR, but ${found.why}. ${wayOut}` };
+  }
+  const deliberate = await deliberateChanges(compilation, output);
+  if (deliberate.length > 0) {
+    const cause = `The IR behaves differently after ${deliberate.join(', ')}, which changes behaviour on purpose.`;
+    return { cannotJudge: `${cause} Leave that out of the pipeline, give the IR a main function, or use --test.` };
   }
   const { rechecker, summary, run } = found;
   if (rechecker.asRead(compilation.input) !== compilation.input) {

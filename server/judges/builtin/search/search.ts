@@ -74,10 +74,11 @@ export function search(pair: Pair, budget: number, seed: number): Searched {
     found.gap ??= made.gap;
     if (isWrong(made)) found.wrong = made;
     else if (made.outcome === 'same') found.compared++;
-    else
-      obstacle = target
-        ? `a target that ${target.stop?.why ?? 'has too many choices'}`
-        : `a source that ${source.stop!.why}`;
+    else {
+      const why = (target ?? source).stop?.why ?? 'has too many choices';
+      // That one is said of the instruction.
+      obstacle = `a ${target ? 'target' : 'source'} that ${why === 'is reached' ? 'reaches `unreachable`' : why}`;
+    }
     if (guide.isNew) kept.push({ input: made.input, hints: guide.hints });
     if (source.stop?.kind === 'out of steps' && source.steps > limit && found.compared === 0) {
       limit = Math.max(limit, Math.min(limit * (made.input.cells.length === 0 ? 16 : 2), (budget - spent) / 2));
