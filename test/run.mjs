@@ -1,5 +1,6 @@
 // `npm test`: installs what is missing, and then runs every check.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -31,6 +32,11 @@ if (missing.length > 0) {
   run(...aptGet, 'install', '--yes', '--no-install-recommends', ...missing);
 }
 
-for (const script of ['build', 'typecheck', 'lint', 'format:check']) run('npm', 'run', '--silent', script);
+run('npm', 'run', '--silent', 'build');
+// Each keeps one core busy.
+const checks = ['typecheck', 'lint', 'format:check'].map((script) =>
+  once(spawn('npm', ['run', '--silent', script], { env, stdio: 'inherit' }), 'exit'),
+);
+if ((await Promise.all(checks)).some(([status]) => status !== 0)) process.exit(1);
 run(process.execPath, 'dist/cli.js', 'prepare', '--libraries', 'InstCombine', '--yes');
 run('npx', 'vitest', 'run', ...process.argv.slice(2));
