@@ -7,9 +7,8 @@ import { stacks } from './stacks';
 import { witnesses } from './witnesses';
 import { wrongChange } from './wrong-change';
 
-/** A ranking is shown between groups. The cheap sources come first, and flips last, as they follow the ranking. */
+/** These cost no trials. */
 const firstLook = [stacks, differences, wrongChange, cachedRarity];
-const groups = [[rarity], [witnesses, flips]];
 
 export async function gatherEvidence(
   first: Investigation,
@@ -21,10 +20,10 @@ export async function gatherEvidence(
   if (reduced) await gather(firstLook, reduced);
 
   const investigation = reduced ?? first;
-  for (const group of groups) {
-    await gather(group, investigation);
-    if (group !== groups.at(-1)) showRanking(investigation);
-  }
+  await gather([rarity], investigation);
+  showRanking(investigation);
+  // Flips come last, as they follow the ranking.
+  await gather(investigation.probe.noFlipsBecause ? [flips, witnesses] : [flips], investigation);
   return investigation;
 }
 

@@ -19,6 +19,9 @@ export interface InvestigationOptions {
   wrongOrigin?: Origin;
 }
 
+/** A trial that runs more blocks than this, beside the failing run's, has gone astray. */
+export const astrayAfter = (blocks: number) => 2 * blocks + 2_000_000;
+
 /** A source of evidence runs trials, and adds what it saw to the observations. */
 export interface EvidenceSource {
   /** Shown as progress. */
@@ -96,10 +99,10 @@ export class Investigation {
     return Math.min(blockLimit, 8 * settled + 500_000);
   }
 
-  /** For a trial near the failing run. One that takes far longer has gone astray, and is stopped. */
+  /** For a trial near the failing run. */
   get measuring(): ProbeRequest {
     const { trialBlocks } = this;
-    return { coverage: true, blockLimit: this.focus.judge.blockLimit ? trialBlocks : 10 * trialBlocks + 1_000_000 };
+    return { coverage: true, blockLimit: this.focus.judge.blockLimit ? trialBlocks : astrayAfter(trialBlocks) };
   }
 
   /** The block's place among the observations, given one if it has none. Undefined for code that is not ranked. */

@@ -19,8 +19,7 @@ const rounds = 3;
 export const witnesses: EvidenceSource = {
   stage: 'Trying small edits of the input',
   async gather(investigation) {
-    const { focus, probe, measuring, random, session } = investigation;
-    if (!probe.noFlipsBecause) return;
+    const { focus, measuring, random, session } = investigation;
     const tried = await exploreWitnesses(focus, investigation.budget, measuring, random, session);
     investigation.budget -= tried.length;
     investigation.observations.witnesses = tried.flatMap(({ outcome, coverage }) =>

@@ -1,6 +1,6 @@
 import type { Stage, Variant } from '../compilers/types';
 import type { CodeMap, ProbeRequest } from '../coverage/types';
-import type { Investigation } from '../evidence/investigation';
+import { astrayAfter, type Investigation } from '../evidence/investigation';
 import type { Judge } from '../judges/judge';
 import type { DecisiveBranch } from '../protocol/explanation';
 import { scoreBlocks } from '../ranking/formula';
@@ -9,6 +9,8 @@ import { conditionAt, statementAt, type Condition, type SourceReader } from './s
 
 const mostBranches = 3;
 const mostTried = 6;
+/** In blocks. Finding the execution that matters takes a dozen runs for each branch. */
+const longestBisected = 5_000_000;
 
 /**
  * The best-ranked branches whose flip removes the failure. They were found on an input that may have been reduced, so
@@ -38,7 +40,8 @@ export async function decisiveBranches(
 
   const { coverage, process } = await stage.compile({ probe: { coverage: true, blockLimit: judge.blockLimit } });
   if (!coverage) return [];
-  const blockLimit = judge.blockLimit ?? 10 * (coverage.timing?.end ?? Infinity) + 3_000_000;
+  const end = coverage.timing?.end ?? Infinity;
+  const blockLimit = judge.blockLimit ?? astrayAfter(end);
   const timeoutSeconds = Math.min(session.timeoutSeconds, 1 + process.milliseconds / 100);
   const found: DecisiveBranch[] = [];
   for (const { block, condition } of candidates.values()) {
@@ -50,7 +53,8 @@ export async function decisiveBranches(
     if (executions === 0 || !(await curesFrom(1))) continue;
     // The last execution at which the flip is still in time. In a hang, any is.
     const late = async (hit: number) => hit > executions || !(await curesFrom(hit));
-    const hit = judge.kind === 'hang' ? 1 : Math.max(1, (await firstFailing(executions + 1, late)) - 1);
+    const hit =
+      judge.kind === 'hang' || end > longestBisected ? 1 : Math.max(1, (await firstFailing(executions + 1, late)) - 1);
     const { path } = await stage.compile({ probe: { execution: { block, hit }, blockLimit } });
     const owner = probe.map.locate(block)!.function;
     const place = { path: owner.path, line: condition.line, function: owner.name };
