@@ -73,7 +73,6 @@ describe('the pipeline', () => {
     '-ftree-fre',
     '-ftree-pre',
   ]);
-  const named = (...names: string[]) => pipeline.steps.filter(({ name }) => names.includes(name));
   const without = (...names: string[]) => pipeline.optionsWithout(({ name }) => names.includes(name));
 
   test('puts each flag after its last sub-pass', () => {
