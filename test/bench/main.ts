@@ -7,7 +7,6 @@ import { cacheDirectory } from '../../server/storage/cache';
 import { listPrepared } from '../../server/toolchain';
 import { buried } from '../support/buried';
 import { printAccuracy } from './accuracy';
-import { benchBeside } from './beside';
 import { readCorpus, type Case } from './corpus';
 import { measure, store, stored, type Measured } from './measure';
 import { benchReduce } from './reduce';
@@ -82,8 +81,7 @@ async function main(): Promise<void> {
     .filter(({ id }) => options.only?.split(',').includes(id) ?? true)
     .map(asAsked);
   if (cases.length === 0 || !rankers.every((name) => rankerNames.includes(name))) throw new Error(usage);
-  if (options.speed && options.beside) await benchBeside(cases, options.beside, options['beside-cache']);
-  else if (options.speed) await benchSpeed(cases, options.lcov);
+  if (options.speed) await benchSpeed(cases, options);
   else if (options.reduce) await benchReduce(cases);
   else printAccuracy(await measureAll(cases), options.fit);
 }

@@ -12,19 +12,28 @@ import { median } from './scoring';
 import { printTable } from './table';
 import { startTimedServer, type TimedServer } from './timed-server';
 
-type Timing = Awaited<ReturnType<TimedServer['isolate']>> & { bug: Case };
+type Timing = Awaited<ReturnType<TimedServer['isolate']>> & { bug: Case; theirs: number };
 
 const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 
-/** Run the accuracy benchmark first, which fills the caches. */
-export async function benchSpeed(cases: Case[], lcovToolchain: string | undefined): Promise<void> {
+interface Comparisons {
+  lcov?: string;
+  beside?: string;
+  'beside-cache'?: string;
+}
+
+/** Run the accuracy benchmark first, which fills the caches. Two servers take turns, so both meet the same machine. */
+export async function benchSpeed(cases: Case[], { lcov, beside, 'beside-cache': cache }: Comparisons): Promise<void> {
   const server = await startTimedServer();
+  const other = beside && (await startTimedServer(beside, cache));
   try {
     const timings: Timing[] = [];
     for (const bug of cases) {
-      timings.push({ bug, ...(await withRequest(bug, server.isolate)) });
-      const { steps, seconds } = timings.at(-1);
-      console.error(`${bug.set}/${bug.id}: steps in ${steps.toFixed(1)} s, and all in ${seconds.toFixed(1)} s`);
+      const ours = await withRequest(bug, server.isolate);
+      const theirs = other ? (await withRequest(bug, other.isolate)).seconds : NaN;
+      timings.push({ bug, ...ours, theirs });
+      const besideIt = other ? `, beside ${theirs.toFixed(1)} s` : '';
+      console.error(`${bug.set}/${bug.id}: ${ours.seconds.toFixed(1)} s${besideIt}`);
     }
     printMedians(timings);
     await compareWithReducePipeline(
@@ -32,14 +41,15 @@ export async function benchSpeed(cases: Case[], lcovToolchain: string | undefine
     );
     await benchLargeInputs(server);
     console.log(`\nThe server's peak memory was ${server.peakMegabytes().toFixed(0)} MB.`);
-    if (lcovToolchain) await compareWithLcov(cases, lcovToolchain, server);
+    if (lcov) await compareWithLcov(cases, lcov, server);
   } finally {
     server.stop();
+    if (other) other.stop();
   }
 }
 
 function printMedians(timings: Timing[]): void {
-  const rows = [...groupBy(timings, ({ bug }) => bug.set)].map(([set, group]) => {
+  const rows = [...groupBy(timings, ({ bug, kind }) => (kind === 'hang' ? 'hangs' : bug.set))].map(([set, group]) => {
     const of = (key: keyof Timing) => group.map((timing) => Number(timing[key]));
     const ownShare = sum(of('ownCpu')) / sum([...of('ownCpu'), ...of('childCpu')]);
     return [
@@ -49,9 +59,15 @@ function printMedians(timings: Timing[]): void {
       median(of('seconds')),
       Math.max(...of('seconds')),
       100 * ownShare,
+      median(of('theirs')),
+      (median(of('seconds')) / median(of('theirs'))).toFixed(2).replace('NaN', '–'),
     ];
   });
-  printTable('Median seconds', ['set', 'steps', 'first heat', 'final', 'slowest', 'own CPU %'], rows);
+  printTable(
+    'Median seconds',
+    ['set', 'steps', 'first heat', 'final', 'slowest', 'own CPU %', 'the other', 'ratio'],
+    rows,
+  );
 }
 
 /** LLVM's script gets the same opt, and the front end's IR and the pipeline for nothing. */
