@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { afterEach, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { writeAtomically } from '../../server/storage/cache';
 import { ownerTag } from '../../server/storage/owner';
 import { withScratch } from '../../server/storage/scratch';
@@ -10,7 +10,6 @@ import { temporaryFolder } from '../support/cli';
 const deadPid = String(spawnSync('true').pid).padStart(7, '0');
 const deadOwner = ownerTag.replace(/^\d+/, deadPid);
 
-afterEach(() => void vi.unstubAllEnvs());
 
 test("a start removes a dead run's scratch, but not a living run's or another machine's", async () => {
   const kept = [`faultline-${ownerTag}-living`, `faultline-${deadPid}-remote-abcdef`, 'other'];

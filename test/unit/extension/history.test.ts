@@ -1,15 +1,9 @@
 import { mkdir, mkdtemp, readdir, rm, utimes, writeFile } from 'node:fs/promises';
-import type * as files from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { afterEach, beforeEach, expect, it } from 'vitest';
 import { History } from '../../../extension/results/history';
 import { sampleReport } from './sample-report';
-
-vi.mock('node:fs/promises', async (original) => {
-  const real = await original<typeof files>();
-  return { ...real, writeFile: vi.fn(real.writeFile) };
-});
 
 const id = (age: number) => `${1_700_000_000_000 + age}-0123abcd`;
 const run = (age: number) => ({ id: id(age), report: sampleReport(), request: { source: { path: '/a.ll' } } });
@@ -34,9 +28,11 @@ it('keeps the newest runs, when two windows save at once too', async () => {
   expect(await listed()).toEqual([id(3), id(2)]);
 });
 
-it('is unchanged by a save that fills the disk', async () => {
-  vi.mocked(writeFile).mockRejectedValueOnce(new Error('ENOSPC: no space left on device'));
-  await expect(history.save(run(2), 1)).rejects.toThrow('ENOSPC');
+it('is unchanged by a save that fails at its last file', async () => {
+  const toJSON = () => {
+    throw new Error('ENOSPC: no space left on device');
+  };
+  await expect(history.save({ ...run(2), request: { ...run(2).request, toJSON } }, 1)).rejects.toThrow('ENOSPC');
   expect(await readdir(directory)).toEqual([id(1)]);
 });
 

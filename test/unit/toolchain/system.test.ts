@@ -1,12 +1,11 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { afterEach, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import type { Host } from '../../../server/protocol/operations';
 import { temporaryFolder } from '../../support/cli';
 
 const host: Host = { signal: new AbortController().signal, log() {}, progress() {} };
 
-afterEach(() => void vi.unstubAllEnvs());
 
 /** Loads the toolchain code afresh, on a system that has only these shell scripts. */
 async function systemWith(scripts: Record<string, string>, ...morePath: string[]) {
