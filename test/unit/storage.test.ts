@@ -10,7 +10,6 @@ import { temporaryFolder } from '../support/cli';
 const deadPid = String(spawnSync('true').pid).padStart(7, '0');
 const deadOwner = ownerTag.replace(/^\d+/, deadPid);
 
-
 test("a start removes a dead run's scratch, but not a living run's or another machine's", async () => {
   const kept = [`faultline-${ownerTag}-living`, `faultline-${deadPid}-remote-abcdef`, 'other'];
   const names = [...kept, `faultline-${deadOwner}-killed`];

@@ -6,7 +6,6 @@ import { temporaryFolder } from '../../support/cli';
 
 const host: Host = { signal: new AbortController().signal, log() {}, progress() {} };
 
-
 /** Loads the toolchain code afresh, on a system that has only these shell scripts. */
 async function systemWith(scripts: Record<string, string>, ...morePath: string[]) {
   const bin = temporaryFolder(
