@@ -7,7 +7,7 @@ import { decisiveBranches } from '../explain/branches';
 import { sourceReader } from '../explain/source';
 import type { Explanation } from '../protocol/explanation';
 import type { RankerName } from '../protocol/operations';
-import { confidenceOf, sharesOf, withoutGuiltyCode } from '../ranking/confidence';
+import { calibrations, confidenceOf, sharesOf, withoutGuiltyCode } from '../ranking/confidence';
 import { rankByEvidence } from '../ranking/default-ranker';
 import type { Observations } from '../ranking/observations';
 import { finalLengths, passingLengths } from '../ranking/types';
@@ -47,7 +47,7 @@ export async function addHeat(
   const show = ({ observations, signals: meter }: Investigation, lengths = passingLengths) => {
     firstLook ??= { ...observations };
     const ranking = rankByEvidence(observations, { lengths, meter });
-    const confidence = confidenceOf(sharesOf(ranking.functions));
+    const confidence = confidenceOf(sharesOf(ranking.functions), calibrations[toolchain.family]);
     draft.setRanking(ranking, map, read, lacksGuiltyCode ? withoutGuiltyCode(confidence) : confidence);
   };
   const wrongOrigin = explanation?.changes.find(({ wrong }) => wrong)?.origin;

@@ -12,6 +12,7 @@ import { figure, printTable } from './table';
 type Row = (measured: Measured) => Partial<Cost> & { ranks: CaseRanks };
 
 const isIr = ({ bug }: Measured) => (bug.request.compiler ?? 'opt') === 'opt';
+const isGcc = ({ bug }: Measured) => bug.request.compiler === 'gcc';
 
 const rescored = (rank: (observations: Observations) => Ranking): Row => {
   const known = new Map<Measured, CaseRanks>();
@@ -42,11 +43,12 @@ export function printAccuracy(measured: Measured[], fit: boolean): void {
         }),
       );
       rows.set(`${name}, cross-validated`, (it) => results.get(it));
-      const scored = [...results].filter(([it, { shares, ranks }]) => isIr(it) && shares && ranks.function);
-      printCalibration(
-        `Chances of the ${name} ranking of IR`,
-        scored.map(([, it]) => ({ ...it, rank: it.ranks.function.first })),
-      );
+      for (const [bugs, isOne] of Object.entries({ IR: isIr, GCC: isGcc })) {
+        const guesses = [...results]
+          .filter(([it, { shares, ranks }]) => isOne(it) && shares && ranks.function)
+          .map(([, it]) => ({ ...it, rank: it.ranks.function.first }));
+        if (guesses.length > 0) printCalibration(`Chances on ${bugs}: ${name}`, guesses);
+      }
     }
     printTable('Fitted weights', ['signal', 'weight'], Object.entries(fitWeights(all)));
   }
