@@ -22,6 +22,8 @@ export interface SearchOptions {
   /** In steps of the interpreter, about one for each instruction. */
   budget?: number;
   scope?: Scope;
+  /** Where many functions share the budget and nothing shows, search each again for longer. */
+  insists?: boolean;
 }
 
 export type Finding =
@@ -39,6 +41,7 @@ export type Finding =
 export const fullBudget = 600_000;
 const shrinkingBudget = 100_000;
 const leastShare = 4000;
+const secondRound = { mostShare: 100_000, budget: 12_000_000 };
 
 /** Looks for an input on which `after` does what `before` does not allow. The same arguments give the same answer. */
 export function findCounterexample(before: string, after: string, options: SearchOptions = {}): Finding {
@@ -52,13 +55,17 @@ export function findCounterexample(before: string, after: string, options: Searc
     if (attempt && isWrong(attempt)) return wrong(pair, attempt, 0);
     if (attempt?.outcome === 'same' && !attempt.gap) cleared.add(pair!);
   }
+  const share = Math.max(leastShare, budget / Math.max(1, pairs.length / 2));
+  const longer = Math.min(secondRound.mostShare, secondRound.budget / pairs.length);
   let inputs = 0;
-  for (const pair of pairs) {
-    const share = Math.max(leastShare, budget / Math.max(1, pairs.length / 2));
-    const found = guarded(() => search(pair, share, seed)) ?? { compared: 0, steps: 0, gap: 'IR that is not valid' };
-    if (found.wrong) return wrong(pair, found.wrong, found.steps);
-    inputs += found.compared;
-    if (found.gap) gaps.push(found.gap);
+  for (const steps of options.insists && longer > share ? [share, longer] : [share]) {
+    inputs = 0;
+    for (const pair of pairs) {
+      const found = guarded(() => search(pair, steps, seed)) ?? { compared: 0, steps: 0, gap: 'IR that is not valid' };
+      if (found.wrong) return wrong(pair, found.wrong, found.steps);
+      inputs += found.compared;
+      if (found.gap) gaps.push(found.gap);
+    }
   }
   // Once the input that showed the failure runs correctly, a gap elsewhere does not bring that failure back.
   return gaps.length > 0 && cleared.size === 0

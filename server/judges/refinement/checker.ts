@@ -20,6 +20,8 @@ export interface CheckOptions {
   scope?: Scope;
   /** Steps for the built-in judge. */
   budget?: number;
+  /** Finding nothing would end the run, so it is worth some seconds more. */
+  insists?: boolean;
 }
 
 /** Decides whether one module of IR is a correct translation of another. */

@@ -33,7 +33,7 @@ export const seesAcrossFunctions = ({ steps }: Compilation) =>
 /** Wrong IR shows as output that does not refine the input. */
 export const detectWrongIr: Diagnose = async (compilation, { output }, session) => {
   if (!compilation.refinable || output === undefined) return undefined;
-  return refinementOf(compilation, output, session.timeoutSeconds, session);
+  return refinementOf(compilation, output, session.timeoutSeconds, session, { insists: true });
 };
 
 export async function refinementOf(

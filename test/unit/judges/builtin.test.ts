@@ -201,3 +201,12 @@ describe('a program', () => {
     ['call void @effect(i32 0); ret i32 0', { result: 'no verdict', why: '@effect' }],
   ])('%s', (body, expected) => expect(run(body)).toMatchObject(expected));
 });
+
+it('a fault that its share of the budget misses is found when the search insists', () => {
+  const header = 'i32 @f(ptr %left, ptr %right, i64 %at, i32 %near, i32 %far)';
+  const choose = (test) => `%c = icmp ule ptr ${test}; %r = select i1 %c, i32 %far, i32 %near; ret i32 %r`;
+  const offsets = '%p = getelementptr nusw i8, ptr %left, i64 %at; %q = getelementptr nuw i8, ptr %right, i64 %at';
+  const resultWith = (insists) =>
+    judge(header, `${offsets}; ${choose('%p, %q')}`, choose('%left, %right'), { budget: 4000, insists }).result;
+  expect([resultWith(false), resultWith(true)]).toEqual(['nothing found', 'wrong']);
+});
