@@ -36,9 +36,10 @@ export async function findSteps(
   const stage = 'Finding the causal steps';
   session.host.progress({ stage });
   const { apart, ...part } = await partAtFault(reproduction, session);
-  const { stage: whole, judge } = await stageAtFault(part, session);
+  const { stage: whole, judge: ofWhole } = await stageAtFault(part, session);
   // The paper's rankers take the input as it is.
-  const atFault = ranker === 'default' ? await narrowToFunctions(whole, judge) : whole;
+  const atFault = ranker === 'default' ? await narrowToFunctions(whole, ofWhole) : whole;
+  const judge = ofWhole.forPart?.(atFault === whole ? 1 : atFault.input.length / whole.input.length) ?? ofWhole;
   const trials = new StepTrials(atFault, judge, ranker !== 'default');
   listener.onStage?.(trials);
   if (apart) listener.onDecision?.({ ...apart, sequence: [] }, apart);

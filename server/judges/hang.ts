@@ -17,7 +17,8 @@ export const detectHang: Diagnose = async (compilation, compiled, session) => {
   const timeoutSeconds = Math.min(limit, Math.max(limit / 5, 1, (20 * withoutSteps.process.milliseconds) / 1000));
   const loop = loopIn(compiled.sampled());
   const summary = `The compiler does not finish within ${limit} s${loop ? `, in ${loop.place}` : ''}.`;
-  const blockLimit = Math.max(leastBlocks, 200 * (withoutSteps.coverage?.timing?.end ?? 0));
+  const blockLimitFor = (share: number) =>
+    Math.max(leastBlocks, Math.round(200 * share * (withoutSteps.coverage?.timing?.end ?? 0)));
 
   /** A run that has settled in the same function need not be waited for. */
   const endedByCount = async (current: Compilation, variant: Variant): Promise<Compiled | undefined> => {
@@ -34,7 +35,8 @@ export const detectHang: Diagnose = async (compilation, compiled, session) => {
   const judge: Judge = {
     kind: 'hang',
     failure: { kind: 'hang', signature: 'hang', summary, stack: [] },
-    blockLimit,
+    blockLimit: blockLimitFor(1),
+    forPart: (share) => ({ ...judge, blockLimit: blockLimitFor(share) }),
     async trial(current, variant) {
       const compiled =
         (await endedByCount(current, variant)) ?? (await current.compile({ timeoutSeconds, ...variant }));

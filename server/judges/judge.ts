@@ -23,6 +23,8 @@ export interface Judge {
   readonly signal?: string;
   /** A hang is measured up to this many blocks rather than for a time, so that its coverage is the same every time. */
   readonly blockLimit?: number;
+  /** The judge for a part of the input, which has this share of its size. */
+  forPart?(share: number): Judge;
   /** How long the first verdict took, beyond the compile. */
   readonly verdictSeconds?: number;
   /** Compiles the variant and judges it. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loopIn } from '../../../server/judges/hang';
+import { detectHang, loopIn } from '../../../server/judges/hang';
 
 const samples = (...stacks) =>
   stacks.map((stack, time) => ({
@@ -22,4 +22,11 @@ test('names the innermost function that the latest samples share, its pass, and 
 test('a compile that goes from pass to pass has no loop', () => {
   const passes = Array.from({ length: 12 }, (_, at) => `work${at} P${at}Pass::run PassManager::run`);
   expect(loopIn(samples(...passes))).toBeUndefined();
+});
+
+test('a part of the input is measured for fewer blocks, but still long enough to settle', async () => {
+  const compilation = { compile: async () => ({ process: { milliseconds: 1 }, coverage: { timing: { end: 5e6 } } }) };
+  const stopped = { process: { stopped: 'time' }, sampled: () => [] };
+  const { judge } = await detectHang(compilation, stopped, { timeoutSeconds: 10 });
+  expect([judge, judge.forPart(0.1), judge.forPart(0.001)].map((it) => it.blockLimit)).toEqual([1e9, 1e8, 12e6]);
 });
