@@ -23,6 +23,9 @@ export interface Job {
 const plainFlags = ['-O0', '-gline-tables-only', '-gdwarf-4', '-ffunction-sections'];
 // No other object describes a type, so this one has to describe all that it uses.
 const variablesFlags = ['-g', '-gdwarf-4', '-fstandalone-debug'];
+// Most of the time of an unoptimised LLVM goes into the layers of its accessors and casts. Inlined code counts for the
+// line that calls it, and each call that is left keeps its frame.
+const inlineCodeFlags = ['-O2', '-gno-inline-line-tables', '-fno-optimize-sibling-calls'];
 
 /** Runs clang, and tells an error in the source from a failure of the machine. */
 export async function runClang(what: string, args: string[], context: RecipeContext, launcher: string[] = []) {
@@ -99,23 +102,28 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
     };
   };
 
-  const units = jobs.map(unitOf);
-  const stores = jobs.map(({ source }) => overlayFor(source)?.store ?? store);
-  const objects = units.map((unit, index) => stores[index]!.find(unit));
+  // The headers' code takes longest, so it starts first.
+  const builds = [
+    ...[...headers.values()].map(({ code }) => ({ what: 'the common headers', unit: code, store })),
+    ...jobs.map((job) => ({ what: job.source, unit: unitOf(job), store: overlayFor(job.source)?.store ?? store })),
+  ];
+  const objects = builds.map((build) => build.store.find(build.unit));
   const missing = [...objects.keys()].filter((index) => !objects[index]);
   let done = 0;
   await runner.map(missing, async (index) => {
-    const detail = `${done + 1}/${missing.length} ${jobs[index]!.source}`;
+    const build = builds[index]!;
+    const detail = `${done + 1}/${missing.length} ${build.what}`;
     host.progress({ stage: 'Compiling LLVM', detail, fraction: done++ / missing.length });
-    objects[index] = await stores[index]!.make(units[index]!);
+    objects[index] = await build.store.make(build.unit);
   });
-  return jobs.map(({ mode }, index) => [objects[index]!, ...(headers.has(mode) ? [headers.get(mode)!.object] : [])]);
+  const headerObjects = new Map([...headers.keys()].map((mode, index) => [mode, objects[index]!]));
+  return jobs.map(({ mode }, index) => [objects[headers.size + index]!, headerObjects.get(mode) ?? []].flat());
 }
 
 interface PrecompiledHeader {
   path: string;
-  /** Holds the code of the header's inline functions, which its users then need not compile. */
-  object: string;
+  /** The header's inline functions, which its users then need not compile. */
+  code: Unit;
 }
 
 async function precompile(part: Library['part'], flags: string[], context: RecipeContext): Promise<PrecompiledHeader> {
@@ -135,11 +143,11 @@ async function precompile(part: Library['part'], flags: string[], context: Recip
       return runClang(what, args, context);
     },
   });
-  const object = await store.get({
+  const code: Unit = {
     name: `${part}/common`,
     extension: '.o',
-    identity: [...identity, path],
-    make: (output) => runClang(what, [...flags, '-w', '-c', path, '-o', output], context),
-  });
-  return { path, object };
+    identity: [...identity, ...inlineCodeFlags, path],
+    make: (output) => runClang(what, [...flags, ...inlineCodeFlags, '-w', '-c', path, '-o', output], context),
+  };
+  return { path, code };
 }

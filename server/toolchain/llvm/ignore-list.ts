@@ -21,14 +21,17 @@ const names = `
   isa cast isPresent unwrapValue all_of any_of none_of find find_if count_if is_contained reverse drop_begin zip
   enumerate map_range size sort append_range bit_cast bit_ceil bit_width countl_zero countr_zero countl_one countr_one
   popcount alignTo alignAddr isPowerOf2_32 isPowerOf2_64 Log2_32 Log2_64 SignExtend64 NextPowerOf2 maskTrailingOnes
-  shouldReverseIterate Error Expected`;
+  shouldReverseIterate Error Expected KnownBits`;
 
-/** Members that only return a field. */
+/** Members that only return or test a field. */
 const accessors = `
   Value::getValueID Value::getType Value::getSubclassDataFromValue Value::use_iterator_impl Value::user_iterator_impl
   Type::getTypeID Type::getContext Type::getSubclassData Instruction::getOpcode Metadata::getMetadataID
   User::getOperandList User::getIntrusiveOperands User::getHungOffOperands User::getNumOperands User::OpFrom
-  User::op_begin User::op_end Use::get Use::getUser Use::getNext SDValue::getNode SDValue::getResNo SDNode::getOpcode`;
+  User::op_begin User::op_end Use::get Use::getUser Use::getNext SDValue::getNode SDValue::getResNo SDNode::getOpcode
+  User::getOperand BinaryOperator::getOperand BinaryOperator::getOpcode Operator::getOpcode Value::hasOneUse
+  Value::assertModuleIsMaterializedImpl Type::isIntegerTy Type::isPointerTy Type::isVectorTy Type::isIntOrIntVectorTy
+  Type::getScalarType IntegerType::getBitWidth PatternMatch::match PatternMatch::bind_ty`;
 
 const words = (text: string) => text.trim().split(/\s+/);
 const mangled = (name: string) => name.replace(/(?:::)?(\w+)/g, (_, part: string) => `${part.length}${part}`);
@@ -50,6 +53,11 @@ export function ignoreList(): string {
       '_ZN4llvm*7classofE*',
       '_ZN4llvm[en][qe]*_iterator*',
       '_ZN4llvm[en][qe]ENS_9StringRef*',
+      '_ZN4llvm[en][qe]ERKNS_16DenseMapIterator*',
+      // These only put a pattern together.
+      '_ZN4llvm12PatternMatch[1-9]m_*',
+      '_ZN4llvm12PatternMatch[1-9][0-9]m_*',
+      '_ZN4llvm12PatternMatch*C2E*',
       '__cxx_global_*',
       '_GLOBAL__sub_I_*',
     ],
