@@ -1,7 +1,7 @@
 import { decidingLines } from './deciding-lines';
 import { defaultWeights, scoreBlocks, SignalMeter } from './formula';
 import type { Observations } from './observations';
-import { mergeSpans, type Span } from './spans';
+import { spansOf, type Span } from './spans';
 import { bestFirst, finalLengths, groupBy, shortened, type Ranking } from './types';
 
 const mostReasons = 5;
@@ -13,9 +13,15 @@ export function rankByEvidence(
   const measured = meter.measure();
   const signals = [...measured.values()];
   // Each signal tells of the block that it suspects most.
-  const explain = (blocks: number[]) =>
+  const explain = (span: Span) =>
     signals
-      .flatMap(({ values, reason }) => reason?.(blocks.reduce((a, b) => (values[b]! > values[a]! ? b : a))) ?? [])
+      .flatMap(
+        ({ values, reason }) =>
+          reason?.(
+            span.blocks.reduce((a, b) => (values[b]! > values[a]! ? b : a)),
+            span,
+          ) ?? [],
+      )
       .slice(0, mostReasons);
   return rankBlocks(observations, scoreBlocks(observations, measured, weights), explain, lengths);
 }
@@ -24,12 +30,12 @@ export function rankByEvidence(
 export function rankBlocks(
   observations: Observations,
   scores: Float64Array,
-  explain: (blocks: number[]) => string[] = () => [],
+  explain: (span: Span) => string[] = () => [],
   lengths = finalLengths,
 ): Ranking {
   const { locations, differences = [] } = observations;
   const linesOf = decidingLines(observations, scores);
-  const spans = mergeSpans(locations, scores);
+  const spans = spansOf(locations, scores);
   const stepsOf = (parts: Span[]) =>
     differences
       .filter((step) => parts.some(({ blocks }) => blocks.some((block) => step.blocks[block])))
@@ -53,11 +59,11 @@ export function rankBlocks(
   return {
     files: ranked.files.map(({ path, score, parts }) => ({ path, score, steps: stepsOf(parts) })),
     functions: ranked.functions.map(({ owner: { name, path, line, endLine }, score, parts }) => {
-      return { name, path, line, endLine, score, steps: stepsOf(parts), reasons: explain(parts[0]!.blocks) };
+      return { name, path, line, endLine, score, steps: stepsOf(parts), reasons: explain(parts[0]!) };
     }),
     spans: ranked.spans.map((span) => {
-      const { path, line, endLine, score, owner, blocks } = span;
-      const told = { steps: stepsOf([span]), reasons: explain(blocks), ...linesOf(span) };
+      const { path, line, endLine, score, owner } = span;
+      const told = { steps: stepsOf([span]), reasons: explain(span), ...linesOf(span) };
       return { path, line, endLine, score, function: owner.name, ...told };
     }),
   };

@@ -1,44 +1,68 @@
 import type { Location, SourceFunction } from '../coverage/types';
 
-/** Neighbouring blocks, such as the parts of one condition, are read as one. */
+/** Neighbouring lines, such as the parts of one condition, are read as one. */
 export interface Span {
   owner: SourceFunction;
   path: string;
   line: number;
   endLine: number;
-  /** Best first. */
+  /** Those with a line in it, best first. */
   blocks: number[];
   score: number;
 }
 
-const longestMergedSpan = 5;
+const longestSpan = 5;
 
-/** Best first. Each block joins the span of the best block near it. */
-export function mergeSpans(locations: Location[], scores: Float64Array): Span[] {
+/** Best first. A block's score is shared among its lines, and the best stretch of lines that is left makes a span. */
+export function spansOf(locations: Location[], scores: Float64Array): Span[] {
   const byFunction = new Map<SourceFunction, number[]>();
   for (let block = 0; block < scores.length; block++) {
     if (!(scores[block]! > 0)) continue;
     const owner = locations[block]!.function;
     if (!byFunction.get(owner)?.push(block)) byFunction.set(owner, [block]);
   }
-  const all: Span[] = [];
-  for (const blocks of byFunction.values()) {
-    const first = all.length;
-    for (const block of blocks.sort((a, b) => scores[b]! - scores[a]! || a - b)) {
-      const { function: owner, path, line, endLine } = locations[block]!;
-      let index = first;
-      while (index < all.length && !hasRoom(all[index]!, line, endLine)) index++;
-      const span = (all[index] ??= { owner, path, line, endLine, blocks: [], score: 0 });
-      span.line = Math.min(span.line, line);
-      span.endLine = Math.max(span.endLine, endLine);
-      span.score += scores[block]!;
-      span.blocks.push(block);
-    }
-  }
-  return all.sort((a, b) => b.score - a.score);
+  return [...byFunction.values()]
+    .flatMap((blocks) => spansInFunction(blocks, locations, scores))
+    .sort((a, b) => b.score - a.score);
 }
 
-function hasRoom(span: Span, line: number, endLine: number): boolean {
-  const joined = Math.max(span.endLine, endLine) - Math.min(span.line, line);
-  return joined <= Math.max(longestMergedSpan - 1, span.endLine - span.line);
+function spansInFunction(blocks: number[], locations: Location[], scores: Float64Array): Span[] {
+  const free = new Map<number, number>();
+  for (const block of blocks) {
+    const { line, endLine } = locations[block]!;
+    for (let at = line; at <= endLine; at++) free.set(at, (free.get(at) ?? 0) + scores[block]! / (endLine - line + 1));
+  }
+  const taken = new Map<number, Span>();
+  const stretchFrom = (line: number) => {
+    const stretch = { line, endLine: line, score: 0 };
+    for (let at = line; at < line + longestSpan && !taken.has(at); at++) {
+      if (!free.has(at)) continue;
+      stretch.endLine = at;
+      stretch.score += free.get(at)!;
+    }
+    return stretch;
+  };
+
+  const { function: owner, path } = locations[blocks[0]!]!;
+  const stretches = new Map([...free.keys()].sort((a, b) => a - b).map((line) => [line, stretchFrom(line)]));
+  const spans: Span[] = [];
+  while (stretches.size > 0) {
+    let best;
+    for (const stretch of stretches.values()) if (!best || stretch.score > best.score) best = stretch;
+    const span: Span = { owner, path, ...best!, blocks: [] };
+    spans.push(span);
+    for (let at = span.line; at <= span.endLine; at++) {
+      taken.set(at, span);
+      stretches.delete(at);
+    }
+    for (let at = span.line - longestSpan + 1; at < span.line; at++) {
+      if (stretches.has(at)) stretches.set(at, stretchFrom(at));
+    }
+  }
+
+  for (const block of blocks.sort((a, b) => scores[b]! - scores[a]! || a - b)) {
+    const { line, endLine } = locations[block]!;
+    for (let at = line; at <= endLine; at = taken.get(at)!.endLine + 1) taken.get(at)!.blocks.push(block);
+  }
+  return spans;
 }

@@ -12,9 +12,10 @@ const halfwayLines = 5;
 const isCure = ({ outcome }: ObservedFlip) => outcome === 'pass';
 
 function nearCures(observations: Observations, strengthOf: (cure: ObservedFlip) => number) {
-  const marks = observations
-    .flips!.filter(isCure)
-    .map((cure) => ({ block: cure.block, strength: strengthOf(cure), reasons }));
+  const marks = observations.flips!.filter(isCure).map((cure) => {
+    const { branchLine: line } = observations.locations[cure.block]!;
+    return { block: cure.block, line, strength: strengthOf(cure), reasons };
+  });
   return nearMarks(observations, marks, halfwayLines);
 }
 

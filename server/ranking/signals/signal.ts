@@ -2,11 +2,13 @@ import type { Location, SourceFunction } from '../../coverage/types';
 import type { Observations } from '../observations';
 import { groupBy } from '../types';
 
+type Lines = Pick<Location, 'line' | 'endLine'>;
+
 export interface Measured {
   /** One for each block, higher where it is more suspicious. Blocks past the end have zero. */
   values: Float32Array;
-  /** In plain words, where the value is worth telling. */
-  reason?(block: number): string | undefined;
+  /** In plain words, where the value is worth telling. `shown` may hold only a part of the block. */
+  reason?(block: number, shown: Lines): string | undefined;
 }
 
 /** Reads one kind of evidence. Undefined where there is none of it. */
@@ -23,6 +25,8 @@ export function valuesOf(blocks: number, valueOf: (block: number) => number): Fl
 export interface Mark {
   block: number;
   strength: number;
+  /** Where it is known which of the block's lines is meant. */
+  line?: number;
   /** For the marked lines, and for others of the same function. */
   reasons: [at: string, near: string];
 }
@@ -44,17 +48,17 @@ export function nearMarks({ locations, counts }: Observations, marks: Mark[], ha
   }
   return {
     values,
-    reason(block) {
+    reason(block, shown) {
       const mark = nearest.get(block);
       if (!mark || values[block]! < 0.25) return undefined;
-      const marked = locations[mark.block]!;
-      const isAt = linesBetween(locations[block]!, marked) === 0;
+      const marked = mark.line ? { line: mark.line, endLine: mark.line } : locations[mark.block]!;
+      const isAt = linesBetween(shown, marked) === 0;
       return isAt ? mark.reasons[0] : `${mark.reasons[1]} at line ${marked.endLine}`;
     },
   };
 }
 
-function linesBetween(a: Location, b: Location): number {
+function linesBetween(a: Lines, b: Lines): number {
   return Math.max(0, a.line - b.endLine, b.line - a.endLine);
 }
 

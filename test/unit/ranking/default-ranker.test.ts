@@ -124,3 +124,44 @@ test('any flips give lists that are sorted, with scores above 0 and at most 1', 
     );
   fc.assert(fc.property(fc.array(flip), isRanked), { seed: 1 });
 });
+
+test('a long block is shared among spans, and only the one with its branch tells of the cure', () => {
+  const long = { ...at(fold, 110), endLine: 119, branchLine: 119 };
+  const { spans } = rank({
+    locations: locations.with(1, long).with(2, at(visit, 50)),
+    flips: [{ block: 1, outcome: 'pass' }],
+  });
+  expect(spans.slice(0, 2).sort((a, b) => a.line - b.line)).toMatchObject([
+    { line: 110, endLine: 114, decidingLine: 110, reasons: ['a flip removes the failure at line 119'] },
+    {
+      line: 115,
+      endLine: 119,
+      decidingLine: 119,
+      heatLines: [119],
+      reasons: ['flipping this branch removes the failure'],
+    },
+  ]);
+});
+
+test('any blocks give spans of at most five lines, which hold each of their lines once', () => {
+  const block = fc.record({ line: fc.integer({ min: 100, max: 130 }), more: fc.nat(12) });
+  fc.assert(
+    fc.property(fc.array(block, { minLength: 5, maxLength: 5 }), (blocks) => {
+      const places = blocks.map(({ line, more }) => ({
+        ...at(fold, line),
+        endLine: line + more,
+        branchLine: line + more,
+      }));
+      const { spans } = rank({ locations: places, flips: [{ block: 0, outcome: 'pass' }] });
+      const linesOf = ({ line, endLine }) => Array.from({ length: endLine - line + 1 }, (_, offset) => line + offset);
+      const shown = spans.flatMap(linesOf);
+      expect(new Set(shown).size).toBe(shown.length);
+      expect(shown).toEqual(expect.arrayContaining(places.flatMap(linesOf)));
+      for (const span of spans) {
+        expect(span.endLine - span.line).toBeLessThan(5);
+        expect(linesOf(span)).toEqual(expect.arrayContaining([span.decidingLine, ...span.heatLines]));
+      }
+    }),
+    { seed: 1 },
+  );
+});
