@@ -5,12 +5,13 @@ import { explain } from '../explain';
 import type { Host, IsolateRequest } from '../protocol/operations';
 import type { Report } from '../protocol/report';
 import { findSteps, type FoundSteps } from '../engine/find-steps';
+import { withHangsAssumed } from './assumed-hang';
 import { addHeat, type Evidence } from './heat';
 import { noteMissingHeat } from './missing-heat';
 import { ReportDraft } from './report-draft';
 import type { Reproduction } from '../engine/attempt';
 import { reproduceOrBlameEdit } from '../engine/edited-compiler';
-import { withSession, type Session } from '../session';
+import type { Session } from '../session';
 
 const hangSamples = 8;
 
@@ -22,14 +23,14 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
   const startedAt = performance.now();
   const settings = { ranker: request.ranker ?? 'default', seed: request.seed ?? 0 };
   const theCase = await readCase(request, host);
-  return withSession(theCase, host, async (session) => {
+  return withHangsAssumed(theCase, host, async (session, confirmed) => {
     const reproduction = await reproduceOrBlameEdit(theCase.candidates, session);
     const { reproducer, args, toolchain } = reproduction;
     const headers = await localHeaders(reproducer, args, toolchain, session);
     const stored = storeCase({ ...reproducer, headers }, args, session.judging);
     const draft = new ReportDraft(reproduction, { ...settings, ...stored }, session, startedAt);
     draft.setStack(failureStack(reproduction));
-    if (reproduction.judge.kind === 'hang') host.progress({ stage: reproduction.judge.failure.summary });
+    if (reproduction.judge.kind === 'hang') session.host.progress({ stage: reproduction.judge.failure.summary });
     const found = await findSteps(reproduction, session, {
       ...settings,
       onStage: (trials) => draft.setStage(trials),
@@ -41,6 +42,7 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
     const explanation = await explain(found.focus, session);
     if (explanation) draft.setExplanation(explanation, found.focus.stage.probe?.map);
     const evidence = await addHeat(draft, found, toolchain, { ...request, ...settings, explanation }, session);
+    await confirmed();
     const report = draft.finish();
     await inspect?.(report, found, session, evidence);
     return report;
