@@ -125,6 +125,8 @@ export interface Measurable extends Stage {
   unmeasured?(steps: readonly number[], stderr: string): { passes: string[]; code: MissingCode };
   /** The same steps on a smaller input, found within so many trials. Undefined where the input is small already. */
   reduced?(trials: number, stillFails: (input: string) => Promise<boolean>): Promise<Measurable | undefined>;
+  /** The input without the names that its author chose, where passes call things as its language does. */
+  keywords?(): string;
   /** At most `count` small edits of `input`. */
   witnesses(input: string, count: number, random: Random): Witness[];
   regressionTests(guilty: readonly number[]): RegressionTests | undefined;

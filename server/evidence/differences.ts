@@ -10,7 +10,7 @@ export const differences: EvidenceSource = {
     const exact = ((await focus.stepRuns?.()) ?? []).map(({ step, blocks }) => {
       return { step, name: nameOf(step), guilty: focus.guilty.includes(step), blocks: investigation.ran({ blocks }) };
     });
-    const guiltyBlocks = exact.find(({ guilty }) => guilty)?.blocks ?? (await blocksOfGuiltySteps(investigation));
+    const guiltyBlocks = exact.find(({ guilty }) => guilty)?.blocks ?? blocksOfGuiltySteps(investigation);
     observations.differences = focus.guilty.map((step) => ({
       step,
       name: nameOf(step),
@@ -41,14 +41,9 @@ export const differences: EvidenceSource = {
 };
 
 /** Blocks that run with the guilty steps and not before them. Where they cannot be left out, all blocks count. */
-async function blocksOfGuiltySteps(investigation: Investigation): Promise<Uint8Array> {
-  const { focus, failing, measuring: probe } = investigation;
-  const { stage, possiblyGuilty: guilty = focus.guilty } = focus;
-  const canLeaveOut = stage.steps.some(({ id, required }) => guilty.includes(id) && !required);
-  const others = stage.steps.filter(({ id, required }) => required || !guilty.includes(id)).map(({ id }) => id);
-  const without = canLeaveOut ? await stage.compile({ steps: others, probe }) : undefined;
-  investigation.outputWithoutGuilty = without?.output;
-  const anyway = without?.coverage && investigation.ran(without.coverage);
+function blocksOfGuiltySteps(investigation: Investigation): Uint8Array {
+  const { failing, withoutGuilty } = investigation;
+  const anyway = withoutGuilty?.coverage && investigation.ran(withoutGuilty.coverage);
   return investigation.ran(failing.coverage).map((flag, index) => (anyway?.[index] ? 0 : flag));
 }
 

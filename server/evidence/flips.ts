@@ -1,5 +1,6 @@
 import { scoreBlocks } from '../ranking/formula';
 import type { ObservedFlip } from '../ranking/observations';
+import { onlyChecks } from '../ranking/signals/verifier';
 import type { EvidenceSource, Investigation } from './investigation';
 
 const rounds = 3;
@@ -15,7 +16,11 @@ export const flips: EvidenceSource = {
       return;
     }
     let done: ObservedFlip[] = (observations.flips = []);
-    let untried = Array.from(observations.counts.keys()).filter((index) => probe.map.canFlip(blocks[index]!));
+    // A flip in a verifier would only hide the failure.
+    const isCheck = onlyChecks(observations);
+    let untried = Array.from(observations.counts.keys()).filter(
+      (index) => probe.map.canFlip(blocks[index]!) && !isCheck(index),
+    );
     // Each round's cures change the ranking, and so what is worth flipping next.
     for (let round = 0; round < rounds; round++) {
       const scores = scoreBlocks(observations, investigation.signals.measure());
@@ -42,7 +47,7 @@ async function tryFlip(block: number, investigation: Investigation): Promise<Obs
     timeoutSeconds: Math.min(investigation.session.timeoutSeconds, 1 + failing.process.milliseconds / 100),
   });
   const ran = outcome !== 'other' && compiled.coverage ? investigation.ran(compiled.coverage) : undefined;
-  const { outputWithoutGuilty: untouched } = investigation;
+  const untouched = investigation.withoutGuilty?.output;
   const stillOptimises = outcome === 'pass' && untouched !== undefined && compiled.output !== untouched;
   return { block, outcome, ran, stillOptimises };
 }

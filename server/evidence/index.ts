@@ -3,12 +3,13 @@ import { flips } from './flips';
 import type { EvidenceSource, Investigation } from './investigation';
 import { cachedRarity, rarity } from './rarity';
 import { onReducedInput } from './reduction';
+import { sharedWords } from './shared-words';
 import { stacks } from './stacks';
 import { witnesses } from './witnesses';
 import { wrongChange } from './wrong-change';
 
 /** These cost no trials. */
-const firstLook = [stacks, differences, wrongChange, cachedRarity];
+const firstLook = [stacks, differences, sharedWords, wrongChange, cachedRarity];
 
 export async function gatherEvidence(
   first: Investigation,

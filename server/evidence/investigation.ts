@@ -1,32 +1,35 @@
 import type { Compiled, Measurable } from '../compilers/types';
+import type { SourceReader } from '../coverage/source-text';
 import type { Coverage, Location, Probe, ProbeRequest, StackFrame } from '../coverage/types';
 import type { FoundSteps } from '../engine/find-steps';
 import type { Focus } from '../engine/focus/types';
-import type { Origin } from '../protocol/explanation';
+import type { Change } from '../protocol/explanation';
 import type { Session } from '../session';
 import { SignalMeter } from '../ranking/formula';
 import type { BlockFlags, Observations, ObservedStack } from '../ranking/observations';
 import { Random } from '../search/random';
 import type { Toolchain } from '../toolchain/types';
 import { defaultBudget } from './budget';
+import { measureFailure, measureWithoutGuilty } from './first-runs';
 
-export type MeasurableFocus = Focus & { stage: Measurable; wrongOrigin?: Origin };
+export type MeasurableFocus = Focus & { stage: Measurable; wrongChange?: Change };
 
 export interface InvestigationOptions {
   budget?: number;
   seed?: number;
-  /** Of the first change that the explanation calls wrong. */
-  wrongOrigin?: Origin;
+  /** The first that the explanation calls wrong. */
+  wrongChange?: Change;
+  read: SourceReader;
 }
 
 /** A trial that runs more blocks than this, beside the failing run's, has gone astray. */
-export const astrayAfter = (blocks: number) => 2 * blocks + 2_000_000;
+const astrayAfter = (blocks: number) => 2 * blocks + 2_000_000;
 
 /** A source of evidence runs trials, and adds what it saw to the observations. */
 export interface EvidenceSource {
   /** Shown as progress. */
   stage: string;
-  gather(investigation: Investigation): Promise<void>;
+  gather(investigation: Investigation): Promise<void> | void;
 }
 
 /** What the sources of evidence share: the focused failing run, its blocks, and the budget. */
@@ -35,10 +38,9 @@ export class Investigation {
   readonly signals: SignalMeter;
   readonly seed: number;
   readonly random: Random;
+  readonly read: SourceReader;
   /** Trials that the sources may still spend. */
   budget: number;
-  /** What the compile gives with the guilty steps left out, where they can be. */
-  outputWithoutGuilty?: string;
   /** The map's number for each observed block. */
   readonly blocks: number[] = [];
   private readonly indexes = new Map<number, number>();
@@ -49,15 +51,19 @@ export class Investigation {
     readonly focus: MeasurableFocus,
     readonly probe: Probe,
     readonly failing: Compiled & { coverage: Coverage },
+    /** The compile with the guilty steps left out, where they can be. */
+    readonly withoutGuilty: Compiled | undefined,
     readonly toolchain: Toolchain,
     options: InvestigationOptions,
     readonly session: Session,
   ) {
     this.seed = options.seed ?? 0;
     this.random = new Random(this.seed);
+    this.read = options.read;
     const { blocks, counts, timing } = failing.coverage;
     const locations: Location[] = [];
-    this.observations = { kind: this.focus.judge.failure.kind, locations, layers: new Float32Array(), counts };
+    const { kind } = focus.judge.failure;
+    this.observations = { family: toolchain.family, kind, locations, layers: new Float32Array(), counts };
     this.signals = new SignalMeter(this.observations);
 
     const ranked = Array.from(blocks.keys()).filter((position) => this.add(blocks[position]!) !== undefined);
@@ -79,12 +85,9 @@ export class Investigation {
     session: Session,
   ) {
     session.host.progress({ stage: 'Measuring the failing run' });
-    const focus = { ...found.focus, stage, wrongOrigin: options.wrongOrigin };
-    const probe = { coverage: true, watch: stage.mutators, blockLimit: focus.judge.blockLimit };
-    const failing = await stage.compile({ probe });
-    const { coverage } = failing;
-    if (coverage)
-      return new Investigation(found, focus, stage.probe!, { ...failing, coverage }, toolchain, options, session);
+    const focus = { ...found.focus, stage, wrongChange: options.wrongChange };
+    const [failing, without] = await Promise.all([measureFailure(focus), measureWithoutGuilty(focus)]);
+    if (failing) return new Investigation(found, focus, stage.probe!, failing, without, toolchain, options, session);
     session.notes.add("The failing run's coverage is missing, so there is no heat.");
     return undefined;
   }
@@ -102,7 +105,12 @@ export class Investigation {
   /** For a trial near the failing run. */
   get measuring(): ProbeRequest {
     const { trialBlocks } = this;
-    return { coverage: true, blockLimit: this.focus.judge.blockLimit ? trialBlocks : astrayAfter(trialBlocks) };
+    return { coverage: true, blockLimit: this.focus.judge.blockLimit ? trialBlocks : this.limitNear(trialBlocks) };
+  }
+
+  /** For a trial near a failing run of so many blocks. One that cures a crash has the rest of the compile to do. */
+  limitNear(blocks: number): number {
+    return astrayAfter(Math.max(blocks, this.withoutGuilty?.coverage?.timing?.end ?? 0));
   }
 
   /** The block's place among the observations, given one if it has none. Undefined for code that is not ranked. */

@@ -9,8 +9,8 @@ const fewestTrials = 50;
  * code could turn into undefined behaviour, and its verdicts are slow.
  */
 export async function onReducedInput(investigation: Investigation): Promise<Investigation | undefined> {
-  const { found, toolchain, session, seed } = investigation;
-  const { stage, judge, wrongOrigin } = investigation.focus;
+  const { found, toolchain, session, seed, read } = investigation;
+  const { stage, judge, wrongChange } = investigation.focus;
   const trials = Math.floor(investigation.budget * shareOfBudget);
   if (judge.failure.kind !== 'crash' || trials < fewestTrials) return undefined;
   const smaller = await stage.reduced?.(trials, async (input) => {
@@ -18,5 +18,6 @@ export async function onReducedInput(investigation: Investigation): Promise<Inve
     return (await judge.trial(stage, { input })).outcome === 'fail';
   });
   if (!smaller) return undefined;
-  return Investigation.start(found, smaller, toolchain, { budget: investigation.budget, seed, wrongOrigin }, session);
+  const options = { budget: investigation.budget, seed, wrongChange, read };
+  return Investigation.start(found, smaller, toolchain, options, session);
 }

@@ -10,9 +10,9 @@ const framesToMatch = 5;
 export const wrongChange: EvidenceSource = {
   stage: 'Following the wrong change',
   async gather(investigation) {
-    const { stage, wrongOrigin = [] } = investigation.focus;
-    if (wrongOrigin.length === 0) return;
-    const places = wrongOrigin.slice(0, framesToMatch);
+    const { stage, wrongChange: change } = investigation.focus;
+    if (!change?.origin.length) return;
+    const places = change.origin.slice(0, framesToMatch);
     const isWrong = ({ frames }: IrEvent) =>
       places.every(({ path, line }) => frames.some((frame) => frame.line === line && frame.path === path));
     const event = (await stage.compile({ probe: { origins: true } })).origins?.events.findLast(isWrong);
@@ -21,6 +21,7 @@ export const wrongChange: EvidenceSource = {
     investigation.observations.wrongChange = {
       stack: investigation.observed(event!.frames),
       lastBefore: investigation.byBlock(upToIt.blocks, upToIt.timing.last),
+      bringsPoison: ['created', 'changed'].includes(change.kind) && /poison|undefined behaviour/.test(change.why ?? ''),
     };
   },
 };

@@ -1,11 +1,11 @@
 import type { Stage, Variant } from '../compilers/types';
 import type { CodeMap, ProbeRequest } from '../coverage/types';
-import { astrayAfter, type Investigation } from '../evidence/investigation';
+import type { Investigation } from '../evidence/investigation';
 import type { Judge } from '../judges/judge';
 import type { DecisiveBranch } from '../protocol/explanation';
 import { scoreBlocks } from '../ranking/formula';
 import { firstFailing } from '../search/first-failing';
-import { conditionAt, statementAt, type Condition, type SourceReader } from './source';
+import { conditionAt, statementAt, type Condition } from './source';
 
 const mostBranches = 3;
 const mostTried = 6;
@@ -19,9 +19,8 @@ const longestBisected = 5_000_000;
 export async function decisiveBranches(
   investigation: Investigation,
   { stage, judge }: { stage: Stage; judge: Judge },
-  read: SourceReader,
 ): Promise<DecisiveBranch[]> {
-  const { observations, blocks, signals, probe, session } = investigation;
+  const { observations, blocks, signals, probe, read, session } = investigation;
   const cures = (observations.flips ?? []).filter(({ outcome }) => outcome === 'pass').map(({ block }) => block);
   if (cures.length === 0) return [];
   session.host.progress({ stage: 'Finding the decisive branches' });
@@ -41,7 +40,7 @@ export async function decisiveBranches(
   const { coverage, process } = await stage.compile({ probe: { coverage: true, blockLimit: judge.blockLimit } });
   if (!coverage) return [];
   const end = coverage.timing?.end ?? Infinity;
-  const blockLimit = judge.blockLimit ?? astrayAfter(end);
+  const blockLimit = judge.blockLimit ?? investigation.limitNear(end);
   const timeoutSeconds = Math.min(session.timeoutSeconds, 1 + process.milliseconds / 100);
   const found: DecisiveBranch[] = [];
   for (const { block, condition } of candidates.values()) {

@@ -1,5 +1,6 @@
+import type { SourceReader } from '../coverage/source-text';
 import type { RankedSpan } from '../protocol/report';
-import { conditionAt, isTelling, statementAt, type SourceReader } from './source';
+import { conditionAt, isTelling, statementAt } from './source';
 
 /** The ranking knows blocks and no text. This widens its lines to whole conditions, and drops those that say nothing. */
 export function placedInSource(span: RankedSpan, read: SourceReader): RankedSpan {

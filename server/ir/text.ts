@@ -37,6 +37,9 @@ export const withoutUseListOrders = (ir: string) => ir.replace(/^ *uselistorder(
 
 export const withoutDataLayout = (ir: string) => ir.replace(/^target datalayout = .*\n/m, '');
 
+/** The opcodes, flags, types, attributes and intrinsics. */
+export const keywordsOf = (ir: string) => ir.replace(/"[^"\n]*"|;.*|@llvm\.|[%@!#][-\w.$]+|^[-\w.$]+:/gm, ' ');
+
 export const withoutComments = (ir: string) =>
   ir
     .replace(/^ *;.*\n| +; preds = .*| +; No predecessors!/gm, '')

@@ -1,10 +1,10 @@
 import { isMeasurable } from '../compilers/types';
+import { sourceReader } from '../coverage/source-text';
 import type { FoundSteps } from '../engine/find-steps';
 import { gatherEvidence } from '../evidence';
 import { Investigation } from '../evidence/investigation';
 import { rankAsPaper } from '../evidence/step-spectra';
 import { decisiveBranches } from '../explain/branches';
-import { sourceReader } from '../explain/source';
 import type { Explanation } from '../protocol/explanation';
 import type { RankerName } from '../protocol/operations';
 import { calibrations, confidenceOf, sharesOf, withoutGuiltyCode } from '../ranking/confidence';
@@ -50,13 +50,13 @@ export async function addHeat(
     const confidence = confidenceOf(sharesOf(ranking.functions), calibrations[toolchain.family]);
     draft.setRanking(ranking, map, read, lacksGuiltyCode ? withoutGuiltyCode(confidence) : confidence);
   };
-  const wrongOrigin = explanation?.changes.find(({ wrong }) => wrong)?.origin;
-  const first = await Investigation.start(found, stage, toolchain, { seed, budget, wrongOrigin }, session);
+  const wrongChange = explanation?.changes.find(({ wrong }) => wrong);
+  const first = await Investigation.start(found, stage, toolchain, { seed, budget, wrongChange, read }, session);
   if (!first) return undefined;
   const investigation = await gatherEvidence(first, show);
   show(investigation, finalLengths);
   if (explanation) {
-    const branches = await decisiveBranches(investigation, found.focus, read);
+    const branches = await decisiveBranches(investigation, found.focus);
     draft.setExplanation({ ...explanation, branches }, map);
   }
   return { firstLook: firstLook!, observations: investigation.observations };

@@ -1,6 +1,6 @@
 import type { CodeMap, StackFrame } from '../coverage/types';
 import type { Focus } from '../engine/focus/types';
-import type { SourceReader } from '../explain/source';
+import type { SourceReader } from '../coverage/source-text';
 import { placedInSource } from '../explain/spans';
 import type { Verdict } from '../judges/judge';
 import type { Confidence } from '../protocol/confidence';

@@ -8,7 +8,7 @@ const mostReasons = 5;
 
 export function rankByEvidence(
   observations: Observations,
-  { weights = defaultWeights, lengths = finalLengths, meter = new SignalMeter(observations) } = {},
+  { weights = defaultWeights(observations.family), lengths = finalLengths, meter = new SignalMeter(observations) } = {},
 ): Ranking {
   const measured = meter.measure();
   const signals = [...measured.values()];

@@ -1,41 +1,54 @@
+import type { Family } from '../protocol/results';
 import type { Observations } from './observations';
-import { blockSize, layer } from './signals/code';
+import { actions, blockSize, executions, layer, sharedWords } from './signals/code';
 import { curesOnStack, curingFlips, flippedRuns, gentleCures, idleFunctions, luckyCures } from './signals/flips';
 import { leadUp } from './signals/lead-up';
 import { rarity } from './signals/rarity';
 import type { Measured, Signal } from './signals/signal';
 import { witnesses } from './signals/spectra';
-import { changeStacks, failureStack } from './signals/stacks';
+import { changeStacks, failureStack, outerCallers, poisonOrigin } from './signals/stacks';
 import { causalSteps, guiltyFile } from './signals/steps';
 
 /** Any signal may read the first look at the failing run. `evidence` names what it reads of the later trials. */
-type Term = [signal: Signal, weight: number, evidence?: 'rarity' | 'witnesses' | 'flips'];
+type Term = [signal: Signal, weights: Partial<Record<Family, number>>, evidence?: 'rarity' | 'witnesses' | 'flips'];
 
-/** In the order in which their reasons are told. `npm run bench -- --fit` checks the weights. */
+/**
+ * In the order in which their reasons are told. The evidence on GCC is of a whole compile and has no wrong change, so it
+ * has weights of its own. `npm run bench -- --fit` checks them.
+ */
 const terms = {
-  curingFlips: [curingFlips, 1.9, 'flips'],
-  failureStack: [failureStack, 2.2],
-  rarity: [rarity, 1.5, 'rarity'],
-  leadUp: [leadUp, 1.5],
-  witnesses: [witnesses, 0.9, 'witnesses'],
-  flippedRuns: [flippedRuns, 1.6, 'flips'],
-  changeStacks: [changeStacks, 1.7],
-  causalSteps: [causalSteps, 2.5],
-  gentleCures: [gentleCures, 1.8, 'flips'],
-  luckyCures: [luckyCures, -2.2, 'flips'],
-  curesOnStack: [curesOnStack, -1, 'flips'],
-  idleFunctions: [idleFunctions, -0.5, 'flips'],
-  guiltyFile: [guiltyFile, 3.8],
-  layer: [layer, 4.5],
-  blockSize: [blockSize, 1.2],
+  curingFlips: [curingFlips, { llvm: 1.7, gcc: 1.9 }, 'flips'],
+  failureStack: [failureStack, { llvm: 3 }],
+  poisonOrigin: [poisonOrigin, { llvm: 2.1 }],
+  rarity: [rarity, { llvm: 1.3, gcc: 1.3 }, 'rarity'],
+  leadUp: [leadUp, { llvm: 0.9 }],
+  witnesses: [witnesses, { llvm: 0.9, gcc: 0.9 }, 'witnesses'],
+  flippedRuns: [flippedRuns, { llvm: 1.5, gcc: 0.4 }, 'flips'],
+  changeStacks: [changeStacks, { llvm: 1.4 }],
+  causalSteps: [causalSteps, { llvm: 0.5, gcc: 3.1 }],
+  gentleCures: [gentleCures, { llvm: 1.9, gcc: 0.8 }, 'flips'],
+  luckyCures: [luckyCures, { llvm: -2.3 }, 'flips'],
+  curesOnStack: [curesOnStack, { llvm: -0.5 }, 'flips'],
+  outerCallers: [outerCallers, { llvm: -1.6 }],
+  idleFunctions: [idleFunctions, { llvm: -0.5 }, 'flips'],
+  guiltyFile: [guiltyFile, { llvm: 3.8, gcc: 2.7 }],
+  layer: [layer, { llvm: 4.5, gcc: 2.5 }],
+  sharedWords: [sharedWords, { llvm: 0.9, gcc: 2.2 }],
+  blockSize: [blockSize, { llvm: 1.2 }],
+  actions: [actions, { gcc: 2 }],
+  executions: [executions, { gcc: -0.7 }],
 } satisfies Record<string, Term>;
 
 export type SignalName = keyof typeof terms;
 export type Signals = Map<SignalName, Measured>;
-export type Weights = Record<SignalName, number>;
+export type Weights = Partial<Record<SignalName, number>>;
 
-export const signalNames = Object.keys(terms) as SignalName[];
-export const defaultWeights = Object.fromEntries(signalNames.map((name) => [name, terms[name][1]])) as Weights;
+export const defaultWeights = (family: Family): Weights =>
+  Object.fromEntries(
+    Object.entries<Term>(terms).flatMap(([name, [, weights]]) => (family in weights ? [[name, weights[family]]] : [])),
+  );
+
+export const signalNames = (family: Family) => Object.keys(defaultWeights(family)) as SignalName[];
 
 /** Measures one bug's signals as its evidence comes in, each one again only when what it reads has changed. */
 export class SignalMeter {
@@ -47,7 +60,7 @@ export class SignalMeter {
     const { observations } = this;
     const { locations, layers, differences, stacks, changes, wrongChange } = observations;
     const signals: Signals = new Map();
-    for (const name of signalNames) {
+    for (const name of signalNames(observations.family)) {
       const [signal, , evidence]: Term = terms[name];
       // Blocks are only ever added, and the other fields are replaced whole.
       const inputs = [
@@ -57,6 +70,7 @@ export class SignalMeter {
         stacks,
         changes,
         wrongChange,
+        observations.sharedWords,
         evidence && observations[evidence],
       ];
       if (!this.latest.get(name)?.inputs.every((input, index) => input === inputs[index])) {
@@ -70,10 +84,14 @@ export class SignalMeter {
 }
 
 /** The exponential of the signals' weighted sum, scaled so that the best block has 1. */
-export function scoreBlocks(observations: Observations, measured: Signals, weights = defaultWeights): Float64Array {
+export function scoreBlocks(
+  observations: Observations,
+  measured: Signals,
+  weights = defaultWeights(observations.family),
+): Float64Array {
   const sums = new Float64Array(observations.locations.length);
   for (const [name, { values }] of measured) {
-    const weight = weights[name];
+    const weight = weights[name]!;
     for (let block = 0; block < values.length; block++) sums[block]! += weight * values[block]!;
   }
   let best = -Infinity;

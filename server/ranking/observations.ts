@@ -1,5 +1,6 @@
-import type { Location } from '../coverage/types';
+import type { Location, SourceFunction } from '../coverage/types';
 import type { Failure, Outcome } from '../protocol/report';
+import type { Family } from '../protocol/results';
 
 /** One flag for each block of `Observations.locations`. Blocks past its end have none set. */
 export type BlockFlags = Uint8Array;
@@ -21,6 +22,7 @@ export interface ObservedFlip {
  * place. Any other field may be replaced, but not changed.
  */
 export interface Observations {
+  family: Family;
   kind: Failure['kind'];
   locations: Location[];
   layers: Float32Array;
@@ -33,8 +35,16 @@ export interface Observations {
   stacks?: ObservedStack[];
   /** The stacks at which the code under compilation was changed. */
   changes?: ObservedStack[];
-  /** The stack that made the wrong change, and when each block last ran before it, or 0. */
-  wrongChange?: { stack: ObservedStack; lastBefore: Uint32Array };
+  wrongChange?: {
+    /** The one that made it. */
+    stack: ObservedStack;
+    /** When each block last ran before it, or 0. */
+    lastBefore: Uint32Array;
+    /** The new instruction gives poison, or has undefined behaviour. */
+    bringsPoison: boolean;
+  };
+  /** How many words of the input and of the crash each function's source has. */
+  sharedWords?: Map<SourceFunction, number>;
   rarity?: { name: string; tests: number; reached: Uint16Array };
   witnesses?: { fails: boolean; ran: BlockFlags }[];
   flips?: ObservedFlip[];

@@ -3,7 +3,7 @@ import { rankByEvidence } from '../../server/ranking/default-ranker';
 import type { Observations } from '../../server/ranking/observations';
 import { groupBy, type Ranking } from '../../server/ranking/types';
 import { printCalibration } from './calibration';
-import { crossValidate, fitWeights } from './fit';
+import { crossValidate, familyOf, fitWeights } from './fit';
 import { paperRankers, type Cost, type Measured } from './measure';
 import { rescoredRows } from './rows';
 import { levels, median, scoreCase, summarise, type CaseRanks } from './scoring';
@@ -12,7 +12,7 @@ import { figure, printTable } from './table';
 type Row = (measured: Measured) => Partial<Cost> & { ranks: CaseRanks };
 
 const isIr = ({ bug }: Measured) => (bug.request.compiler ?? 'opt') === 'opt';
-const isGcc = ({ bug }: Measured) => bug.request.compiler === 'gcc';
+const isGcc = (measured: Measured) => familyOf(measured) === 'gcc';
 
 const rescored = (rank: (observations: Observations) => Ranking): Row => {
   const known = new Map<Measured, CaseRanks>();
@@ -50,7 +50,9 @@ export function printAccuracy(measured: Measured[], fit: boolean): void {
         if (guesses.length > 0) printCalibration(`Chances on ${bugs}: ${name}`, guesses);
       }
     }
-    printTable('Fitted weights', ['signal', 'weight'], Object.entries(fitWeights(all)));
+    for (const family of new Set(all.map(familyOf))) {
+      printTable(`Fitted weights for ${family}`, ['signal', 'weight'], Object.entries(fitWeights(all, family)));
+    }
   }
   for (const [name, rank] of Object.entries(rescoredRows)) rows.set(name, rescored(rank));
 

@@ -1,3 +1,4 @@
+import type { Family } from '../../server/protocol/results';
 import { SignalMeter, signalNames, type Weights } from '../../server/ranking/formula';
 import type { Case } from './corpus';
 import type { Measured } from './measure';
@@ -11,10 +12,11 @@ interface Example {
   faulty: number[][];
 }
 
-const width = signalNames.length;
 const folds = 5;
 const iterations = 120;
 const penalty = 0.15;
+
+export const familyOf = ({ bug }: Measured): Family => (bug.request.compiler === 'gcc' ? 'gcc' : 'llvm');
 
 const examples = new WeakMap<Measured, Example>();
 
@@ -24,8 +26,10 @@ function exampleOf(measured: Measured): Example {
   if (known || !observations) return known ?? { bug, values: new Float32Array(), faulty: [] };
   const blocks = Array.from(observations.counts.keys());
   const signals = new SignalMeter(observations).measure();
+  const names = signalNames(observations.family);
+  const width = names.length;
   const values = new Float32Array(blocks.length * width);
-  signalNames.forEach((name, column) => {
+  names.forEach((name, column) => {
     for (const block of blocks) values[block * width + column] = signals.get(name)?.values[block] ?? 0;
   });
   const faults = faultsOf(bug.fix);
@@ -42,6 +46,7 @@ function exampleOf(measured: Measured): Example {
 
 /** Adds the gradient of the log of the share that the faulty blocks have in the sum of all scores. */
 function addGradient({ values, faulty }: Example, weights: number[], gradient: number[]): void {
+  const width = weights.length;
   const scores = new Float64Array(values.length / width);
   for (let at = 0, block = 0; block < scores.length; block++) {
     let sum = 0;
@@ -61,10 +66,14 @@ function addGradient({ values, faulty }: Example, weights: number[], gradient: n
   addMean(scores.keys(), -faulty.length);
 }
 
-/** Maximum likelihood with a small L2 penalty, from zero, by resilient gradient steps. */
-export function fitWeights(training: Measured[]): Weights {
-  const usable = training.map(exampleOf).filter(({ faulty }) => faulty.length > 0);
-  const weights = signalNames.map(() => 0);
+/** Maximum likelihood on one family's bugs with a small L2 penalty, from zero, by resilient gradient steps. */
+export function fitWeights(training: Measured[], family: Family): Weights {
+  const usable = training
+    .filter((it) => familyOf(it) === family)
+    .map(exampleOf)
+    .filter(({ faulty }) => faulty.length > 0);
+  const names = signalNames(family);
+  const weights = names.map(() => 0);
   const steps = weights.map(() => 0.2);
   let previous = [...weights];
   for (let iteration = 0; iteration < iterations && Math.max(...steps) > 0.005; iteration++) {
@@ -76,13 +85,16 @@ export function fitWeights(training: Measured[]): Weights {
     });
     previous = gradient;
   }
-  return Object.fromEntries(signalNames.map((name, column) => [name, weights[column]])) as Weights;
+  return Object.fromEntries(names.map((name, column) => [name, weights[column]]));
 }
 
 /** For each case, weights fitted without its bug. Cases with the same id are the same bug. */
 export function crossValidate(all: Measured[]): Map<Case, { fold: number; weights: Weights }> {
   const bugs = [...new Set(all.map(({ bug }) => bug.id))].sort();
   const foldOf = ({ bug }: Measured) => bugs.indexOf(bug.id) % folds;
-  const fitted = Array.from({ length: folds }, (_, fold) => fitWeights(all.filter((it) => foldOf(it) !== fold)));
-  return new Map(all.map((it) => [it.bug, { fold: foldOf(it), weights: fitted[foldOf(it)]! }]));
+  const fitted = Array.from({ length: folds }, (_, fold) => {
+    const training = all.filter((it) => foldOf(it) !== fold);
+    return { llvm: fitWeights(training, 'llvm'), gcc: fitWeights(training, 'gcc') };
+  });
+  return new Map(all.map((it) => [it.bug, { fold: foldOf(it), weights: fitted[foldOf(it)][familyOf(it)] }]));
 }

@@ -5,7 +5,7 @@ import type { Compilation, Compiled, EventLimit, Measurable, Program, StepInfo, 
 import { neverRan, unfinished } from '../unfinished';
 import { changeCounterOf, eventLimitFlags } from './counters';
 import { idleStepsIn, withMarkers } from './idle-steps';
-import { countLines, definesMain } from '../../ir/text';
+import { countLines, definesMain, keywordsOf } from '../../ir/text';
 import { linkIr } from './link';
 import { reduceQuickly } from './llvm-reduce';
 import { librariesOfPasses, libraryOfCrash, missingCode, stepsOutsideMap } from './missing-code';
@@ -54,6 +54,10 @@ export class OptStage implements Measurable {
       return correct === undefined ? undefined : link(correct);
     };
     if (definesMain(input) || setup.linkedWith) this.program = { link, reference };
+  }
+
+  keywords(): string {
+    return keywordsOf(this.input);
   }
 
   get assertions(): boolean {

@@ -69,7 +69,8 @@ async function blocksOfRun(stage: GccStage, pass: GccStep, name: string, blockLi
   const [start, end] = [whole.timing.first[marker]!, whole.timing.last[marker]!];
   // A crash or a hang in the pass leaves no second mark.
   const upToEnd = end > start ? await measure(end) : whole;
-  return upToEnd?.blocks.filter((_, index) => upToEnd.timing!.last[index]! >= start);
+  const isOfPass = (block: number) => stage.probe!.map.locate(block)?.function.name !== gateOverride;
+  return upToEnd?.blocks.filter((block, index) => upToEnd.timing!.last[index]! >= start && isOfPass(block));
 }
 
 /** The position in the coverage of the block that answers "yes, by name". The answer by number comes before it. */

@@ -1,8 +1,13 @@
 import type { Location } from '../../coverage/types';
+import type { Observations } from '../observations';
 import { valuesOf, type Signal } from './signal';
 import { onlyChecks } from './verifier';
 
-export const isHeader = ({ path }: Location) => path.endsWith('.h');
+const isHeader = ({ path }: Location) => path.endsWith('.h');
+
+/** Support code and headers only pass the blame on. */
+export const decides = ({ layers, locations }: Observations, block: number) =>
+  layers[block]! > 0 && !isHeader(locations[block]!);
 
 // Headers hold mostly accessors.
 const headerShare = 0.7;
@@ -21,3 +26,16 @@ export const layer: Signal = (observations) => {
 export const blockSize: Signal = ({ locations }) => ({
   values: valuesOf(locations.length, (block) => Math.log(locations[block]!.endLine - locations[block]!.line + 1)),
 });
+
+/** A condition is several blocks, and would outweigh what is done once it holds. */
+export const actions: Signal = ({ locations }) => ({
+  values: valuesOf(locations.length, (block) => Number(locations[block]!.branchLine === undefined)),
+});
+
+/** Code that runs again and again in one compile is mostly right. */
+export const executions: Signal = ({ counts }) => ({
+  values: valuesOf(counts.length, (block) => Math.log(counts[block]! || 1)),
+});
+
+export const sharedWords: Signal = ({ locations, sharedWords: counts }) =>
+  counts && { values: valuesOf(locations.length, (block) => Math.log1p(counts.get(locations[block]!.function) ?? 0)) };

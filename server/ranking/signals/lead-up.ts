@@ -1,5 +1,4 @@
-import type { Observations } from '../observations';
-import { isHeader } from './code';
+import { decides } from './code';
 import { recency, type Signal } from './signal';
 import { failedCheckTime } from './verifier';
 
@@ -20,6 +19,3 @@ export const leadUp: Signal = (observations) => {
     reason: (block) => (values[block]! >= 0.5 && kind !== 'hang' ? `runs just before ${moment}` : undefined),
   };
 };
-
-const decides = ({ layers, locations }: Observations, block: number) =>
-  layers[block]! > 0 && !isHeader(locations[block]!);

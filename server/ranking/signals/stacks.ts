@@ -1,18 +1,22 @@
 import type { Observations, ObservedStack } from '../observations';
-import { isHeader } from './code';
-import { nearMarks, recency, type Mark, type Signal } from './signal';
+import { decides } from './code';
+import { nearMarks, recency, valuesOf, type Mark, type Signal } from './signal';
 import { guiltyBlocks } from './steps';
 import { failedCheckTime } from './verifier';
 
-const perFrame = 0.7;
 const halfwayLines = 8;
 
-/** The calls on the stacks, weaker the further out they are. Support code and headers only pass the blame on. */
-function callSites({ layers, locations }: Observations, stacks: ObservedStack[], reasons: Mark['reasons']): Mark[] {
+/** The calls on the stacks, weaker the further out they are. */
+function callSites(
+  observations: Observations,
+  stacks: ObservedStack[],
+  reasons: Mark['reasons'],
+  perFrame = 0.7,
+): Mark[] {
   const strengths = new Map<number, number>();
   for (const frames of stacks) {
     frames
-      .filter((block) => layers[block]! > 0 && !isHeader(locations[block]!))
+      .filter((block) => decides(observations, block))
       .forEach((block, depth) => strengths.set(block, Math.max(strengths.get(block) ?? 0, perFrame ** depth)));
   }
   return [...strengths].map(([block, strength]) => ({ block, strength, reasons }));
@@ -48,4 +52,27 @@ export const changeStacks: Signal = (observations) => {
   const reasons: Mark['reasons'] = ['changes the code being compiled', 'this function changes the code being compiled'];
   const marks = callSites(observations, changes, reasons).filter(({ block }) => !guilty || guilty[block]);
   return nearMarks(observations, marks, halfwayLines);
+};
+
+/** Poison comes of a flag or an operand that the code kept as it made the instruction, rather than of an analysis. */
+export const poisonOrigin: Signal = (observations) => {
+  const { wrongChange } = observations;
+  if (!wrongChange?.bringsPoison) return undefined;
+  const reasons: Mark['reasons'] = [
+    'on the stack of the wrong change',
+    "the wrong change's stack passes through this function",
+  ];
+  return nearMarks(observations, callSites(observations, [wrongChange.stack], reasons, 0.5), halfwayLines);
+};
+
+const innerFrames = 2;
+
+/** These drive the pass. Any of their branches can keep it from the failure, so they would look guilty. */
+export const outerCallers: Signal = (observations) => {
+  const { wrongChange, stacks, locations, counts } = observations;
+  const callers = (wrongChange?.stack ?? stacks?.[0] ?? [])
+    .filter((block) => decides(observations, block))
+    .map((block) => locations[block]!.function);
+  const outer = new Set(callers.filter((caller) => callers.indexOf(caller) >= innerFrames));
+  return { values: valuesOf(counts.length, (block) => Number(outer.has(locations[block]!.function))) };
 };

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { conditionAt, statementAt, withoutComments } from '../../../server/explain/source';
+import { withoutComments } from '../../../server/coverage/source-text';
+import { conditionAt, statementAt } from '../../../server/explain/source';
 import { placedInSource } from '../../../server/explain/spans';
 import { span } from '../../support/report';
 

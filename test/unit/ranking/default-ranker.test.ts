@@ -15,6 +15,7 @@ const flags = (...values) => Uint8Array.from(values);
 function rank(evidence) {
   const times = Uint32Array.of(1, 2, 3, 4, 5);
   const plain = {
+    family: 'llvm',
     kind: 'miscompilation',
     locations,
     layers: new Float32Array(5).fill(1),
@@ -70,7 +71,13 @@ describe('of two functions with a cure each', () => {
   const two = [at(visit, 10), at(fold, 110)];
   const cure = (block, more = {}) => ({ block, outcome: 'pass', ran: flags(1, 1), ...more });
   const first = (evidence) => {
-    const plain = { kind: 'crash', locations: two, layers: Float32Array.of(1, 1), counts: Uint32Array.of(1, 1) };
+    const plain = {
+      family: 'llvm',
+      kind: 'crash',
+      locations: two,
+      layers: Float32Array.of(1, 1),
+      counts: Uint32Array.of(1, 1),
+    };
     return rankByEvidence({ ...plain, flips: [cure(0), cure(1)], ...evidence }).functions[0].name;
   };
 
@@ -100,7 +107,13 @@ test('a flip that changes nothing clears the rest of its function too', () => {
 });
 
 test('evidence that comes after a first ranking counts in the next', () => {
-  const observations = { kind: 'hang', locations, layers: new Float32Array(5).fill(1), counts: new Uint32Array(5) };
+  const observations = {
+    family: 'llvm',
+    kind: 'hang',
+    locations,
+    layers: new Float32Array(5).fill(1),
+    counts: new Uint32Array(5),
+  };
   const hottestLine = () => rankByEvidence(observations).spans[0].line;
   expect(hottestLine()).toBe(110);
   observations.flips = [{ block: 3, outcome: 'pass' }];
@@ -164,4 +177,39 @@ test('any blocks give spans of at most five lines, which hold each of their line
     }),
     { seed: 1 },
   );
+});
+
+describe('of functions with one block each', () => {
+  const [inner, middle, outer] = ['inner', 'middle', 'outer'].map((name) => owner(name, `${name}.cpp`, 1));
+  const three = {
+    locations: [outer, middle, inner].map((it) => at(it, 10)),
+    counts: Uint32Array.of(1, 1, 1),
+    layers: Float32Array.of(1, 1, 1),
+  };
+  const order = (evidence) =>
+    rank({ ...three, ...evidence }).functions.map(({ name, score }) => (score < 1 ? `(${name})` : name));
+  const wrongChange = { stack: [2, 1, 0], lastBefore: new Uint32Array(3) };
+
+  test('the outer callers of a wrong change fall behind', () => {
+    expect(order({ wrongChange })).toEqual(['inner', 'middle', '(outer)']);
+  });
+
+  test('the one that made new poison comes first', () => {
+    expect(order({ wrongChange: { ...wrongChange, bringsPoison: true } })).toEqual(['inner', '(middle)', '(outer)']);
+  });
+
+  test('the one that shares most words with the input comes first', () => {
+    expect(
+      order({
+        sharedWords: new Map([
+          [outer, 4],
+          [inner, 1],
+        ]),
+      }),
+    ).toEqual(['outer', '(inner)', '(middle)']);
+  });
+
+  test('in GCC, the one that runs least comes first', () => {
+    expect(order({ family: 'gcc', counts: Uint32Array.of(9, 1, 500) })).toEqual(['middle', '(outer)', '(inner)']);
+  });
 });

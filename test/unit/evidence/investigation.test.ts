@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { differences } from '../../../server/evidence/differences';
+import { flips } from '../../../server/evidence/flips';
+import { Investigation } from '../../../server/evidence/investigation';
+import { sharedWords, wordsOf } from '../../../server/evidence/shared-words';
+import { stacks } from '../../../server/evidence/stacks';
+import { keywordsOf } from '../../../server/ir/text';
+import { crashJudge } from '../../../server/judges/crash';
+
+// The tests have no instrumented GCC. This compiler has one block for each function, and a million in all for each.
+const source = ['parse ()', 'trim_store (offset)', 'verify_store ()', 'print_error ()', 'emit ()'];
+const [parse, trim, verify, printError, emit] = source.keys();
+const locations = source.map((text, index) => {
+  const place = { path: 'pass.cc', line: index + 1, endLine: index + 1 };
+  return { ...place, function: { ...place, name: text.split(' ')[0] } };
+});
+const crash = { cause: 'invalid-ir', signature: 'invalid IR: bad store offset', summary: '' };
+
+function compile({ steps, probe = {} }) {
+  const isCured = steps?.length === 0 || probe.flip === trim || probe.flip === verify;
+  const path = isCured ? [parse, verify, ...Array(30).fill(emit)] : [parse, trim, verify, printError];
+  const ran = path.slice(0, (probe.blockLimit ?? Infinity) / 1e6);
+  const blocks = Uint32Array.from(new Set(ran));
+  const first = blocks.map((block) => 1e6 * (1 + ran.indexOf(block)));
+  const last = blocks.map((block) => 1e6 * (1 + ran.lastIndexOf(block)));
+  const ending = isCured ? { output: 'code' } : { crash };
+  return Promise.resolve({
+    ...(ran.length === path.length && ending),
+    process: { stderr: '', milliseconds: 1, stopped: ran.length < path.length ? 'time' : undefined },
+    coverage: { blocks, counts: blocks.map(() => 1), timing: { first, last, end: 1e6 * ran.length } },
+    finalStack: () => [{ block: verify }],
+    sampled: () => [],
+    watched: () => [],
+  });
+}
+
+async function investigate(...sources) {
+  const map = { locate: (block) => locations[block], canFlip: () => true };
+  const stage = { steps: [{ id: 0, name: 'trim' }], probe: { map }, layer: () => 1, compile };
+  const focus = { guilty: [0], stage, judge: crashJudge(crash, { process: { stderr: '' } }) };
+  const found = { focus, trials: { stage }, search: { kept: [0], causal: [{ step: 0 }] } };
+  const runner = { map: (items, work) => Promise.all(items.map(work)) };
+  const session = { host: { progress() {} }, runner, timeoutSeconds: 10 };
+  const options = { budget: 10, read: () => source };
+  const investigation = await Investigation.start(found, stage, { family: 'gcc' }, options, session);
+  for (const { gather } of sources) await gather(investigation);
+  return investigation.observations;
+}
+
+test('the code that prints an internal error is no suspect', async () => {
+  const { locations } = await investigate();
+  expect(locations.map((it) => it.function.name)).toEqual(['parse', 'trim_store', 'verify_store']);
+});
+
+test('a cure of an early crash may run the rest of the compile, and a verifier is not flipped', async () => {
+  const observations = await investigate(stacks, differences, flips);
+  expect(observations.flips.map(({ block, outcome }) => [block, outcome])).toEqual([
+    [trim, 'pass'],
+    [parse, 'fail'],
+  ]);
+});
+
+test("the guilty step's functions are searched for the words of the crash", async () => {
+  const observations = await investigate(differences, sharedWords);
+  expect([...observations.sharedWords]).toEqual([[locations[trim].function, 2]]);
+});
+
+test('the words of IR are those of its language, and none that its author chose', () => {
+  const ir = `; a comment
+define i8 @first(i8 %width) {
+entry:
+  %sum = add nsw i8 %width, 1
+  %"odd name" = call i8 @llvm.smax.i8(i8 %sum, i8 0), !note !0
+}`;
+  expect([...wordsOf(keywordsOf(ir))]).toEqual(['define', 'add', 'nsw', 'call', 'smax']);
+  expect([...wordsOf('Builder.CreateNSWAdd(max_value)')]).toEqual(['builder', 'create', 'nsw', 'add', 'max', 'value']);
+});
