@@ -15,6 +15,8 @@ export interface Attempt {
   /** The chain is the user's command as one step. */
   isLiteral?: boolean;
   compiled: Compiled;
+  /** `compiled` was cut short in a loop, and a second compile is still telling whether that ends. */
+  isHangAssumed?: boolean;
 }
 
 export type Uncompiled = Omit<Attempt, 'compiled'>;

@@ -43,8 +43,7 @@ async function tryFlip(block: number, investigation: Investigation): Promise<Obs
   const { focus, failing, measuring, blocks } = investigation;
   const { outcome, compiled } = await focus.judge.trial(focus.stage, {
     probe: { ...measuring, flip: blocks[block] },
-    // The block limit does not stop a loop in code that is not instrumented.
-    timeoutSeconds: Math.min(investigation.session.timeoutSeconds, 1 + failing.process.milliseconds / 100),
+    timeoutSeconds: investigation.secondsNear(failing),
   });
   const ran = outcome !== 'other' && compiled.coverage ? investigation.ran(compiled.coverage) : undefined;
   const untouched = investigation.withoutGuilty?.output;

@@ -108,6 +108,12 @@ export class Investigation {
     return { coverage: true, blockLimit: this.focus.judge.blockLimit ? trialBlocks : this.limitNear(trialBlocks) };
   }
 
+  /** For a flipped run near this one. The block limit does not stop a loop in code that is not instrumented. */
+  secondsNear({ process }: Compiled): number {
+    const milliseconds = Math.max(process.milliseconds, this.withoutGuilty?.process.milliseconds ?? 0);
+    return Math.min(this.session.timeoutSeconds, 0.25 + milliseconds / 100);
+  }
+
   /** For a trial near a failing run of so many blocks. One that cures a crash has the rest of the compile to do. */
   limitNear(blocks: number): number {
     return astrayAfter(Math.max(blocks, this.withoutGuilty?.coverage?.timing?.end ?? 0));

@@ -37,37 +37,38 @@ export async function decisiveBranches(
     if (candidates.size === mostTried) break;
   }
 
-  const { coverage, process } = await stage.compile({ probe: { coverage: true, blockLimit: judge.blockLimit } });
+  const failing = await stage.compile({ probe: { coverage: true, blockLimit: judge.blockLimit } });
+  const { coverage } = failing;
   if (!coverage) return [];
   const end = coverage.timing?.end ?? Infinity;
   const blockLimit = judge.blockLimit ?? investigation.limitNear(end);
-  const timeoutSeconds = Math.min(session.timeoutSeconds, 1 + process.milliseconds / 100);
-  const found: DecisiveBranch[] = [];
-  for (const { block, condition } of candidates.values()) {
-    const executions = coverage.counts[coverage.blocks.indexOf(block)] ?? 0;
-    const curesFrom = async (hit: number) => {
-      const request: ProbeRequest = { flip: block, execution: { block, hit }, blockLimit };
-      return (await judge.trial(stage, { probe: request, timeoutSeconds })).outcome === 'pass';
-    };
-    if (executions === 0 || !(await curesFrom(1))) continue;
+  const timeoutSeconds = investigation.secondsNear(failing);
+  const executionsOf = (block: number) => coverage.counts[coverage.blocks.indexOf(block)] ?? 0;
+  const curesFrom = async (block: number, hit: number) => {
+    const request: ProbeRequest = { flip: block, execution: { block, hit }, blockLimit };
+    return (await judge.trial(stage, { probe: request, timeoutSeconds })).outcome === 'pass';
+  };
+  const curing = await session.runner.map([...candidates.values()], async (candidate) =>
+    executionsOf(candidate.block) > 0 && (await curesFrom(candidate.block, 1)) ? [candidate] : [],
+  );
+  return session.runner.map(curing.flat().slice(0, mostBranches), async ({ block, condition }) => {
+    const executions = executionsOf(block);
     // The last execution at which the flip is still in time. In a hang, any is.
-    const late = async (hit: number) => hit > executions || !(await curesFrom(hit));
+    const late = async (hit: number) => hit > executions || !(await curesFrom(block, hit));
     const hit =
       judge.kind === 'hang' || end > longestBisected ? 1 : Math.max(1, (await firstFailing(executions + 1, late)) - 1);
     const { path } = await stage.compile({ probe: { execution: { block, hit }, blockLimit } });
     const owner = probe.map.locate(block)!.function;
     const place = { path: owner.path, line: condition.line, function: owner.name };
-    found.push({
+    return {
       ...place,
       endLine: condition.endLine,
       condition: condition.text || undefined,
       was: path && valueOf(condition, path.blocks, probe.map),
       hit: path && (await hitsUntil(path.time, [place], stage))[0],
       executions,
-    });
-    if (found.length === mostBranches) break;
-  }
-  return found;
+    };
+  });
 }
 
 /** Whether the first code after the condition was its body. */

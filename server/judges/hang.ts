@@ -4,7 +4,7 @@ import { otherFailure, type Diagnose, type Judge } from './judge';
 
 const leastBlocks = 12_000_000;
 /** The runtime takes no samples after this many. */
-const sampledBlocks = 64 * 2 ** 21;
+export const sampledBlocks = 64 * 2 ** 21;
 /** More than a whole pipeline spends on a byte of IR. */
 const blocksPerByte = 10_000;
 const [fewestSamples, recentSamples] = [4, 8];
@@ -51,13 +51,6 @@ export const detectHang: Diagnose = async (compilation, compiled, session) => {
 /** Whether the input is so small that a compile which outlasts the samples has most likely gone astray. */
 export const showsLoopsEarly = ({ probe, input }: Compilation) =>
   probe?.slow === false && blocksPerByte * input.length <= sampledBlocks;
-
-/** A run with all the samples that one to the time limit would have, if they show it settled in one function. */
-export async function sampleLoop(compilation: Compilation) {
-  const compiled = await compilation.compile({ probe: { blockLimit: sampledBlocks } });
-  const loop = compiled.process.stopped === 'time' ? loopIn(compiled.sampled()) : undefined;
-  return loop && { compiled, place: loop.place };
-}
 
 const isIn = ({ frames }: StackSample, name: string) => frames.some((frame) => frame.function === name);
 

@@ -36,12 +36,6 @@ export class Runner {
     });
   }
 
-  addJobsUntil(done: Promise<unknown>, count: number): void {
-    this.pool.concurrency += count;
-    const takeBack = () => (this.pool.concurrency -= count);
-    done.then(takeBack, takeBack);
-  }
-
   /** Needed after a command with `canFork`. */
   async close(): Promise<void> {
     this.isClosed = true;

@@ -27,7 +27,7 @@ export interface Session {
   /** Each compiler adds its runs here. */
   compilerRuns: number;
   /** Present where the work may go on as if a compile hung, because it is done again should `holds` come out false. */
-  assumeHang?(place: string, holds: Promise<boolean>): void;
+  assumeHang?: (place: string, holds: Promise<boolean>) => void;
 }
 
 /** The time for a link, or for a build with sanitizers, which are the slow parts of a trial. */

@@ -26,6 +26,7 @@ export function tortureTests(context: Context): RegressionTests | undefined {
   if (sourceRoot === undefined) return undefined;
   return {
     name: 'torture and optimiser',
+    version: 1,
     // Setting up the target alone takes some 20 million.
     blockLimit: 150_000_000,
     async commands() {
@@ -33,7 +34,9 @@ export function tortureTests(context: Context): RegressionTests | undefined {
       const bySuite = suites.map(({ folder, tests, levels }) =>
         sampleOf(join(sourceRoot, 'gcc/testsuite', folder), tests).map((path, index) => {
           const model = folder.endsWith('vect') ? ['-fno-vect-cost-model'] : [];
-          return cc1.commandOnFile(path, [levels[index % levels.length]!, ...model, ...flagsOf(path)]);
+          // Or the code of the verifiers would be rare.
+          const checks = index % 5 === 0 ? ['-fchecking'] : [];
+          return cc1.commandOnFile(path, [levels[index % levels.length]!, ...model, ...checks, ...flagsOf(path)]);
         }),
       );
       return interleaved(bySuite);

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Compiled } from '../../compilers/types';
-import { sampleLoop, showsLoopsEarly } from '../../judges/hang';
+import { loopIn, sampledBlocks, showsLoopsEarly } from '../../judges/hang';
 import type { Session } from '../../session';
 import { isInstrumented, plainToolchain } from '../../toolchain/plain';
 import { reopened, type Attempt, type Uncompiled } from '../attempt';
@@ -14,38 +14,50 @@ const headStart = 0.04;
 
 /** Compiles it. One that runs out of time is tried again for longer, where instrumentation may be all that slows it. */
 export async function compilePatiently(setup: Uncompiled, session: Session): Promise<Attempt> {
-  const running = setup.chain.whole.compile({});
+  const { whole, first } = setup.chain;
+  const assumeHang = showsLoopsEarly(first) ? session.assumeHang : undefined;
+  const running = whole.compile(assumeHang ? { probe: { blockLimit: sampledBlocks } } : {});
   const waited = setTimeout(1000 * headStart * session.timeoutSeconds, undefined, { ref: false });
   const early = await Promise.race([running, waited]);
-  if (early && early.process.stopped !== 'time') return { ...setup, compiled: early };
-  const verdict = waitOut(setup, running, session);
-  if (early || !session.assumeHang || !showsLoopsEarly(setup.chain.first)) return verdict;
+  if (early && !ranOut(early)) return { ...setup, compiled: early };
+  const plain = compilePlainly(setup, session);
+  if (!assumeHang) return waitOut(setup, running, plain, session);
 
-  // The two compiles that wait for the time limit must not keep the search from its jobs.
-  session.runner.addJobsUntil(verdict, 2);
-  const looping = await Promise.race([verdict.then(() => undefined), sampleLoop(setup.chain.whole)]);
-  if (!looping) return verdict;
-  session.assumeHang(
-    looping.place,
-    verdict.then(({ compiled }) => compiled.process.stopped === 'time'),
+  // It is awaited below, which may be after it has failed.
+  plain.catch(() => {});
+  const sampled = await running;
+  if (!ranOut(sampled)) return waitOut(setup, running, plain, session);
+  const inFull = () => waitOut(setup, whole.compile({}), plain, session);
+  const loop = loopIn(sampled.sampled());
+  if (!loop) return inFull();
+  // One tool at a time waits for the limit, which leaves a core to the search.
+  assumeHang(
+    loop.place,
+    plain.then(async (compiled) => ranOut(compiled) || ranOut((await inFull()).compiled)),
   );
-  return { ...setup, compiled: looping.compiled };
+  return { ...setup, compiled: sampled, isHangAssumed: true };
 }
 
-async function waitOut(setup: Uncompiled, running: Promise<Compiled>, session: Session): Promise<Attempt> {
+const ranOut = (compiled: Compiled | undefined) => compiled?.process.stopped === 'time';
+
+async function waitOut(
+  setup: Uncompiled,
+  running: Promise<Compiled>,
+  plainly: Promise<Compiled | undefined>,
+  session: Session,
+): Promise<Attempt> {
   const { chain, toolchain } = setup;
   const limit = session.timeoutSeconds;
-  const needsPlain = isInstrumented(toolchain);
-  const [compiled, plain] = await Promise.all([running, needsPlain ? compilePlainly(setup, session) : undefined]);
+  const [compiled, plain] = await Promise.all([running, plainly]);
   const attempt = { ...setup, compiled };
-  if (!needsPlain || compiled.process.stopped !== 'time' || plain?.process.stopped === 'time') return attempt;
+  if (!isInstrumented(toolchain) || !ranOut(compiled) || ranOut(plain)) return attempt;
   const timeoutSeconds =
     plain?.output === undefined ? blindPatience * limit : (worstSlowdown * plain.process.milliseconds) / 1000;
   if (timeoutSeconds <= limit) return attempt;
 
   session.host.progress({ stage: 'Telling a slow compile from a hang' });
   const patient = await chain.whole.compile({ timeoutSeconds, probe: { bare: true } });
-  if (patient.process.stopped === 'time') return attempt;
+  if (ranOut(patient)) return attempt;
   const seconds = Math.ceil(patient.process.milliseconds / 1000);
   session.timeoutSeconds = Math.max(limit, 3 * seconds);
   session.notes.add(`The instrumented compiler is slow on this input, and takes ${seconds} s. It does not hang.`);
@@ -54,6 +66,7 @@ async function waitOut(setup: Uncompiled, running: Promise<Compiled>, session: S
 }
 
 async function compilePlainly(setup: Uncompiled, session: Session) {
+  if (!isInstrumented(setup.toolchain)) return undefined;
   const toolchain = await plainToolchain(setup.toolchain, session.runner);
   const chain = toolchain && (await reopened({ ...setup, toolchain }, session));
   return chain?.whole.compile({});
