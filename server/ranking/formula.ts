@@ -1,7 +1,7 @@
 import type { Family } from '../protocol/results';
 import type { Observations } from './observations';
-import { actions, blockSize, executions, layer, sharedWords } from './signals/code';
-import { curesOnStack, curingFlips, flippedRuns, gentleCures, idleFunctions, luckyCures } from './signals/flips';
+import { actions, assertions, blockSize, executions, layer, sharedWords } from './signals/code';
+import { cureOdds, curingFlips, flippedRuns, gentleCures, luckyCures } from './signals/flips';
 import { leadUp } from './signals/lead-up';
 import { rarity } from './signals/rarity';
 import type { Measured, Signal } from './signals/signal';
@@ -17,24 +17,24 @@ type Term = [signal: Signal, weights: Partial<Record<Family, number>>, evidence?
  * has weights of its own. `npm run bench -- --fit` checks them.
  */
 const terms = {
-  curingFlips: [curingFlips, { llvm: 1.7, gcc: 1.9 }, 'flips'],
-  failureStack: [failureStack, { llvm: 3 }],
-  poisonOrigin: [poisonOrigin, { llvm: 2.1 }],
-  rarity: [rarity, { llvm: 1.3, gcc: 1.3 }, 'rarity'],
-  leadUp: [leadUp, { llvm: 0.9 }],
+  curingFlips: [curingFlips, { llvm: 1.1, gcc: 1.9 }, 'flips'],
+  failureStack: [failureStack, { llvm: 2.4 }],
+  poisonOrigin: [poisonOrigin, { llvm: 1.9 }],
+  rarity: [rarity, { llvm: 1.4, gcc: 1.3 }, 'rarity'],
+  leadUp: [leadUp, { llvm: 0.8 }],
   witnesses: [witnesses, { llvm: 0.9, gcc: 0.9 }, 'witnesses'],
-  flippedRuns: [flippedRuns, { llvm: 1.5, gcc: 0.4 }, 'flips'],
-  changeStacks: [changeStacks, { llvm: 1.4 }],
-  causalSteps: [causalSteps, { llvm: 0.5, gcc: 3.1 }],
-  gentleCures: [gentleCures, { llvm: 1.9, gcc: 0.8 }, 'flips'],
-  luckyCures: [luckyCures, { llvm: -2.3 }, 'flips'],
-  curesOnStack: [curesOnStack, { llvm: -0.5 }, 'flips'],
-  outerCallers: [outerCallers, { llvm: -1.6 }],
-  idleFunctions: [idleFunctions, { llvm: -0.5 }, 'flips'],
-  guiltyFile: [guiltyFile, { llvm: 3.8, gcc: 2.7 }],
-  layer: [layer, { llvm: 4.5, gcc: 2.5 }],
-  sharedWords: [sharedWords, { llvm: 0.9, gcc: 2.2 }],
-  blockSize: [blockSize, { llvm: 1.2 }],
+  flippedRuns: [flippedRuns, { llvm: 1.3, gcc: 0.4 }, 'flips'],
+  changeStacks: [changeStacks, { llvm: 1.3 }],
+  causalSteps: [causalSteps, { llvm: 0.2, gcc: 3.1 }],
+  gentleCures: [gentleCures, { llvm: 2.5, gcc: 0.8 }, 'flips'],
+  luckyCures: [luckyCures, { llvm: -2.9 }, 'flips'],
+  cureOdds: [cureOdds, { llvm: 0.8 }, 'flips'],
+  outerCallers: [outerCallers, { llvm: -2.1 }],
+  guiltyFile: [guiltyFile, { llvm: 4.4, gcc: 2.7 }],
+  layer: [layer, { llvm: 5, gcc: 2.5 }],
+  sharedWords: [sharedWords, { llvm: 1.1, gcc: 2.2 }],
+  assertions: [assertions, { llvm: -1.8 }],
+  blockSize: [blockSize, { llvm: 1.4 }],
   actions: [actions, { gcc: 2 }],
   executions: [executions, { gcc: -0.7 }],
 } satisfies Record<string, Term>;
@@ -70,7 +70,7 @@ export class SignalMeter {
         stacks,
         changes,
         wrongChange,
-        observations.sharedWords,
+        observations.source,
         evidence && observations[evidence],
       ];
       if (!this.latest.get(name)?.inputs.every((input, index) => input === inputs[index])) {

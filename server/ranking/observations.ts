@@ -43,8 +43,11 @@ export interface Observations {
     /** The new instruction gives poison, or has undefined behaviour. */
     bringsPoison: boolean;
   };
-  /** How many words of the input and of the crash each function's source has. */
-  sharedWords?: Map<SourceFunction, number>;
+  source?: {
+    /** How many words of the input and of the crash each function has. */
+    sharedWords: Map<SourceFunction, number>;
+    assertions: BlockFlags;
+  };
   rarity?: { name: string; tests: number; reached: Uint16Array };
   witnesses?: { fails: boolean; ran: BlockFlags }[];
   flips?: ObservedFlip[];

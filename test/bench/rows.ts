@@ -16,7 +16,7 @@ export const rescoredRows: Record<string, Ranker> = {
   'without rarity': without(() => ({ rarity: undefined })),
   'without crash and hang stacks': without(() => ({ stacks: undefined })),
   'without change stacks': without(() => ({ changes: undefined })),
-  'without shared words': without(() => ({ sharedWords: undefined })),
+  'without source text': without(() => ({ source: undefined })),
   'without layers': without(({ layers }) => ({ layers: layers.map(() => 1) })),
   'without flips': without(() => ({ flips: undefined })),
 

@@ -37,5 +37,11 @@ export const executions: Signal = ({ counts }) => ({
   values: valuesOf(counts.length, (block) => Math.log(counts[block]! || 1)),
 });
 
-export const sharedWords: Signal = ({ locations, sharedWords: counts }) =>
-  counts && { values: valuesOf(locations.length, (block) => Math.log1p(counts.get(locations[block]!.function) ?? 0)) };
+/** A fault in the handling of `select` or `nsw` tends to lie in code that names them. */
+export const sharedWords: Signal = ({ locations, source }) =>
+  source && {
+    values: valuesOf(locations.length, (block) => Math.log1p(source.sharedWords.get(locations[block]!.function) ?? 0)),
+  };
+
+/** An assertion shows a fault, and is seldom the fault. */
+export const assertions: Signal = ({ source }) => source && { values: new Float32Array(source.assertions) };

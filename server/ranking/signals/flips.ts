@@ -3,7 +3,6 @@ import type { Observations, ObservedFlip } from '../observations';
 import { groupBy } from '../types';
 import { nearMarks, valuesOf, type Mark, type Signal } from './signal';
 import { spectrum } from './spectra';
-import { failedCheckTime } from './verifier';
 
 const reasons: Mark['reasons'] = ['flipping this branch removes the failure', 'a flip removes the failure'];
 
@@ -17,16 +16,6 @@ function nearCures(observations: Observations, strengthOf: (cure: ObservedFlip) 
     return { block: cure.block, line, strength: strengthOf(cure), reasons };
   });
   return nearMarks(observations, marks, halfwayLines);
-}
-
-/** The same value for all blocks of a function, from the flips in it. */
-function byFunction(
-  { flips, locations, counts }: Observations,
-  valueOf: (flips: ObservedFlip[], owner: SourceFunction) => number,
-) {
-  const groups = groupBy(flips!, ({ block }) => locations[block]!.function);
-  const values = new Map([...groups].map(([owner, inside]) => [owner, valueOf(inside, owner)]));
-  return { values: valuesOf(counts.length, (block) => values.get(locations[block]!.function) ?? 0) };
 }
 
 /**
@@ -58,21 +47,18 @@ export const luckyCures: Signal = (observations) => {
   return { values: nearCures(observations, ({ stillOptimises }) => Number(stillOptimises === true)).values };
 };
 
-/** The calls that lead to the failure can always be kept from it, so their cures say less than a producer's. */
-export const curesOnStack: Signal = (observations) => {
-  const { flips, stacks, wrongChange, locations } = observations;
+/**
+ * Most branches of the faulty function matter to the failure. One whose branches can mostly go either way only runs
+ * beside the fault, even if a few of them cure.
+ */
+export const cureOdds: Signal = ({ flips, locations, counts }) => {
   if (!flips) return undefined;
-  const frames = (failedCheckTime(observations) === undefined && stacks?.[0]) || (wrongChange?.stack ?? []);
-  const callers = new Set(frames.map((block) => locations[block]!.function));
-  return byFunction(observations, (inside, owner) => Number(callers.has(owner) && inside.some(isCure)));
+  const byFunction = groupBy(flips, ({ block }) => locations[block]!.function);
+  const logOdds = (inside: ObservedFlip[]) =>
+    Math.log((inside.filter(isCure).length + 1) / (inside.filter(({ outcome }) => outcome === 'fail').length / 2 + 1));
+  const values = new Map([...byFunction].map(([owner, inside]) => [owner, logOdds(inside)]));
+  return { values: valuesOf(counts.length, (block) => values.get(locations[block]!.function) ?? 0) };
 };
-
-/** A function whose branches can go either way, and never cure, only runs beside the fault. */
-export const idleFunctions: Signal = (observations) =>
-  observations.flips &&
-  byFunction(observations, (inside) =>
-    inside.some(isCure) ? 0 : Math.log1p(inside.filter(({ outcome }) => outcome === 'fail').length),
-  );
 
 /** Flipped compilers pass or fail on the very same input. The faulty function has code that only the failing ones run. */
 export const flippedRuns: Signal = (observations) => {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { differences } from '../../../server/evidence/differences';
 import { flips } from '../../../server/evidence/flips';
 import { Investigation } from '../../../server/evidence/investigation';
-import { sharedWords, wordsOf } from '../../../server/evidence/shared-words';
+import { sourceText, wordsOf } from '../../../server/evidence/source-text';
 import { stacks } from '../../../server/evidence/stacks';
 import { keywordsOf } from '../../../server/ir/text';
 import { crashJudge } from '../../../server/judges/crash';
@@ -61,8 +61,8 @@ test('a cure of an early crash may run the rest of the compile, and a verifier i
 });
 
 test("the guilty step's functions are searched for the words of the crash", async () => {
-  const observations = await investigate(differences, sharedWords);
-  expect([...observations.sharedWords]).toEqual([[locations[trim].function, 2]]);
+  const observations = await investigate(differences, sourceText);
+  expect([...observations.source.sharedWords]).toEqual([[locations[trim].function, 2]]);
 });
 
 test('the words of IR are those of its language, and none that its author chose', () => {

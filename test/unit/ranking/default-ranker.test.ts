@@ -89,11 +89,6 @@ describe('of two functions with a cure each', () => {
       'visit',
     ],
     ['giving up beats another result', { flips: [cure(0), cure(1, { stillOptimises: true })] }, 'visit'],
-    [
-      'the producer beats the caller that makes the change',
-      { kind: 'miscompilation', wrongChange: { stack: [1], lastBefore: Uint32Array.of(5, 6) } },
-      'visit',
-    ],
   ])('%s', (_, evidence, name) => expect(first(evidence)).toBe(name));
 });
 
@@ -104,6 +99,15 @@ test('a flip that changes nothing clears the rest of its function too', () => {
   expect(scoreOfFirstSpan({ block: 3, outcome: 'fail' })).toBeLessThan(
     scoreOfFirstSpan({ block: 3, outcome: 'other' }),
   );
+});
+
+test('one cure among many idle branches counts for less than one alone', () => {
+  const many = [at(visit, 10), at(fold, 110), at(fold, 180), at(fold, 190)];
+  const idle = [2, 3].map((block) => ({ block, outcome: 'fail' }));
+  const flips = [{ block: 0, outcome: 'pass' }, { block: 1, outcome: 'pass' }, ...idle];
+  const { spans } = rank({ locations: many, layers: new Float32Array(4).fill(1), counts: new Uint32Array(4), flips });
+  expect(spans[0].line).toBe(10);
+  expect(spans[1].score).toBeLessThan(1);
 });
 
 test('evidence that comes after a first ranking counts in the next', () => {
@@ -201,12 +205,20 @@ describe('of functions with one block each', () => {
   test('the one that shares most words with the input comes first', () => {
     expect(
       order({
-        sharedWords: new Map([
-          [outer, 4],
-          [inner, 1],
-        ]),
+        source: {
+          assertions: flags(),
+          sharedWords: new Map([
+            [outer, 4],
+            [inner, 1],
+          ]),
+        },
       }),
     ).toEqual(['outer', '(inner)', '(middle)']);
+  });
+
+  test('an assertion falls behind', () => {
+    const source = { sharedWords: new Map(), assertions: flags(0, 0, 1) };
+    expect(order({ source })).toEqual(['middle', 'outer', '(inner)']);
   });
 
   test('in GCC, the one that runs least comes first', () => {
