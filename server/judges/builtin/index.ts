@@ -1,7 +1,7 @@
 import type { WrongRun } from '../../protocol/wrong-run';
 import { Random } from '../../search/random';
 import { describe } from './explain';
-import { guarded } from './machine/stop';
+import { guarded, invalidIr } from './machine/stop';
 import type { Scope } from './search/entries';
 import type { Input } from './search/inputs';
 import { isWrong, pairsOf, type Attempt, type Pair } from './search/pair';
@@ -61,7 +61,7 @@ export function findCounterexample(before: string, after: string, options: Searc
   for (const steps of options.insists && longer > share ? [share, longer] : [share]) {
     inputs = 0;
     for (const pair of pairs) {
-      const found = guarded(() => search(pair, steps, seed)) ?? { compared: 0, steps: 0, gap: 'IR that is not valid' };
+      const found = guarded(() => search(pair, steps, seed)) ?? { compared: 0, steps: 0, gap: invalidIr };
       if (found.wrong) return wrong(pair, found.wrong, found.steps);
       inputs += found.compared;
       if (found.gap) gaps.push(found.gap);

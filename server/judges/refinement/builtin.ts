@@ -1,10 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
 import { findCounterexample, type SearchOptions } from '../builtin';
 import { sentenceOf, textOf } from '../builtin/explain/text';
+import { guarded, invalidIr } from '../builtin/machine/stop';
 import type { Refinement, RefinementChecker } from './checker';
 
 /** Steps for a trial, which has the known counterexample to start from. */
 const trialBudget = { least: 12_000, most: 150_000 };
+
+const noVerdictOn = (what: string): Refinement => ({
+  result: 'unknown',
+  why: `the built-in judge has no verdict on ${what}`,
+});
 
 /** Runs both sides on many inputs. It is bounded by steps, so that its answers never depend on the machine's load. */
 export function builtinChecker(settled: SearchOptions = {}): RefinementChecker {
@@ -15,8 +21,7 @@ export function builtinChecker(settled: SearchOptions = {}): RefinementChecker {
       await setImmediate();
       const options = { ...settled, ...given };
       const found = findCounterexample(source, target, options);
-      if (found.result === 'no verdict')
-        return { result: 'unknown', why: `the built-in judge has no verdict on ${found.why}` };
+      if (found.result === 'no verdict') return noVerdictOn(found.why);
       if (found.result === 'nothing found') {
         if (found.inputs === 0)
           return { result: 'correct', proved: false, why: 'the passes change the code of no function' };
@@ -27,7 +32,9 @@ export function builtinChecker(settled: SearchOptions = {}): RefinementChecker {
           why: `the built-in judge found no counterexample on ${inputs}, which is no proof`,
         };
       }
-      const { run, known } = found.explain(settled.known === undefined);
+      const explained = guarded(() => found.explain(settled.known === undefined));
+      if (!explained) return noVerdictOn(invalidIr);
+      const { run, known } = explained;
       const budget = Math.min(trialBudget.most, Math.max(trialBudget.least, 2 * found.steps));
       const rechecker = builtinChecker({ scope: options.scope, known: [known, found.known], budget });
       return { result: 'wrong', summary: `${sentenceOf(run)}.`, counterexample: textOf(run), run, rechecker };

@@ -20,6 +20,8 @@ export function notModelled(what: string): never {
   throw new Stop('not modelled', what);
 }
 
+export const invalidIr = 'IR that is not valid';
+
 /** The reader checks no types, so IR that LLVM would refuse can give an operation values of the wrong shape. */
 export function guarded<T>(run: () => T): T | undefined {
   try {
