@@ -2,7 +2,7 @@ import type { Instruction } from '../../ir/model';
 import { SharedAddresses } from './machine/globals';
 import { Program } from './machine/program';
 import { Choices, Run } from './machine/run';
-import { guarded, notModelled } from './machine/stop';
+import { guarded, invalidIr, notModelled } from './machine/stop';
 import { nullPointer, Pointer, poison, scalarsOf, traitsOf, UNDEF, Vague, type Value } from './machine/values';
 import type { World } from './machine/world';
 
@@ -53,7 +53,7 @@ export function interpret(ir: string, args: string[] = [], budget = programBudge
     const run = guarded(() =>
       new Run(program, options).start(main, (run) => mainArguments(run, args, main.parameters.length)),
     );
-    if (!run) return { result: 'no verdict', why: 'IR that is not valid' };
+    if (!run) return { result: 'no verdict', why: invalidIr };
     const ended = endingOf(run, main.result.kind === 'void');
     if (ended.result === 'undefined' && run.hasChosen) return { ...ended, result: 'open', onUndef: false };
     if (ended.result !== 'finished') return ended;
