@@ -6,15 +6,12 @@ const values = `
   ZExtInst SExtInst ShuffleVectorInst InsertElementInst ExtractElementInst`;
 const types = 'IntegerType PointerType StructType VectorType FixedVectorType ScalableVectorType';
 
+const headers = ['llvm/IR/IntrinsicInst.h', 'llvm/IR/Operator.h'];
+
 const listOf = (names: string) => names.trim().split(/\s+/).join(', ');
 
-/**
- * C++ for the end of the common header. A cast is ten calls deep, and one that is instantiated here is compiled once,
- * optimised, rather than in each file that uses it.
- */
-export const commonCasts = `
-#include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/Operator.h>
+const instantiation = `
+${headers.map((header) => `#include <${header}>`).join('\n')}
 namespace llvm::faultline {
 template <class To, class From> void casts(From *from, const From *constant) {
   if constexpr (std::is_base_of_v<From, To>) {
@@ -30,3 +27,9 @@ inline void commonCasts() {
 }
 }
 `;
+
+/**
+ * C++ for the end of the common header, if the checkout has the classes. A cast is ten calls deep, and one that is
+ * instantiated here is compiled once, optimised, rather than in each file that uses it.
+ */
+export const commonCasts = (hasHeader: (header: string) => boolean) => (headers.every(hasHeader) ? instantiation : '');

@@ -35,5 +35,5 @@ export async function commonHeader(part: Library['part'], { recipe, directory }:
       .flatMap(({ folder }) => walk(recipe.sourceRoot, folder).files.filter((file) => file.endsWith('.cpp')))
       .map((file) => readFileSync(join(recipe.sourceRoot, file), 'utf8'));
   const headers = (kept.length ? kept : popularHeaders(readSources())).filter(exists);
-  return writeIfChanged(path, headers.map((header) => `#include "${header}"\n`).join('') + commonCasts);
+  return writeIfChanged(path, headers.map((header) => `#include "${header}"\n`).join('') + commonCasts(exists));
 }
