@@ -76,7 +76,15 @@ test('edits are noticed, and only what they touch is recompiled', async () => {
   edit('lib/Transforms/Scalar/Scale.cpp', '* 10', '* 20');
   await check('420', ['Scale.cpp']);
   edit('include/llvm/IR/Value.h', '100', '101');
-  await check('421', ['Combine.cpp', 'Parity.cpp', 'Print.cpp', 'Scale.cpp', 'Value.cpp', 'opt.cpp']);
+  await check('421', [
+    'Combine.cpp',
+    'Parity.cpp',
+    'Print.cpp',
+    'Scale.cpp',
+    'Value.cpp',
+    'opt.cpp',
+    'the common headers',
+  ]);
 
   edit('lib/Transforms/Scalar/Scale.cpp', '* 20', '* twenty');
   expect(await check('421', ['Scale.cpp'])).toMatch(/Scale\.cpp:3:\d+: use of undeclared identifier 'twenty'/);
@@ -85,7 +93,7 @@ test('edits are noticed, and only what they touch is recompiled', async () => {
   edit('include/llvm/IR/Seed.td', '3', '5');
   expect(await check('421', [])).toMatch(/llvm\/include\/llvm\/IR\/Seed\.td\. Run "ninja/);
   await ninja();
-  expect(await check('621', ['Combine.cpp', 'Value.cpp'])).toBeUndefined();
+  expect(await check('621', ['Combine.cpp', 'Value.cpp', 'the common headers'])).toBeUndefined();
 });
 
 test('a generator that Ninja runs every time, for want of a depfile, is no pending work', async () => {

@@ -1,5 +1,5 @@
 import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished, vi } from 'vitest';
 import type { Host } from '../../server/protocol/operations';
@@ -17,7 +17,7 @@ export function recordingHost(signal = new AbortController().signal): Host & { c
     compiled,
     log() {},
     progress({ stage, detail }) {
-      if (stage === 'Compiling LLVM') compiled.push(detail!.split('/').pop()!);
+      if (stage === 'Compiling LLVM') compiled.push(basename(detail.replace(/^\S+ /, '')));
     },
   };
 }
