@@ -1,9 +1,9 @@
 import type { Family } from '../protocol/results';
 import type { Observations } from './observations';
-import { actions, assertions, blockSize, executions, layer, sharedWords } from './signals/code';
+import { actions, assertions, blockSize, layer, sharedWords } from './signals/code';
 import { cureOdds, curingFlips, flippedRuns, gentleCures, luckyCures } from './signals/flips';
 import { leadUp } from './signals/lead-up';
-import { rarity } from './signals/rarity';
+import { rareFunctions, rarity } from './signals/rarity';
 import type { Measured, Signal } from './signals/signal';
 import { witnesses } from './signals/spectra';
 import { changeStacks, failureStack, outerCallers, poisonOrigin } from './signals/stacks';
@@ -17,26 +17,26 @@ type Term = [signal: Signal, weights: Partial<Record<Family, number>>, evidence?
  * has weights of its own. `npm run bench -- --fit` checks them.
  */
 const terms = {
-  curingFlips: [curingFlips, { llvm: 1, gcc: 1.9 }, 'flips'],
+  curingFlips: [curingFlips, { llvm: 1, gcc: 1.7 }, 'flips'],
   failureStack: [failureStack, { llvm: 3.2 }],
   poisonOrigin: [poisonOrigin, { llvm: 1.8 }],
-  rarity: [rarity, { llvm: 1.5, gcc: 1.3 }, 'rarity'],
+  rarity: [rarity, { llvm: 1.5, gcc: 0.5 }, 'rarity'],
+  rareFunctions: [rareFunctions, { gcc: 1.2 }, 'rarity'],
   leadUp: [leadUp, { llvm: 0.8 }],
   witnesses: [witnesses, { llvm: 0.9, gcc: 0.9 }, 'witnesses'],
-  flippedRuns: [flippedRuns, { llvm: 1.6, gcc: 0.4 }, 'flips'],
+  flippedRuns: [flippedRuns, { llvm: 1.6 }, 'flips'],
   changeStacks: [changeStacks, { llvm: 1.3 }],
-  causalSteps: [causalSteps, { llvm: 0.1, gcc: 3.1 }],
-  gentleCures: [gentleCures, { llvm: 2.4, gcc: 0.8 }, 'flips'],
+  causalSteps: [causalSteps, { llvm: 0.1, gcc: 3.2 }],
+  gentleCures: [gentleCures, { llvm: 2.4, gcc: 1.9 }, 'flips'],
   luckyCures: [luckyCures, { llvm: -3 }, 'flips'],
   cureOdds: [cureOdds, { llvm: 0.8 }, 'flips'],
   outerCallers: [outerCallers, { llvm: -2.1 }],
   guiltyFile: [guiltyFile, { llvm: 4.5, gcc: 2.7 }],
-  layer: [layer, { llvm: 4.6, gcc: 2.5 }],
-  sharedWords: [sharedWords, { llvm: 1.2, gcc: 2.2 }],
+  layer: [layer, { llvm: 4.6, gcc: 2.2 }],
+  sharedWords: [sharedWords, { llvm: 1.2, gcc: 1.6 }],
   assertions: [assertions, { llvm: -1.8 }],
   blockSize: [blockSize, { llvm: 1.3 }],
-  actions: [actions, { gcc: 2 }],
-  executions: [executions, { gcc: -0.7 }],
+  actions: [actions, { gcc: 2.6 }],
 } satisfies Record<string, Term>;
 
 export type SignalName = keyof typeof terms;

@@ -32,11 +32,6 @@ export const actions: Signal = ({ locations }) => ({
   values: valuesOf(locations.length, (block) => Number(locations[block]!.branchLine === undefined)),
 });
 
-/** Code that runs again and again in one compile is mostly right. */
-export const executions: Signal = ({ counts }) => ({
-  values: valuesOf(counts.length, (block) => Math.log(counts[block]! || 1)),
-});
-
 /** A fault in the handling of `select` or `nsw` tends to lie in code that names them. */
 export const sharedWords: Signal = ({ locations, source }) =>
   source && {

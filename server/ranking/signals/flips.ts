@@ -1,7 +1,6 @@
-import type { SourceFunction } from '../../coverage/types';
 import type { Observations, ObservedFlip } from '../observations';
 import { groupBy } from '../types';
-import { nearMarks, valuesOf, type Mark, type Signal } from './signal';
+import { bestInFunction, nearMarks, valuesOf, type Mark, type Signal } from './signal';
 import { spectrum } from './spectra';
 
 const reasons: Mark['reasons'] = ['flipping this branch removes the failure', 'a flip removes the failure'];
@@ -62,14 +61,9 @@ export const cureOdds: Signal = ({ flips, locations, counts }) => {
 
 /** Flipped compilers pass or fail on the very same input. The faulty function has code that only the failing ones run. */
 export const flippedRuns: Signal = (observations) => {
-  const { flips, locations } = observations;
+  const { flips } = observations;
   if (!flips) return undefined;
   const runs = flips.flatMap(({ outcome, ran }) => (ran ? [{ fails: outcome === 'fail', ran }] : []));
   const { values, reason } = spectrum(observations, runs, 'runs with a flipped branch');
-  const best = new Map<SourceFunction, number>();
-  for (let block = 0; block < values.length; block++) {
-    const owner = locations[block]!.function;
-    best.set(owner, Math.max(best.get(owner) ?? 0, values[block]!));
-  }
-  return { values: valuesOf(values.length, (block) => best.get(locations[block]!.function)!), reason };
+  return { values: bestInFunction(observations, values), reason };
 };

@@ -1,4 +1,4 @@
-import { valuesOf, type Signal } from './signal';
+import { bestInFunction, valuesOf, type Signal } from './signal';
 
 export const rarity: Signal = ({ rarity, counts }) => {
   if (!rarity) return undefined;
@@ -12,4 +12,10 @@ export const rarity: Signal = ({ rarity, counts }) => {
         ? `reached by ${reached[block]} of ${tests} ${name} tests`
         : undefined,
   };
+};
+
+/** A function that meets an unusual case may mishandle it in any of its lines. */
+export const rareFunctions: Signal = (observations) => {
+  const ofBlocks = rarity(observations);
+  return ofBlocks && { values: bestInFunction(observations, ofBlocks.values) };
 };

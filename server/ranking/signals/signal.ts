@@ -21,6 +21,16 @@ export function valuesOf(blocks: number, valueOf: (block: number) => number): Fl
   return values;
 }
 
+/** Gives each block the highest value that its function has. */
+export function bestInFunction({ locations }: Observations, values: Float32Array): Float32Array {
+  const best = new Map<SourceFunction, number>();
+  for (let block = 0; block < values.length; block++) {
+    const owner = locations[block]!.function;
+    best.set(owner, Math.max(best.get(owner) ?? 0, values[block]!));
+  }
+  return valuesOf(values.length, (block) => best.get(locations[block]!.function)!);
+}
+
 /** A block that some evidence points at, and how strongly. */
 export interface Mark {
   block: number;

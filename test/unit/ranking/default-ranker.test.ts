@@ -220,8 +220,11 @@ describe('of functions with one block each', () => {
     const source = { sharedWords: new Map(), assertions: flags(0, 0, 1) };
     expect(order({ source })).toEqual(['middle', 'outer', '(inner)']);
   });
+});
 
-  test('in GCC, the one that runs least comes first', () => {
-    expect(order({ family: 'gcc', counts: Uint32Array.of(9, 1, 500) })).toEqual(['middle', '(outer)', '(inner)']);
-  });
+test('in GCC, a rare block raises the common lines of its function', () => {
+  const rarity = { name: 'torture', tests: 400, reached: Uint16Array.of(100, 400, 400, 2, 400) };
+  const lines = (family) => rank({ family, rarity }).spans.map(({ line }) => line);
+  expect(lines('gcc').slice(0, 3)).toEqual([160, 110, 10]);
+  expect(lines('llvm').slice(0, 3)).toEqual([160, 10, 110]);
 });
