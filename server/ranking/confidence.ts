@@ -1,16 +1,12 @@
 import type { Confidence } from '../protocol/confidence';
-import type { Family } from '../protocol/results';
 
 /** A line on the scale of log odds, from a share of all score to a chance. */
 export type Curve = [intercept: number, slope: number];
 export type Calibration = Record<'firstFunction' | 'firstFive', Curve>;
 export type Shares = Record<keyof Calibration, number>;
 
-/** The same lead is right less often in GCC. `npm run bench -- --fit` checks the curves. */
-export const calibrations: Record<Family, Calibration> = {
-  llvm: { firstFunction: [0.19, 0.74], firstFive: [0.58, 0.91] },
-  gcc: { firstFunction: [-1.02, 0.73], firstFive: [-0.14, 0.58] },
-};
+/** `npm run bench -- --fit` checks the curves. */
+const fitted: Calibration = { firstFunction: [-0.05, 1.03], firstFive: [-0.17, 0.98] };
 
 // A hundred bugs cannot vouch for more.
 const mostChance = 0.95;
@@ -30,7 +26,7 @@ export function sharesOf(functions: { score: number }[]): Shares {
   return { firstFunction: sumOf(1) / total, firstFive: sumOf(5) / total };
 }
 
-export function confidenceOf(shares: Shares, calibration: Calibration): Confidence {
+export function confidenceOf(shares: Shares, calibration = fitted): Confidence {
   const chance = (key: keyof Shares) =>
     Math.min(mostChance, Math.round(100 * chanceOf(shares[key], calibration[key])) / 100);
   return { firstFunction: chance('firstFunction'), firstFive: Math.max(chance('firstFunction'), chance('firstFive')) };

@@ -43,12 +43,10 @@ export function printAccuracy(measured: Measured[], fit: boolean): void {
         }),
       );
       rows.set(`${name}, cross-validated`, (it) => results.get(it));
-      for (const [bugs, isOne] of Object.entries({ IR: isIr, GCC: isGcc })) {
-        const guesses = [...results]
-          .filter(([it, { shares, ranks }]) => isOne(it) && shares && ranks.function)
-          .map(([, it]) => ({ ...it, rank: it.ranks.function.first }));
-        if (guesses.length > 0) printCalibration(`Chances on ${bugs}: ${name}`, guesses);
-      }
+      const guesses = [...results]
+        .filter(([it, { shares, ranks }]) => (isIr(it) || isGcc(it)) && shares && ranks.function)
+        .map(([it, result]) => ({ ...result, family: familyOf(it), rank: result.ranks.function.first }));
+      if (guesses.length > 0) printCalibration(name, guesses);
     }
     for (const family of new Set(all.map(familyOf))) {
       printTable(`Fitted weights for ${family}`, ['signal', 'weight'], Object.entries(fitWeights(all, family)));

@@ -1,3 +1,4 @@
+import type { Family } from '../../server/protocol/results';
 import {
   chanceOf,
   confidenceOf,
@@ -6,11 +7,13 @@ import {
   type Curve,
   type Shares,
 } from '../../server/ranking/confidence';
+import { groupBy } from '../../server/ranking/types';
 import { mean } from './scoring';
 import { printTable } from './table';
 
 /** A ranking by weights that were fitted without its bug, and the rank of its faulty function. */
 export interface Guess {
+  family: Family;
   fold: number;
   shares: Shares;
   rank: number;
@@ -41,13 +44,16 @@ export function printCalibration(title: string, guesses: Guess[]): void {
     const calibration = fitCalibration(guesses.filter((it) => it.fold !== fold));
     return guesses.filter((it) => it.fold === fold).map((it) => ({ ...it, ...confidenceOf(it.shares, calibration) }));
   });
-  const rows = bands.map((least, at) => [
-    `from ${100 * least}%`,
-    ...keys.flatMap((key) => {
-      const inBand = claims.filter((it) => it[key] >= least && it[key] < (bands[at + 1] ?? Infinity));
-      return [inBand.length, inBand.filter(({ rank }) => rank <= places[key]).length];
-    }),
-  ]);
   const curves = JSON.stringify(fitCalibration(guesses), (_, value) => value.toFixed?.(2) ?? value);
-  printTable(`${title}, with ${curves}`, ['claim', 'first function', 'right', 'first five', 'right'], rows);
+  for (const [family, own] of groupBy(claims, (it) => it.family)) {
+    const rows = bands.map((least, at) => [
+      `from ${100 * least}%`,
+      ...keys.flatMap((key) => {
+        const inBand = own.filter((it) => it[key] >= least && it[key] < (bands[at + 1] ?? Infinity));
+        return [inBand.length, inBand.filter(({ rank }) => rank <= places[key]).length];
+      }),
+    ]);
+    const header = ['claim', 'first function', 'right', 'first five', 'right'];
+    printTable(`Chances on ${family}: ${title}, with ${curves}`, header, rows);
+  }
 }

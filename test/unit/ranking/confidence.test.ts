@@ -1,17 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { confidenceSentence, isFlat } from '../../../server/protocol/confidence';
-import { calibrations, confidenceOf, sharesOf, withoutGuiltyCode } from '../../../server/ranking/confidence';
+import { confidenceOf, sharesOf, withoutGuiltyCode } from '../../../server/ranking/confidence';
 
-const of = (scores, family = 'llvm') => ({
-  confidence: confidenceOf(sharesOf(scores.map((score) => ({ score }))), calibrations[family]),
-});
+const of = (scores) => ({ confidence: confidenceOf(sharesOf(scores.map((score) => ({ score })))) });
 
-test('the same lead claims less in GCC than in LLVM', () => {
-  const scores = [1, ...new Array(20).fill(0.05)];
-  const [gcc, llvm] = [of(scores, 'gcc').confidence, of(scores).confidence];
-  expect(gcc.firstFunction).toBeLessThan(0.8 * llvm.firstFunction);
-  expect(gcc.firstFive).toBeLessThan(llvm.firstFive);
+test('two functions that tie are each no likelier than a coin', () => {
+  const { firstFunction, firstFive } = of([1, 1]).confidence;
+  expect(firstFunction).toBeLessThanOrEqual(0.5);
+  expect(firstFive).toBeGreaterThan(0.8);
 });
 
 test('a function far ahead of the rest is likely, but never certain', () => {
