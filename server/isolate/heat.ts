@@ -7,7 +7,7 @@ import { rankAsPaper } from '../evidence/step-spectra';
 import { decisiveBranches } from '../explain/branches';
 import type { Explanation } from '../protocol/explanation';
 import type { RankerName } from '../protocol/operations';
-import { confidenceOf, sharesOf, withoutGuiltyCode } from '../ranking/confidence';
+import { calibrations, confidenceOf, sharesOf, withoutGuiltyCode } from '../ranking/confidence';
 import { rankByEvidence } from '../ranking/default-ranker';
 import type { Observations } from '../ranking/observations';
 import { finalLengths, passingLengths } from '../ranking/types';
@@ -47,7 +47,8 @@ export async function addHeat(
   const show = ({ observations, signals: meter }: Investigation, lengths = passingLengths) => {
     firstLook ??= { ...observations };
     const ranking = rankByEvidence(observations, { lengths, meter });
-    const confidence = confidenceOf(sharesOf(ranking.functions));
+    const calibration = calibrations[observations.flips?.length ? 'withFlips' : 'withoutFlips'];
+    const confidence = confidenceOf(sharesOf(ranking.functions), calibration);
     draft.setRanking(ranking, map, read, lacksGuiltyCode ? withoutGuiltyCode(confidence) : confidence);
   };
   const wrongChange = explanation?.changes.find(({ wrong }) => wrong);

@@ -5,8 +5,11 @@ export type Curve = [intercept: number, slope: number];
 export type Calibration = Record<'firstFunction' | 'firstFive', Curve>;
 export type Shares = Record<keyof Calibration, number>;
 
-/** `npm run bench -- --fit` checks the curves. */
-const fitted: Calibration = { firstFunction: [-0.05, 1.03], firstFive: [-0.17, 0.98] };
+/** A lead says less until flips have tested it. `npm run bench -- --fit` checks the curves. */
+export const calibrations: Record<'withFlips' | 'withoutFlips', Calibration> = {
+  withFlips: { firstFunction: [-0.01, 1.06], firstFive: [0.06, 0.89] },
+  withoutFlips: { firstFunction: [0.31, 0.61], firstFive: [0.58, 0.77] },
+};
 
 // A hundred bugs cannot vouch for more.
 const mostChance = 0.95;
@@ -26,7 +29,7 @@ export function sharesOf(functions: { score: number }[]): Shares {
   return { firstFunction: sumOf(1) / total, firstFive: sumOf(5) / total };
 }
 
-export function confidenceOf(shares: Shares, calibration = fitted): Confidence {
+export function confidenceOf(shares: Shares, calibration: Calibration): Confidence {
   const chance = (key: keyof Shares) =>
     Math.min(mostChance, Math.round(100 * chanceOf(shares[key], calibration[key])) / 100);
   return { firstFunction: chance('firstFunction'), firstFive: Math.max(chance('firstFunction'), chance('firstFive')) };

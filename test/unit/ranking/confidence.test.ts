@@ -1,9 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { confidenceSentence, isFlat } from '../../../server/protocol/confidence';
-import { confidenceOf, sharesOf, withoutGuiltyCode } from '../../../server/ranking/confidence';
+import { calibrations, confidenceOf, sharesOf, withoutGuiltyCode } from '../../../server/ranking/confidence';
 
-const of = (scores) => ({ confidence: confidenceOf(sharesOf(scores.map((score) => ({ score })))) });
+const of = (scores, evidence = 'withFlips') => ({
+  confidence: confidenceOf(sharesOf(scores.map((score) => ({ score }))), calibrations[evidence]),
+});
+
+test('a long lead claims less before any flip has tested it', () => {
+  const [before, after] = ['withoutFlips', 'withFlips'].map((evidence) => of([1, 0.1], evidence).confidence);
+  expect(before.firstFunction).toBeLessThan(after.firstFunction);
+});
 
 test('two functions that tie are each no likelier than a coin', () => {
   const { firstFunction, firstFive } = of([1, 1]).confidence;
