@@ -61,8 +61,15 @@ export class Workbench {
     await this.input.press('Enter');
   }
 
-  async press(notification: string | RegExp, button: string): Promise<void> {
-    await this.notification(notification).getByRole('button', { name: button, exact: true }).click();
+  /** A click can miss a toast that is still sliding in. One that lands closes it. */
+  async press(notification: string | RegExp, name: string): Promise<void> {
+    const button = this.notification(notification).getByRole('button', { name, exact: true });
+    await button.waitFor();
+    const toast = await this.notification(notification).elementHandle();
+    await retry(async (briefly) => {
+      if (await toast.isVisible()) await button.click(briefly);
+      await toast.waitForElementState('hidden', briefly);
+    });
   }
 
   /** Runs a command from the palette. It is listed only once the extension has said that it applies. */
