@@ -24,5 +24,5 @@ await Promise.all([
   build({ ...node, entryPoints: { extension: 'extension/main.ts', server: 'server/lsp/main.ts' } }),
   build({ ...node, entryPoints: { worker: 'server/lsp/worker.ts' }, external: ['*-sdk'] }),
   build({ ...common, target: 'chrome122', format: 'iife', entryPoints: { panel: 'webview/main.ts' } }),
-  ...['runtime.c', 'origins.cpp'].map((name) => copyFile(`server/coverage/${name}`, `dist/${name}`)),
+  ...['runtime.c', 'origins.cpp', 'gcc-origins.c'].map((name) => copyFile(`server/coverage/${name}`, `dist/${name}`)),
 ]);

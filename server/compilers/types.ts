@@ -121,6 +121,8 @@ export interface Measurable extends Stage {
   readonly budget?: number;
   /** Names of the functions through which a pass changes the code it compiles. */
   readonly mutators: RegExp;
+  /** Names of the functions that only build what their caller asks for. Present where rejected code can be traced. */
+  readonly constructors?: RegExp;
   /** What lies outside the instrumented code, of these steps and of the crash that printed `stderr`. */
   unmeasured?(steps: readonly number[], stderr: string): { passes: string[]; code: MissingCode };
   /** The same steps on a smaller input, found within so many trials. Undefined where the input is small already. */

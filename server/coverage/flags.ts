@@ -36,6 +36,10 @@ export const originsCompileFlags = [
 
 export const originsLinkFlags = () => wrapsOf(originsSource);
 
+/** Compile it like the runtime, and link it into `cc1` with `gccOriginsLinkFlags`. */
+export const gccOriginsSource = join(__dirname, 'gcc-origins.c');
+export const gccOriginsLinkFlags = () => wrapsOf(gccOriginsSource);
+
 /** For each mangled name that the source stands in for. */
 function wrapsOf(source: string): string[] {
   const names = readFileSync(source, 'utf8').match(/(?<=\(|__wrap_)_Z\w+/g)!;

@@ -17,7 +17,7 @@ export interface IrEvent {
   constant?: string;
 }
 
-/** What origins.cpp saw of one run. */
+/** What origins.cpp or gcc-origins.c saw of one run. */
 export interface OriginLog {
   /** The module, with its ids in comments. */
   before?: string;

@@ -43,7 +43,7 @@ static struct sigaction compilersHandlers[NSIG];
 extern void *__libc_stack_end;
 extern int __sigaction(int, const struct sigaction *, struct sigaction *);
 
-// For origins.cpp, where it is linked in.
+// For origins.cpp and gcc-origins.c, where they are linked in.
 uint32_t faultlineNow;
 int (*faultlineOnFault)(void *address);
 void (*faultlineOnNextBlock)(void), (*faultlineOnDeath)(void);
@@ -86,17 +86,22 @@ static uintptr_t returnAddress(const uintptr_t *frame) {
 }
 
 // Frame pointers are quick, but the chain ends in code that was built without them.
-__attribute__((noinline)) static void recordFrameChain(enum StackKind kind, uintptr_t *frame) {
-  uint32_t frames[MAX_FRAMES], count = 0;
-  uint64_t hash = 1;
-  for (uintptr_t address; count < MAX_FRAMES && (address = returnAddress(frame)) <= UINT32_MAX;) {
-    frames[count++] = address;
-    hash = (hash ^ address) * 0x9e3779b97f4a7c15u;
+uint32_t faultlineReturnAddresses(uintptr_t *frame, uint32_t *addresses, uint32_t most) {
+  uint32_t count = 0;
+  for (uintptr_t address; count < most && (address = returnAddress(frame)) <= UINT32_MAX;) {
+    addresses[count++] = address;
     uintptr_t *caller = (uintptr_t *)frame[0];
     if (caller <= frame || (void *)caller >= __libc_stack_end || (uintptr_t)caller % 8) break;
     if ((uintptr_t)__libc_stack_end - (uintptr_t)frame > (1u << 30)) break; // another thread's stack
     frame = caller;
   }
+  return count;
+}
+
+__attribute__((noinline)) static void recordFrameChain(enum StackKind kind, uintptr_t *frame) {
+  uint32_t frames[MAX_FRAMES], count = faultlineReturnAddresses(frame, frames, MAX_FRAMES);
+  uint64_t hash = 1;
+  for (uint32_t i = 0; i < count; i++) hash = (hash ^ frames[i]) * 0x9e3779b97f4a7c15u;
   if (kind == SAMPLED || isNewStack(hash)) appendStack(kind, frames, count);
 }
 

@@ -3,13 +3,14 @@ import { flips } from './flips';
 import type { EvidenceSource, Investigation } from './investigation';
 import { cachedRarity, rarity } from './rarity';
 import { onReducedInput } from './reduction';
+import { rejectedCode } from './rejected-code';
 import { sourceText } from './source-text';
 import { stacks } from './stacks';
 import { witnesses } from './witnesses';
 import { wrongChange } from './wrong-change';
 
 /** These cost no trials. */
-const firstLook = [stacks, differences, sourceText, wrongChange, cachedRarity];
+const firstLook = [stacks, differences, sourceText, wrongChange, rejectedCode, cachedRarity];
 
 export async function gatherEvidence(
   first: Investigation,

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import type { RegressionTests } from '../compilers/types';
+import { TestCoverage } from '../coverage/test-coverage';
 import { sha256, writeAtomically } from '../storage/cache';
 import type { EvidenceSource, Investigation } from './investigation';
 
@@ -16,21 +17,23 @@ export const rarity: EvidenceSource = {
     const sample = sampleFor(investigation);
     if (!sample || investigation.budget === 0 || investigation.observations.rarity) return;
     const { tests, most, path } = sample;
-    const counts = await countTests(tests, most, investigation);
+    const coverage = await runTests(tests, most, investigation);
     // The ranking does not need the cache, so a full disk only costs time.
     if (path)
-      await writeAtomically(path, gzipSync(counts)).catch((error) => investigation.session.host.log(String(error)));
-    observe(counts, tests, investigation);
+      await writeAtomically(path, gzipSync(coverage.toBytes())).catch((error) =>
+        investigation.session.host.log(String(error)),
+      );
+    observe(coverage, tests, investigation);
   },
 };
 
-/** Counts from an earlier run cost no trials, so even the first ranking has them. */
+/** What an earlier run stored costs no trials, so even the first ranking has it. */
 export const cachedRarity: EvidenceSource = {
   stage: rarity.stage,
   async gather(investigation) {
     const sample = sampleFor(investigation);
-    const counts = sample?.path && (await readCounts(sample.path));
-    if (counts && counts[0]) observe(counts, sample.tests, investigation);
+    const coverage = sample?.path && (await readCoverage(sample.path));
+    if (coverage && coverage.tests) observe(coverage, sample.tests, investigation);
   },
 };
 
@@ -42,49 +45,31 @@ function sampleFor({ focus, probe, toolchain, budget }: Investigation) {
   return {
     tests,
     most,
-    path: toolchain.resultsDirectory && join(toolchain.resultsDirectory, 'rarity', `${key}.counts.gz`),
+    path: toolchain.resultsDirectory && join(toolchain.resultsDirectory, 'rarity', `${key}.tests.gz`),
   };
 }
 
-function observe(
-  counts: Uint16Array,
-  { name }: RegressionTests,
-  { observations, blocks, session }: Investigation,
-): void {
-  if (!counts[0])
-    return void session.notes.add(`The checkout has no regression tests for ${name}, so rarity is left out.`);
-  observations.rarity = {
-    name,
-    tests: counts[0],
-    reached: Uint16Array.from(blocks, (block) => counts[block + 1] ?? 0),
-  };
+function observe(coverage: TestCoverage, { name }: RegressionTests, { observations, blocks, session }: Investigation) {
+  const { tests } = coverage;
+  if (!tests) return void session.notes.add(`The checkout has no regression tests for ${name}, so rarity is left out.`);
+  observations.rarity = { name, tests, reachedBy: coverage.rowsOf(blocks.slice(0, observations.counts.length)) };
 }
 
-/** The number of tests, and then for each block the number that reach it. */
-async function countTests(tests: RegressionTests, most: number, { probe, session }: Investigation) {
+async function runTests(tests: RegressionTests, most: number, { probe, session }: Investigation) {
   const commands = (await tests.commands()).slice(0, most);
-  let counts = new Uint16Array(1);
+  const all = TestCoverage.forTests(commands.length);
   let done = 0;
-  await session.runner.map(commands, async (command) => {
+  await session.runner.map([...commands.entries()], async ([test, command]) => {
     const { coverage } = await probe.run(command, { coverage: true, blockLimit: tests.blockLimit ?? blockLimit });
     session.host.progress({ stage, detail: `${++done} of ${commands.length}`, fraction: done / commands.length });
-    if (!coverage) return;
-    const size = coverage.blocks.reduce((a, b) => Math.max(a, b), 0) + 2;
-    if (size > counts.length) {
-      const larger = new Uint16Array(size);
-      larger.set(counts);
-      counts = larger;
-    }
-    counts[0]!++;
-    for (const block of coverage.blocks) counts[block + 1]!++;
+    if (coverage) all.add(test, coverage.blocks);
   });
-  return counts;
+  return all;
 }
 
-/** The counts are kept compressed for the checksum, so that damaged ones are counted again. */
-function readCounts(path: string): Promise<Uint16Array | undefined> {
+/** It is kept compressed for the checksum too, so that the tests run again if it is damaged. */
+function readCoverage(path: string): Promise<TestCoverage | undefined> {
   return readFile(path)
-    .then((bytes) => new Uint16Array(new Uint8Array(gunzipSync(bytes)).buffer))
-    .then((counts) => (counts.length > 0 ? counts : undefined))
+    .then((bytes) => TestCoverage.fromBytes(gunzipSync(bytes)))
     .catch(() => undefined);
 }

@@ -21,7 +21,9 @@ export const sourceText: EvidenceSource = {
       assertions[block] = Number(lines.slice(line - 1, endLine).some((text) => /^\s*\w*assert\s*\(/.test(text)));
       if (sharedWords.has(owner)) return;
       const own = wordsOf(lines.slice(owner.line - 1, owner.endLine).join(' '));
-      sharedWords.set(owner, wanted.filter((word) => own.has(word)).length);
+      // `visitSelect` runs for any input that has a select, and rarity has counted that already.
+      const named = wordsOf(owner.name.split('::').at(-1)!);
+      sharedWords.set(owner, wanted.filter((word) => own.has(word) && !named.has(word)).length);
     });
     observations.source = { sharedWords, assertions };
   },

@@ -43,12 +43,15 @@ export interface Observations {
     /** The new instruction gives poison, or has undefined behaviour. */
     bringsPoison: boolean;
   };
+  /** The stack that made the statement which the compiler rejects. */
+  rejectedOrigin?: ObservedStack;
   source?: {
     /** How many words of the input and of the crash each function has. */
     sharedWords: Map<SourceFunction, number>;
     assertions: BlockFlags;
   };
-  rarity?: { name: string; tests: number; reached: Uint16Array };
+  /** `reachedBy` has a row of words for each block of the focused run, with a bit for each test that reaches it. */
+  rarity?: { name: string; tests: number; reachedBy: Uint32Array };
   witnesses?: { fails: boolean; ran: BlockFlags }[];
   flips?: ObservedFlip[];
 }

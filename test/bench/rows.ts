@@ -12,7 +12,7 @@ const without = (change: (observations: Observations) => Partial<Observations>):
 /** Rankers that need only the stored evidence. The flips in it were chosen with the help of every source. */
 export const rescoredRows: Record<string, Ranker> = {
   'without differences': without(() => ({ differences: undefined })),
-  'without the wrong change': without(() => ({ wrongChange: undefined })),
+  'without the wrong change': without(() => ({ wrongChange: undefined, rejectedOrigin: undefined })),
   'without rarity': without(() => ({ rarity: undefined })),
   'without crash and hang stacks': without(() => ({ stacks: undefined })),
   'without change stacks': without(() => ({ changes: undefined })),

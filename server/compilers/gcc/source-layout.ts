@@ -14,3 +14,13 @@ const rtlMutators = 'confirm_change_group|add_insn_(before|after)|delete_insn|re
 
 /** Names of the functions through which a pass changes GIMPLE or RTL. */
 export const mutators = new RegExp(`^(${gimpleMutators}|${rtlMutators})$`);
+
+const constructorNames = [
+  'gimple_(alloc|build|convert|copy)',
+  '(fold_)?build(\\d|_(call|constructor|vector|fold))|fold_(convert|unary|binary|ternary)|(make|copy)_node',
+  'force_gimple_operand|maybe_push_res_to_seq|create_phi_node|make_phi_node|allocate_phi_node',
+  'rtx_alloc|make_\\w*insn_raw|emit_(\\w+_insn|insn|pattern)',
+];
+
+/** Names of the functions that make a statement, a tree or an insn to order, by how they start. */
+export const constructors = new RegExp(`^(${constructorNames.join('|')})`);

@@ -8,7 +8,7 @@ import { Cc1 } from './cc1';
 import type { GccStep, Pipeline } from './pipeline';
 import { tortureTests } from './regression-tests';
 import { nearbyCompiles } from './source-edits';
-import { layerOf, mutators } from './source-layout';
+import { constructors, layerOf, mutators } from './source-layout';
 import { diffOfStep } from './step-diff';
 
 export interface Setup {
@@ -34,6 +34,7 @@ export class GccStage implements Measurable {
   /** Even a release of GCC keeps its assertions, and `-fchecking` turns its verifiers on. */
   readonly assertions = true;
   readonly mutators = mutators;
+  readonly constructors = constructors;
   /** A run of cc1 takes several times as long as one of opt. */
   readonly budget = 80;
 

@@ -52,7 +52,7 @@ export async function focusInGcc(whole: GccStage, flags: Pruned, judge: Judge): 
 function plantingNote({ pass, isClear, why }: Planter, last: GccStep): string {
   return isClear
     ? `The failure shows after ${last.name}, which seems only to rely on what ${pass.name} left: ${why}.`
-    : `Either ${pass.name} plants the fault and ${last.name} relies on it, or ${last.name} is wrong. The heat is for ${last.name}, but ${why}.`;
+    : `Either ${pass.name} plants the fault and ${last.name} relies on it, or ${last.name} is wrong. The heat is for ${last.name}. Against ${pass.name}: ${why}.`;
 }
 
 /** The stage under just these flags, whose steps to search are the passes that still run. */

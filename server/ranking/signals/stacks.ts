@@ -65,6 +65,20 @@ export const poisonOrigin: Signal = (observations) => {
   return nearMarks(observations, callSites(observations, [wrongChange.stack], reasons, 0.5), halfwayLines);
 };
 
+/** A verifier runs long after the mistake, so its own stack says nothing. */
+export const rejectedOrigin: Signal = (observations) => {
+  const { rejectedOrigin } = observations;
+  if (!rejectedOrigin) return undefined;
+  const guilty = guiltyBlocks(observations);
+  const reasons: Mark['reasons'] = [
+    'on the stack that made the rejected code',
+    'this function helped to make the rejected code',
+  ];
+  // Code that is older than the guilty step was only changed by it.
+  const marks = callSites(observations, [rejectedOrigin], reasons, 0.5).filter(({ block }) => !guilty || guilty[block]);
+  return nearMarks(observations, marks, halfwayLines);
+};
+
 const innerFrames = 2;
 
 /** These drive the pass. Any of their branches can keep it from the failure, so they would look guilty. */

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { originsSource, runtimeCompileFlags, runtimeSource } from '../../coverage/flags';
+import { gccOriginsSource, originsSource, runtimeCompileFlags, runtimeSource } from '../../coverage/flags';
 import { blockMapVersion } from '../../coverage/map-file';
 import { sha256 } from '../../storage/cache';
 import type { Manifest } from '../builder';
@@ -14,7 +14,7 @@ export interface Freshness {
 
 /** Changes when tools that an older Faultline linked cannot be measured by this one. */
 export function probeVersion(): string {
-  const sources = [runtimeSource, originsSource].map((path) => readFileSync(path, 'utf8'));
+  const sources = [runtimeSource, originsSource, gccOriginsSource].map((path) => readFileSync(path, 'utf8'));
   return sha256([...sources, blockMapVersion, ...runtimeCompileFlags].join('\0')).slice(0, 16);
 }
 

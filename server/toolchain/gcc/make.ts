@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { copyFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { runtimeCompileFlags, runtimeSource } from '../../coverage/flags';
+import { gccOriginsSource, runtimeCompileFlags, runtimeSource } from '../../coverage/flags';
 import { succeeded } from '../../process/runner';
 import { writeIfChanged } from '../build/files';
 import type { BuildContext } from '../builder';
@@ -29,7 +29,8 @@ export async function makeCompiler(tree: GccTree, clang: HostClang, context: Bui
   await writeIfChanged(join(folder, ownFiles.makefile), overlayMakefile(clang.linker));
   await writeIfChanged(join(folder, ownFiles.ignoreList), coverageIgnoreList(tree.sourceRoot));
   await writeIfChanged(join(folder, ownFiles.commonHeader), commonHeaderText);
-  await compileRuntime(folder, clang, context);
+  await compileOwn(runtimeSource, join(folder, ownFiles.runtime), clang, context);
+  await compileOwn(gccOriginsSource, join(folder, ownFiles.origins), clang, context);
   await make(tree.buildDirectory, libraryTargets);
   await makeGcc(['faultline-generated']);
 
@@ -56,11 +57,11 @@ export async function makeCompiler(tree: GccTree, clang: HostClang, context: Bui
   await copyFile(join(tree.sourceRoot, 'gcc', 'gsyslimits.h'), join(folder, 'include', 'syslimits.h'));
 }
 
-/** An unchanged runtime keeps its time, so that cc1 is not linked again. */
-async function compileRuntime(folder: string, clang: HostClang, { runner }: BuildContext): Promise<void> {
-  const fresh = join(folder, `${ownFiles.runtime}.new`);
+/** An unchanged object keeps its time, so that cc1 is not linked again. */
+async function compileOwn(source: string, object: string, clang: HostClang, { runner }: BuildContext): Promise<void> {
+  const fresh = `${object}.new`;
   const args = ['-x', 'c', '-c', ...runtimeCompileFlags, '-', '-o', fresh];
-  await runner.output({ file: clang.path, args, input: readFileSync(runtimeSource) });
-  await writeIfChanged(join(folder, ownFiles.runtime), readFileSync(fresh));
+  await runner.output({ file: clang.path, args, input: readFileSync(source) });
+  await writeIfChanged(object, readFileSync(fresh));
   await rm(fresh);
 }

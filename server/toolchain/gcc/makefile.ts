@@ -1,10 +1,11 @@
-import { coverageCompileFlags, coverageLinkFlags } from '../../coverage/flags';
+import { coverageCompileFlags, coverageLinkFlags, gccOriginsLinkFlags } from '../../coverage/flags';
 
 /** Files that we add to the `gcc` folder of the build. */
 export const ownFiles = {
   makefile: 'faultline.mk',
   ignoreList: 'faultline-ignore.txt',
   runtime: 'faultline-runtime.o',
+  origins: 'faultline-origins.o',
   commonHeader: 'faultline-common.h',
   /** Generated sources with corrected line directives. */
   relined: 'relined',
@@ -80,9 +81,9 @@ $(FL_RELINED): %.o: ${ownFiles.relined}/%.cc
 \t$(COMPILE) $<
 \t$(POSTCOMPILE)
 
-cc1$(exeext): ${ownFiles.runtime}
-cc1$(exeext): private BACKENDLIBS += ${ownFiles.runtime} --ld-path=${linker} \\
-  ${[...coverageLinkFlags(), ...withoutBacktrace].join(' ')}
+cc1$(exeext): ${ownFiles.runtime} ${ownFiles.origins}
+cc1$(exeext): private BACKENDLIBS += ${ownFiles.runtime} ${ownFiles.origins} --ld-path=${linker} \\
+  ${[...coverageLinkFlags(), ...gccOriginsLinkFlags(), ...withoutBacktrace].join(' ')}
 
 .PHONY: faultline-generated faultline-list
 faultline-generated: $(generated_files) $(FL_RELINED:.o=.cc)

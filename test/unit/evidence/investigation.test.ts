@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { constructors } from '../../../server/compilers/gcc/source-layout';
 import { differences } from '../../../server/evidence/differences';
 import { flips } from '../../../server/evidence/flips';
 import { Investigation } from '../../../server/evidence/investigation';
+import { rejectedCode } from '../../../server/evidence/rejected-code';
 import { sourceText, wordsOf } from '../../../server/evidence/source-text';
 import { stacks } from '../../../server/evidence/stacks';
 import { keywordsOf } from '../../../server/ir/text';
@@ -15,6 +17,18 @@ const locations = source.map((text, index) => {
   return { ...place, function: { ...place, name: text.split(' ')[0] } };
 });
 const crash = { cause: 'invalid-ir', signature: 'invalid IR: bad store offset', summary: '' };
+// A type, a bad operand, and the older statement that holds it.
+const printed = [
+  { time: 1, frames: [{ function: 'parse', block: parse }] },
+  {
+    time: 3,
+    frames: [
+      { function: 'fold_build2_loc', block: parse },
+      { function: 'trim_store', block: trim },
+    ],
+  },
+  { time: 2, frames: [{ function: 'parse', block: parse }] },
+];
 
 function compile({ steps, probe = {} }) {
   const isCured = steps?.length === 0 || probe.flip === trim || probe.flip === verify;
@@ -31,12 +45,13 @@ function compile({ steps, probe = {} }) {
     finalStack: () => [{ block: verify }],
     sampled: () => [],
     watched: () => [],
+    origins: probe.origins && { events: printed },
   });
 }
 
 async function investigate(...sources) {
   const map = { locate: (block) => locations[block], canFlip: () => true };
-  const stage = { steps: [{ id: 0, name: 'trim' }], probe: { map }, layer: () => 1, compile };
+  const stage = { steps: [{ id: 0, name: 'trim' }], probe: { map }, layer: () => 1, constructors, compile };
   const focus = { guilty: [0], stage, judge: crashJudge(crash, { process: { stderr: '' } }) };
   const found = { focus, trials: { stage }, search: { kept: [0], causal: [{ step: 0 }] } };
   const runner = { map: (items, work) => Promise.all(items.map(work)) };
@@ -60,9 +75,13 @@ test('a cure of an early crash may run the rest of the compile, and a verifier i
   ]);
 });
 
-test("the guilty step's functions are searched for the words of the crash", async () => {
+test("the guilty step's functions are searched for the words of the crash, but for those in their names", async () => {
   const observations = await investigate(differences, sourceText);
-  expect([...observations.source.sharedWords]).toEqual([[locations[trim].function, 2]]);
+  expect([...observations.source.sharedWords]).toEqual([[locations[trim].function, 1]]);
+});
+
+test('rejected code is traced to the caller that asked for its newest part', async () => {
+  expect((await investigate(rejectedCode)).rejectedOrigin).toEqual([trim]);
 });
 
 test('the words of IR are those of its language, and none that its author chose', () => {

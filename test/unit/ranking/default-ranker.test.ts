@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { TestCoverage } from '../../../server/coverage/test-coverage';
 import { rankByEvidence } from '../../../server/ranking/default-ranker';
 
 const owner = (name, path, line) => ({ name, path, line, endLine: line + 99 });
@@ -11,6 +12,19 @@ const [fold, visit, verify] = [
 const at = (inside, line) => ({ path: inside.path, line, endLine: line, function: inside });
 const locations = [at(visit, 10), at(fold, 110), at(fold, 112), at(fold, 160), at(verify, 20)];
 const flags = (...values) => Uint8Array.from(values);
+const range = (from, to) => Array.from({ length: to - from }, (_, offset) => from + offset);
+
+/** For each block, the numbers of the tests that reach it, or how many of the first ones do. */
+function rarityOf(...blocks) {
+  const coverage = TestCoverage.forTests(400);
+  const reaches = (tests, test) => (Array.isArray(tests) ? tests.includes(test) : test < tests);
+  for (const test of range(0, 400))
+    coverage.add(
+      test,
+      range(0, 5).filter((block) => reaches(blocks[block], test)),
+    );
+  return { name: 'fold', tests: 400, reachedBy: coverage.rowsOf(range(0, 5)) };
+}
 
 function rank(evidence) {
   const times = Uint32Array.of(1, 2, 3, 4, 5);
@@ -26,12 +40,10 @@ function rank(evidence) {
 
 test.each([
   ['flipping this branch removes the failure', { flips: [{ block: 3, outcome: 'pass' }] }],
-  [
-    'reached by 2 of 400 fold tests',
-    { rarity: { name: 'fold', tests: 400, reached: Uint16Array.of(400, 300, 300, 2, 400) } },
-  ],
+  ['reached by 2 of 400 fold tests', { rarity: rarityOf(400, 300, 300, 2, 400) }],
   ['on the stack of the crash', { kind: 'crash', stacks: [[3, 0]], timing: undefined }],
   ['runs just before the wrong change', { wrongChange: { stack: [], lastBefore: Uint32Array.of(1, 2, 0, 9, 0) } }],
+  ['on the stack that made the rejected code', { family: 'gcc', rejectedOrigin: [3, 0] }],
   ['changes the code being compiled', { changes: [[3, 0]] }],
   [
     'runs as part of fold, the guilty step',
@@ -127,7 +139,7 @@ test('evidence that comes after a first ranking counts in the next', () => {
 });
 
 test('a verifier that stops the compiler is not blamed', () => {
-  const rarity = { name: 'fold', tests: 400, reached: Uint16Array.of(400, 90, 90, 90, 20) };
+  const rarity = rarityOf(400, 90, 90, 90, 20);
   const { files } = rank({ kind: 'crash', stacks: [[4, 3]], rarity });
   expect(files[0].path).toBe('Fold.cpp');
   expect(files.at(-1).path).toBe('Check.cpp');
@@ -222,9 +234,26 @@ describe('of functions with one block each', () => {
   });
 });
 
-test('in GCC, a rare block raises the common lines of its function', () => {
-  const rarity = { name: 'torture', tests: 400, reached: Uint16Array.of(100, 400, 400, 2, 400) };
-  const lines = (family) => rank({ family, rarity }).spans.map(({ line }) => line);
-  expect(lines('gcc').slice(0, 3)).toEqual([160, 110, 10]);
-  expect(lines('llvm').slice(0, 3)).toEqual([160, 10, 110]);
+test('in GCC, a cure raises the other functions of its file', () => {
+  const check = owner('check', 'Fold.cpp', 300);
+  const evidence = { locations: locations.with(4, at(check, 310)), flips: [{ block: 3, outcome: 'pass' }] };
+  const [, second, third] = rank({ family: 'gcc', ...evidence }).functions;
+  expect(second.name).toBe('check');
+  expect(second.score).toBeGreaterThan(third.score);
+});
+
+test('of two equally rare blocks, the one in the tests most like the failing run comes first', () => {
+  const first = (rarity) => rank({ rarity, locations: locations.with(2, at(fold, 130)) }).spans[0].line;
+  expect(first(rarityOf(range(0, 99), range(100, 120), range(0, 20), range(0, 60), 400))).toBe(130);
+  expect(first(rarityOf(range(0, 99), range(0, 20), range(100, 120), range(0, 60), 400))).toBe(110);
+});
+
+test('a rare block counts for more alone than among others that the same tests reach', () => {
+  const rarity = rarityOf(range(0, 5), range(0, 5), range(5, 10), range(0, 5), 400);
+  expect(rank({ rarity, locations: locations.with(2, at(fold, 130)) }).spans[0].line).toBe(130);
+});
+
+test('rejected code that is older than the guilty step does not blame its maker', () => {
+  const differences = [{ step: 7, name: 'fold', guilty: true, blocks: flags(0, 1, 1, 1, 0) }];
+  expect(rank({ family: 'gcc', differences, rejectedOrigin: [0] })).toEqual(rank({ family: 'gcc', differences }));
 });
