@@ -1,9 +1,9 @@
 import type { Family } from '../protocol/results';
 import type { Observations } from './observations';
-import { actions, assertions, blockSize, layer, sharedWords } from './signals/code';
-import { cureOdds, curesInFile, curingFlips, flippedRuns, gentleCures, luckyCures } from './signals/flips';
+import { actions, assertions, blockSize, busyBlocks, layer, sharedWords } from './signals/code';
+import { cureOdds, curingFlips, flippedRuns, gentleCures, luckyCures } from './signals/flips';
 import { leadUp } from './signals/lead-up';
-import { alikeBlocks, rarity, similarTests } from './signals/rarity';
+import { alikeBlocks, rareFunctions, rarity, similarTests } from './signals/rarity';
 import type { Measured, Signal } from './signals/signal';
 import { witnesses } from './signals/spectra';
 import { changeStacks, failureStack, outerCallers, poisonOrigin, rejectedOrigin } from './signals/stacks';
@@ -17,29 +17,30 @@ type Term = [signal: Signal, weights: Partial<Record<Family, number>>, evidence?
  * has weights of its own. `npm run bench -- --fit` checks them.
  */
 const terms = {
-  curingFlips: [curingFlips, { llvm: 1, gcc: 1.8 }, 'flips'],
+  curingFlips: [curingFlips, { llvm: 0.9, gcc: 2.3 }, 'flips'],
   failureStack: [failureStack, { llvm: 2.8 }],
   poisonOrigin: [poisonOrigin, { llvm: 1.5 }],
-  rejectedOrigin: [rejectedOrigin, { gcc: 3.4 }],
-  rarity: [rarity, { llvm: 1.8, gcc: 1.4 }, 'rarity'],
+  rejectedOrigin: [rejectedOrigin, { gcc: 4.5 }],
+  rarity: [rarity, { llvm: 1.8, gcc: 0.4 }, 'rarity'],
+  rareFunctions: [rareFunctions, { gcc: 1.1 }, 'rarity'],
   similarTests: [similarTests, { llvm: 1.5 }, 'rarity'],
   alikeBlocks: [alikeBlocks, { llvm: -0.3 }, 'rarity'],
   leadUp: [leadUp, { llvm: 0.9 }],
   witnesses: [witnesses, { llvm: 0.9, gcc: 0.9 }, 'witnesses'],
   flippedRuns: [flippedRuns, { llvm: 1.6 }, 'flips'],
   changeStacks: [changeStacks, { llvm: 1.4 }],
-  causalSteps: [causalSteps, { llvm: 0.1, gcc: 3.1 }],
-  gentleCures: [gentleCures, { llvm: 2.4, gcc: 1.4 }, 'flips'],
+  causalSteps: [causalSteps, { llvm: 0.1, gcc: 3.2 }],
+  gentleCures: [gentleCures, { llvm: 2.4, gcc: 1.1 }, 'flips'],
   luckyCures: [luckyCures, { llvm: -3 }, 'flips'],
   cureOdds: [cureOdds, { llvm: 0.9 }, 'flips'],
-  curesInFile: [curesInFile, { gcc: 0.7 }, 'flips'],
-  outerCallers: [outerCallers, { llvm: -2.1, gcc: -1.3 }],
-  guiltyFile: [guiltyFile, { llvm: 4.4, gcc: 0.8 }],
-  layer: [layer, { llvm: 4.4, gcc: 1.2 }],
+  outerCallers: [outerCallers, { llvm: -2.7, gcc: -1.5 }],
+  guiltyFile: [guiltyFile, { llvm: 4.4, gcc: 2.6 }],
+  layer: [layer, { llvm: 4.4, gcc: 1.5 }],
   sharedWords: [sharedWords, { llvm: 1.2, gcc: 2.1 }],
   assertions: [assertions, { llvm: -1.4 }],
   blockSize: [blockSize, { llvm: 1.3 }],
-  actions: [actions, { gcc: 3.1 }],
+  busyBlocks: [busyBlocks, { gcc: -0.8 }],
+  actions: [actions, { gcc: 2.5 }],
 } satisfies Record<string, Term>;
 
 export type SignalName = keyof typeof terms;

@@ -59,13 +59,6 @@ export const cureOdds: Signal = ({ flips, locations, counts }) => {
   return { values: valuesOf(counts.length, (block) => values.get(locations[block]!.function) ?? 0) };
 };
 
-/** A fault that only a missing check would mend has no cure of its own, but its neighbours have. */
-export const curesInFile: Signal = ({ flips, locations, counts }) => {
-  if (!flips) return undefined;
-  const byFile = groupBy(flips.filter(isCure), ({ block }) => locations[block]!.path);
-  return { values: valuesOf(counts.length, (block) => Math.log1p(byFile.get(locations[block]!.path)?.length ?? 0)) };
-};
-
 /** Flipped compilers pass or fail on the very same input. The faulty function has code that only the failing ones run. */
 export const flippedRuns: Signal = (observations) => {
   const { flips } = observations;

@@ -1,5 +1,5 @@
 import type { Observations } from '../observations';
-import { valuesOf, type Signal } from './signal';
+import { bestInFunction, valuesOf, type Signal } from './signal';
 import { guiltyBlocks } from './steps';
 import { onlyChecks } from './verifier';
 
@@ -37,6 +37,12 @@ export const rarity: Signal = (observations) => {
     reason: (block) =>
       reached[block]! <= tests / 4 ? `reached by ${reached[block]} of ${tests} ${name} tests` : undefined,
   };
+};
+
+/** A function that meets an unusual case may mishandle it in any of its lines. */
+export const rareFunctions: Signal = (observations) => {
+  const ofBlocks = rarity(observations);
+  return ofBlocks && { values: bestInFunction(observations, ofBlocks.values) };
 };
 
 const closestTests = 10;

@@ -83,7 +83,9 @@ const innerFrames = 2;
 
 /** These drive the pass. Any of their branches can keep it from the failure, so they would look guilty. */
 export const outerCallers: Signal = (observations) => {
-  const { wrongChange, stacks, locations, counts } = observations;
+  const { wrongChange, stacks, locations, counts, kind } = observations;
+  // The loop that does not end is one of them.
+  if (kind === 'hang') return undefined;
   const callers = (wrongChange?.stack ?? stacks?.[0] ?? [])
     .filter((block) => decides(observations, block))
     .map((block) => locations[block]!.function);

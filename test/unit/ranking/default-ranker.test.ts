@@ -210,6 +210,19 @@ describe('of functions with one block each', () => {
     expect(order({ wrongChange })).toEqual(['inner', 'middle', '(outer)']);
   });
 
+  test('the outer callers of a crash fall behind, and those of a hang do not', () => {
+    const outerScore = (kind) =>
+      rank({ ...three, kind, stacks: [[2, 1, 0]], timing: undefined }).functions.find(({ name }) => name === 'outer')
+        .score;
+    expect(outerScore('hang')).toBeGreaterThan(5 * outerScore('crash'));
+  });
+
+  test('in GCC, one that runs often falls behind, but not in a hang', () => {
+    const busy = { family: 'gcc', counts: Uint32Array.of(1, 1, 9), timing: undefined };
+    expect(order(busy)).toEqual(['middle', 'outer', '(inner)']);
+    expect(order({ ...busy, kind: 'hang' })).toEqual(['inner', 'middle', 'outer']);
+  });
+
   test('the one that made new poison comes first', () => {
     expect(order({ wrongChange: { ...wrongChange, bringsPoison: true } })).toEqual(['inner', '(middle)', '(outer)']);
   });
@@ -234,12 +247,11 @@ describe('of functions with one block each', () => {
   });
 });
 
-test('in GCC, a cure raises the other functions of its file', () => {
-  const check = owner('check', 'Fold.cpp', 300);
-  const evidence = { locations: locations.with(4, at(check, 310)), flips: [{ block: 3, outcome: 'pass' }] };
-  const [, second, third] = rank({ family: 'gcc', ...evidence }).functions;
-  expect(second.name).toBe('check');
-  expect(second.score).toBeGreaterThan(third.score);
+test('in GCC, a rare block raises the common lines of its function', () => {
+  const rarity = rarityOf(100, 400, 400, 2, 400);
+  const lines = (family) => rank({ family, rarity }).spans.map(({ line }) => line);
+  expect(lines('gcc').slice(0, 3)).toEqual([160, 110, 10]);
+  expect(lines('llvm').slice(0, 3)).toEqual([160, 10, 110]);
 });
 
 test('of two equally rare blocks, the one in the tests most like the failing run comes first', () => {
