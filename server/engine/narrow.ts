@@ -1,11 +1,13 @@
 import { LlcStage } from '../compilers/llvm/llc-stage';
 import { OptStage } from '../compilers/llvm/opt-stage';
+import { lastFunctionIn, traceFlags } from '../compilers/llvm/pass-trace';
 import type { Stage } from '../compilers/types';
 import { definitionsOf, keepingFunctions } from '../ir/functions';
 import { isMir } from '../ir/mir';
 import type { IrFunction } from '../ir/model';
 import { readModule } from '../ir/reader';
 import type { Judge } from '../judges/judge';
+import type { Failure } from '../protocol/report';
 
 /**
  * The stage on only the functions that the failure needs. The others cost time in every trial, and the code that they
@@ -27,14 +29,23 @@ export async function narrowToFunctions(stage: Stage, judge: Judge): Promise<Sta
     return true;
   };
 
-  // Running pass "gvn" on function "f"      Running pass 'Greedy' on function '@f'      …, on @f: …
-  const said = `${judge.failure.output ?? ''}\n${judge.failure.summary}`;
-  const names = new Set([...said.matchAll(/(?:function ["']?@?|@)([\w.$-]+)/g)].map(([, name]) => `@${name}`));
-  const named = roots.filter(({ name }) => names.has(name));
+  const names =
+    judge.kind === 'hang' && roots.length > 2 ? [await hangingFunction(stage, judge)] : namedIn(judge.failure);
+  const named = roots.filter(({ name }) => names.includes(name.slice(1)));
   if (named.length > 0 && named.length < roots.length) await tryKeeping(named);
   while (roots.length > 1) {
     const half = roots.length >> 1;
     if (!(await tryKeeping(roots.slice(0, half))) && !(await tryKeeping(roots.slice(half)))) break;
   }
   return narrowed;
+}
+
+// Running pass "gvn" on function "f"      Running pass 'Greedy' on function '@f'      …, on @f: …
+const namedIn = ({ output = '', summary }: Failure) =>
+  [...`${output}\n${summary}`.matchAll(/(?:function ["']?@?|@)([\w.$-]+)/g)].map(([, name]) => name);
+
+/** A hang prints nothing, and halving would wait for it again at every step. */
+async function hangingFunction(stage: OptStage | LlcStage, judge: Judge) {
+  const { compiled } = await judge.trial(stage, { extraArgs: [traceFlags[stage instanceof OptStage ? 'opt' : 'llc']] });
+  return lastFunctionIn(compiled.process.stderr);
 }
