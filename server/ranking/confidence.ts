@@ -7,8 +7,8 @@ export type Shares = Record<keyof Calibration, number>;
 
 /** A lead says less until flips have tested it. `npm run bench -- --fit` checks the curves. */
 export const calibrations: Record<'withFlips' | 'withoutFlips', Calibration> = {
-  withFlips: { firstFunction: [-0.01, 1.06], firstFive: [0.06, 0.89] },
-  withoutFlips: { firstFunction: [0.31, 0.61], firstFive: [0.58, 0.77] },
+  withFlips: { firstFunction: [0.19, 1.02], firstFive: [0.24, 0.95] },
+  withoutFlips: { firstFunction: [0.36, 0.79], firstFive: [0.71, 0.68] },
 };
 
 // A hundred bugs cannot vouch for more.
