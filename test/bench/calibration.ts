@@ -29,6 +29,8 @@ function fitCurve(guesses: Guess[], key: keyof Shares): Curve {
   for (let step = 0; step < 2000; step++) {
     const errors = guesses.map(({ shares, rank }) => Number(rank <= places[key]) - chanceOf(shares[key], curve));
     curve[0] += 0.5 * mean(errors);
+    // Of two functions that tie, each is no likelier than a coin.
+    if (key === 'firstFunction') curve[0] = Math.min(0, curve[0]);
     curve[1] += 0.5 * mean(errors.map((error, at) => error * logOdds(guesses[at].shares[key])));
   }
   return curve;
