@@ -6,7 +6,8 @@ export const rejectedCode: EvidenceSource = {
   async gather(investigation) {
     const { stage } = investigation.focus;
     const { constructors } = stage;
-    if (!constructors || !investigation.failing.crash || investigation.probe.slow) return;
+    const { crash } = investigation.failing;
+    if (!constructors || !crash || crash.cause === 'signal' || investigation.probe.slow) return;
     const events = (await stage.compile({ probe: { origins: true } })).origins?.events ?? [];
     // Its types are printed too, and a bad operand may be newer than its statement.
     const [newest] = events.toSorted((a, b) => b.time - a.time);

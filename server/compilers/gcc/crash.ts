@@ -10,6 +10,8 @@ const internalError = /internal compiler error: (.*)/;
 const firstError = /^(?:.*?: )?error: (.*)/m;
 // repro.c:3: confused by earlier errors, bailing out
 const confused = /: confused by earlier errors, bailing out$/m;
+// GCC catches these signals, and reports each by its name.
+const caughtSignal = /^(Segmentation fault|Bus error|Aborted|Illegal instruction|Floating point exception)$/;
 // during GIMPLE pass: forwprop
 const duringPass = /^during (GIMPLE|RTL|IPA) pass: (.*)/m;
 
@@ -32,7 +34,7 @@ export function readCrash({ stderr, signal, exitCode, stopped }: Omit<ProcessRes
     const isAssertion = /^in .*, at /.test(message);
     const signature = isAssertion ? message : `${withoutSpecifics(message)}${during}`;
     return {
-      cause: isAssertion ? 'assertion' : 'fatal-error',
+      cause: isAssertion ? 'assertion' : caughtSignal.test(message) ? 'signal' : 'fatal-error',
       signature,
       summary: `Internal compiler error: ${message}${during}.`,
     };

@@ -19,6 +19,7 @@ test('an assertion is one failure, whichever pass and source line reach it', () 
 test('segmentation faults in two passes are two failures', () => {
   const [first, second] = ['GIMPLE pass: fre', 'GIMPLE pass: dom'].map((pass) => ice(pass, 'Segmentation fault'));
   expect(crashOf(first!)!.signature).not.toBe(crashOf(second!)!.signature);
+  expect(crashOf(first).cause).toBe('signal');
   expect(runningPass(first!)).toBe('tree-fre');
 });
 
