@@ -1,3 +1,5 @@
+import { markTest, wordsForTests } from './test-rows';
+
 const headerWords = 2;
 
 /** Which of some tests reach each block. A block's row has a bit for each test. */
@@ -14,7 +16,7 @@ export class TestCoverage {
   }
 
   static forTests(most: number): TestCoverage {
-    return new TestCoverage(Uint32Array.of(0, Math.ceil(most / 32)), headerWords);
+    return new TestCoverage(Uint32Array.of(0, wordsForTests(most)), headerWords);
   }
 
   static fromBytes(bytes: Uint8Array): TestCoverage {
@@ -35,11 +37,11 @@ export class TestCoverage {
     this.words[0]!++;
     for (const block of blocks) {
       const start = this.starts[block] || this.newRow(block);
-      this.words[start + (test >> 5)]! |= 1 << test;
+      markTest(this.words, start, test);
     }
   }
 
-  /** The blocks' rows, one after another. */
+  /** The blocks' rows, one after another, for `TestRows`. */
   rowsOf(blocks: readonly number[]): Uint32Array {
     const { rowWords, words, starts } = this;
     const rows = new Uint32Array(blocks.length * rowWords);

@@ -79,7 +79,7 @@ export class SignalMeter {
         evidence && observations[evidence],
       ];
       if (!this.latest.get(name)?.inputs.every((input, index) => input === inputs[index])) {
-        this.latest.set(name, { inputs, measured: signal(observations) });
+        this.latest.set(name, { inputs, measured: signal(observations, signals) });
       }
       const { measured } = this.latest.get(name)!;
       if (measured) signals.set(name, measured);

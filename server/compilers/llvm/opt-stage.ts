@@ -10,6 +10,7 @@ import { linkIr } from './link';
 import { reduceQuickly } from './llvm-reduce';
 import { librariesOfPasses, libraryOfCrash, missingCode, stepsOutsideMap } from './missing-code';
 import type { PassSequence } from './pass-sequence';
+import { traceFlags } from './pass-trace';
 import { functionsOf, parsePipeline, printPipeline } from './pipeline';
 import { passTests } from './regression-tests';
 import { middleEndLayer, middleEndMutators } from './source-layout';
@@ -117,7 +118,7 @@ export class OptStage implements Measurable {
   async idleSteps(run: (traced: Compilation) => Promise<Compiled>): Promise<number[]> {
     const { pipeline, steps } = this.setup.sequence;
     if (!pipeline || this.steps.length <= stepsOfShortPipeline) return [];
-    const flags = () => [`-passes=${printPipeline(withMarkers(pipeline, steps))}`, '-debug-pass-manager'];
+    const flags = () => [`-passes=${printPipeline(withMarkers(pipeline, steps))}`, traceFlags.opt];
     const traced = new OptStage({ ...this.setup, sequence: { steps, flags } }, this.input);
     return idleStepsIn((await run(traced)).process.stderr, steps);
   }

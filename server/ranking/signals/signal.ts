@@ -11,8 +11,8 @@ export interface Measured {
   reason?(block: number, shown: Lines): string | undefined;
 }
 
-/** Reads one kind of evidence. Undefined where there is none of it. */
-export type Signal = (observations: Observations) => Measured | undefined;
+/** Reads one kind of evidence, or builds on an earlier signal of the formula. Undefined where there is none of it. */
+export type Signal = (observations: Observations, earlier: ReadonlyMap<string, Measured>) => Measured | undefined;
 
 /** Several times quicker than `Float32Array.from`. */
 export function valuesOf(blocks: number, valueOf: (block: number) => number): Float32Array {

@@ -1,6 +1,6 @@
 import type { Observations, ObservedStack } from '../observations';
 import { decides } from './code';
-import { nearMarks, recency, valuesOf, type Mark, type Signal } from './signal';
+import { nearMarks, recency, valuesOf, type Mark, type Measured, type Signal } from './signal';
 import { guiltyBlocks } from './steps';
 import { failedCheckTime } from './verifier';
 
@@ -20,6 +20,12 @@ function callSites(
       .forEach((block, depth) => strengths.set(block, Math.max(strengths.get(block) ?? 0, perFrame ** depth)));
   }
   return [...strengths].map(([block, strength]) => ({ block, strength, reasons }));
+}
+
+/** Code that is older than the guilty step was only changed by it, so other steps' calls do not count. */
+function nearGuiltyCalls(observations: Observations, calls: Mark[]): Measured {
+  const guilty = guiltyBlocks(observations);
+  return nearMarks(observations, guilty ? calls.filter(({ block }) => guilty[block]) : calls, halfwayLines);
 }
 
 /** Closeness to the crash or hang, in three equal parts: by line, by file and in time. */
@@ -48,10 +54,8 @@ function lastToBeReached(observations: Observations): Float32Array {
 export const changeStacks: Signal = (observations) => {
   const { changes } = observations;
   if (!changes?.length) return undefined;
-  const guilty = guiltyBlocks(observations);
   const reasons: Mark['reasons'] = ['changes the code being compiled', 'this function changes the code being compiled'];
-  const marks = callSites(observations, changes, reasons).filter(({ block }) => !guilty || guilty[block]);
-  return nearMarks(observations, marks, halfwayLines);
+  return nearGuiltyCalls(observations, callSites(observations, changes, reasons));
 };
 
 /** Poison comes of a flag or an operand that the code kept as it made the instruction, rather than of an analysis. */
@@ -69,14 +73,11 @@ export const poisonOrigin: Signal = (observations) => {
 export const rejectedOrigin: Signal = (observations) => {
   const { rejectedOrigin } = observations;
   if (!rejectedOrigin) return undefined;
-  const guilty = guiltyBlocks(observations);
   const reasons: Mark['reasons'] = [
     'on the stack that made the rejected code',
     'this function helped to make the rejected code',
   ];
-  // Code that is older than the guilty step was only changed by it.
-  const marks = callSites(observations, [rejectedOrigin], reasons, 0.5).filter(({ block }) => !guilty || guilty[block]);
-  return nearMarks(observations, marks, halfwayLines);
+  return nearGuiltyCalls(observations, callSites(observations, [rejectedOrigin], reasons, 0.5));
 };
 
 const innerFrames = 2;
