@@ -1,4 +1,5 @@
 import { openChain } from '../case/open';
+import { invalidIrIn } from '../compilers/llvm/crash';
 import { detectCompilerFailure, detectWrongCode } from '../judges';
 import { otherFailure, type Verdict } from '../judges/judge';
 import { FaultlineError } from '../protocol/errors';
@@ -47,7 +48,9 @@ async function verdictOn(attempt: Attempt, { failure, toolchain }: KnownFailure,
     const found = await detectCompilerFailure(chain.whole, compiled, session);
     if (!found || !('judge' in found)) return otherFailure(compiled);
     const { signature, summary } = found.judge.failure;
-    const isSame = withoutLines(signature) === withoutLines(failure.signature);
+    // A stored report may have misread the verifier, but it keeps what was printed.
+    const known = invalidIrIn(failure.output ?? '')?.signature ?? failure.signature;
+    const isSame = withoutLines(signature) === withoutLines(known);
     return isSame ? { outcome: 'fail', summary } : noVerdict(`Another failure: ${summary}`);
   }
   if (failure.kind !== 'miscompilation') {

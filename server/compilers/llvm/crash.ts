@@ -3,6 +3,7 @@ import { plainFunctionName } from '../../coverage/function-name';
 import type { ProcessResult } from '../../process/runner';
 import type { Frame } from '../../protocol/report';
 import type { Crash } from '../types';
+import { complaintsIn, isBrokenIr } from './verifier-output';
 import { refusesSizeLevel } from './versions/pipelines';
 
 /** Recognises a crash in how an LLVM tool ended. An ordinary error message is none. */
@@ -39,18 +40,10 @@ function readCause(stderr: string, signal: string | undefined): Crash | undefine
     const summary = `Unreachable code was reached${file && ` at ${file}:${unreachable[3]}`}: ${message}`;
     return { cause: 'unreachable', signature: `unreachable ${file}: ${withoutSpecifics(message)}`, summary };
   }
-  // LLVM ERROR: Broken module found, compilation aborted!
+  const invalid = invalidIrIn(stderr);
+  if (invalid) return invalid;
+  // LLVM ERROR: Cannot select: t4: i32 = bitcast t2
   const fatal = /^(?:LLVM ERROR|fatal error: error in backend): (.*)/m.exec(stderr)?.[1];
-  if (fatal && /^Broken (module|function)/.test(fatal)) {
-    // Instruction does not dominate all uses!
-    //   %sum = add i32 %a, %b
-    const complaint = /^([A-Z][^\n]*)\n(?: +\S|ptr |label |i\d)/m.exec(stderr)?.[1] ?? 'the verifier rejects it';
-    return {
-      cause: 'invalid-ir',
-      signature: `invalid IR: ${withoutSpecifics(complaint)}`,
-      summary: `The IR is left invalid: ${complaint}`,
-    };
-  }
   if (fatal && isUsageError(fatal, stderr, signal)) return undefined;
   if (fatal)
     return {
@@ -64,6 +57,16 @@ function readCause(stderr: string, signal: string | undefined): Crash | undefine
   const pass = runningPass(stderr);
   const where = pass ? ` in ${pass}` : '';
   return { cause: 'signal', signature: `${death}${where}`, summary: `The compiler died of ${death}${where}.` };
+}
+
+export function invalidIrIn(stderr: string): Crash | undefined {
+  if (!isBrokenIr(stderr)) return undefined;
+  const complaint = complaintsIn(stderr)[0]?.text ?? 'the verifier rejects it';
+  return {
+    cause: 'invalid-ir',
+    signature: `invalid IR: ${withoutSpecifics(complaint)}`,
+    summary: `The IR is left invalid: ${complaint}`,
+  };
 }
 
 /** LLVM exits, without aborting, where it blames its user. It does so for a few failures of its own checks too. */

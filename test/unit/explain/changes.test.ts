@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { rejectedByVerifier } from '../../../server/explain/blame-crash';
+import { rejectedByVerifier } from '../../../server/explain/blame-verifier';
 import { blameByValues, blameFew } from '../../../server/explain/blame-values';
 import { itemOf } from '../../../server/explain/edits';
 import { readListing } from '../../../server/explain/listing';

@@ -27,6 +27,16 @@ test("a verifier failure is known by its complaint, whatever the values' names",
   expect(crashOf(broken('%a')).signature).toBe(crashOf(broken('%b')).signature);
 });
 
+test.each([
+  ['Wrong return type!\n  ret void\n i32LLVM ERROR: Broken module found', 'Wrong return type!'],
+  ['Wrong return type!\n  ret void\n ptrin function f\nLLVM ERROR: Broken function found', 'Wrong return type!'],
+  ['Bad record\n#dbg_value(i8 0, !4)\nAnother\n  ret void\nLLVM ERROR: Broken module found', 'Bad record'],
+  ['Loop %l: Trip multiple is 1\nA bare complaint\nLLVM ERROR: Broken module found', 'A bare complaint'],
+  ['LLVM ERROR: Broken module found', 'the verifier rejects it'],
+])('the complaint in %j is "%s"', (stderr, complaint) => {
+  expect(crashOf(stderr, { signal: 'SIGABRT' }).summary).toBe(`The IR is left invalid: ${complaint}`);
+});
+
 test('an error message and a run that we stopped are no crashes', () => {
   expect(crashOf('opt: a.ll:1:1: error: expected top-level entity\n', { exitCode: 1 })).toBeUndefined();
   expect(crashOf('', { signal: 'SIGKILL', stopped: 'time' })).toBeUndefined();
