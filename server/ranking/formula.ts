@@ -1,6 +1,15 @@
 import type { Family } from '../protocol/results';
 import type { Observations } from './observations';
-import { actions, assertions, blockSize, busyBlocks, layer, sharedWords } from './signals/code';
+import {
+  actions,
+  assertions,
+  blockSize,
+  busyBlocks,
+  invalidations,
+  layer,
+  procedures,
+  sharedWords,
+} from './signals/code';
 import { cureOdds, curingFlips, flippedRuns, gentleCures, luckyCures } from './signals/flips';
 import { leadUp } from './signals/lead-up';
 import { alikeBlocks, rareFunctions, rarity, similarTests } from './signals/rarity';
@@ -17,26 +26,28 @@ type Term = [signal: Signal, weights: Partial<Record<Family, number>>, evidence?
  * has weights of its own. `npm run bench -- --fit` checks them.
  */
 const terms = {
-  curingFlips: [curingFlips, { llvm: 0.9, gcc: 2.3 }, 'flips'],
-  failureStack: [failureStack, { llvm: 2.8 }],
-  poisonOrigin: [poisonOrigin, { llvm: 1.5 }],
+  curingFlips: [curingFlips, { llvm: 1, gcc: 2.3 }, 'flips'],
+  failureStack: [failureStack, { llvm: 2.9 }],
+  poisonOrigin: [poisonOrigin, { llvm: 1.7 }],
   rejectedOrigin: [rejectedOrigin, { gcc: 4.5 }],
   rarity: [rarity, { llvm: 1.8, gcc: 0.4 }, 'rarity'],
   rareFunctions: [rareFunctions, { gcc: 1.1 }, 'rarity'],
   similarTests: [similarTests, { llvm: 1.5 }, 'rarity'],
   alikeBlocks: [alikeBlocks, { llvm: -0.3 }, 'rarity'],
-  leadUp: [leadUp, { llvm: 0.9 }],
+  leadUp: [leadUp, { llvm: 1.1 }],
   witnesses: [witnesses, { llvm: 0.9, gcc: 0.9 }, 'witnesses'],
   flippedRuns: [flippedRuns, { llvm: 1.6 }, 'flips'],
-  changeStacks: [changeStacks, { llvm: 1.4 }],
+  changeStacks: [changeStacks, { llvm: 1.1 }],
+  invalidations: [invalidations, { llvm: 3.8 }],
   causalSteps: [causalSteps, { llvm: 0.1, gcc: 3.2 }],
-  gentleCures: [gentleCures, { llvm: 2.4, gcc: 1.1 }, 'flips'],
-  luckyCures: [luckyCures, { llvm: -3 }, 'flips'],
+  gentleCures: [gentleCures, { llvm: 2.1, gcc: 1.1 }, 'flips'],
+  luckyCures: [luckyCures, { llvm: -2.6 }, 'flips'],
   cureOdds: [cureOdds, { llvm: 0.9 }, 'flips'],
   outerCallers: [outerCallers, { llvm: -2.7, gcc: -1.5 }],
-  guiltyFile: [guiltyFile, { llvm: 4.4, gcc: 2.6 }],
+  guiltyFile: [guiltyFile, { llvm: 3.7, gcc: 2.6 }],
   layer: [layer, { llvm: 4.4, gcc: 1.5 }],
   sharedWords: [sharedWords, { llvm: 1.2, gcc: 2.1 }],
+  procedures: [procedures, { llvm: 1.4 }],
   assertions: [assertions, { llvm: -1.4 }],
   blockSize: [blockSize, { llvm: 1.3 }],
   busyBlocks: [busyBlocks, { gcc: -0.8 }],

@@ -48,7 +48,11 @@ export interface Observations {
   source?: {
     /** How many words of the input and of the crash each function has. */
     sharedWords: Map<SourceFunction, number>;
+    /** The functions that return nothing. */
+    procedures: Set<SourceFunction>;
     assertions: BlockFlags;
+    /** The blocks that tell an analysis to drop what it has cached. */
+    invalidations: BlockFlags;
   };
   /** `reachedBy` has a row of words for each block of the focused run, with a bit for each test that reaches it. */
   rarity?: { name: string; tests: number; reachedBy: Uint32Array };

@@ -1,6 +1,6 @@
 import type { Location } from '../../coverage/types';
 import type { Observations } from '../observations';
-import { valuesOf, type Signal } from './signal';
+import { nearMarks, valuesOf, type Mark, type Signal } from './signal';
 import { onlyChecks } from './verifier';
 
 const isHeader = ({ path }: Location) => path.endsWith('.h');
@@ -46,6 +46,34 @@ export const sharedWords: Signal = ({ locations, source }) =>
   source && {
     values: valuesOf(locations.length, (block) => Math.log1p(source.sharedWords.get(locations[block]!.function) ?? 0)),
   };
+
+/**
+ * A function that returns nothing works by changing state. A crash mostly trips on state that was left wrong, while
+ * wrong code mostly follows from a wrong answer.
+ */
+export const procedures: Signal = ({ locations, source, kind }) => {
+  const sign = kind === 'miscompilation' ? -1 : 1;
+  return (
+    source && {
+      values: valuesOf(locations.length, (block) => (source.procedures.has(locations[block]!.function) ? sign : 0)),
+    }
+  );
+};
+
+const halfwayLines = 5;
+
+/** A stale analysis crashes far from the pass that left it so. The missing call belongs beside those that are there. */
+export const invalidations: Signal = (observations) => {
+  const { source, kind, counts } = observations;
+  if (!source || kind !== 'crash') return undefined;
+  const reasons: Mark['reasons'] = ['drops cached analysis results', 'this function drops cached analysis results'];
+  const calls = Array.from(counts.keys()).filter((block) => source.invalidations[block]);
+  return nearMarks(
+    observations,
+    calls.map((block) => ({ block, strength: 1, reasons })),
+    halfwayLines,
+  );
+};
 
 /** An assertion shows a fault, and is seldom the fault. */
 export const assertions: Signal = ({ source }) => source && { values: new Float32Array(source.assertions) };

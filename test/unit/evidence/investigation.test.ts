@@ -4,7 +4,7 @@ import { differences } from '../../../server/evidence/differences';
 import { flips } from '../../../server/evidence/flips';
 import { Investigation } from '../../../server/evidence/investigation';
 import { rejectedCode } from '../../../server/evidence/rejected-code';
-import { sourceText, wordsOf } from '../../../server/evidence/source-text';
+import { returnsNothing, sourceText, wordsOf } from '../../../server/evidence/source-text';
 import { stacks } from '../../../server/evidence/stacks';
 import { keywordsOf } from '../../../server/ir/text';
 import { crashJudge } from '../../../server/judges/crash';
@@ -78,6 +78,19 @@ test('a cure of an early crash may run the rest of the compile, and a verifier i
 test("the guilty step's functions are searched for the words of the crash, but for those in their names", async () => {
   const observations = await investigate(differences, sourceText);
   expect([...observations.source.sharedWords]).toEqual([[locations[trim].function, 1]]);
+});
+
+test.each([
+  ['Pass::fix', 'void Pass::fix(Loop *L,\n               bool Late) {', true],
+  ['fix', 'static void\nfix(Value *V) {', true],
+  ['Tree::fix', 'template <typename T> void Tree<T>::fix() { run(); }', true],
+  ['fix', 'void *fix(Value *V) {', false],
+  ['fix', 'bool fix(function_ref<void()> Then) {', false],
+  ['fix', 'void fix(int) {}\nbool fix(long) {', false],
+  ['fix', 'void other() { fix(); }\nValue *fix(Use &U) {', false],
+])('whether %s returns nothing is read from %j', (name, text, isVoid) => {
+  const lines = text.split('\n');
+  expect(returnsNothing(lines, { name, line: lines.length })).toBe(isVoid);
 });
 
 test('rejected code is traced to the caller that asked for its newest part', async () => {

@@ -12,6 +12,13 @@ const [fold, visit, verify] = [
 const at = (inside, line) => ({ path: inside.path, line, endLine: line, function: inside });
 const locations = [at(visit, 10), at(fold, 110), at(fold, 112), at(fold, 160), at(verify, 20)];
 const flags = (...values) => Uint8Array.from(values);
+const sourceWith = (found) => ({
+  sharedWords: new Map(),
+  procedures: new Set(),
+  assertions: flags(),
+  invalidations: flags(),
+  ...found,
+});
 const range = (from, to) => Array.from({ length: to - from }, (_, offset) => from + offset);
 
 /** For each block, the numbers of the tests that reach it, or how many of the first ones do. */
@@ -44,6 +51,10 @@ test.each([
   ['on the stack of the crash', { kind: 'crash', stacks: [[3, 0]], timing: undefined }],
   ['runs just before the wrong change', { wrongChange: { stack: [], lastBefore: Uint32Array.of(1, 2, 0, 9, 0) } }],
   ['on the stack that made the rejected code', { family: 'gcc', rejectedOrigin: [3, 0] }],
+  [
+    'drops cached analysis results',
+    { kind: 'crash', timing: undefined, source: sourceWith({ invalidations: flags(0, 0, 0, 1, 0) }) },
+  ],
   ['changes the code being compiled', { changes: [[3, 0]] }],
   [
     'runs as part of fold, the guilty step',
@@ -228,22 +239,18 @@ describe('of functions with one block each', () => {
   });
 
   test('the one that shares most words with the input comes first', () => {
-    expect(
-      order({
-        source: {
-          assertions: flags(),
-          sharedWords: new Map([
-            [outer, 4],
-            [inner, 1],
-          ]),
-        },
-      }),
-    ).toEqual(['outer', '(inner)', '(middle)']);
+    const sharedWords = new Map().set(outer, 4).set(inner, 1);
+    expect(order({ source: sourceWith({ sharedWords }) })).toEqual(['outer', '(inner)', '(middle)']);
   });
 
   test('an assertion falls behind', () => {
-    const source = { sharedWords: new Map(), assertions: flags(0, 0, 1) };
-    expect(order({ source })).toEqual(['middle', 'outer', '(inner)']);
+    expect(order({ source: sourceWith({ assertions: flags(0, 0, 1) }) })).toEqual(['middle', 'outer', '(inner)']);
+  });
+
+  test('the one that returns nothing leads for a crash, and falls behind for wrong code', () => {
+    const source = sourceWith({ procedures: new Set([outer]) });
+    expect(order({ source, kind: 'crash' })[0]).toBe('outer');
+    expect(order({ source }).at(-1)).toBe('(outer)');
   });
 });
 
