@@ -78,3 +78,13 @@ test('a released toolchain is listed as it was prepared', async () => {
   const { id, version, libraries } = JSON.parse(stored).manifest;
   expect(JSON.parse(stdout)[0]).toMatchObject({ id, version, libraries, default: true });
 });
+
+test('a report that misread the verifier still names its failure', async () => {
+  const cwd = temporaryFolder({ 'a.ll': 'define void @f() {\n  ret void\n}\n' });
+  const flags = ['-passes=forceattrs', '-force-attribute=optnone'];
+  const report = await isolateReport(['a.ll', '--budget', '0', '--', ...flags], { cwd });
+  const failure = { ...report.failure, signature: 'invalid IR: the verifier rejects it' };
+  const stored = temporaryFolder({ 'report.json': JSON.stringify({ ...report, failure }) });
+  const { stdout, exitCode } = await faultline(['verdict', join(stored, 'report.json')]);
+  expect([exitCode, stdout]).toEqual([1, expect.stringContaining("requires 'noinline'")]);
+});
