@@ -7,8 +7,8 @@ export type Shares = Record<keyof Calibration, number>;
 
 /** A lead says less until flips have tested it. `npm run bench -- --fit` checks the curves. */
 export const calibrations: Record<'withFlips' | 'withoutFlips', Calibration> = {
-  withFlips: { firstFunction: [0, 1], firstFive: [0.24, 0.95] },
-  withoutFlips: { firstFunction: [0, 0.68], firstFive: [0.71, 0.68] },
+  withFlips: { firstFunction: [0, 0.75], firstFive: [0.22, 0.91] },
+  withoutFlips: { firstFunction: [0, 0.6], firstFive: [0.76, 0.55] },
 };
 
 // A hundred bugs cannot vouch for more.
