@@ -1,8 +1,12 @@
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { createConnection, ProposedFeatures, type CancellationToken } from 'vscode-languageserver/node';
 import { methods, type Answer, type Call, type CallEvent } from '../protocol/calls';
 import { removeAbandonedScratch } from '../storage/scratch';
 import { workersOf } from './run-in-worker';
+
+// Trials leave much garbage, and V8 would let the heap grow to four times what is alive before it collects.
+setFlagsFromString('--heap-growing-percent=30');
 
 const connection = createConnection(ProposedFeatures.all);
 const runInWorker = workersOf(join(__dirname, 'worker.js'));
