@@ -10,6 +10,11 @@ test('the stored rows say which tests reach each block, in whatever order the te
     for (const [test, blocks] of [...reached.entries()].reverse()) coverage.add(test, blocks);
     const stored = TestCoverage.fromBytes(coverage.toBytes());
     expect(stored.tests).toBe(reached.length);
+    for (const block of [0, 7, 40, 5000]) {
+      const row = stored.rowsOf([1, block]).subarray(Math.ceil(reached.length / 32));
+      const bits = reached.map((_, test) => Boolean(row[test >> 5] & (1 << test)));
+      expect(bits).toEqual(reached.map((blocks) => blocks.includes(block)));
+    }
     const asked = [0, 7, 40, 5000];
     const rows = new TestRows(stored.rowsOf(asked), asked.length);
     const reaching = asked.map((block) => [...reached.keys()].filter((test) => reached[test].includes(block)));
