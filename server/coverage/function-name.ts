@@ -26,3 +26,5 @@ export function plainFunctionName(demangled: string): string {
   }
   return name.trim().replace(/^llvm::/, '') || demangled;
 }
+
+export const unqualified = (name: string) => name.split('::').at(-1)!;

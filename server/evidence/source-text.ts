@@ -1,7 +1,6 @@
+import { unqualified } from '../coverage/function-name';
 import type { SourceFunction } from '../coverage/types';
 import type { EvidenceSource } from './investigation';
-
-const unqualified = (name: string) => name.split('::').at(-1)!;
 
 /** `createCmpInst` and `create_cmp_inst` both give `create`, `cmp` and `inst`. */
 export function wordsOf(text: string): Set<string> {

@@ -6,6 +6,7 @@ import type { Transition } from './trace';
 
 const isPhi = ({ text }: Item) => /^\S+ = phi /.test(text);
 const isPad = ({ text }: Item) => /^\S+ = \w+pad /.test(text);
+// Those of funclets are left out, as their edges to a pad are right.
 const isTerminator = ({ text }: Item) =>
   /^(\S+ = )?(br|ret|switch|indirectbr|invoke|callbr|resume|unreachable)\b/.test(text);
 

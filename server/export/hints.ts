@@ -1,3 +1,4 @@
+import { unqualified } from '../coverage/function-name';
 import type { Report } from '../protocol/report';
 
 type LineRange = [first: number, last: number];
@@ -34,10 +35,6 @@ function mergeRanges(ranges: LineRange[]): LineRange[] {
     else merged.push([first, last]);
   }
   return merged;
-}
-
-function unqualified(name: string): string {
-  return name.split('::').at(-1)!;
 }
 
 /** A component is a pass or an analysis: its folder where it has one to itself, and otherwise its file. */
