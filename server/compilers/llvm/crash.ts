@@ -55,8 +55,18 @@ function readCause(stderr: string, signal: string | undefined): Crash | undefine
   const death = signal ?? (/^Stack dump:|frontend command failed/m.test(stderr) ? 'a fatal signal' : undefined);
   if (!death) return undefined;
   const pass = runningPass(stderr);
-  const where = pass ? ` in ${pass}` : '';
-  return { cause: 'signal', signature: `${death}${where}`, summary: `The compiler died of ${death}${where}.` };
+  if (!pass) return { cause: 'signal', signature: death, summary: `The compiler died of ${death}.` };
+  // The signature has to stay the same as passes are deleted from their manager.
+  const summary = `The compiler died of ${death} in ${passInManager(stderr) ?? pass}.`;
+  return { cause: 'signal', signature: `${death} in ${pass}`, summary };
+}
+
+/** The dump names no loop pass and no CGSCC pass, but only the manager that holds it. */
+function passInManager(stderr: string): string | undefined {
+  // 2.	Running pass "loop-mssa(indvars,licm<allowspeculation>)" on function "f"
+  const innermost = stderr.slice(stderr.lastIndexOf('\tRunning pass '));
+  const [, manager, passes] = /^\tRunning pass "(loop|cgscc)[\w-]*\((.*?)\)" on /.exec(innermost) ?? [];
+  return manager && (/^([\w-]+)(?:<[^<>]*>)?$/.exec(passes!)?.[1] ?? `a ${manager === 'loop' ? 'loop' : 'CGSCC'} pass`);
 }
 
 export function invalidIrIn(stderr: string): Crash | undefined {

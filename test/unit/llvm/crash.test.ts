@@ -20,6 +20,21 @@ test('a signal is told apart by the pass that it ends', () => {
   expect(crashOf(inPass('licm'), { signal: 'SIGSEGV' }).signature).toBe('SIGSEGV in licm');
 });
 
+test.each([
+  ['loop(loop-idiom)', 'loop', 'loop-idiom'],
+  ['loop-mssa(simple-loop-unswitch<nontrivial;trivial>)', 'loop-mssa', 'simple-loop-unswitch'],
+  ['loop-mssa(licm<allowspeculation>,loop-rotate<header-duplication>)', 'loop-mssa', 'a loop pass'],
+  ['cgscc(inline<only-mandatory>)', 'cgscc', 'inline'],
+  ['cgscc(devirt<4>(inline,function-attrs))', 'cgscc', 'a CGSCC pass'],
+  ['loop-vectorize<no-interleave-forced-only;>', 'loop-vectorize', 'loop-vectorize'],
+])('a signal in %s is not blamed on a pass manager', (innermost, known, named) => {
+  const dump = `Stack dump:\n1.\tRunning pass "cgscc(argpromotion)" on module "a"\n2.\tRunning pass "${innermost}" on function "f"\n`;
+  expect(crashOf(dump, { signal: 'SIGSEGV' })).toMatchObject({
+    signature: `SIGSEGV in ${known}`,
+    summary: `The compiler died of SIGSEGV in ${named}.`,
+  });
+});
+
 test("a verifier failure is known by its complaint, whatever the values' names", () => {
   const broken = (value) =>
     `Instruction does not dominate all uses!\n  ${value} = add i8 1, 2\nLLVM ERROR: Broken module found, compilation aborted!\n`;
