@@ -15,6 +15,9 @@ declare void @free(ptr)
 declare double @sin(double)
 @number = constant [4 x i8] c"%d\\0A\\00"
 @seven = constant [2 x i8] c"7\\00"
+!0 = !{!1, !1, i64 0, i64 1}
+!1 = !{!"int", !2, i64 0}
+!2 = !{!"root"}
 `;
 const moduleOf = (header: string, body: string) =>
   `define ${header} {\n${body.replaceAll('; ', '\n')}\n}\n${surroundings}`;
@@ -97,6 +100,27 @@ it.each([
     'call void @look(ptr %p); store i8 5, ptr %p; ret i32 0',
     /when it calls @look/,
   ],
+  [
+    'what an unknown function writes',
+    memory,
+    'store i32 5, ptr @g; call void @effect(i32 0); %r = load i32, ptr @g; ret i32 %r',
+    'store i32 5, ptr @g; call void @effect(i32 0); ret i32 5',
+    /(when|,) unknown functions write to memory(,|$)/,
+  ],
+  [
+    "what an unknown function writes to the caller's memory",
+    memory,
+    'store i32 5, ptr %p; call void @look(ptr @seven); %r = load i32, ptr %p; ret i32 %r',
+    'store i32 5, ptr %p; call void @look(ptr @seven); ret i32 5',
+    /returns 5 instead of 1 .*unknown functions write to memory/,
+  ],
+  [
+    'a denormal that the caller may flush',
+    'i1 @f() "denormal-fp-math"="ieee,dynamic"',
+    '%r = fcmp oeq double 0x1, 0.0; ret i1 %r',
+    'ret i1 false',
+    /when the denormal mode of operands is (preserve-sign|positive-zero)$/,
+  ],
   ['a lost call', int, 'call void @effect(i32 %x); ret i32 0', 'ret i32 0', /does not call @effect/],
   ['a trip count', int, loop('slt'), loop('sle'), /returns 2 instead of 1 when %x = 1/],
   [
@@ -116,6 +140,18 @@ it.each([
     'i32 @f(ptr noalias %p, ptr %q)',
     'store i32 1, ptr %p; store i32 2, ptr %q; %r = load i32, ptr %p; ret i32 %r',
     'store i32 1, ptr %p; store i32 2, ptr %q; ret i32 1',
+  ],
+  ...['noalias', 'byval(i32)'].map((attribute) => [
+    `a load of ${attribute} memory that is forwarded past a call`,
+    `i32 @f(ptr ${attribute} %p)`,
+    'store i32 5, ptr %p; call void @effect(i32 0); %r = load i32, ptr %p; ret i32 %r',
+    'store i32 5, ptr %p; call void @effect(i32 0); ret i32 5',
+  ]),
+  [
+    'a load of immutable memory that is forwarded past a call',
+    memory,
+    '%a = load i32, ptr %p, !tbaa !0; call void @effect(i32 0); %b = load i32, ptr %p, !tbaa !0; ret i32 %b',
+    '%a = load i32, ptr %p, !tbaa !0; call void @effect(i32 0); ret i32 %a',
   ],
   [
     'a pure call',

@@ -4,6 +4,7 @@ import { ANY, anyEffects, effectsOf, mayCapture, parameterAccess, READ, WRITE } 
 import { objectOf, type MemoryObject } from '../machine/memory';
 import type { Op } from '../machine/program';
 import type { Run } from '../machine/run';
+import { unknownWrites } from '../machine/settings';
 import { notModelled, Stop, unsure } from '../machine/stop';
 import {
   anyValue,
@@ -43,7 +44,6 @@ export interface CallEvent {
 }
 
 const mostEvents = 200;
-const WRITES = 'whether unknown functions write to memory';
 
 /** The value that the world gives for a name, member by member. */
 export function inputValue(run: Run, name: string, type: Type): Value {
@@ -84,6 +84,9 @@ export function unknownCall(
   const accesses = parameters.map((it, index) =>
     it.has('byval') ? READ : effects.argument & parameterAccess(callee?.parameters[index]?.attributes ?? new Map()),
   );
+  const written = operation.operands.flatMap(({ type }, index) =>
+    type.kind === 'ptr' && accesses[index]! & WRITE ? [index] : [],
+  );
   const returned = parameters.findIndex((it) => it.has('returned'));
 
   return (run, given) => {
@@ -110,9 +113,8 @@ export function unknownCall(
       run.effects++;
       if (has('noreturn') && !mayBeLast && run.coversAll) unsure('never returns, against willreturn');
       if (has('noreturn')) throw new Stop('exit', `in ${name}`);
-      const targets = args.filter((_, index) => accesses[index]! & WRITE);
-      if (effects.other & WRITE) targets.push(...(run.options.sharedVariables ?? []).map((it) => run.global(it)));
-      if (targets.length > 0 && run.world.value(WRITES, intType(1)) === 1n) overwrite(run, targets);
+      const targets = [...written.map((index) => args[index]!), ...(effects.other & WRITE ? sharedPlaces(run) : [])];
+      if (targets.length > 0 && run.world.value(unknownWrites, intType(1)) === 1n) overwrite(run, targets);
     }
     if (returned >= 0) return args[returned]!;
     if (isEvent) return inputValue(run, `the result of call ${run.events.length}, to ${name}`, operation.type);
@@ -141,9 +143,23 @@ function visibleMemory(run: Run): CallEvent['visible'] {
   return { views, hidden };
 }
 
+/** What it can reach without being passed it. These are the same on both sides, whatever each has touched so far. */
+function sharedPlaces(run: Run): Value[] {
+  const { sharedVariables = [], sharedArguments = [] } = run.options;
+  const hasRoom = (pointer: Value) => {
+    const object = objectOf(pointer);
+    const offset = object?.offsetOf((pointer as Pointer).address);
+    return object?.kind === 'input' && offset! >= object.from && offset! < object.to;
+  };
+  return [
+    ...sharedVariables.map((name) => run.global(name)),
+    ...sharedArguments.map((index) => run.arguments[index]!).filter(hasRoom),
+  ];
+}
+
 function overwrite(run: Run, pointers: Value[]): void {
   for (const pointer of pointers) {
-    if (pointer instanceof Pointer && pointer.address === 0n) continue;
+    if (pointer instanceof Pointer && (pointer.address === 0n || objectOf(pointer)?.constant)) continue;
     // Where a write is not sure to be allowed, it is undefined behaviour of the source, and the input shows nothing.
     run.memory.write(pointer, [BigInt(run.events.length & 1)]);
   }

@@ -1,11 +1,12 @@
 import type { InstructionValue, WrongRun } from '../../../protocol/wrong-run';
+import { settingInWords } from '../machine/settings';
 
 const mostLines = 40;
 const widestText = 72;
 
 /** "@f returns 1 instead of 0 when %x = 3" */
 export function sentenceOf({ function: name, problem, inputs }: WrongRun): string {
-  const given = inputs.slice(0, 4).map((input) => `${input.name} = ${input.value}`);
+  const given = inputs.slice(0, 4).map((it) => settingInWords(it.name, it.value) ?? `${it.name} = ${it.value}`);
   return `${name} ${problem}${given.length > 0 ? ` when ${given.join(', ')}${inputs.length > 4 ? ', …' : ''}` : ''}`;
 }
 

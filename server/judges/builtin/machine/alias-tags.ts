@@ -15,6 +15,12 @@ export class AliasTags {
     return first !== second && !this.reaches(first, second) && !this.reaches(second, first);
   }
 
+  /** Whether it promises that its memory never changes. */
+  isInvariant({ metadata }: Instruction): boolean {
+    const tag = metadata.get('tbaa');
+    return metadata.has('invariant.load') || (!!tag && this.fields(tag)[3] === 'i64 1');
+  }
+
   /** `!{!1, i64 0}` → `!1`, `i64 0` */
   fields(node: string): string[] {
     let fields = this.nodes.get(node);

@@ -17,8 +17,6 @@ export interface Restriction {
   accesses?: Map<number, number>;
 }
 
-const INVARIANT = 'invariant.load';
-
 /** Finds accesses that break what attributes and metadata promise. */
 export class Aliasing {
   private exclusive: Restriction[] = [];
@@ -100,18 +98,19 @@ export class Aliasing {
   /** Scopes hold for one call or iteration, which is not followed. So a conflict is only a doubt. */
   private checkMetadata(object: MemoryObject, offset: number, size: number, writes: boolean, by?: Instruction) {
     const isTagged =
-      by !== undefined && ['tbaa', 'alias.scope', 'noalias', INVARIANT].some((it) => by.metadata.has(it));
+      by !== undefined && ['tbaa', 'alias.scope', 'noalias', 'invariant.load'].some((it) => by.metadata.has(it));
     let bytes = this.tagged.get(object);
     if (!bytes && !isTagged) return;
     if (!bytes) this.tagged.set(object, (bytes = new Map()));
+    const { tags } = this.run.program;
     for (let at = offset; at < offset + size; at++) {
       let earlier = bytes.get(at);
-      if (by?.metadata.has(INVARIANT) && object.bytes.has(at)) unsure('takes memory that changed for invariant');
+      if (by && tags.isInvariant(by) && object.bytes.has(at)) unsure('takes memory that changed for invariant');
       // An access that has been here before has met all the others.
       if (by && earlier?.get(by) === writes) continue;
       for (const [other, wrote] of earlier ?? []) {
-        if (writes && other.metadata.has(INVARIANT)) unsure('writes memory that was loaded as invariant');
-        if ((writes || wrote) && by && this.run.program.tags.areDisjoint(by, other)) {
+        if (writes && tags.isInvariant(other)) unsure('writes memory that was loaded as invariant');
+        if ((writes || wrote) && by && tags.areDisjoint(by, other)) {
           unsure('accesses memory that its alias metadata rules out');
         }
       }

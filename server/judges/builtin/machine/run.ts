@@ -58,6 +58,8 @@ export interface RunOptions {
   wholeProgram?: boolean;
   /** The variables that an unknown function may write. */
   sharedVariables?: string[];
+  /** By index, the arguments whose memory it may write too, as the caller may have told it of them. */
+  sharedArguments?: number[];
   observer?: Observer;
 }
 

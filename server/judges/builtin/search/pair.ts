@@ -25,9 +25,12 @@ const mostPaths = 64;
 /** What setting up a run costs, in steps. */
 const overhead = 20;
 
+const privateMemory = ['noalias', 'byval', 'inalloca', 'preallocated', 'swifterror'];
+
 /** A function before and after. */
 export class Pair {
   readonly sharedVariables: string[];
+  private readonly sharedArguments: number[];
   private readonly addresses = new SharedAddresses();
 
   constructor(
@@ -38,17 +41,21 @@ export class Pair {
     const isShared = (name: string) =>
       [source, target].every(({ module }) => module.globals.has(name) && isSharedVariable(module.globals.get(name)!));
     this.sharedVariables = [...entry.reached].filter(isShared).slice(0, 8);
+    this.sharedArguments = entry.before.parameters.flatMap(({ type, attributes }, index) =>
+      type.kind === 'ptr' && !privateMemory.some((it) => attributes.has(it)) ? [index] : [],
+    );
   }
 
   attempt(start: Input, supply: Supply, limit: number, observers?: [Observer, Observer]): Attempt {
     const { before, after } = this.entry;
     const world = new GrowingWorld(start, supply, this.source.layout);
-    const { addresses, sharedVariables } = this;
+    const { addresses, sharedVariables, sharedArguments } = this;
     const fromStart = before.name === '@main';
     const optionsFor = (choices: Choices | Random, steps: number, observer?: Observer) => ({
       world,
       addresses,
       sharedVariables,
+      sharedArguments,
       fromStart,
       choices,
       steps,

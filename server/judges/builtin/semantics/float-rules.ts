@@ -1,6 +1,7 @@
 import { floatFormats, type FloatFormat } from '../../../ir/floats';
 import { intType, scalarOf, type Operation, type Type } from '../../../ir/model';
 import type { Run } from '../machine/run';
+import { denormalFlushing, denormalModes } from '../machine/settings';
 import { notModelled } from '../machine/stop';
 import {
   anyValue,
@@ -80,8 +81,6 @@ function resultNan(run: Run, format: FloatFormat, nans: bigint[], mayBeSignallin
   );
 }
 
-const denormalModes = ['ieee', 'preserve-sign', 'positive-zero'];
-
 /** What `"denormal-fp-math"` makes of a denormal result (side 0) or operand (side 1). */
 function flusher({ within }: Context, format: FloatFormat | undefined, side: 0 | 1) {
   const attributes = within?.attributes;
@@ -92,7 +91,7 @@ function flusher({ within }: Context, format: FloatFormat | undefined, side: 0 |
   if (!format || mode === 'ieee') return undefined;
   return (run: Run, value: bigint): bigint => {
     if (!format.isDenormal(value)) return value;
-    const setting = () => run.world.value(`the flushing of denormal ${side ? 'operands' : 'results'}`, intType(2));
+    const setting = () => run.world.value(denormalFlushing(side ? 'operands' : 'results'), intType(2));
     const actual = mode === 'dynamic' ? (denormalModes[Number(setting())] ?? 'ieee') : mode;
     return actual === 'ieee' ? value : actual === 'preserve-sign' ? value & format.signBit : 0n;
   };
