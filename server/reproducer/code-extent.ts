@@ -6,7 +6,7 @@ import { hasEnglish } from './sentences';
 // ------   =====   --8<--   ```   </details>   ==> a.c <==
 const ruler = /^\s*([-=~_*#+`]{3,}|--+ ?(8<|>8|cut|snip)|==> |<\/?[a-z]+>)/;
 const irTopLevel =
-  /^\s*(;|(define|declare) .*@|target \w+ =|source_filename =|module asm|attributes #|uselistorder|[@$!^][^=]*= |%[^=]*= type )/;
+  /^\s*(;|(define|declare) .*@|target \w+ *=|source_filename *=|module asm|attributes #|uselistorder|[@$!^][^=]*= |[@!][\w.]+ *=|%[^=]*= *type )/;
 const mirLine = /^(\s|#|---|\.\.\.|[a-z]\w*:|$)/;
 const directive = /^\s*#\s*(include|define|undef|if|ifdef|ifndef|elif|else|endif|pragma|error|line|\d+ ")\b|^# \d+ "/;
 const cKeyword =
@@ -27,17 +27,42 @@ export function startsCode(text: string, language: Language): boolean {
 /** The index after the last line of the source that starts at `start`. Sentences, rulers and output end it. */
 export function endOfCode(lines: readonly Line[], start: number, language: Language): number {
   if (isC(language)) return endOfC(lines, start);
+  if (language !== 'mir') return endOfIr(lines, start);
   let end = start;
-  let depth = 0;
   for (let index = start; index < lines.length; index++) {
     const { text } = lines[index]!;
-    if (!text.trim()) continue;
-    const fits =
-      language === 'mir'
-        ? mirLine.test(text) && !text.startsWith('----')
-        : !ruler.test(text) && (depth > 0 || irTopLevel.test(text.slice(0, 4000)) || /^\s*\{\s*$/.test(text));
-    if (!fits) break;
-    depth = Math.max(0, depth + nesting(text.replace(/"[^"]*"|;.*/g, '')));
+    if (!mirLine.test(text) || text.startsWith('----')) break;
+    if (text.trim()) end = index + 1;
+  }
+  return end;
+}
+
+/** In lines with comments, of the attributes between a function's parameters and its body. */
+const longestIrHead = 8;
+
+const irCode = ({ text }: Line) => text.replace(/"[^"]*"|;.*/g, (part) => (part[0] === ';' ? '' : '0')).trim();
+
+function leadsToBody(lines: Line[]): boolean {
+  const opening = lines.map(irCode).find((code) => code.endsWith('{'));
+  return opening !== undefined && !opening.startsWith('define');
+}
+
+function endOfIr(lines: readonly Line[], start: number): number {
+  let [end, depth] = [start, 0];
+  // The first and the latest line of the last function, global or the like.
+  let [first, latest] = ['', ''];
+  const goesOn = (index: number) =>
+    /([,=]|\b(global|constant|section))$/.test(latest.slice(-10)) ||
+    (first.startsWith('@') && /^\s+([[{,]|<\{|c")/.test(lines[index]!.text)) ||
+    (first.startsWith('define') && !latest.endsWith('}') && leadsToBody(lines.slice(index, index + longestIrHead)));
+  for (let index = start; index < lines.length; index++) {
+    const line = lines[index]!;
+    if (!line.text.trim()) continue;
+    const startsAnother = depth === 0 && irTopLevel.test(line.text.slice(0, 4000));
+    if (ruler.test(line.text) || !(depth > 0 || startsAnother || goesOn(index))) break;
+    const code = irCode(line);
+    depth = Math.max(0, depth + nesting(code.replace(/[[<]/g, '(').replace(/[\]>]/g, ')')));
+    if (code) [first, latest] = [startsAnother ? code : first, code];
     end = index + 1;
   }
   return end;

@@ -84,6 +84,21 @@ test('bitcode is known by its content, and kept byte for byte', async () => {
   expect(await candidatesOf({ 'a.bc.txt': content })).toMatchObject([{ language: 'bc', compiler: 'opt', content }]);
 });
 
+test.each([
+  '@table = constant [2 x i8] [\ni8 1,\ni8 2\n],\nalign 4',
+  '@lanes = constant <2 x i8> <\n  i8 1, i8 2>',
+  '@pair = constant\n  [2 x i8]\n  [i8 1, i8 2]',
+  'target datalayout =\n"e-p:32:32"',
+  'target triple="x86_64"\n%T =  type {i8}\n@g =global i8 0\n!0 =!{}',
+  'define void @g()\n; CHECK: g\nnounwind\nalign 2 {\n  ret void\n}',
+  'define void @g()\n{\n  ret void\n}',
+])('pasted IR is read whole, however its lines are broken: %j', async (part) => {
+  const whole = `${ir}${part}\n${ir.replace('@f', '@last')}`;
+  const text = `This is folded wrongly:\n\n${whole}\nIt started last week, I think.\n`;
+  const [first] = await readCandidates({ source: { name: 'pasted', text }, args: ['-passes=gvn'] });
+  expect(first.content.toString()).toBe(whole);
+});
+
 test('a selection from a Markdown file may be bare code', async () => {
   expect(await readCandidates({ source: { text: ir, name: 'issue.md' } })).toMatchObject([
     { content: Buffer.from(ir) },
