@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import type { RegressionTests } from '../compilers/types';
 import { TestCoverage } from '../coverage/test-coverage';
+import type { CodeMap } from '../coverage/types';
 import { sha256, writeAtomically } from '../storage/cache';
+import type { Toolchain } from '../toolchain/types';
 import type { EvidenceSource, Investigation } from './investigation';
 
 const stage = "Running the checkout's tests (once per build and pass)";
@@ -41,12 +43,12 @@ function sampleFor({ focus, probe, toolchain, budget }: Investigation) {
   const tests = focus.stage.regressionTests(focus.possiblyGuilty ?? focus.guilty);
   if (!tests) return undefined;
   const most = probe.slow ? budget : Infinity;
-  const key = sha256([probe.map.id, tests.name, most, tests.version].join()).slice(0, 16);
-  return {
-    tests,
-    most,
-    path: toolchain.resultsDirectory && join(toolchain.resultsDirectory, 'rarity', `${key}.tests.gz`),
-  };
+  return { tests, most, path: rarityFile(toolchain, probe.map, tests, most) };
+}
+
+export function rarityFile({ resultsDirectory }: Toolchain, map: CodeMap, tests: RegressionTests, most = Infinity) {
+  const key = sha256([map.id, tests.name, most, tests.version].join()).slice(0, 16);
+  return resultsDirectory && join(resultsDirectory, 'rarity', `${key}.tests.gz`);
 }
 
 function observe(coverage: TestCoverage, { name }: RegressionTests, { observations, blocks, session }: Investigation) {

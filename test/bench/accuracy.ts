@@ -1,9 +1,10 @@
-import { sharesOf } from '../../server/ranking/confidence';
+import { sharesOf, type Calibration } from '../../server/ranking/confidence';
 import { rankByEvidence } from '../../server/ranking/default-ranker';
 import type { Observations } from '../../server/ranking/observations';
 import { groupBy, type Ranking } from '../../server/ranking/types';
 import { printCalibration } from './calibration';
-import { crossValidate, familyOf, fitWeights } from './fit';
+import { familyOf, type Example } from './examples';
+import { crossValidate } from './fit';
 import { paperRankers, type Cost, type Measured } from './measure';
 import { rescoredRows } from './rows';
 import { levels, median, scoreCase, summarise, type CaseRanks } from './scoring';
@@ -22,7 +23,8 @@ const rescored = (rank: (observations: Observations) => Ranking): Row => {
   };
 };
 
-export function printAccuracy(measured: Measured[], fit: boolean): void {
+/** With `fit`, the weights are fitted again, to these bugs and its planted faults. */
+export function printAccuracy(measured: Measured[], fit?: { planted: Example[] }): void {
   const absent = measured.filter(({ bug, errorKind }) => errorKind && bug.absentOn?.includes(errorKind));
   if (absent.length) console.log(`These do not show, and are left out: ${absent.map(({ bug }) => bug.id).join(', ')}.`);
   const all = measured.filter((it) => !absent.includes(it));
@@ -30,7 +32,8 @@ export function printAccuracy(measured: Measured[], fit: boolean): void {
   const rows = new Map<string, Row>([['**default**', (it) => ({ ...byDefault(it), ...it.report?.stats })]]);
   rows.set('first ranking', (it) => ({ ranks: scoreCase(it.firstLook && rankByEvidence(it.firstLook), it.bug.fix) }));
   if (fit) {
-    const heldOut = crossValidate(all);
+    const { heldOut, whole } = crossValidate(all, fit.planted);
+    let curves: Calibration | undefined;
     for (const [name, evidence] of [
       ['default', 'observations'],
       ['first ranking', 'firstLook'],
@@ -46,10 +49,10 @@ export function printAccuracy(measured: Measured[], fit: boolean): void {
       const guesses = [...results]
         .filter(([it, { shares, ranks }]) => (isIr(it) || isGcc(it)) && shares && ranks.function)
         .map(([it, result]) => ({ ...result, family: familyOf(it), rank: result.ranks.function.first }));
-      if (guesses.length > 0) printCalibration(name, guesses);
+      if (guesses.length > 0) curves = printCalibration(name, guesses, curves);
     }
-    for (const family of new Set(all.map(familyOf))) {
-      printTable(`Fitted weights for ${family}`, ['signal', 'weight'], Object.entries(fitWeights(all, family)));
+    for (const [family, weights] of whole) {
+      printTable(`Fitted weights for ${family}`, ['signal', 'weight'], Object.entries(weights));
     }
   }
   for (const [name, rank] of Object.entries(rescoredRows)) rows.set(name, rescored(rank));

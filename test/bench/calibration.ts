@@ -1,3 +1,4 @@
+import type { Confidence } from '../../server/protocol/confidence';
 import type { Family } from '../../server/protocol/results';
 import {
   chanceOf,
@@ -24,7 +25,7 @@ const keys = ['firstFunction', 'firstFive'] as const;
 const bands = [0, 0.4, 0.6, 0.8];
 
 /** Logistic regression, by gradient steps. */
-function fitCurve(guesses: Guess[], key: keyof Shares): Curve {
+function fitCurve(guesses: Guess[], key: keyof Shares, steepest = Infinity): Curve {
   const curve: Curve = [0, 1];
   for (let step = 0; step < 2000; step++) {
     const errors = guesses.map(({ shares, rank }) => Number(rank <= places[key]) - chanceOf(shares[key], curve));
@@ -32,30 +33,39 @@ function fitCurve(guesses: Guess[], key: keyof Shares): Curve {
     // Of two functions that tie, each is no likelier than a coin.
     if (key === 'firstFunction') curve[0] = Math.min(0, curve[0]);
     curve[1] += 0.5 * mean(errors.map((error, at) => error * logOdds(guesses[at].shares[key])));
+    curve[1] = Math.min(steepest, curve[1]);
   }
   return curve;
 }
 
-const fitCalibration = (guesses: Guess[]) =>
-  Object.fromEntries(keys.map((key) => [key, fitCurve(guesses, key)])) as Calibration;
-
-/** Each chance comes from curves that were fitted to the other folds. */
-export function printCalibration(title: string, guesses: Guess[]): void {
+/**
+ * Each chance comes from curves that were fitted to the other folds. No curve is steeper than that of `withMoreEvidence`:
+ * the few long leads of a first ranking cannot show that they say more before flips than after.
+ */
+export function printCalibration(title: string, guesses: Guess[], withMoreEvidence?: Calibration): Calibration {
+  const fitCalibration = (training: Guess[]) =>
+    Object.fromEntries(keys.map((key) => [key, fitCurve(training, key, withMoreEvidence?.[key][1])])) as Calibration;
   const folds = [...new Set(guesses.map(({ fold }) => fold))];
   const claims = folds.flatMap((fold) => {
     const calibration = fitCalibration(guesses.filter((it) => it.fold !== fold));
     return guesses.filter((it) => it.fold === fold).map((it) => ({ ...it, ...confidenceOf(it.shares, calibration) }));
   });
-  const curves = JSON.stringify(fitCalibration(guesses), (_, value) => value.toFixed?.(2) ?? value);
+  const whole = fitCalibration(guesses);
+  const curves = JSON.stringify(whole, (_, value) => value.toFixed?.(2) ?? value);
   for (const [family, own] of groupBy(claims, (it) => it.family)) {
-    const rows = bands.map((least, at) => [
-      `from ${100 * least}%`,
-      ...keys.flatMap((key) => {
-        const inBand = own.filter((it) => it[key] >= least && it[key] < (bands[at + 1] ?? Infinity));
-        return [inBand.length, inBand.filter(({ rank }) => rank <= places[key]).length];
-      }),
-    ]);
-    const header = ['claim', 'first function', 'right', 'first five', 'right'];
-    printTable(`Chances on ${family}: ${title}, with ${curves}`, header, rows);
+    printClaims(`Chances on ${family}: ${title}, with ${curves}`, own);
   }
+  return whole;
+}
+
+/** How often claims of each strength are right. */
+export function printClaims(title: string, claims: (Confidence & { rank: number })[]): void {
+  const rows = bands.map((least, at) => [
+    `from ${100 * least}%`,
+    ...keys.flatMap((key) => {
+      const inBand = claims.filter((it) => it[key] >= least && it[key] < (bands[at + 1] ?? Infinity));
+      return [inBand.length, inBand.filter(({ rank }) => rank <= places[key]).length];
+    }),
+  ]);
+  printTable(title, ['claim', 'first function', 'right', 'first five', 'right'], rows);
 }

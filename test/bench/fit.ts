@@ -1,52 +1,30 @@
 import type { Family } from '../../server/protocol/results';
-import { SignalMeter, signalNames, type Weights } from '../../server/ranking/formula';
+import { signalNames, type SignalName, type Weights } from '../../server/ranking/formula';
 import type { Case } from './corpus';
+import { exampleOf, type Example } from './examples';
 import type { Measured } from './measure';
-import { faultsOf, levels } from './scoring';
-
-interface Example {
-  bug: Case;
-  /** A row of signal values for each block. */
-  values: Float32Array;
-  /** For each level whose fault the failing run reaches, its blocks. */
-  faulty: number[][];
-}
 
 const folds = 5;
 const iterations = 120;
 const penalty = 0.15;
 
-export const familyOf = ({ bug }: Measured): Family => (bug.request.compiler === 'gcc' ? 'gcc' : 'llvm');
+/**
+ * These tell where faults tend to lie. A planted one lies where it was put, in code that one test was written for, so
+ * planted faults get weights of their own for them, which are thrown away.
+ */
+const skewedByPlanting: SignalName[] = [
+  'rarity',
+  'similarTests',
+  'alikeBlocks',
+  'guiltyFile',
+  'sharedWords',
+  'invalidations',
+];
 
-const examples = new WeakMap<Measured, Example>();
-
-function exampleOf(measured: Measured): Example {
-  const { bug, observations } = measured;
-  const known = examples.get(measured);
-  if (known || !observations) return known ?? { bug, values: new Float32Array(), faulty: [] };
-  const blocks = Array.from(observations.counts.keys());
-  const signals = new SignalMeter(observations).measure();
-  const names = signalNames(observations.family);
-  const width = names.length;
-  const values = new Float32Array(blocks.length * width);
-  names.forEach((name, column) => {
-    for (const block of blocks) values[block * width + column] = signals.get(name)?.values[block] ?? 0;
-  });
-  const faults = faultsOf(bug.fix);
-  const faulty = levels.map((level) =>
-    blocks.filter((block) => {
-      const location = observations.locations[block]!;
-      return faults[level].some((matches) => matches({ ...location, name: location.function.name }));
-    }),
-  );
-  const example = { bug, values, faulty: faulty.filter(({ length }) => length > 0) };
-  examples.set(measured, example);
-  return example;
-}
-
-/** Adds the gradient of the log of the share that the faulty blocks have in the sum of all scores. */
-function addGradient({ values, faulty }: Example, weights: number[], gradient: number[]): void {
+/** The gradient of the log of the share that the faulty blocks have in the sum of all scores. */
+function gradientOf({ values, faulty }: Example, weights: number[]): Float64Array {
   const width = weights.length;
+  const gradient = new Float64Array(width);
   const scores = new Float64Array(values.length / width);
   for (let at = 0, block = 0; block < scores.length; block++) {
     let sum = 0;
@@ -64,21 +42,35 @@ function addGradient({ values, faulty }: Example, weights: number[], gradient: n
   };
   for (const blocks of faulty) addMean(blocks, 1);
   addMean(scores.keys(), -faulty.length);
+  return gradient;
 }
 
-/** Maximum likelihood on one family's bugs with a small L2 penalty, from zero, by resilient gradient steps. */
-export function fitWeights(training: Measured[], family: Family): Weights {
-  const usable = training
-    .filter((it) => familyOf(it) === family)
-    .map(exampleOf)
-    .filter(({ faulty }) => faulty.length > 0);
+/**
+ * Maximum likelihood on one family's bugs with a small L2 penalty, from zero, by resilient gradient steps. All planted
+ * faults together count as much as the real bugs.
+ */
+export function fitWeights(family: Family, real: Example[], planted: Example[]): Weights {
   const names = signalNames(family);
-  const weights = names.map(() => 0);
+  const usable = (examples: Example[]) => examples.filter((it) => it.family === family && it.faulty.length > 0);
+  const own = (name: SignalName) => skewedByPlanting.indexOf(name);
+  const sets = [
+    { examples: usable(real), places: Array.from(names.keys()) },
+    {
+      examples: usable(planted),
+      places: names.map((name, column) => (own(name) < 0 ? column : names.length + own(name))),
+    },
+  ];
+  const weights = [...names, ...skewedByPlanting].map(() => 0);
   const steps = weights.map(() => 0.2);
   let previous = [...weights];
-  for (let iteration = 0; iteration < iterations && Math.max(...steps) > 0.005; iteration++) {
+  for (let iteration = 0; iteration < iterations && Math.max(...steps.slice(0, names.length)) > 0.005; iteration++) {
     const gradient = weights.map((weight) => -2 * penalty * weight);
-    for (const example of usable) addGradient(example, weights, gradient);
+    for (const { examples, places } of sets) {
+      const [theirs, share] = [places.map((place) => weights[place]), sets[0].examples.length / examples.length];
+      for (const example of examples) {
+        gradientOf(example, theirs).forEach((slope, column) => (gradient[places[column]] += share * slope));
+      }
+    }
     gradient.forEach((slope, column) => {
       steps[column] = Math.min(0.5, steps[column]! * (slope * previous[column]! < 0 ? 0.5 : 1.2));
       weights[column]! += Math.sign(slope) * steps[column]!;
@@ -88,13 +80,15 @@ export function fitWeights(training: Measured[], family: Family): Weights {
   return Object.fromEntries(names.map((name, column) => [name, weights[column]]));
 }
 
-/** For each case, weights fitted without its bug. Cases with the same id are the same bug. */
-export function crossValidate(all: Measured[]): Map<Case, { fold: number; weights: Weights }> {
+/** For each case, weights fitted without its bug, and for each family those fitted to all. One id is one bug. */
+export function crossValidate(all: Measured[], planted: Example[]) {
   const bugs = [...new Set(all.map(({ bug }) => bug.id))].sort();
-  const foldOf = ({ bug }: Measured) => bugs.indexOf(bug.id) % folds;
-  const fitted = Array.from({ length: folds }, (_, fold) => {
-    const training = all.filter((it) => foldOf(it) !== fold);
-    return { llvm: fitWeights(training, 'llvm'), gcc: fitWeights(training, 'gcc') };
-  });
-  return new Map(all.map((it) => [it.bug, { fold: foldOf(it), weights: fitted[foldOf(it)][familyOf(it)] }]));
+  const examples = all.map((it) => ({ ...exampleOf(it), bug: it.bug, fold: bugs.indexOf(it.bug.id) % folds }));
+  const families = [...new Set(examples.map(({ family }) => family))];
+  const fitTo = (training: Example[]) => new Map(families.map((it) => [it, fitWeights(it, training, planted)]));
+  const without = Array.from({ length: folds }, (_, fold) => fitTo(examples.filter((it) => it.fold !== fold)));
+  const heldOut = new Map<Case, { fold: number; weights: Weights }>(
+    examples.map(({ bug, fold, family }) => [bug, { fold, weights: without[fold].get(family) }]),
+  );
+  return { heldOut, whole: fitTo(examples) };
 }

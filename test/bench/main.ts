@@ -5,10 +5,13 @@ import { parseArgs } from 'node:util';
 import { rankerNames } from '../../server/protocol/requests';
 import { cacheDirectory } from '../../server/storage/cache';
 import { listPrepared } from '../../server/toolchain';
+import { editableToolchain } from '../../server/toolchain/edited';
 import { buried } from '../support/buried';
 import { printAccuracy } from './accuracy';
-import { readCorpus, type Case } from './corpus';
+import { quietHost, readCorpus, type Case } from './corpus';
 import { measure, store, stored, type Measured } from './measure';
+import { plant, usualPlan } from './planted';
+import { scorePlanted } from './planted/score';
 import { benchReduce } from './reduce';
 import { benchSpeed } from './speed';
 
@@ -19,13 +22,15 @@ const usage = `Usage: npm run bench -- CORPUS_DIR… [options]
   --judge NAME      the judge of IR
   --buried N        put each .ll file among N harmless functions. Give it its own --evidence
   --rescore         run no compiler, and score the stored evidence
-  --fit             also fit the weights, and cross-validate them
+  --fit             also fit the weights, and cross-validate them. It uses the stored planted faults too
   --evidence DIR    where evidence is stored
   --speed           measure time and memory instead
   --lcov ID         with --speed, also compare with this coverage build
   --beside DIR      with --speed, also time the server that is built in this checkout
   --beside-cache DIR  where that server has its toolchains
-  --reduce          reduce each case instead`;
+  --reduce          reduce each case instead
+Or: npm run bench -- --plant [PASS:COUNT,…] [--toolchain ID] [--evidence DIR]
+  plants faults in a copy of opt, and stores their evidence for --fit`;
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -43,6 +48,7 @@ const { values: options, positionals } = parseArgs({
     beside: { type: 'string' },
     'beside-cache': { type: 'string' },
     reduce: { type: 'boolean' },
+    plant: { type: 'boolean' },
   },
 });
 
@@ -74,6 +80,10 @@ function asAsked(bug: Case): Case {
 }
 
 async function main(): Promise<void> {
+  if (options.plant) {
+    const original = await editableToolchain({ id: options.toolchain, family: 'llvm' }, quietHost);
+    return plant(original, positionals[0] ?? usualPlan, options.evidence);
+  }
   const toolchain = listPrepared().find(({ id }) => id === options.toolchain);
   if (options.toolchain && !toolchain) throw new Error(`No toolchain ${options.toolchain} is prepared.`);
   const cases = positionals
@@ -83,7 +93,7 @@ async function main(): Promise<void> {
   if (cases.length === 0 || !rankers.every((name) => rankerNames.includes(name))) throw new Error(usage);
   if (options.speed) await benchSpeed(cases, options);
   else if (options.reduce) await benchReduce(cases);
-  else printAccuracy(await measureAll(cases), options.fit);
+  else printAccuracy(await measureAll(cases), options.fit ? { planted: scorePlanted(options.evidence) } : undefined);
 }
 
 main().catch((error) => {

@@ -27,6 +27,8 @@ export interface Measurement {
   firstLook?: Observations;
   observations?: Observations;
   paper?: Record<string, Cost & { ranks: CaseRanks }>;
+  /** A planted fault is in no corpus, so its case is kept here. */
+  planted?: Case;
 }
 
 export type Measured = Measurement & { bug: Case };
@@ -74,13 +76,13 @@ async function measurePaper(bug: Case, rankers: string[], found: FoundSteps, ses
   return rows;
 }
 
-const storedPath = (directory: string, { set, id }: Case) => join(directory, set, `${id}.evidence`);
+const storedPath = (directory: string, { set, id }: Pick<Case, 'set' | 'id'>) => join(directory, set, `${id}.evidence`);
 
 export function store(directory: string, bug: Case, measurement: Measurement): Promise<void> {
   return writeAtomically(storedPath(directory, bug), gzipSync(serialize(measurement), { level: 1 }));
 }
 
-export function stored(directory: string, bug: Case): Measurement | undefined {
+export function stored(directory: string, bug: Pick<Case, 'set' | 'id'>): Measurement | undefined {
   const path = storedPath(directory, bug);
   return existsSync(path) ? deserialize(gunzipSync(readFileSync(path))) : undefined;
 }

@@ -42,12 +42,13 @@ export class Elf {
     return new Elf(file, headers, header.readUInt16LE(18));
   }
 
-  async section(name: string): Promise<Section> {
+  async section(name: string): Promise<Section & { offset: number }> {
     const header = this.headers.get(name);
     if (!header) {
       throw new FaultlineError('setup', `The instrumented compiler has no ${name} section. Link it without stripping.`);
     }
-    return { address: header.address, data: await readRange(this.file, header.offset, header.size) };
+    const { address, offset, size } = header;
+    return { address, offset, data: await readRange(this.file, offset, size) };
   }
 
   async functionsByAddress(): Promise<Map<number, FunctionSymbol>> {
