@@ -1,14 +1,14 @@
 import type { Confidence } from '../protocol/confidence';
 
-/** A line on the scale of log odds, from a share of all score to a chance. */
+/** A line on the scale of log odds, from a share of score to a chance. */
 export type Curve = [intercept: number, slope: number];
 export type Calibration = Record<'firstFunction' | 'firstFive', Curve>;
 export type Shares = Record<keyof Calibration, number>;
 
 /** A lead says less until flips have tested it. `npm run bench -- --fit` checks the curves. */
 export const calibrations: Record<'withFlips' | 'withoutFlips', Calibration> = {
-  withFlips: { firstFunction: [0, 0.75], firstFive: [0.22, 0.91] },
-  withoutFlips: { firstFunction: [0, 0.6], firstFive: [0.76, 0.55] },
+  withFlips: { firstFunction: [0, 0.7], firstFive: [0.34, 0.95] },
+  withoutFlips: { firstFunction: [-0.15, 0.7], firstFive: [0.83, 0.66] },
 };
 
 // A hundred bugs cannot vouch for more.
@@ -22,17 +22,16 @@ export function logOdds(share: number): number {
 export const chanceOf = (share: number, [intercept, slope]: Curve) =>
   1 / (1 + Math.exp(-intercept - slope * logOdds(share)));
 
-/** `functions` is every ranked function, best first. */
+/** `functions` is every ranked function, best first. The first one's rivals are the next four, and not the long tail. */
 export function sharesOf(functions: { score: number }[]): Shares {
   const sumOf = (count: number) => functions.slice(0, count).reduce((sum, { score }) => sum + score, 0);
-  const total = sumOf(Infinity) || 1;
-  return { firstFunction: sumOf(1) / total, firstFive: sumOf(5) / total };
+  return { firstFunction: sumOf(1) / (sumOf(5) || 1), firstFive: sumOf(5) / (sumOf(Infinity) || 1) };
 }
 
 export function confidenceOf(shares: Shares, calibration: Calibration): Confidence {
   const chance = (key: keyof Shares) =>
     Math.min(mostChance, Math.round(100 * chanceOf(shares[key], calibration[key])) / 100);
-  return { firstFunction: chance('firstFunction'), firstFive: Math.max(chance('firstFunction'), chance('firstFive')) };
+  return { firstFunction: Math.min(chance('firstFunction'), chance('firstFive')), firstFive: chance('firstFive') };
 }
 
 // Of the benchmark's faults, this share lies outside the library of the guilty pass.

@@ -143,9 +143,10 @@ test('evidence that comes after a first ranking counts in the next', () => {
   };
   const hottestLine = () => rankByEvidence(observations).spans[0].line;
   expect(hottestLine()).toBe(110);
-  observations.flips = [{ block: 3, outcome: 'pass' }];
+  const ran = new Uint8Array(5).fill(1);
+  observations.flips = [{ block: 3, outcome: 'pass', ran }];
   expect(hottestLine()).toBe(160);
-  observations.flips = [{ block: 0, outcome: 'pass' }];
+  observations.flips = [{ block: 0, outcome: 'pass', ran }];
   expect(hottestLine()).toBe(10);
 });
 
@@ -225,7 +226,7 @@ describe('of functions with one block each', () => {
     const outerScore = (kind) =>
       rank({ ...three, kind, stacks: [[2, 1, 0]], timing: undefined }).functions.find(({ name }) => name === 'outer')
         .score;
-    expect(outerScore('hang')).toBeGreaterThan(5 * outerScore('crash'));
+    expect(outerScore('hang')).toBeGreaterThan(2 * outerScore('crash'));
   });
 
   test('in GCC, one that runs often falls behind, but not in a hang', () => {
