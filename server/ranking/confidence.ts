@@ -8,7 +8,7 @@ export type Shares = Record<keyof Calibration, number>;
 /** A lead says less until flips have tested it. `npm run bench -- --fit` checks the curves. */
 export const calibrations: Record<'withFlips' | 'withoutFlips', Calibration> = {
   withFlips: { firstFunction: [0, 0.7], firstFive: [0.34, 0.95] },
-  withoutFlips: { firstFunction: [-0.15, 0.7], firstFive: [0.83, 0.66] },
+  withoutFlips: { firstFunction: [-0.21, 0.7], firstFive: [0.83, 0.66] },
 };
 
 // A hundred bugs cannot vouch for more.
