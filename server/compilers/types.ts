@@ -51,6 +51,8 @@ export interface Compiled extends ProbedRun {
   output?: string;
   /** Neither this nor an output: the compiler ran out of time, or refused the input. */
   crash?: Crash;
+  /** It was ended before its time, as it kept coming back to the same code. */
+  isCycle?: boolean;
   /** In a chain, the position of the stage that ran last. */
   lastStage?: number;
   /** Which tool ran last, and on what, where that is not the reproducer's own command on its source. */

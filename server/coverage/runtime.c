@@ -340,6 +340,7 @@ __attribute__((noinline)) static void visit(uint32_t *guard, uintptr_t *frame) {
   if (!(now & SAMPLE_MASK) && now / SAMPLE_MASK <= MAX_SAMPLES) recordFrameChain(SAMPLED, frame);
   if (now == limit) {
     out->reachedLimit = 1;
+    if (faultlineOnDeath) faultlineUnrecorded(faultlineOnDeath);
     raise(SIGKILL);
   }
   quietUntil = chosen.guard ? 0 : now | SAMPLE_MASK;

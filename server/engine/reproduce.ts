@@ -81,7 +81,7 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
 
 async function confirm(found: Reproduction, candidates: Reproducer[], session: Session): Promise<Reproduction> {
   const { reproducer, toolchain, chain, judge } = found;
-  const isSeenTwice = judge.failure.kind === 'miscompilation' || found.isHangAssumed;
+  const isSeenTwice = judge.failure.kind === 'miscompilation' || found.isHangAssumed || found.compiled.isCycle;
   if (!isSeenTwice && (await judge.trial(chain.whole, { probe: { bare: true } })).outcome !== 'fail') {
     const message = `The failure does not come every time (${judge.failure.summary}), so trials would prove nothing.`;
     throw new FaultlineError('cannot-judge', `${message} A build with assertions or sanitizers may make it stable.`);

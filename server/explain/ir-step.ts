@@ -15,6 +15,7 @@ import { excerptOf, readListing } from './listing';
 import { originOf } from './origin';
 import { checkerFor, refute, type Checker } from './refutation';
 import { replayOf } from './replay';
+import { roundOf } from './round';
 import { storyOf } from './story';
 import { beyond, trace, transition, type Trace, type Transition } from './trace';
 
@@ -25,13 +26,14 @@ export async function explainIr(stage: OptStage, step: number, focus: Focus, ses
   const plain =
     focus.judge.kind === 'hang' && stage.steps.length === steps.length ? undefined : await stage.compile({ steps });
   const traced = plain && (await traceStep(stage, earlier, plain, session));
+  const round = plain ? undefined : await roundOf(stage, focus.judge, earlier.output ?? stage.input);
   const untraced = async () => {
     const unchecked = plain?.crash && (await stage.compile({ steps, extraArgs: ['-disable-verify'] }));
     const before = earlier.output ?? stage.input;
     const after = plain?.output ?? unchecked?.output;
     return { ...transition(readListing(before), readListing(after ?? before)), isUnfinished: after === undefined };
   };
-  const change: Transition & { isUnfinished?: boolean } = traced ?? (await untraced());
+  const change: Transition & { isUnfinished?: boolean } = traced ?? round ?? (await untraced());
   const { before, after, edits } = change;
 
   const checker = checkerFor(stage);
@@ -42,7 +44,7 @@ export async function explainIr(stage: OptStage, step: number, focus: Focus, ses
   const handled = traced && plain.crash && !isInvalid ? handledAtCrash(traced) : undefined;
   const handledEdit = edits.find(({ after, event }) => after && after === handled?.item && event?.aspect !== 'placed');
   const narrowed = traced && refutation && (await firstWrongEvent(stage, traced, refutation.again));
-  let blames: Blame[] = [];
+  let blames: Blame[] = round?.blames ?? [];
   if (narrowed?.length) blames = narrowed;
   else if (refutation) blames = blameByValues(change, refutation);
   else if (isWrongCode && focus.firstShownAt === step) blames = blameFew(edits);
@@ -71,7 +73,7 @@ export async function explainIr(stage: OptStage, step: number, focus: Focus, ses
   const handling = handled && !handledEdit ? handled : undefined;
   const isAlone = stage.steps.length === 1 && !change.isUnfinished;
   return {
-    story: storyOf(focus, { refutation, function: where }),
+    story: storyOf(focus, { refutation, function: where, rewrites: round?.rewrites }),
     step,
     before: sides.before.text,
     after: change.isUnfinished

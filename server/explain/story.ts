@@ -5,6 +5,8 @@ export interface Findings {
   /** The function of the compiled code in which things go wrong, where there is just one. */
   function?: string;
   refutation?: Refutation;
+  /** How many there are in each round of a cycle. */
+  rewrites?: number;
 }
 
 const mostInputs = 4;
@@ -23,6 +25,10 @@ export function storyOf({ stage, judge, guilty, firstShownAt }: Focus, found: Fi
     return later
       ? `The code is wrong after ${later}, because of what ${pass} did`
       : `${pass} miscompiles ${found.function ?? 'the code'}`;
+  }
+  if (found.rewrites) {
+    const repeated = found.rewrites > 1 ? `${found.rewrites} rewrites undo each other` : 'one rewrite gets it nowhere';
+    return `${pass} does not finish${on}: ${repeated}, round after round`;
   }
   const fails = judge.failure.kind === 'hang' ? 'does not finish' : 'crashes';
   if (later) return `${later} ${fails} after ${pass} has run${on}`;

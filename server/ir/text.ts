@@ -7,6 +7,15 @@ export function renamed(line: string, from: string, to: string): string {
   return line.replace(new RegExp(localName, 'g'), (name) => (name === from ? to : name));
 }
 
+/** Values and blocks are numbered as they first appear, so that code which differs only in their names reads alike. */
+export function withLocalsNumbered(ir: string): string {
+  const numbers = new Map<string, number>();
+  const numberOf = (name: string) => numbers.get(name) ?? numbers.set(name, numbers.size).get(name);
+  return ir.replace(/%([\w.$-]+|"[^"]*")|^([\w.$-]+|"[^"]*"):|c?"[^"]*"/gm, (text, value?: string, label?: string) =>
+    value ? `%${numberOf(value)}` : label ? `${numberOf(label)}:` : text,
+  );
+}
+
 export const countLines = (ir: string) => ir.split('\n').filter((line) => !/^\s*(;|$)/.test(line)).length;
 
 /** Without the lines that name the file it was read from. */

@@ -36,7 +36,7 @@ export async function addHeat(
   { ranker, seed, budget, explanation }: HeatOptions,
   session: Session,
 ): Promise<Evidence | undefined> {
-  const { stage, guilty } = found.focus;
+  const { stage, guilty, judge } = found.focus;
   if (!isMeasurable(stage) || !stage.probe) return undefined;
   const { map } = stage.probe;
   const read = sourceReader(toolchain.sourceRoot, map);
@@ -51,7 +51,8 @@ export async function addHeat(
     const confidence = confidenceOf(sharesOf(ranking.functions), calibration);
     draft.setRanking(ranking, map, read, lacksGuiltyCode ? withoutGuiltyCode(confidence) : confidence);
   };
-  const wrongChange = explanation?.changes.find(({ wrong }) => wrong);
+  // No change of a cycle is more wrong than the others.
+  const wrongChange = judge.kind === 'hang' ? undefined : explanation?.changes.find(({ wrong }) => wrong);
   const first = await Investigation.start(found, stage, toolchain, { seed, budget, wrongChange, read }, session);
   if (!first) return undefined;
   const investigation = await gatherEvidence(first, show);

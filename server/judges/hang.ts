@@ -16,7 +16,10 @@ export const detectHang: Diagnose = async (compilation, compiled, session) => {
   const limit = session.timeoutSeconds;
   const timeoutSeconds = Math.min(limit, Math.max(limit / 5, 1, (20 * withoutSteps.process.milliseconds) / 1000));
   const loop = loopIn(compiled.sampled());
-  const summary = `The compiler does not finish within ${limit} s${loop ? `, in ${loop.place}` : ''}.`;
+  const where = loop ? `, in ${loop.place}` : '';
+  const summary = compiled.isCycle
+    ? `The compiler does not finish${where}: it keeps coming back to the same code.`
+    : `The compiler does not finish within ${limit} s${where}.`;
   const blockLimitFor = (share: number) =>
     Math.max(leastBlocks, Math.round(200 * share * (withoutSteps.coverage?.timing?.end ?? 0)));
 

@@ -10,7 +10,6 @@ export type { Command, ProcessResult };
 
 /** Starts every process of one operation: at most `jobs` at a time, and none once it is cancelled. */
 export class Runner {
-  private readonly pool: LimitFunction;
   private readonly idleServers = new Map<string, ForkServer[]>();
   private isClosed = false;
 
@@ -19,8 +18,12 @@ export class Runner {
     readonly jobs = availableParallelism(),
     /** Becomes each process's TMPDIR, so that what a killed one leaves there goes with the folder. */
     private readonly temporaryDirectory?: string,
-  ) {
-    this.pool = pLimit(jobs);
+    private readonly pool: LimitFunction = pLimit(jobs),
+  ) {}
+
+  /** A runner that shares this one's jobs, and that `signal` cancels too. */
+  until(signal: AbortSignal): Runner {
+    return new Runner(AbortSignal.any([this.signal, signal]), this.jobs, this.temporaryDirectory, this.pool);
   }
 
   run(command: Command): Promise<ProcessResult> {

@@ -117,6 +117,18 @@ test('a hang is traced to its pass, with a sample of its stack', async () => {
   expect(report.failure.summary).toMatch(/does not finish within 2 s, in .*InstCombine/);
 });
 
+test('a pass that keeps coming back to the same code is a hang, and the rewrites of a round are shown', async () => {
+  const { failure, explanation } = await isolateReport(['test/fixtures/hang.ll', '--budget', '0']);
+  expect(failure).toMatchObject({ kind: 'hang', summary: expect.stringMatching(/coming back to the same code/) });
+  expect(explanation.story).toMatch(/^instcombine does not finish on @spin: 3 rewrites undo each other/);
+  const marked = explanation.changes.filter(({ wrong }) => wrong);
+  expect(marked.map(({ text, origin }) => `${origin[0].function} ${text.split(' ')[2]}`).sort()).toEqual([
+    'InstCombinerImpl::visitMul sub',
+    'InstCombinerImpl::visitSub sub',
+    'Negator::visitImpl mul',
+  ]);
+});
+
 describe('wrong code', () => {
   const wrongCode = readFileSync('examples/wrong-code.ll', 'utf8');
 

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Compiled } from '../../compilers/types';
+import { findCycle } from '../../judges/cycle';
 import { loopIn, sampledBlocks, showsLoopsEarly } from '../../judges/hang';
 import type { Session } from '../../session';
 import { isInstrumented, plainToolchain } from '../../toolchain/plain';
@@ -11,29 +12,46 @@ const worstSlowdown = 100;
 const blindPatience = 3;
 /** After this share of the time limit, the plain tool starts beside the instrumented one. */
 const headStart = 0.04;
+/** Where LLVM limits a loop that rewrites code, that is to 1,000 rounds or fewer. */
+const endlessRounds = 2000;
 
 /** Compiles it. One that runs out of time is tried again for longer, where instrumentation may be all that slows it. */
 export async function compilePatiently(setup: Uncompiled, session: Session): Promise<Attempt> {
   const { whole, first } = setup.chain;
-  const assumeHang = showsLoopsEarly(first) ? session.assumeHang : undefined;
-  const running = whole.compile(assumeHang ? { probe: { blockLimit: sampledBlocks } } : {});
+  const { assumeHang, runner, options } = session;
+  // A limit that the user has named is always waited for.
+  const seeksCycle = options.timeoutSeconds === undefined;
+  const isSampled = showsLoopsEarly(first) && (seeksCycle || assumeHang !== undefined);
+  const running = whole.compile(isSampled ? { probe: { coverage: true, blockLimit: sampledBlocks } } : {});
   const waited = setTimeout(1000 * headStart * session.timeoutSeconds, undefined, { ref: false });
   const early = await Promise.race([running, waited]);
   if (early && !ranOut(early)) return { ...setup, compiled: early };
-  const plain = compilePlainly(setup, session);
-  if (!assumeHang) return waitOut(setup, running, plain, session);
+  if (!isSampled) return waitOut(setup, running, compilePlainly(setup, session), session);
 
+  const needless = new AbortController();
+  let started: Promise<Compiled | undefined> | undefined;
+  const plain = () => (started ??= compilePlainly(setup, { ...session, runner: runner.until(needless.signal) }));
   // It is awaited below, which may be after it has failed.
-  plain.catch(() => {});
+  const beside = runner.jobs > 1 ? plain().catch(() => {}) : undefined;
+  const endedAs = async (compiled: Compiled) => {
+    needless.abort();
+    await beside;
+    return { ...setup, compiled };
+  };
+
   const sampled = await running;
-  if (!ranOut(sampled)) return waitOut(setup, running, plain, session);
-  const inFull = () => waitOut(setup, whole.compile({}), plain, session);
+  if (!ranOut(sampled)) return endedAs(sampled);
+  // Code that is not instrumented counts no blocks, so it has had the whole time.
+  if (sampled.coverage?.timing?.end !== sampledBlocks) return waitOut(setup, running, plain(), session);
   const loop = loopIn(sampled.sampled());
-  if (!loop) return inFull();
+  const cycle = loop && seeksCycle && !sampled.lastStage ? await findCycle(first, sampled) : undefined;
+  if (cycle && cycle.rounds >= endlessRounds) return endedAs({ ...sampled, isCycle: true });
+  const inFull = () => waitOut(setup, whole.compile({}), plain(), session);
+  if (!loop || !assumeHang) return inFull();
   // One tool at a time waits for the limit, which leaves a core to the search.
   assumeHang(
     loop.place,
-    plain.then(async (compiled) => ranOut(compiled) || ranOut((await inFull()).compiled)),
+    plain().then(async (compiled) => ranOut(compiled) || ranOut((await inFull()).compiled)),
   );
   return { ...setup, compiled: sampled, isHangAssumed: true };
 }

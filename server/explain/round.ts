@@ -1,0 +1,49 @@
+import type { OptStage } from '../compilers/llvm/opt-stage';
+import type { IrEvent } from '../coverage/origin-log';
+import { codeAt, findCycle } from '../judges/cycle';
+import type { Judge } from '../judges/judge';
+import type { Blame } from './blame-crash';
+import { mostWrong } from './changes';
+import { readListing } from './listing';
+import { transition, type Transition } from './trace';
+
+/** One round of a pass that keeps undoing its own changes. `before` is the step's input, and `after` ends the round. */
+export interface Round extends Transition {
+  rewrites: number;
+  blames: Blame[];
+}
+
+/** Each one takes a traced run. */
+const mostRewrites = 24;
+
+export async function roundOf(stage: OptStage, judge: Judge, input: string): Promise<Round | undefined> {
+  const cycle = await findCycle(
+    stage,
+    await stage.compile({ probe: { coverage: true, blockLimit: judge.blockLimit } }),
+  );
+  if (!cycle || cycle.rewrites.length > mostRewrites) return undefined;
+  const { start, rewrites, next } = cycle;
+  const events = rewrites.flat();
+  const times = [start, ...rewrites.map((writes) => writes.at(-1)!.time)];
+  const printed = await Promise.all(times.map((time) => codeAt(time, stage)));
+  if (printed.includes(undefined)) return undefined;
+  const listings = printed.map((text) => readListing(text!));
+  const parts = rewrites.map((writes, index) => transition(listings[index]!, listings[index + 1]!, writes));
+  // Which of them should give way is a matter of the canonical form, so none is singled out.
+  const results = parts.length > mostWrong ? [] : parts.flatMap((part) => resultOf(part, [...events, ...next]) ?? []);
+  return {
+    before: readListing(input),
+    after: listings.at(-1)!,
+    events,
+    edits: parts.flatMap(({ edits }) => edits),
+    rewrites: parts.length,
+    blames: results.map((edit) => ({ edit, why: 'comes again in every round' })),
+  };
+}
+
+/** Of all that a rewrite makes, what the following ones replace first keeps the cycle going. */
+function resultOf({ edits, events }: Transition, all: IrEvent[]) {
+  const made = new Map(edits.flatMap((edit) => (edit.after ? [[edit.after.id, edit]] : [])));
+  const undoing = all.find(({ time, from }) => time > events.at(-1)!.time && made.has(from));
+  return undoing ? made.get(undoing.from) : edits[0];
+}

@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { readCase } from '../../server/case';
+import { openChain } from '../../server/case/open';
+import { findCycle } from '../../server/judges/cycle';
+import { withSession } from '../../server/session';
+import { resolveToolchain } from '../../server/toolchain';
+import { buried } from '../support/buried';
+
+const host = { signal: new AbortController().signal, progress() {}, log() {} };
+const hang = readFileSync('test/fixtures/hang.ll', 'utf8');
+
+/** What the compile shows of a cycle when it is ended after so many blocks. */
+function cycleIn(text, passes, blockLimit) {
+  return withSession({}, host, async (session) => {
+    const args = [`-passes=${passes}`];
+    const { candidates } = await readCase({ source: { name: 'input.ll', text }, args }, host);
+    const { first } = await openChain(candidates[0], args, await resolveToolchain({ family: 'llvm' }, host), session);
+    const long = await first.compile({ probe: { coverage: true, blockLimit } });
+    expect(long.process.stopped).toBe('time');
+    return findCycle(first, long);
+  });
+}
+
+test('a cycle is found behind other work, and its rounds are counted', async () => {
+  const [shorter, longer] = await Promise.all(
+    [10e6, 20e6].map((blocks) => cycleIn(buried(hang, 4), 'early-cse,instcombine', blocks)),
+  );
+  expect(shorter.rewrites).toHaveLength(3);
+  expect(longer.rounds / shorter.rounds).toBeCloseTo(2, 0);
+});
+
+test('the same fold again and again is no cycle while it gets somewhere', async () => {
+  const sums = Array.from({ length: 3000 }, (_, at) => `  %v${at + 1} = add i32 %v${at}, 1`);
+  const text = `define i32 @f(i32 %v0) {\n${sums.join('\n')}\n  ret i32 %v3000\n}\n`;
+  expect(await cycleIn(text, 'instcombine', 8e6)).toBeUndefined();
+});
