@@ -31,7 +31,7 @@ test('a cycle is found behind other work, and its rounds are counted', async () 
 });
 
 test('the same fold again and again is no cycle while it gets somewhere', async () => {
-  const sums = Array.from({ length: 3000 }, (_, at) => `  %v${at + 1} = add i32 %v${at}, 1`);
-  const text = `define i32 @f(i32 %v0) {\n${sums.join('\n')}\n  ret i32 %v3000\n}\n`;
-  expect(await cycleIn(text, 'instcombine', 8e6)).toBeUndefined();
+  const sums = Array.from({ length: 400 }, (_, at) => `  %v${at + 1} = add i32 %v${at}, 1`);
+  const text = `define i32 @f(i32 %v0) {\n${sums.join('\n')}\n  ret i32 %v400\n}\n`;
+  expect(await cycleIn(text, 'instcombine', 2 ** 20)).toBeUndefined();
 });

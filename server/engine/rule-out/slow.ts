@@ -12,7 +12,7 @@ const worstSlowdown = 100;
 const blindPatience = 3;
 /** After this share of the time limit, the plain tool starts beside the instrumented one. */
 const headStart = 0.04;
-/** Where LLVM limits a loop that rewrites code, that is to 1,000 rounds or fewer. */
+/** Twice the number at which SimplifyCFG gives up by itself. */
 const endlessRounds = 2000;
 
 /** Compiles it. One that runs out of time is tried again for longer, where instrumentation may be all that slows it. */
