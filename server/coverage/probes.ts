@@ -1,4 +1,5 @@
 import type { Session } from '../session';
+import { perSession } from '../session/per-session';
 import { BlockMap } from './block-map';
 import { BlockProbe } from './block-probe';
 import { openLcovProbe } from './lcov/lcov-probe';
@@ -8,15 +9,8 @@ interface Tool {
   instrumentation?: Instrumentation;
 }
 
-const opened = new WeakMap<Session, Map<Tool, Promise<Probe | undefined>>>();
-
-/** Undefined for a tool that is not instrumented. A session opens each tool once. */
-export function openProbe(tool: Tool, session: Session): Promise<Probe | undefined> {
-  const probes = opened.get(session) ?? new Map<Tool, Promise<Probe | undefined>>();
-  opened.set(session, probes);
-  if (!probes.has(tool)) probes.set(tool, createProbe(tool, session));
-  return probes.get(tool)!;
-}
+/** Undefined for a tool that is not instrumented. */
+export const openProbe = perSession(createProbe);
 
 async function createProbe({ instrumentation }: Tool, session: Session): Promise<Probe | undefined> {
   if (instrumentation?.kind === 'blocks') return new BlockProbe(await BlockMap.load(instrumentation.mapFile), session);

@@ -5,8 +5,8 @@ import type { Judge } from '../judges/judge';
 import { FaultlineError } from '../protocol/errors';
 import { plainToolchain } from '../toolchain/plain';
 
-/** Steps times bytes. Below it, forking the instrumented tool is quicker than starting the plain one. */
-const leastWork = 50_000;
+/** Below either, forking the instrumented tool is quicker than starting the plain one. Work is steps times bytes. */
+const [leastBytes, leastWork] = [10_000, 50_000];
 
 /**
  * The stage on the plain build of its tool, for trials that need no coverage. Undefined unless that fails in just the
@@ -15,7 +15,8 @@ const leastWork = 50_000;
 export async function quickerTwin(stage: Stage, judge: Judge): Promise<Stage | undefined> {
   if (!(stage instanceof OptStage || stage instanceof LlcStage) || !stage.probe) return undefined;
   const needsOwnTool = judge.kind === 'hang' || judge.crash?.cause === 'assertion';
-  if (needsOwnTool || stage.steps.length < 2 || stage.steps.length * stage.input.length < leastWork) return undefined;
+  const isSmall = stage.input.length < leastBytes || stage.steps.length * stage.input.length < leastWork;
+  if (needsOwnTool || stage.steps.length < 2 || isSmall) return undefined;
   const { toolchain, session } = stage.setup;
   const plain = await plainToolchain(toolchain, session.runner);
   if (!plain) return undefined;

@@ -10,7 +10,6 @@ export const flips: EvidenceSource = {
   stage: 'Flipping branches of the compiler',
   async gather(investigation) {
     const { probe, observations, session, blocks, budget } = investigation;
-    if (budget <= 0) return;
     if (probe.noFlipsBecause) {
       session.notes.add(`Branch flips are left out: ${probe.noFlipsBecause}.`);
       return;

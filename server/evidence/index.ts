@@ -22,8 +22,10 @@ export async function gatherEvidence(
   if (reduced) await gather(firstLook, reduced);
 
   const investigation = reduced ?? first;
+  const wasRarityCached = !!investigation.observations.rarity;
   await gather([rarity], investigation);
-  showRanking(investigation);
+  if (investigation.budget <= 0) return investigation;
+  if (reduced || !wasRarityCached) showRanking(investigation);
   // Flips come last, as they follow the ranking.
   await gather(investigation.probe.noFlipsBecause ? [flips, witnesses] : [flips], investigation);
   return investigation;

@@ -15,7 +15,7 @@ export async function onReducedInput(investigation: Investigation): Promise<Inve
   if (judge.failure.kind !== 'crash' || trials < fewestTrials) return undefined;
   const smaller = await stage.reduced?.(trials, async (input) => {
     investigation.budget--;
-    return (await judge.trial(stage, { input })).outcome === 'fail';
+    return (await judge.trial(stage, { input, probe: { bare: true } })).outcome === 'fail';
   });
   if (!smaller) return undefined;
   const options = { budget: investigation.budget, seed, wrongChange, read };

@@ -23,7 +23,15 @@ export function conditionAt(lines: string[], line: number): Condition | undefine
     parts[0] = parts[0]!.slice(open.column + 1);
     const inner = oneLine(parts);
     const text = keyword[1] === 'for' ? `for (${inner})` : inner;
-    return { line: first, endLine: close.line, text, body: keyword[1] === 'if' ? bodyAfter(lines, close) : undefined };
+    return {
+      line: first,
+      endLine: close.line,
+      text,
+      // Thousands of conditions are read for one ranking, and only a few bodies.
+      get body() {
+        return keyword[1] === 'if' ? bodyAfter(lines, close) : undefined;
+      },
+    };
   }
   return undefined;
 }

@@ -5,6 +5,8 @@ import { spansOf, type Span } from './spans';
 import { bestFirst, finalLengths, groupBy, shortened, type Ranking } from './types';
 
 const mostReasons = 5;
+/** A function of one span adds up the same scores in another order. */
+const roundingSlack = 0.999;
 
 export function rankByEvidence(
   observations: Observations,
@@ -35,35 +37,47 @@ export function rankBlocks(
 ): Ranking {
   const { locations, differences = [] } = observations;
   const linesOf = decidingLines(observations, scores);
-  const spans = spansOf(locations, scores);
-  const stepsOf = (parts: Span[]) =>
+  const stepsOf = (blocks: number[]) =>
     differences
-      .filter((step) => parts.some(({ blocks }) => blocks.some((block) => step.blocks[block])))
+      .filter((step) => blocks.some((block) => step.blocks[block]))
       .map(({ step }) => step)
       .sort((a, b) => a - b);
-  const total = (parts: Span[]) => parts.reduce((sum, { score }) => sum + score, 0);
-  const ranked = shortened(
-    {
-      files: scaled(
-        [...groupBy(spans, (it) => it.path)].map(([path, parts]) => ({ path, parts, score: total(parts) })),
-      ),
-      functions: scaled(
-        [...groupBy(spans, (it) => it.owner)].map(([owner, parts]) => {
-          return { path: owner.path, line: owner.line, owner, parts, score: total(parts) };
-        }),
-      ),
-      spans: scaled(spans),
-    },
-    lengths,
+  const total = (blocks: number[]) => blocks.reduce((sum, block) => sum + scores[block]!, 0);
+  const scored = Array.from(scores.keys()).filter((block) => scores[block]! > 0);
+  const files = [...groupBy(scored, (block) => locations[block]!.function.path)].map(([path, blocks]) => {
+    return { path, blocks, score: total(blocks) };
+  });
+  const functions = bestFirst(
+    [...groupBy(scored, (block) => locations[block]!.function)].map(([owner, blocks]) => {
+      return { path: owner.path, line: owner.line, owner, blocks, score: total(blocks) };
+    }),
   );
+
+  // Spans are slow to make, and most functions score less in all than any span that is kept.
+  const made = new Map<number[], Span[]>();
+  const spansIn = ({ blocks }: { blocks: number[] }) =>
+    made.get(blocks) ?? made.set(blocks, spansOf(blocks, locations, scores)).get(blocks)!;
+  const least = bestFirst(functions.slice(0, lengths.functions).flatMap(spansIn))[lengths.spans - 1]?.score ?? 0;
+  const spans = functions.filter(({ score }) => score >= least * roundingSlack).flatMap(spansIn);
+
+  const ranked = shortened({ files: scaled(files), functions: scaled(functions), spans: scaled(spans) }, lengths);
   return {
-    files: ranked.files.map(({ path, score, parts }) => ({ path, score, steps: stepsOf(parts) })),
-    functions: ranked.functions.map(({ owner: { name, path, line, endLine }, score, parts }) => {
-      return { name, path, line, endLine, score, steps: stepsOf(parts), reasons: explain(parts[0]!) };
+    files: ranked.files.map(({ path, score, blocks }) => ({ path, score, steps: stepsOf(blocks) })),
+    functions: ranked.functions.map((it) => {
+      const { name, path, line, endLine } = it.owner;
+      return {
+        name,
+        path,
+        line,
+        endLine,
+        score: it.score,
+        steps: stepsOf(it.blocks),
+        reasons: explain(spansIn(it)[0]!),
+      };
     }),
     spans: ranked.spans.map((span) => {
       const { path, line, endLine, score, owner } = span;
-      const told = { steps: stepsOf([span]), reasons: explain(span), ...linesOf(span) };
+      const told = { steps: stepsOf(span.blocks), reasons: explain(span), ...linesOf(span) };
       return { path, line, endLine, score, function: owner.name, ...told };
     }),
   };

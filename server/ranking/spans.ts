@@ -13,20 +13,11 @@ export interface Span {
 
 const longestSpan = 5;
 
-/** Best first. A block's score is shared among its lines, and the best stretch of lines that is left makes a span. */
-export function spansOf(locations: Location[], scores: Float64Array): Span[] {
-  const byFunction = new Map<SourceFunction, number[]>();
-  for (let block = 0; block < scores.length; block++) {
-    if (!(scores[block]! > 0)) continue;
-    const owner = locations[block]!.function;
-    if (!byFunction.get(owner)?.push(block)) byFunction.set(owner, [block]);
-  }
-  return [...byFunction.values()]
-    .flatMap((blocks) => spansInFunction(blocks, locations, scores))
-    .sort((a, b) => b.score - a.score);
-}
-
-function spansInFunction(blocks: number[], locations: Location[], scores: Float64Array): Span[] {
+/**
+ * Of one function's blocks, best first. A block's score is shared among its lines, and the best stretch of lines that is
+ * left makes a span.
+ */
+export function spansOf(blocks: readonly number[], locations: Location[], scores: Float64Array): Span[] {
   const free = new Map<number, number>();
   for (const block of blocks) {
     const { line, endLine } = locations[block]!;
@@ -60,7 +51,7 @@ function spansInFunction(blocks: number[], locations: Location[], scores: Float6
     }
   }
 
-  for (const block of blocks.sort((a, b) => scores[b]! - scores[a]! || a - b)) {
+  for (const block of blocks.toSorted((a, b) => scores[b]! - scores[a]! || a - b)) {
     const { line, endLine } = locations[block]!;
     for (let at = line; at <= endLine; at = taken.get(at)!.endLine + 1) taken.get(at)!.blocks.push(block);
   }

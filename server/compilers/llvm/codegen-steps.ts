@@ -55,8 +55,7 @@ export async function listCodegenSteps(sample: SampleRun, firstId: number): Prom
   return steps;
 }
 
-const runSample = ({ llc, flags, path }: SampleRun, flag: string) =>
-  llc.run(llc.command([...flags, flag, path, '-o', '-']));
+const runSample = ({ llc, flags, path }: SampleRun, flag: string) => llc.list([...flags, flag, path, '-o', '-']);
 
 async function listPasses(sample: SampleRun): Promise<ListedPass[]> {
   const { stderr } = (await runSample(sample, '-print-after-all')).process;

@@ -1,6 +1,8 @@
 import { openProbe } from '../../coverage/probes';
 import type { Probe } from '../../coverage/types';
 import type { Session } from '../../session';
+import { perSession } from '../../session/per-session';
+import { memoByText } from '../../storage/memo';
 import { succeeded, type Command } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import type { Tool, Toolchain } from '../../toolchain/types';
@@ -17,7 +19,10 @@ export interface Context {
 
 /** One of the toolchain's programs, run as a trial: under limits, and through its probe if it has one. */
 export class LlvmTool {
-  private helpText?: Promise<string>;
+  private static readonly opened = perSession(
+    async (tool: Tool, session) => new LlvmTool(tool, await openProbe(tool, session), session),
+  );
+  private readonly listings = memoByText<Compiled>();
 
   private constructor(
     readonly tool: Tool,
@@ -31,7 +36,7 @@ export class LlvmTool {
       const wayOut = 'Install or build it, or choose another toolchain (`faultline toolchains`).';
       throw new FaultlineError('setup', `Toolchain ${toolchain.id} has no ${name}. ${wayOut}`, 'prepare');
     }
-    return new LlvmTool(tool, await openProbe(tool, session), session);
+    return LlvmTool.opened(tool, session);
   }
 
   command(args: readonly string[], seconds = this.session.timeoutSeconds): Command {
@@ -55,13 +60,18 @@ export class LlvmTool {
     return { ...run, variant, output, crash: readCrash(run.process) };
   }
 
-  /** What it prints for an option that only lists things. */
+  /** A run that only lists things, which every chain of the session can share. */
+  list(args: string[]): Promise<Compiled> {
+    return this.listings(args, () => this.run(this.command(args)));
+  }
+
+  /** What such a run prints. */
   async ask(...args: string[]): Promise<string> {
-    return (await this.run(this.command(args))).output ?? '';
+    return (await this.list(args)).output ?? '';
   }
 
   help(): Promise<string> {
-    return (this.helpText ??= this.ask('--help-list-hidden'));
+    return this.ask('--help-list-hidden');
   }
 }
 
