@@ -1,3 +1,4 @@
+import { isPoisonConstant } from '../ir/text';
 import type { Blame } from './blame-crash';
 import { itemOf, type Edit } from './edits';
 import { isDefinition, nameOf, resultOf, type Item } from './listing';
@@ -8,6 +9,8 @@ const mostBlamed = 3;
 const poisonFlag =
   /\b(nsw|nuw|nusw|exact|disjoint|nneg|samesign|inbounds|nnan|ninf|fast|nonnull|nofpclass|range)\b(?![.\w]* = )/g;
 const touchesMemory = /^(?:\S+ = )?(?:\w+ )?(store|call|invoke|atomicrmw|cmpxchg|load|alloca)\b/;
+/** These have poison written in them as a matter of course. */
+const leavesGaps = / = (insertelement|insertvalue|shufflevector|phi) /;
 const steers = /^(?:\S+ = )?(br|switch|unreachable|phi|ret)\b/;
 
 const lanesOf = (value: string) => value.replace(/^[<[{]\s*|\s*[>\]}]$/g, '').split(/,\s*/);
@@ -76,6 +79,16 @@ export function blameByValues(change: Transition, refutation: Refutation): Blame
         ? []
         : [{ edit, why: `was ${old}, but what replaces it is ${value}` }];
     });
+  /** A pass may put poison in the place of a value that it is done with, and then build on what it finds there. */
+  const poisonedTooSoon = (item: Item): Blame[] => {
+    const { kind, event: made } = editOf.get(item.id) ?? {};
+    if (kind !== 'created' || !made || leavesGaps.test(item.text)) return [];
+    const edit = edits.find(({ by, before: old, event }) => {
+      if (!by || !isPoisonConstant(by.text) || !item.text.includes(by.text)) return false;
+      return (event!.time < made.time || event!.id === item.id) && !hasPoison(oldValue(old) ?? 'poison');
+    });
+    return edit ? [{ edit, why: `was ${oldValue(edit.before)}, but what replaces it is poison` }] : [];
+  };
   const poisonSource = (item: Item, trail = new Set<Item>()): Item => {
     const from = operandsOf(item).find((it) => hasPoison(newValue(it)) && !agrees(it) && !trail.has(it));
     return from ? poisonSource(from, trail.add(item)) : item;
@@ -101,7 +114,12 @@ export function blameByValues(change: Transition, refutation: Refutation): Blame
     const whole = vector?.after
       ? [{ edit: vector, why: `is ${newValue(vector.after)}, and that lane comes from it` }]
       : [];
-    return [...swappedOperands(source), ...own, ...whole];
+    return [
+      ...swappedOperands(source),
+      ...(hasPoison(newValue(deepest)) ? poisonedTooSoon(deepest) : []),
+      ...own,
+      ...whole,
+    ];
   };
 
   const missing = !end && edits.find((edit) => !edit.after && edit.before!.line === refutation.parting.before);

@@ -16,6 +16,9 @@ export function withLocalsNumbered(ir: string): string {
   );
 }
 
+/** With its type, as in `i1 poison`. */
+export const isPoisonConstant = (text: string) => text.endsWith(' poison');
+
 export const countLines = (ir: string) => ir.split('\n').filter((line) => !/^\s*(;|$)/.test(line)).length;
 
 /** Without the lines that name the file it was read from. */

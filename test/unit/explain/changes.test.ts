@@ -85,6 +85,21 @@ test('poison that was there before is not blamed, but the change that lets it ou
   expect(told(rejectedByVerifier(change, stderr).map(({ edit }) => edit))).toEqual(['created %r = and i1 %c, %p']);
 });
 
+test.each([
+  [1, ['%c = icmp eq i8 %x, 0: was true, but what replaces it is poison']],
+  [3, []],
+])(
+  'poison that a new instruction holds is followed to a value that it replaced earlier (at time %i)',
+  (time, first) => {
+    const { blames } = check(
+      [['2 -1 0', '%c = icmp eq i8 %x, 0', 'true'], ['3 2 0 -1', '%r = select i1 %c, i8 1, i8 %x', '1'], ['4 3', 'ret i8 %r', '1']], // prettier-ignore
+      [['5 0 0 -1', '%new = select i1 poison, i8 1, i8 %x', 'poison'], ['4 5', 'ret i8 %new', 'poison']], // prettier-ignore
+      [{ ...write(3, 'operand', 2, 0, 'i1 poison'), time }, { ...write(5, 'created'), time: 2 }, write(4, 'operand', 3, 5)], // prettier-ignore
+    );
+    expect(blames).toEqual([...first, '%new = select i1 poison, i8 1, i8 %x: is poison, where the old code has 1']);
+  },
+);
+
 test('without a trace, the text gives the changes, and many changes give no blame', () => {
   const listing = (...lines) => readListing(`define void @f() {\n${lines.map((line) => `  ${line}\n`).join('')}}\n`);
   const before = listing('%a = add i8 1, 2', 'store i8 %a, ptr @g', 'ret void');
