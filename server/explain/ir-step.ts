@@ -73,7 +73,7 @@ export async function explainIr(stage: OptStage, step: number, focus: Focus, ses
   const handling = handled && !handledEdit ? handled : undefined;
   const isAlone = stage.steps.length === 1 && !change.isUnfinished;
   return {
-    story: storyOf(focus, { refutation, function: where, rewrites: round?.rewrites }),
+    story: storyOf(focus, { refutation, function: where, round }),
     step,
     before: sides.before.text,
     after: change.isUnfinished

@@ -1,14 +1,15 @@
 import type { OptStage } from '../compilers/llvm/opt-stage';
 import type { IrEvent } from '../coverage/origin-log';
-import { codeAt, findCycle } from '../judges/cycle';
+import { codeAt, findRounds } from '../judges/rounds';
 import type { Judge } from '../judges/judge';
 import type { Blame } from './blame-crash';
 import { mostWrong } from './changes';
 import { readListing } from './listing';
 import { transition, type Transition } from './trace';
 
-/** One round of a pass that keeps undoing its own changes. `before` is the step's input, and `after` ends the round. */
+/** One round of a pass that keeps making the same changes. `before` is the step's input, and `after` ends the round. */
 export interface Round extends Transition {
+  isCycle: boolean;
   rewrites: number;
   blames: Blame[];
 }
@@ -17,12 +18,12 @@ export interface Round extends Transition {
 const mostRewrites = 24;
 
 export async function roundOf(stage: OptStage, judge: Judge, input: string): Promise<Round | undefined> {
-  const cycle = await findCycle(
+  const rounds = await findRounds(
     stage,
     await stage.compile({ probe: { coverage: true, blockLimit: judge.blockLimit } }),
   );
-  if (!cycle || cycle.rewrites.length > mostRewrites) return undefined;
-  const { start, rewrites, next } = cycle;
+  if (!rounds || rounds.rewrites.length > mostRewrites) return undefined;
+  const { isCycle, start, rewrites, next } = rounds;
   const events = rewrites.flat();
   const times = [start, ...rewrites.map((writes) => writes.at(-1)!.time)];
   const printed = await Promise.all(times.map((time) => codeAt(time, stage)));
@@ -36,14 +37,16 @@ export async function roundOf(stage: OptStage, judge: Judge, input: string): Pro
     after: listings.at(-1)!,
     events,
     edits: parts.flatMap(({ edits }) => edits),
+    isCycle,
     rewrites: parts.length,
     blames: results.map((edit) => ({ edit, why: 'comes again in every round' })),
   };
 }
 
-/** Of all that a rewrite makes, what the following ones replace first keeps the cycle going. */
+/** Of all that a rewrite makes, what the following ones take away first keeps the loop going. */
 function resultOf({ edits, events }: Transition, all: IrEvent[]) {
   const made = new Map(edits.flatMap((edit) => (edit.after ? [[edit.after.id, edit]] : [])));
-  const undoing = all.find(({ time, from }) => time > events.at(-1)!.time && made.has(from));
-  return undoing ? made.get(undoing.from) : edits[0];
+  const later = all.filter(({ time }) => time > events.at(-1)!.time);
+  const [undone] = later.flatMap(({ aspect, id, from }) => made.get(aspect === 'erased' ? id : from) ?? []);
+  return undone ?? edits[0];
 }

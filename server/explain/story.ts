@@ -1,12 +1,12 @@
 import type { Focus } from '../engine/focus/types';
 import type { Refutation } from './refutation';
+import type { Round } from './round';
 
 export interface Findings {
   /** The function of the compiled code in which things go wrong, where there is just one. */
   function?: string;
   refutation?: Refutation;
-  /** How many there are in each round of a cycle. */
-  rewrites?: number;
+  round?: Round;
 }
 
 const mostInputs = 4;
@@ -26,15 +26,17 @@ export function storyOf({ stage, judge, guilty, firstShownAt }: Focus, found: Fi
       ? `The code is wrong after ${later}, because of what ${pass} did`
       : `${pass} miscompiles ${found.function ?? 'the code'}`;
   }
-  if (found.rewrites) {
-    const repeated = found.rewrites > 1 ? `${found.rewrites} rewrites undo each other` : 'one rewrite gets it nowhere';
-    return `${pass} does not finish${on}: ${repeated}, round after round`;
-  }
+  if (found.round) return `${pass} does not finish${on}: ${repeated(found.round)}, round after round`;
   const fails = judge.failure.kind === 'hang' ? 'does not finish' : 'crashes';
   if (later) return `${later} ${fails} after ${pass} has run${on}`;
   return judge.crash?.cause === 'invalid-ir'
     ? `${pass} leaves ${found.function ?? 'the IR'} invalid`
     : `${pass} ${fails}${on}`;
+}
+
+function repeated({ isCycle, rewrites }: Round): string {
+  if (rewrites === 1) return 'it makes the same rewrite';
+  return isCycle ? `${rewrites} rewrites undo each other` : `it makes the same ${rewrites} rewrites`;
 }
 
 function when({ inputs }: Refutation): string {

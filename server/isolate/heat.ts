@@ -51,7 +51,7 @@ export async function addHeat(
     const confidence = confidenceOf(sharesOf(ranking.functions), calibration);
     draft.setRanking(ranking, map, read, lacksGuiltyCode ? withoutGuiltyCode(confidence) : confidence);
   };
-  // No change of a cycle is more wrong than the others.
+  // No change that a hang repeats is more wrong than the others.
   const wrongChange = judge.kind === 'hang' ? undefined : explanation?.changes.find(({ wrong }) => wrong);
   const first = await Investigation.start(found, stage, toolchain, { seed, budget, wrongChange, read }, session);
   if (!first) return undefined;

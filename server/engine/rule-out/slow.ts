@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Compiled } from '../../compilers/types';
-import { findCycle } from '../../judges/cycle';
+import { findRounds } from '../../judges/rounds';
 import { loopIn, sampledBlocks, showsLoopsEarly } from '../../judges/hang';
 import type { Session } from '../../session';
 import { isInstrumented, plainToolchain } from '../../toolchain/plain';
@@ -44,8 +44,8 @@ export async function compilePatiently(setup: Uncompiled, session: Session): Pro
   // Code that is not instrumented counts no blocks, so it has had the whole time.
   if (sampled.coverage?.timing?.end !== sampledBlocks) return waitOut(setup, running, plain(), session);
   const loop = loopIn(sampled.sampled());
-  const cycle = loop && seeksCycle && !sampled.lastStage ? await findCycle(first, sampled) : undefined;
-  if (cycle && cycle.rounds >= endlessRounds) return endedAs({ ...sampled, isCycle: true });
+  const rounds = loop && seeksCycle && !sampled.lastStage ? await findRounds(first, sampled) : undefined;
+  if (rounds?.isCycle && rounds.count >= endlessRounds) return endedAs({ ...sampled, isCycle: true });
   const inFull = () => waitOut(setup, whole.compile({}), plain(), session);
   if (!loop || !assumeHang) return inFull();
   // One tool at a time waits for the limit, which leaves a core to the search.

@@ -4,8 +4,10 @@ import type { Coverage } from '../coverage/types';
 import { withLocalsNumbered, withoutComments } from '../ir/text';
 import { repeatingEnd } from '../search/repeats';
 
-/** Writes that a compile makes round after round, and that bring the code back to what it was. */
-export interface Cycle {
+/** Writes that a compile makes round after round. */
+export interface Rounds {
+  /** They bring the code back to what it was. Otherwise it may grow, or the compile may be getting somewhere. */
+  isCycle: boolean;
   /** When the first whole round starts. */
   start: number;
   /** The writes of that round. Each group leaves the code whole again. */
@@ -13,7 +15,7 @@ export interface Cycle {
   /** The writes of the round after it. */
   next: IrEvent[];
   /** About how many rounds the long run made. */
-  rounds: number;
+  count: number;
 }
 
 /** In blocks. Tracing is slow, so the start of the compile is tried alone at first. */
@@ -21,8 +23,8 @@ const tracedLengths = [2 ** 18, 2 ** 20, 2 ** 22];
 /** A constant may change its sign in each round, so the code can take several to come back. This covers 1 to 4, and 6. */
 const roundsApart = 12;
 
-/** `long` is the same compile with its coverage, ended in a loop. Undefined where that is no cycle, or cannot be traced. */
-export async function findCycle(compilation: Compilation, long: Compiled): Promise<Cycle | undefined> {
+/** `long` is the same compile with its coverage, ended in a loop. Undefined where no such writes are traced. */
+export async function findRounds(compilation: Compilation, long: Compiled): Promise<Rounds | undefined> {
   const { coverage } = long;
   if (!coverage?.timing) return undefined;
   for (const blockLimit of tracedLengths) {
@@ -32,9 +34,10 @@ export async function findCycle(compilation: Compilation, long: Compiled): Promi
     if (!rounds || isOnlyTrying(rounds[1]!) || !lastsThrough(rounds[1]!, coverage)) continue;
     const [start, end] = [rounds[0]!.at(-1)!.time, rounds[roundsApart]!.at(-1)!.time];
     const [early, late] = await Promise.all([start, end].map((time) => codeAt(time, compilation)));
-    if (!early || !late || comparable(early) !== comparable(late)) return undefined;
+    if (!early || !late) return undefined;
+    const isCycle = comparable(early) === comparable(late);
     const count = Math.floor((roundsApart * (coverage.timing.end - start)) / (end - start));
-    return { start, rewrites: rewritesIn(rounds[1]!), next: rounds[2]!, rounds: count };
+    return { isCycle, start, rewrites: rewritesIn(rounds[1]!), next: rounds[2]!, count };
   }
   return undefined;
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { readCase } from '../../server/case';
 import { openChain } from '../../server/case/open';
-import { findCycle } from '../../server/judges/cycle';
+import { findRounds } from '../../server/judges/rounds';
 import { withSession } from '../../server/session';
 import { resolveToolchain } from '../../server/toolchain';
 import { buried } from '../support/buried';
@@ -10,28 +10,29 @@ import { buried } from '../support/buried';
 const host = { signal: new AbortController().signal, progress() {}, log() {} };
 const hang = readFileSync('test/fixtures/hang.ll', 'utf8');
 
-/** What the compile shows of a cycle when it is ended after so many blocks. */
-function cycleIn(text, passes, blockLimit) {
+/** The rounds that the compile shows when it is ended after so many blocks. */
+function roundsIn(text, passes, blockLimit) {
   return withSession({}, host, async (session) => {
     const args = [`-passes=${passes}`];
     const { candidates } = await readCase({ source: { name: 'input.ll', text }, args }, host);
     const { first } = await openChain(candidates[0], args, await resolveToolchain({ family: 'llvm' }, host), session);
     const long = await first.compile({ probe: { coverage: true, blockLimit } });
     expect(long.process.stopped).toBe('time');
-    return findCycle(first, long);
+    return findRounds(first, long);
   });
 }
 
 test('a cycle is found behind other work, and its rounds are counted', async () => {
   const [shorter, longer] = await Promise.all(
-    [10e6, 20e6].map((blocks) => cycleIn(buried(hang, 4), 'early-cse,instcombine', blocks)),
+    [10e6, 20e6].map((blocks) => roundsIn(buried(hang, 4), 'early-cse,instcombine', blocks)),
   );
+  expect(shorter.isCycle).toBe(true);
   expect(shorter.rewrites).toHaveLength(3);
-  expect(longer.rounds / shorter.rounds).toBeCloseTo(2, 0);
+  expect(longer.count / shorter.count).toBeCloseTo(2, 0);
 });
 
 test('the same fold again and again is no cycle while it gets somewhere', async () => {
   const sums = Array.from({ length: 400 }, (_, at) => `  %v${at + 1} = add i32 %v${at}, 1`);
   const text = `define i32 @f(i32 %v0) {\n${sums.join('\n')}\n  ret i32 %v400\n}\n`;
-  expect(await cycleIn(text, 'instcombine', 2 ** 20)).toBeUndefined();
+  expect(await roundsIn(text, 'instcombine', 2 ** 20)).toMatchObject({ isCycle: false });
 });
