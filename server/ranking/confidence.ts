@@ -7,8 +7,8 @@ export type Shares = Record<keyof Calibration, number>;
 
 /** A lead says less until flips have tested it. `npm run bench -- --fit` checks the curves. */
 export const calibrations: Record<'withFlips' | 'withoutFlips', Calibration> = {
-  withFlips: { firstFunction: [0, 0.7], firstFive: [0.34, 0.95] },
-  withoutFlips: { firstFunction: [-0.21, 0.7], firstFive: [0.83, 0.66] },
+  withFlips: { firstFunction: [0, 0.65], firstFive: [0.3, 1.06] },
+  withoutFlips: { firstFunction: [-0.24, 0.65], firstFive: [0.86, 0.76] },
 };
 
 // A hundred bugs cannot vouch for more.
