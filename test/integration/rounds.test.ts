@@ -10,12 +10,14 @@ import { buried } from '../support/buried';
 const host = { signal: new AbortController().signal, progress() {}, log() {} };
 const hang = readFileSync('test/fixtures/hang.ll', 'utf8');
 
-/** The rounds that the compile shows when it is ended after so many blocks. */
-function roundsIn(text, passes, blockLimit) {
+/** The rounds that the compile shows when it is ended after so many blocks, or else near its end. */
+function roundsIn(text, passes, blockLimit = undefined) {
   return withSession({}, host, async (session) => {
     const args = [`-passes=${passes}`];
     const { candidates } = await readCase({ source: { name: 'input.ll', text }, args }, host);
     const { first } = await openChain(candidates[0], args, await resolveToolchain({ family: 'llvm' }, host), session);
+    // The count depends on which libraries are instrumented.
+    blockLimit ??= 0.8 * (await first.compile({ probe: { coverage: true } })).coverage.timing.end;
     const long = await first.compile({ probe: { coverage: true, blockLimit } });
     expect(long.process.stopped).toBe('time');
     return findRounds(first, long);
@@ -32,7 +34,7 @@ test('a cycle is found behind other work, and its rounds are counted', async () 
 });
 
 test('the same fold again and again is no cycle while it gets somewhere', async () => {
-  const sums = Array.from({ length: 400 }, (_, at) => `  %v${at + 1} = add i32 %v${at}, 1`);
-  const text = `define i32 @f(i32 %v0) {\n${sums.join('\n')}\n  ret i32 %v400\n}\n`;
-  expect(await roundsIn(text, 'instcombine', 2 ** 20)).toMatchObject({ isCycle: false });
+  const sums = Array.from({ length: 1500 }, (_, at) => `  %v${at + 1} = add i32 %v${at}, 1`);
+  const text = `define i32 @f(i32 %v0) {\n${sums.join('\n')}\n  ret i32 %v1500\n}\n`;
+  expect(await roundsIn(text, 'instcombine')).toMatchObject({ isCycle: false });
 });
