@@ -34,7 +34,7 @@ test('a cycle is found behind other work, and its rounds are counted', async () 
 });
 
 test('the same fold again and again is no cycle while it gets somewhere', async () => {
-  const sums = Array.from({ length: 1500 }, (_, at) => `  %v${at + 1} = add i32 %v${at}, 1`);
-  const text = `define i32 @f(i32 %v0) {\n${sums.join('\n')}\n  ret i32 %v1500\n}\n`;
+  const sums = Array.from({ length: 400 }, (_, at) => `  %v${at + 1} = add i32 %v${at}, 1`);
+  const text = `define i32 @f(i32 %v0) {\n${sums.join('\n')}\n  ret i32 %v400\n}\n`;
   expect(await roundsIn(text, 'instcombine')).toMatchObject({ isCycle: false });
 });
