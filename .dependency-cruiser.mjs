@@ -14,7 +14,8 @@ const rows = [
   ['coverage', 'reproducer'],
   ['ir'],
   ['session'],
-  ['process', 'storage', 'search'],
+  ['process'],
+  ['storage', 'search'],
   ['protocol'],
 ];
 

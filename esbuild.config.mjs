@@ -1,4 +1,5 @@
-import { copyFile, mkdir } from 'node:fs/promises';
+import { copyFile, mkdir, readdir } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 
 // Names stay, for stack traces. `keepNames` would do that too, but slows the making of every closure.
@@ -12,6 +13,9 @@ const common = {
 };
 const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', external: ['vscode'] };
 
+// They are compiled on the user's machine.
+const nativeSources = (await readdir('server', { recursive: true })).filter((path) => /\.(c|cpp|h)$/.test(path));
+
 await mkdir('dist', { recursive: true });
 await Promise.all([
   build({ ...node, entryPoints: { cli: 'server/cli/main.ts' }, external: ['*-sdk'] }),
@@ -24,5 +28,5 @@ await Promise.all([
   build({ ...node, entryPoints: { extension: 'extension/main.ts', server: 'server/lsp/main.ts' } }),
   build({ ...node, entryPoints: { worker: 'server/lsp/worker.ts' }, external: ['*-sdk'] }),
   build({ ...common, target: 'chrome122', format: 'iife', entryPoints: { panel: 'webview/main.ts' } }),
-  ...['runtime.c', 'origins.cpp', 'gcc-origins.c'].map((name) => copyFile(`server/coverage/${name}`, `dist/${name}`)),
+  ...nativeSources.map((path) => copyFile(`server/${path}`, `dist/${basename(path)}`)),
 ]);

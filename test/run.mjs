@@ -7,7 +7,7 @@ import { join } from 'node:path';
 
 // Beside those that `faultline prepare` installs for itself.
 const systemPackages = ['cmake', 'ninja-build', 'g++', 'gcc-12', 'gdb', 'git', 'parallel', 'llvm-22'];
-systemPackages.push('cvise', 'lldb-19', 'qemu-user', 'libstdc++-12-dev-arm64-cross');
+systemPackages.push('bubblewrap', 'cvise', 'lldb-19', 'qemu-user', 'libstdc++-12-dev-arm64-cross');
 
 // Preparing changes the default toolchain, so the tests keep out of the user's cache.
 const cache =

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { printableData } from '../../server/protocol/printable';
 import type { HistoryEntry } from '../results/history';
 import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
@@ -18,7 +19,7 @@ export function activate(services: Services): void {
     changed,
     vscode.window.registerTreeDataProvider<HistoryEntry>('faultline.history', {
       onDidChangeTreeData: changed.event,
-      getChildren: (parent) => (parent ? [] : history.list()),
+      getChildren: (parent) => (parent ? [] : history.list().then(printableData)),
       getTreeItem: (entry) => ({
         id: entry.id,
         label: entry.name,

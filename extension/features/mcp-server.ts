@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Services } from '../services';
-import { cacheSetting, modelBounds, onSettingChange, setting } from '../shell/settings';
+import { cacheSetting, modelBounds, onSettingChange, sandboxSettings, setting } from '../shell/settings';
 
 /** What VS Code has from 1.101. */
 interface McpApi {
@@ -23,6 +23,7 @@ export function activate(services: Services): void {
   const provideMcpServerDefinitions = () => {
     if (!vscode.workspace.isTrusted || !setting('models.mcpServer')) return [];
     const args = [services.context.asAbsolutePath('dist/worker.js'), JSON.stringify(modelBounds())];
+    if (sandboxSettings().noSandbox) args.push('--no-sandbox');
     const cache = cacheSetting();
     const env = { ELECTRON_RUN_AS_NODE: '1', ...(cache && { FAULTLINE_CACHE: cache }) };
     return [new api.McpStdioServerDefinition('Faultline', process.execPath, args, env)];
@@ -31,6 +32,7 @@ export function activate(services: Services): void {
     changed,
     onSettingChange('models', change),
     onSettingChange('cacheDirectory', change),
+    onSettingChange('sandbox', change),
     vscode.workspace.onDidGrantWorkspaceTrust(change),
     vscode.workspace.onDidChangeWorkspaceFolders(change),
     api.lm.registerMcpServerDefinitionProvider('faultline', {

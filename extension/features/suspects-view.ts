@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { confidenceSentence } from '../../server/protocol/confidence';
+import { printable } from '../../server/protocol/printable';
 import type { RankedFile, RankedFunction } from '../../server/protocol/report';
 import { heatLevel, type Ranked, type Suspect } from '../results/ranking';
 import { renumbered, standing, verdict } from '../results/wording';
@@ -36,7 +37,7 @@ export function activate(services: Services): void {
     view,
     active.onDidChange(() => {
       const report = active.current?.report;
-      view.description = report?.reproducer.name;
+      view.description = report && printable(report.reproducer.name);
       view.message = heading(services);
     }),
   );
@@ -100,9 +101,9 @@ function treeItem({ active }: Services, node: Node): vscode.TreeItem {
   const { rank, path } = node.item;
   const row = (label: string, description: string, icon: string, at: { line: number } | undefined, why: string[]) => ({
     id: node.id,
-    label: `#${rank}  ${label}`,
-    description,
-    tooltip: [`Suspect ${node.kind} ${standing(node.item)}: ${label}`, path, ...why].join('\n'),
+    label: printable(`#${rank}  ${label}`),
+    description: printable(description),
+    tooltip: printable([`Suspect ${node.kind} ${standing(node.item)}: ${label}`, path, ...why].join('\n')),
     iconPath: new vscode.ThemeIcon(
       icon,
       heatLevel(node.item.shownRank) === 4 && !active.ranking.isFlat

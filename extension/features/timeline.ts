@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { fromPanel, type FromPanel, type ToPanel } from '../../server/protocol/panel';
+import { printable, printableData } from '../../server/protocol/printable';
 import { panelReport } from '../results/panel-report';
 import { timelineViewType } from '../results/reveal';
 import type { Services } from '../services';
@@ -12,7 +13,7 @@ export function activate(services: Services): void {
   const assets = vscode.Uri.joinPath(context.extensionUri, 'dist');
   let panel: vscode.WebviewPanel | undefined;
 
-  const post = (message: ToPanel) => void panel?.webview.postMessage(message);
+  const post = (message: ToPanel) => void panel?.webview.postMessage(printableData(message));
   const postProgress = () => {
     const progress = [...tasks.running].findLast((task) => task.operation === 'isolate')?.progress;
     if (progress) post({ type: 'progress', progress });
@@ -20,7 +21,7 @@ export function activate(services: Services): void {
   const postReport = newestOnly(async () => {
     if (!panel) return;
     const result = active.current;
-    panel.title = result ? `Passes: ${result.report.reproducer.name}` : 'Passes';
+    panel.title = result ? `Passes: ${printable(result.report.reproducer.name)}` : 'Passes';
     const heat = { heatStep: active.step, heatOff: !setting('heat.enabled') };
     post({ type: 'report', report: result && (await panelReport(result, heat, (path) => sources.at(path))) });
   });

@@ -22,6 +22,7 @@ const phrases: [terminal: RegExp, editor: string, wayOut?: WayOut][] = [
   [/"faultline reduce --baseline"/g, '"Reduce Reproducer"'],
   [/\b([Uu])se --no-lit\b/g, '$1se the quick check'],
   [/\b(?:add|go on with) --anyway\b/g, 'choose "Go On Anyway"', 'anyway'],
+  [/\badd --no-sandbox\b/g, 'turn faultline.sandbox off', { setting: 'sandbox' }],
   [/\bwith --compiler\b/g, 'in the command'],
   [/--reference=(\S+)/g, '$1 as the reference flags', 'judging'],
   [/\bGive it to --build, in place of --install\b/g, 'Choose it as the build', 'set-up'],

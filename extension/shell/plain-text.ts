@@ -1,17 +1,22 @@
+import { printable } from '../../server/protocol/printable';
+
 const zeroWidthSpace = '\u200b';
 
 /** For notifications, quick picks, lenses and the status bar, which would render `[a](command:b)` and `$(icon)`. */
 export function plain(text: string): string {
-  return text.replace(/([\]$])\(/g, `$1${zeroWidthSpace}(`);
+  return printable(text).replace(/([\]$])\(/g, `$1${zeroWidthSpace}(`);
 }
 
 /** For Markdown. The editor's own `appendText` makes every space non-breaking, so its sentences never wrap. */
 export function escapeMarkdown(text: string): string {
-  return text.replace(/\s+/g, ' ').replace(/[!-/:-@[-`{-~]/g, '\\$&');
+  return printable(text)
+    .replace(/\s+/g, ' ')
+    .replace(/[!-/:-@[-`{-~]/g, '\\$&');
 }
 
 /** For Markdown too. Nothing can end the span early, as its fence is longer than any in the text. */
-export function inlineCode(text: string): string {
+export function inlineCode(given: string): string {
+  const text = printable(given);
   const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0) + 1);
   return `${fence} ${text.replace(/\s+/g, ' ').trim()} ${fence}`;
 }

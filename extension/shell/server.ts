@@ -10,8 +10,9 @@ import type { OperationName, RequestOf, ResultOf } from '../../server/api';
 import { Cancelled, FaultlineError } from '../../server/protocol/errors';
 import { methods, type Answer, type Call, type CallEvent, type Update } from '../../server/protocol/calls';
 import type { Bounds } from '../../server/protocol/operations';
+import { printable } from '../../server/protocol/printable';
 import { command, Problem, ServerStopped } from './errors';
-import { cacheSetting } from './settings';
+import { cacheSetting, sandboxSettings } from './settings';
 
 export interface CallOptions {
   token?: vscode.CancellationToken;
@@ -36,7 +37,7 @@ export class Server {
   async call<N extends OperationName>(name: N, params: RequestOf<N>, options: CallOptions = {}): Promise<ResultOf<N>> {
     requireTrust();
     const client = await (this.client ??= this.start());
-    const call: Call = { id: this.nextId++, name, params, bounds: options.bounds };
+    const call: Call = { id: this.nextId++, name, params, bounds: options.bounds, sandbox: sandboxSettings() };
     const token = options.token ?? neverCancelled;
     this.listeners.set(call.id, options.onUpdate);
     // The server answers even for a call that fails, so a rejection means that it is gone.
@@ -77,12 +78,15 @@ export class Server {
       },
     );
     client.onNotification(methods.event, ({ id, update }: CallEvent) => {
-      if (update.type === 'log') this.log.info(update.message);
+      if (update.type === 'log') this.log.info(printable(update.message));
       else this.listeners.get(id)?.(update);
     });
     client.onRequest(methods.confirm, async (detail: string) => {
       const title = 'Faultline needs your consent.';
-      return (await vscode.window.showWarningMessage(title, { modal: true, detail }, 'Continue')) !== undefined;
+      return (
+        (await vscode.window.showWarningMessage(title, { modal: true, detail: printable(detail) }, 'Continue')) !==
+        undefined
+      );
     });
     const started = client.start().then(() => client);
     started.catch(forget);

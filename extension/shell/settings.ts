@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import type { Bounds, IsolateRequest, RunOptions } from '../../server/protocol/operations';
+import type { Bounds, IsolateRequest, RunOptions, SandboxSettings } from '../../server/protocol/operations';
 
 export function setting<T>(name: string): T | undefined {
   return vscode.workspace.getConfiguration('faultline').get<T>(name) ?? undefined;
@@ -36,6 +36,11 @@ export function workspaceFolders(): string[] {
 /** What the user lets a model read and run. */
 export function modelBounds(): Bounds {
   return { folders: workspaceFolders(), programs: setting<boolean>('models.allowPrograms') === true };
+}
+
+/** VS Code takes a setting of the machine's scope from the user alone, and never from a workspace. */
+export function sandboxSettings(): SandboxSettings {
+  return { noSandbox: setting('sandbox') === false, workspace: workspaceFolders() };
 }
 
 /** Takes `~`, `${workspaceFolder}` and paths relative to `base`. */

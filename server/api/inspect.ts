@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readCase } from '../case';
-import { liesIn } from '../case/bounds';
 import { withHeadersOnDisk } from '../case/headers';
 import { confineSources } from '../case/includes';
 import { LlvmTool } from '../compilers/llvm/tools';
@@ -9,6 +8,7 @@ import { refusal } from '../compilers/refusal';
 import { refinementChecker } from '../judges/refinement';
 import { asSentence } from '../judges/refinement/checker';
 import { describeEnd, succeeded } from '../process/runner';
+import { liesIn, pathsNamedIn } from '../process/sandbox/paths';
 import { FaultlineError } from '../protocol/errors';
 import type { PairRequest, PairVerdict, RunToolRequest, SourceRequest, ToolRun } from '../protocol/inspection';
 import type { Host } from '../protocol/operations';
@@ -35,6 +35,7 @@ export async function runTool(request: RunToolRequest, host: Host): Promise<Tool
       file: program,
       args: [...toolArgs, ...flags, ...includes, session.scratch.store(content, `.${language}`), '-o', '-'],
       cwd: session.scratch.directory,
+      access: { readable: pathsNamedIn(toolArgs) },
       limits: { seconds: session.timeoutSeconds },
     });
     return {

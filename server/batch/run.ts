@@ -25,7 +25,7 @@ export async function runBatch(request: BatchRequest, host: Host, isolate: Isola
     );
   }
   const paths = all.filter((path) => isInShard(path, shard));
-  const optionsKey = await keyOfOptions(request.options);
+  const optionsKey = await keyOfOptions(request.options, host);
   const stored: StoredResult[] = [];
   await folder.writeShard({ ...shard, finished: false });
 
@@ -40,7 +40,12 @@ export async function runBatch(request: BatchRequest, host: Host, isolate: Isola
       const show = (detail: string) =>
         host.progress({ stage: `Reproducer ${done + 1} of ${paths.length}`, detail, fraction: done / paths.length });
       show(path);
-      const quiet: Host = { signal: host.signal, log: host.log, progress: ({ stage }) => show(`${path}: ${stage}`) };
+      const quiet: Host = {
+        ...host,
+        partialReport: undefined,
+        confirm: undefined,
+        progress: ({ stage }) => show(`${path}: ${stage}`),
+      };
       const { report, ...outcome } = await attempt(() => isolate({ ...request.options, source }, quiet), host.signal);
       result = { ...identity, ...outcome };
       await folder.write(result, report && JSON.stringify(report));
@@ -63,11 +68,11 @@ async function resultsDirectoryFor({ directory, resultsDirectory }: BatchRequest
 }
 
 /** Covers what can change a result, the contents of the oracle's files included. */
-async function keyOfOptions(options: BatchRequest['options']): Promise<string> {
+async function keyOfOptions(options: BatchRequest['options'], { noSandbox }: Host): Promise<string> {
   const files = [options.testScript, options.expectStdoutFile, options.stdinFile];
   const hashes = await Promise.all(files.map((file) => file && readFile(file).then(sha256, () => '')));
   const entries = Object.entries(options).filter(([name, value]) => name !== 'jobs' && value !== undefined);
-  return JSON.stringify([entries.sort(), hashes]);
+  return JSON.stringify([entries.sort(), hashes, ...(noSandbox ? ['no sandbox'] : [])]);
 }
 
 type Attempt = Pick<BatchResult, 'status' | 'message' | 'cause'> & { report?: Report };

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, normalize, relative, resolve } from 'node:path';
 import { compilerNamed } from '../compilers';
 import { sourcesOf } from '../compilers/parts';
@@ -28,7 +28,8 @@ export async function localHeaders(reproducer: Reproducer, args: string[], toolc
     const text = await compilerNamed(compiler).preprocess(source, flags, toolchain, session);
     for (const [, spelt] of text.matchAll(enteredFile)) {
       const path = resolve(session.scratch.directory, unescaped(spelt!));
-      if (!existsSync(path)) continue;
+      // A source can write such a line itself, to name any file.
+      if (!existsSync(path) || session.runner.sandbox?.shows(path) === false || !statSync(path).isFile()) continue;
       requireReadable(path, session.host, [session.scratch.directory]);
       headers[relative(directory, path)] = readFileSync(path);
     }

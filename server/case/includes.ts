@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import { sourcesOf } from '../compilers/parts';
+import { liesIn } from '../process/sandbox/paths';
 import { FaultlineError } from '../protocol/errors';
 import { isC } from '../reproducer/language';
 import type { Reproducer } from '../reproducer/types';
 import type { Session } from '../session';
-import { liesIn, requireReadable } from './bounds';
+import { requireReadable } from './bounds';
 
 const systemFolders = ['/usr/include', '/usr/local/include', '/usr/lib'];
 

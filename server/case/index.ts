@@ -1,8 +1,9 @@
 import type { Host, IsolateRequest, ReportSource, RunOptions } from '../protocol/operations';
 import { readCandidates } from '../reproducer';
 import type { Reproducer } from '../reproducer/types';
-import type { Judging } from '../session';
+import type { CaseFiles, Judging } from '../session';
 import { requireReadable } from './bounds';
+import { filesOfInput, filesOfReport } from './files';
 import { judgingOf, reportIn, reproducerOf, toolchainOf } from './from-report';
 import { readJudging } from './judging';
 import { readProgram } from './several-sources';
@@ -12,6 +13,7 @@ export interface Case extends RunOptions {
   /** Each way to read the input, likeliest first. A report has one. */
   candidates: Reproducer[];
   judging: Judging;
+  files: CaseFiles;
 }
 
 export async function readCase(request: IsolateRequest, host: Host): Promise<Case> {
@@ -21,12 +23,18 @@ export async function readCase(request: IsolateRequest, host: Host): Promise<Cas
     ...request,
     candidates: [reproducerOf(saved, request)],
     judging: await judgingOf(saved, given, host),
+    files: filesOfReport(saved, request, host),
     toolchain: request.toolchain ?? (await toolchainOf(saved.report, host)),
   });
-  if (request.otherSources?.length) return { ...request, candidates: await readProgram(request), judging: given };
+  const fromInput = (candidates: Reproducer[]) => ({
+    ...request,
+    candidates,
+    judging: given,
+    files: filesOfInput(candidates, request, host),
+  });
+  if (request.otherSources?.length) return fromInput(await readProgram(request));
   if ('report' in source) return fromReport(source);
   const report = await reportIn(source);
   if (report) return fromReport({ report });
-  const candidates = await readCandidates({ ...request, source }, (path) => requireReadable(path, host));
-  return { ...request, candidates, judging: given };
+  return fromInput(await readCandidates({ ...request, source }, (path) => requireReadable(path, host)));
 }

@@ -2,7 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import { FaultlineError } from '../protocol/errors';
 import type { Report, StoredCase, StoredFile } from '../protocol/report';
 import type { Reproducer } from '../reproducer/types';
-import type { Judging } from '../session';
+import type { CaseFiles, Judging } from '../session';
+import { readablePathsIn } from './files';
 
 const largestStoredBytes = 16 << 20;
 
@@ -22,10 +23,11 @@ const mapValues = <T, R>(record: Record<string, T>, change: (value: T, key: stri
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
 
 /** The fields of a report that let any later operation see the failure again. */
-export function storeCase(reproducer: Reproducer, args: string[], judging: Judging) {
+export function storeCase(reproducer: Reproducer, args: string[], judging: Judging, files: CaseFiles) {
   const { name, language, content, origin, compiler, directory, headers = {}, otherSources, laterStages } = reproducer;
   const { expectedStdout, stdin, ...words } = judging;
   const hasHeaders = Object.keys(headers).length > 0;
+  const readable = readablePathsIn([...args, ...(judging.reference ?? [])], files);
   const stored: StoredCase = {
     source: language === 'bc' || isUtf8(content) ? undefined : toStored(content),
     directory: hasHeaders ? directory : undefined,
@@ -38,6 +40,7 @@ export function storeCase(reproducer: Reproducer, args: string[], judging: Judgi
       args,
     })),
     laterStages,
+    readable: readable.length > 0 ? readable : undefined,
     ...words,
     expectedStdout: expectedStdout && toStored(expectedStdout),
     stdin: stdin && toStored(stdin),

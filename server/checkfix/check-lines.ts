@@ -1,9 +1,11 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { describeEnd, succeeded } from '../process/runner';
+import { liesIn } from '../process/sandbox/paths';
 import { FaultlineError } from '../protocol/errors';
 import type { Session } from '../session';
 import type { Toolchain } from '../toolchain/types';
+import { findPython } from './python';
 
 export const updateScripts = {
   opt: 'update_test_checks.py',
@@ -30,18 +32,20 @@ export async function withCheckLines(
   if (!existsSync(path)) throw new FaultlineError('setup', `CHECK lines are written by ${path}, which is missing.`);
   // It finds the tools by name, where it would leave their paths unquoted.
   const folder = scratch.freshDirectory();
-  for (const name of ['opt', 'llc']) if (tools[name]) symlinkSync(tools[name].path, join(folder, name));
+  const programs = ['opt', 'llc'].flatMap((name) => (tools[name] ? [[name, tools[name]] as const] : []));
+  for (const [name, tool] of programs) symlinkSync(tool.path, join(folder, name));
   const name = `test${test.extension}`;
   writeFileSync(join(folder, name), test.text);
   const result = await runner.run({
-    file: 'python3',
+    file: (await findPython(runner)) ?? 'python3',
+    access: { readable: [dirname(path)], tools: programs.map(([, tool]) => tool.path) },
     args: [path, ...options, name],
     cwd: folder,
     // Python would leave compiled modules in the checkout.
     env: { PATH: `${folder}${delimiter}${process.env.PATH}`, PYTHONDONTWRITEBYTECODE: '1' },
     limits: { seconds: timeoutSeconds * compilesPerUpdate },
   });
-  if (succeeded(result)) return readFileSync(join(folder, name), 'utf8');
+  if (succeeded(result) && liesIn([folder], join(folder, name))) return readFileSync(join(folder, name), 'utf8');
   const why = result.stderr.trim().split('\n').slice(-3).join('\n');
   throw new FaultlineError('setup', `${script} ${describeEnd(result)}.\n${why}`);
 }

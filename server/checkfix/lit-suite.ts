@@ -20,13 +20,16 @@ export interface Suite {
 /** lit does not start without these, and any version of them will do. */
 const essentials = ['FileCheck', 'not', 'count', 'llvm-config'];
 
-/** Lays out what lit takes for a build folder: the tools under `bin`, and a site configuration under `test`. */
+/**
+ * Lays out what lit takes for a build folder: the tools under `bin`, and a site configuration under `test`. Returns the
+ * tools' own paths.
+ */
 export async function layOutSuite(
   { root, sourceRoot }: Suite,
-  tools: Toolchain['tools'],
+  { python, tools }: { python: string; tools: Toolchain['tools'] },
   manifest: Manifest,
   runner: Runner,
-) {
+): Promise<string[]> {
   await Promise.all(['bin', 'test'].map((folder) => mkdir(join(root, folder), { recursive: true })));
   const programs = await programsFor(tools, manifest, runner);
   const missing = essentials.filter((name) => !programs.has(name));
@@ -51,7 +54,7 @@ export async function layOutSuite(
     SHLIBDIR: root,
     SHLIBEXT: '.so',
     LLVM_PLUGIN_EXT: '.so',
-    Python3_EXECUTABLE: findProgram('python3') ?? '',
+    Python3_EXECUTABLE: python,
     HOST_OS: 'Linux',
     LLVM_HOST_TRIPLE: hostTriple,
     LLVM_TARGET_TRIPLE: configMacro(built, 'LLVM_DEFAULT_TARGET_TRIPLE') ?? hostTriple,
@@ -61,6 +64,7 @@ export async function layOutSuite(
     LLVM_ENABLE_THREADS: true,
   });
   await writeFile(join(root, 'test/lit.site.cfg.py'), config);
+  return [...programs.values()];
 }
 
 /** By name: the toolchain's own, then their neighbours, then the essentials from any LLVM of the system. */

@@ -3,19 +3,30 @@ import { mkdir, rm, symlink } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { findProgram } from '../process/find-program';
 import { describeEnd } from '../process/runner';
+import { sandboxFor } from '../process/sandbox';
+import { liesIn } from '../process/sandbox/paths';
 import { FaultlineError } from '../protocol/errors';
 import type { FixResult } from '../protocol/operations';
 import { withScratch, type Scratch } from '../storage/scratch';
+import { sourceFolders } from '../toolchain/admit';
 import type { BuildContext, Manifest } from '../toolchain/builder';
 import { withLock } from '../toolchain/lock';
 import { readJson } from '../toolchain/store';
 import type { Toolchain } from '../toolchain/types';
 import { layOutSuite, type Suite } from './lit-suite';
+import { findPython } from './python';
 
 const testRoot = 'llvm/test';
+const litScript = 'llvm/utils/lit/lit.py';
 const failingCodes = ['FAIL', 'XPASS', 'UNRESOLVED', 'TIMEOUT'];
 /** lit's own time limit needs a Python package. This one ends a compiler that the edit sent into a loop. */
 const cpuSecondsPerProcess = 300;
+
+interface TestResult {
+  name: string;
+  code: string;
+  output?: string;
+}
 
 /** Runs the directories' tests with the current tools, and those that fail once more with the baseline's. */
 export async function runLit(
@@ -33,8 +44,16 @@ export async function runLit(
     const run = async (tests: string[], tools: Toolchain['tools'], stage: string) => {
       await clear();
       await mkdir(folder);
-      await layOutSuite(suite, tools, manifest, context.runner);
-      return runTests(tests, suite, stage, context);
+      const python = await findPython(context.runner);
+      if (!python || !existsSync(join(suite.sourceRoot, litScript))) {
+        const needs = "Regression tests need python3 and the checkout's llvm/utils/lit.";
+        throw new FaultlineError('setup', `${needs} Use --no-lit to go without them.`);
+      }
+      const programs = await layOutSuite(suite, { python, tools }, manifest, context.runner);
+      const sandbox = sandboxFor(context.host, { readable: sourceFolders(suite.sourceRoot), writable: [suite.root] });
+      sandbox?.admit(programs);
+      const started = [python, ...[tools.opt, tools.llc, tools.FileCheck].flatMap((tool) => tool?.path ?? [])];
+      return runTests(tests, suite, stage, started, { ...context, runner: context.runner.within({ sandbox }) });
     };
     const { total, failed } = await run(directories, manifest.tools, 'Running regression tests');
     const before = manifest.baselineTools;
@@ -50,19 +69,15 @@ async function runTests(
   tests: string[],
   { root, sourceRoot }: Suite,
   stage: string,
+  /** Python, and then the tools that the tests run most. */
+  tools: string[],
   { host, runner }: BuildContext,
 ): Promise<{ total: number; failed: string[] }> {
-  const lit = join(sourceRoot, 'llvm/utils/lit/lit.py');
-  if (!existsSync(lit) || !findProgram('python3')) {
-    throw new FaultlineError(
-      'setup',
-      "Regression tests need python3 and the checkout's llvm/utils/lit. Use --no-lit to go without them.",
-    );
-  }
+  const lit = join(sourceRoot, litScript);
   const resultsFile = join(root, 'results.json');
   const [file, ...prefix] = [
     ...(findProgram('prlimit') ? ['prlimit', '--core=0', `--cpu=${cpuSecondsPerProcess}`] : []),
-    'python3',
+    tools[0]!,
   ];
   host.progress({ stage });
   const result = await runner.run({
@@ -73,6 +88,7 @@ async function runTests(
       ...tests.map((test) => join(root, 'test', relative(testRoot, test))),
     ],
     cwd: root,
+    access: { role: 'lit', tools },
     // Python would leave compiled modules in the checkout.
     env: { PYTHONDONTWRITEBYTECODE: '1', PYTHONUNBUFFERED: '1', TMPDIR: root },
     onOutput(text) {
@@ -81,7 +97,8 @@ async function runTests(
       if (total) host.progress({ stage, detail: `${done}/${total}`, fraction: Number(done) / Number(total) });
     },
   });
-  const results = readJson<{ tests: { name: string; code: string; output?: string }[] }>(resultsFile)?.tests;
+  // A test could have made it a link to another file.
+  const results = liesIn([root], resultsFile) ? readJson<{ tests: TestResult[] }>(resultsFile)?.tests : undefined;
   if (!results) {
     const why = result.stderr.trim().split('\n').slice(-8).join('\n');
     throw new FaultlineError('setup', `lit ${describeEnd(result)}. Use --no-lit to go without it.\n${why}`, 'show-log');

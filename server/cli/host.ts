@@ -3,15 +3,18 @@ import { createInterface } from 'node:readline/promises';
 import type { OperationName, RequestOf } from '../api';
 import { Cancelled, FaultlineError, InvalidField } from '../protocol/errors';
 import type { Host } from '../protocol/operations';
+import { printable } from '../protocol/printable';
 import type { Report } from '../protocol/report';
 import { ProgressLine } from './progress-line';
-import { printable, printError } from './terminal';
+import { printError } from './terminal';
 
 export interface OutputOptions {
   json?: boolean;
   quiet?: boolean;
   verbose?: boolean;
   yes?: boolean;
+  /** False after --no-sandbox. */
+  sandbox?: boolean;
   /** Gets each report so far that has its explanation, with the terminal free to print on. */
   onExplained?(report: Report): void;
 }
@@ -62,6 +65,7 @@ export async function withHost<T>(
   };
   const host: Host = {
     signal: controller.signal,
+    noSandbox: options.sandbox === false,
     progress: (progress) => options.quiet || line.show(progress),
     log: (message) => options.verbose && say(message),
     partialReport(report) {

@@ -38,6 +38,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   addRun(program, flags);
   for (const add of [addMerge, addExport, addLangref, addMcp, addSubmission, addPrepare, addToolchains]) add(program);
   for (const command of program.commands) {
+    command.option('--no-sandbox', 'run compilers and programs with all your rights; only for input that you trust');
     const hint = takeFlags.includes(command) ? 'Compiler flags go after --. ' : '';
     command.showHelpAfterError(`${hint}See "faultline ${command.name()} --help".`);
   }

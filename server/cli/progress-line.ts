@@ -1,6 +1,6 @@
 import throttle from 'lodash-es/throttle';
 import type { Progress } from '../protocol/operations';
-import { printable } from './terminal';
+import { printable } from '../protocol/printable';
 
 type Stream = Pick<NodeJS.WriteStream, 'write' | 'isTTY' | 'columns'>;
 

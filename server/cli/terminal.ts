@@ -1,12 +1,4 @@
-import { stripVTControlCharacters } from 'node:util';
-
-// Control characters but tab and line feed, and those that reverse the direction of text.
-const unprintable = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
-
-/** Compiler output, names and reports come from anyone, and must not steer the terminal. */
-export function printable(text: string): string {
-  return stripVTControlCharacters(text).replaceAll('\r\n', '\n').replace(unprintable, '\ufffd');
-}
+import { printable, unprintable } from '../protocol/printable';
 
 export function print(text: string): void {
   process.stdout.write(`${printable(text).trimEnd()}\n`);

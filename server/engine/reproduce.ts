@@ -122,6 +122,10 @@ async function noFailure(
   const lacking = unchecked?.libraries.length ? 'no assertions in some of these passes' : 'no assertions';
   const needsAssertions = `Toolchain ${unchecked?.id} has ${lacking}, and many crashes need them. \`faultline prepare\` builds one that does.`;
 
+  for (const { attempt, diagnosis } of verdicts) {
+    if (!('doubt' in diagnosis)) continue;
+    return new FaultlineError('cannot-judge', `Cannot judge ${attempt.reproducer.name}. ${diagnosis.doubt}`);
+  }
   const leftOut = verdicts.find(({ attempt }) => attempt.chain.leftOut)?.attempt.chain.leftOut;
   if (leftOut) {
     const why = verdicts.flatMap(({ diagnosis }) => ('cannotJudge' in diagnosis ? diagnosis.cannotJudge : []))[0];

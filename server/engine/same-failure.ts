@@ -60,6 +60,8 @@ async function verdictOn(attempt: Attempt, { failure, toolchain }: KnownFailure,
   }
 
   const diagnosis = await detectWrongCode(chain.whole, compiled, session);
+  // A report that says so was made under the same denials, which did not hide its failure.
+  if ('doubt' in diagnosis && diagnosis.doubt && !failure.denied) return noVerdict(diagnosis.doubt);
   if ('correct' in diagnosis) return { outcome: 'pass', summary: `It is right: ${diagnosis.correct}.` };
   if ('cannotJudge' in diagnosis) return noVerdict(diagnosis.cannotJudge);
   const { judge } = diagnosis;

@@ -1,4 +1,5 @@
 import type { ExportChoice, ExportFormat } from '../protocol/operations';
+import { printableData } from '../protocol/printable';
 import type { Report } from '../protocol/report';
 import { toHints } from './hints';
 import { toMarkdown } from './markdown';
@@ -20,7 +21,8 @@ export const exportChoices: ExportChoice[] = [
   },
 ];
 
-export function exportReport(report: Report, format: ExportFormat): string {
+export function exportReport(given: Report, format: ExportFormat): string {
+  const report = printableData(given);
   if (format === 'markdown') return toMarkdown(report);
   return `${JSON.stringify(format === 'sarif' ? toSarif(report) : toHints(report), null, 2)}\n`;
 }

@@ -27,7 +27,7 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
     const reproduction = await reproduceOrBlameEdit(theCase.candidates, session);
     const { reproducer, args, toolchain } = reproduction;
     const headers = await localHeaders(reproducer, args, toolchain, session);
-    const stored = storeCase({ ...reproducer, headers }, args, session.judging);
+    const stored = storeCase({ ...reproducer, headers }, args, session.judging, theCase.files);
     const draft = new ReportDraft(reproduction, { ...settings, ...stored }, session, startedAt);
     draft.setStack(failureStack(reproduction));
     if (reproduction.judge.kind === 'hang') session.host.progress({ stage: reproduction.judge.failure.summary });

@@ -37,8 +37,14 @@ export interface NoVerdict {
   programMayBeAtFault?: boolean;
 }
 
+export interface NoFailure {
+  correct: string;
+  /** Why the failure may have had no chance to show. */
+  doubt?: string;
+}
+
 /** A judge for the failure found, a clean bill, or the reason why there can be neither. */
-export type Diagnosis = { judge: Judge } | { correct: string } | NoVerdict;
+export type Diagnosis = { judge: Judge } | NoFailure | NoVerdict;
 
 /** Looks for one kind of failure in the compilation's own compile. Undefined where that kind does not apply. */
 export type Diagnose = (

@@ -15,7 +15,10 @@ const instructions =
   `isolate names, and call check_fix until it accepts, last with full. Then take its regression_test. ${dataNotice}`;
 
 /** Serves the tools on standard input and output, until the client leaves or `signal` ends it. */
-export async function serve(bounds: Bounds, { signal, log }: Pick<Host, 'signal' | 'log'>): Promise<void> {
+export async function serve(
+  bounds: Bounds,
+  { signal, log, noSandbox }: Pick<Host, 'signal' | 'log' | 'noSandbox'>,
+): Promise<void> {
   const server = new Server({ name: 'faultline', version }, { capabilities: { tools: {} }, instructions });
   const reports: Report[] = [];
   const running = new Set<Promise<unknown>>();
@@ -38,7 +41,7 @@ export async function serve(bounds: Bounds, { signal, log }: Pick<Host, 'signal'
       const update = { progressToken, progress: ++count, message: detail ? `${stage} (${detail})` : stage };
       call.sendNotification({ method: 'notifications/progress', params: update }).catch(() => undefined);
     }, progressMilliseconds);
-    const host: Host = { signal: call.signal, progress, log, bounds };
+    const host: Host = { signal: call.signal, progress, log, bounds, noSandbox };
     const answer = (async () => {
       if (!Object.hasOwn(tools, params.name)) throw new FaultlineError('bad-input', `There is no tool ${params.name}.`);
       return tools[params.name]!.call(params.arguments, {

@@ -2,6 +2,7 @@ import { isAbsolute, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Ask } from '../api';
 import { FaultlineError, InvalidField } from '../protocol/errors';
+import { printableData } from '../protocol/printable';
 import { compilerNames, type Report } from '../protocol/report';
 
 /** What a door gives to each call of a tool. */
@@ -40,7 +41,7 @@ export function tool<Shape extends z.ZodRawShape>(
     async call(input, context) {
       const { data, error } = schema.safeParse(input ?? {});
       if (error) throw new InvalidField(error.issues[0]!.path.map(String), error.issues[0]!.message);
-      return run(data, context);
+      return printableData(await run(data, context));
     },
   };
 }

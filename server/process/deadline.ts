@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { listProcesses, readProcessFile } from './process-table';
 
 /**
  * Calls `expire` once a process has had its seconds, and returns a function that calls it off. Time spent waiting
@@ -15,17 +15,10 @@ export function startDeadline(pid: number, seconds: number, expire: () => void):
   return () => clearTimeout(timer);
 }
 
-function millisecondsWaiting(pid: number | string): number {
-  const read = (file: string) => {
-    try {
-      return readFileSync(`/proc/${pid}/${file}`, 'latin1').trim().split(' ').filter(Boolean);
-    } catch {
-      return [];
-    }
-  };
-  const own = Number(read('schedstat')[1] ?? 0) / 1e6;
-  // A driver waits for one child. A process with many is itself the load, and earns no extra time.
-  const children = read(`task/${pid}/children`);
+function millisecondsWaiting(pid: number, processes = listProcesses()): number {
+  const own = Number(readProcessFile(pid, 'schedstat').split(' ')[1] ?? 0) / 1e6;
+  // A driver or a supervisor waits for one child. A process with many is itself the load, and earns no extra time.
+  const children = processes.filter(({ parent }) => parent === pid);
   if (children.length > 1) return 0;
-  return children[0] ? Math.max(own, millisecondsWaiting(children[0])) : own;
+  return children[0] ? Math.max(own, millisecondsWaiting(children[0].pid, processes)) : own;
 }

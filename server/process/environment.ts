@@ -10,8 +10,9 @@ const discardedCounters = {
 // Reading process.env is slow, and every trial needs it.
 let inherited: NodeJS.ProcessEnv | undefined;
 
-export function environmentWith(additions: Record<string, string> | undefined): NodeJS.ProcessEnv {
-  return { ...(inherited ??= { ...process.env, LC_ALL: 'C', ...discardedCounters }), ...additions };
+/** A confined process starts from the `minimal` environment, and any other from ours. */
+export function environmentWith(additions: Record<string, string> | undefined, minimal?: Record<string, string>) {
+  return { ...(minimal ?? (inherited ??= { ...process.env })), LC_ALL: 'C', ...discardedCounters, ...additions };
 }
 
 // profiling:/dev/null/build/gcc/expr.gcda:Skip

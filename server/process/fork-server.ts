@@ -2,8 +2,9 @@ import { constants } from 'node:os';
 import { execa } from 'execa';
 import { startDeadline } from './deadline';
 import { environmentWith, withoutDiscardComplaints } from './environment';
-import { limitingPrefix, outputLimit } from './limits';
+import { outputLimit, startingPrefix } from './limits';
 import { guardSession, killGroup, startGuard } from './reaper';
+import type { Confinement } from './sandbox';
 import type { Command, ProcessResult } from './spawn';
 
 // As in `serve` of runtime.c.
@@ -13,8 +14,8 @@ const replyHeaderBytes = 12;
 const signalNames = new Map(Object.entries(constants.signals).reverse().map(([name, number]) => [number, name])); // prettier-ignore
 
 /** Commands with the same key can share a server. */
-export const serverKey = ({ file, cwd, limits }: Command) =>
-  [file, cwd, limits?.memoryBytes, limits?.outputBytes].join();
+export const serverKey = ({ file, cwd, limits, access }: Command) =>
+  JSON.stringify([file, cwd, limits?.memoryBytes, limits?.outputBytes, access]);
 
 /** Undefined for a command that a server cannot run. */
 export function encodeRequest({ file, args, env = {}, input, onOutput, limits }: Command): Buffer | undefined {
@@ -36,9 +37,9 @@ export class ForkServer {
   private onChange = () => {};
   private hasEnded = false;
 
-  private constructor([file, ...args]: string[], { cwd, limits }: Command) {
+  private constructor([file, ...args]: string[], { cwd, limits }: Command, minimal?: Confinement['env']) {
     startGuard();
-    const env = environmentWith({ FAULTLINE_SERVE: String(outputLimit(limits)) });
+    const env = environmentWith({ FAULTLINE_SERVE: String(outputLimit(limits)) }, minimal);
     const options = { cwd, env, extendEnv: false, stderr: 'ignore', encoding: 'buffer', buffer: false } as const;
     this.child = execa(file!, args, { ...options, reject: false, detached: true });
     const release = this.child.pid === undefined ? undefined : guardSession(this.child.pid);
@@ -56,9 +57,10 @@ export class ForkServer {
     });
   }
 
-  static async start(command: Command): Promise<ForkServer> {
+  static async start(command: Command, confinement?: Confinement): Promise<ForkServer> {
     // Each run has its deadline, and the server outlasts any of them.
-    return new ForkServer([...(await limitingPrefix({ ...command.limits, seconds: Infinity })), command.file], command);
+    const prefix = await startingPrefix({ ...command.limits, seconds: Infinity }, confinement);
+    return new ForkServer([...prefix, command.file], command, confinement?.env);
   }
 
   get isAlive(): boolean {

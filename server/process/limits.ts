@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { execa } from 'execa';
 import { findProgram } from './find-program';
+import type { Confinement } from './sandbox';
 
 export interface Limits {
   seconds: number;
@@ -23,23 +24,34 @@ export function outputLimit(limits: Limits | undefined): number {
 let ownLimits: Promise<string> | undefined;
 let fixedAddresses: Promise<string[]> | undefined;
 
-/** Programs that apply the limits and then become the command. Systems without them still have the other limits. */
-export async function limitingPrefix(limits: Limits | undefined): Promise<string[]> {
-  const prlimit = limits && findProgram('prlimit');
-  if (!prlimit) return [];
+/** The options that apply the limits, as both prlimit and the sandbox's launcher read them. */
+async function limitOptions(limits: Limits): Promise<string[]> {
   const table = await (ownLimits ??= readFile('/proc/self/limits', 'latin1').catch(() => ''));
   const option = (name: string, row: RegExp, wanted: number) => {
-    // prlimit fails rather than go past a limit of the user's.
+    // Setting a limit fails rather than go past one of the user's.
     const value = Math.min(wanted, Number(row.exec(table)?.[1] ?? Infinity));
     return Number.isSafeInteger(value) ? [`--${name}=${value}`] : [];
   };
   return [
-    prlimit,
-    '--core=0',
     ...option('fsize', /^Max file size +(\d+)/m, fileBytes),
     ...option('as', /^Max address space +(\d+)/m, limits.memoryBytes ?? defaultMemoryBytes),
-    // The deadline always comes first. This ends a looping child that left the session, and so is out of our reach.
+    // The deadline always comes first. Outside the sandbox, this ends a looping child that left the session.
     ...option('cpu', /^Max cpu time +(\d+)/m, Math.ceil(limits.seconds + 5) * cores),
+  ];
+}
+
+/** What goes before a command to limit and confine it. A system without prlimit still has the other limits. */
+export async function startingPrefix(limits: Limits | undefined, confinement?: Confinement): Promise<string[]> {
+  if (!limits) return confinement?.prefix ?? [];
+  const options = await limitOptions(limits);
+  // The launcher saves starting two more programs.
+  if (confinement) return confinement.prefix.toSpliced(1, 0, ...options, ...(limits.randomAddresses ? [] : ['-R']));
+  const prlimit = findProgram('prlimit');
+  if (!prlimit) return [];
+  return [
+    prlimit,
+    '--core=0',
+    ...options,
     ...(limits.randomAddresses ? [] : await (fixedAddresses ??= probeSetarch())),
   ];
 }

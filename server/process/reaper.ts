@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { listProcesses } from './process-table';
 
 // A killed process cannot clean up, so a small companion does: its input closes however we end. Each line that it
 // reads lists the sessions that are running. It forks, or it would stay a zombie when a worker thread started it.
@@ -57,19 +57,5 @@ export function killGroup(group: number): void {
 /** Slower than `killGroup`, but also ends the groups that `timeout`, ninja and gdb make for their children. */
 export function killSession(leader: number): void {
   killGroup(leader);
-  for (const pid of orNothing(() => readdirSync('/proc')) ?? []) {
-    if (!/^\d+$/.test(pid)) continue;
-    // 4242 (any name) S 4200 4242 4100 …
-    const stat = orNothing(() => readFileSync(`/proc/${pid}/stat`, 'latin1')) ?? '';
-    const [, , group, session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    if (Number(session) === leader) killGroup(Number(group));
-  }
-}
-
-function orNothing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
+  for (const { group, session } of listProcesses()) if (session === leader) killGroup(group);
 }

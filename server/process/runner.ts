@@ -1,12 +1,19 @@
 import { statfsSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
-import { dirname } from 'node:path';
+import { availableParallelism, tmpdir } from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Cancelled, FaultlineError } from '../protocol/errors';
 import { encodeRequest, ForkServer, serverKey } from './fork-server';
-import { spawnLimited, type Command, type ProcessResult } from './spawn';
+import type { Confinement, Sandbox } from './sandbox';
+import { programOf, spawnLimited, type Command, type ProcessResult } from './spawn';
 
 export type { Command, ProcessResult };
+
+interface Surroundings {
+  /** Becomes each process's TMPDIR, so that what a killed one leaves there goes with the folder. */
+  temporaryDirectory?: string;
+  /** Confines every command that is not trusted. */
+  sandbox?: Sandbox;
+}
 
 /** Starts every process of one operation: at most `jobs` at a time, and none once it is cancelled. */
 export class Runner {
@@ -16,26 +23,41 @@ export class Runner {
   constructor(
     readonly signal: AbortSignal,
     readonly jobs = availableParallelism(),
-    /** Becomes each process's TMPDIR, so that what a killed one leaves there goes with the folder. */
-    private readonly temporaryDirectory?: string,
+    private readonly surroundings: Surroundings = {},
     private readonly pool: LimitFunction = pLimit(jobs),
   ) {}
 
   /** A runner that shares this one's jobs, and that `signal` cancels too. */
   until(signal: AbortSignal): Runner {
-    return new Runner(AbortSignal.any([this.signal, signal]), this.jobs, this.temporaryDirectory, this.pool);
+    return new Runner(AbortSignal.any([this.signal, signal]), this.jobs, this.surroundings, this.pool);
+  }
+
+  /** A runner with one job of its own, for a reducer, which waits for our trials and must not take their place. */
+  apart(signal: AbortSignal): Runner {
+    return new Runner(AbortSignal.any([this.signal, signal]), 1, this.surroundings);
+  }
+
+  /** A runner that shares this one's jobs, in other surroundings. */
+  within(surroundings: Surroundings): Runner {
+    return new Runner(this.signal, this.jobs, surroundings, this.pool);
+  }
+
+  get sandbox(): Sandbox | undefined {
+    return this.surroundings.sandbox;
   }
 
   run(command: Command): Promise<ProcessResult> {
     return this.pool(async () => {
       this.throwIfCancelled();
-      const env = this.temporaryDirectory ? { TMPDIR: this.temporaryDirectory, ...command.env } : command.env;
+      const { temporaryDirectory, sandbox } = this.surroundings;
+      const env = temporaryDirectory ? { TMPDIR: temporaryDirectory, ...command.env } : command.env;
       const whole = { ...command, env };
-      const forked = command.canFork ? await this.runForked(whole) : undefined;
-      const result = forked ?? (await spawnLimited(whole, this.signal));
+      const confinement = command.isTrusted ? undefined : await sandbox?.confine(programOf(whole), whole);
+      const forked = command.canFork ? await this.runForked(whole, confinement) : undefined;
+      const result = forked ?? (await spawnLimited(whole, this.signal, confinement));
       this.throwIfCancelled();
-      if (this.temporaryDirectory && !succeeded(result)) requireRoom(this.temporaryDirectory, result);
-      return result;
+      if (temporaryDirectory && !succeeded(result)) requireRoom(temporaryDirectory, result);
+      return { ...result, denied: confinement?.denialsOf(result) };
     });
   }
 
@@ -45,12 +67,12 @@ export class Runner {
     await Promise.all([...this.idleServers.values()].flatMap((idle) => idle.splice(0).map((server) => server.close())));
   }
 
-  private async runForked(command: Command): Promise<ProcessResult | undefined> {
+  private async runForked(command: Command, confinement?: Confinement): Promise<ProcessResult | undefined> {
     const request = encodeRequest(command);
     if (!request) return undefined;
     const idle = this.idleServers.get(serverKey(command)) ?? [];
     this.idleServers.set(serverKey(command), idle);
-    const server = idle.pop() ?? (await ForkServer.start(command));
+    const server = idle.pop() ?? (await ForkServer.start(command, confinement));
     const result = this.signal.aborted ? undefined : await server.run(request, command.limits!.seconds, this.signal);
     if (this.isClosed) await server.close();
     else if (server.isAlive) idle.push(server);
@@ -98,7 +120,7 @@ function requireRoom(directory: string, { stderr }: ProcessResult): void {
   const { bavail, bsize, files, ffree } = statfsSync(directory);
   const isFull = bavail * bsize < leastFreeBytes || (files > 0 && ffree === 0);
   if (!isFull && !/No space left on device|Disk quota exceeded/.test(stderr)) return;
-  const cause = `The disk that holds the temporary folder ${dirname(directory)} is full.`;
+  const cause = `The disk that holds the temporary folder ${tmpdir()} is full.`;
   throw new FaultlineError('setup', `${cause} Free some space, or set TMPDIR to another folder.`);
 }
 

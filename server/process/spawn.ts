@@ -7,15 +7,19 @@ import { FaultlineError } from '../protocol/errors';
 import { startDeadline } from './deadline';
 import { environmentWith, withoutDiscardComplaints } from './environment';
 import { findProgram } from './find-program';
-import { limitingPrefix, outputLimit, type Limits } from './limits';
+import { outputLimit, startingPrefix, type Limits } from './limits';
 import { guardSession, killGroup, killSession, startGuard } from './reaper';
+import type { Access, Confinement } from './sandbox';
 
 export interface Command {
   file: string;
   args: readonly string[];
   cwd?: string;
-  /** Added to our own environment. */
+  /** Added to the sandbox's environment, or outside it to our own. */
   env?: Record<string, string>;
+  access?: Access;
+  /** It runs outside its runner's sandbox. Only for the user's own programs, and tools that read no reproducer. */
+  isTrusted?: boolean;
   input?: string | Uint8Array;
   /** Give these to anything that runs a reproducer or a flipped compiler. Builds go without. */
   limits?: Limits;
@@ -33,18 +37,24 @@ export interface ProcessResult {
   stdout: Buffer;
   stderr: string;
   milliseconds: number;
+  /** What the sandbox denied it, where that is known. */
+  denied?: string[];
 }
 
 const pipeGraceMilliseconds = 2000;
 
-export async function spawnLimited(command: Command, signal: AbortSignal): Promise<ProcessResult> {
-  const program = programOf(command);
-  const [file, ...args] = [...(await limitingPrefix(command.limits)), program, ...command.args];
+export async function spawnLimited(
+  command: Command,
+  signal: AbortSignal,
+  confinement?: Confinement,
+): Promise<ProcessResult> {
+  const prefix = await startingPrefix(command.limits, confinement);
+  const [file, ...args] = [...prefix, programOf(command), ...command.args];
   startGuard();
   const started = performance.now();
   const child = execa(file!, args, {
     cwd: command.cwd,
-    env: environmentWith(command.env),
+    env: environmentWith(command.env, confinement?.env),
     extendEnv: false,
     ...(command.input === undefined ? { stdin: 'ignore' } : { input: command.input }),
     encoding: 'buffer',
@@ -106,7 +116,7 @@ export async function spawnLimited(command: Command, signal: AbortSignal): Promi
   };
 }
 
-function programOf({ file, cwd = '.' }: Command): string {
+export function programOf({ file, cwd = '.' }: Command): string {
   const path = file.includes('/') ? resolve(cwd, file) : undefined;
   const program = findProgram(path ?? file);
   // A program sees the name by which it was started.

@@ -1,5 +1,5 @@
 import type { ErrorKind, Remedy } from './errors';
-import type { Bounds, Progress } from './operations';
+import type { Bounds, Progress, SandboxSettings } from './operations';
 import type { Report } from './report';
 
 /** The language server's own methods. Cancelling is the protocol's `$/cancelRequest`. */
@@ -20,6 +20,7 @@ export interface Call {
   params: unknown;
   /** Makes it a model's call. */
   bounds?: Bounds;
+  sandbox?: SandboxSettings;
 }
 
 export type Answer<T = unknown> =

@@ -1,3 +1,5 @@
+import { printable } from './printable';
+
 export const exitCodes = { 'not-reproduced': 1, 'bad-input': 2, setup: 2, 'cannot-judge': 3 } as const;
 
 export type ErrorKind = keyof typeof exitCodes;
@@ -12,7 +14,7 @@ export class FaultlineError extends Error {
     message: string,
     readonly remedy?: Remedy,
   ) {
-    super(message);
+    super(printable(message));
     this.name = 'FaultlineError';
   }
 }

@@ -3,6 +3,7 @@ import { confidenceSentence, isFlat } from './confidence';
 import { branchLine, wrongChangeLines } from './explanation-text';
 import { fixSections } from './fix-sections';
 import type { FixResult } from './fixes';
+import { printable } from './printable';
 import type { RankedFunction, Report } from './report';
 
 const shownFunctions = 5;
@@ -21,7 +22,7 @@ export function clipped(text: string, most = longestQuote): string {
 
 /** A fence that nothing in the text can close. */
 export function fenced(text: string, most?: number): string {
-  const shown = clipped(text, most).trimEnd();
+  const shown = clipped(printable(text), most).trimEnd();
   const fence = '`'.repeat(Math.max(2, ...(shown.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return `${fence}\n${shown}\n${fence}`;
 }

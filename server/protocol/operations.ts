@@ -20,8 +20,15 @@ export interface Bounds {
   programs: boolean;
 }
 
+/** What the user has set for the sandbox. It is no part of a request, so that no report or model can change it. */
+export interface SandboxSettings {
+  noSandbox?: boolean;
+  /** The editor's folders. Without them, a source's workspace is its git root. */
+  workspace?: string[];
+}
+
 /** What each door gives to every operation. */
-export interface Host {
+export interface Host extends SandboxSettings {
   signal: AbortSignal;
   progress(progress: Progress): void;
   log(message: string): void;

@@ -37,6 +37,8 @@ const failure = z.looseObject({
   counterexample: z.string().optional(),
   /** The built-in judge's counterexample, as data. */
   wrongRun: wrongRun.optional(),
+  /** What the sandbox denied the program, such as "opening a socket". */
+  denied: z.array(z.string()).optional(),
   /** The step after which the failure can first be seen. */
   firstShownAt: z.number().optional(),
 });
@@ -103,6 +105,8 @@ const storedCase = z.looseObject({
   stdin: storedFile.optional(),
   aliveArgs: words.optional(),
   anyway: z.boolean().optional(),
+  /** The paths in the flags that the sandbox let the compiler read. Only the editor's own history is believed on this. */
+  readable: words.optional(),
   /** These two are only named. They run when the user agrees. */
   testScript: z.string().optional(),
   runner: words.optional(),

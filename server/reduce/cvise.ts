@@ -5,8 +5,9 @@ import { compilerNamed } from '../compilers';
 import { openTestBridge } from '../compilers/llvm/test-bridge';
 import type { Reproduction } from '../engine/attempt';
 import { findProgram } from '../process/find-program';
-import { describeEnd, Runner, succeeded } from '../process/runner';
+import { describeEnd, succeeded } from '../process/runner';
 import { Cancelled, FaultlineError } from '../protocol/errors';
+import { printable } from '../protocol/printable';
 import type { Reduction } from '../protocol/report';
 import { joinWords } from '../protocol/shell-words';
 import type { Session } from '../session';
@@ -64,7 +65,7 @@ export async function reduceSource(found: Reproduction, session: Session): Promi
 
   const runLine = `// RUN: ${joinWords([reproducer.compiler, ...args, '%s'])}`;
   const source = Buffer.from(best.source, 'latin1').toString().trim();
-  const text = `${runLine}\n// ${best.summary!.replace(/[\s\\]+/g, ' ')}\n\n${source}\n`;
+  const text = `${runLine}\n// ${printable(best.summary!).replace(/[\s\\]+/g, ' ')}\n\n${source}\n`;
   const sizes = { linesBefore: countLines(original), linesAfter: countLines(source) };
   const notes = [...(isCancelled ? [cancelledNote] : []), ...session.notes];
   return {
@@ -109,12 +110,11 @@ async function runCvise(
   writeFileSync(join(cwd, 'test.sh'), `#!/bin/sh\nexec ${joinWords(bridge.command)} "$PWD/${name}"\n`, { mode: 0o755 });
   const stop = new AbortController();
   const seconds = session.timeoutSeconds * timeoutsPerReduction;
-  // It waits for our trials, so it must not take their place in the session's pool.
-  const runner = new Runner(AbortSignal.any([host.signal, stop.signal]), 1, scratch.directory);
+  const runner = session.runner.apart(stop.signal);
   const args = ['--n', '1', '--tidy', '--skip-key-off', '--skip-interestingness-test-check', './test.sh', name];
   const [served, ran] = await Promise.allSettled([
     bridge.serve(isInteresting).finally(() => stop.abort()),
-    runner.run({ file, args, cwd, limits: { seconds } }).finally(() => bridge.close()),
+    runner.run({ file, args, cwd, limits: { seconds }, access: { role: 'reducer' } }).finally(() => bridge.close()),
   ]);
   if (host.signal.aborted) return true;
   if (served.status === 'rejected' && !(served.reason instanceof Cancelled)) throw served.reason;

@@ -4,6 +4,7 @@ import { OptStage } from '../compilers/llvm/opt-stage';
 import { findSteps, type FoundSteps } from '../engine/find-steps';
 import type { Focus } from '../engine/focus/types';
 import { reproduceOrBlameEdit } from '../engine/edited-compiler';
+import { printable } from '../protocol/printable';
 import { withSession } from '../session';
 import { commentMark } from '../ir/mir';
 import { countLines, definesMain, withoutAliasTypes } from '../ir/text';
@@ -58,7 +59,11 @@ export async function reduce(request: ReduceRequest, host: Host): Promise<Reduct
     const runLine = litTool.runLine(test);
     const mark = commentMark(test.ir);
     const needsAsserts = judge.crash?.cause === 'assertion' || judge.crash?.cause === 'unreachable';
-    const comments = [...(needsAsserts ? [' REQUIRES: asserts'] : []), '', ` ${summary.replace(/\s+/g, ' ')}`];
+    const comments = [
+      ...(needsAsserts ? [' REQUIRES: asserts'] : []),
+      '',
+      ` ${printable(summary).replace(/\s+/g, ' ')}`,
+    ];
     const text = [runLine, ...comments.map((comment) => mark + comment), '', test.ir].join('\n');
     if (judge.kind === 'program' && reproduction.reproducer.otherSources?.length && !definesMain(test.ir)) {
       session.notes.add("The test is one file of the program. To run it, link it with the program's other files.");

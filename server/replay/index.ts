@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { cp, readFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
+import { filesOfReport } from '../case/files';
 import { reproducerOf, toolchainOf } from '../case/from-report';
 import { openChain } from '../case/open';
 import { compilerNamed } from '../compilers';
@@ -15,9 +16,14 @@ import { resolveToolchain, toolWithVariables } from '../toolchain';
 import type { Toolchain } from '../toolchain/types';
 import { matchSteps, type MatchedSteps } from './match-steps';
 
+const sessionOptions = (request: ReplayRequest, host: Host) => ({
+  ...request.options,
+  files: filesOfReport(request, {}, host),
+});
+
 /** The code before and after a step. Causal steps are shown in the pruned sequence, and the others in the whole one. */
 export function stepDiff(request: ReplayRequest & { step: number }, host: Host): Promise<StepDiff> {
-  return withSession(request.options, host, async (session) => {
+  return withSession(sessionOptions(request, host), host, async (session) => {
     const { chain, stored, kept } = await reopen(request, session);
     const step = stored.get(request.step);
     if (!step) throw new FaultlineError('bad-input', `The report has no step ${request.step}.`);
@@ -32,7 +38,7 @@ export function stepDiff(request: ReplayRequest & { step: number }, host: Host):
 
 /** The shortest failing command, with its input copied to the cache so that it outlives this call. */
 export function debugCommand(request: DebugRequest, host: Host): Promise<DebugCommand> {
-  return withSession(request.options, host, async (session) => {
+  return withSession(sessionOptions(request, host), host, async (session) => {
     const { chain, stored, kept: steps, toolchain } = await reopen(request, session);
     const guilty = [...stored.values()].find(({ role }) => role === 'guilty');
     const stage = guilty ? await stageOf(chain, guilty.id, steps) : chain.first;

@@ -4,6 +4,7 @@ import { noSource, withFilesBeside } from './beside';
 import { pairCandidates } from './candidates';
 import { readInputFile, reduceFirst } from './decode';
 import { readFindings, type Input } from './input';
+import { languageOfName } from './language';
 import { limits, tooLarge } from './limits';
 import type { Reproducer } from './types';
 
@@ -21,7 +22,8 @@ export async function readCandidates(
   const held = await readFindings(input);
   const findings = directory ? await withFilesBeside(held, name, directory, args ?? [], admit) : held;
   if (findings.sources.length === 0) throw noSource(findings, name);
-  return pairCandidates(findings, { name, directory, compiler, args });
+  const isSourceFile = languageOfName(name) !== undefined && held.prose.length === 0;
+  return pairCandidates(findings, { name, directory, compiler, args }).map((it) => ({ ...it, isSourceFile }));
 }
 
 async function loadInput(source: ReproducerSource): Promise<Input> {

@@ -23,6 +23,8 @@ export interface Reproducer {
   path?: string;
   /** Where `#include "…"` is sought. Never written to. */
   directory?: string;
+  /** The input is a source file, and no issue, log or archive that holds or names one. */
+  isSourceFile?: boolean;
   /** The commit at which the bug was reported. */
   baseCommit?: string;
   /** What was dropped or replaced, for the report. */

@@ -1,5 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { Runner } from '../process/runner';
+import { sandboxFor } from '../process/sandbox';
+import { listDenials } from '../process/sandbox/denials';
+import { FaultlineError } from '../protocol/errors';
 import type { Host, JudgingOptions, RunOptions } from '../protocol/operations';
 import { withScratch, type Scratch } from '../storage/scratch';
 
@@ -9,6 +12,14 @@ const defaultTimeoutSeconds = 10;
 export interface Judging extends Omit<JudgingOptions, 'expectStdoutFile' | 'stdinFile'> {
   expectedStdout?: Buffer;
   stdin?: Buffer;
+}
+
+/** What a case may read in the sandbox, beyond the system's files and the toolchain. */
+export interface CaseFiles {
+  /** For its compilers and linkers. */
+  readable: string[];
+  /** For its program too. */
+  libraries: string[];
 }
 
 /** What all parts of one operation share. */
@@ -34,17 +45,29 @@ export interface Session {
 export const buildSeconds = ({ timeoutSeconds }: Session) => 6 * timeoutSeconds;
 
 export function withSession<T>(
-  { judging = {}, ...options }: RunOptions & { judging?: Judging },
+  { judging = {}, files, ...options }: RunOptions & { judging?: Judging; files?: CaseFiles },
   host: Host,
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
   // Each running process listens for cancellation.
   setMaxListeners(0, host.signal);
   return withScratch((scratch) => {
-    const runner = new Runner(host.signal, options.jobs, scratch.directory);
+    const sandbox = sandboxFor(host, { readable: files?.readable ?? [], writable: [scratch.directory] });
+    sandbox?.admit([], files?.libraries);
+    const runner = new Runner(host.signal, options.jobs, { temporaryDirectory: scratch.directory, sandbox });
     const timeoutSeconds = options.timeoutSeconds ?? defaultTimeoutSeconds;
     const [notes, warnings] = [new Set<string>(), new Set<string>()];
     const session = { host, options, judging, runner, scratch, timeoutSeconds, notes, warnings, compilerRuns: 0 };
-    return work(session).finally(() => runner.close());
+    return work(session)
+      .catch((error: unknown) => Promise.reject(withDenials(error, [...(sandbox?.deniedToTools ?? [])])))
+      .finally(() => runner.close());
   });
+}
+
+/** A compiler that misses a file says nothing of the sandbox, and what it could not compile was not tested. */
+function withDenials(error: unknown, denials: string[]): unknown {
+  if (!(error instanceof FaultlineError) || denials.length === 0) return error;
+  const wayOut = 'If you trust the input, name that folder with -I among your own flags, or add --no-sandbox.';
+  const message = `${error.message}\nThe sandbox denied the compiler ${listDenials(denials)}. ${wayOut}`;
+  return new FaultlineError(error.kind === 'not-reproduced' ? 'cannot-judge' : error.kind, message, error.remedy);
 }

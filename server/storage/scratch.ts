@@ -11,7 +11,13 @@ export class Scratch {
   private nextName = 0;
   private readonly stored = new Set<string>();
 
-  constructor(readonly directory: string) {}
+  /** Compilers can write here, and one that a model has patched may run any code. */
+  readonly directory: string;
+
+  constructor(private readonly root: string) {
+    this.directory = join(root, 'files');
+    mkdirSync(this.directory);
+  }
 
   /** A path that nothing has used. */
   freshPath(extension = ''): string {
@@ -20,6 +26,13 @@ export class Scratch {
 
   freshDirectory(): string {
     const path = this.freshPath();
+    mkdirSync(path);
+    return path;
+  }
+
+  /** A new folder that no compiler can reach. */
+  privateDirectory(): string {
+    const path = join(this.root, String(this.nextName++));
     mkdirSync(path);
     return path;
   }
@@ -33,12 +46,17 @@ export class Scratch {
   }
 }
 
-export async function withScratch<T>(work: (scratch: Scratch) => Promise<T>): Promise<T> {
-  await removeAbandonedScratch();
-  const directory = await mkdtemp(resolve(tmpdir(), `faultline-${ownerTag}-`)).catch((error: unknown) => {
+/** The next start removes it, should this process leave it behind. */
+export function makeScratchFolder(): Promise<string> {
+  return mkdtemp(resolve(tmpdir(), `faultline-${ownerTag}-`)).catch((error: unknown) => {
     const advice = 'Set TMPDIR to a folder that you can write to.';
     throw new FaultlineError('setup', `Cannot make a temporary folder: ${messageOf(error)}. ${advice}`);
   });
+}
+
+export async function withScratch<T>(work: (scratch: Scratch) => Promise<T>): Promise<T> {
+  await removeAbandonedScratch();
+  const directory = await makeScratchFolder();
   try {
     return await work(new Scratch(directory));
   } finally {

@@ -2,13 +2,15 @@ import { basename } from 'node:path';
 import { code, fence } from '../export/markdown-code';
 import { counted } from '../protocol/fix-sections';
 import type { DescribeRequest, FixResult } from '../protocol/operations';
+import { printableData } from '../protocol/printable';
 
 /** These hold many passes, so a title names the file instead. */
 const mixedFolders = /^(Analysis|CodeGen|IPO|IR|Instrumentation|Scalar|Support|Transforms|Utils|Vectorize|gcc)$/;
 const mostCharacters = 3000;
 
 /** A draft of the pull request's text, from what was measured. Its first line is the title. */
-export function describeFix({ result, test, report }: DescribeRequest): string {
+export function describeFix(request: DescribeRequest): string {
+  const { result, test, report } = printableData(request);
   const { reproducer } = result;
   const functions = (result.editedFunctions ?? []).map(({ name }) => name.replace(/.*::/, ''));
   const pass = reproducer?.guiltyPass;

@@ -6,6 +6,7 @@ import { changeToolchain, contextOf } from './building';
 import { infoOf } from './catalogue';
 import { withOrigin } from './origin';
 import { clearAfterMove, problemOfMove, removeDamaged } from './damage';
+import { ensureSandbox } from './sandbox-packages';
 import { writeDefault } from './store';
 
 /** Builds or extends an instrumented compiler, and makes it the default of its family. */
@@ -18,6 +19,7 @@ export async function prepare(given: PrepareRequest, host: Host): Promise<Toolch
   for (const builder of builders) {
     const id = builder.claim(request);
     if (!id) continue;
+    await ensureSandbox(request.yes, host);
     const context = contextOf(id, host, request.jobs);
     const manifest = await changeToolchain(context, async (previous) => {
       if (previous && problemOfMove(previous, context.directory)) await clearAfterMove(context.directory);

@@ -43,6 +43,7 @@ async function recentCommits(report: Report, root: string | undefined, { runner 
       file: 'git',
       args: ['--literal-pathspecs', ...args],
       cwd: root,
+      isTrusted: true,
       limits: { seconds: gitSeconds, memoryBytes: Infinity },
     });
   const suspects = report.functions.slice(0, suspectsShown);

@@ -22,7 +22,7 @@ export async function toolsIn(
     const path = findProgram(join(folder, 'gcc'), join(folder, 'xgcc'));
     if (!path) throw lacks('gcc or xgcc');
     const gcc = { path, args: path.endsWith('xgcc') ? [`-B${folder}/`] : [], assertions: false };
-    const version = await session.runner.output({ file: path, args: ['-dumpfullversion'] });
+    const version = await session.runner.output({ file: path, args: ['-dumpfullversion'], isTrusted: true });
     return { ...common, family: 'gcc', version: version.trim(), tools: { gcc } };
   }
 
@@ -33,7 +33,7 @@ export async function toolsIn(
   if (missing) throw lacks(missing);
   const hasClang = commands.includes('clang') && findProgram(join(folder, 'clang'));
   await requireFresh(dirname(folder), hasClang ? [...needed, 'clang'] : needed, session);
-  const text = await session.runner.output({ file: join(folder, needed[0]!), args: ['--version'] });
+  const text = await session.runner.output({ file: join(folder, needed[0]!), args: ['--version'], isTrusted: true });
   const version = /LLVM version (\d[\w.]*)/.exec(text)?.[1] ?? '0';
   const own = llvmToolsIn(folder, /with assertions/.test(text));
   for (const tool of Object.values(own)) tool!.assertionsEverywhere = tool!.assertions;

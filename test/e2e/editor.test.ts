@@ -10,6 +10,7 @@ import { heat } from './flows/heat';
 import { inputs } from './flows/inputs';
 import { regressionTest } from './flows/regression-test';
 import { reports } from './flows/reports';
+import { sandbox } from './flows/sandbox';
 import { timeline } from './flows/timeline';
 import { openSession, type Session } from './support/session';
 
@@ -55,4 +56,5 @@ describe('the explanation', () => explanation(session));
 describe('inputs', () => inputs(session));
 describe('agents', () => agents(session));
 describe('a pull request', () => regressionTest(session));
+describe('the sandbox', () => sandbox(session));
 describe('faults', () => faults(session));

@@ -55,6 +55,7 @@ describe.each([
     withSession({}, host, async (session) => {
       const probe = (await openProbe({ instrumentation: { kind: 'blocks', mapFile } }, session))!;
       const limits = { seconds: 60 };
+      session.runner.sandbox.admit([executable]);
       await work((number, request) => probe.run({ file: launcher, args: [String(number)], limits }, request), probe);
     });
 

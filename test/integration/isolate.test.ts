@@ -178,10 +178,10 @@ describe('wrong code', () => {
   });
 
   test('a program that differs from run to run cannot be judged', async () => {
-    const source = '#include <stdio.h>\n#include <unistd.h>\nint main(void) { printf("%d", getpid()); }\n';
+    const source = '#include <stdio.h>\n#include <stdlib.h>\nint main(void) { printf("%u", arc4random()); }\n';
     const { exitCode, stderr } = await faultline([
       'isolate',
-      join(temporaryFolder({ 'pid.c': source }), 'pid.c'),
+      join(temporaryFolder({ 'random.c': source }), 'random.c'),
       '--',
       '-O1',
     ]);

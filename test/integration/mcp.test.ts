@@ -101,7 +101,11 @@ test('a model is not the user', async () => {
   const request = { ...program, compiler: 'clang', toolchain: 'stock-llvm-19' };
   expect(await call('isolate', request)).toMatchObject(refusal(/--allow-programs/));
   expect(readdirSync(workspace)).not.toContain('ran');
-  await (await connect(workspace, ['--allow-programs'])).call('isolate', request);
+  const confined = await connect(workspace, ['--allow-programs']);
+  expect(await confined.call('isolate', request)).toMatchObject(refusal(/sandbox denied the program writing/));
+  expect(await confined.call('isolate', { ...request, noSandbox: true })).toMatchObject(refusal(/noSandbox/));
+  expect(readdirSync(workspace)).not.toContain('ran');
+  await (await connect(workspace, ['--allow-programs', '--no-sandbox'])).call('isolate', request);
   expect(readdirSync(workspace)).toContain('ran');
 });
 

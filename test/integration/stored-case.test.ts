@@ -30,6 +30,7 @@ async function expectStillFailing(path) {
 
 test('a report of C with local headers outlives its files', async () => {
   const files = {
+    '.git/HEAD': '',
     'src/a.c': '#include "../common/first.h"\n',
     'common/first.h': '#include <second.h>\n',
     'include/second.h': example('crash.c'),

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, vi } from 'vitest';
 
 /** The command lines of the living processes with this text in their environment, which children inherit. */
-export function processesMarked(mark: string): string[] {
-  return readdirSync('/proc').flatMap((pid) => {
+export function processesMarked(mark: string, pids = readdirSync('/proc')): string[] {
+  return pids.flatMap((pid) => {
     try {
       if (!readFileSync(`/proc/${pid}/environ`, 'latin1').includes(mark)) return [];
       return readFileSync(`/proc/${pid}/cmdline`, 'latin1').replaceAll('\0', ' ').trim();

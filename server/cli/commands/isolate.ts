@@ -1,12 +1,13 @@
 import { basename, join } from 'node:path';
 import type { Command } from 'commander';
 import { FaultlineError, messageOf } from '../../protocol/errors';
+import { printable } from '../../protocol/printable';
 import type { Report } from '../../protocol/report';
 import { checkOutput, requestFor, writeOutput } from '../files';
 import { call } from '../host';
 import { addIsolateOptions, type IsolateOptions } from '../options';
 import { saveStep } from '../saved-step';
-import { print, printable, printDocument, printError, toJson } from '../terminal';
+import { print, printDocument, printError, toJson } from '../terminal';
 import { storyText, suspectsText } from '../text/report';
 
 export function addIsolate(program: Command, flags: string[]): Command {

@@ -9,6 +9,7 @@ interface McpOptions {
   workspace?: string[];
   allowPrograms?: boolean;
   verbose?: boolean;
+  sandbox: boolean;
 }
 
 export function addMcp(program: Command): Command {
@@ -16,15 +17,15 @@ export function addMcp(program: Command): Command {
     .command('mcp')
     .description('serve the tools for a coding agent, over MCP on standard input and output')
     .option('--workspace <folder>', 'what the model may read (repeats; default: the current folder)', values.repeated)
-    .option('--allow-programs', 'let it run the programs that it gives as reproducers, as you')
+    .option('--allow-programs', 'let it run the programs that it gives as reproducers, in the sandbox')
     .option('--verbose', 'show the log on standard error')
-    .action(async ({ workspace = ['.'], allowPrograms = false, verbose }: McpOptions) => {
+    .action(async ({ workspace = ['.'], allowPrograms = false, ...options }: McpOptions) => {
       const folders = workspace.map((folder) => resolve(folder));
       const missing = folders.find((folder) => !statSync(folder, { throwIfNoEntry: false })?.isDirectory());
       if (missing) throw new FaultlineError('bad-input', `${missing} is not a folder. Check --workspace.`);
       const { serve } = await import('../../mcp/serve');
       // Some clients start their servers in the root folder, which is nobody's choice of a workspace.
       const readable = folders.filter((folder, index) => folder !== '/' || workspace[index] === '/');
-      await withHost({ verbose }, (host) => serve({ folders: readable, programs: allowPrograms }, host));
+      await withHost(options, (host) => serve({ folders: readable, programs: allowPrograms }, host));
     });
 }

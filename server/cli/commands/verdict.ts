@@ -54,7 +54,8 @@ export function addVerdict(program: Command, flags: string[]): Command {
 
 async function printCommands(file: string, options: VerdictOptions, flags: string[]): Promise<void> {
   const request = await requestFor(file, options, flags);
-  const verdict = [...ownCommand(), 'verdict', resolve(file), '--quiet', ...(options.yes ? ['--yes'] : [])];
+  const kept = [...(options.yes ? ['--yes'] : []), ...(options.sandbox ? [] : ['--no-sandbox'])];
+  const verdict = [...ownCommand(), 'verdict', resolve(file), '--quiet', ...kept];
   const commands = await call('verdictCommands', { ...request, verdict, good: options.good }, options);
   if (options.json) return printDocument(toJson(commands));
   print(commandsText(commands));

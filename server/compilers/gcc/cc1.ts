@@ -7,6 +7,7 @@ import { succeeded, type Command } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import { splitWords } from '../../protocol/shell-words';
 import type { Reproducer } from '../../reproducer/types';
+import { admitTools } from '../../toolchain/admit';
 import type { Tool, Toolchain } from '../../toolchain/types';
 import { refusal } from '../refusal';
 import { runVariant } from '../run-variant';
@@ -50,6 +51,7 @@ export class Cc1 {
   static async open(flags: readonly string[], context: Context): Promise<Cc1> {
     const { toolchain, session, reproducer } = context;
     const driver = driverOf(toolchain);
+    admitTools(toolchain.tools, session.runner);
     const includes = reproducer.directory === undefined ? [] : ['-iquote', reproducer.directory];
     const source = session.scratch.store('', `.${reproducer.language}`);
     const quietly = ['-w', '-fdiagnostics-color=never', '-fno-diagnostics-show-caret'];

@@ -39,7 +39,8 @@ export function tortureTests(context: Context): RegressionTests | undefined {
           return cc1.commandOnFile(path, [levels[index % levels.length]!, ...model, ...checks, ...flagsOf(path)]);
         }),
       );
-      return interleaved(bySuite);
+      const access = { readable: [join(sourceRoot, 'gcc/testsuite')] };
+      return interleaved(bySuite).map((command) => ({ ...command, access }));
     },
   };
 }

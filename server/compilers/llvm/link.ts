@@ -5,8 +5,9 @@ import { LlvmTool, type Context } from './tools';
 import { hostArchitecture, tripleOf } from './versions/targets';
 
 /** Has clang link with lld. Empty where there is none. */
-export function lldFlags({ toolchain }: Context): string[] {
+export function lldFlags({ toolchain, session }: Context): string[] {
   const lld = toolchain.tools['ld.lld']?.path ?? findProgram('ld.lld');
+  if (lld) session.runner.sandbox?.admit([lld]);
   return lld ? [`--ld-path=${lld}`] : [];
 }
 

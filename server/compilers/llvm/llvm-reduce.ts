@@ -1,5 +1,5 @@
 import { memoByText } from '../../storage/memo';
-import { describeEnd, Runner, succeeded } from '../../process/runner';
+import { describeEnd, succeeded } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
 import type { Toolchain } from '../../toolchain/types';
 import { irIn, isMir } from '../../ir/mir';
@@ -99,8 +99,7 @@ async function runLlvmReduce(ir: string, stillFails: StillFails, flags: string[]
 
   const bridge = await openTestBridge(session);
   const [test, ...testArgs] = bridge.command;
-  // It waits for our trials, so it must not take their place in the session's pool.
-  const runner = new Runner(AbortSignal.any([host.signal, stop.signal]), 1, scratch.directory);
+  const runner = session.runner.apart(stop.signal);
   const [served, ran] = await Promise.allSettled([
     bridge.serve(isInteresting).finally(() => stop.abort()),
     runner

@@ -51,9 +51,10 @@ function testsOf(
     async commands() {
       const small = (await find()).filter(({ bytes }) => bytes <= largestTestBytes[program]);
       const sample = small.map((run) => ({ run, key: sha256(run.path) })).sort((a, b) => (a.key < b.key ? -1 : 1));
-      return sample
-        .slice(0, mostTests)
-        .map(({ run }) => tool.command([...run.args, ...asText, join(sourceRoot, run.path), '-o', '/dev/null']));
+      return sample.slice(0, mostTests).map(({ run }) => ({
+        ...tool.command([...run.args, ...asText, join(sourceRoot, run.path), '-o', '/dev/null']),
+        access: { readable: [join(sourceRoot, 'llvm/test')] },
+      }));
     },
     async directories() {
       const counts = new Map<string, number>();

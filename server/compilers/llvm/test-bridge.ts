@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { liesIn } from '../../process/sandbox/paths';
 import type { Session } from '../../session';
 
 // llvm-reduce runs its test thousands of times, so the test only hands the candidate's path to us and waits.
@@ -26,7 +27,7 @@ export async function openTestBridge(
   encoding: BufferEncoding = 'utf8',
 ): Promise<TestBridge> {
   const folder = scratch.freshDirectory();
-  await runner.output({ file: 'mkfifo', args: ['questions', 'answers'], cwd: folder });
+  await runner.output({ file: 'mkfifo', args: ['questions', 'answers'], cwd: folder, isTrusted: true });
   writeFileSync(join(folder, 'test.sh'), script);
   // Holding both ends open means that opening never blocks, and that one test's exit is not the end of the input.
   const open = (name: string) => openSync(join(folder, name), constants.O_RDWR | constants.O_NONBLOCK);
@@ -40,7 +41,8 @@ export async function openTestBridge(
       for await (const question of paths) {
         if (closed) return;
         const [, asker, path] = /^(\d+) (.*)/s.exec(question)!;
-        const text = await readFile(path!, encoding).catch(() => undefined);
+        const isOurs = liesIn([scratch.directory], path!);
+        const text = isOurs ? await readFile(path!, encoding).catch(() => undefined) : undefined;
         const interesting = text !== undefined && (await isInteresting(text));
         if (!closed) answers.write(`${asker} ${interesting ? 0 : 1}\n`);
       }

@@ -5,6 +5,7 @@ import { perSession } from '../../session/per-session';
 import { memoByText } from '../../storage/memo';
 import { succeeded, type Command } from '../../process/runner';
 import { FaultlineError } from '../../protocol/errors';
+import { admitTools } from '../../toolchain/admit';
 import type { Tool, Toolchain } from '../../toolchain/types';
 import { runVariant } from '../run-variant';
 import type { Compiled, LinkedWith, Variant } from '../types';
@@ -36,6 +37,8 @@ export class LlvmTool {
       const wayOut = 'Install or build it, or choose another toolchain (`faultline toolchains`).';
       throw new FaultlineError('setup', `Toolchain ${toolchain.id} has no ${name}. ${wayOut}`, 'prepare');
     }
+    admitTools(toolchain.tools, session.runner);
+    session.runner.sandbox?.expect(tool.path);
     return LlvmTool.opened(tool, session);
   }
 

@@ -36,10 +36,10 @@ export async function openGcovExporter(build: CoverageBuild, { runner, scratch }
   const reader = await (builtByGcc ? findReader('gcov', 'gcc', build) : findReader('llvm-cov', 'clang', build));
 
   async function read(names: string[], cwd: string): Promise<TraceRecord[]> {
-    if (builtByGcc) {
-      return readGcovJson(await runner.output({ file: reader, args: ['--json-format', '--stdout', ...names], cwd }));
-    }
-    await runner.output({ file: reader, args: ['gcov', '-i', ...names], cwd });
+    const run = (...flags: string[]) =>
+      runner.output({ file: reader, args: [...flags, ...names], cwd, isTrusted: true });
+    if (builtByGcc) return readGcovJson(await run('--json-format', '--stdout'));
+    await run('gcov', '-i');
     const outputs = readdirSync(cwd).filter((name) => name.endsWith('.gcov'));
     return outputs.flatMap((name) => readGcovIntermediate(readFileSync(join(cwd, name), 'utf8')));
   }

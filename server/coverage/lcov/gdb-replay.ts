@@ -56,6 +56,7 @@ export async function replayToExit(
   const result = await runner.run({
     ...command,
     file: gdb,
+    access: { ...command.access, role: 'debugger', tools: [command.file] },
     args: [
       ...['-batch', '-nx', ...settings.flatMap((line) => ['-iex', line])],
       ...[`set args ${args.join(' ')}`, ...script].flatMap((line) => ['-ex', line]),

@@ -101,6 +101,8 @@ async function plainNames(mangledNames: string[], { runner }: Session): Promise<
   const file = findProgram('c++filt', 'llvm-cxxfilt');
   if (!file)
     throw new FaultlineError('setup', 'Naming the functions of a coverage build needs c++filt: install binutils.');
-  const demangled = (await runner.output({ file, args: [], input: mangledNames.join('\n') + '\n' })).split('\n');
+  const demangled = (
+    await runner.output({ file, args: [], input: mangledNames.join('\n') + '\n', isTrusted: true })
+  ).split('\n');
   return new Map(mangledNames.map((name, index) => [name, plainFunctionName(demangled[index] ?? name)]));
 }

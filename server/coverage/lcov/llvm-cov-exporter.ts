@@ -22,9 +22,10 @@ export async function openLlvmCovExporter(build: CoverageBuild, { runner, scratc
 
   async function exportProfiles(inputs: string[], folder: string, flags: string[], sink: TracefileSink) {
     const merged = join(folder, 'merged.profdata');
-    await runner.output({ file: profdata, args: ['merge', '-sparse', ...inputs, '-o', merged] });
+    await runner.output({ file: profdata, args: ['merge', '-sparse', ...inputs, '-o', merged], isTrusted: true });
     const result = await runner.run({
       file: cov,
+      isTrusted: true,
       args: [
         ...['export', '-format=lcov', '-num-threads=1', `-instr-profile=${merged}`, ...flags],
         `-ignore-filename-regex=${unrankedFiles}`,

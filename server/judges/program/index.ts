@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import type { Compilation } from '../../compilers/types';
 import { describeEnd, succeeded } from '../../process/runner';
 import { memoByText } from '../../storage/memo';
+import { blameSandbox, deniedProgram, isNewlyDenied, passed } from '../confinement';
 import { outputJudge, type Diagnose, type Verdict } from '../judge';
 import {
   describeDifference,
@@ -26,10 +27,17 @@ export const detectWrongBehaviour: Diagnose = async (compilation, { output }, se
   const actual = await runProgram(executable, session, { seconds });
   const { expected } = reference;
   if (matches(actual, expected)) {
-    if (!actual.signal) return { correct: 'the program behaves as it should' };
-    return { correct: `the program ${describeEnd(actual)}, and so does its reference` };
+    const ending = actual.signal ? `${describeEnd(actual)}, and so does its reference` : 'behaves as it should';
+    return passed(`the program ${ending}`, actual.denied, session);
   }
   if (!succeeded(actual) && isForAnotherProcessor(executable, session)) return needsRunner;
+  const deniedToRightReference = async () => {
+    const built = await program.reference();
+    const run = built ? await runProgram(built, session, { seconds }) : undefined;
+    return run && matches(run, expected) ? run.denied : undefined;
+  };
+  const confined = await blameSandbox(actual.denied, deniedToRightReference, session);
+  if (confined) return confined;
   if (actual.stopped === 'time' && reference.milliseconds > (seconds * 1000) / 4) {
     return { cannotJudge: 'The program did not finish in time, but its reference is slow too. Raise --timeout.' };
   }
@@ -68,6 +76,8 @@ export const detectWrongBehaviour: Diagnose = async (compilation, { output }, se
       const result = await run(await program?.link(output));
       if (!result) return { outcome: 'other', summary: 'The program does not link.' };
       if (matches(result, wanted)) return { outcome: 'pass', summary: 'The program behaves correctly.' };
+      if (isNewlyDenied(result.denied, actual.denied))
+        return { outcome: 'other', summary: deniedProgram(result.denied!, session) };
       return { outcome: 'fail', summary: describeDifference(result, wanted) };
     });
 
@@ -78,6 +88,7 @@ export const detectWrongBehaviour: Diagnose = async (compilation, { output }, se
     stack: [],
     expected: transcript(expected),
     actual: transcript(behaviour),
+    denied: actual.denied?.length ? actual.denied : undefined,
   };
   return {
     judge: outputJudge(

@@ -2,6 +2,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import type { Program } from '../../compilers/types';
 import { describeEnd, succeeded } from '../../process/runner';
 import type { Session } from '../../session';
+import { deniedProgram, sandboxWayOut } from '../confinement';
 import type { NoVerdict } from '../judge';
 import { expectationOf, matches, type Expectation } from './behaviour';
 import { runProgram } from './run';
@@ -28,7 +29,11 @@ export async function referenceOf(program: Program, session: Session): Promise<R
     runProgram(executable, session, { seconds }),
     runProgram(executable, session, { seconds, randomAddresses: true }),
   ]);
-  const unsound = (cannotJudge: string) => ({ cannotJudge, programMayBeAtFault: true });
+  // The sanitizers would only find what a program does without the file that it expected.
+  const unsound = (cannotJudge: string): NoVerdict =>
+    first.denied?.length
+      ? { cannotJudge: `${deniedProgram(first.denied, session)} ${sandboxWayOut} ${cannotJudge}` }
+      : { cannotJudge, programMayBeAtFault: true };
   if (!succeeded(first) && isForAnotherProcessor(executable, session)) return needsRunner;
   if (first.stopped) {
     return unsound(

@@ -3,6 +3,7 @@ import { copyFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gccOriginsSource, runtimeCompileFlags, runtimeSource } from '../../coverage/flags';
 import { succeeded } from '../../process/runner';
+import { sandboxFor } from '../../process/sandbox';
 import { writeIfChanged } from '../build/files';
 import type { BuildContext } from '../builder';
 import { CompileFailure } from '../compile-errors';
@@ -16,9 +17,12 @@ import { loggedOrigins, reline } from './reline';
 export async function makeCompiler(tree: GccTree, clang: HostClang, context: BuildContext): Promise<void> {
   const { host, runner } = context;
   const folder = join(tree.buildDirectory, 'gcc');
+  // A model may have edited the source before it asked for this build.
+  const sandbox = host.bounds && sandboxFor(host, { readable: [tree.sourceRoot], writable: [tree.buildDirectory] });
+  const maker = runner.within({ sandbox, temporaryDirectory: sandbox && tree.buildDirectory });
   const make = async (cwd: string, args: string[], onOutput?: (text: string) => void) => {
     const command = { file: 'make', args: [`-j${runner.jobs}`, ...args], cwd, env: makeEnvironment, onOutput };
-    const result = await runner.run(command);
+    const result = await maker.run({ ...command, access: { role: 'build', tools: [clang.path, clang.linker] } });
     if (!succeeded(result)) throw new CompileFailure('GCC', result.stderr, cwd);
     return result.stdout.toString();
   };

@@ -1,8 +1,11 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { coverageCompileFlags } from '../../coverage/flags';
 import { describeEnd, succeeded } from '../../process/runner';
+import { sandboxFor } from '../../process/sandbox';
+import { pathsNamedIn } from '../../process/sandbox/paths';
 import { FaultlineError } from '../../protocol/errors';
 import { sha256 } from '../../storage/cache';
+import { sourceFolders } from '../admit';
 import { writeIfChanged } from '../build/files';
 import type { Unit } from '../build/object-store';
 import { CompileFailure } from '../compile-errors';
@@ -30,8 +33,16 @@ const inlineCodeFlags = ['-O2', '-gno-inline-line-tables', '-fno-optimize-siblin
 /** Runs clang, and tells an error in the source from a failure of the machine. */
 export async function runClang(what: string, args: string[], context: RecipeContext, launcher: string[] = []) {
   const { recipe, runner, host } = context;
-  const [file, ...rest] = [...launcher, recipe.clang.path, ...args];
-  const result = await runner.run({ file: file!, args: rest, cwd: recipe.cwd });
+  const output = dirname(args[args.lastIndexOf('-o') + 1]!);
+  const readable = () => [...sourceFolders(recipe.sourceRoot), context.directory, recipe.cwd, ...pathsNamedIn(args)];
+  // A model may have written the source: as a private patch, or on disk before it asked for this build.
+  const isFromModel = context.overlay ?? host.bounds;
+  const sandbox = isFromModel && sandboxFor(host, { readable: readable(), writable: [output] });
+  sandbox?.admit([recipe.clang.linker]);
+  // A compiler cache lives in the home folder, and would go by the files on disk.
+  const [file, ...rest] = [...(isFromModel ? [] : launcher), recipe.clang.path, ...args];
+  const command = { file: file!, args: rest, cwd: recipe.cwd, access: { role: 'build' } as const };
+  const result = await runner.within({ sandbox, temporaryDirectory: sandbox && output }).run(command);
   if (succeeded(result)) return;
   host.log(result.stderr);
   if (/No space left on device|Disk quota exceeded/i.test(result.stderr)) {
@@ -87,11 +98,9 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
       identity: [recipe.clang.identity, ...flags, header ? sha256(ignoreList()) : ''],
       async make(output, depfile) {
         const args = [...flags, '-MMD', '-MF', depfile, '-o', output];
-        // A compiler cache would go by the files on disk.
-        const launched = (launcher: string[]) => (overlayFor(source) ? [] : launcher);
-        const compile = () => runClang(source, args, context, launched(recipe.launcher));
+        const compile = () => runClang(source, args, context, recipe.launcher);
         if (!header) return compile();
-        await runClang(source, [...args, '-include-pch', header.path], context, launched(headerLauncher)).catch(
+        await runClang(source, [...args, '-include-pch', header.path], context, headerLauncher).catch(
           (error: unknown) => {
             // A few files clash with a header that they do not include themselves.
             if (!(error instanceof CompileFailure)) throw error;

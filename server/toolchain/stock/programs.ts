@@ -36,7 +36,7 @@ export async function versionText(program: string, runner: Runner): Promise<stri
   const stamp = stampOf(program);
   const known = readJson<{ stamp: string; text: string }>(file);
   if (known?.stamp === stamp) return known.text;
-  const result = await runner.run({ file: program, args: ['--version'], limits: { seconds: 30 } });
+  const result = await runner.run({ file: program, args: ['--version'], limits: { seconds: 30 }, isTrusted: true });
   if (!succeeded(result)) return '';
   const text = result.stdout.toString();
   // A stock compiler has to work with a cache that cannot be written.

@@ -1,7 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { ProgressLine } from '../../../server/cli/progress-line';
-import { printable, toJson } from '../../../server/cli/terminal';
+import { toJson } from '../../../server/cli/terminal';
 import { storyText, suspectsText } from '../../../server/cli/text/report';
+import { printable } from '../../../server/protocol/printable';
 import { sha256 } from '../../../server/storage/cache';
 import { temporaryFolder } from '../../support/cli';
 import { reportSaying, sampleReport, span } from '../../support/report';

@@ -7,6 +7,19 @@ import { reportSaying, sampleReport, span } from '../../support/report';
 
 const readBack = (text: string) => readCandidates({ source: { text, name: 'clipboard' } });
 
+test.each(['markdown', 'sarif', 'hints'])(
+  'the %s export holds nothing that steers a terminal or a reader',
+  (format) => {
+    const steering = ['\x1b[31m', '\x1b]0;title\x07', '\x9b2J', '\x85', '\r', '\u202e', '\u2066', '\u200f', '\u061c'];
+    const exported = exportReport(reportSaying(`a${steering.join('b')}c`), format);
+    const texts = [];
+    if (format === 'markdown') texts.push(exported);
+    else JSON.parse(exported, (key, value) => (texts.push(key, typeof value === 'string' ? value : ''), value));
+    expect(texts.join()).toContain('ab\ufffd]0;title\ufffdb\ufffd2Jb\ufffdb');
+    expect(texts.join().replace(/[\t\n]/g, '')).not.toMatch(/\p{Cc}|\p{Bidi_Control}/u);
+  },
+);
+
 describe('Markdown', () => {
   test('names the guilty pass and the top function, and reads back as the same reproducer', async () => {
     const report = sampleReport();
@@ -43,6 +56,7 @@ describe('Markdown', () => {
       '\n\n',
       ' ',
       '~~~',
+      '\x1b[0m',
       '</details>',
       '<img src=x>',
       '[a](b)',

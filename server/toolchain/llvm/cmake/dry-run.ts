@@ -20,7 +20,7 @@ interface PendingWork {
 export async function pendingWork(build: string, targets: readonly string[], runner: Runner) {
   const ask = async (...flags: string[]): Promise<PendingWork | undefined> => {
     const args = [...flags, '-n', '-d', 'explain', ...targets];
-    const result = await runner.run({ file: ninjaOf(build), args, cwd: build });
+    const result = await runner.run({ file: ninjaOf(build), args, cwd: build, isTrusted: true });
     const steps = result.stdout.toString();
     return succeeded(result) && steps.includes('no work to do') ? undefined : { steps, reasons: result.stderr };
   };
