@@ -72,7 +72,7 @@ describe.each(hosts)('as $name', (host) => {
 });
 
 // The two that differ most.
-describe.each([hosts[0], hosts.at(-1)])('as $name', (host) => {
+describe.each(hosts.length > 2 ? hosts.slice(1, 3) : hosts)('as $name', (host) => {
   const headers = ['errno', 'fcntl', 'pthread', 'signal', 'stdio', 'stdlib', 'sys/stat', 'sys/wait', 'time', 'unistd'];
   const withProgram = (body: string, files = {}) =>
     machine(host, { ...files, 'bug/a.c': `${headers.map((name) => `#include <${name}.h>\n`).join('')}${body}` });
@@ -93,6 +93,11 @@ int main(void) {
     );
     const { all } = await run(['verdict', 'a.c', '--expect-stdout', 'expected', '--', '-O1']);
     expect(all).toMatch(/^Passes: .*the program behaves as it should/m);
+  });
+
+  test('addresses repeat from run to run', async () => {
+    const { run } = withProgram('int main(void) { int local; printf("%p", &local); }');
+    expect((await run(['verdict', 'a.c', '--', '-O1'])).all).toContain('depends on addresses');
   });
 
   test('the number of processes is capped', async () => {

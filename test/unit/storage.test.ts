@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { writeAtomically } from '../../server/storage/cache';
 import { ownerTag } from '../../server/storage/owner';
@@ -16,7 +16,7 @@ test("a start removes a dead run's scratch, but not a living run's or another ma
   const folder = temporaryFolder(Object.fromEntries(names.map((name) => [`${name}/file`, ''])));
   vi.stubEnv('TMPDIR', folder);
   await withScratch(async ({ directory }) => {
-    expect(readdirSync(folder).sort()).toEqual([...kept, basename(directory)].sort());
+    expect(readdirSync(folder).sort()).toEqual([...kept, basename(dirname(directory))].sort());
   });
 });
 

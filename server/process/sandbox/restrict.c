@@ -3,6 +3,7 @@
 #include <linux/capability.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <linux/securebits.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -37,6 +38,8 @@ int restrictSelf(const struct Policy *policy) {
   // With no new privileges, even root does not get its capabilities back from exec.
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)) fail("PR_SET_NO_NEW_PRIVS");
   if (policy->usesLandlock) restrictFiles(policy);
+  // Otherwise root's exec would count as a gain in rights, which turns random addresses back on.
+  prctl(PR_SET_SECUREBITS, SECBIT_NOROOT);
   struct __user_cap_data_struct none[2] = {{0}};
   if (syscall(SYS_capset, &(struct __user_cap_header_struct){_LINUX_CAPABILITY_VERSION_3, 0}, none)) fail("capset");
   // Without the second flag, kernels before 5.16 slow the process down with mitigations.

@@ -122,9 +122,9 @@ export function explanation(session: Session): void {
     await workbench.choose('instcombine');
     await workbench.status('Heat of instcombine only').waitFor();
 
-    // For the next test. A reload is the one sure sign that a setting has been read.
+    // For later tests. A reload is the one sure sign that a setting has been read.
     await mkdir(join(session.workspace, '.vscode'));
-    await writeFile(join(session.workspace, '.vscode/settings.json'), '{"faultline.debugger": "gdb"}');
+    await writeFile(join(session.workspace, '.vscode/settings.json'), '{"faultline.debugger": "gdb", "faultline.sandbox": false}');
     await workbench.reload();
     await workbench.finished('wrong-fold.ll');
     await workbench.status('Heat of instcombine only').waitFor();

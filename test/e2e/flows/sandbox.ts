@@ -1,4 +1,4 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import type { Session } from '../support/session';
@@ -18,6 +18,7 @@ export function sandbox(session: Session): void {
       return workbench.notification('refuses prying.c').innerText();
     };
 
+    expect(await readFile(join(workspace, '.vscode/settings.json'), 'utf8')).toContain('"faultline.sandbox": false');
     const confined = await complaint();
     expect(confined).toMatch(/The sandbox denied the compiler reading .*private\.h.*turn faultline\.sandbox off/s);
     expect(confined).not.toContain('TOPSECRET');

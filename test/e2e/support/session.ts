@@ -1,4 +1,4 @@
-import { cp, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
@@ -38,9 +38,6 @@ export async function openSession(): Promise<Session> {
   const temporary = join(home, 'tmp');
   await cp(join(checkout, 'examples'), workspace, { recursive: true });
   await mkdir(temporary);
-  // It must have no effect.
-  await mkdir(join(workspace, '.vscode'));
-  await writeFile(join(workspace, '.vscode/settings.json'), JSON.stringify({ 'faultline.sandbox': false }));
 
   const server = await startCodeServer(program, { home, vsix, env: { FAULTLINE_CACHE: cache, TMPDIR: temporary } });
   // A profile on disk keeps the editor's scripts, and the code compiled from them, through a reload.
