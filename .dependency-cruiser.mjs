@@ -1,57 +1,27 @@
-/** The server's folders from the top down. Each imports only from the rows below its own. */
-const rows = [
-  ['cli', 'lsp'],
-  ['mcp', 'repair'],
-  ['api'],
-  ['submission', 'verdict'],
-  ['isolate', 'replay', 'reduce', 'checkfix', 'batch', 'export', 'langref'],
-  ['explain'],
-  ['evidence'],
-  ['engine', 'ranking'],
-  ['case', 'judges'],
-  ['compilers'],
-  ['toolchain'],
-  ['coverage', 'reproducer'],
-  ['ir'],
-  ['session'],
-  ['process'],
-  ['storage', 'search'],
-  ['protocol'],
-];
+/** The server's groups from the top down. Each imports only from those below it. */
+const groups = ['interfaces', 'operations', 'components', 'analysis', 'toolchain', 'input', 'ir', 'base'];
 
 const inServer = (folders) => `^server/(${folders.join('|')})/`;
-
-const downwards = rows.flatMap((row, index) =>
-  row.map((folder) => ({
-    name: `${folder}-imports-only-from-below`,
-    severity: 'error',
-    from: { path: inServer([folder]) },
-    to: { path: '^server/', pathNot: inServer([folder, ...rows.slice(index + 1).flat()]) },
-  })),
-);
+const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 
 export default {
   forbidden: [
-    ...downwards,
-    {
-      name: 'every-server-folder-has-a-row',
-      severity: 'error',
-      from: { path: '^server/', pathNot: inServer(rows.flat()) },
-      to: {},
-    },
-    {
-      name: 'llvm-and-gcc-keep-apart',
-      severity: 'error',
-      from: { path: '^server/compilers/(llvm|gcc)/' },
-      to: { path: '^server/compilers/(llvm|gcc)/', pathNot: '^server/compilers/$1/' },
-    },
-    {
-      name: 'no-cycle-at-run-time',
-      severity: 'error',
-      // An operand of IR may be an operation, so what reads IR and what runs it each recurse across their files.
-      from: { pathNot: '^server/(ir/reader|judges/builtin)/' },
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
-    },
+    ...groups.map((group, index) =>
+      rule(
+        `${group}-imports-only-from-below`,
+        { path: inServer([group]) },
+        { path: '^server/', pathNot: inServer(groups.slice(index)) },
+      ),
+    ),
+    rule('every-server-folder-is-a-group', { path: '^server/', pathNot: inServer(groups) }, {}),
+    rule(
+      'only-the-registry-imports-a-component',
+      { pathNot: '^server/components/' },
+      { path: '^server/components/', pathNot: '^server/components/index\\.ts$' },
+    ),
+    rule('gcc-imports-no-other-component', { path: '^server/components/gcc/' }, { path: '^server/components/(?!gcc/)' }),
+    rule('no-other-component-imports-gcc', { path: '^server/components/(?!gcc/|index\\.ts)' }, { path: '^server/components/gcc/' }),
+    rule('no-cycle-at-run-time', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
   ],
   options: { includeOnly: '^(server|extension|webview)/', tsPreCompilationDeps: true },
 };

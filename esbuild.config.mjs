@@ -18,15 +18,15 @@ const nativeSources = (await readdir('server', { recursive: true })).filter((pat
 
 await mkdir('dist', { recursive: true });
 await Promise.all([
-  build({ ...node, entryPoints: { cli: 'server/cli/main.ts' }, external: ['*-sdk'] }),
+  build({ ...node, entryPoints: { cli: 'server/interfaces/cli/main.ts' }, external: ['*-sdk'] }),
   build({
     ...node,
-    entryPoints: ['server/mcp/mcp-sdk.ts', 'server/repair/openai-sdk.ts'],
+    entryPoints: ['server/interfaces/mcp/mcp-sdk.ts', 'server/operations/repair/openai-sdk.ts'],
     entryNames: '[name]',
     sourcemap: false,
   }),
-  build({ ...node, entryPoints: { extension: 'extension/main.ts', server: 'server/lsp/main.ts' } }),
-  build({ ...node, entryPoints: { worker: 'server/lsp/worker.ts' }, external: ['*-sdk'] }),
+  build({ ...node, entryPoints: { extension: 'extension/main.ts', server: 'server/interfaces/lsp/main.ts' } }),
+  build({ ...node, entryPoints: { worker: 'server/interfaces/lsp/worker.ts' }, external: ['*-sdk'] }),
   build({ ...common, target: 'chrome122', format: 'iife', entryPoints: { panel: 'webview/main.ts' } }),
   ...nativeSources.map((path) => copyFile(`server/${path}`, `dist/${basename(path)}`)),
 ]);

@@ -4,16 +4,16 @@ import tseslint from 'typescript-eslint';
 
 const startsProcesses = {
   group: ['execa', 'child_process', 'node:child_process'],
-  message: 'Only server/process starts processes.',
+  message: 'Only server/base/process starts processes.',
 };
 const editor = { group: ['vscode', '**/extension/**', '**/webview/**'], message: 'The server knows no editor.' };
 const serverInternals = {
-  regex: '/server/(?!protocol/)',
+  regex: '/server/(?!base/(protocol|text|diagnostics)(/|$))',
   allowTypeImports: true,
-  message: 'Only the protocol and types are shared.',
+  message: 'Only the protocol, the words and types are shared.',
 };
 const inputOutput = {
-  regex: '^node:|/(process|storage|session|toolchain|compilers)(/|$)',
+  regex: '^node:|/(process|storage|session|stages)(/|$)',
   message: 'This code takes and returns plain data.',
 };
 
@@ -31,16 +31,28 @@ export default tseslint.config(
       '@typescript-eslint/no-non-null-assertion': 'off',
     },
   },
+  {
+    files: ['{server,extension,webview}/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "BinaryExpression[operator='instanceof'][right.name=/Stage$/]",
+          message: 'Ask the stage, and never test its class. Add an optional method to Stage.',
+        },
+      ],
+    },
+  },
   forbid(['server/**'], startsProcesses, editor),
   // VS Code loads this test extension as it stands.
   { files: ['test/**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
-  forbid(['server/process/**'], editor),
-  forbid(['server/search/**', 'server/ranking/**', 'server/protocol/**'], startsProcesses, editor, inputOutput),
+  forbid(['server/base/process/**'], editor),
+  forbid(['server/analysis/ranking/**', 'server/base/{protocol,text,diagnostics}/**'], startsProcesses, editor, inputOutput),
   forbid(['extension/**'], startsProcesses, serverInternals),
   // A model's tools and the repair loop reach the server only through the `ask` that they are given.
   forbid(['extension/features/{chat-tools,suggest-fix}.ts'], startsProcesses, {
     ...serverInternals,
-    regex: '/server/(?!protocol/|mcp/tools$|repair(/certificate)?$)',
+    regex: '/server/(?!base/(protocol|text|diagnostics)(/|$)|interfaces/mcp/tools$|operations/repair(/certificate)?$)',
   }),
   forbid(['webview/**'], serverInternals, { regex: '^(node:|vscode$)', message: 'The panel runs in a browser.' }),
 );

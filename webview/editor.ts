@@ -1,4 +1,4 @@
-import type { FromPanel, ToPanel } from '../server/protocol/panel';
+import type { FromPanel, ToPanel } from '../server/base/protocol/panel';
 
 /** What the user has done in the panel. The editor keeps it while the panel is hidden, and across a reload. */
 export interface ViewState {

@@ -1,4 +1,4 @@
-import type { Failure } from '../server/protocol/report';
+import type { Failure } from '../server/base/protocol/report';
 import { sourceLink } from './source-link';
 import { element, type Box } from './toolkit';
 

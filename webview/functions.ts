@@ -1,4 +1,4 @@
-import type { PanelFunction, PanelReport } from '../server/protocol/panel';
+import type { PanelFunction, PanelReport } from '../server/base/protocol/panel';
 import { lineLink, sourceLink } from './source-link';
 import { element, type Box } from './toolkit';
 

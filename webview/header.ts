@@ -1,5 +1,5 @@
-import type { Progress } from '../server/protocol/operations';
-import type { PanelAction, PanelReport } from '../server/protocol/panel';
+import type { Progress } from '../server/base/protocol/operations';
+import type { PanelAction, PanelReport } from '../server/base/protocol/panel';
 import { send } from './editor';
 import { button, element, link, section, type Box } from './toolkit';
 

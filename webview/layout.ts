@@ -1,5 +1,5 @@
-import type { PanelStep } from '../server/protocol/panel';
-import type { Step } from '../server/protocol/report';
+import type { PanelStep } from '../server/base/protocol/panel';
+import type { Step } from '../server/base/protocol/report';
 
 /** `causal` stands in for `preparing` until some step is known to be guilty. */
 export type Role = Step['role'] | 'causal';

@@ -1,5 +1,5 @@
 import { select } from 'd3';
-import type { PanelReport } from '../server/protocol/panel';
+import type { PanelReport } from '../server/base/protocol/panel';
 import { Chart } from './chart';
 import { freshState, onMessage, remember, send, state, type ViewState } from './editor';
 import { drawOutputs, drawStack } from './failure';

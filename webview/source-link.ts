@@ -1,6 +1,6 @@
 import { selectAll } from 'd3';
-import type { PanelReport } from '../server/protocol/panel';
-import type { Frame } from '../server/protocol/report';
+import type { PanelReport } from '../server/base/protocol/panel';
+import type { Frame } from '../server/base/protocol/report';
 import { send } from './editor';
 import { element, link, type Box } from './toolkit';
 

@@ -1,5 +1,5 @@
 import type { Checkbox } from '@vscode/webview-ui-toolkit';
-import type { PanelFunction } from '../server/protocol/panel';
+import type { PanelFunction } from '../server/base/protocol/panel';
 import { send } from './editor';
 import { drawFunctions } from './functions';
 import type { Row } from './layout';

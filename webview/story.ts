@@ -1,5 +1,5 @@
-import type { DecisiveBranch } from '../server/protocol/explanation';
-import type { PanelStory } from '../server/protocol/panel';
+import type { DecisiveBranch } from '../server/base/protocol/explanation';
+import type { PanelStory } from '../server/base/protocol/panel';
 import { send } from './editor';
 import { debugLink, sourceLink } from './source-link';
 import { element, link, type Box } from './toolkit';

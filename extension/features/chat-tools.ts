@@ -1,10 +1,10 @@
 import { omit, omitBy } from 'lodash-es';
 import * as vscode from 'vscode';
-import type { Ask } from '../../server/api';
-import { readOnlyTools, tools } from '../../server/mcp/tools';
-import { Cancelled, messageOf } from '../../server/protocol/errors';
-import type { IsolateRequest } from '../../server/protocol/operations';
-import type { Report } from '../../server/protocol/report';
+import type { Ask } from '../../server/operations';
+import { readOnlyTools, tools } from '../../server/interfaces/mcp/tools';
+import { Cancelled, messageOf } from '../../server/base/diagnostics/errors';
+import type { IsolateRequest } from '../../server/base/protocol/operations';
+import type { Report } from '../../server/base/protocol/report';
 import { newRunId } from '../results/history';
 import { reveal } from '../results/reveal';
 import { SourceRoot } from '../results/source-root';

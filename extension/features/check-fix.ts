@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import { messageOf } from '../../server/protocol/errors';
-import type { CompileError, FixResult, RegressionTest } from '../../server/protocol/operations';
+import { messageOf } from '../../server/base/diagnostics/errors';
+import type { CompileError, FixResult, RegressionTest } from '../../server/base/protocol/operations';
 import type { Result } from '../results/active-result';
 import { fixDetails } from '../results/fix-details';
 import { FixTests } from '../results/fix-tests';

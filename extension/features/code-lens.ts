@@ -1,7 +1,7 @@
 import { upperFirst } from 'lodash-es';
 import * as vscode from 'vscode';
-import type { RankedFunction } from '../../server/protocol/report';
-import type { ShownChange } from '../../server/protocol/panel';
+import type { RankedFunction } from '../../server/base/protocol/report';
+import type { ShownChange } from '../../server/base/protocol/panel';
 import type { OpenSource } from '../results/open-sources';
 import { changesOf } from '../results/places';
 import type { Ranked, Ranking } from '../results/ranking';

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import type { DebugCommand } from '../../server/protocol/operations';
-import { joinWords } from '../../server/protocol/shell-words';
+import type { DebugCommand } from '../../server/base/protocol/operations';
+import { joinWords } from '../../server/base/text/shell-words';
 import { debuggers, defaultTerminalDebugger, findLldbDap, responseFile, terminalCommand } from '../results/debugging';
 import type { Stop, TerminalDebugger } from '../results/debugging';
 import { isAt, placesIn, type Place } from '../results/places';

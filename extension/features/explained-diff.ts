@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Explanation } from '../../server/protocol/explanation';
-import type { ShownChange } from '../../server/protocol/panel';
+import type { Explanation } from '../../server/base/protocol/explanation';
+import type { ShownChange } from '../../server/base/protocol/panel';
 import { changesAt, changesOf, isAt } from '../results/places';
 import { locationOf, sourceColumn } from '../results/reveal';
 import { changeLines, holdsCode, withValues, type Side } from '../results/step-texts';

@@ -1,6 +1,6 @@
 import { parse } from 'node:path';
 import * as vscode from 'vscode';
-import type { ExportChoice } from '../../server/protocol/operations';
+import type { ExportChoice } from '../../server/base/protocol/operations';
 import { sourceColumn } from '../results/reveal';
 import type { Services } from '../services';
 import { offer } from '../shell/errors';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { printableData } from '../../server/protocol/printable';
+import { printableData } from '../../server/base/text/printable';
 import type { HistoryEntry } from '../results/history';
 import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';

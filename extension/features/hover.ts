@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { isFlat } from '../../server/protocol/confidence';
-import type { DecisiveBranch } from '../../server/protocol/explanation';
-import type { Report } from '../../server/protocol/report';
+import { isFlat } from '../../server/base/protocol/confidence';
+import type { DecisiveBranch } from '../../server/base/protocol/explanation';
+import type { Report } from '../../server/base/protocol/report';
 import { layOutHeat } from '../results/heat-layout';
 import { driftNotes, type OpenSource } from '../results/open-sources';
 import { changesAt, isAt } from '../results/places';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../server/protocol/errors';
-import type { IsolateRequest, ReproducerSource } from '../../server/protocol/operations';
-import type { RunStatus } from '../../server/protocol/panel';
-import type { Report } from '../../server/protocol/report';
+import { messageOf } from '../../server/base/diagnostics/errors';
+import type { IsolateRequest, ReproducerSource } from '../../server/base/protocol/operations';
+import type { RunStatus } from '../../server/base/protocol/panel';
+import type { Report } from '../../server/base/protocol/report';
 import { newRunId } from '../results/history';
 import { reveal } from '../results/reveal';
 import { SourceRoot } from '../results/source-root';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { LangrefSection } from '../../server/protocol/operations';
+import type { LangrefSection } from '../../server/base/protocol/operations';
 import type { Services } from '../services';
 import { escapeMarkdown } from '../shell/plain-text';
 

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import { FaultlineError, messageOf } from '../../server/protocol/errors';
-import { parseReport, type Report } from '../../server/protocol/report';
+import { FaultlineError, messageOf } from '../../server/base/diagnostics/errors';
+import { parseReport, type Report } from '../../server/base/protocol/report';
 import { newRunId, type SavedRun } from '../results/history';
 import { knownRoots, rememberRoot } from '../results/known-roots';
 import { reveal } from '../results/reveal';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { FaultlineError, messageOf } from '../../server/protocol/errors';
+import { FaultlineError, messageOf } from '../../server/base/diagnostics/errors';
 import { rerunRequest } from '../results/rerun';
 import { sourceColumn } from '../results/reveal';
 import type { Services } from '../services';

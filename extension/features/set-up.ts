@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { PrepareRequest } from '../../server/protocol/operations';
-import type { Family, SetupChoice } from '../../server/protocol/operations';
+import type { PrepareRequest } from '../../server/base/protocol/operations';
+import type { Family, SetupChoice } from '../../server/base/protocol/operations';
 import type { Services } from '../services';
 import { command, offer } from '../shell/errors';
 import { plain } from '../shell/plain-text';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { historySections } from '../../server/protocol/history-sections';
+import { historySections } from '../../server/base/text/history-sections';
 import { rerunRequest } from '../results/rerun';
 import { sourceColumn } from '../results/reveal';
 import type { Services } from '../services';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { stepNumber, type Report } from '../../server/protocol/report';
+import { stepNumber, type Report } from '../../server/base/protocol/report';
 import { replayRequest } from '../results/rerun';
 import { sourceColumn } from '../results/reveal';
 import { stepTitle } from '../results/wording';

@@ -1,9 +1,9 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Ask } from '../../server/api';
-import { Cancelled, messageOf } from '../../server/protocol/errors';
-import { labelOf } from '../../server/repair/certificate';
-import { Repair, type Chat } from '../../server/repair';
+import type { Ask } from '../../server/operations';
+import { Cancelled, messageOf } from '../../server/base/diagnostics/errors';
+import { labelOf } from '../../server/operations/repair/certificate';
+import { Repair, type Chat } from '../../server/operations/repair';
 import { rerunRequest } from '../results/rerun';
 import { sourceColumn } from '../results/reveal';
 import type { Services } from '../services';

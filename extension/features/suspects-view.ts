@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import { confidenceSentence } from '../../server/protocol/confidence';
-import { printable } from '../../server/protocol/printable';
-import type { RankedFile, RankedFunction } from '../../server/protocol/report';
+import { confidenceSentence } from '../../server/base/protocol/confidence';
+import { printable } from '../../server/base/text/printable';
+import type { RankedFile, RankedFunction } from '../../server/base/protocol/report';
 import { heatLevel, type Ranked, type Suspect } from '../results/ranking';
 import { renumbered, standing, verdict } from '../results/wording';
 import type { Services } from '../services';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { fromPanel, type FromPanel, type ToPanel } from '../../server/protocol/panel';
-import { printable, printableData } from '../../server/protocol/printable';
+import { fromPanel, type FromPanel, type ToPanel } from '../../server/base/protocol/panel';
+import { printable, printableData } from '../../server/base/text/printable';
 import { panelReport } from '../results/panel-report';
 import { timelineViewType } from '../results/reveal';
 import type { Services } from '../services';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../server/protocol/errors';
-import type { ToolchainInfo } from '../../server/protocol/operations';
+import { messageOf } from '../../server/base/diagnostics/errors';
+import type { ToolchainInfo } from '../../server/base/protocol/operations';
 import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
 import { plain } from '../shell/plain-text';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { IsolateRequest } from '../../server/protocol/operations';
-import type { RunStatus } from '../../server/protocol/panel';
-import type { Report } from '../../server/protocol/report';
+import type { IsolateRequest } from '../../server/base/protocol/operations';
+import type { RunStatus } from '../../server/base/protocol/panel';
+import type { Report } from '../../server/base/protocol/report';
 import { Problem, command } from '../shell/errors';
 import { onSettingChange, setting } from '../shell/settings';
 import { Ranking } from './ranking';

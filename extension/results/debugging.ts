@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { range } from 'lodash-es';
 import which from 'which';
-import type { DebugCommand } from '../../server/protocol/operations';
+import type { DebugCommand } from '../../server/base/protocol/operations';
 
 /** Debugger extensions, the preferred first, with how each spells a launch. */
 export const debuggers = [

@@ -1,5 +1,5 @@
-import { fixSections } from '../../server/protocol/fix-sections';
-import type { FixResult } from '../../server/protocol/operations';
+import { fixSections } from '../../server/base/text/fix-sections';
+import type { FixResult } from '../../server/base/protocol/operations';
 
 /** The whole result of a check as plain text, with the patch last. */
 export function fixDetails(result: FixResult): string {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { statusWords } from '../../server/protocol/fix-sections';
-import type { ChangedInput, FixResult } from '../../server/protocol/operations';
+import { statusWords } from '../../server/base/text/fix-sections';
+import type { ChangedInput, FixResult } from '../../server/base/protocol/operations';
 
 /** One row of the Testing view. It fails if it has a `problem`, or a child that does. */
 interface Check {

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { IsolateRequest } from '../../server/protocol/operations';
-import { parseReport, type Report } from '../../server/protocol/report';
+import type { IsolateRequest } from '../../server/base/protocol/operations';
+import { parseReport, type Report } from '../../server/base/protocol/report';
 import { commandLine, verdict } from './wording';
 
 const entrySchema = z.object({

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import type { Report } from '../../server/protocol/report';
+import type { Report } from '../../server/base/protocol/report';
 import type { Services } from '../services';
 import { workspaceFolders } from '../shell/settings';
 import { matchSourceRoots, SourceRoot } from './source-root';

@@ -1,8 +1,8 @@
 import { difference } from 'lodash-es';
-import { confidenceSentence, isFlat } from '../../server/protocol/confidence';
-import type { PanelFunction, PanelReport, PanelStory } from '../../server/protocol/panel';
-import type { Explanation } from '../../server/protocol/explanation';
-import type { Report } from '../../server/protocol/report';
+import { confidenceSentence, isFlat } from '../../server/base/protocol/confidence';
+import type { PanelFunction, PanelReport, PanelStory } from '../../server/base/protocol/panel';
+import type { Explanation } from '../../server/base/protocol/explanation';
+import type { Report } from '../../server/base/protocol/report';
 import { inEditorWords } from '../shell/editor-words';
 import type { Result } from './active-result';
 import type { OpenSource } from './open-sources';

@@ -1,6 +1,6 @@
-import type { Explanation } from '../../server/protocol/explanation';
-import type { ShownChange } from '../../server/protocol/panel';
-import type { Report } from '../../server/protocol/report';
+import type { Explanation } from '../../server/base/protocol/explanation';
+import type { ShownChange } from '../../server/base/protocol/panel';
+import type { Report } from '../../server/base/protocol/report';
 import type { LineMap } from './line-map';
 
 /** A line as the report numbers it. */

@@ -1,6 +1,6 @@
 import { range, uniqBy } from 'lodash-es';
-import { isFlat } from '../../server/protocol/confidence';
-import type { RankedFile, RankedFunction, RankedSpan, Report } from '../../server/protocol/report';
+import { isFlat } from '../../server/base/protocol/confidence';
+import type { RankedFile, RankedFunction, RankedSpan, Report } from '../../server/base/protocol/report';
 
 /**
  * `rank` is among all suspects, whatever the filter, and equal scores share one so that a tie never looks like an order.

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import type { IsolateRequest, ReplayRequest, ReportSource } from '../../server/protocol/operations';
+import type { IsolateRequest, ReplayRequest, ReportSource } from '../../server/base/protocol/operations';
 import { runOptions, withSettings } from '../shell/settings';
 import type { Result } from './active-result';
 

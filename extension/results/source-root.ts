@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import type { Report } from '../../server/protocol/report';
+import type { Report } from '../../server/base/protocol/report';
 
 /** A checkout of the compiler. Every path from a report goes through here, and none leads out. */
 export class SourceRoot {

@@ -1,5 +1,5 @@
-import type { Explanation } from '../../server/protocol/explanation';
-import type { ShownChange } from '../../server/protocol/panel';
+import type { Explanation } from '../../server/base/protocol/explanation';
+import type { ShownChange } from '../../server/base/protocol/panel';
 import { shorten } from '../shell/plain-text';
 import { mapLines } from './line-map';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { ShownChange } from '../../server/protocol/panel';
-import { stepNumber, type Report } from '../../server/protocol/report';
-import { joinWords } from '../../server/protocol/shell-words';
+import type { ShownChange } from '../../server/base/protocol/panel';
+import { stepNumber, type Report } from '../../server/base/protocol/report';
+import { joinWords } from '../../server/base/text/shell-words';
 import { count } from '../shell/plain-text';
 import type { Ranked } from './ranking';
 

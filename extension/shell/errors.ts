@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { Cancelled, FaultlineError, messageOf, type Remedy } from '../../server/protocol/errors';
+import { Cancelled, FaultlineError, messageOf, type Remedy } from '../../server/base/diagnostics/errors';
 import { inEditorWords, type WayOut } from './editor-words';
 import { plain, shorten } from './plain-text';
 import { openSettings } from './settings';

@@ -1,4 +1,4 @@
-import { printable } from '../../server/protocol/printable';
+import { printable } from '../../server/base/text/printable';
 
 const zeroWidthSpace = '\u200b';
 

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { messageOf } from '../../server/protocol/errors';
+import { messageOf } from '../../server/base/diagnostics/errors';
 import { Problem, showError } from './errors';
 import { workspaceFolders } from './settings';
 

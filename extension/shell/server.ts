@@ -6,11 +6,11 @@ import {
   RevealOutputChannelOn,
   TransportKind,
 } from 'vscode-languageclient/node';
-import type { OperationName, RequestOf, ResultOf } from '../../server/api';
-import { Cancelled, FaultlineError } from '../../server/protocol/errors';
-import { methods, type Answer, type Call, type CallEvent, type Update } from '../../server/protocol/calls';
-import type { Bounds } from '../../server/protocol/operations';
-import { printable } from '../../server/protocol/printable';
+import type { OperationName, RequestOf, ResultOf } from '../../server/operations';
+import { Cancelled, FaultlineError } from '../../server/base/diagnostics/errors';
+import { methods, type Answer, type Call, type CallEvent, type Update } from '../../server/base/protocol/calls';
+import type { Bounds } from '../../server/base/protocol/operations';
+import { printable } from '../../server/base/text/printable';
 import { command, Problem, ServerStopped } from './errors';
 import { cacheSetting, sandboxSettings } from './settings';
 

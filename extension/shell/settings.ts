@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import type { Bounds, IsolateRequest, RunOptions, SandboxSettings } from '../../server/protocol/operations';
+import type { Bounds, IsolateRequest, RunOptions, SandboxSettings } from '../../server/base/protocol/operations';
 
 export function setting<T>(name: string): T | undefined {
   return vscode.workspace.getConfiguration('faultline').get<T>(name) ?? undefined;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { OperationName, RequestOf, ResultOf } from '../../server/api';
-import type { Progress } from '../../server/protocol/operations';
-import type { Report } from '../../server/protocol/report';
+import type { OperationName, RequestOf, ResultOf } from '../../server/operations';
+import type { Progress } from '../../server/base/protocol/operations';
+import type { Report } from '../../server/base/protocol/report';
 import { plain } from './plain-text';
 import type { CallOptions, Server } from './server';
 import { newestOnly, setContext, windowCaughtUp } from './window';

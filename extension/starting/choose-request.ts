@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
-import type { IsolateRequest, ReproducerSource } from '../../server/protocol/operations';
-import type { Family } from '../../server/protocol/operations';
+import type { IsolateRequest, ReproducerSource } from '../../server/base/protocol/operations';
+import type { Family } from '../../server/base/protocol/operations';
 import { sha256 } from '../results/source-root';
 import type { Services } from '../services';
 import { pickCommand, type CommandAnswer } from './command-picker';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Detection } from '../../server/protocol/operations';
+import type { Detection } from '../../server/base/protocol/operations';
 import { plain } from '../shell/plain-text';
 import { readCommand, suggestedCommands } from './command-text';
 

@@ -1,8 +1,8 @@
-import { messageOf } from '../../server/protocol/errors';
-import type { IsolateRequest } from '../../server/protocol/operations';
-import type { Detection } from '../../server/protocol/operations';
-import { splitWords } from '../../server/protocol/shell-words';
-import { recogniseTool } from '../../server/protocol/tool-names';
+import { messageOf } from '../../server/base/diagnostics/errors';
+import type { IsolateRequest } from '../../server/base/protocol/operations';
+import type { Detection } from '../../server/base/protocol/operations';
+import { splitWords } from '../../server/base/text/shell-words';
+import { recogniseTool } from '../../server/base/protocol/tool-names';
 import { commandLine } from '../results/wording';
 
 export interface Reading {

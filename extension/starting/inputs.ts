@@ -1,6 +1,6 @@
 import { basename, dirname, extname } from 'node:path';
 import * as vscode from 'vscode';
-import type { ReproducerSource } from '../../server/protocol/operations';
+import type { ReproducerSource } from '../../server/base/protocol/operations';
 import { command, Problem } from '../shell/errors';
 import type { Input } from './choose-request';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../server/protocol/errors';
-import type { JudgingOptions } from '../../server/protocol/operations';
-import { splitWords } from '../../server/protocol/shell-words';
+import { messageOf } from '../../server/base/diagnostics/errors';
+import type { JudgingOptions } from '../../server/base/protocol/operations';
+import { splitWords } from '../../server/base/text/shell-words';
 import { plain } from '../shell/plain-text';
 import { expandPath } from '../shell/settings';
 

@@ -1,4 +1,4 @@
-import type { Random } from '../search/random';
+import type { Random } from '../base/random';
 import { editSites, type EditSite } from './edit-sites';
 import { localName, renamed } from './text';
 

@@ -1,4 +1,4 @@
-import type { Random } from '../search/random';
+import type { Random } from '../base/random';
 import { smallEdits, type EditedIr } from './edits';
 import { localName } from './text';
 

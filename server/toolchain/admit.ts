@@ -1,6 +1,6 @@
 // Shows a toolchain to the sandbox.
-import type { Runner } from '../process/runner';
-import { entriesOf, pathsNamedIn } from '../process/sandbox/paths';
+import type { Runner } from '../base/process/runner';
+import { entriesOf, pathsNamedIn } from '../base/process/sandbox/paths';
 import type { Toolchain } from './types';
 
 /** One tool may start another, as a driver does its linker. An uninstalled GCC names its folder in its arguments. */

@@ -1,5 +1,5 @@
-import type { Runner } from '../process/runner';
-import type { Host, PatchedFiles, PrepareRequest, ToolchainInfo } from '../protocol/operations';
+import type { Runner } from '../base/process/runner';
+import type { Host, PatchedFiles, PrepareRequest, ToolchainInfo } from '../base/protocol/operations';
 import type { Toolchain } from './types';
 
 /** All that is known of a prepared toolchain. It is saved in one step, once the tools that it names are complete. */
@@ -25,7 +25,21 @@ export interface Manifest<Details = unknown> extends Omit<ToolchainInfo, 'defaul
   details: Details;
 }
 
+/** Where a component's code lies in its checkout. It is the part of the table of components that builds read. */
+export interface ComponentSource {
+  /** Names the component's objects in the cache. */
+  name: string;
+  /** The executable that runs it. */
+  tool: string;
+  /** All that the tool is made from. Like all paths here, they start at the source root. */
+  sourceFolders: string[];
+  /** Each can be instrumented on its own. One that ends in `/*` stands for each of its subfolders. */
+  libraryFolders: string[];
+}
+
 export interface BuildContext {
+  /** Those of the toolchain's family. */
+  components: readonly ComponentSource[];
   id: string;
   /** The toolchain's folder in the cache. It exists, and is locked during `prepare` and `rebuild`. */
   directory: string;

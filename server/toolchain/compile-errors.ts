@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { FaultlineError } from '../protocol/errors';
-import type { CompileError } from '../protocol/operations';
+import { FaultlineError } from '../base/diagnostics/errors';
+import type { CompileError } from '../base/protocol/operations';
 
 // lib/IR/Value.cpp:12:7: error: use of undeclared identifier 'x'
 const compilerError = /^(.+?):(\d+):(?:(\d+):)? (?:fatal )?error: (.*)$/gm;

@@ -1,11 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { findProgram } from '../process/find-program';
-import { succeeded } from '../process/runner';
-import { FaultlineError } from '../protocol/errors';
+import { findProgram } from '../base/process/find-program';
+import { succeeded } from '../base/process/runner';
+import { FaultlineError } from '../base/diagnostics/errors';
 import type { BuildContext } from './builder';
 import { clangPackages, debianMajor, ensurePackages } from './debian/packages';
-import { programsNamed, versionText } from './stock/programs';
+import { programsNamed, versionText } from './programs';
 
 /** A clang that can add coverage, and the lld that links for it. GCC cannot add our kind of coverage. */
 export interface HostClang {

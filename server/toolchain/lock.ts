@@ -3,8 +3,8 @@ import { hostname } from 'node:os';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
-import { Cancelled } from '../protocol/errors';
-import type { Host } from '../protocol/operations';
+import { Cancelled } from '../base/diagnostics/errors';
+import type { Host } from '../base/protocol/operations';
 import { readJson, writeJson } from './store';
 
 /** The holder renews its lock every second. A busy one may fall behind, so it gets longer than one that is gone. */

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cacheDirectory, writeAtomically } from '../storage/cache';
+import { cacheDirectory, writeAtomically } from '../base/storage/cache';
 import type { Manifest } from './builder';
 
 const formatVersion = 1;

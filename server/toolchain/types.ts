@@ -1,5 +1,5 @@
-import type { Instrumentation } from '../coverage/types';
-import type { ToolchainInfo } from '../protocol/operations';
+import type { Instrumentation } from './coverage/types';
+import type { ToolchainInfo } from '../base/protocol/operations';
 
 export interface Tool {
   path: string;

@@ -1,7 +1,7 @@
-import { sharesOf, type Calibration } from '../../server/ranking/confidence';
-import { rankByEvidence } from '../../server/ranking/default-ranker';
-import type { Observations } from '../../server/ranking/observations';
-import { groupBy, type Ranking } from '../../server/ranking/types';
+import { sharesOf, type Calibration } from '../../server/analysis/ranking/confidence';
+import { rankByEvidence } from '../../server/analysis/ranking/default-ranker';
+import type { Observations } from '../../server/analysis/ranking/observations';
+import { groupBy, type Ranking } from '../../server/analysis/ranking/types';
 import { printCalibration } from './calibration';
 import { familyOf, type Example } from './examples';
 import { crossValidate } from './fit';

@@ -1,5 +1,5 @@
-import type { Confidence } from '../../server/protocol/confidence';
-import type { Family } from '../../server/protocol/results';
+import type { Confidence } from '../../server/base/protocol/confidence';
+import type { Family } from '../../server/base/protocol/results';
 import {
   chanceOf,
   confidenceOf,
@@ -7,8 +7,8 @@ import {
   type Calibration,
   type Curve,
   type Shares,
-} from '../../server/ranking/confidence';
-import { groupBy } from '../../server/ranking/types';
+} from '../../server/analysis/ranking/confidence';
+import { groupBy } from '../../server/analysis/ranking/types';
 import { mean } from './scoring';
 import { printTable } from './table';
 

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { ErrorKind } from '../../server/protocol/errors';
-import type { IsolateRequest, ToolchainInfo } from '../../server/protocol/operations';
-import { withScratch } from '../../server/storage/scratch';
+import type { ErrorKind } from '../../server/base/diagnostics/errors';
+import type { IsolateRequest, ToolchainInfo } from '../../server/base/protocol/operations';
+import { withScratch } from '../../server/base/storage/scratch';
 import { fixOfEntry } from './apr-entry';
 
 export interface Fix {

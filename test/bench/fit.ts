@@ -1,5 +1,5 @@
-import type { Family } from '../../server/protocol/results';
-import { signalNames, type SignalName, type Weights } from '../../server/ranking/formula';
+import type { Family } from '../../server/base/protocol/results';
+import { signalNames, type SignalName, type Weights } from '../../server/analysis/ranking/formula';
 import type { Case } from './corpus';
 import { exampleOf, type Example } from './examples';
 import type { Measured } from './measure';

@@ -4,16 +4,16 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { findCounterexample } from '../../server/judges/builtin';
-import { sentenceOf } from '../../server/judges/builtin/explain/text';
-import { describe } from '../../server/judges/builtin/explain';
-import { pairsOf } from '../../server/judges/builtin/search/pair';
-import { search } from '../../server/judges/builtin/search/search';
-import { shrink } from '../../server/judges/builtin/search/shrink';
-import { readVerdict } from '../../server/judges/refinement/alive-tv';
+import { findCounterexample } from '../../server/ir/interpreter';
+import { sentenceOf } from '../../server/ir/interpreter/explain/text';
+import { describe } from '../../server/ir/interpreter/explain';
+import { pairsOf } from '../../server/ir/interpreter/search/pair';
+import { search } from '../../server/ir/interpreter/search/search';
+import { shrink } from '../../server/ir/interpreter/search/shrink';
+import { readVerdict } from '../../server/analysis/judges/refinement/alive-tv';
 import { keepingFunctions } from '../../server/ir/functions';
 import { readModule } from '../../server/ir/reader';
-import { splitWords } from '../../server/protocol/shell-words';
+import { splitWords } from '../../server/base/text/shell-words';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

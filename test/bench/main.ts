@@ -2,10 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { rankerNames } from '../../server/protocol/requests';
-import { cacheDirectory } from '../../server/storage/cache';
-import { listPrepared } from '../../server/toolchain';
-import { editableToolchain } from '../../server/toolchain/edited';
+import { rankerNames } from '../../server/base/protocol/requests';
+import { cacheDirectory } from '../../server/base/storage/cache';
+import { listPrepared } from '../../server/operations/toolchains';
+import { editableToolchain } from '../../server/operations/toolchains/edited';
 import { buried } from '../support/buried';
 import { printAccuracy } from './accuracy';
 import { quietHost, readCorpus, type Case } from './corpus';

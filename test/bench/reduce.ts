@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { FaultlineError } from '../../server/protocol/errors';
-import type { Reduction } from '../../server/protocol/operations';
-import { splitWords } from '../../server/protocol/shell-words';
-import { reduce } from '../../server/reduce';
-import { withScratch, type Scratch } from '../../server/storage/scratch';
-import { resolveToolchain } from '../../server/toolchain';
+import { FaultlineError } from '../../server/base/diagnostics/errors';
+import type { Reduction } from '../../server/base/protocol/operations';
+import { splitWords } from '../../server/base/text/shell-words';
+import { reduce } from '../../server/operations/reduce';
+import { withScratch, type Scratch } from '../../server/base/storage/scratch';
+import { resolveToolchain } from '../../server/operations/toolchains';
 import { quietHost, withRequest, type Case } from './corpus';
 import { printTable } from './table';
 

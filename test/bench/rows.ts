@@ -1,7 +1,7 @@
-import type { Location } from '../../server/coverage/types';
-import { rankBlocks, rankByEvidence } from '../../server/ranking/default-ranker';
-import type { Observations } from '../../server/ranking/observations';
-import { bestFirst, groupBy, type Ranking } from '../../server/ranking/types';
+import type { Location } from '../../server/toolchain/coverage/types';
+import { rankBlocks, rankByEvidence } from '../../server/analysis/ranking/default-ranker';
+import type { Observations } from '../../server/analysis/ranking/observations';
+import { bestFirst, groupBy, type Ranking } from '../../server/analysis/ranking/types';
 
 type Ranker = (observations: Observations) => Ranking;
 

@@ -1,4 +1,4 @@
-import type { Ranking } from '../../server/ranking/types';
+import type { Ranking } from '../../server/analysis/ranking/types';
 import type { Fix } from './corpus';
 
 export const levels = ['file', 'function', 'line'] as const;

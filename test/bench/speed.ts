@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readCase } from '../../server/case';
-import { reproduce } from '../../server/engine/reproduce';
-import { stageAtFault } from '../../server/engine/stage-at-fault';
-import { withSession } from '../../server/session';
-import { groupBy } from '../../server/ranking/types';
-import { resolveToolchain } from '../../server/toolchain';
+import { readCase } from '../../server/operations/case';
+import { reproduce } from '../../server/analysis/reproduce';
+import { stageAtFault } from '../../server/analysis/search/stage-at-fault';
+import { withSession } from '../../server/analysis/session';
+import { groupBy } from '../../server/analysis/ranking/types';
+import { resolveToolchain } from '../../server/operations/toolchains';
 import { quietHost, withRequest, type Case } from './corpus';
 import { median } from './scoring';
 import { printTable } from './table';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cacheDirectory } from '../../server/storage/cache';
+import { cacheDirectory } from '../../server/base/storage/cache';
 import { faultline, isolateReport, temporaryFolder } from '../support/cli';
 
 /** MSP430 is LLVM's smallest target. It gets a cache of its own, so that the other tests keep the plain llc. */

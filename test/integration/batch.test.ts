@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import type { BatchSummary } from '../../server/protocol/operations';
+import type { BatchSummary } from '../../server/base/protocol/operations';
 import { cliPath, faultline, projectRoot, temporaryFolder } from '../support/cli';
 
 const crash = readFileSync(join(projectRoot, 'examples/crash.ll'), 'utf8');

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { debugCommand, stepDiff } from '../../server/replay';
+import { debugCommand, stepDiff } from '../../server/operations/replay';
 import { faultline, isolateReport, projectRoot, temporaryFolder } from '../support/cli';
 
 const host = { signal: new AbortController().signal, progress() {}, log() {} };

@@ -2,8 +2,8 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { perform } from '../../server/api';
-import { checkFix } from '../../server/checkfix';
+import { perform } from '../../server/operations';
+import { checkFix } from '../../server/operations/check-fix';
 import { faultline } from '../support/cli';
 import {
   divideAssertion as assertion,

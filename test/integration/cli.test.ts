@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { parseReport } from '../../server/protocol/report';
+import { parseReport } from '../../server/base/protocol/report';
 import { faultline, projectRoot, temporaryFolder } from '../support/cli';
 import { version1Text } from '../support/report';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { splitWords } from '../../server/protocol/shell-words';
-import { debugCommand, stepDiff } from '../../server/replay';
+import { splitWords } from '../../server/base/text/shell-words';
+import { debugCommand, stepDiff } from '../../server/operations/replay';
 import { faultline, isolateReport, temporaryFolder } from '../support/cli';
 
 const host = { signal: new AbortController().signal, progress() {}, log() {} };

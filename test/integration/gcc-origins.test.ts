@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import { expect, test } from 'vitest';
-import * as flags from '../../server/coverage/flags';
-import { takeOriginLog } from '../../server/coverage/origin-log';
+import * as flags from '../../server/toolchain/coverage/flags';
+import { takeOriginLog } from '../../server/toolchain/coverage/origin-log';
 import { temporaryFolder } from '../support/cli';
 
 // Building cc1 takes too long for the tests. This has its functions' names, and an allocator that reuses an address.

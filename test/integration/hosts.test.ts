@@ -4,19 +4,19 @@ import { tmpdir } from 'node:os';
 import { join, normalize } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { floorIndex } from '../../server/coverage/binary/columns';
-import { Elf } from '../../server/coverage/binary/elf';
-import { readLineTable } from '../../server/coverage/binary/line-table';
+import { floorIndex } from '../../server/toolchain/coverage/binary/columns';
+import { Elf } from '../../server/toolchain/coverage/binary/elf';
+import { readLineTable } from '../../server/toolchain/coverage/binary/line-table';
 import {
   coverageCompileFlags,
   coverageLinkFlags,
   runtimeCompileFlags,
   runtimeSource,
-} from '../../server/coverage/flags';
-import { openProbe } from '../../server/coverage/probes';
-import type { Probe, ProbedRun, ProbeRequest, StackFrame } from '../../server/coverage/types';
-import { writeBlockMap } from '../../server/coverage/write-block-map';
-import { withSession } from '../../server/session';
+} from '../../server/toolchain/coverage/flags';
+import { openProbe } from '../../server/toolchain/coverage/probes';
+import type { Probe, ProbedRun, ProbeRequest, StackFrame } from '../../server/toolchain/coverage/types';
+import { writeBlockMap } from '../../server/toolchain/coverage/write-block-map';
+import { withSession } from '../../server/analysis/session';
 import { projectRoot } from '../support/cli';
 
 const sourceRoot = join(projectRoot, 'test/fixtures/tiny-llvm');

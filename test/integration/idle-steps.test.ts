@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { llvm } from '../../server/compilers/llvm';
-import { withSession } from '../../server/session';
-import { resolveToolchain } from '../../server/toolchain';
+import { llvm } from '../../server/components/llvm';
+import { withSession } from '../../server/analysis/session';
+import { resolveToolchain } from '../../server/operations/toolchains';
 import { isolateReport } from '../support/cli';
 
 const host = { signal: new AbortController().signal, progress() {}, log() {} };

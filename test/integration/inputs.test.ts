@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, expect, test } from 'vitest';
-import type { Report } from '../../server/protocol/report';
+import type { Report } from '../../server/base/protocol/report';
 import { isolateReport, projectRoot, temporaryFolder } from '../support/cli';
 import { aprEntry, crashScript, irForms, type Form } from '../support/input-forms';
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { debugCommand, stepDiff } from '../../server/replay';
+import { debugCommand, stepDiff } from '../../server/operations/replay';
 import { buried } from '../support/buried';
 import { faultline, isolateReport, temporaryFolder } from '../support/cli';
 

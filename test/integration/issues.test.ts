@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { olderIr } from '../../server/ir/older';
-import { readCandidates } from '../../server/reproducer';
+import { readCandidates } from '../../server/input';
 import { faultline, isolateReport, projectRoot, temporaryFolder } from '../support/cli';
 import { aliveReport, aliveSamples, newerLines } from '../support/newer-inputs';
 

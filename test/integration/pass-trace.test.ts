@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { lastFunctionIn, traceFlags } from '../../server/compilers/llvm/pass-trace';
+import { lastFunctionIn, traceFlags } from '../../server/components/llvm/pass-trace';
 import { buried } from '../support/buried';
 import { isolateReport, temporaryFolder } from '../support/cli';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isolate } from '../../server/isolate';
+import { isolate } from '../../server/operations/isolate';
 
 const host = { signal: new AbortController().signal, progress() {}, log() {} };
 

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import type { Reduction } from '../../server/protocol/operations';
+import type { Reduction } from '../../server/base/protocol/operations';
 import { faultline, isolateReport, temporaryFolder, type CliOptions } from '../support/cli';
 import { eventually, expectNoProcessMarked, processesMarked } from '../support/processes';
 

@@ -1,13 +1,13 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { llvm } from '../../server/compilers/llvm';
-import type { LlcStage } from '../../server/compilers/llvm/llc-stage';
-import { isolate } from '../../server/isolate';
-import type { Report } from '../../server/protocol/report';
-import { stepDiff } from '../../server/replay';
-import { withSession } from '../../server/session';
-import { resolveToolchain } from '../../server/toolchain';
+import { llvm } from '../../server/components/llvm';
+import type { LlcStage } from '../../server/components/llvm-codegen/stage';
+import { isolate } from '../../server/operations/isolate';
+import type { Report } from '../../server/base/protocol/report';
+import { stepDiff } from '../../server/operations/replay';
+import { withSession } from '../../server/analysis/session';
+import { resolveToolchain } from '../../server/operations/toolchains';
 import { projectRoot, temporaryFolder } from '../support/cli';
 
 const host = { signal: new AbortController().signal, progress() {}, log() {} };

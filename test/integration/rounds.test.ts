@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readCase } from '../../server/case';
-import { openChain } from '../../server/case/open';
-import { findRounds } from '../../server/judges/rounds';
-import { withSession } from '../../server/session';
-import { resolveToolchain } from '../../server/toolchain';
+import { readCase } from '../../server/operations/case';
+import { openChain } from '../../server/analysis/stages/open';
+import { findRounds } from '../../server/analysis/judges/rounds';
+import { withSession } from '../../server/analysis/session';
+import { resolveToolchain } from '../../server/operations/toolchains';
 import { buried } from '../support/buried';
 
 const host = { signal: new AbortController().signal, progress() {}, log() {} };

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { perform } from '../../server/api';
+import { perform } from '../../server/operations';
 import { divideAssertion, divideCrash, divideFix, dividePass, preparedOnePass } from '../support/one-pass-llvm';
 import { recordingHost } from '../support/tiny-llvm';
 

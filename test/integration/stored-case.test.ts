@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { perform } from '../../server/api';
+import { perform } from '../../server/operations';
 import { faultline, isolateReport, projectRoot, temporaryFolder } from '../support/cli';
 
 const host = { signal: new AbortController().signal, progress() {}, log() {} };

@@ -1,10 +1,10 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { perform } from '../../server/api';
-import { lostFeatures } from '../../server/api/prepare';
-import { middleEndMutators } from '../../server/compilers/llvm/source-layout';
-import { BlockMap } from '../../server/coverage/block-map';
-import { withSession } from '../../server/session';
-import { resolveToolchain } from '../../server/toolchain';
+import { perform } from '../../server/operations';
+import { lostFeatures } from '../../server/operations/toolchains/trial';
+import { middleEndMutators } from '../../server/components/llvm/source-layout';
+import { BlockMap } from '../../server/toolchain/coverage/block-map';
+import { withSession } from '../../server/analysis/session';
+import { resolveToolchain } from '../../server/operations/toolchains';
 import { recordingHost, tinyCheckout } from '../support/tiny-llvm';
 
 const host = recordingHost();

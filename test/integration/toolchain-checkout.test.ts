@@ -2,9 +2,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { Runner } from '../../server/process/runner';
-import { withSession } from '../../server/session';
-import { openProbe } from '../../server/coverage/probes';
+import { Runner } from '../../server/base/process/runner';
+import { withSession } from '../../server/analysis/session';
+import { openProbe } from '../../server/toolchain/coverage/probes';
 import {
   chooseToolchain,
   findLlvmCheckouts,
@@ -12,8 +12,8 @@ import {
   prepare,
   removeToolchain,
   resolveToolchain,
-} from '../../server/toolchain';
-import { pendingWork } from '../../server/toolchain/llvm/cmake/dry-run';
+} from '../../server/operations/toolchains';
+import { pendingWork } from '../../server/components/llvm/build/cmake/dry-run';
 import type { Toolchain } from '../../server/toolchain/types';
 import { temporaryFolder } from '../support/cli';
 import { recordingHost, runOpt, tinyCheckout } from '../support/tiny-llvm';

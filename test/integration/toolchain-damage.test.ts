@@ -2,8 +2,8 @@ import { chmodSync, cpSync, readdirSync, renameSync, statSync, symlinkSync, trun
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { parseReport } from '../../server/protocol/report';
-import { listToolchains, prepare, resolveToolchain } from '../../server/toolchain';
+import { parseReport } from '../../server/base/protocol/report';
+import { listToolchains, prepare, resolveToolchain } from '../../server/operations/toolchains';
 import { filesOf } from '../../server/toolchain/build/freshness';
 import { toolchainDirectory } from '../../server/toolchain/store';
 import { cliPath } from '../support/cli';

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { prepare, resolveToolchain } from '../../server/toolchain';
+import { prepare, resolveToolchain } from '../../server/operations/toolchains';
 import { storedIds, toolchainDirectory } from '../../server/toolchain/store';
 import { faultline } from '../support/cli';
 import { recordingHost, runOpt, tinyCheckout } from '../support/tiny-llvm';

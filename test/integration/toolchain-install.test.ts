@@ -1,8 +1,8 @@
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { setupChoices } from '../../server/api/setup-choices';
-import { prepare, resolveToolchain } from '../../server/toolchain';
+import { setupChoices } from '../../server/operations/toolchains/setup-choices';
+import { prepare, resolveToolchain } from '../../server/operations/toolchains';
 import { recordingHost, runOpt, tinyCheckout } from '../support/tiny-llvm';
 
 const libraries = ['InstCombine'];

@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { readCrash } from '../../server/compilers/llvm/crash';
-import { complaintsIn } from '../../server/compilers/llvm/verifier-output';
+import { readCrash } from '../../server/components/llvm/crash';
+import { complaintsIn } from '../../server/components/llvm/verifier-output';
 
 const healthy = `define void @counts(i32 %n) {
 entry:

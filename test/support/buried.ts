@@ -1,4 +1,4 @@
-import { Random } from '../../server/search/random';
+import { Random } from '../../server/base/random';
 
 const operations = ['add', 'sub', 'mul', 'xor', 'and', 'or'];
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
-import { parseReport, type Report } from '../../server/protocol/report';
+import { parseReport, type Report } from '../../server/base/protocol/report';
 
 export const projectRoot = resolve(import.meta.dirname, '../..');
 export const cliPath = join(projectRoot, 'dist/cli.js');

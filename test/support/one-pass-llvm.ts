@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { prepare } from '../../server/toolchain';
-import { lookUp } from '../../server/toolchain/resolve';
+import { prepare } from '../../server/operations/toolchains';
+import { lookUp } from '../../server/operations/toolchains/resolve';
 import { recordingHost, tinyCheckout } from './tiny-llvm';
 
 export const dividePass = 'lib/Transforms/Divide/Divide.cpp';

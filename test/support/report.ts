@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { parseReport, type RankedSpan, type Report } from '../../server/protocol/report';
+import { parseReport, type RankedSpan, type Report } from '../../server/base/protocol/report';
 
 /** Saved by the first release, with its lists cut short. It must always open, so never make it again. */
 export const version1Text = readFileSync(new URL('../fixtures/report-v1.json', import.meta.url), 'utf8');

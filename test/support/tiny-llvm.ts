@@ -2,8 +2,8 @@ import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync 
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished, vi } from 'vitest';
-import type { Host } from '../../server/protocol/operations';
-import { cacheDirectory } from '../../server/storage/cache';
+import type { Host } from '../../server/base/protocol/operations';
+import { cacheDirectory } from '../../server/base/storage/cache';
 import type { Toolchain } from '../../server/toolchain/types';
 import { projectRoot, temporaryFolder } from './cli';
 

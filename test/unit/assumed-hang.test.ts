@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { withHangsAssumed } from '../../server/isolate/assumed-hang';
+import { withHangsAssumed } from '../../server/operations/isolate/assumed-hang';
 
 /** The work assumes a hang where it may, and publishes one report. `settle` ends the wait for the time limit. */
 function start({ jobs = 2, failsMeanwhile = false } = {}) {

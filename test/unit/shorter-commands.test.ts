@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { shortenCommand } from '../../server/reduce/shorter-commands';
+import { shortenCommand } from '../../server/components/llvm/reduce/shorter-commands';
 
 test.each([
   {

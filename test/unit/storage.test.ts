@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { writeAtomically } from '../../server/storage/cache';
-import { ownerTag } from '../../server/storage/owner';
-import { withScratch } from '../../server/storage/scratch';
+import { writeAtomically } from '../../server/base/storage/cache';
+import { ownerTag } from '../../server/base/storage/owner';
+import { withScratch } from '../../server/base/storage/scratch';
 import { temporaryFolder } from '../support/cli';
 
 const deadPid = String(spawnSync('true').pid).padStart(7, '0');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { parseBacktrace } from '../../server/coverage/lcov/gdb-replay';
-import { countedLines, executedLines, splitRecords, tracedFunctions } from '../../server/coverage/lcov/tracefile';
+import { parseBacktrace } from '../../server/toolchain/coverage/lcov/gdb-replay';
+import { countedLines, executedLines, splitRecords, tracedFunctions } from '../../server/toolchain/coverage/lcov/tracefile';
 
 const tracefile = `TN:
 SF:/src/a: b.cpp

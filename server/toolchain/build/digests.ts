@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { sha256 } from '../../storage/cache';
+import { sha256 } from '../../base/storage/cache';
 import { readJson, writeJson } from '../store';
 
 const absent = 'absent';

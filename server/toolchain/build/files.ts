@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeAtomically } from '../../storage/cache';
+import { writeAtomically } from '../../base/storage/cache';
 
 /** The files and folders under `folder`, as sorted paths relative to `root`. Hidden ones, an editor's say, are left out. */
 export function walk(root: string, folder: string): { files: string[]; folders: string[] } {

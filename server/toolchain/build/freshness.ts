@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { gccOriginsSource, originsSource, runtimeCompileFlags, runtimeSource } from '../../coverage/flags';
-import { blockMapVersion } from '../../coverage/map-file';
-import { sha256 } from '../../storage/cache';
+import { gccOriginsSource, originsSource, runtimeCompileFlags, runtimeSource } from '../coverage/flags';
+import { blockMapVersion } from '../coverage/map-file';
+import { sha256 } from '../../base/storage/cache';
 import type { Manifest } from '../builder';
 import { hasChanged } from './watch';
 

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { FaultlineError } from '../../protocol/errors';
-import { sha256 } from '../../storage/cache';
+import { FaultlineError } from '../../base/diagnostics/errors';
+import { sha256 } from '../../base/storage/cache';
 import { readJson, writeJson } from '../store';
 import type { Digests } from './digests';
 

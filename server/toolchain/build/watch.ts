@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '../../storage/cache';
+import { sha256 } from '../../base/storage/cache';
 import { readJson, writeJson } from '../store';
 
 const listFile = (directory: string) => join(directory, 'watched.json');

@@ -1,6 +1,6 @@
-import { findProgram } from '../../process/find-program';
-import { describeEnd, succeeded } from '../../process/runner';
-import { FaultlineError } from '../../protocol/errors';
+import { findProgram } from '../../base/process/find-program';
+import { describeEnd, succeeded } from '../../base/process/runner';
+import { FaultlineError } from '../../base/diagnostics/errors';
 import type { BuildContext } from '../builder';
 
 /** The LLVM that `prepare` instruments when it is given no checkout. */

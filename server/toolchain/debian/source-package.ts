@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { FaultlineError } from '../../protocol/errors';
+import { FaultlineError } from '../../base/diagnostics/errors';
 import type { BuildContext } from '../builder';
 
 const aptDirectory = '/etc/apt';

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { readCrash } from '../../../server/compilers/llvm/crash';
+import { readCrash } from '../../../server/components/llvm/crash';
 import { keepingFunctions } from '../../../server/ir/functions';
 import { readModule } from '../../../server/ir/reader';
 import { withoutComments, withoutOrigin } from '../../../server/ir/text';
-import { findCounterexample } from '../../../server/judges/builtin';
-import { succeeded, type Command, type ProcessResult, type Runner } from '../../../server/process/runner';
+import { findCounterexample } from '../../../server/ir/interpreter';
+import { succeeded, type Command, type ProcessResult, type Runner } from '../../../server/base/process/runner';
 
 /** A regression test that runs one pass, as the compiler without a fault runs it. */
 export interface PassTest {

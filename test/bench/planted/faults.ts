@@ -1,7 +1,7 @@
-import type { BlockMap } from '../../../server/coverage/block-map';
-import type { FunctionSymbol, Section } from '../../../server/coverage/binary/elf';
-import type { SourceReader } from '../../../server/coverage/source-text';
-import type { SourceFunction } from '../../../server/coverage/types';
+import type { BlockMap } from '../../../server/toolchain/coverage/block-map';
+import type { FunctionSymbol, Section } from '../../../server/toolchain/coverage/binary/elf';
+import type { SourceReader } from '../../../server/toolchain/coverage/source-text';
+import type { SourceFunction } from '../../../server/toolchain/coverage/types';
 
 export interface Patch {
   address: number;

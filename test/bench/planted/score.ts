@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { calibrations, confidenceOf, sharesOf } from '../../../server/ranking/confidence';
-import { rankByEvidence } from '../../../server/ranking/default-ranker';
-import { groupBy } from '../../../server/ranking/types';
+import { calibrations, confidenceOf, sharesOf } from '../../../server/analysis/ranking/confidence';
+import { rankByEvidence } from '../../../server/analysis/ranking/default-ranker';
+import { groupBy } from '../../../server/analysis/ranking/types';
 import { printClaims } from '../calibration';
 import { exampleOf, type Example } from '../examples';
 import { stored } from '../measure';

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import type { FixResult } from '../../../server/protocol/operations';
+import type { FixResult } from '../../../server/base/protocol/operations';
 import { latestReport } from '../support/observe';
 import type { Session } from '../support/session';
 import { patience } from '../support/workbench';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
-import { parseReport, type Report } from '../../../server/protocol/report';
+import { parseReport, type Report } from '../../../server/base/protocol/report';
 import { version1Text } from '../../support/report';
 import { latestReport } from '../support/observe';
 import type { Session } from '../support/session';

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { cp, mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { guardSession, killSession, startGuard } from '../../../server/process/reaper';
+import { guardSession, killSession, startGuard } from '../../../server/base/process/reaper';
 
 export interface CodeServer {
   url: string;

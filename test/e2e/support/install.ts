@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { findLldbDap } from '../../../extension/results/debugging';
-import { findProgram } from '../../../server/process/find-program';
+import { findProgram } from '../../../server/base/process/find-program';
 
 export const checkout = resolve(__dirname, '../../..');
 

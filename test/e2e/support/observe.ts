@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { uniqBy } from 'lodash-es';
-import { parseReport, type Report } from '../../../server/protocol/report';
+import { parseReport, type Report } from '../../../server/base/protocol/report';
 import type { Session } from './session';
 
 /** The newest report in the extension's history. */

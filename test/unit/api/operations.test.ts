@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { perform } from '../../../server/api';
-import { detect } from '../../../server/api/detect';
+import { perform } from '../../../server/operations';
+import { detect } from '../../../server/operations/detect';
 import { sampleReport } from '../extension/sample-report';
 
 const { text } = sampleReport().reproducer;

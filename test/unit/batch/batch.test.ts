@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findReproducers } from '../../../server/batch/discover';
-import { mergeResults } from '../../../server/batch/merge';
-import { runBatch } from '../../../server/batch/run';
-import type { BatchRequest, BatchSummary } from '../../../server/protocol/operations';
-import { Cancelled, FaultlineError } from '../../../server/protocol/errors';
+import { findReproducers } from '../../../server/operations/batch/discover';
+import { mergeResults } from '../../../server/operations/batch/merge';
+import { runBatch } from '../../../server/operations/batch/run';
+import type { BatchRequest, BatchSummary } from '../../../server/base/protocol/operations';
+import { Cancelled, FaultlineError } from '../../../server/base/diagnostics/errors';
 import { temporaryFolder } from '../../support/cli';
 import { sampleReport, span } from '../../support/report';
 

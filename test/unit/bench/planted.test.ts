@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { signalNames } from '../../../server/ranking/formula';
+import { signalNames } from '../../../server/analysis/ranking/formula';
 import { fitWeights } from '../../bench/fit';
 import { branchFaults, callFaults } from '../../bench/planted/faults';
 

@@ -1,8 +1,8 @@
 import { structuredPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { editedFile } from '../../../server/checkfix/patch/edited-file';
-import { objectionsTo } from '../../../server/checkfix/patch/objections';
+import { editedFile } from '../../../server/operations/check-fix/patch/edited-file';
+import { objectionsTo } from '../../../server/operations/check-fix/patch/objections';
 
 const check = 'assert(isa<Constant>(Amount) &&\n         "a constant; { always");';
 const source = `static cl::opt<bool> EnableFold("enable-fold", cl::init(true));

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { variantsOf } from '../../../server/ir/variants';
-import { Random } from '../../../server/search/random';
-import { describeFix } from '../../../server/submission/description';
-import { draftOf } from '../../../server/submission/regression-test';
+import { Random } from '../../../server/base/random';
+import { describeFix } from '../../../server/operations/submission/description';
+import { draftOf } from '../../../server/operations/submission/regression-test';
 
 const ir = `define i32 @f(i32 %x, i32 %y) {
   %a = add i32 %x, %y

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { distance } from '../../../server/checkfix/compare';
-import { fillSiteConfig } from '../../../server/checkfix/lit-config';
-import { verdictOf } from '../../../server/checkfix/verdict';
+import { distance } from '../../../server/operations/check-fix/compare';
+import { fillSiteConfig } from '../../../server/components/llvm/lit/site-config';
+import { verdictOf } from '../../../server/operations/check-fix/verdict';
 
 const reproducer = { passes: true, summary: '' };
 const lit = { directories: [], total: 9, newFailures: [], failedBefore: ['old.ll'] };

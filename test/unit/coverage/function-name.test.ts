@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { plainFunctionName } from '../../../server/coverage/function-name';
+import { plainFunctionName } from '../../../server/toolchain/coverage/function-name';
 
 test.each([
   ['llvm::ScalarEvolution::howFarToZero', 'ScalarEvolution::howFarToZero'],

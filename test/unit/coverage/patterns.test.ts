@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { patternFinder } from '../../../server/coverage/patterns';
+import { patternFinder } from '../../../server/toolchain/coverage/patterns';
 
 const text = `/* Not a (simplify pattern. */
 (match (single_bit @0)

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { TestCoverage } from '../../../server/coverage/test-coverage';
-import { TestRows } from '../../../server/coverage/test-rows';
+import { TestCoverage } from '../../../server/toolchain/coverage/test-coverage';
+import { TestRows } from '../../../server/toolchain/coverage/test-rows';
 
 test('the stored rows say which tests reach each block, in whatever order the tests ended', () => {
   const tests = fc.array(fc.uniqueArray(fc.nat(40)), { minLength: 1, maxLength: 70, size: 'max' });

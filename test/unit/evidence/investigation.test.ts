@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { constructors } from '../../../server/compilers/gcc/source-layout';
-import { differences } from '../../../server/evidence/differences';
-import { flips } from '../../../server/evidence/flips';
-import { Investigation } from '../../../server/evidence/investigation';
-import { rejectedCode } from '../../../server/evidence/rejected-code';
-import { returnsNothing, sourceText, wordsOf } from '../../../server/evidence/source-text';
-import { stacks } from '../../../server/evidence/stacks';
+import { constructors } from '../../../server/components/gcc/source-layout';
+import { differences } from '../../../server/analysis/evidence/differences';
+import { flips } from '../../../server/analysis/evidence/flips';
+import { Investigation } from '../../../server/analysis/evidence/investigation';
+import { rejectedCode } from '../../../server/analysis/evidence/rejected-code';
+import { returnsNothing, sourceText, wordsOf } from '../../../server/analysis/evidence/source-text';
+import { stacks } from '../../../server/analysis/evidence/stacks';
 import { keywordsOf } from '../../../server/ir/text';
-import { crashJudge } from '../../../server/judges/crash';
+import { crashJudge } from '../../../server/analysis/judges/crash';
 
 // The tests have no instrumented GCC. This compiler has one block for each function, and a million in all for each.
 const source = ['parse ()', 'trim_store (offset)', 'verify_store ()', 'print_error ()', 'emit ()'];

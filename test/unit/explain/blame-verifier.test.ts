@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { rejectedByVerifier } from '../../../server/explain/blame-verifier';
-import { itemOf } from '../../../server/explain/edits';
-import { readListing } from '../../../server/explain/listing';
-import { transition } from '../../../server/explain/trace';
+import { rejectedByVerifier } from '../../../server/components/llvm-opt/explain/blame-verifier';
+import { itemOf } from '../../../server/components/llvm-opt/explain/edits';
+import { readListing } from '../../../server/components/llvm-opt/explain/listing';
+import { transition } from '../../../server/components/llvm-opt/explain/trace';
 
 const blockIds = { entry: -1, side: -2, join: -3 };
 

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { rejectedByVerifier } from '../../../server/explain/blame-verifier';
-import { blameByValues, blameFew } from '../../../server/explain/blame-values';
-import { itemOf } from '../../../server/explain/edits';
-import { readListing } from '../../../server/explain/listing';
-import { originOf } from '../../../server/explain/origin';
-import { transition } from '../../../server/explain/trace';
+import { rejectedByVerifier } from '../../../server/components/llvm-opt/explain/blame-verifier';
+import { blameByValues, blameFew } from '../../../server/components/llvm-opt/explain/blame-values';
+import { itemOf } from '../../../server/components/llvm-opt/explain/edits';
+import { readListing } from '../../../server/components/llvm-opt/explain/listing';
+import { originOf } from '../../../server/components/llvm-opt/explain/origin';
+import { transition } from '../../../server/components/llvm-opt/explain/trace';
 
 /** Each row is an id and its operands' ids, the instruction, and its value. */
 function side(rows) {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withoutComments } from '../../../server/coverage/source-text';
-import { conditionAt, statementAt } from '../../../server/explain/source';
-import { placedInSource } from '../../../server/explain/spans';
+import { withoutComments } from '../../../server/toolchain/coverage/source-text';
+import { conditionAt, statementAt } from '../../../server/analysis/explain/source';
+import { placedInSource } from '../../../server/analysis/explain/spans';
 import { span } from '../../support/report';
 
 const lines = withoutComments(`void fold() {

@@ -1,4 +1,4 @@
-import type { RankedSpan, Report, Step } from '../../../server/protocol/report';
+import type { RankedSpan, Report, Step } from '../../../server/base/protocol/report';
 
 export function span(path: string, line: number, score: number, steps = [2]): RankedSpan {
   return { path, line, endLine: line, score, steps, function: 'fold', reasons: [] };

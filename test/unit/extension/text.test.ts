@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { responseFile, terminalCommand } from '../../../extension/results/debugging';
 import { escapeMarkdown, inlineCode, plain } from '../../../extension/shell/plain-text';
 import { readCommand, suggestedCommands } from '../../../extension/starting/command-text';
-import type { Detection } from '../../../server/protocol/requests';
+import type { Detection } from '../../../server/base/protocol/requests';
 
 describe('markup', () => {
   it('stays text in Markdown', () => {

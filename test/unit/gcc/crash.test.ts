@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readCrash, runningPass } from '../../../server/compilers/gcc/crash';
+import { readCrash, runningPass } from '../../../server/components/gcc/crash';
 
 const crashOf = (stderr: string, exitCode = 4) => readCrash({ stderr, exitCode, milliseconds: 0 });
 const ice = (pass: string, message: string, at = 'a.c:3:1') =>

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { flagsInForce, governs } from '../../../server/compilers/gcc/flags';
-import { isOptional, parsePassList } from '../../../server/compilers/gcc/passes';
-import { Pipeline } from '../../../server/compilers/gcc/pipeline';
+import { flagsInForce, governs } from '../../../server/components/gcc/flags';
+import { isOptional, parsePassList } from '../../../server/components/gcc/passes';
+import { Pipeline } from '../../../server/components/gcc/pipeline';
 
 const line = (depth: number, name: string, state: string) => `${' '.repeat(3 * depth)}${name.padEnd(40)}:  ${state}\n`;
 

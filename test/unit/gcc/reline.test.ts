@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loggedOrigins, reline as relineWith } from '../../../server/toolchain/gcc/reline';
+import { loggedOrigins, reline as relineWith } from '../../../server/components/gcc/build/reline';
 
 const tableOf = (kind: string, numbers: string) =>
   `void\n${kind}_dump_logs (const char *file1, int line1_id)\n{\n  static int dbg_line_numbers[3] = {\n\t${numbers}\n  };`;

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { definesMain, unoptimised } from '../../../server/compilers/gcc/program';
-import { editsOf, nearbyCompiles } from '../../../server/compilers/gcc/source-edits';
-import { Random } from '../../../server/search/random';
+import { definesMain, unoptimised } from '../../../server/components/gcc/program';
+import { editsOf, nearbyCompiles } from '../../../server/components/gcc/source-edits';
+import { Random } from '../../../server/base/random';
 
 const edited = (source: string) => editsOf(source).map(({ before, after }) => `${before}→${after}`);
 

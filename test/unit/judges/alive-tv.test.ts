@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readVerdict } from '../../../server/judges/refinement/alive-tv';
+import { readVerdict } from '../../../server/analysis/judges/refinement/alive-tv';
 
 const section = (name, verdict) =>
   `${'-'.repeat(40)}\ndefine i8 @${name}(i8 %x) {\n}\n=>\ndefine i8 @${name}(i8 %x) {\n}\n${verdict}\n`;

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { findCounterexample } from '../../../server/judges/builtin';
-import { sentenceOf, textOf } from '../../../server/judges/builtin/explain/text';
-import { interpret } from '../../../server/judges/builtin/interpret';
+import { findCounterexample } from '../../../server/ir/interpreter';
+import { sentenceOf, textOf } from '../../../server/ir/interpreter/explain/text';
+import { interpret } from '../../../server/ir/interpreter/interpret';
 
 const surroundings = `
 @g = global i32 0

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { detectHang, loopIn } from '../../../server/judges/hang';
+import { detectHang, loopIn } from '../../../server/analysis/judges/hang';
 
 const samples = (...stacks) =>
   stacks.map((stack, time) => ({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { builtinChecker } from '../../../server/judges/refinement/builtin';
+import { builtinChecker } from '../../../server/analysis/judges/refinement/builtin';
 
 const returning = (value) => `define <4 x i8> @f() {\n  ret ${value}\n}\n`;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkOptimisedProgram } from '../../../server/judges/refinement/programs';
+import { checkOptimisedProgram } from '../../../server/analysis/judges/refinement/programs';
 
 const program = (code: string) =>
   `declare void @unknown()\ndefine i32 @main(i32 %argc) {\n%zero = sub i32 %argc, 1\n${code}\n}`;

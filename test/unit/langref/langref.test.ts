@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { sectionsFor } from '../../../server/langref';
-import { toMarkdown } from '../../../server/langref/markdown';
-import { readSections } from '../../../server/langref/sections';
+import { sectionsFor } from '../../../server/operations/langref';
+import { toMarkdown } from '../../../server/operations/langref/markdown';
+import { readSections } from '../../../server/operations/langref/sections';
 
 const sections = readSections(
   `

@@ -1,17 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { linkTimeFlags, ltoModeOf } from '../../../server/compilers/llvm/clang-flags';
+import { linkTimeFlags, ltoModeOf } from '../../../server/components/clang/flags';
 import {
   mirWitnesses,
   passBeforeVerifier,
   stepsOfNamedPasses,
   withNamedPasses,
-} from '../../../server/compilers/llvm/mir';
-import { numberedFrom, pipelineSequence } from '../../../server/compilers/llvm/pass-sequence';
-import { parsePipeline } from '../../../server/compilers/llvm/pipeline';
+} from '../../../server/components/llvm/mir';
+import { numberedFrom, pipelineSequence } from '../../../server/components/llvm/pass-sequence';
+import { parsePipeline } from '../../../server/components/llvm/pipeline';
 import { irIn } from '../../../server/ir/mir';
-import { commandLines } from '../../../server/protocol/command-lines';
-import { Random } from '../../../server/search/random';
+import { commandLines } from '../../../server/base/text/command-lines';
+import { Random } from '../../../server/base/random';
 
 test("a later stage runs just its own among a whole chain's steps", () => {
   const names = ['sroa', 'gvn', 'dce', 'licm'];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readCrash } from '../../../server/compilers/llvm/crash';
+import { readCrash } from '../../../server/components/llvm/crash';
 
 const crashOf = (stderr, end = { signal: 'SIGABRT' }) =>
   readCrash({ stderr, stdout: Buffer.alloc(0), milliseconds: 1, ...end });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { libraryOfCrash, missingCode } from '../../../server/compilers/llvm/missing-code';
-import { architectureOf, targetOf } from '../../../server/compilers/llvm/versions/targets';
+import { libraryOfCrash, missingCode } from '../../../server/components/llvm/missing-code';
+import { architectureOf, targetOf } from '../../../server/components/llvm/versions/targets';
 import { temporaryFolder } from '../../support/cli';
 
 test.each([

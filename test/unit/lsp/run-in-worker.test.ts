@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { workersOf } from '../../../server/lsp/run-in-worker';
-import type { Update } from '../../../server/protocol/calls';
+import { workersOf } from '../../../server/interfaces/lsp/run-in-worker';
+import type { Update } from '../../../server/base/protocol/calls';
 
 const directory = mkdtempSync(join(tmpdir(), 'worker-'));
 const outfile = join(directory, 'worker.js');

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { clipped, functionText, holds, numbered, reportText } from '../../../server/protocol/model-text';
+import { clipped, functionText, holds, numbered, reportText } from '../../../server/base/text/model-text';
 import { sampleReport, span } from '../extension/sample-report';
 
 it('clips between lines', () => {

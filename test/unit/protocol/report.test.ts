@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseReport } from '../../../server/protocol/report';
+import { parseReport } from '../../../server/base/protocol/report';
 import { sampleReport, span, version1Text } from '../../support/report';
 
 test('a version 1 report opens, and loses nothing', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { joinWords, splitWords } from '../../../server/protocol/shell-words';
+import { joinWords, splitWords } from '../../../server/base/text/shell-words';
 
 test.each([
   ['  -O2\t-g \\\n -w ', ['-O2', '-g', '-w']],

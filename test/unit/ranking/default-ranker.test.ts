@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { TestCoverage } from '../../../server/coverage/test-coverage';
-import { rankByEvidence } from '../../../server/ranking/default-ranker';
+import { TestCoverage } from '../../../server/toolchain/coverage/test-coverage';
+import { rankByEvidence } from '../../../server/analysis/ranking/default-ranker';
 
 const owner = (name, path, line) => ({ name, path, line, endLine: line + 99 });
 const [fold, visit, verify] = [

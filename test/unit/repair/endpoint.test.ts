@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { Cancelled } from '../../../server/protocol/errors';
-import { chatWith } from '../../../server/repair/endpoint';
+import { Cancelled } from '../../../server/base/diagnostics/errors';
+import { chatWith } from '../../../server/operations/repair/endpoint';
 import { says, scriptedModel, status } from '../../support/scripted-model';
 
 const key = 'a-key-for-this-test-only';

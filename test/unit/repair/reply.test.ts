@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { fenced } from '../../../server/protocol/model-text';
-import { applyEdits, readReply } from '../../../server/repair/reply';
+import { fenced } from '../../../server/base/text/model-text';
+import { applyEdits, readReply } from '../../../server/operations/repair/reply';
 import { patchOf } from '../../support/scripted-model';
 
 const path = 'llvm/lib/IR/A.cpp';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readCandidates } from '../../../server/reproducer';
-import { limits } from '../../../server/reproducer/limits';
+import { readCandidates } from '../../../server/input';
+import { limits } from '../../../server/input/limits';
 import { temporaryFolder } from '../../support/cli';
 import { aprEntry, type Form } from '../../support/input-forms';
 import { c, candidatesOf, commandsOf, ir, type Choices } from './support';

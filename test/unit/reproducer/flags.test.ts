@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import type { CompilerName } from '../../../server/protocol/report';
-import { splitWords } from '../../../server/protocol/shell-words';
-import { safeFlags } from '../../../server/reproducer/flags';
+import type { CompilerName } from '../../../server/base/protocol/report';
+import { splitWords } from '../../../server/base/text/shell-words';
+import { safeFlags } from '../../../server/input/flags';
 
 function screened(command: string): string[] {
   const [compiler, ...args] = splitWords(command);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { readCandidates } from '../../../server/reproducer';
-import type { Reproducer } from '../../../server/reproducer/types';
+import { readCandidates } from '../../../server/input';
+import type { Reproducer } from '../../../server/input/types';
 import { cForms, crashScript, irForms, type Form } from '../../support/input-forms';
 import { c, candidatesOf, commandsOf, ir } from './support';
 

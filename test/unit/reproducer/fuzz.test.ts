@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { FaultlineError } from '../../../server/protocol/errors';
-import { compilerNames } from '../../../server/protocol/report';
-import { joinWords, parseShellLine, splitWords } from '../../../server/protocol/shell-words';
-import { compilersFor, readCandidates } from '../../../server/reproducer';
-import { decodeText } from '../../../server/reproducer/decode';
-import { safeFlags } from '../../../server/reproducer/flags';
+import { FaultlineError } from '../../../server/base/diagnostics/errors';
+import { compilerNames } from '../../../server/base/protocol/report';
+import { joinWords, parseShellLine, splitWords } from '../../../server/base/text/shell-words';
+import { compilersFor, readCandidates } from '../../../server/input';
+import { decodeText } from '../../../server/input/decode';
+import { safeFlags } from '../../../server/input/flags';
 import { cForms, irForms } from '../../support/input-forms';
 import { c, ir } from './support';
 

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { createTar } from 'nanotar';
 import { describe, expect, test } from 'vitest';
-import { limits } from '../../../server/reproducer/limits';
+import { limits } from '../../../server/input/limits';
 import { crashScript, type Form } from '../../support/input-forms';
 import { c, candidatesOf, commandsOf, fence, ir, type Choices } from './support';
 

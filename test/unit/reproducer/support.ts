@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { IsolateRequest } from '../../../server/protocol/operations';
-import { joinWords } from '../../../server/protocol/shell-words';
-import { readCandidates } from '../../../server/reproducer';
+import type { IsolateRequest } from '../../../server/base/protocol/operations';
+import { joinWords } from '../../../server/base/text/shell-words';
+import { readCandidates } from '../../../server/input';
 import { temporaryFolder } from '../../support/cli';
 import type { Form } from '../../support/input-forms';
 

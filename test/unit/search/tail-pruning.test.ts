@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { firstFailing } from '../../../server/search/first-failing';
-import { pruneAtRandom, testEachStep } from '../../../server/search/paper-variants';
-import { Random } from '../../../server/search/random';
-import { pruneFromTail } from '../../../server/search/tail-pruning';
+import { firstFailing } from '../../../server/analysis/search/first-failing';
+import { pruneAtRandom, testEachStep } from '../../../server/analysis/search/paper-variants';
+import { Random } from '../../../server/base/random';
+import { pruneFromTail } from '../../../server/analysis/search/tail-pruning';
 
 const seeded = { seed: 19, numRuns: 200 };
 const range = (count) => Array.from({ length: count }, (_, step) => step);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hasAssertions, parseCompileCommand, parseLinkCommand } from '../../../server/toolchain/llvm/cmake/commands';
-import { partsOf, type Graph } from '../../../server/toolchain/llvm/cmake/graph';
+import { hasAssertions, parseCompileCommand, parseLinkCommand } from '../../../server/components/llvm/build/cmake/commands';
+import { partsOf, type Graph } from '../../../server/components/llvm/build/cmake/graph';
 
 test.each([
   ['/usr/bin/c++ -DA -o a.o -c a.cpp', [], '/usr/bin/c++'],

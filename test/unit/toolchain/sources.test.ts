@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { includersOf } from '../../../server/toolchain/build/includers';
-import { sourcesDefining } from '../../../server/toolchain/llvm/debug-definitions';
-import { chooseLibraries, librariesOf } from '../../../server/toolchain/llvm/libraries';
-import { assertingTogether, releaseLayoutFlags } from '../../../server/toolchain/llvm/release-layout';
+import { sourcesDefining } from '../../../server/components/llvm/build/debug-definitions';
+import { chooseLibraries, librariesOf } from '../../../server/components/llvm/build/libraries';
+import { assertingTogether, releaseLayoutFlags } from '../../../server/components/llvm/build/release-layout';
 import { projectRoot, temporaryFolder } from '../../support/cli';
 
 const tiny = join(projectRoot, 'test/fixtures/tiny-llvm');

@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import type { Host } from '../../../server/protocol/operations';
+import type { Host } from '../../../server/base/protocol/operations';
 import { temporaryFolder } from '../../support/cli';
 
 const host: Host = { signal: new AbortController().signal, log() {}, progress() {} };
@@ -15,7 +15,7 @@ async function systemWith(scripts: Record<string, string>, ...morePath: string[]
   vi.stubEnv('PATH', [bin, ...morePath].join(delimiter));
   vi.stubEnv('FAULTLINE_CACHE', temporaryFolder());
   vi.resetModules();
-  return { bin, ...(await import('../../../server/toolchain')) };
+  return { bin, ...(await import('../../../server/operations/toolchains')) };
 }
 
 const llvm = (version: string) => `echo "LLVM version ${version}"`;
@@ -52,7 +52,7 @@ test('missing packages are named, and installed only with consent', async () => 
     '/usr/bin',
   );
   const { ensurePackages } = await import('../../../server/toolchain/debian/packages');
-  const { Runner } = await import('../../../server/process/runner');
+  const { Runner } = await import('../../../server/base/process/runner');
   const confirm = vi.fn<NonNullable<Host['confirm']>>().mockResolvedValueOnce(false).mockResolvedValueOnce(true);
   const ensure = (yes?: boolean) =>
     ensurePackages(

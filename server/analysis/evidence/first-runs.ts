@@ -1,0 +1,31 @@
+import type { Compiled, Measurable } from '../stages/types';
+import type { Coverage } from '../../toolchain/coverage/types';
+import type { Focus } from '../search/focus';
+
+/** Undefined where its coverage is lost. */
+export async function measureFailure({ stage, judge }: Focus & { stage: Measurable }) {
+  const failing = await stage.compile({
+    probe: { coverage: true, watch: stage.mutators, blockLimit: judge.blockLimit },
+  });
+  if (!failing.coverage) return undefined;
+  // What runs later only prints the error. It is rare and runs last, so it would look guilty.
+  const blockLimit = timeOfGivingUp(failing, failing.coverage);
+  const upToIt = blockLimit ? await stage.compile({ probe: { coverage: true, blockLimit } }) : undefined;
+  return { ...failing, coverage: upToIt?.coverage ?? failing.coverage };
+}
+
+/** When the compiler made the call that reports an internal error and exits, if measured code ran after it. */
+function timeOfGivingUp(failing: Compiled, { blocks, timing }: Coverage): number | undefined {
+  const isReported = ['assertion', 'invalid-ir'].includes(failing.crash?.cause ?? '') && !failing.process.signal;
+  const caller = isReported ? failing.finalStack()[0]?.block : undefined;
+  const time = caller === undefined ? undefined : timing?.last[blocks.indexOf(caller)];
+  return time === timing?.end ? undefined : time;
+}
+
+/** Undefined where the guilty steps cannot be left out. */
+export async function measureWithoutGuilty(focus: Focus): Promise<Compiled | undefined> {
+  const { stage, judge, possiblyGuilty: guilty = focus.guilty } = focus;
+  if (!stage.steps.some(({ id, required }) => guilty.includes(id) && !required)) return undefined;
+  const steps = stage.steps.filter(({ id, required }) => required || !guilty.includes(id)).map(({ id }) => id);
+  return stage.compile({ steps, probe: { coverage: true, blockLimit: judge.blockLimit } });
+}

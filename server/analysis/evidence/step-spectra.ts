@@ -1,0 +1,68 @@
+import { BlockSet } from '../../toolchain/coverage/block-set';
+import type { FoundSteps } from '../search/find-steps';
+import type { Session } from '../session';
+import type { StepTrials } from '../search/step-trials';
+import type { RankerName } from '../../base/protocol/operations';
+import { compscanScores, metallaxisScores, ochiaiScores, rankStatements, type StepMutant } from '../ranking/compscan';
+import type { Ranking } from '../ranking/types';
+import { Random } from '../../base/random';
+
+// ODFL compares configurations that differ little from a failing one.
+const configurations = 24;
+
+/** The paper's ranker, its variants and its baseline: all of them look only at coverage under different steps. */
+export async function rankAsPaper(
+  ranker: Exclude<RankerName, 'default'>,
+  { trials, search }: Pick<FoundSteps, 'trials' | 'search'>,
+  seed: number,
+  session: Session,
+): Promise<Ranking> {
+  session.host.progress({ stage: 'Measuring the causal steps' });
+  const { map } = trials.stage.probe!;
+  const executedWith = async (steps: readonly number[]) => {
+    const blocks = await trials.blocks(steps);
+    return blocks && new BlockSet(blocks.filter((block) => map.locate(block)));
+  };
+  const rank = (scores: Parameters<typeof rankStatements>[0], runs: BlockSet[]) => {
+    const executed = new Set<number>();
+    runs.forEach((run, index) => {
+      for (const block of run.notIn(runs[index - 1])) executed.add(block);
+    });
+    return rankStatements(scores, executed, (block) => map.locate(block));
+  };
+
+  if (ranker === 'odfl') {
+    const sequences = nearbyConfigurations(trials, search, new Random(seed));
+    const runs = await session.runner.map(sequences, async (steps) => {
+      return { outcome: await trials.trySteps(steps), executed: await executedWith(steps) };
+    });
+    const having = (wanted: string) =>
+      runs.flatMap(({ outcome, executed }) => (outcome === wanted && executed ? [executed] : []));
+    return rank(ochiaiScores(having('fail'), having('pass')), having('fail'));
+  }
+
+  const measured = await session.runner.map(search.causal, async ({ step, sequence }): Promise<StepMutant[]> => {
+    const [failing, passing] = await Promise.all([sequence, sequence.filter((id) => id !== step)].map(executedWith));
+    const { name } = trials.stage.steps.find(({ id }) => id === step)!;
+    return failing && passing ? [{ step, name, failing, passing }] : [];
+  });
+  const mutants = measured.flat();
+  if (mutants.length === 0) {
+    session.notes.add(
+      'No step that can be left out has a measured difference, so this ranker has nothing to rank. Try the default one.',
+    );
+  }
+  const [failing, passing] = [mutants.map((it) => it.failing), mutants.map((it) => it.passing)];
+  if (ranker === 'sbfl') return rank(ochiaiScores(failing, passing), [...failing, ...passing]);
+  return rank((ranker === 'mbfl' ? metallaxisScores : compscanScores)(mutants), [...failing, ...passing]);
+}
+
+/** The pruned sequence, that without each causal step, and some with a few pruned steps put back. */
+function nearbyConfigurations({ optional }: StepTrials, { kept, causal }: FoundSteps['search'], random: Random) {
+  const sequences = [optional, kept, ...causal.map(({ step }) => kept.filter((id) => id !== step))];
+  for (let index = 0; index < configurations; index++) {
+    const dropped = index % 2 === 0 ? undefined : random.pick(causal)?.step;
+    sequences.push(optional.filter((id) => id !== dropped && (kept.includes(id) || random.next() < 0.1)));
+  }
+  return [...new Map(sequences.map((steps) => [steps.join(), steps])).values()];
+}

@@ -1,0 +1,21 @@
+import type { Compiled, Crash } from '../stages/types';
+import { excerpt, otherFailure, type Diagnose, type Judge } from './judge';
+
+export const detectCrash: Diagnose = async (_compilation, compiled) => {
+  return compiled.crash && { judge: crashJudge(compiled.crash, compiled) };
+};
+
+export function crashJudge(crash: Crash, { process }: Compiled): Judge {
+  const { signature, summary, stack } = crash;
+  return {
+    kind: 'crash',
+    crash,
+    failure: { kind: 'crash', signature, summary, stack: stack ?? [], output: excerpt(process.stderr) },
+    async trial(compilation, variant) {
+      const compiled = await compilation.compile(variant);
+      if (compiled.output !== undefined) return { outcome: 'pass', summary: 'The compile succeeds.', compiled };
+      if (compiled.crash?.signature === signature) return { outcome: 'fail', summary, compiled };
+      return { ...otherFailure(compiled), compiled };
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import type { Compiled, Compilation } from '../stages/types';
+import type { Session } from '../session';
+import { detectCrash } from './crash';
+import type { Diagnosis } from './judge';
+import { detectHang } from './hang';
+import { detectWrongBehaviour } from './program';
+import { detectWrongIr } from './refinement';
+import { detectByScript } from './test-script';
+
+const compilerFailures = [detectCrash, detectHang];
+const wrongCode = [detectWrongBehaviour, detectWrongIr];
+
+/** A crash or a hang, which needs no link and no run. */
+export async function detectCompilerFailure(compilation: Compilation, compiled: Compiled, session: Session) {
+  for (const detect of compilerFailures) {
+    const diagnosis = await detect(compilation, compiled, session);
+    if (diagnosis) return diagnosis;
+  }
+  return undefined;
+}
+
+export async function detectWrongCode(
+  compilation: Compilation,
+  compiled: Compiled,
+  session: Session,
+): Promise<Diagnosis> {
+  const diagnoses: Diagnosis[] = [];
+  for (const detect of session.judging.testScript === undefined ? wrongCode : [detectByScript]) {
+    const diagnosis = await detect(compilation, compiled, session);
+    if (diagnosis && 'judge' in diagnosis) return diagnosis;
+    if (diagnosis) diagnoses.push(diagnosis);
+  }
+  // A program that runs correctly is a verdict, even where refinement has none to add.
+  const verdict = diagnoses.find((diagnosis) => 'correct' in diagnosis) ?? diagnoses[0];
+  return verdict ?? { correct: 'it compiles, and without a main function or --test there is no more to check' };
+}

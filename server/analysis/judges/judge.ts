@@ -1,0 +1,80 @@
+import type { Compilation, Compiled, Crash, Variant } from '../stages/types';
+import { describeEnd } from '../../base/process/runner';
+import type { Failure, JudgeKind, Outcome } from '../../base/protocol/report';
+import type { Session } from '../session';
+
+/** The same failure, a pass, or no verdict. The third is never shown as either of the others. */
+export interface Verdict {
+  outcome: Outcome;
+  summary: string;
+}
+
+export interface Trial extends Verdict {
+  compiled: Compiled;
+}
+
+/** Knows one failure, and recognises it in other compiles. */
+export interface Judge {
+  readonly kind: JudgeKind;
+  readonly failure: Failure;
+  /** Present when the failure is a crash. */
+  readonly crash?: Crash;
+  /** Present when the failure is a program that dies of it. */
+  readonly signal?: string;
+  /** A hang is measured up to this many blocks rather than for a time, so that its coverage is the same every time. */
+  readonly blockLimit?: number;
+  /** The judge for a part of the input, which has this share of its size. */
+  forPart?(share: number): Judge;
+  /** How long the first verdict took, beyond the compile. */
+  readonly verdictSeconds?: number;
+  /** Compiles the variant and judges it. */
+  trial(compilation: Compilation, variant: Variant): Promise<Trial>;
+}
+
+export interface NoVerdict {
+  cannotJudge: string;
+  /** Undefined behaviour would explain it, so the sanitizers may have more to say. */
+  programMayBeAtFault?: boolean;
+}
+
+export interface NoFailure {
+  correct: string;
+  /** Why the failure may have had no chance to show. */
+  doubt?: string;
+}
+
+/** A judge for the failure found, a clean bill, or the reason why there can be neither. */
+export type Diagnosis = { judge: Judge } | NoFailure | NoVerdict;
+
+/** Looks for one kind of failure in the compilation's own compile. Undefined where that kind does not apply. */
+export type Diagnose = (
+  compilation: Compilation,
+  compiled: Compiled,
+  session: Session,
+) => Promise<Diagnosis | undefined>;
+
+const longestExcerpt = 8000;
+
+export function excerpt(text: string): string {
+  return text.length > longestExcerpt ? `${text.slice(0, longestExcerpt)}\n[…]` : text;
+}
+
+/** For a compile that gave no output, and did not fail in the way sought. */
+export function otherFailure({ crash, process }: Compiled): Verdict {
+  return { outcome: 'other', summary: crash ? crash.summary : `The compiler ${describeEnd(process)}.` };
+}
+
+/** A judge of wrong code: a compile that gives no output is neither the failure nor a pass. */
+export function outputJudge(
+  traits: Omit<Judge, 'trial'>,
+  verdictOn: (compilation: Compilation, output: string, input: string | undefined) => Promise<Verdict>,
+): Judge {
+  return {
+    ...traits,
+    async trial(compilation, variant) {
+      const compiled = await compilation.compile(variant);
+      if (compiled.output === undefined) return { ...otherFailure(compiled), compiled };
+      return { ...(await verdictOn(compilation, compiled.output, variant.input)), compiled };
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import { rmSync } from 'node:fs';
+import type { Compilation } from '../../stages/types';
+import { describeEnd, succeeded } from '../../../base/process/runner';
+import { memoByText } from '../../../base/storage/memo';
+import { blameSandbox, deniedProgram, isNewlyDenied, passed } from '../confinement';
+import { outputJudge, type Diagnose, type Verdict } from '../judge';
+import {
+  describeDifference,
+  differsInNanSigns,
+  expectationOf,
+  invisibleDifference,
+  matches,
+  transcript,
+} from './behaviour';
+import { isForAnotherProcessor, needsRunner, referenceOf } from './reference';
+import { mayRunPrograms, programsNotAllowed, runProgram } from './run';
+
+/** Wrong code shows as a program that prints, exits or terminates otherwise than it should. */
+export const detectWrongBehaviour: Diagnose = async (compilation, { output }, session) => {
+  const { program } = compilation;
+  if (!program || output === undefined) return undefined;
+  if (!mayRunPrograms(session)) return { cannotJudge: programsNotAllowed };
+  const seconds = session.timeoutSeconds;
+  const [reference, executable] = await Promise.all([referenceOf(program, session), program.link(output)]);
+  if ('cannotJudge' in reference) return reference;
+  if (!executable) return { cannotJudge: 'The program does not link. Add its libraries to the flags, or use --test.' };
+  const actual = await runProgram(executable, session, { seconds });
+  const { expected } = reference;
+  if (matches(actual, expected)) {
+    const ending = actual.signal ? `${describeEnd(actual)}, and so does its reference` : 'behaves as it should';
+    return passed(`the program ${ending}`, actual.denied, session);
+  }
+  if (!succeeded(actual) && isForAnotherProcessor(executable, session)) return needsRunner;
+  const deniedToRightReference = async () => {
+    const built = await program.reference();
+    const run = built ? await runProgram(built, session, { seconds }) : undefined;
+    return run && matches(run, expected) ? run.denied : undefined;
+  };
+  const confined = await blameSandbox(actual.denied, deniedToRightReference, session);
+  if (confined) return confined;
+  if (actual.stopped === 'time' && reference.milliseconds > (seconds * 1000) / 4) {
+    return { cannotJudge: 'The program did not finish in time, but its reference is slow too. Raise --timeout.' };
+  }
+  const behaviour = expectationOf(actual);
+  const invisible =
+    session.judging.expectedStdout && !actual.signal && invisibleDifference(behaviour.stdout, expected.stdout);
+  if (invisible && !session.judging.anyway)
+    return { cannotJudge: `${invisible} Correct the file, or go on with --anyway.` };
+  if (differsInNanSigns(behaviour, expected) && !session.judging.anyway) {
+    return {
+      cannotJudge:
+        'The outputs differ only in the sign of a NaN, which is mostly unspecified. To go on regardless, add --anyway.',
+    };
+  }
+  if (matches(await runProgram(executable, session, { seconds }), expected)) {
+    const cannotJudge = 'The program goes wrong in some runs only, so a trial would prove nothing. Make it stable.';
+    return { cannotJudge, programMayBeAtFault: true };
+  }
+
+  const trialSeconds = Math.min(seconds, Math.max(0.25, (20 * reference.milliseconds) / 1000));
+  const run = async (built: string | undefined) => {
+    if (!built) return undefined;
+    return runProgram(built, session, { seconds: trialSeconds }).finally(() => rmSync(built, { force: true }));
+  };
+  const memo = memoByText<Verdict>();
+  const verdictOn = ({ program }: Compilation, output: string, input: string | undefined) =>
+    memo([output, input], async () => {
+      let wanted = expected;
+      if (input !== undefined) {
+        const edited = await run(await program?.reference(input));
+        if (!edited || edited.stopped || (edited.signal && describeEnd(edited) !== expected.end)) {
+          return { outcome: 'other', summary: 'The edited program has no sound reference run.' };
+        }
+        wanted = expectationOf(edited);
+      }
+      const result = await run(await program?.link(output));
+      if (!result) return { outcome: 'other', summary: 'The program does not link.' };
+      if (matches(result, wanted)) return { outcome: 'pass', summary: 'The program behaves correctly.' };
+      if (isNewlyDenied(result.denied, actual.denied))
+        return { outcome: 'other', summary: deniedProgram(result.denied!, session) };
+      return { outcome: 'fail', summary: describeDifference(result, wanted) };
+    });
+
+  const failure = {
+    kind: 'miscompilation' as const,
+    signature: 'wrong behaviour',
+    summary: describeDifference(actual, expected),
+    stack: [],
+    expected: transcript(expected),
+    actual: transcript(behaviour),
+    denied: actual.denied?.length ? actual.denied : undefined,
+  };
+  return {
+    judge: outputJudge(
+      { kind: 'program', failure, signal: actual.signal, verdictSeconds: actual.milliseconds / 1000 },
+      verdictOn,
+    ),
+  };
+};

@@ -1,0 +1,34 @@
+import type { WrongRun } from '../../../base/protocol/wrong-run';
+import type { Scope } from '../../../ir/interpreter/search/entries';
+
+export interface Wrong {
+  result: 'wrong';
+  /** One sentence. */
+  summary: string;
+  counterexample: string;
+  /** The counterexample as data. Alive2 gives none. */
+  run?: WrongRun;
+  /** The checker that found it, set up to tell quickly whether other outputs are wrong too. */
+  rechecker: RefinementChecker;
+}
+
+export type Refinement =
+  /** `proved` is false where no counterexample was found, and no more than that. `why` is a clause. */
+  { result: 'correct'; proved: boolean; why: string } | Wrong | { result: 'unknown'; why: string };
+
+export interface CheckOptions {
+  scope?: Scope;
+  /** Steps for the built-in judge. */
+  budget?: number;
+  /** Finding nothing would end the run, so it is worth some seconds more. */
+  insists?: boolean;
+}
+
+/** Decides whether one module of IR is a correct translation of another. */
+export interface RefinementChecker {
+  /** The IR as the checker reads it, without what it cannot model. */
+  asRead(ir: string): string;
+  check(source: string, target: string, seconds: number, options?: CheckOptions): Promise<Refinement>;
+}
+
+export const asSentence = (clause: string) => `${clause[0]!.toUpperCase()}${clause.slice(1)}.`;

@@ -1,0 +1,94 @@
+import type { Compilation } from '../../stages/types';
+import type { Session } from '../../session';
+import { memoByText } from '../../../base/storage/memo';
+import { excerpt, outputJudge, type Diagnosis, type Diagnose, type Verdict } from '../judge';
+import { aliveTv, missingAliveTv, wantsAliveTv } from './alive-tv';
+import { builtinChecker } from './builtin';
+import { asSentence, type CheckOptions, type Refinement, type RefinementChecker } from './checker';
+import { deliberateChanges } from './deliberate-changes';
+
+/** The one that `--judge` names. `auto` asks Alive2, where it is installed, unless the built-in judge finds a fault. */
+export function refinementChecker(session: Session, choice = session.options.judge ?? 'auto'): RefinementChecker {
+  const builtin = builtinChecker();
+  if (choice === 'builtin') return builtin;
+  const alive = aliveTv(session);
+  const missing: Refinement = { result: 'unknown', why: missingAliveTv(session) };
+  if (choice === 'alive2') return alive ?? { asRead: (ir) => ir, check: async () => missing };
+  return {
+    asRead: builtin.asRead,
+    async check(source, target, seconds, options) {
+      const first = await builtin.check(source, target, seconds, options);
+      if (first.result === 'wrong') return first;
+      const second = (await alive?.check(source, target, seconds)) ?? missing;
+      if (second.result !== 'unknown') return second;
+      if (first.result === 'correct' && (alive || !wantsAliveTv(session))) return first;
+      return { result: 'unknown', why: `${first.why}, and ${second.why}` };
+    },
+  };
+}
+
+export const seesAcrossFunctions = ({ steps }: Compilation) =>
+  steps.some(({ nesting }) => !nesting.includes('function'));
+
+/** Wrong IR shows as output that does not refine the input. */
+export const detectWrongIr: Diagnose = async (compilation, { output }, session) => {
+  if (!compilation.refinable || output === undefined) return undefined;
+  return refinementOf(compilation, output, session.timeoutSeconds, session, { insists: true });
+};
+
+export async function refinementOf(
+  compilation: Compilation,
+  output: string,
+  seconds: number,
+  session: Session,
+  { checker = refinementChecker(session), ...options }: CheckOptions & { checker?: RefinementChecker } = {},
+): Promise<Diagnosis> {
+  // Printing the input through the compiler makes the two texts comparable.
+  const untouched = (await compilation.compile({ steps: [] })).output ?? compilation.input;
+  if (untouched === output) return { correct: 'the passes leave the IR unchanged' };
+
+  const started = performance.now();
+  const scope = seesAcrossFunctions(compilation) ? 'external' : 'all';
+  const found = await checker.check(untouched, output, seconds, { scope, ...options });
+  if (found.result === 'correct') return { correct: found.why };
+  if (found.result === 'unknown') {
+    const ways = 'Name alive-tv with --alive-tv or FAULTLINE_ALIVE_TV, give the IR a main function, or use --test.';
+    const wayOut =
+      aliveTv(session) && session.options.judge !== 'builtin'
+        ? 'Try --alive-arg, a longer --timeout, or --test.'
+        : ways;
+    return { cannotJudge: `The passes change this IR, but ${found.why}. ${wayOut}` };
+  }
+  const deliberate = await deliberateChanges(compilation, output);
+  if (deliberate.length > 0) {
+    const cause = `The IR behaves differently after ${deliberate.join(', ')}, which changes behaviour on purpose.`;
+    return { cannotJudge: `${cause} Leave that out of the pipeline, give the IR a main function, or use --test.` };
+  }
+  const { rechecker, summary, run } = found;
+  if (rechecker.asRead(compilation.input) !== compilation.input) {
+    session.notes.add('noalias, nofree and !tbaa were removed for Alive2, which can make a correct change look wrong.');
+  }
+
+  const verdictSeconds = run ? 0 : (performance.now() - started) / 1000;
+  // Trials are much like the first check, and a few hard ones must not use up the user's time.
+  const trialSeconds = Math.min(seconds, Math.max(1, 2 * verdictSeconds));
+  const memo = memoByText<Verdict>();
+  void memo([output, compilation.input], async () => ({ outcome: 'fail', summary }));
+  void memo([untouched, compilation.input], async () => ({ outcome: 'pass', summary: 'The IR is unchanged.' }));
+
+  const verdictOn = (current: Compilation, output: string, input = current.input) =>
+    memo([output, input], async () => {
+      const checked = await rechecker.check(input === compilation.input ? untouched : input, output, trialSeconds);
+      if (checked.result === 'wrong') return { outcome: 'fail', summary: checked.summary };
+      return { outcome: checked.result === 'correct' ? 'pass' : 'other', summary: asSentence(checked.why) };
+    });
+  const failure = {
+    kind: 'miscompilation' as const,
+    signature: 'wrong IR',
+    summary,
+    stack: [],
+    counterexample: excerpt(found.counterexample),
+    wrongRun: run,
+  };
+  return { judge: outputJudge({ kind: 'refinement', failure, verdictSeconds }, verdictOn) };
+}

@@ -1,0 +1,61 @@
+import type { Location, SourceFunction } from '../../toolchain/coverage/types';
+import type { Failure, Outcome } from '../../base/protocol/report';
+import type { Family } from '../../base/protocol/results';
+
+/** One flag for each block of `Observations.locations`. Blocks past its end have none set. */
+export type BlockFlags = Uint8Array;
+
+/** Blocks, innermost first. */
+export type ObservedStack = number[];
+
+export interface ObservedFlip {
+  block: number;
+  outcome: Outcome;
+  ran?: BlockFlags;
+  /** For a cure: the guilty step still changes the code. */
+  stillOptimises?: boolean;
+}
+
+/**
+ * Everything that was measured about one bug, as plain data. Blocks are numbered by their place in `locations`:
+ * first those of the focused failing run, and then those that only the preparing steps run. `locations` grows in
+ * place. Any other field may be replaced, but not changed.
+ */
+export interface Observations {
+  family: Family;
+  kind: Failure['kind'];
+  locations: Location[];
+  layers: Float32Array;
+  /** How often, and when, each block of the focused run ran. Its length is their number. */
+  counts: Uint32Array;
+  timing?: { first: Uint32Array; last: Uint32Array };
+  /** For each causal step, the blocks that do not run without it. */
+  differences?: { step: number; name: string; guilty: boolean; blocks: BlockFlags }[];
+  /** The stack of a crash, or samples of a hang's. */
+  stacks?: ObservedStack[];
+  /** The stacks at which the code under compilation was changed. */
+  changes?: ObservedStack[];
+  wrongChange?: {
+    /** The one that made it. */
+    stack: ObservedStack;
+    /** When each block last ran before it, or 0. */
+    lastBefore: Uint32Array;
+    /** The new instruction gives poison, or has undefined behaviour. */
+    bringsPoison: boolean;
+  };
+  /** The stack that made the statement which the compiler rejects. */
+  rejectedOrigin?: ObservedStack;
+  source?: {
+    /** How many words of the input and of the crash each function has. */
+    sharedWords: Map<SourceFunction, number>;
+    /** The functions that return nothing. */
+    procedures: Set<SourceFunction>;
+    assertions: BlockFlags;
+    /** The blocks that tell an analysis to drop what it has cached. */
+    invalidations: BlockFlags;
+  };
+  /** `reachedBy` has a row of words for each block of the focused run, with a bit for each test that reaches it. */
+  rarity?: { name: string; tests: number; reachedBy: Uint32Array };
+  witnesses?: { fails: boolean; ran: BlockFlags }[];
+  flips?: ObservedFlip[];
+}

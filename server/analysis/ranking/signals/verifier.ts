@@ -1,0 +1,21 @@
+import type { SourceFunction } from '../../../toolchain/coverage/types';
+import type { Observations } from '../observations';
+
+const isVerifier = ({ name }: SourceFunction) => /verif/i.test(name);
+
+/** When the check began that ended the compiler. Undefined for any other failure. */
+export function failedCheckTime({ kind, stacks, locations, timing }: Observations): number | undefined {
+  const frames = (kind === 'crash' && stacks?.[0]) || [];
+  const outermost = frames.findLastIndex((block) => isVerifier(locations[block]!.function));
+  if (outermost < 0) return undefined;
+  const caller = frames[outermost + 1];
+  return (caller === undefined ? timing?.first[frames[outermost]!] : timing?.last[caller]) ?? Infinity;
+}
+
+/** Whether a block only finds the damage or reports it. Such code is rare and needed for the failure, yet innocent. */
+export function onlyChecks(observations: Observations): (block: number) => boolean {
+  const { locations, timing } = observations;
+  const since = failedCheckTime(observations) ?? Infinity;
+  const verifiers = new Set([...new Set(locations.map((it) => it.function))].filter(isVerifier));
+  return (block) => verifiers.has(locations[block]!.function) || (timing?.first[block] ?? 0) > since;
+}

@@ -1,0 +1,129 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { localHeaders, withHeadersOnDisk } from '../stages/headers';
+import { compilerNamed } from '../../components';
+import { openTestBridge } from './test-bridge';
+import type { Reproduction } from '../reproduce/attempt';
+import { findProgram } from '../../base/process/find-program';
+import { describeEnd, succeeded } from '../../base/process/runner';
+import { Cancelled, FaultlineError } from '../../base/diagnostics/errors';
+import { printable } from '../../base/text/printable';
+import type { Reduction } from '../../base/protocol/report';
+import { joinWords } from '../../base/text/shell-words';
+import type { Session } from '../session';
+import { memoByText } from '../../base/storage/memo';
+import { sourceCheck } from './source-check';
+
+/** C-Vise gets as long as this many compiles may take. Its rounds of passes take minutes even on a few lines. */
+const timeoutsPerReduction = 120;
+
+export const cancelledNote = 'The reduction was cancelled. This is the smallest input that had failed by then.';
+
+const countLines = (source: string) => source.split('\n').filter((line) => line.trim()).length;
+
+/** Has C-Vise shrink the C or C++ itself. Sources are Latin-1 strings here, which keeps every byte. */
+export async function reduceSource(found: Reproduction, session: Session): Promise<Reduction> {
+  const cvise = findProgram('cvise');
+  if (!cvise) throw new FaultlineError('setup', 'Reducing C or C++ needs C-Vise. Install it: apt install cvise.');
+  const { reproducer, args, toolchain, judge, isLiteral } = found;
+  const check = sourceCheck(found, { failure: judge.failure, toolchain: toolchain.id, isLiteral }, session);
+  const memo = memoByText<string | undefined>();
+  const failureOf = (source: string) =>
+    memo([source], async () => {
+      const { outcome, summary } = await check(Buffer.from(source, 'latin1'));
+      return outcome === 'fail' ? summary : undefined;
+    });
+
+  const original = reproducer.content.toString('latin1');
+  const whole = await withoutLocalHeaders(found, session);
+  const start = whole !== undefined && (await failureOf(whole)) ? whole : original;
+  let best = { source: start, summary: await failureOf(start) };
+  if (!best.summary) {
+    const { summary } = await check(reproducer.content);
+    throw new FaultlineError('cannot-judge', `A smaller program could not be judged, as this one cannot. ${summary}`);
+  }
+  if (reproducer.otherSources?.length) session.notes.add(`Only ${reproducer.name} was reduced, not the other sources.`);
+
+  let tried = 0;
+  const isInteresting = async (source: string) => {
+    const summary = await failureOf(source);
+    // Some steps grow the source, on the way to a smaller one.
+    if (summary && weightOf(source) <= weightOf(best.source)) best = { source, summary };
+    session.host.progress({
+      stage: 'Reducing the source',
+      detail: `${countLines(best.source)} lines after ${++tried} tries`,
+    });
+    return summary !== undefined;
+  };
+  const isCancelled = await runCvise(
+    cvise,
+    start,
+    /^(cpp|ii)$/.test(reproducer.language) ? 'a.cpp' : 'a.c',
+    isInteresting,
+    session,
+  );
+
+  const runLine = `// RUN: ${joinWords([reproducer.compiler, ...args, '%s'])}`;
+  const source = Buffer.from(best.source, 'latin1').toString().trim();
+  const text = `${runLine}\n// ${printable(best.summary!).replace(/[\s\\]+/g, ' ')}\n\n${source}\n`;
+  const sizes = { linesBefore: countLines(original), linesAfter: countLines(source) };
+  const notes = [...(isCancelled ? [cancelledNote] : []), ...session.notes];
+  return {
+    text,
+    runLine,
+    language: reproducer.language,
+    passes: [],
+    ...sizes,
+    notes,
+    ...(isCancelled && { cancelled: true }),
+  };
+}
+
+/** C-Vise ends by laying the code out, which must not count as growth. */
+const weightOf = (source: string) => source.replace(/\s+/g, '').length;
+
+/** A reduced test should stand alone. Undefined where this one does. */
+async function withoutLocalHeaders({ reproducer, args, toolchain }: Reproduction, session: Session) {
+  if (Object.keys(await localHeaders(reproducer, args, toolchain, session)).length === 0) return undefined;
+  const laidOut = withHeadersOnDisk(reproducer, args, session);
+  const text = await compilerNamed(reproducer.compiler).preprocess(
+    laidOut.reproducer,
+    laidOut.args,
+    toolchain,
+    session,
+  );
+  return Buffer.from(text.replace(/^# \d+ .*\n/gm, '')).toString('latin1');
+}
+
+/** Whether it was cancelled. */
+async function runCvise(
+  file: string,
+  source: string,
+  name: string,
+  isInteresting: (source: string) => Promise<boolean>,
+  session: Session,
+) {
+  const { scratch, host, notes } = session;
+  const cwd = scratch.freshDirectory();
+  const bridge = await openTestBridge(session, 'latin1');
+  writeFileSync(join(cwd, name), source, 'latin1');
+  writeFileSync(join(cwd, 'test.sh'), `#!/bin/sh\nexec ${joinWords(bridge.command)} "$PWD/${name}"\n`, { mode: 0o755 });
+  const stop = new AbortController();
+  const seconds = session.timeoutSeconds * timeoutsPerReduction;
+  const runner = session.runner.apart(stop.signal);
+  const args = ['--n', '1', '--tidy', '--skip-key-off', '--skip-interestingness-test-check', './test.sh', name];
+  const [served, ran] = await Promise.allSettled([
+    bridge.serve(isInteresting).finally(() => stop.abort()),
+    runner.run({ file, args, cwd, limits: { seconds }, access: { role: 'reducer' } }).finally(() => bridge.close()),
+  ]);
+  if (host.signal.aborted) return true;
+  if (served.status === 'rejected' && !(served.reason instanceof Cancelled)) throw served.reason;
+  if (ran.status === 'rejected') throw ran.reason;
+  if (ran.value.stopped === 'time')
+    notes.add(`C-Vise was stopped after ${seconds} s. Reduce the result again, or raise --timeout.`);
+  else if (!succeeded(ran.value)) {
+    host.log(ran.value.stderr.slice(-4000));
+    notes.add(`C-Vise ${describeEnd(ran.value)} before it was done, so the source may not be minimal.`);
+  }
+  return false;
+}

@@ -1,0 +1,30 @@
+import type { Stage } from '../stages/types';
+import type { Judge, Verdict } from '../judges/judge';
+
+/** What the search found: the steps that are left, and which of those are causal. */
+export interface Pruned {
+  kept: readonly number[];
+  causal: readonly number[];
+}
+
+/** What came of leaving some steps out. */
+export interface StepFinding extends Verdict {
+  steps: readonly number[];
+}
+
+/** The smallest compile that still shows the failure. Evidence is gathered on it. */
+export interface Focus {
+  guilty: number[];
+  /** Where the guilty step is a guess among several, all of them. Their code is ranked alike. */
+  possiblyGuilty?: number[];
+  /** Steps that cannot be told from the guilty ones. The report names them too, and the evidence is not about them. */
+  alsoGuilty?: number[];
+  firstShownAt?: number;
+  /** Fails when compiled with the empty variant. */
+  stage: Stage;
+  judge: Judge;
+  /** From a further search, among required steps that are finer than the others. */
+  finer?: StepFinding[];
+  /** The blocks that each causal step runs within `stage`'s compile, where the compiler can tell exactly. */
+  stepRuns?(): Promise<{ step: number; blocks: Uint32Array }[]>;
+}

@@ -1,0 +1,35 @@
+import type { Session } from '../session';
+import { FaultlineError } from '../../base/diagnostics/errors';
+import type { Compiled } from './types';
+
+/** A tool ended with a complaint about its input or flags. */
+export class Refusal extends FaultlineError {
+  constructor(
+    message: string,
+    /** What the tool printed, from its first error on. */
+    readonly complaint: string,
+  ) {
+    super('bad-input', message, 'edit-command');
+  }
+}
+
+export function refusal(first: string, source: string, { process, ran }: Compiled, session: Session): Refusal {
+  const [tool, name] = [ran?.tool ?? first, ran?.on ?? source];
+  const { directory } = session.scratch;
+  const lines = process.stderr
+    .split(directory)
+    .map((part, index) => (index === 0 ? part : part.replace(/^\/\w+\.\w+/, () => name)))
+    .join('')
+    .replace(/^\S*\/[\w-]+: (?=\S)/gm, '')
+    .replace(/^(PLEASE submit|Stack dump:)[^]*/m, '')
+    .trim()
+    .split('\n');
+  const firstError = Math.max(0, lines.findIndex((line) => /\berror\b(?!: input module is broken)|ERROR|not a recognized/.test(line))); // prettier-ignore
+  const shown = [...new Set(lines.slice(firstError))].slice(0, 6).map((line) => line.slice(0, 300));
+  const message = `${tool} refuses ${name} or its flags. Correct them, or choose a toolchain of the right version.`;
+  return new Refusal([message, ...shown].join('\n'), lines.slice(firstError, firstError + 100).join('\n'));
+}
+
+export function isRefusal({ output, crash, process }: Compiled): boolean {
+  return output === undefined && !crash && !process.stopped;
+}

@@ -1,0 +1,20 @@
+// The table of all messages, by area.
+import { analysis } from './analysis';
+import { fixes } from './fixes';
+import { general } from './general';
+import { input } from './input';
+import { toolchains } from './toolchains';
+import { builds } from './builds';
+
+export const messages = [general, input, builds, toolchains, analysis, fixes] as const;
+
+type ValuesOf<T> = T extends unknown ? T[keyof T] : never;
+type KeysOf<T> = T extends unknown ? keyof T : never;
+type Wordings = NonNullable<ValuesOf<(typeof messages)[number]>>;
+
+export type Code = KeysOf<Wordings>;
+export type DataOf<C extends Code> = Wordings extends infer W
+  ? W extends Record<C, (data: infer Data, ...rest: never[]) => string>
+    ? Data & object
+    : never
+  : never;

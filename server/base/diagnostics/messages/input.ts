@@ -1,0 +1,4 @@
+// Messages about reading reproducers, issues and reports.
+import type { Messages } from '../voice';
+
+export const input = {} satisfies Messages;

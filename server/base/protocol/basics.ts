@@ -1,0 +1,13 @@
+import * as z from 'zod';
+
+export const compilerNames = ['opt', 'llc', 'clang', 'gcc'] as const;
+
+export const sourcePath = z
+  .string()
+  .refine((path) => !/^[/\\]|^[a-z]:|(^|[/\\])\.\.([/\\]|$)/i.test(path), 'must lie under the source root');
+
+export const diagnostics = z.array(
+  z.object({ code: z.string(), severity: z.enum(['note', 'warning', 'error']), data: z.custom<object>(Boolean) }),
+);
+
+export const line = z.number().int().nonnegative();

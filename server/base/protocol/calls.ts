@@ -1,0 +1,38 @@
+import type { ErrorKind, Remedy } from '../diagnostics/errors';
+import type { Bounds, Progress, SandboxSettings } from './operations';
+import type { Report } from './report';
+
+/** The language server's own methods. Cancelling is the protocol's `$/cancelRequest`. */
+export const methods = {
+  /** Request from the editor: `Call` → `Answer`. */
+  run: 'faultline/run',
+  /** Notification from the server: `CallEvent`. */
+  event: 'faultline/event',
+  /** Request from the server: a question → whether the user agrees. */
+  confirm: 'faultline/confirm',
+} as const;
+
+export interface Call {
+  /** Chosen by the editor, and repeated in the call's events. */
+  id: number;
+  /** Of an operation in `server/api`. */
+  name: string;
+  params: unknown;
+  /** Makes it a model's call. */
+  bounds?: Bounds;
+  sandbox?: SandboxSettings;
+}
+
+export type Answer<T = unknown> =
+  | { status: 'done'; value: T }
+  | { status: 'cancelled' }
+  /** Without a kind, the fault is ours. */
+  | { status: 'failed'; message: string; kind?: ErrorKind; remedy?: Remedy };
+
+export type Update =
+  { type: 'progress'; progress: Progress } | { type: 'log'; message: string } | { type: 'report'; report: Report };
+
+export interface CallEvent {
+  id: number;
+  update: Update;
+}

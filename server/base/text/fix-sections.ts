@@ -1,0 +1,81 @@
+import type { FixResult, Status } from '../protocol/fixes';
+
+export interface Section {
+  title: string;
+  lines: string[];
+}
+
+const shownInBrief = 8;
+
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export const statusWords: Record<Status, string> = {
+  right: 'only changed',
+  unjudged: 'changed',
+  wrong: 'is now wrong',
+  invalid: 'is now wrong',
+  crashes: 'crashes',
+  hangs: 'hangs',
+  refused: 'is refused',
+};
+
+/** The result of a check as text. In brief, it has only the start of each list and text. */
+export function fixSections(result: FixResult, isBrief: boolean): Section[] {
+  const { reproducer, witnesses, comparison, variants, lit } = result;
+  const list = <T>(items: readonly T[] = [], line: (item: T) => string, detail?: (item: T) => string | undefined) => {
+    if (!isBrief)
+      return items.map((item) => [line(item), detail?.(item)?.trimEnd().replace(/^/gm, '  ') ?? []].flat().join('\n'));
+    const more = items.length - shownInBrief;
+    return [...items.slice(0, shownInBrief).map(line), ...(more > 0 ? [`and ${more} more`] : [])];
+  };
+  const sections: Record<string, (string | false | undefined)[]> = {
+    'Changed files': result.changedFiles,
+    'Compile errors': result.compileErrors.map((it) => `${it.path}:${it.line}:${it.column}: error: ${it.message}`),
+    Objections: list(result.objections, ({ message }) => `${message.replace(/^the /, 'The ')}.`),
+    [`The reproducer ${reproducer?.passes ? 'passes' : 'does not pass'}`]: [
+      reproducer?.before && `Before: ${reproducer.before}`,
+      reproducer && `Now: ${reproducer.summary}`,
+    ],
+    'Its new output': [reproducer?.output && firstLines(reproducer.output, isBrief ? 25 : Infinity)],
+    Witnesses: [
+      !!witnesses?.total && `${witnesses.stillFailing.length} of ${witnesses.total} still fail`,
+      ...list(
+        witnesses?.stillFailing,
+        (it) => `${it.description}: ${it.summary}`,
+        (it) => it.text,
+      ),
+    ],
+    'Inputs that were right before': [
+      comparison && `${comparison.changed.length} of ${comparison.total} changed`,
+      ...list(
+        comparison?.changed,
+        (it) => `${it.name}: ${it.summary}`,
+        (it) => it.diff,
+      ),
+    ],
+    'Variants of the reproducer': [
+      variants && `${variants.failing.length} of ${variants.total} fail`,
+      ...list(
+        variants?.failing,
+        (it) => `${it.description}: ${it.summary}`,
+        (it) => it.text,
+      ),
+    ],
+    'Regression tests': [lit && `${lit.total} run in ${lit.directories.join(', ')}`],
+    'New failures': (lit?.newFailures ?? []).map((name) => {
+      const change = lit?.changes?.find((it) => it.name === name);
+      const diff = change?.diff && firstLines(change.diff, isBrief ? 20 : Infinity).replace(/^/gm, '  ');
+      return change ? [`${name} ${statusWords[change.status]}: ${change.summary}`, diff || []].flat().join('\n') : name;
+    }),
+    'Failed before the edit too': lit?.failedBefore ?? [],
+    Notes: result.notes.map((note) => `- ${note}`),
+  };
+  return Object.entries(sections)
+    .map(([title, lines]) => ({ title, lines: lines.flatMap((line) => line || []) }))
+    .filter(({ lines }) => lines.length > 0);
+}
+
+function firstLines(text: string, count: number): string {
+  const lines = text.trim().split('\n');
+  return lines.length > count ? [...lines.slice(0, count), '[…]'].join('\n') : lines.join('\n');
+}

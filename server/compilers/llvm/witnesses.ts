@@ -1,5 +1,0 @@
-import { smallEdits } from '../../ir/edits';
-import type { Measurable } from '../types';
-
-export const irWitnesses: Measurable['witnesses'] = (input, count, random) =>
-  smallEdits(input, count, random).map(({ description, text }) => ({ description, variant: { input: text } }));

@@ -1,0 +1,95 @@
+import { openProbe } from '../../toolchain/coverage/probes';
+import { definesMain, withoutOrigin } from '../../ir/text';
+import { chainOf, singleStage } from '../../analysis/stages/chain';
+import { isRefusal, refusal } from '../../analysis/stages/refusal';
+import type { Chain, LaterStage, Program, Stage } from '../../analysis/stages/types';
+import { ltoModeOf, stageFlags } from './flags';
+import { DriverStage, type ClangCommand } from './driver-stage';
+import { linkAssembly, linkIr } from '../llvm/link';
+import { LlcStage, setUpLlc } from '../llvm-codegen/stage';
+import { OptStage } from '../llvm-opt/stage';
+import { numberedFrom, parsePrintedPipeline, pipelineSequence } from '../llvm/pass-sequence';
+import { LlvmTool, type Context } from '../llvm/tools';
+
+/** Takes a clang compile apart: its front end runs once, and `opt` and `llc` do the rest in every trial. */
+export async function openClang(command: ClangCommand, firstId = 0): Promise<Chain> {
+  const optimiser = await openOptimiser(command, firstId);
+  if (!(optimiser instanceof OptStage)) return singleStage(optimiser);
+  const { args, linkFlags, context } = command;
+  const codegen = await openCodegen(args, linkFlags, optimiser.input, firstId + optimiser.steps.length, context);
+  const programOf = (link: Program['link']) => optimiser.program && command.program(link);
+  const chain = chainToAssembly(optimiser, [], codegen, programOf, optimiser.setup);
+  return { ...chain, literal: () => singleStage(new DriverStage(command, 'clang', definesMain(optimiser.input))) };
+}
+
+/** clang's passes on what its front end gives, or the front end itself where that fails. */
+export async function openOptimiser(command: ClangCommand, firstId: number): Promise<OptStage | DriverStage> {
+  const { clang, context, reproducer, linkFlags } = command;
+  const { toolchain, session } = context;
+  // Listing the passes needs no code, and a large file takes long to parse.
+  const listing = command.command(['-mllvm', '-print-pipeline-passes', '-emit-llvm']);
+  const empty = session.scratch.store('', `.${reproducer.language.replace('bc', 'll')}`);
+  const [frontEnd, printed] = await Promise.all([
+    clang.run(command.command(['-Xclang', '-disable-llvm-passes', '-emit-llvm'])),
+    clang.run({ ...listing, args: listing.args.with(-3, empty) }),
+    // A session keeps the block maps that it has read, so they load while clang runs.
+    ...[toolchain.tools.opt, toolchain.tools.llc].map((tool) => tool && openProbe(tool, session)),
+  ]);
+  if (isRefusal(frontEnd)) throw refusal('clang', reproducer.name, frontEnd, session);
+  if (frontEnd.output === undefined) return new DriverStage(command, 'front end', false, firstId);
+
+  const opt = await LlvmTool.open('opt', context);
+  const pipeline = parsePrintedPipeline(printed.output?.trim() || (await pipelineByLevel(opt, command)));
+  // clang adds these around its passes, as opt does.
+  const passes = pipelineSequence(pipeline.filter(({ text }) => text !== 'verify' && text !== 'print'));
+  const sequence = numberedFrom(firstId, passes);
+  const flags = stageFlags(command.args).opt;
+  return new OptStage({ ...context, opt, sequence, flags, linkFlags }, withoutOrigin(frontEnd.output));
+}
+
+/** Before version 17, clang cannot print its pipeline. */
+function pipelineByLevel(opt: LlvmTool, { args, context }: ClangCommand): Promise<string> {
+  const level = (args.findLast((arg) => /^-O[sz]$/.test(arg)) ?? stageFlags(args).llc[0]!).slice(1);
+  const name = { full: 'lto-pre-link', thin: 'thinlto-pre-link', none: 'default' }[ltoModeOf(args) ?? 'none'];
+  const empty = context.session.scratch.store('', '.ll');
+  return opt.ask(`-passes=${name}<${level}>`, '-print-pipeline-passes', '-disable-verify', '-disable-output', empty);
+}
+
+/** What clang's code generator does under these flags, on IR for the target of `ir`. */
+export async function openCodegen(
+  args: readonly string[],
+  linkFlags: string[],
+  ir: string,
+  firstId: number,
+  context: Context,
+): Promise<LaterStage | undefined> {
+  if (!context.toolchain.tools.llc) {
+    context.session.notes.add('The toolchain has no llc, so code generation has no steps of its own.');
+    return undefined;
+  }
+  const llc = await LlvmTool.open('llc', context);
+  const flags = stageFlags(args).llc;
+  const setup = await setUpLlc(
+    { ...context, llc, flags, linkFlags, referenceFlags: flags.with(0, '-O0') },
+    ir,
+    firstId,
+  );
+  return { steps: setup.allSteps, on: (input) => new LlcStage(setup, input) };
+}
+
+/** Stages that give IR, and then the code generator. `programOf` is told how to link the output that is judged. */
+export function chainToAssembly(
+  first: Stage,
+  between: readonly LaterStage[],
+  codegen: LaterStage | undefined,
+  programOf: (link: Program['link']) => Program | undefined,
+  context: Context & { linkFlags: string[] },
+): Chain {
+  // A test script is written for what opt prints, as it would be for llvm-reduce.
+  const endsWithIr = !codegen || context.session.judging.testScript !== undefined;
+  return chainOf(first, codegen ? [...between, codegen] : between, {
+    judgedStage: between.length + (endsWithIr ? 0 : 1),
+    outputExtension: endsWithIr ? '.ll' : '.s',
+    program: programOf((output) => (endsWithIr ? linkIr : linkAssembly)(output, context.linkFlags, context)),
+  });
+}

@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import { findProgram } from '../../../base/process/find-program';
+import { FaultlineError } from '../../../base/diagnostics/errors';
+import type { PrepareRequest } from '../../../base/protocol/operations';
+import { sha256 } from '../../../base/storage/cache';
+import { carriedBaseline, isStale, probeVersion, type Freshness } from '../../../toolchain/build/freshness';
+import type { BuildContext, Builder, Manifest } from '../../../toolchain/builder';
+import { ensurePackages } from '../../../toolchain/debian/packages';
+import { ensureClang } from '../../../toolchain/host-clang';
+import { configure, type GccTree } from './configure';
+import { gccEdits, markBaseline, watchSources } from './edits';
+import { makeCompiler } from './make';
+import { publish, removeToolsExcept } from './publish';
+import { commitOf, isGccSource, realFolder, requireGccSource, sourceVersion, unpackDebianSource } from './source';
+
+const debianId = 'gcc-12';
+const purpose = 'Instrumenting GCC';
+const buildPackages = ['gcc', 'g++', 'make', 'flex', 'xz-utils', 'libgmp-dev', 'libmpfr-dev', 'libmpc-dev'];
+
+/** Builds cc1 with block coverage in our cache, from Debian's source package or from the user's checkout. */
+export const gccBuilder: Builder<Freshness> = {
+  kind: 'gcc',
+
+  claim({ gcc, source, build }) {
+    if (build) return undefined;
+    if (!source) return gcc ? debianId : undefined;
+    return gcc || isGccSource(source) ? `gcc-${sha256(realFolder(source)).slice(0, 8)}` : undefined;
+  },
+
+  async prepare(request, _previous, context) {
+    const sourceRoot = await obtainSource(request, context);
+    const manifest = await build(sourceRoot, context, request.yes);
+    await markBaseline(sourceRoot, context);
+    await removeToolsExcept([manifest.buildId], context.directory);
+    return { ...manifest, baselineTools: manifest.tools, baselineBuildId: manifest.buildId };
+  },
+
+  isStale,
+
+  async rebuild(previous, context) {
+    requireGccSource(previous.sourceRoot!);
+    const manifest = {
+      ...previous,
+      baselineTools: carriedBaseline(previous),
+      ...(await build(previous.sourceRoot!, context)),
+    };
+    await removeToolsExcept([manifest.buildId, previous.buildId, previous.baselineBuildId], context.directory);
+    return manifest;
+  },
+
+  edits: gccEdits,
+};
+
+async function obtainSource({ source, libraries, backend, yes }: PrepareRequest, context: BuildContext) {
+  if (libraries?.length || backend) {
+    throw new FaultlineError('bad-input', 'GCC is instrumented as a whole. Leave out --libraries and --backend.');
+  }
+  const consent = { purpose, yes };
+  if (!source) {
+    await ensurePackages(['gcc-12-source', ...buildPackages], consent, context);
+    await unpackDebianSource(join(context.directory, 'source'), context);
+    return realFolder(join(context.directory, 'source'));
+  }
+  requireGccSource(realFolder(source));
+  // Elsewhere, GCC's own configure says what is missing.
+  if (findProgram('apt-get')) await ensurePackages(buildPackages, consent, context);
+  return realFolder(source);
+}
+
+async function build(sourceRoot: string, context: BuildContext, yes?: boolean): Promise<Manifest<Freshness>> {
+  const watch = watchSources(sourceRoot, [], context);
+  const tree: GccTree = { sourceRoot, buildDirectory: join(context.directory, 'build') };
+  const clang = await ensureClang({ purpose, yes }, context);
+  await configure(tree, clang, context);
+  await makeCompiler(tree, clang, context);
+  const published = await publish(tree, context);
+  await watch.save();
+  return {
+    id: context.id,
+    kind: gccBuilder.kind,
+    family: 'gcc',
+    version: sourceVersion(sourceRoot),
+    commit: await commitOf(sourceRoot, context),
+    libraries: ['cc1'],
+    sourceRoot,
+    ...published,
+    notes: [],
+    details: { stamp: watch.stamp, probeVersion: probeVersion() },
+  };
+}

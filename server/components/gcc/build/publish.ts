@@ -1,0 +1,71 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { copyFile, cp, mkdir, readFile, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { blockMapVersion } from '../../../toolchain/coverage/map-file';
+import { writeBlockMap } from '../../../toolchain/coverage/write-block-map';
+import { succeeded } from '../../../base/process/runner';
+import { FaultlineError } from '../../../base/diagnostics/errors';
+import { sha256 } from '../../../base/storage/cache';
+import type { BuildContext, Manifest } from '../../../toolchain/builder';
+import type { GccTree } from './configure';
+
+const programs = ['cc1', 'xgcc'];
+const headerFolders = ['include', 'include-fixed'];
+const mapName = 'cc1.map';
+/** Rises when the same cc1 gets a better map, while the older one can still be read. */
+const mapRevision = 1;
+
+const toolsDirectory = (directory: string) => join(directory, 'tools');
+
+/** Copies the compiler out of the build folder and maps it, so that a rebuild disturbs no isolation that is running. */
+export async function publish(tree: GccTree, context: BuildContext): Promise<Pick<Manifest, 'buildId' | 'tools'>> {
+  const built = join(tree.buildDirectory, 'gcc');
+  const hashes = await Promise.all(programs.map(async (name) => sha256(await readFile(join(built, name)))));
+  const buildId = sha256(`${hashes.join()} ${blockMapVersion}.${mapRevision}`).slice(0, 16);
+  const target = join(toolsDirectory(context.directory), buildId);
+
+  if (!existsSync(target)) {
+    context.host.progress({ stage: "Mapping cc1's blocks to lines" });
+    const partial = `${target}.partial`;
+    await rm(partial, { recursive: true, force: true });
+    await mkdir(partial, { recursive: true });
+    for (const name of programs) await copyFile(join(built, name), join(partial, name));
+    for (const name of headerFolders.filter((name) => existsSync(join(built, name)))) {
+      await cp(join(built, name), join(partial, name), { recursive: true });
+    }
+    await checkCompiles(partial, context);
+    const include = (path: string) => path.startsWith('gcc/');
+    const request = { executable: join(built, 'cc1'), sourceRoot: tree.sourceRoot, mapFile: join(partial, mapName) };
+    await writeBlockMap({ ...request, include }, context.runner);
+    await rename(partial, target);
+  }
+  return {
+    buildId,
+    tools: {
+      gcc: { path: join(target, 'xgcc'), args: [`-B${target}/`], assertions: true },
+      cc1: {
+        path: join(target, 'cc1'),
+        assertions: true,
+        instrumentation: { kind: 'blocks', mapFile: join(target, mapName) },
+      },
+    },
+  };
+}
+
+export async function removeToolsExcept(buildIds: (string | undefined)[], directory: string): Promise<void> {
+  for (const name of readdirSync(toolsDirectory(directory)).filter((name) => !buildIds.includes(name))) {
+    await rm(join(toolsDirectory(directory), name), { recursive: true, force: true });
+  }
+}
+
+async function checkCompiles(folder: string, { runner }: BuildContext): Promise<void> {
+  const result = await runner.run({
+    file: join(folder, 'xgcc'),
+    args: [`-B${folder}/`, '-S', '-x', 'c', '-', '-o', '-'],
+    input: '#include <limits.h>\n#include <stdio.h>\nint main(void) { return printf("%d", INT_MAX); }\n',
+    limits: { seconds: 60 },
+  });
+  if (succeeded(result)) return;
+  const why = result.stderr.trim().split('\n').slice(0, 8).join('\n');
+  throw new FaultlineError('setup', `The GCC that was built cannot compile a three-line program:\n${why}`, 'show-log');
+}

@@ -1,0 +1,146 @@
+import type { OptStage } from '../stage';
+import type { Compiled } from '../../../analysis/stages/types';
+import { unfinished } from '../../../analysis/stages/unfinished';
+import type { Focus } from '../../../analysis/search/focus';
+import type { Change, Explanation } from '../../../base/protocol/explanation';
+import { firstFailing } from '../../../analysis/search/first-failing';
+import type { Session } from '../../../analysis/session';
+import { handledAtCrash, type Blame } from './blame-crash';
+import { blameByValues, blameFew } from './blame-values';
+import { rejectedByVerifier } from './blame-verifier';
+import { hitsUntil } from '../../../analysis/explain/branches';
+import { changesOf, eventOf, mostWrong } from './changes';
+import { itemOf } from './edits';
+import { excerptOf, readListing } from './listing';
+import { originOf } from './origin';
+import { checkerFor, refute, type Checker } from './refutation';
+import { replayOf } from '../../../analysis/explain/replay';
+import { roundOf } from './repeated-rewrites';
+import { storyOf } from '../../../analysis/explain/story';
+import { beyond, trace, transition, type Trace, type Transition } from './trace';
+
+/** Explains a pass of `opt`: its changes, who made each, and which is wrong. */
+export async function explainIr(stage: OptStage, step: number, focus: Focus, session: Session): Promise<Explanation> {
+  const steps = stage.steps.map(({ id }) => id).filter((id) => id <= step);
+  const earlier = await stage.compile({ steps: steps.slice(0, -1) });
+  const plain =
+    focus.judge.kind === 'hang' && stage.steps.length === steps.length ? undefined : await stage.compile({ steps });
+  const traced = plain && (await traceStep(stage, earlier, plain, session));
+  const round = plain ? undefined : await roundOf(stage, focus.judge, earlier.output ?? stage.input);
+  const untraced = async () => {
+    const unchecked = plain?.crash && (await stage.compile({ steps, extraArgs: ['-disable-verify'] }));
+    const before = earlier.output ?? stage.input;
+    const after = plain?.output ?? unchecked?.output;
+    return { ...transition(readListing(before), readListing(after ?? before)), isUnfinished: after === undefined };
+  };
+  const change: Transition & { isUnfinished?: boolean } = traced ?? round ?? (await untraced());
+  const { before, after, edits } = change;
+
+  const checker = checkerFor(stage);
+  const isWrongCode = focus.judge.failure.kind === 'miscompilation';
+  const refutation = isWrongCode ? await refute(change, checker) : undefined;
+  const rejected = plain?.crash ? rejectedByVerifier(change, plain.process.stderr) : [];
+  const isInvalid = rejected.length > 0 || plain?.crash?.cause === 'invalid-ir';
+  const handled = traced && plain.crash && !isInvalid ? handledAtCrash(traced) : undefined;
+  const handledEdit = edits.find(({ after, event }) => after && after === handled?.item && event?.aspect !== 'placed');
+  const narrowed = traced && refutation && (await firstWrongEvent(stage, traced, refutation.again));
+  let blames: Blame[] = round?.blames ?? [];
+  if (narrowed?.length) blames = narrowed;
+  else if (refutation) blames = blameByValues(change, refutation);
+  else if (isWrongCode && focus.firstShownAt === step) blames = blameFew(edits);
+  else if (isInvalid) blames = rejected;
+  else if (handledEdit) blames = [{ edit: handledEdit, why: 'was being handled at the crash' }];
+
+  // 2.	Running pass "instcombine" on function "f"
+  const crashing = /on function "(.*)"$/m.exec(plain?.process.stderr ?? '')?.[1];
+  const touched = [...edits.map(itemOf), ...(handled ? [handled.item] : [])].map((item) => item.function);
+  const names = new Set([...touched, ...(crashing ? [`@${crashing}`] : [])]);
+  // A pass on the whole module may crash on a function that it has not changed.
+  const isUnplaced = plain?.crash && !isInvalid && !crashing && !handled;
+  if (names.size === 0 || isUnplaced) for (const name of before.functions.keys()) names.add(name);
+  for (const name of before.functions.keys()) if (!after.functions.has(name)) names.add(name);
+  const sides = { before: excerptOf(before, names, after), after: excerptOf(after, names, before) };
+
+  blames = blames.slice(0, mostWrong);
+  const changes = changesOf(change, blames, sides);
+  if (traced) await addHits(changes, blames, stage, traced);
+  const valuesOf = (side: 'before' | 'after') =>
+    [...refutation![side]].flatMap(([at, value]) => {
+      const line = sides[side].lineOf(at);
+      return line && value ? [{ line, value }] : [];
+    });
+  const where = (blames[0] ? itemOf(blames[0].edit) : handled?.item)?.function ?? (crashing && `@${crashing}`);
+  const handling = handled && !handledEdit ? handled : undefined;
+  const isAlone = stage.steps.length === 1 && !change.isUnfinished;
+  return {
+    story: storyOf(focus, { refutation, function: where, round }),
+    step,
+    before: sides.before.text,
+    after: change.isUnfinished
+      ? plain
+        ? unfinished(plain.process).after
+        : '; The step does not finish.\n'
+      : sides.after.text,
+    extension: '.ll',
+    changes,
+    handling: handling && {
+      text: handling.item.text,
+      function: handling.item.function,
+      beforeLine: sides.before.lineOf(before.items.get(handling.item.id)?.line ?? 0),
+      afterLine: sides.after.lineOf(after.items.get(handling.item.id)?.line ?? 0),
+      origin: originOf(handling.frames),
+    },
+    values: refutation && { inputs: refutation.inputs, before: valuesOf('before'), after: valuesOf('after') },
+    replay: { ...replayOf(stage)!, output: isAlone ? after.text : undefined },
+  };
+}
+
+async function traceStep(stage: OptStage, earlier: Compiled, plain: Compiled, session: Session) {
+  // A stock compiler has a note of its own.
+  if (!stage.probe || plain.process.stopped) return undefined;
+  const traced = await trace(stage, plain);
+  if (typeof traced === 'string') return void session.notes.add(`The changes have no origins: ${traced}.`);
+  if (earlier.variant.steps!.length === 0) return traced;
+  const shorter = await trace(stage, earlier);
+  const own = typeof shorter === 'string' ? undefined : beyond(shorter, traced);
+  if (!own) session.notes.add('The guilty step takes turns with the steps before it, so its changes include theirs.');
+  return own ?? traced;
+}
+
+/**
+ * A pass that folds one instruction at a time often folds a wrong result further, and rightly. Where a debug counter
+ * can stop it, this blames the first fold after which the code is wrong.
+ */
+async function firstWrongEvent(stage: OptStage, whole: Trace, checker: Checker): Promise<Blame[] | undefined> {
+  const limit = await stage.changeCounter();
+  if (!limit) return undefined;
+  const upTo = (count: number) => stage.compile({ steps: whole.variant.steps, eventLimit: { ...limit, count } });
+  const verdicts = new Map<string | undefined, boolean>([[undefined, false]]);
+  const isWrong = async (count: number) => {
+    const { output } = await upTo(count);
+    if (!verdicts.has(output)) {
+      verdicts.set(output, (await checker(whole.before.text, output!)).result === 'wrong');
+    }
+    return verdicts.get(output)!;
+  };
+  if (await isWrong(0)) return undefined;
+  const count = await firstFailing(limit.count, isWrong);
+  const [shorter, longer] = await Promise.all([count - 1, count].map(async (it) => trace(stage, await upTo(it))));
+  const fold = typeof shorter === 'object' && typeof longer === 'object' ? beyond(shorter, longer) : undefined;
+  const refutation = fold && (await refute(fold, checkerFor(stage)));
+  return refutation && blameByValues(fold, refutation);
+}
+
+/** So that a debugger can stop at the very execution that made a wrong change. */
+async function addHits(changes: Change[], blames: Blame[], stage: OptStage, { variant, events }: Trace) {
+  for (const [index, blame] of blames.entries()) {
+    const { id, aspect, time } = eventOf(blame) ?? {};
+    const { origin } = changes[index]!;
+    // One from a run under a debug counter has another time in the whole run.
+    const near = events.filter((it) => it.id === id && it.aspect === aspect);
+    const [event] = near.sort((a, b) => Math.abs(a.time - time!) - Math.abs(b.time - time!));
+    if (!event || origin.length === 0) continue;
+    const hits = await hitsUntil(event.time, origin, stage, variant);
+    origin.forEach((place, depth) => (place.hit = hits[depth]));
+  }
+}

@@ -1,0 +1,114 @@
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { FaultlineError } from '../../../../base/diagnostics/errors';
+import { sha256 } from '../../../../base/storage/cache';
+import { Digests, stampOf } from '../../../../toolchain/build/digests';
+import { saveBaseline, takeSnapshot } from '../../../../toolchain/build/snapshot';
+import { hasChanged, startWatch } from '../../../../toolchain/build/watch';
+import type { BuildContext, Builder, Manifest } from '../../../../toolchain/builder';
+import { llvmToolsIn, withSystemTools } from '../../stock';
+import { listQuietly } from '../../../../toolchain/programs';
+import { readJson } from '../../../../toolchain/store';
+import { librariesOf } from '../libraries';
+import { llvmEdits } from '../recipe-builder';
+import { CannotRebuild, listSources } from '../sources';
+import { configMacro } from './cache';
+import { checkedBuild, checkedSource, gitState, idOf, type Checkout } from './checkout';
+import { hasAssertions, parseCompileCommand } from './commands';
+import { readGraph } from './graph';
+import { modifiedAt } from './outdated';
+
+interface Details {
+  stamp: string;
+}
+
+const kind = 'coverage-llvm';
+const coverageFlag = / (?:(-fcoverage-mapping)|--?coverage|-ftest-coverage)(?=[\s"])/;
+
+/** A build that already has LLVM_BUILD_INSTRUMENTED_COVERAGE or `--coverage`. It is used as it is. */
+export const coverageLlvmBuilder: Builder<Details> = {
+  kind,
+
+  claim({ gcc, source, build }) {
+    if (gcc || !source || !build) return undefined;
+    const checkout = checkedBuild(source, build);
+    const commands = ['build.ninja', 'compile_commands.json'].map((name) => join(build, name)).find(existsSync);
+    const hasCoverage = commands && coverageFlag.test(readFileSync(commands, 'latin1'));
+    return hasCoverage ? `${idOf(checkedSource(source), checkout.build)}-coverage` : undefined;
+  },
+
+  async prepare(request, _previous, context) {
+    const checkout = checkedBuild(request.source!, request.build!);
+    const manifest = await describe(checkout, context);
+    const digests = new Digests(join(context.directory, 'digests.json'));
+    const { sourceRoot } = checkout;
+    await saveBaseline(sourceRoot, takeSnapshot(sourceRoot, listSources(sourceRoot).files, digests), context);
+    await digests.save();
+    return manifest;
+  },
+
+  isStale: ({ details }, directory) => hasChanged(details.stamp, directory),
+  rebuild: ({ sourceRoot, buildDirectory }, context) =>
+    describe({ sourceRoot: sourceRoot!, build: buildDirectory! }, context),
+  edits: llvmEdits,
+};
+
+async function describe({ sourceRoot, build }: Checkout, context: BuildContext): Promise<Manifest<Details>> {
+  const covered = (await compileCommands(build, context)).filter(({ command }) => coverageFlag.test(command));
+  const own = llvmToolsIn(
+    join(build, 'bin'),
+    hasAssertions(parseCompileCommand(covered[0]?.command ?? '', build).flags),
+  );
+  const rebuildIt = `Run "cmake --build ${build} --target opt" first.`;
+  if (!own.opt || !covered[0]) throw new FaultlineError('setup', `${build} has no opt with coverage. ${rebuildIt}`);
+
+  const sharedLibraries = listQuietly(join(build, 'lib'))
+    .filter((name) => /^libLLVM.*\.so/.test(name) && existsSync(join(build, 'lib', name)))
+    .map((name) => realpathSync(join(build, 'lib', name)));
+  const coverageKind = coverageFlag.exec(covered[0].command)![1] ? 'llvm-cov' : 'gcov';
+  const measured = [own.opt, own.llc].flatMap((tool) => tool ?? []);
+  for (const tool of measured) {
+    const binaries = [tool.path, ...new Set(sharedLibraries)];
+    tool.instrumentation = { kind: coverageKind, binaries, buildDirectory: build, sourceRoot };
+  }
+
+  const binaries = [...measured.map(({ path }) => path), ...sharedLibraries];
+  const { files } = listSources(sourceRoot);
+  const git = await gitState(sourceRoot, context.runner);
+  const watch = startWatch(
+    [...files.map((file) => join(sourceRoot, file)), ...binaries, ...git.watched],
+    context.directory,
+  );
+  // The log shows a run of ninja that found a change to have no effect on the tools.
+  const builtAt = Math.max(...[...binaries, join(build, '.ninja_log')].map(modifiedAt));
+  const unbuilt = files.filter((file) => modifiedAt(join(sourceRoot, file)) > builtAt);
+  if (unbuilt.length) throw new CannotRebuild(unbuilt, `Faultline never writes into your coverage build. ${rebuildIt}`);
+  await watch.save();
+
+  const sources = covered.map(({ file }) => relative(sourceRoot, resolve(build, file)));
+  const libraries = librariesOf(sourceRoot)
+    .filter(
+      ({ folder, part }) => sources.some((file) => file.startsWith(`${folder}/`)) && (part === 'middle-end' || own.llc),
+    )
+    .map(({ name }) => name);
+  const version = configMacro(build, 'LLVM_VERSION_STRING') ?? 'unknown';
+  return {
+    id: context.id,
+    kind,
+    family: 'llvm',
+    version,
+    commit: git.commit,
+    sourceRoot,
+    buildDirectory: build,
+    libraries,
+    ...(await withSystemTools(own, version, context.runner)),
+    buildId: sha256(binaries.map(stampOf).join()).slice(0, 16),
+    details: { stamp: watch.stamp },
+  };
+}
+
+/** A coverage build needs no relinking, so it may as well come from Makefiles. */
+async function compileCommands(build: string, { runner }: BuildContext): Promise<{ command: string; file: string }[]> {
+  if (!existsSync(join(build, 'build.ninja'))) return readJson(join(build, 'compile_commands.json')) ?? [];
+  return [...(await readGraph(build, runner))].flatMap(([output, edge]) => (output.endsWith('.cpp.o') ? [edge] : []));
+}

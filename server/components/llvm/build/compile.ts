@@ -1,0 +1,162 @@
+import { basename, dirname, join } from 'node:path';
+import { coverageCompileFlags } from '../../../toolchain/coverage/flags';
+import { describeEnd, succeeded } from '../../../base/process/runner';
+import { sandboxFor } from '../../../base/process/sandbox';
+import { pathsNamedIn } from '../../../base/process/sandbox/paths';
+import { FaultlineError } from '../../../base/diagnostics/errors';
+import { sha256 } from '../../../base/storage/cache';
+import { sourceFolders } from '../../../toolchain/admit';
+import { writeIfChanged } from '../../../toolchain/build/files';
+import type { Unit } from '../../../toolchain/build/object-store';
+import { CompileFailure } from '../../../toolchain/compile-errors';
+import { commonHeader } from './common-header';
+import { ignoreList } from './ignore-list';
+import type { Library } from './libraries';
+import { releaseLayoutFlags } from './release-layout';
+import type { RecipeContext } from './recipe';
+
+/** A source file, and what to add to it: coverage and assertions (naming its part of LLVM), assertions, or nothing. */
+export interface Job {
+  source: string;
+  mode: Library['part'] | 'assertions' | 'plain';
+  /** With full debug information, in place of line tables. */
+  variables?: boolean;
+}
+
+const plainFlags = ['-O0', '-gline-tables-only', '-gdwarf-4', '-ffunction-sections'];
+// No other object describes a type, so this one has to describe all that it uses.
+const variablesFlags = ['-g', '-gdwarf-4', '-fstandalone-debug'];
+// Most of the time of an unoptimised LLVM goes into the layers of its accessors and casts. Inlined code counts for the
+// line that calls it, and each call that is left keeps its frame.
+const inlineCodeFlags = ['-O2', '-gno-inline-line-tables', '-fno-optimize-sibling-calls'];
+
+/** Runs clang, and tells an error in the source from a failure of the machine. */
+export async function runClang(what: string, args: string[], context: RecipeContext, launcher: string[] = []) {
+  const { recipe, runner, host } = context;
+  const output = dirname(args[args.lastIndexOf('-o') + 1]!);
+  const readable = () => [...sourceFolders(recipe.sourceRoot), context.directory, recipe.cwd, ...pathsNamedIn(args)];
+  // A model may have written the source: as a private patch, or on disk before it asked for this build.
+  const isFromModel = context.overlay ?? host.bounds;
+  const sandbox = isFromModel && sandboxFor(host, { readable: readable(), writable: [output] });
+  sandbox?.admit([recipe.clang.linker]);
+  // A compiler cache lives in the home folder, and would go by the files on disk.
+  const [file, ...rest] = [...(isFromModel ? [] : launcher), recipe.clang.path, ...args];
+  const command = { file: file!, args: rest, cwd: recipe.cwd, access: { role: 'build' } as const };
+  const result = await runner.within({ sandbox, temporaryDirectory: sandbox && output }).run(command);
+  if (succeeded(result)) return;
+  host.log(result.stderr);
+  if (/No space left on device|Disk quota exceeded/i.test(result.stderr)) {
+    throw Object.assign(new Error(result.stderr), { code: 'ENOSPC' });
+  }
+  if (result.signal || /unable to execute command: Killed/.test(result.stderr)) {
+    const advice = 'If memory ran out, run again with a lower --jobs.';
+    throw new FaultlineError('setup', `The compiler ${describeEnd(result)} while building ${what}. ${advice}`);
+  }
+  throw new CompileFailure(what, result.stderr, recipe.cwd);
+}
+
+/** Compiles those of the jobs that are out of date. Returns the objects to link for each. */
+export async function compileAll(jobs: readonly Job[], context: RecipeContext): Promise<string[][]> {
+  const { recipe, store, runner, host, directory, overlay } = context;
+  const overlayFor = (source: string) => (overlay?.sources.includes(source) ? overlay : undefined);
+  const ignored = await writeIfChanged(join(directory, 'generated/ignore-list.txt'), ignoreList());
+  const coverageFlags = [...coverageCompileFlags, `-fsanitize-coverage-ignorelist=${ignored}`];
+  const middleEndLayout = recipe.backEndAssertions === 'present' ? [] : await releaseLayoutFlags('middle-end', context);
+  const needsBackEnd = recipe.backEndAssertions === 'added' && jobs.some(({ mode }) => mode === 'back-end');
+  const backEndLayout = needsBackEnd ? await releaseLayoutFlags('back-end', context) : [];
+  // sccache does not look into a precompiled header, and would answer with an object made from an older one.
+  const headerLauncher = recipe.launcher.some((word) => basename(word).startsWith('sccache')) ? [] : recipe.launcher;
+  const inMode = (mode: Job['mode'], existing: string[]) => {
+    const asserts = mode === 'back-end' ? recipe.backEndAssertions !== 'impossible' : mode !== 'plain';
+    return [
+      ...existing.filter((flag) => !asserts || flag !== '-DNDEBUG'),
+      ...(asserts ? middleEndLayout : []),
+      ...(mode === 'back-end' ? backEndLayout : []),
+      ...(mode === 'plain' || mode === 'assertions' ? plainFlags : coverageFlags),
+    ];
+  };
+  const headers = new Map<Job['mode'], PrecompiledHeader>();
+  for (const { source, mode } of jobs) {
+    if (mode === 'plain' || mode === 'assertions' || headers.has(mode)) continue;
+    headers.set(mode, await precompile(mode, inMode(mode, recipe.flagsOf(source).common), context));
+  }
+
+  const unitOf = ({ source, mode, variables }: Job): Unit => {
+    const { common, own } = recipe.flagsOf(source);
+    const header = headers.get(mode);
+    const flags = [
+      ...inMode(mode, [...common, ...own]),
+      ...(variables ? variablesFlags : []),
+      ...(overlayFor(source)?.flags ?? []),
+      '-w',
+      '-c',
+      join(recipe.sourceRoot, source),
+    ];
+    return {
+      name: `${variables ? 'variables' : mode}/${source}`,
+      extension: '.o',
+      identity: [recipe.clang.identity, ...flags, header ? sha256(ignoreList()) : ''],
+      async make(output, depfile) {
+        const args = [...flags, '-MMD', '-MF', depfile, '-o', output];
+        const compile = () => runClang(source, args, context, recipe.launcher);
+        if (!header) return compile();
+        await runClang(source, [...args, '-include-pch', header.path], context, headerLauncher).catch(
+          (error: unknown) => {
+            // A few files clash with a header that they do not include themselves.
+            if (!(error instanceof CompileFailure)) throw error;
+            return compile();
+          },
+        );
+      },
+    };
+  };
+
+  // The headers' code takes longest, so it starts first.
+  const builds = [
+    ...[...headers.values()].map(({ code }) => ({ what: 'the common headers', unit: code, store })),
+    ...jobs.map((job) => ({ what: job.source, unit: unitOf(job), store: overlayFor(job.source)?.store ?? store })),
+  ];
+  const objects = builds.map((build) => build.store.find(build.unit));
+  const missing = [...objects.keys()].filter((index) => !objects[index]);
+  let done = 0;
+  await runner.map(missing, async (index) => {
+    const build = builds[index]!;
+    const detail = `${done + 1}/${missing.length} ${build.what}`;
+    host.progress({ stage: 'Compiling LLVM', detail, fraction: done++ / missing.length });
+    objects[index] = await build.store.make(build.unit);
+  });
+  const headerObjects = new Map([...headers.keys()].map((mode, index) => [mode, objects[index]!]));
+  return jobs.map(({ mode }, index) => [objects[headers.size + index]!, headerObjects.get(mode) ?? []].flat());
+}
+
+interface PrecompiledHeader {
+  path: string;
+  /** The header's inline functions, which its users then need not compile. */
+  code: Unit;
+}
+
+async function precompile(part: Library['part'], flags: string[], context: RecipeContext): Promise<PrecompiledHeader> {
+  const { recipe, store, host } = context;
+  const header = await commonHeader(part, context);
+  const identity = [recipe.clang.identity, ...flags, sha256(ignoreList())];
+  const what = 'A header of LLVM';
+  // Inputs are compared by content, so a header that was only touched must not make clang refuse the result.
+  const pchFlags = ['-fpch-instantiate-templates', '-fpch-codegen', '-Xclang', '-fno-pch-timestamp'];
+  const path = await store.get({
+    name: `${part}/common`,
+    extension: '.pch',
+    identity,
+    make(output, depfile) {
+      host.progress({ stage: 'Precompiling common headers' });
+      const args = [...flags, ...pchFlags, '-w', '-x', 'c++-header', header, '-MMD', '-MF', depfile, '-o', output];
+      return runClang(what, args, context);
+    },
+  });
+  const code: Unit = {
+    name: `${part}/common`,
+    extension: '.o',
+    identity: [...identity, ...inlineCodeFlags, path],
+    make: (output) => runClang(what, [...flags, ...inlineCodeFlags, '-w', '-c', path, '-o', output], context),
+  };
+  return { path, code };
+}

@@ -1,0 +1,111 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { findProgram } from '../../../../base/process/find-program';
+import { succeeded, type Runner } from '../../../../base/process/runner';
+import { FaultlineError } from '../../../../base/diagnostics/errors';
+import { listQuietly, programsNamed } from '../../../../toolchain/programs';
+import { configMacro } from '../cmake/cache';
+import { parseCompileCommand } from '../cmake/commands';
+import { refuseLtoOnly } from '../lto';
+
+/** An installed LLVM, as its `llvm-config` describes it. */
+export interface Installation {
+  prefix: string;
+  version: string;
+  includeDirectory: string;
+  libraryDirectory: string;
+  binDirectory: string;
+  assertions: boolean;
+  /** The language and macro flags that its libraries were compiled with. */
+  flags: string[];
+  archives: string[];
+  /** Such as `-lz`, or a path. */
+  systemLibraries: string[];
+}
+
+const configOf = (prefix: string) => findProgram(join(prefix, 'bin/llvm-config'));
+const prefixOf = (llvmConfig: string) => dirname(dirname(realpathSync(llvmConfig)));
+
+/** The installation's own folder, given that, its `bin`, or its `llvm-config`. */
+export function checkedPrefix(install: string): string {
+  const path = resolve(install);
+  const given = basename(path).startsWith('llvm-config') ? findProgram(path) : undefined;
+  const config = given ?? configOf(path) ?? findProgram(join(path, 'llvm-config'));
+  if (config && existsSync(join(prefixOf(config), 'CMakeCache.txt'))) {
+    throw new FaultlineError('bad-input', `${path} is a build folder. Give it to --build, in place of --install.`);
+  }
+  if (config) return prefixOf(config);
+  const problem = existsSync(path) ? 'has no bin/llvm-config' : 'does not exist';
+  const wayOut =
+    'Give --install the prefix of an LLVM with its headers and static libraries, such as /usr/lib/llvm-19.';
+  throw new FaultlineError('bad-input', `${path} ${problem}. ${wayOut}`);
+}
+
+/** Those on PATH and in the active conda environment that have headers and static libraries. It starts no process. */
+export function findInstallations(): { prefix: string; version: string }[] {
+  const conda = process.env.CONDA_PREFIX && configOf(process.env.CONDA_PREFIX);
+  const prefixes = new Set([...(conda ? [conda] : []), ...programsNamed('llvm-config')].map(prefixOf));
+  return [...prefixes].flatMap((prefix) => {
+    const version = configMacro(prefix, 'LLVM_VERSION_STRING');
+    const isComplete = ['lib', 'lib64'].some((folder) => existsSync(join(prefix, folder, 'libLLVMCore.a')));
+    return version && isComplete && !existsSync(join(prefix, 'CMakeCache.txt')) ? [{ prefix, version }] : [];
+  });
+}
+
+export async function readInstallation(prefix: string, runner: Runner): Promise<Installation> {
+  const file = configOf(prefix);
+  if (!file) throw new FaultlineError('setup', `LLVM is no longer at ${prefix}. Run faultline prepare.`, 'prepare');
+  const questions = ['--version', '--includedir', '--libdir', '--bindir', '--assertion-mode', '--cxxflags'];
+  const answers = (await runner.output({ file, args: questions })).split('\n');
+  const [version = '', includeDirectory = '', libraryDirectory = '', binDirectory = '', mode, cxxflags = ''] = answers;
+
+  const lacks = (what: string) => {
+    const packages = "Debian's llvm-N-dev and libpolly-N-dev, Fedora's llvm-devel and llvm-static, or conda's llvmdev";
+    return new FaultlineError('setup', `The LLVM ${version} in ${prefix} lacks ${what}. Install ${packages}.`);
+  };
+  if (!existsSync(join(includeDirectory, 'llvm/Config/llvm-config.h'))) throw lacks('its headers');
+  const archives = listQuietly(libraryDirectory)
+    .filter((name) => /^lib(LLVM|Polly)\w*\.a$/.test(name))
+    .map((name) => join(libraryDirectory, name));
+  if (!archives.length) throw lacks('its static libraries');
+  const system = await runner.run({ file, args: ['--link-static', '--system-libs'] });
+  // llvm-config: error: missing: /usr/lib/llvm-19/lib/libPolly.a
+  if (!succeeded(system)) throw lacks(/missing: (.*)/.exec(system.stderr)?.[1] ?? 'some of its static libraries');
+  refuseLtoOnly(
+    archives.filter((archive) => /Core|Utils/.test(basename(archive))).sort((a, b) => sizeOf(a) - sizeOf(b))[0],
+    `The LLVM in ${prefix}`,
+    "Use another installation of that release, such as conda-forge's or your distribution's.",
+  );
+
+  // The one include flag is not quoted, and is known already.
+  const { flags } = parseCompileCommand(`c++ ${cxxflags.replace(`-I${includeDirectory}`, '')} -c`, prefix);
+  const systemLibraries = system.stdout.toString().split(/\s+/).filter(Boolean);
+  const folders = { includeDirectory, libraryDirectory, binDirectory };
+  return { prefix, version, ...folders, assertions: mode === 'ON', flags, archives, systemLibraries };
+}
+
+const sizeOf = (path: string) => statSync(path).size;
+
+/**
+ * What to link after the archives. An installation's own copy of a library comes first, as conda's archives need its
+ * newer libstdc++. Packages often leave out the `libz.so` link, so `libz.so.1` will do. A library that is nowhere is
+ * left out: the installed tools run without it.
+ */
+export async function systemLinkArgs(installation: Installation, clang: string, runner: Runner): Promise<string[]> {
+  const { libraryDirectory, systemLibraries, flags } = installation;
+  const searched = /^libraries: =(.*)/m.exec(await runner.output({ file: clang, args: ['-print-search-dirs'] }))?.[1];
+  const folders = [libraryDirectory, ...(searched?.split(delimiter) ?? [])];
+  const files = folders.flatMap((folder) => listQuietly(folder).map((name) => join(folder, name)));
+  const libraries = systemLibraries.flatMap((library) => {
+    const name = library.startsWith('-l') ? `lib${library.slice(2)}` : basename(library).split('.')[0];
+    const found = files.filter((file) => basename(file).replace(/\.(a|so[.\d]*)$/, '') === name);
+    const own = found.find((file) => dirname(file) === libraryDirectory);
+    if (own) return [own];
+    const isLinkable = library.startsWith('-l') ? found.some((file) => /\.(a|so)$/.test(file)) : existsSync(library);
+    return isLinkable ? [library] : found.slice(0, 1);
+  });
+  return [
+    ...flags.filter((flag) => flag.startsWith('-stdlib=')),
+    ...[`-L${libraryDirectory}`, '-Xlinker', `-rpath=${libraryDirectory}`, '-Wl,--as-needed', ...libraries],
+  ];
+}

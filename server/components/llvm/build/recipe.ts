@@ -1,0 +1,70 @@
+import type { ObjectStore } from '../../../toolchain/build/object-store';
+import type { Snapshot } from '../../../toolchain/build/snapshot';
+import type { BuildContext } from '../../../toolchain/builder';
+import type { HostClang } from '../../../toolchain/host-clang';
+import type { Toolchain } from '../../../toolchain/types';
+import type { Library } from './libraries';
+
+export type ToolName = 'opt' | 'llc';
+
+export interface SourceFlags {
+  /** Language, macro and include flags that all files share, and so a precompiled header too. */
+  common: string[];
+  own: string[];
+}
+
+export interface Link {
+  /** Sources of the tool that the existing build has no object for. */
+  sources: string[];
+  /** Objects, libraries and flags to link after ours. */
+  inputs: string[];
+}
+
+/** How to recompile parts of one existing LLVM build, and link them in front of the rest. */
+export interface Recipe {
+  sourceRoot: string;
+  version: string;
+  commit?: string;
+  clang: HostClang;
+  /** Goes before the compiler, such as `['ccache']`. */
+  launcher: string[];
+  /** Where the compiler runs. Nothing is written there. */
+  cwd: string;
+  libraries: Library[];
+  /** Whether the existing build compiles this file, relative to the source root. */
+  builds(source: string): boolean;
+  /** As the existing build has them, with `-DNDEBUG` if it has no assertions. */
+  flagsOf(source: string): SourceFlags;
+  /** They are impossible where the machine model's tables, which every target has, would change their layout. */
+  backEndAssertions: 'present' | 'added' | 'impossible';
+  /** Makes the generated headers that these sources need. */
+  generate?(sources: readonly string[], context: RecipeContext): Promise<void>;
+  /**
+   * The sources that the existing libraries are behind on, through their own text or a header's. Throws for a change
+   * that recompiling cannot bring in.
+   */
+  outdatedSources(sources: Snapshot, context: RecipeContext): Promise<string[]>;
+  /** Absent for a tool that the existing build lacks. */
+  links: Partial<Record<ToolName, Link>>;
+  /** The existing tools. Ours replace some, once they have been checked against them. */
+  existingTools: Toolchain['tools'];
+  /** Files outside the sources whose change calls for a new build. */
+  watched: string[];
+  notes: string[];
+}
+
+/** A build with patched copies of some files. What is made from them is kept apart. */
+export interface Overlay {
+  /** The translation units that read a patched file. */
+  sources: string[];
+  flags: string[];
+  store: ObjectStore;
+  directory: string;
+}
+
+/** What all steps of one build from a recipe share. */
+export interface RecipeContext extends BuildContext {
+  recipe: Recipe;
+  store: ObjectStore;
+  overlay?: Overlay;
+}

@@ -1,0 +1,65 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { sha256 } from '../../../base/storage/cache';
+import { writeIfChanged } from '../../../toolchain/build/files';
+import type { Library } from './libraries';
+import type { RecipeContext } from './recipe';
+
+type Edit = [pattern: RegExp, replacement: string];
+
+const withoutCoveredIndices: Edit = [/^#ifndef NDEBUG(?=\n(?:(?!#endif).*\n)*?.*IdxsCovered)/gm, '#if 0'];
+
+/**
+ * A few classes gain a field or a virtual function with assertions, which would break every library that is linked in
+ * without them. These edits keep the release layout, and every line number.
+ */
+const edits: Record<Library['part'], Record<string, Edit>> = {
+  'middle-end': {
+    // OverflowTracking, since LLVM 21.
+    'llvm/include/llvm/Transforms/Utils/Local.h': [
+      /^#ifndef NDEBUG(?=\n(?:(?!#endif).*\n)*?.*optional<unsigned> Opcode;)/m,
+      '#if 0',
+    ],
+    'llvm/lib/Transforms/Utils/Local.cpp': [/^(void OverflowTracking::mergeFlags.*\n)#ifndef NDEBUG/m, '$1#if 0'],
+  },
+  'back-end': {
+    'llvm/include/llvm/CodeGen/ScheduleDAG.h': [/^( *)bool StressSched;/m, '$1static inline bool StressSched = false;'],
+    'llvm/include/llvm/CodeGen/TargetLowering.h': [/virtual (void verifyTargetSDNode)/, '$1'],
+    'llvm/lib/Target/AArch64/AArch64ISelLowering.h': [/(verifyTargetSDNode.*) override/, '$1'],
+    'llvm/include/llvm/CodeGen/GlobalISel/LegalizerInfo.h': withoutCoveredIndices,
+    'llvm/lib/CodeGen/GlobalISel/LegalizerInfo.cpp': withoutCoveredIndices,
+  },
+};
+
+/** Since LLVM 20, the sandbox vectoriser shares many such classes with a library that is never instrumented. */
+export const keepsReleaseBuild = (source: string) => source.includes('/SandboxVectorizer/');
+
+/** These pass each other a `Statistic`, which is another type with assertions. */
+const sharingStatistics = ['Utils/SCCPSolver', 'Scalar/SCCP', 'IPO/SCCP'].map(
+  (name) => `llvm/lib/Transforms/${name}.cpp`,
+);
+
+/** The sources that must gain assertions once these have, or else they do not link. */
+export const assertingTogether = (sources: readonly string[]) =>
+  sharingStatistics.some((source) => sources.includes(source)) ? sharingStatistics : [];
+
+/** Flags that make clang read the edited copies under the originals' names. None where this LLVM needs no edit. */
+export async function releaseLayoutFlags(
+  part: Library['part'],
+  { recipe, directory }: RecipeContext,
+): Promise<string[]> {
+  const roots = [];
+  for (const [file, edit] of Object.entries(edits[part])) {
+    const name = join(recipe.sourceRoot, file);
+    const text = existsSync(name) ? readFileSync(name, 'utf8') : '';
+    const edited = text.replace(...edit);
+    if (edited === text) continue;
+    const copy = await writeIfChanged(join(directory, 'generated/layout', file), edited);
+    roots.push({ type: 'file', name, 'external-contents': copy });
+  }
+  if (!roots.length) return [];
+  const overlay = JSON.stringify({ version: 0, 'use-external-names': false, roots });
+  // Objects record the originals as their inputs, so a change to the edits has to show in the command.
+  const version = sha256(Object.entries(edits[part]).join()).slice(0, 8);
+  return ['-ivfsoverlay', await writeIfChanged(join(directory, `generated/layout/${version}.json`), overlay)];
+}

@@ -1,0 +1,37 @@
+import type { Compiled, EventLimit } from '../../analysis/stages/types';
+
+/** Counts runs of passes, where the debug counters count changes within one. */
+export const passRunCounter = 'opt-bisect';
+
+const countersOfPasses: Record<string, string> = {
+  instcombine: 'instcombine-visit',
+  'early-cse': 'early-cse',
+  newgvn: 'newgvn-vn',
+  dse: 'dse-memoryssa',
+  dce: 'dce-transform',
+  'constraint-elimination': 'conds-eliminated',
+  'div-rem-pairs': 'div-rem-pairs-transform',
+  'partially-inline-libcalls': 'partially-inline-libcalls-transform',
+};
+// A crash ends the run before the counters are printed, so their counts are not known.
+const manyEvents = 1 << 20;
+
+export function eventLimitFlags(limit: EventLimit | undefined, hasRanges = true): string[] {
+  if (!limit) return [];
+  const { counter, count } = limit;
+  if (counter === passRunCounter) return [`-opt-bisect-limit=${count}`];
+  if (!hasRanges) return [`-debug-counter=${counter}-skip=0,${counter}-count=${count}`];
+  return [`-debug-counter=${counter}=${count > 0 ? `0-${count - 1}`.replace(/^0-0$/, '0') : 2 ** 31 - 1}`];
+}
+
+/** The passes of a run under `-opt-bisect-limit=-1`, once for each time that they ran. */
+export function passRuns({ process }: Compiled): string[] {
+  // BISECT: running pass (3) InstCombinePass on f
+  return [...process.stderr.matchAll(/^BISECT: running pass \(\d+\) (.*?) on /gm)].map((match) => match[1]!);
+}
+
+/** The debug counter that can stop the last of these passes that has one. */
+export function changeCounterOf(passNames: string[]): EventLimit | undefined {
+  const counter = passNames.map((name) => countersOfPasses[name]).findLast(Boolean);
+  return counter === undefined ? undefined : { counter, count: manyEvents };
+}

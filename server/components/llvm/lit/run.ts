@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm, symlink } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import { findProgram } from '../../../base/process/find-program';
+import { describeEnd } from '../../../base/process/runner';
+import { sandboxFor } from '../../../base/process/sandbox';
+import { liesIn } from '../../../base/process/sandbox/paths';
+import { FaultlineError } from '../../../base/diagnostics/errors';
+import type { FixResult } from '../../../base/protocol/operations';
+import { withScratch, type Scratch } from '../../../base/storage/scratch';
+import { sourceFolders } from '../../../toolchain/admit';
+import type { BuildContext, Manifest } from '../../../toolchain/builder';
+import { withLock } from '../../../toolchain/lock';
+import { readJson } from '../../../toolchain/store';
+import type { Toolchain } from '../../../toolchain/types';
+import { layOutSuite, type Suite } from './suite';
+import { findPython } from './python';
+
+const testRoot = 'llvm/test';
+const litScript = 'llvm/utils/lit/lit.py';
+const failingCodes = ['FAIL', 'XPASS', 'UNRESOLVED', 'TIMEOUT'];
+/** lit's own time limit needs a Python package. This one ends a compiler that the edit sent into a loop. */
+const cpuSecondsPerProcess = 300;
+
+interface TestResult {
+  name: string;
+  code: string;
+  output?: string;
+}
+
+/** Runs the directories' tests with the current tools, and those that fail once more with the baseline's. */
+export async function runLit(
+  directories: string[],
+  manifest: Manifest,
+  context: BuildContext,
+): Promise<NonNullable<FixResult['lit']>> {
+  const folder = join(context.directory, 'lit');
+  const clear = () => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  const compare = async (scratch: Scratch) => {
+    // lit puts paths into commands unquoted, so it sees both folders through links with plain names.
+    const suite = { root: scratch.freshPath(), sourceRoot: scratch.freshPath() };
+    await symlink(folder, suite.root);
+    await symlink(manifest.sourceRoot!, suite.sourceRoot);
+    const run = async (tests: string[], tools: Toolchain['tools'], stage: string) => {
+      await clear();
+      await mkdir(folder);
+      const python = await findPython(context.runner);
+      if (!python || !existsSync(join(suite.sourceRoot, litScript))) {
+        const needs = "Regression tests need python3 and the checkout's llvm/utils/lit.";
+        throw new FaultlineError('setup', `${needs} Use --no-lit to go without them.`);
+      }
+      const programs = await layOutSuite(suite, { python, tools }, manifest, context.runner);
+      const sandbox = sandboxFor(context.host, { readable: sourceFolders(suite.sourceRoot), writable: [suite.root] });
+      sandbox?.admit(programs);
+      const started = [python, ...[tools.opt, tools.llc, tools.FileCheck].flatMap((tool) => tool?.path ?? [])];
+      return runTests(tests, suite, stage, started, { ...context, runner: context.runner.within({ sandbox }) });
+    };
+    const { total, failed } = await run(directories, manifest.tools, 'Running regression tests');
+    const before = manifest.baselineTools;
+    const failedBefore =
+      before && failed.length ? (await run(failed, before, 'Running the failed tests without the edit')).failed : [];
+    return { directories, total, newFailures: failed.filter((test) => !failedBefore.includes(test)), failedBefore };
+  };
+  return withLock(folder, context.host, () => withScratch(compare).finally(clear));
+}
+
+/** Tests go in and come out as paths under the source root. */
+async function runTests(
+  tests: string[],
+  { root, sourceRoot }: Suite,
+  stage: string,
+  /** Python, and then the tools that the tests run most. */
+  tools: string[],
+  { host, runner }: BuildContext,
+): Promise<{ total: number; failed: string[] }> {
+  const lit = join(sourceRoot, litScript);
+  const resultsFile = join(root, 'results.json');
+  const [file, ...prefix] = [
+    ...(findProgram('prlimit') ? ['prlimit', '--core=0', `--cpu=${cpuSecondsPerProcess}`] : []),
+    tools[0]!,
+  ];
+  host.progress({ stage });
+  const result = await runner.run({
+    file: file!,
+    args: [
+      ...[...prefix, lit, '-j', String(runner.jobs), '--no-progress-bar', '-o', resultsFile],
+      // lit finds a test's source from its place under the site configuration.
+      ...tests.map((test) => join(root, 'test', relative(testRoot, test))),
+    ],
+    cwd: root,
+    access: { role: 'lit', tools },
+    // Python would leave compiled modules in the checkout.
+    env: { PYTHONDONTWRITEBYTECODE: '1', PYTHONUNBUFFERED: '1', TMPDIR: root },
+    onOutput(text) {
+      // PASS: LLVM :: Transforms/InstCombine/add.ll (12 of 1600)
+      const [, done, total] = [...text.matchAll(/\((\d+) of (\d+)\)$/gm)].at(-1) ?? [];
+      if (total) host.progress({ stage, detail: `${done}/${total}`, fraction: Number(done) / Number(total) });
+    },
+  });
+  // A test could have made it a link to another file.
+  const results = liesIn([root], resultsFile) ? readJson<{ tests: TestResult[] }>(resultsFile)?.tests : undefined;
+  if (!results) {
+    const why = result.stderr.trim().split('\n').slice(-8).join('\n');
+    throw new FaultlineError('setup', `lit ${describeEnd(result)}. Use --no-lit to go without it.\n${why}`, 'show-log');
+  }
+  const failures = results.filter(({ code }) => failingCodes.includes(code));
+  for (const { name, output } of failures) host.log(`${name} failed:\n${output?.slice(0, 4000)}`);
+  return {
+    total: results.filter(({ code }) => code !== 'UNSUPPORTED').length,
+    failed: failures.map(({ name }) => `${testRoot}/${name.replace(/^.*? :: /, '')}`).sort(),
+  };
+}

@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { passTests } from '../regression-tests';
+import { LlvmTool } from '../tools';
+import { architectureOf, targetOf, tripleOf } from '../versions/targets';
+import { irIn } from '../../../ir/mir';
+import type { Reproducer } from '../../../input/types';
+import type { Session } from '../../../analysis/session';
+import type { Toolchain } from '../../../toolchain/types';
+import type { Draft } from '../../../operations/submission/regression-test';
+
+/** Where a test belongs under the source root, and what it must say that it needs to run there. */
+export async function placeOf(
+  draft: Draft,
+  passes: string[],
+  { name: fileName, directory = '' }: Reproducer,
+  toolchain: Toolchain,
+  session: Session,
+) {
+  const exists = (path: string) => existsSync(join(toolchain.sourceRoot!, path));
+  const ir = irIn(draft.ir);
+  const hasTarget = draft.tool === 'llc' || tripleOf(ir, draft.args) !== undefined;
+  const target = hasTarget ? targetOf(architectureOf(ir, draft.args)) : undefined;
+  const pass = passes.findLast((name) => !/^(print|verify|require|invalidate)\b/.test(name)) ?? passes.at(-1);
+
+  let folder = draft.tool === 'llc' ? 'llvm/test/CodeGen' : 'llvm/test/Transforms';
+  if (draft.tool === 'opt' && pass) {
+    const tests = passTests([pass], await LlvmTool.open('opt', { toolchain, session }), toolchain.sourceRoot!);
+    folder = (await tests.directories!())[0] ?? folder;
+  }
+  // A target's folder is skipped in builds that lack the target.
+  const hasOwnFolder = target !== undefined && exists(`${folder}/${target}`);
+  if (hasOwnFolder) folder += `/${target}`;
+  const requires = [
+    ...(target && !hasOwnFolder ? [`${target.toLowerCase()}-registered-target`] : []),
+    ...(draft.args.some((arg) => /^--?(debug|stats)/.test(arg)) ? ['asserts'] : []),
+  ];
+
+  const name = basename(fileName).replace(/\.\w+$/, '');
+  const issue = /\d{4,}/.exec(name)?.[0] ?? /^(?:pr|gh|issue)?-?(\d{4,})$/i.exec(basename(directory))?.[1];
+  const stem = issue
+    ? `pr${issue}`
+    : name
+        .replace(/[^\w]+/g, '-')
+        .replace(/^-|-$/g, '')
+        .slice(0, 60) || 'regression';
+  for (let copy = 1; ; copy++) {
+    const path = `${folder}/${stem}${copy > 1 ? `-${copy}` : ''}${draft.extension}`;
+    if (!exists(path)) return { path, requires };
+  }
+}

@@ -1,0 +1,109 @@
+import { readFileSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { splitWords } from '../../base/text/shell-words';
+import { safeFlags } from '../../input/flags';
+import { sha256 } from '../../base/storage/cache';
+import type { RegressionTests } from '../../analysis/stages/types';
+import type { LlvmTool } from './tools';
+import { targetOf } from './versions/targets';
+
+interface TestRun {
+  /** Relative to the source root. */
+  path: string;
+  args: string[];
+  bytes: number;
+}
+
+// Counted rather than timed, so that every machine takes the same sample.
+const mostTests = 400;
+const largestTestBytes = { opt: 100_000, llc: 25_000 };
+
+export function passTests(passNames: string[], opt: LlvmTool, sourceRoot: string): RegressionTests {
+  const names = new Set(passNames.map((name) => /^\w+<(.*)>$/.exec(name)?.[1] ?? name));
+  const runsPass = (command: string) =>
+    command.split(/[\s=,'"()<>;]+/).some((word) => names.has(word.replace(/^--?/, '')));
+  const folders = ['llvm/test/Transforms', 'llvm/test/Analysis'];
+  return testsOf([...names].sort().join(', '), 'opt', opt, sourceRoot, () =>
+    findRuns(sourceRoot, folders, 'opt', runsPass),
+  );
+}
+
+export function targetTests(architecture: string, llc: LlvmTool, sourceRoot: string): RegressionTests {
+  const target = targetOf(architecture);
+  const folders = target ? [`llvm/test/CodeGen/${target}`] : [];
+  return testsOf(`${architecture} code generation`, 'llc', llc, sourceRoot, () =>
+    findRuns(sourceRoot, folders, 'llc', () => true),
+  );
+}
+
+function testsOf(
+  name: string,
+  program: 'opt' | 'llc',
+  tool: LlvmTool,
+  sourceRoot: string,
+  find: () => Promise<TestRun[]>,
+): RegressionTests {
+  // Trials print text, and the code that does so must not look rare.
+  const asText = program === 'opt' ? ['-S'] : [];
+  return {
+    name,
+    async commands() {
+      const small = (await find()).filter(({ bytes }) => bytes <= largestTestBytes[program]);
+      const sample = small.map((run) => ({ run, key: sha256(run.path) })).sort((a, b) => (a.key < b.key ? -1 : 1));
+      return sample.slice(0, mostTests).map(({ run }) => ({
+        ...tool.command([...run.args, ...asText, join(sourceRoot, run.path), '-o', '/dev/null']),
+        access: { readable: [join(sourceRoot, 'llvm/test')] },
+      }));
+    },
+    async directories() {
+      const counts = new Map<string, number>();
+      for (const { path } of await find()) {
+        const folder = path.split('/').slice(0, 4).join('/');
+        counts.set(folder, (counts.get(folder) ?? 0) + 1);
+      }
+      // Other passes' tests use a pass to tidy up, which does not make them its tests.
+      const most = Math.max(...counts.values());
+      return [...counts]
+        .filter(([, count]) => count * 2 >= most)
+        .sort((a, b) => b[1] - a[1])
+        .map(([folder]) => folder);
+    },
+  };
+}
+
+/** The first suitable command of each test file. */
+async function findRuns(
+  sourceRoot: string,
+  folders: string[],
+  program: 'opt' | 'llc',
+  suits: (command: string) => boolean,
+): Promise<TestRun[]> {
+  // ; RUN: opt < %s -passes=gvn -S | FileCheck %s
+  const runLine = new RegExp(`^; *RUN: *${program} ([^|\\n]*)`, 'gm');
+  const runs: TestRun[] = [];
+  for (const folder of folders) {
+    const names = await readdir(join(sourceRoot, folder), { recursive: true }).catch(() => []);
+    for (const path of names.filter((name) => name.endsWith('.ll')).map((name) => `${folder}/${name}`)) {
+      const text = readFileSync(join(sourceRoot, path), 'latin1');
+      const commands = [...text.replace(/\\\n; *RUN:/g, ' ').matchAll(runLine)].map((match) => match[1]!);
+      const args = commands
+        .filter(suits)
+        .map((command) => flagsOf(program, command))
+        .find(Boolean);
+      if (args) runs.push({ path, args, bytes: text.replace(/^\s*;.*\n/gm, '').length });
+    }
+  }
+  return runs;
+}
+
+function flagsOf(program: 'opt' | 'llc', command: string): string[] | undefined {
+  const flags = command.replace(/<? *%s(?=\s|$)|\s\d?> *(&\d|\S+)|-o +\S+/g, ' ');
+  // Other substitutions stand for files that only lit provides.
+  if (!command.includes('%s') || flags.includes('%')) return undefined;
+  try {
+    return safeFlags(program, splitWords(flags)).filter((flag) => !/^--?debug(-only.*)?$/.test(flag));
+  } catch {
+    return undefined;
+  }
+}

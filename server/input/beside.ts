@@ -1,0 +1,99 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { FaultlineError } from '../base/diagnostics/errors';
+import { baseName } from '../base/protocol/tool-names';
+import { decodeText, readInputFile } from './decode';
+import { findingsOf, type Findings } from './findings';
+import { asPartOfInput, readFindings } from './input';
+import { isC, languageOfName } from './language';
+import { limits } from './limits';
+import { numberLines, textOf } from './lines';
+import { readTranscript } from './transcript';
+
+// [a.ll.gz](https://github.com/user-attachments/files/1/a.ll.gz)
+const attachment = /https:\/\/github\.com\/[\w./-]{1,200}?\/files\/\d+\/([\w.+-]{1,200}\w)/g;
+
+/** Adds the files that the input names and does not hold. Only its own folder is searched, whatever path it gives. */
+export async function withFilesBeside(
+  findings: Findings,
+  name: string,
+  directory: string,
+  ownFlags: string[],
+  admit: (path: string) => void,
+): Promise<Findings> {
+  const parts: Partial<Findings>[] = [findings];
+  const isSourceFile = findings.sources[0]?.name === name;
+  if (isSourceFile) parts.push({ commands: await crashScriptCommands(name, directory, admit) });
+  const wanted = findings.sources.length === 0 ? missingFiles(findings) : linkedFiles(findings, ownFlags);
+  const paths = new Set(wanted.flatMap((file) => fileBeside(directory, file) ?? []));
+  // Later commands mostly read what earlier ones wrote.
+  for (const path of [...paths].slice(0, 8)) {
+    admit(path);
+    const file = baseName(path).replace(/(\.\w+)\.txt$/, '$1');
+    const found = asPartOfInput(await readFindings({ name: file, bytes: await readInputFile(path) }), file);
+    const hasCommands = isSourceFile || findings.commands.length > 0;
+    const sources = found.sources.map((source) => ({ ...source, path, commands: hasCommands ? [] : source.commands }));
+    parts.push({ ...found, sources });
+  }
+  return findingsOf(...parts);
+}
+
+function missingFiles({ commands, prose }: Findings): string[] {
+  const named = commands.flatMap(({ inputs }) => inputs).filter((file) => languageOfName(file));
+  return [...attachmentsIn(textOf(prose)), ...named];
+}
+
+function attachmentsIn(text: string): string[] {
+  return [...text.matchAll(attachment)].map((link) => link[1]!);
+}
+
+/** The sources that a command compiles along with one that is at hand. */
+function linkedFiles({ sources, commands }: Findings, ownFlags: string[]): string[] {
+  const isHeld = (file: string) => file === '%s' || sources.some(({ name }) => name === file);
+  return [...commands, ...sources.flatMap((source) => source.commands), { inputs: ownFlags.map(baseName) }]
+    .flatMap(({ inputs }) => (inputs.some(isHeld) ? inputs : []))
+    .filter((file) => !isHeld(file) && isC(languageOfName(file) ?? 'll'));
+}
+
+/** When clang crashes, it leaves `a-1b2c3d.c` and `a-1b2c3d.sh` side by side. */
+async function crashScriptCommands(name: string, directory: string, admit: (path: string) => void) {
+  const path = fileBeside(directory, `${name.replace(/\.[^.]+(\.txt)?$/i, '')}.sh`);
+  if (path) admit(path);
+  const script =
+    path &&
+    (await readInputFile(path, limits.proseBytes)
+      .then((bytes) => decodeText(bytes, name))
+      .catch(() => ''));
+  if (!script?.startsWith('# Crash reproducer for')) return [];
+  return readTranscript(numberLines(script)).commands.map((command) => ({
+    ...command,
+    origin: `${command.origin.replace("the script's", 'the')} of the crash script`,
+  }));
+}
+
+function fileBeside(directory: string, name: string): string | undefined {
+  return [name, `${name}.txt`, `${name}.gz`].map((file) => join(directory, file)).find(existsSync);
+}
+
+/** Says where the reproducer is, of an input that holds none. */
+export function noSource(findings: Findings, name: string): FaultlineError {
+  const text = textOf(findings.prose);
+  const [attached] = attachmentsIn(text);
+  const [wanted] = missingFiles(findings);
+  const link = /https?:\/\/(\w+\.)?(godbolt\.org|compiler-explorer\.com|alive2\.llvm\.org)\/[\w/-]*/.exec(text)?.[0];
+  const why = () => {
+    if (findings.problems[0]) return `holds no source that can be used. ${findings.problems[0]}`;
+    if (attached) return `has its reproducer in the attachment ${attached}. Download that into the same folder.`;
+    if (/\brustc\b/.test(text) && !wanted) {
+      return 'is about Rust, which Faultline does not compile. Give the IR from "rustc --emit=llvm-ir -Cno-prepopulate-passes".';
+    }
+    if (link) {
+      return `only links to its reproducer, at ${link}. A short link holds no code, and Faultline opens no links. Paste the code, or the site's full link, into it.`;
+    }
+    if (wanted) {
+      return `holds a command for ${wanted}, but not that source. Put ${wanted} in the same folder, or paste it into the text.`;
+    }
+    return 'holds no LLVM IR, C or C++ that Faultline recognises. If it is a source, name it .ll, .mir, .c or .cpp.';
+  };
+  return new FaultlineError('bad-input', `${name} ${why()}`);
+}

@@ -1,0 +1,75 @@
+import * as z from 'zod';
+import { FaultlineError } from '../base/diagnostics/errors';
+import { commandsInLine } from './commands';
+import { normalizeText } from './decode';
+import { findingsOf, type Findings } from './findings';
+import { languageOfName } from './language';
+import { limits } from './limits';
+
+/** An entry also holds the fix and its location. Those are answers, and are not read. */
+const entrySchema = z.object({
+  base_commit: z.string().nullish(),
+  tests: z
+    .array(
+      z.object({
+        file: z.string().default(''),
+        commands: z.array(z.string()).max(limits.commands),
+        tests: z.array(z.object({ test_name: z.string(), test_body: z.string() })).min(1),
+      }),
+    )
+    .min(1),
+});
+
+const issueSchema = z.object({
+  title: z.string().default(''),
+  body: z.string(),
+  labels: z.array(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)])).default([]),
+});
+
+/** Reads an entry of the LLVM APR benchmark, or gives the Markdown of an issue as GitHub's API and `gh` print it. */
+export function readJson(text: string, name: string): Findings | string {
+  const json = parseOneValue(text, name);
+  const issue = issueSchema.safeParse(json).data;
+  if (!issue) return readAprEntry(json, name);
+  return normalizeText(`# ${issue.title}\nLabels: ${issue.labels.join(', ')}\n\n${issue.body}\n`);
+}
+
+function readAprEntry(json: unknown, name: string): Findings {
+  const entry = entrySchema.safeParse(json);
+  if (!entry.success) {
+    const issue = entry.error.issues[0]!;
+    const why = Object.hasOwn(Object(json), 'schemaVersion')
+      ? 'is a Faultline report, not a reproducer. Use "faultline export" to read it.'
+      : `is not an LLVM APR benchmark entry (${issue.path.join('.') || 'top level'}: ${issue.message}). Give one entry, or the IR itself.`;
+    throw new FaultlineError('bad-input', `${name} ${why}`);
+  }
+  const sources = entry.data.tests.slice(0, limits.candidates).flatMap(({ file, commands, tests }) => {
+    const found = commands.flatMap((line, index) =>
+      commandsInLine(line, commands.length > 1 ? `command ${index + 1}` : ''),
+    );
+    if (found.length === 0 && commands.length > 0) {
+      const problem = `It runs none of opt, llc and clang: ${commands[0]!.slice(0, 200)}`;
+      found.push({ compiler: 'opt', cxxDriver: false, words: [], inputs: [], origin: '', problem });
+    }
+    return tests.map((test) => ({
+      language: languageOfName(file) ?? 'll',
+      content: Buffer.from(normalizeText(test.test_body)),
+      origin: `test ${test.test_name}`,
+      commands: found,
+    }));
+  });
+  return findingsOf({ sources, baseCommit: entry.data.base_commit ?? undefined });
+}
+
+function parseOneValue(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const lines = text.split('\n').filter((line) => line.trim());
+    const why =
+      lines.length > 1 && lines.every((line) => line.startsWith('{') && line.trimEnd().endsWith('}'))
+        ? `holds ${lines.length} entries. Save the line that you want to a file of its own, or pipe it to "faultline isolate -".`
+        : `is not valid JSON: ${(error as Error).message}. Check that the entry was copied whole.`;
+    throw new FaultlineError('bad-input', `${name} ${why}`);
+  }
+}

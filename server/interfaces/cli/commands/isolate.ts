@@ -1,0 +1,52 @@
+import { basename, join } from 'node:path';
+import type { Command } from 'commander';
+import { FaultlineError, messageOf } from '../../../base/diagnostics/errors';
+import { printable } from '../../../base/text/printable';
+import type { Report } from '../../../base/protocol/report';
+import { checkOutput, requestFor, writeOutput } from '../files';
+import { call } from '../host';
+import { addIsolateOptions, type IsolateOptions } from '../options';
+import { saveStep } from '../saved-step';
+import { print, printDocument, printError, toJson } from '../terminal';
+import { storyText, suspectsText } from '../text/report';
+
+export function addIsolate(program: Command, flags: string[]): Command {
+  const command = program
+    .command('isolate')
+    .description('find the passes and the compiler lines behind a failure')
+    .usage('<file> [sources...] [options] [-- compiler flags]')
+    .argument('<file>', 'IR, C, C++, an issue, a crash script, a log or a report; - for standard input')
+    .argument('[sources...]', 'further sources of the same program');
+  return addIsolateOptions(command)
+    .option('--baseline', "use the tools from before your edit to the compiler's source")
+    .option('-o, --output <file>', 'also save the report as JSON')
+    .option('--details', 'also print every change, the counterexample, the files and the hottest lines')
+    .option('--save <folder>', 'where to save the code before and after the guilty step, instead of the cache')
+    .action(async (file: string, sources: string[], options: IsolateOptions & { details?: boolean; save?: string }) => {
+      const { json, output, details, save } = options;
+      const request = await requestFor(file, options, flags, sources);
+      if (save !== undefined) checkFolder(save, [file, ...sources]);
+      let hasTold = json;
+      const tell = (report: Report) => {
+        if (!hasTold) process.stdout.write(`${printable(storyText(report, details))}\n\n`);
+        hasTold = true;
+      };
+      const report = await call('isolate', request, { ...options, onExplained: tell });
+      tell(report);
+      // A cache that is full or read-only must not cost the result.
+      const warn = (error: unknown) => void printError(`The step was not saved: ${messageOf(error)}`);
+      const saved = json && !save ? undefined : await saveStep(report, save).catch(warn);
+      if (json) printDocument(toJson(report));
+      else print(suspectsText(report, { details, saved }));
+      if (output) await writeOutput(output, toJson(report));
+    });
+}
+
+function checkFolder(folder: string, inputs: string[]): void {
+  const ours = inputs.map((input) => basename(input)).filter((name) => /^(before|after|input)\./.test(name));
+  try {
+    for (const name of ['replay.sh', ...ours]) checkOutput(join(folder, name), inputs);
+  } catch (error) {
+    throw new FaultlineError('bad-input', messageOf(error).replace('--output', '--save'));
+  }
+}

@@ -1,0 +1,63 @@
+import type { Command } from 'commander';
+import { hostTarget } from '../../../base/process/host-target';
+import type { PrepareRequest } from '../../../base/protocol/operations';
+import { call, type OutputOptions } from '../host';
+import { addRunOptions } from '../options';
+import { print, printDocument, toJson } from '../terminal';
+import { toolchainsText } from '../text/toolchains';
+import * as values from '../values';
+
+type PrepareOptions = Omit<PrepareRequest, 'backend'> & OutputOptions & { backend?: string[] };
+
+export function addPrepare(program: Command): Command {
+  const command = program
+    .command('prepare')
+    .description('build an instrumented compiler in the cache')
+    .option('--gcc', 'prepare GCC instead of LLVM')
+    .option('--source <dir>', "your checkout (default: Debian's source)", values.path)
+    .option('--build <dir>', 'your build of that checkout', values.path)
+    .option('--toolchain <id>', 'add to this prepared toolchain')
+    .option('--install <prefix>', "an installed LLVM of that checkout's release, in place of a build", values.path)
+    .option('--libraries <a,b>', 'the libraries to instrument (default: the whole middle end)', values.commaList);
+  command.addOption(
+    command
+      .createOption('--backend [targets]', 'also instrument the code generator and these targets')
+      .preset(hostTarget)
+      .argParser(values.commaList),
+  );
+  command.option('-y, --yes', 'install missing system packages without asking');
+  return addRunOptions(command).action(async (options: PrepareOptions) => {
+    const prepared = await call('prepare', options, options);
+    if (options.json) printDocument(toJson(prepared));
+    else print(toolchainsText([prepared]));
+  });
+}
+
+export function addToolchains(program: Command): Command {
+  const command = program
+    .command('toolchains')
+    .description('list, choose or remove toolchains')
+    .option('--json', 'print the list as JSON')
+    .action(async ({ json }: OutputOptions) => {
+      const list = await call('listToolchains', null);
+      if (json) printDocument(toJson(list));
+      else print(toolchainsText(list));
+    });
+  command
+    .command('choose')
+    .description('make a toolchain the default of its family')
+    .argument('<id>')
+    .action(async (id: string) => {
+      await call('chooseToolchain', id);
+      print(`${id} is now the default.`);
+    });
+  command
+    .command('remove')
+    .description('delete a toolchain from the cache')
+    .argument('<id>')
+    .action(async (id: string) => {
+      await call('removeToolchain', id);
+      print(`Removed ${id}.`);
+    });
+  return command;
+}

@@ -1,0 +1,107 @@
+import { commandLines } from '../../../base/text/command-lines';
+import { confidenceSentence } from '../../../base/protocol/confidence';
+import { branchLine, wrongChangeLines } from '../../../base/text/explanation-text';
+import { stepNumber, type Failure, type Report } from '../../../base/protocol/report';
+import { joinWords } from '../../../base/text/shell-words';
+import type { SavedStep } from '../saved-step';
+import { counted, indent, section, table } from '../terminal';
+import { detailSections, scoreText } from './details';
+
+const shown = { functions: 5, steps: 6, changes: 2, linesOfValues: 6, command: 240 };
+
+/** What is known before the ranking: the story, the failure and the passes. */
+export function storyText(report: Report, details = false): string {
+  const { failure, command, reproducer, toolchain, explanation, case: stored } = report;
+  const isOneCommand = !stored?.laterStages?.length && !stored?.otherSources?.length;
+  const story = explanation && [
+    explanation.story,
+    ...wrongChangeLines(explanation, details ? 3 : shown.changes).map((line) => indent(line)),
+  ];
+  return [
+    ...(report.warnings ?? []).map((warning) => `Warning: ${warning}`),
+    ...(story ? [story.join('\n')] : []),
+    ...section(`${failure.kind[0]!.toUpperCase()}${failure.kind.slice(1)}: ${failure.summary}`, [
+      ...table([
+        ['Command', isOneCommand ? joinWords([command.compiler, ...command.args]) : commandLines(report).join('; ')],
+        ['From', `${reproducer.name}, ${reproducer.origin}, with ${toolchain.id} (${toolchain.version})`],
+        ...(details ? [] : firstDifference(failure)),
+      ]),
+      ...(details || explanation?.values ? [] : valuesOf(failure.counterexample)),
+    ]),
+    ...passesText(report, details),
+  ].join('\n\n');
+}
+
+/** The rest of the screen. */
+export function suspectsText(
+  report: Report,
+  { details = false, saved }: { details?: boolean; saved?: SavedStep } = {},
+) {
+  const { functions, spans, stats, toolchain, explanation } = report;
+  const rows = functions.slice(0, shown.functions).map((entry) => {
+    const best = spans.find((span) => span.path === entry.path && span.function === entry.name);
+    return [scoreText(entry), entry.name, `${entry.path}:${best?.decidingLine ?? best?.line ?? entry.line}`];
+  });
+  const notes = report.notes.filter((note) => !report.warnings?.includes(note));
+  const chances = confidenceSentence(report);
+  const more = details ? '' : ' --details shows every change, the files and the hottest lines.';
+  return [
+    ...section(toolchain.sourceRoot ? `Functions (under ${toolchain.sourceRoot})` : 'Functions', [
+      ...table(rows),
+      ...(chances ? [chances] : []),
+    ]),
+    ...section('Decisive branches', explanation?.branches?.map(branchLine) ?? []),
+    ...(details ? detailSections(report) : []),
+    ...section(
+      'Notes',
+      notes.map((note) => `- ${note}`),
+    ),
+    [
+      ...savedText(saved),
+      `${counted(stats.compilerRuns, 'compiler run')} in ${stats.seconds.toFixed(1)} s.${more}`,
+    ].join('\n'),
+  ].join('\n\n');
+}
+
+function passesText(report: Report, details: boolean): string[] {
+  const causal = report.steps.filter((step) => step.causal || step.role === 'guilty');
+  const row = (step: Report['steps'][number]) => [
+    `#${stepNumber(report, step.id)}`,
+    step.role,
+    [...step.nesting, details ? step.text : step.text.replace(/<.{40,}>$/, '<…>')].join(' > '),
+  ];
+  const isShort = details || causal.length <= shown.steps;
+  const others = causal.filter(({ role }) => role !== 'guilty').map(({ name }) => name);
+  const rows = isShort
+    ? causal.map(row)
+    : [['', 'preparing', others.join(', ')], ...causal.filter(({ role }) => role === 'guilty').map(row)];
+  return section(`Causal passes (${causal.length} of ${report.steps.length})`, table(rows));
+}
+
+function firstDifference({ expected, actual }: Failure): string[][] {
+  if (expected === undefined || actual === undefined) return [];
+  const sides = [expected, actual].map((text) => text.trimEnd().split('\n'));
+  const longer = sides[0]!.length > sides[1]!.length ? sides[0]! : sides[1]!;
+  const at = Math.max(
+    0,
+    longer.findIndex((_, index) => sides[0]![index] !== sides[1]![index]),
+  );
+  const where = longer.length > 1 ? `   (line ${at + 1})` : '';
+  return ['Expected', 'Actual'].map((title, side) => [title, (sides[side]![at]?.slice(0, 100) ?? '(nothing)') + where]);
+}
+
+/** Alive2 prints both functions first, then its inputs under `Example:`, and last the two results. */
+function valuesOf(counterexample = ''): string[] {
+  const inputs = /^Example:\n((?:.+\n)*)/m.exec(counterexample)?.[1]?.trimEnd().split('\n') ?? [];
+  const results = counterexample.match(/^(Source|Target) value: .*/gm) ?? [];
+  return [...inputs.slice(0, shown.linesOfValues - results.length), ...results]
+    .filter(Boolean)
+    .map((line) => line.slice(0, 120));
+}
+
+function savedText(saved: SavedStep | undefined): string[] {
+  if (!saved) return [];
+  const { folder, names, command } = saved;
+  const replay = command && (command.length <= shown.command ? command : joinWords(['sh', `${folder}/replay.sh`]));
+  return [`Saved ${names[0]} and ${names[1]} in ${folder}${replay ? `. To replay the step:\n  ${replay}` : ''}`];
+}

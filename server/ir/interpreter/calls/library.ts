@@ -1,0 +1,211 @@
+import type { Operation } from '../../model';
+import { plainByte } from '../machine/bytes';
+import { objectOf } from '../machine/memory';
+import type { Run } from '../machine/run';
+import { notModelled, Stop, undefinedBehaviour, unsure } from '../machine/stop';
+import {
+  knownOf,
+  NONZERO,
+  nothing,
+  ones,
+  openOf,
+  Pointer,
+  poison,
+  signBit,
+  traitsOf,
+  vague,
+  Vague,
+  type Bits,
+  type Value,
+} from '../machine/values';
+import { floatIntrinsics } from '../semantics/floats';
+import { integerIntrinsics } from '../semantics/integer-intrinsics';
+import { widthOf, type Context, type Definition, type Semantics } from '../semantics/lifting';
+import { copyBytes, fixedNumber, setBytes } from '../semantics/memory';
+import { formatted, stringAt } from './printf';
+
+/** The kinds of its result and parameters: void, integer, pointer, float, and `*` for any more. */
+type Entry = [signature: string, Definition];
+
+const sizeIn = (run: Run, value: Value) => Number(fixedNumber(run, value, 'size'));
+
+function print(run: Run, text: string): bigint {
+  if (run.coversAll && run.limitedFrames.length > 0) unsure('prints within a function that promises not to');
+  run.output += text;
+  run.effects++;
+  run.spend(text.length >> 3);
+  return BigInt(text.length);
+}
+
+/** Allocation is taken to succeed. */
+function allocate(run: Run, size: number, zeroed: boolean): Pointer {
+  if (size > 2 ** 30) unsure('asks for more memory than there may be');
+  const object = run.memory.allocate('allocated memory', 'heap', size, run.coversAll ? 8 : 16);
+  if (zeroed) object.blank = 0n;
+  return new Pointer(object.anchor, object);
+}
+
+/** Only the sign of a comparison's result is specified. */
+function ordering(run: Run, a: string, b: string, bits: number): Bits {
+  if (a === b) return 0n;
+  if (!run.coversAll) return a < b ? ones(bits) : 1n;
+  return new Vague(a < b ? signBit(bits) : 0n, ones(bits - 1), NONZERO);
+}
+
+function bytesAt(run: Run, pointer: Value, size: number): string {
+  const bytes = size === 0 ? [] : run.memory.read(pointer, size).map(plainByte);
+  if (bytes.includes(poison)) unsure('compares poison');
+  return bytes.map((byte) => String.fromCharCode(Number(fixedNumber(run, byte, 'byte')))).join('');
+}
+
+const memcmp =
+  (isBoolean: boolean): Definition =>
+  ({ type }) =>
+  (run, [a, b, length]) => {
+    const size = sizeIn(run, length!);
+    const order = ordering(run, bytesAt(run, a!, size), bytesAt(run, b!, size), widthOf(type));
+    return isBoolean && order instanceof Vague ? new Vague(0n, ones(widthOf(type)), NONZERO) : order;
+  };
+
+const strncmp: Definition =
+  ({ type }) =>
+  (run, [a, b, length]) => {
+    const most = length === undefined ? Infinity : sizeIn(run, length);
+    return ordering(run, stringAt(run, a!, most), stringAt(run, b!, most), widthOf(type));
+  };
+
+const copy =
+  (mayOverlap: boolean): Definition =>
+  (_, context) =>
+  (run, operands) => {
+    copyBytes(run, operands, mayOverlap, context);
+    return operands[0]!;
+  };
+
+const ends =
+  (how: (run: Run, operands: Value[]) => string): Definition =>
+  () =>
+  (run, operands) => {
+    throw new Stop('exit', how(run, operands));
+  };
+
+const abs: Definition = (operation, context) => {
+  const intrinsic = integerIntrinsics.abs!(operation, context);
+  return (run, [value]) => intrinsic(run, [value!, 1n]);
+};
+
+const library: Record<string, Entry> = {
+  printf: [
+    'ip*',
+    ({ operands, type }) =>
+      (run, given) =>
+        print(run, formatted(run, given, operands)) & ones(widthOf(type)),
+  ],
+  puts: [
+    'ip',
+    () =>
+      (run, [text]) =>
+        print(run, `${stringAt(run, text!)}\n`),
+  ],
+  putchar: [
+    'ii',
+    () =>
+      (run, [given]) => {
+        const byte = fixedNumber(run, given!, 'character') & 255n;
+        print(run, String.fromCharCode(Number(byte)));
+        return byte;
+      },
+  ],
+  exit: ['vi', ends((run, [status]) => String(fixedNumber(run, status!, 'status') & 255n))],
+  abort: ['v', ends(() => 'SIGABRT')],
+  __assert_fail: ['vppip', ends(() => 'SIGABRT')],
+  malloc: [
+    'pi',
+    () =>
+      (run, [size]) =>
+        allocate(run, sizeIn(run, size!), false),
+  ],
+  calloc: [
+    'pii',
+    () =>
+      (run, [count, size]) =>
+        allocate(run, sizeIn(run, count!) * sizeIn(run, size!), true),
+  ],
+  free: [
+    'vp',
+    () =>
+      (run, [pointer]) => {
+        if (pointer instanceof Pointer && pointer.address === 0n) return nothing;
+        const object = objectOf(pointer!);
+        if (!object || object.kind === 'input') notModelled('freeing memory that was allocated elsewhere');
+        if (object.kind !== 'heap' || !object.alive || (pointer as Pointer).address !== object.anchor) {
+          undefinedBehaviour('frees what is not allocated');
+        }
+        object.alive = false;
+        return nothing;
+      },
+  ],
+  memcpy: ['pppi', copy(false)],
+  memmove: ['pppi', copy(true)],
+  memset: [
+    'ppii',
+    (_, context) =>
+      (run, [to, given, length]) => {
+        const value = given as Bits | typeof poison;
+        const byte =
+          value === poison ? value : vague(knownOf(value) & 255n, openOf(value) & 255n, traitsOf(value) & ~NONZERO);
+        setBytes(run, [to!, byte, length!], context);
+        return to!;
+      },
+  ],
+  memcmp: ['ippi', memcmp(false)],
+  bcmp: ['ippi', memcmp(true)],
+  strcmp: ['ipp', strncmp],
+  strncmp: ['ippi', strncmp],
+  strlen: [
+    'ip',
+    ({ type }) =>
+      (run, [text]) =>
+        BigInt(stringAt(run, text!).length) & ones(widthOf(type)),
+  ],
+  strcpy: [
+    'ppp',
+    (_, context) =>
+      (run, [to, from]) => {
+        copyBytes(run, [to!, from!, BigInt(stringAt(run, from!).length + 1)], false, context);
+        return to!;
+      },
+  ],
+  abs: ['ii', abs],
+  labs: ['ii', abs],
+  llabs: ['ii', abs],
+};
+
+/** Those that are an intrinsic by another name. `errno` is not modelled. */
+function floatEntry(name: string): Entry | undefined {
+  const base = /^(fabs|floor|ceil|trunc|round|roundeven|rint|nearbyint|sqrt|copysign|fmin|fmax|fma)[fl]?$/.exec(
+    name,
+  )?.[1];
+  if (!base) return undefined;
+  const signature = base === 'fma' ? 'ffff' : /copysign|fm/.test(base) ? 'fff' : 'ff';
+  // C lets `fmin` and `fmax` ignore the sign of zero.
+  const flags = /^fm(in|ax)/.test(base) ? ['nsz'] : [];
+  const definition = floatIntrinsics[base.replace(/^f(min|max)$/, '$1num')]!;
+  return [
+    signature,
+    (operation, context) => definition({ ...operation, flags: [...operation.flags, ...flags] }, context),
+  ];
+}
+
+export function libraryCall(callee: string, operation: Operation, context: Context): Semantics {
+  const name = callee.slice(1);
+  const [signature, definition] =
+    (Object.hasOwn(library, name) ? library[name] : floatEntry(name)) ?? notModelled(callee);
+  const types = [operation, ...operation.operands].map(({ type }) => type);
+  const kinds = types.map(({ kind }) => (/^(void|int|ptr|float)$/.test(kind) ? kind[0] : '?')).join('');
+  const isUniform = !/^(f+|ii)$/.test(signature) || types.every(({ text }) => text === types[0]!.text);
+  if (!isUniform || !new RegExp(`^${signature.replace('*', '.*')}$`).test(kinds))
+    notModelled(`${callee} with another type than C's`);
+  if (operation.call!.attributes.has('strictfp')) notModelled('strictfp');
+  return definition(operation, context);
+}

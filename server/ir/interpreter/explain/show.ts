@@ -1,0 +1,56 @@
+import { floatFormats } from '../../floats';
+import type { Type } from '../../model';
+import { objectOf } from '../machine/memory';
+import { MAYBE_POISON, membersOf, NAN, Pointer, poison, signed, UNDEF, Vague, type Value } from '../machine/values';
+import type { Given } from '../machine/world';
+
+const mostLanes = 32;
+
+function showFloat(bits: bigint, type: Type & { kind: 'float' }): string {
+  const format = floatFormats[type.name];
+  const [sign, hex] = [bits & format.signBit ? '-' : '', `0x${bits.toString(16).toUpperCase()}`];
+  if (format.isNan(bits)) return `${sign}${bits & format.quietBit ? 'nan' : 'snan'} (${hex})`;
+  if (format.isInfinite(bits)) return `${sign}inf`;
+  const size = Math.abs(format.toNumber(bits));
+  // The fewest digits that read back as the same value.
+  for (let digits = 1; digits <= 17; digits++) {
+    const rounded = Number(size.toPrecision(digits));
+    if (format.fromNumber(rounded) === format.magnitude(bits)) return sign + String(rounded).replace(/^\d+$/, '$&.0');
+  }
+  return hex;
+}
+
+const showPlace = (object: string, offset: bigint) => `&${object}${offset > 0n ? `+${offset}` : offset || ''}`;
+const showAddress = (address: bigint) => (address === 0n ? 'null' : `address ${address}`);
+
+export function show(value: Value, type: Type): string {
+  if (Array.isArray(value)) {
+    const members = membersOf(type) ?? [];
+    const shown = members.slice(0, mostLanes).map((member, at) => show(value[at]!, member));
+    const brackets = type.kind === 'vector' ? '<>' : type.kind === 'array' ? '[]' : '{}';
+    return `${brackets[0]}${shown.join(', ')}${members.length > mostLanes ? ', …' : ''}${brackets[1]}`;
+  }
+  if (value === poison) return 'poison';
+  if (value instanceof Pointer) {
+    const object = objectOf(value);
+    return object ? showPlace(object.name, value.address - object.anchor) : showAddress(value.address);
+  }
+  if (value instanceof Vague) {
+    if (value.traits & MAYBE_POISON) return 'any value, or poison';
+    if (value.traits & NAN) return 'a NaN';
+    if (type.kind === 'float' && value.open === floatFormats[type.name].signBit)
+      return `±${showFloat(value.known, type)}`;
+    const isWhole =
+      (value.open & (value.open + 1n)) === 0n && (!('bits' in type) || value.open >> BigInt(type.bits - 1) > 0n);
+    const what = value.traits & UNDEF ? 'undef' : 'any value';
+    return isWhole ? what : `0x${value.known.toString(16)}, with ${what} in the bits 0x${value.open.toString(16)}`;
+  }
+  if (type.kind === 'float') return showFloat(value, type);
+  if (type.kind !== 'int') return showAddress(value);
+  return type.bits === 1 ? String(value === 1n) : String(signed(value, type.bits));
+}
+
+export function showGiven(value: Given, type: Type): string {
+  if (typeof value !== 'object') return show(value, type);
+  return value.object ? showPlace(value.object, value.offset) : showAddress(value.offset);
+}

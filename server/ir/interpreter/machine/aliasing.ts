@@ -1,0 +1,122 @@
+import type { Attributes, Instruction } from '../../model';
+import { PointerByte, type Byte } from './bytes';
+import { mayCapture, parameterAccess, READ, WRITE } from './effects';
+import { objectOf, type MemoryObject } from './memory';
+import type { Frame, Run } from './run';
+import { undefinedBehaviour, unsure } from './stop';
+import { Pointer, scalarsOf, type Value } from './values';
+
+/** What a function promises about the pointers that are based on one of its parameters, while it runs. */
+export interface Restriction {
+  frame: Frame;
+  name: string;
+  allowed: number;
+  mayCapture: boolean;
+  object?: MemoryObject;
+  /** For `noalias`: how each byte was accessed, through the parameter (low bits) and otherwise (high bits). */
+  accesses?: Map<number, number>;
+}
+
+/** Finds accesses that break what attributes and metadata promise. */
+export class Aliasing {
+  private exclusive: Restriction[] = [];
+  /** The instructions with alias metadata that accessed each byte, and whether they wrote it. */
+  private readonly tagged = new Map<MemoryObject, Map<number, Map<Instruction, boolean>>>();
+
+  constructor(private readonly run: Run) {}
+
+  restrict(value: Value, name: string, attributes: Attributes, frame: Frame): Value {
+    if (!(value instanceof Pointer)) return value;
+    const restriction: Restriction = {
+      frame,
+      name,
+      object: objectOf(value),
+      allowed: parameterAccess(attributes),
+      mayCapture: mayCapture(attributes),
+      accesses: attributes.has('noalias') ? new Map() : undefined,
+    };
+    if (restriction.accesses) this.exclusive.push(restriction);
+    return new Pointer(value.address, value.object, [...value.via.filter((it) => it.frame.running), restriction]);
+  }
+
+  leave(frame: Frame, result: Value): void {
+    if (this.exclusive.length > 0) this.exclusive = this.exclusive.filter((it) => it.frame !== frame);
+    for (const scalar of scalarsOf(result)) {
+      if (scalar instanceof Pointer) this.escapes(scalar, (it) => it.frame === frame);
+    }
+  }
+
+  /** Whether a `noalias` parameter keeps everything but `pointer` away from the object. */
+  isReserved(object: MemoryObject, pointer?: Pointer): boolean {
+    return this.exclusive.some((it) => it.object === object && !pointer?.via.includes(it));
+  }
+
+  check(pointer: Pointer, object: MemoryObject, offset: number, size: number, writes: boolean, by?: Instruction) {
+    if (object.constant) return;
+    const [access, verb] = writes ? [WRITE, 'writes'] : [READ, 'reads'];
+    // Memory that may only be written may still be read, as long as that cannot be observed.
+    const needed = writes || this.run.coversAll ? access : READ | WRITE;
+    for (const { frame, allowed, name } of pointer.via) {
+      if (frame.running && !(allowed & needed)) undefinedBehaviour(`${verb} through ${name}, against its attributes`);
+    }
+    for (const frame of this.run.limitedFrames) {
+      if (object.serial > frame.serial) continue;
+      const { effects, source } = frame.code;
+      const allowed = pointer.via.some((it) => it.frame === frame) ? effects.argument : effects.other;
+      if (!(allowed & needed)) undefinedBehaviour(`${verb} ${object.name}, against the attributes of ${source.name}`);
+    }
+    for (const restriction of this.exclusive) {
+      if (restriction.object !== object) continue;
+      const mark = pointer.via.includes(restriction) ? access : access << 2;
+      for (let at = offset; at < offset + size; at++) {
+        const seen = (restriction.accesses!.get(at) ?? 0) | mark;
+        restriction.accesses!.set(at, seen);
+        if (seen & 3 && seen >> 2 && seen & (WRITE | (WRITE << 2))) {
+          undefinedBehaviour(`${verb} memory that the noalias parameter ${restriction.name} shares`);
+        }
+      }
+    }
+    if (this.run.coversAll) this.checkMetadata(object, offset, size, writes, by);
+  }
+
+  stored(bytes: Byte[], into: MemoryObject): void {
+    for (const byte of bytes) {
+      if (!(byte instanceof PointerByte) || byte.index > 0) continue;
+      this.escapes(byte.pointer, ({ frame }) => frame.running && into.serial <= frame.serial);
+    }
+  }
+
+  captured(value: Value): void {
+    if (value instanceof Pointer) this.escapes(value, ({ frame }) => frame.running);
+  }
+
+  private escapes(pointer: Pointer, from: (restriction: Restriction) => boolean): void {
+    const broken = this.run.coversAll && pointer.via.find((it) => !it.mayCapture && from(it));
+    if (broken) unsure(`captures ${broken.name}, against its attributes`);
+  }
+
+  /** Scopes hold for one call or iteration, which is not followed. So a conflict is only a doubt. */
+  private checkMetadata(object: MemoryObject, offset: number, size: number, writes: boolean, by?: Instruction) {
+    const isTagged =
+      by !== undefined && ['tbaa', 'alias.scope', 'noalias', 'invariant.load'].some((it) => by.metadata.has(it));
+    let bytes = this.tagged.get(object);
+    if (!bytes && !isTagged) return;
+    if (!bytes) this.tagged.set(object, (bytes = new Map()));
+    const { tags } = this.run.program;
+    for (let at = offset; at < offset + size; at++) {
+      let earlier = bytes.get(at);
+      if (by && tags.isInvariant(by) && object.bytes.has(at)) unsure('takes memory that changed for invariant');
+      // An access that has been here before has met all the others.
+      if (by && earlier?.get(by) === writes) continue;
+      for (const [other, wrote] of earlier ?? []) {
+        if (writes && tags.isInvariant(other)) unsure('writes memory that was loaded as invariant');
+        if ((writes || wrote) && by && tags.areDisjoint(by, other)) {
+          unsure('accesses memory that its alias metadata rules out');
+        }
+      }
+      if (!isTagged) continue;
+      if (!earlier) bytes.set(at, (earlier = new Map()));
+      earlier.set(by, writes || earlier.get(by) === true);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import type { Attributes } from '../../model';
+
+export const READ = 1;
+export const WRITE = 2;
+export const ANY = READ | WRITE;
+
+/** How a function may access each kind of memory. */
+export interface Effects {
+  argument: number;
+  inaccessible: number;
+  other: number;
+}
+
+const accesses: Record<string, number> = { none: 0, read: READ, write: WRITE, readwrite: ANY };
+
+export function parameterAccess(attributes: Attributes): number {
+  if (attributes.has('readnone')) return 0;
+  return (attributes.has('writeonly') ? 0 : READ) | (attributes.has('readonly') ? 0 : WRITE);
+}
+
+export const mayCapture = (attributes: Attributes) =>
+  !attributes.has('nocapture') && attributes.get('captures') !== 'none';
+
+/** From `memory(read, argmem: readwrite)`, or the attributes that came before it. */
+export function effectsOf(attributes: Attributes): Effects {
+  const stated = attributes.get('memory');
+  if (stated === undefined) {
+    const access = parameterAccess(attributes);
+    const [onlyArguments, onlyInaccessible] = [attributes.has('argmemonly'), attributes.has('inaccessiblememonly')];
+    const isLimited = onlyArguments || onlyInaccessible || attributes.has('inaccessiblemem_or_argmemonly');
+    return {
+      argument: onlyInaccessible ? 0 : access,
+      inaccessible: onlyArguments ? 0 : access,
+      other: isLimited ? 0 : access,
+    };
+  }
+  const listed = new Map(
+    [...stated.matchAll(/(?:(\w+) *: *)?(\w+)/g)].map(([, place, how]) => [place, accesses[how!]]),
+  );
+  const other = listed.get(undefined) ?? 0;
+  return { argument: listed.get('argmem') ?? other, inaccessible: listed.get('inaccessiblemem') ?? other, other };
+}
+
+export const allowsAll = (a: Effects, b: Effects) =>
+  !((b.argument & ~a.argument) | (b.inaccessible & ~a.inaccessible) | (b.other & ~a.other));
+
+export const anyEffects: Effects = { argument: ANY, inaccessible: ANY, other: ANY };

@@ -1,0 +1,112 @@
+import { Random } from '../../../base/random';
+import { inputValue } from '../calls/unknown';
+import { isSharedVariable, SharedAddresses } from '../machine/globals';
+import { Program } from '../machine/program';
+import { Choices, Run, type Observer } from '../machine/run';
+import { Stop } from '../machine/stop';
+import { bindingEvents, compareRuns, type Difference } from './compare';
+import { entriesOf, type Entry, type Scope } from './entries';
+import { GrowingWorld, type Input, type Supply } from './inputs';
+
+/** One input, run on both sides. */
+export interface Attempt {
+  outcome: Difference | 'same' | 'unclear';
+  /** With all that the runs asked for. */
+  input: Input;
+  source: Run;
+  target?: Run;
+  /** What kept it from showing everything, by name. */
+  gap?: string;
+  steps: number;
+}
+
+/** The most sequences of choices that the source is followed through. */
+const mostPaths = 64;
+/** What setting up a run costs, in steps. */
+const overhead = 20;
+
+const privateMemory = ['noalias', 'byval', 'inalloca', 'preallocated', 'swifterror'];
+
+/** A function before and after. */
+export class Pair {
+  readonly sharedVariables: string[];
+  private readonly sharedArguments: number[];
+  private readonly addresses = new SharedAddresses();
+
+  constructor(
+    readonly source: Program,
+    readonly target: Program,
+    readonly entry: Entry,
+  ) {
+    const isShared = (name: string) =>
+      [source, target].every(({ module }) => module.globals.has(name) && isSharedVariable(module.globals.get(name)!));
+    this.sharedVariables = [...entry.reached].filter(isShared).slice(0, 8);
+    this.sharedArguments = entry.before.parameters.flatMap(({ type, attributes }, index) =>
+      type.kind === 'ptr' && !privateMemory.some((it) => attributes.has(it)) ? [index] : [],
+    );
+  }
+
+  attempt(start: Input, supply: Supply, limit: number, observers?: [Observer, Observer]): Attempt {
+    const { before, after } = this.entry;
+    const world = new GrowingWorld(start, supply, this.source.layout);
+    const { addresses, sharedVariables, sharedArguments } = this;
+    const fromStart = before.name === '@main';
+    const optionsFor = (choices: Choices | Random, steps: number, observer?: Observer) => ({
+      world,
+      addresses,
+      sharedVariables,
+      sharedArguments,
+      fromStart,
+      choices,
+      steps,
+      observer,
+    });
+    const args = (run: Run) => before.parameters.map(({ name, type }) => inputValue(run, name, type));
+    const choices = new Choices();
+    const runSource = (observer?: Observer) =>
+      new Run(this.source, optionsFor(choices, limit, observer)).start(before, args);
+
+    const source = runSource(observers?.[0]);
+    let steps = Math.min(source.steps, limit) + overhead;
+    const gapOf = (run: Run) => (run.stop?.kind === 'not modelled' ? run.stop.why : run.blindSpot);
+    if (bindingEvents(source) === undefined)
+      return { outcome: 'unclear', input: world.input, source, gap: gapOf(source), steps };
+
+    const allowance = Math.min(source.steps, limit) * 8 + 2000;
+    const options = optionsFor(new Random(start.seed), allowance, observers?.[1]);
+    const target = new Run(this.target, options).start(after, args);
+    steps += Math.min(target.steps, allowance) + overhead;
+    let gap = gapOf(source) ?? gapOf(target);
+    const compare = (run: Run) => {
+      try {
+        return compareRuns(run, target, before.result);
+      } catch (stop) {
+        // Comparing memory may be the first to meet a global.
+        if (!(stop instanceof Stop)) throw stop;
+        gap ??= stop.why;
+        return 'unclear';
+      }
+    };
+    let outcome = compare(source);
+    // The target is wrong only if no choice of the source's allows what it did.
+    for (let paths = 1; typeof outcome === 'object' && choices.advance(); paths++) {
+      const other = paths < mostPaths ? runSource() : undefined;
+      steps += Math.min(other?.steps ?? 0, limit) + overhead;
+      const next = other ? compare(other) : 'unclear';
+      if (typeof next === 'string') outcome = next;
+    }
+    return { outcome, input: world.input, source, target, gap, steps };
+  }
+}
+
+export const isWrong = (attempt: Attempt): attempt is Attempt & { outcome: Difference; target: Run } =>
+  typeof attempt.outcome === 'object';
+
+/** The functions to compare, and why others that changed cannot be. */
+export function pairsOf(before: string, after: string, scope: Scope = 'external'): { pairs: Pair[]; gaps: string[] } {
+  const target = new Program(after);
+  // Flags such as -mtriple show only in the output.
+  const source = new Program(before, target.module.dataLayout);
+  const { entries, gaps } = entriesOf(source.module, target.module, scope);
+  return { pairs: entries.map((entry) => new Pair(source, target, entry)), gaps };
+}

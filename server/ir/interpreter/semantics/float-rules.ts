@@ -1,0 +1,166 @@
+import { floatFormats, type FloatFormat } from '../../floats';
+import { intType, scalarOf, type Operation, type Type } from '../../model';
+import type { Run } from '../machine/run';
+import { denormalFlushing, denormalModes } from '../machine/settings';
+import { notModelled } from '../machine/stop';
+import {
+  anyValue,
+  either,
+  knownOf,
+  MAYBE_POISON,
+  NAN,
+  openOf,
+  poison,
+  traitsOf,
+  vague,
+  Vague,
+  withTraits,
+  type Bits,
+  type Scalar,
+} from '../machine/values';
+import { inheritedTraits, onNumbers, widthOf, type Context, type LaneSemantics } from './lifting';
+
+export function formatOf(type: Type): FloatFormat | undefined {
+  const scalar = scalarOf(type);
+  return scalar.kind === 'float' ? floatFormats[scalar.name] : undefined;
+}
+
+const hasFlag = ({ flags }: Operation, flag: string) => flags.includes(flag) || flags.includes('fast');
+
+/** What `nnan`, `ninf` and `nsz` make of an operand or a result. */
+export function flagFilter(operation: Operation, format: FloatFormat | undefined, signsMatter = true) {
+  const [nnan, ninf] = [hasFlag(operation, 'nnan'), hasFlag(operation, 'ninf')];
+  const nsz = signsMatter && hasFlag(operation, 'nsz');
+  if (!format || !(nnan || ninf || nsz)) return undefined;
+  return (run: Run, given: Scalar): Scalar => {
+    if (given === poison) return given;
+    const value = run.coversAll ? (given as Bits) : run.settle(given as Bits);
+    if (typeof value === 'bigint') {
+      if ((nnan && format.isNan(value)) || (ninf && format.isInfinite(value))) return poison;
+      if (!nsz || !format.isZero(value)) return value;
+      return run.coversAll ? vague(0n, format.signBit) : run.choose(2) ? value ^ format.signBit : value;
+    }
+    if (value.traits & NAN) return nnan ? poison : value;
+    const mayBeSpecial = (nnan || ninf) && format.magnitude(value.known | value.open) >= format.infinity;
+    const open = nsz && format.isZero(value.known) ? value.open | format.signBit : value.open;
+    return vague(value.known, open, value.traits | (mayBeSpecial ? MAYBE_POISON : 0));
+  };
+}
+
+/** Applies the operation's `nnan`, `ninf` and `nsz` around it. */
+export function withFlags(operation: Operation, { within }: Context, lane: LaneSemantics): LaneSemantics {
+  for (const [name, value] of within?.attributes ?? []) {
+    if (/^(unsafe|no-nans|no-infs|no-signed-zeros|approx-func)-fp-math$/.test(name) && value === 'true')
+      notModelled(`"${name}"`);
+  }
+  const filters = operation.operands.map(({ type }) =>
+    flagFilter(operation, formatOf(type), operation.opcode !== 'fcmp'),
+  );
+  const last = flagFilter(operation, formatOf(operation.type));
+  if (!last && !filters.some(Boolean)) return lane;
+  return (run, operands) => {
+    const result = lane(
+      run,
+      operands.map((operand, index) => filters[index]?.(run, operand) ?? operand),
+    );
+    return last?.(run, result) ?? result;
+  };
+}
+
+/** A NaN that arithmetic gives. Its sign and payload are open, and it is quiet unless an operand was not. */
+function resultNan(run: Run, format: FloatFormat, nans: bigint[], mayBeSignalling: boolean): Bits {
+  const quiet = format.infinity | format.quietBit;
+  if (!run.coversAll) {
+    const chosen = run.choose(nans.length + 1);
+    return format.magnitude(nans[chosen] ?? quiet) | quiet | (run.choose(2) ? format.signBit : 0n);
+  }
+  return new Vague(
+    mayBeSignalling ? format.infinity : quiet,
+    format.signBit | (format.fractionMask >> (mayBeSignalling ? 0n : 1n)),
+    NAN,
+  );
+}
+
+/** What `"denormal-fp-math"` makes of a denormal result (side 0) or operand (side 1). */
+function flusher({ within }: Context, format: FloatFormat | undefined, side: 0 | 1) {
+  const attributes = within?.attributes;
+  if (attributes?.has('denormal_fpenv')) notModelled('denormal_fpenv');
+  const stated =
+    (format === floatFormats.float && attributes?.get('denormal-fp-math-f32')) || attributes?.get('denormal-fp-math');
+  const mode = stated?.split(',')[side] ?? stated ?? 'ieee';
+  if (!format || mode === 'ieee') return undefined;
+  return (run: Run, value: bigint): bigint => {
+    if (!format.isDenormal(value)) return value;
+    const setting = () => run.world.value(denormalFlushing(side ? 'operands' : 'results'), intType(2));
+    const actual = mode === 'dynamic' ? (denormalModes[Number(setting())] ?? 'ieee') : mode;
+    return actual === 'ieee' ? value : actual === 'preserve-sign' ? value & format.signBit : 0n;
+  };
+}
+
+/**
+ * Gives a function of floats' bits the rules that all arithmetic shares: fast-math flags, NaN results and denormals.
+ * `compute` gives each result that is allowed.
+ */
+export function arithmetic(
+  operation: Operation,
+  context: Context,
+  compute: (operands: bigint[], run: Run) => Scalar[],
+): LaneSemantics {
+  const formats = operation.operands.map(({ type }) => formatOf(type));
+  const [format, bits] = [formatOf(operation.type), widthOf(operation.type)];
+  const flushOperands = formats.map((it) => flusher(context, it, 1));
+  const flushResult = flusher(context, format, 0);
+  const flushes = flushResult !== undefined || flushOperands.some(Boolean);
+  const callee = operation.call?.callee;
+  const canonicalizes = callee?.kind === 'global' && callee.name.startsWith('@llvm.canonicalize');
+  const isFold = /^f(add|sub)$/.test(operation.opcode);
+  const licence = ['reassoc', 'arcp', 'afn', ...(isFold ? [] : ['contract'])].find((flag) => hasFlag(operation, flag));
+  const freedom =
+    format && (licence ? `the fast-math flag ${licence}` : context.instruction?.metadata.has('fpmath') && '!fpmath');
+
+  const exact = (operands: bigint[], run: Run): Scalar => {
+    if (operands.some((it, at) => formats[at]?.isValid(it) === false)) notModelled('x86_fp80 bits that are no number');
+    // Only these are sure to flush.
+    const flushesHere = flushes && (run.coversAll || operation.opcode === 'fcmp' || canonicalizes);
+    let results = compute(flushesHere ? operands.map((it, at) => flushOperands[at]?.(run, it) ?? it) : operands, run);
+    if (flushes && run.coversAll) {
+      // Arithmetic that changes nothing may be left out, and then flushes nothing.
+      if (operation.opcode !== 'fcmp') results = [...results, ...compute(operands, run)];
+      if (flushResult)
+        results = results.flatMap((it): Scalar[] => (typeof it === 'bigint' ? [it, flushResult(run, it)] : [it]));
+    }
+    if (flushResult && canonicalizes && !run.coversAll) results = [flushResult(run, results[0] as bigint)];
+    const finish = (result: Scalar) => {
+      if (typeof result !== 'bigint' || !format?.isNan(result)) return result;
+      const nans = operands.flatMap((it, at) => (formats[at]?.isNan(it) ? [format.convert(it, formats[at])] : []));
+      return resultNan(
+        run,
+        format,
+        nans,
+        operands.some((it, at) => formats[at]?.isNan(it) && !(it & formats[at].quietBit)),
+      );
+    };
+    if (results.length === 1) return finish(results[0]!);
+    return run.coversAll
+      ? results.map(finish).reduce((a, b) => either(a, b, bits))
+      : finish(results[run.choose(results.length)]!);
+  };
+  const canPoison = /^fpto[su]i$/.test(operation.opcode) || operation.flags.includes('nneg');
+  const lane = onNumbers(bits, exact, () => anyValue(bits, canPoison ? MAYBE_POISON : 0));
+
+  return withFlags(operation, context, (run, operands) => {
+    if (!run.coversAll) return lane(run, operands);
+    if (freedom) {
+      run.blindSpot = freedom;
+      return anyValue(bits, MAYBE_POISON);
+    }
+    if (!operands.some((it) => traitsOf(it) & NAN)) return lane(run, operands);
+    // One NaN stands for all: a signalling one, if it may be, as that allows the most.
+    const oneNan = (it: Bits) => knownOf(it) | (openOf(it) & 1n);
+    const result = lane(
+      run,
+      operands.map((it) => (traitsOf(it) & NAN ? oneNan(it as Bits) : it)),
+    );
+    return withTraits(result, inheritedTraits(operands), bits);
+  });
+}

@@ -1,0 +1,207 @@
+import type { FloatFormat, Real } from '../../floats';
+import type { Operation } from '../../model';
+import { notModelled } from '../machine/stop';
+import {
+  anyValue,
+  casesOf,
+  knownOf,
+  NAN,
+  ones,
+  openOf,
+  poison,
+  signBit,
+  signed,
+  traitsOf,
+  truth,
+  vague,
+  type Bits,
+  type Scalar,
+} from '../machine/values';
+import { arithmetic, formatOf, withFlags } from './float-rules';
+import { clamped } from './integer-intrinsics';
+import {
+  each,
+  inheritedTraits,
+  lanewise,
+  onNumbers,
+  widthOf,
+  type Context,
+  type Definition,
+  type LaneSemantics,
+} from './lifting';
+import {
+  add,
+  compare,
+  divide,
+  fromInteger,
+  multiply,
+  nan,
+  negated,
+  remainder,
+  squareRoot,
+  toInteger,
+  toIntegral,
+} from './reals';
+
+type Lane = (operation: Operation, context: Context) => LaneSemantics;
+
+const formatIn = ({ operands }: Operation) =>
+  formatOf(operands[0]!.type) ?? notModelled('arithmetic on a type that is no float');
+
+/** An operation whose exact result is rounded once. */
+function rounding(compute: (...operands: Real[]) => Real): Lane {
+  return (operation, context) => {
+    const [from, to] = [formatIn(operation), formatOf(operation.type)!];
+    return arithmetic(operation, context, (operands) => [to.encode(compute(...operands.map((it) => from.decode(it))))]);
+  };
+}
+
+/** `minnum`, `maximum`, `minimumnum` and so on. */
+function extreme(name: string): Lane {
+  return (operation, context) => {
+    const format = formatIn(operation);
+    const [isMin, spreadsNan, isLoose] = [name.startsWith('min'), name.endsWith('imum'), name.length === 6];
+    return arithmetic(operation, context, (operands, run) => {
+      const [a, b] = operands as [bigint, bigint];
+      const order = compare(format.decode(a), format.decode(b));
+      if (Number.isNaN(order)) {
+        const [notNumber, other] = format.isNan(a) ? [a, b] : [b, a];
+        // Releases differ on whether `minnum` may give a NaN for a signalling one.
+        return spreadsNan
+          ? [notNumber]
+          : isLoose && run.coversAll && !(notNumber & format.quietBit)
+            ? [other, notNumber]
+            : [other];
+      }
+      if (order !== 0) return [order < 0 === isMin ? a : b];
+      return isLoose ? [a, b] : [isMin ? a | b : a & b];
+    });
+  };
+}
+
+/** `fneg`, `fabs` and `copysign` change only the sign, even of a NaN. `signOf` gives its known and open bit. */
+function signing(signOf: (operands: Bits[]) => [bigint, bigint]): Lane {
+  return (operation, context) => {
+    const { signBit, magnitude } = formatIn(operation);
+    return withFlags(operation, context, (run, given) => {
+      if (given.includes(poison)) return poison;
+      const operands = run.coversAll ? (given as Bits[]) : given.map((it) => run.settle(it as Bits));
+      const [value, [known, open]] = [operands[0]!, signOf(operands)];
+      const traits = inheritedTraits(operands) | (traitsOf(value) & NAN);
+      return vague(magnitude(knownOf(value)) | (known & signBit), magnitude(openOf(value)) | (open & signBit), traits);
+    });
+  };
+}
+
+/** Its bit in the mask of `llvm.is.fpclass`. */
+export function classOf(value: bigint, format: FloatFormat): number {
+  if (format.isNan(value)) return value & format.quietBit ? 2 : 1;
+  const rank = format.isZero(value) ? 0 : format.isDenormal(value) ? 1 : format.isInfinite(value) ? 3 : 2;
+  return value & format.signBit ? 32 >> rank : 64 << rank;
+}
+
+export function classesOf(value: Bits, format: FloatFormat): number {
+  if (traitsOf(value) & NAN) return knownOf(value) & format.quietBit ? 2 : 3;
+  return casesOf(value, 2)?.reduce((classes, it) => classes | classOf(it, format), 0) ?? 1023;
+}
+
+const toInt =
+  (name: string): Lane =>
+  (operation, context) => {
+    const [format, bits, sign] = [formatIn(operation), widthOf(operation.type), name[4]!];
+    return arithmetic(operation, context, ([operand]): Scalar[] => {
+      const real = format.decode(operand!);
+      const beyond = real.kind === 'nan' ? 0n : (real.negative ? -2n : 2n) << BigInt(bits);
+      const whole = real.kind === 'finite' ? toInteger(real) : beyond;
+      const result = clamped(sign, whole, bits);
+      const fits = real.kind === 'finite' && (sign === 's' ? signed(result, bits) : result) === whole;
+      return [fits || name.endsWith('.sat') ? result : poison];
+    });
+  };
+
+const fromInt =
+  (name: string): Lane =>
+  (operation, context) => {
+    const [format, bits] = [formatOf(operation.type)!, widthOf(operation.operands[0]!.type)];
+    return arithmetic(operation, context, ([value]) => {
+      if (operation.flags.includes('nneg') && value! >= signBit(bits)) return [poison];
+      return [format.encode(fromInteger(name[0] === 's' ? signed(value!, bits) : value!))];
+    });
+  };
+
+const fcmp: Lane = (operation, context) => {
+  const [format, predicate] = [formatIn(operation), operation.predicate!];
+  const holds = (order: number) => {
+    if (predicate === 'true' || predicate === 'false') return predicate === 'true';
+    if (Number.isNaN(order)) return predicate[0] === 'u';
+    return (order < 0 ? /lt|le|ne|rd/ : order > 0 ? /gt|ge|ne|rd/ : /eq|le|ge|rd/).test(predicate.slice(1));
+  };
+  const [below, equal, above, unordered] = [-1, 0, 1, NaN].map((order) => [truth(holds(order))]);
+  return arithmetic(operation, context, ([a, b]) => {
+    const order = compare(format.decode(a!), format.decode(b!));
+    return (order < 0 ? below : order > 0 ? above : order === 0 ? equal : unordered)!;
+  });
+};
+
+const named = (names: string, lane: (name: string) => Lane) =>
+  names.split(' ').map((name) => [name, lane(name)] as const);
+
+/** Instructions and intrinsics alike, for one lane. */
+export const floatLanes: Record<string, Lane> = {
+  fadd: rounding(add),
+  fsub: rounding((a, b) => add(a, negated(b))),
+  fmul: rounding(multiply),
+  fdiv: rounding(divide),
+  frem: rounding(remainder),
+  sqrt: rounding(squareRoot),
+  fma: rounding((a, b, c) => add(multiply(a, b), c)),
+  fmuladd(operation, context) {
+    const format = formatIn(operation);
+    return arithmetic(operation, context, (operands) => {
+      const [a, b, c] = operands.map((it) => format.decode(it)) as [Real, Real, Real];
+      const products = [multiply(a, b), format.decode(format.encode(multiply(a, b)))];
+      return [...new Set(products.map((product) => format.encode(add(product, c))))];
+    });
+  },
+  ldexp(operation, context) {
+    const [format, bits] = [formatIn(operation), widthOf(operation.operands[1]!.type)];
+    return arithmetic(operation, context, ([value, power]) => {
+      const real = format.decode(value!);
+      const exponent = real.exponent + Math.max(-1e5, Math.min(1e5, Number(signed(power!, bits))));
+      return [format.encode({ ...real, exponent })];
+    });
+  },
+  fcmp,
+  fneg: signing(([a]) => [~knownOf(a!), openOf(a!)]),
+  fabs: signing(() => [0n, 0n]),
+  copysign: signing(([, b]) => [knownOf(b!), openOf(b!)]),
+  'is.fpclass'(operation) {
+    const format = formatIn(operation);
+    const test = ([value, mask]: Bits[]) => {
+      const [classes, wanted] = [classesOf(value!, format), Number(knownOf(mask!) & ones(10))];
+      return classes & wanted && classes & ~wanted ? anyValue(1) : truth((classes & wanted) !== 0);
+    };
+    return onNumbers(1, test, test);
+  },
+  ...Object.fromEntries([
+    ...named('fptrunc fpext canonicalize', () => rounding((a) => (a.kind === 'nan' ? nan : a))),
+    ...named('floor ceil trunc round roundeven rint nearbyint', (name) => rounding((a) => toIntegral(a, name))),
+    ...named('minnum maxnum minimum maximum minimumnum maximumnum', extreme),
+    ...named('fptosi fptoui fptosi.sat fptoui.sat', toInt),
+    ...named('sitofp uitofp', fromInt),
+  ]),
+};
+
+const definition =
+  (name: string): Definition =>
+  (operation, context) =>
+    lanewise(operation.type, floatLanes[name]!(operation, context));
+
+const opcodes = 'fadd fsub fmul fdiv frem fneg fcmp fptrunc fpext fptosi fptoui sitofp uitofp';
+export const floatInstructions = each(opcodes, definition);
+export const floatIntrinsics = each(
+  Object.keys(floatLanes)
+    .filter((name) => !opcodes.split(' ').includes(name))
+    .join(' '),
+  definition,
+);

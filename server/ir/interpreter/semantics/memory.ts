@@ -1,0 +1,191 @@
+import { instructionsOf, scalarOf, type IrFunction, type Operation } from '../../model';
+import type { Byte } from '../machine/bytes';
+import { objectOf } from '../machine/memory';
+import type { Run } from '../machine/run';
+import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
+import {
+  mayBePoison,
+  nothing,
+  ones,
+  Pointer,
+  poison,
+  scalarsOf,
+  Vague,
+  type Scalar,
+  type Value,
+} from '../machine/values';
+import { constraintOf, metadataAttributes } from './attributes';
+import { floatLanes } from './floats';
+import { extremeLane } from './integer-intrinsics';
+import { compareLane, integerLane } from './integers';
+import { each, lanewise, widthOf, type Context, type Definition, type LaneSemantics } from './lifting';
+
+/** A size, a mask's lane or the like, on which all that follows depends. */
+export function fixedNumber(run: Run, value: Value, what: string): bigint {
+  if (value === poison) undefinedBehaviour(`has poison as its ${what}`);
+  if (value instanceof Vague) return run.coversAll ? unsure(`has a ${what} that is not fixed`) : run.settle(value);
+  return value as bigint;
+}
+
+const markedObjects = new WeakMap<IrFunction, Set<string>>();
+
+/** An `alloca` whose lifetime is marked is dead until it starts. */
+function startsDead({ within, instruction }: Context): boolean {
+  if (!markedObjects.has(within!)) {
+    const starts = instructionsOf(within!).filter(
+      ({ call }) => call?.callee.kind === 'global' && call.callee.name.startsWith('@llvm.lifetime.start'),
+    );
+    const marked = starts.flatMap(({ operands }) => operands.flatMap((it) => (it.kind === 'local' ? [it.name] : [])));
+    markedObjects.set(within!, new Set(marked));
+  }
+  return markedObjects.get(within!)!.has(instruction!.result!);
+}
+
+function updater(operation: Operation, context: Context): LaneSemantics {
+  const [name, type] = [operation.predicate!, scalarOf(operation.type)];
+  if (name === 'xchg') return (_, [, value]) => value!;
+  const bits = widthOf(type);
+  if (/^(add|sub|and|or|xor)$/.test(name)) return integerLane(name, bits);
+  if (/^u?(min|max)$/.test(name)) return extremeLane(name.padStart(4, 's'), bits);
+  if (name === 'nand')
+    return (run, operands) => integerLane('xor', bits)(run, [integerLane('and', bits)(run, operands), ones(bits)]);
+  if (!/^f(add|sub|min|max)$/.test(name)) notModelled(`atomicrmw ${name}`);
+  const value = operation.operands[1]!;
+  return floatLanes[name.replace(/f(min|max)/, '$1num')]!({ ...operation, operands: [value, value] }, context);
+}
+
+/** With one thread, atomic and volatile accesses are plain ones. */
+export const memoryInstructions: Record<string, Definition> = {
+  alloca({ elementType, align, type }, context) {
+    const { layout, instruction } = context;
+    if (/vscale/.test(elementType!.text)) notModelled('scalable vectors');
+    if (elementType!.kind === 'other') notModelled(`the type ${elementType!.text}`);
+    const [size, isDead] = [layout.sizeOf(elementType!), startsDead(context)];
+    return (run, [count = 1n]) => {
+      const total = size * Number(fixedNumber(run, count, 'size'));
+      if (total > 2 ** 28) unsure('takes more stack than there may be');
+      const space = type.kind === 'ptr' ? type.space : 0;
+      const object = run.memory.allocate(
+        instruction!.result!,
+        'stack',
+        total,
+        align ?? layout.alignOf(elementType!),
+        space,
+      );
+      object.alive = !isDead;
+      run.frames.at(-1)!.stack.push(object);
+      return new Pointer(object.anchor, object);
+    };
+  },
+  load({ type, align }, context) {
+    const constraint = constraintOf(metadataAttributes(context.instruction, context), type, context);
+    const aligned = align ?? context.layout.alignOf(type);
+    return (run, [pointer]) => {
+      const value = run.memory.load(pointer!, type, aligned, context.instruction);
+      return constraint?.(run, value, 'loads') ?? value;
+    };
+  },
+  store({ operands, align }, context) {
+    const { type } = operands[0]!;
+    metadataAttributes(context.instruction, context);
+    const aligned = align ?? context.layout.alignOf(type);
+    return (run, [value, pointer]) => {
+      run.memory.store(pointer!, value!, type, aligned, context.instruction);
+      return nothing;
+    };
+  },
+  fence: () => () => nothing,
+  atomicrmw(operation, context) {
+    const { type, align } = operation;
+    const update = lanewise(type, updater(operation, context));
+    return (run, [pointer, value]) => {
+      // It may become a loop on a whole word, which poison would spoil.
+      if (run.coversAll && scalarsOf(value!).some(mayBePoison)) unsure('updates memory with poison');
+      const old = run.memory.load(pointer!, type, align, context.instruction);
+      run.memory.store(pointer!, update(run, [old, value!]), type, align, context.instruction);
+      return old;
+    };
+  },
+  cmpxchg({ operands, align, flags }, { instruction }) {
+    const { type } = operands[1]!;
+    const equals = compareLane('eq', widthOf(type));
+    return (run, [pointer, expected, value]) => {
+      const old = run.memory.load(pointer!, type, align, instruction);
+      let succeeds = fixedNumber(run, equals(run, [old, expected] as Scalar[]), 'comparison');
+      if (succeeds && flags.includes('weak') && run.choose(2)) succeeds = 0n;
+      run.memory.store(pointer!, succeeds ? value! : old, type, align, instruction);
+      return [old, succeeds];
+    };
+  },
+};
+
+export function copyBytes(run: Run, [to, from, length]: Value[], mayOverlap: boolean, { instruction }: Context): void {
+  const size = Number(fixedNumber(run, length!, 'length'));
+  if (size === 0) return;
+  const bytes = run.memory.read(from!, size, 1, undefined, instruction);
+  if (!mayOverlap && to instanceof Pointer && from instanceof Pointer && to.object === from.object) {
+    const distance = Math.abs(Number(to.address - from.address));
+    if (distance > 0 && distance < size) undefinedBehaviour('copies between ranges that overlap');
+  }
+  run.memory.write(to!, bytes, 1, instruction);
+}
+
+export function setBytes(run: Run, [to, byte, length]: Value[], { instruction }: Context): void {
+  const size = Number(fixedNumber(run, length!, 'length'));
+  if (size === 0) return;
+  run.memory.locate(to!, size, 1, 'writes');
+  run.spend(Math.floor(size / 8));
+  run.memory.write(to!, new Array<Byte>(size).fill(byte as Byte), 1, instruction);
+}
+
+/** `masked.load`, `masked.store`, `masked.gather` and `masked.scatter`. */
+const masked =
+  (name: string): Definition =>
+  ({ type, operands, call }, { layout, instruction }) => {
+    const loads = /load|gather/.test(name);
+    const element = scalarOf(loads ? type : operands[0]!.type);
+    const [pointerAt, stride] = [loads ? 0 : 1, layout.bitsOf(element) / 8];
+    if (!Number.isInteger(stride)) notModelled(`${name} of lanes that share bytes`);
+    // From LLVM 22, the alignment is an attribute, and no operand.
+    const stated = operands.length === 4 ? operands[pointerAt + 1]! : undefined;
+    const align = Number(
+      stated?.kind === 'number' ? stated.bits : (call!.argumentAttributes[pointerAt]!.get('align') ?? 1),
+    );
+    return (run, given) => {
+      const [pointers, mask] = [given[pointerAt]!, given.at(loads ? -2 : -1) as Value[]];
+      const lanes = (given.at(loads ? -1 : 0) as Value[]).map((value, lane) => {
+        // LangRef does not say that a poison mask is undefined behaviour.
+        if (mask[lane] === poison) unsure('has poison in its mask');
+        if (!fixedNumber(run, mask[lane]!, 'mask')) return value;
+        const offset = Array.isArray(pointers) ? 0 : lane * stride;
+        let pointer = Array.isArray(pointers) ? pointers[lane]! : pointers;
+        if (pointer instanceof Pointer) pointer = pointer.movedTo(pointer.address + BigInt(offset));
+        const aligned = offset ? Math.min(align, offset & -offset) : align;
+        if (loads) return run.memory.load(pointer, element, aligned, instruction);
+        run.memory.store(pointer, value, element, aligned, instruction);
+        return value;
+      });
+      return loads ? lanes : nothing;
+    };
+  };
+
+export const memoryIntrinsics: Record<string, Definition> = {
+  ...each('memcpy memcpy.inline memmove', (name) => (_, context) => (run, operands) => {
+    copyBytes(run, operands, name === 'memmove', context);
+    return nothing;
+  }),
+  ...each('memset memset.inline', () => (_, context) => (run, operands) => {
+    setBytes(run, operands, context);
+    return nothing;
+  }),
+  ...each('lifetime.start lifetime.end', (name) => () => (run, operands) => {
+    const pointer = operands.at(-1)!;
+    const object = objectOf(pointer);
+    if (object?.kind === 'stack' && (pointer as Pointer).address === object.anchor) {
+      [object.alive, object.bytes] = [name === 'lifetime.start', new Map()];
+      run.effects++;
+    } else if (run.coversAll && pointer !== poison) unsure('marks the lifetime of what is no stack object');
+    return nothing;
+  }),
+  ...each('masked.load masked.store masked.gather masked.scatter', masked),
+};

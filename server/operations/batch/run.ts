@@ -1,0 +1,93 @@
+import { readFile, realpath } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { readJudging } from '../../input/case/judging';
+import { Cancelled, FaultlineError, messageOf } from '../../base/diagnostics/errors';
+import type { BatchRequest, BatchSummary, Host, IsolateRequest } from '../../base/protocol/operations';
+import type { Report } from '../../base/protocol/report';
+import { readInputFile } from '../../input/decode';
+import { cacheDirectory, sha256 } from '../../base/storage/cache';
+import { findReproducers, isInShard } from './discover';
+import { ResultsFolder, type BatchResult } from './results';
+import { summarise, type StoredResult } from './summary';
+
+export type Isolate = (request: IsolateRequest, host: Host) => Promise<Report>;
+
+/** Isolates each reproducer that has no result yet. One at a time, as each already uses every core. */
+export async function runBatch(request: BatchRequest, host: Host, isolate: Isolate): Promise<BatchSummary> {
+  const { directory, shard = { index: 1, count: 1 } } = request;
+  await readJudging(request.options);
+  const folder = new ResultsFolder(await resultsDirectoryFor(request));
+  const all = await findReproducers(directory, folder.directory);
+  if (all.length === 0) {
+    throw new FaultlineError(
+      'bad-input',
+      `${directory} holds no reproducers. Name a folder of .ll, .bc, .c or .cpp files.`,
+    );
+  }
+  const paths = all.filter((path) => isInShard(path, shard));
+  const optionsKey = await keyOfOptions(request.options, host);
+  const stored: StoredResult[] = [];
+  await folder.writeShard({ ...shard, finished: false });
+
+  for (const [done, path] of paths.entries()) {
+    if (host.signal.aborted) throw new Cancelled();
+    const source = { path: join(directory, path) };
+    // A file that cannot be read gets its message from `isolate`.
+    const content = await readInputFile(source.path).catch(() => Buffer.of());
+    const identity = { path, key: sha256(optionsKey + sha256(content)), bytes: content.length };
+    let result = await folder.read(path);
+    if (result?.key !== identity.key || result.status === 'error' || (request.retry && result.status !== 'isolated')) {
+      const show = (detail: string) =>
+        host.progress({ stage: `Reproducer ${done + 1} of ${paths.length}`, detail, fraction: done / paths.length });
+      show(path);
+      const quiet: Host = {
+        ...host,
+        partialReport: undefined,
+        confirm: undefined,
+        progress: ({ stage }) => show(`${path}: ${stage}`),
+      };
+      const { report, ...outcome } = await attempt(() => isolate({ ...request.options, source }, quiet), host.signal);
+      result = { ...identity, ...outcome };
+      await folder.write(result, report && JSON.stringify(report));
+    }
+    stored.push({ result, folder });
+  }
+  await folder.writeShard({ ...shard, finished: true });
+  return summarise(stored);
+}
+
+async function resultsDirectoryFor({ directory, resultsDirectory }: BatchRequest): Promise<string> {
+  const canonical = (path: string) => realpath(path).catch(() => resolve(path));
+  const inputs = await canonical(directory);
+  if (!resultsDirectory) return join(cacheDirectory(), 'batches', sha256(inputs).slice(0, 16));
+  if ((await canonical(resultsDirectory)) !== inputs) return resolve(resultsDirectory);
+  throw new FaultlineError(
+    'bad-input',
+    `${resultsDirectory} holds the reproducers. Give the results a folder of their own.`,
+  );
+}
+
+/** Covers what can change a result, the contents of the oracle's files included. */
+async function keyOfOptions(options: BatchRequest['options'], { noSandbox }: Host): Promise<string> {
+  const files = [options.testScript, options.expectStdoutFile, options.stdinFile];
+  const hashes = await Promise.all(files.map((file) => file && readFile(file).then(sha256, () => '')));
+  const entries = Object.entries(options).filter(([name, value]) => name !== 'jobs' && value !== undefined);
+  return JSON.stringify([entries.sort(), hashes, ...(noSandbox ? ['no sandbox'] : [])]);
+}
+
+type Attempt = Pick<BatchResult, 'status' | 'message' | 'cause'> & { report?: Report };
+
+async function attempt(isolate: () => Promise<Report>, signal: AbortSignal): Promise<Attempt> {
+  try {
+    const report = await isolate();
+    const { kind, signature, summary } = report.failure;
+    const top = report.functions[0];
+    const guilty = [...new Set(report.steps.filter(({ role }) => role === 'guilty').map(({ name }) => name))];
+    const cause = { kind, signature, guilty, function: top && { name: top.name, path: top.path } };
+    return { status: 'isolated', message: summary, cause, report };
+  } catch (error) {
+    if (signal.aborted || error instanceof Cancelled) throw new Cancelled();
+    const status = error instanceof FaultlineError && error.kind !== 'setup' ? error.kind : 'error';
+    return { status, message: messageOf(error) };
+  }
+}

@@ -1,0 +1,40 @@
+import type { Host, IsolateRequest, ReportSource, RunOptions } from '../base/protocol/operations';
+import { readCandidates } from '../input';
+import type { Reproducer } from '../input/types';
+import type { CaseFiles, Judging } from '../analysis/session';
+import { requireReadable } from '../input/case/bounds';
+import { filesOfInput, filesOfReport } from '../input/case/files';
+import { judgingOf, reportIn, reproducerOf, toolchainOf } from '../input/case/from-report';
+import { readJudging } from '../input/case/judging';
+import { readProgram } from '../input/case/several-sources';
+
+/** All that is needed to see a failure. It is read once, so a file that changes meanwhile changes nothing. */
+export interface Case extends RunOptions {
+  /** Each way to read the input, likeliest first. A report has one. */
+  candidates: Reproducer[];
+  judging: Judging;
+  files: CaseFiles;
+}
+
+export async function readCase(request: IsolateRequest, host: Host): Promise<Case> {
+  const { source } = request;
+  const given = await readJudging(request);
+  const fromReport = async (saved: ReportSource) => ({
+    ...request,
+    candidates: [reproducerOf(saved, request)],
+    judging: await judgingOf(saved, given, host),
+    files: filesOfReport(saved, request, host),
+    toolchain: request.toolchain ?? (await toolchainOf(saved.report, host)),
+  });
+  const fromInput = (candidates: Reproducer[]) => ({
+    ...request,
+    candidates,
+    judging: given,
+    files: filesOfInput(candidates, request, host),
+  });
+  if (request.otherSources?.length) return fromInput(await readProgram(request));
+  if ('report' in source) return fromReport(source);
+  const report = await reportIn(source);
+  if (report) return fromReport({ report });
+  return fromInput(await readCandidates({ ...request, source }, (path) => requireReadable(path, host)));
+}

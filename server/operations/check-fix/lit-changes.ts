@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { openChain } from '../../analysis/stages/open';
+import { unless } from '../../base/diagnostics/errors';
+import type { ChangedInput } from '../../base/protocol/operations';
+import { readCandidates } from '../../input';
+import type { Session } from '../../analysis/session';
+import type { Toolchain } from '../../toolchain/types';
+import { Assessor, isBad } from './assessor';
+import { scriptOf, withCheckLines } from '../../components/llvm/lit/check-lines';
+import { changeOf } from './compare';
+
+export interface Toolchains {
+  before: Toolchain;
+  after: Toolchain;
+}
+
+const mostExplained = 30;
+
+/** Says why each test now fails, and gives new CHECK lines for those that have only changed. */
+export async function explainFailures(tests: string[], toolchains: Toolchains, session: Session) {
+  if (tests.length > mostExplained) session.notes.add(`Only the first ${mostExplained} new failures were examined.`);
+  const explained = await session.runner.map(tests.slice(0, mostExplained), async (name, index) => {
+    session.host.progress({ stage: 'Examining the new failures', detail: name, fraction: index / tests.length });
+    const change = await unless(['bad-input', 'setup'], changeIn(name, toolchains, session));
+    const update = change && !isBad(change) ? await updateOf(name, toolchains.after, session) : '';
+    const summary = 'Its RUN lines cannot be repeated outside lit, or give the same code. The log has its output.';
+    return { change: change ?? { name, status: 'unjudged' as const, summary }, update };
+  });
+  return {
+    changes: explained.map(({ change }) => change),
+    checksPatch: explained.map(({ update }) => update).join(''),
+  };
+}
+
+/** The worst of what has become of the test's commands. */
+async function changeIn(name: string, { before, after }: Toolchains, session: Session) {
+  const changes: ChangedInput[] = [];
+  for (const reproducer of await readCandidates({ source: { path: join(after.sourceRoot!, name) } })) {
+    if (!reproducer.args) continue;
+    const { first } = await openChain(reproducer, reproducer.args, before, session);
+    const assessor = new Assessor(first, await first.withToolchain(after), session);
+    const [{ output: old }, compiled] = await Promise.all([first.compile({}), assessor.after.compile({})]);
+    if (old === undefined || compiled.output === old) continue;
+    const { change } = await changeOf(name, old, compiled, assessor, session.timeoutSeconds);
+    if (isBad(change)) return change;
+    changes.push(change);
+  }
+  return changes.find(({ status }) => status === 'unjudged') ?? changes[0];
+}
+
+async function updateOf(name: string, after: Toolchain, session: Session): Promise<string> {
+  const text = readFileSync(join(after.sourceRoot!, name), 'utf8');
+  const script = scriptOf(text);
+  const test = { text, extension: extname(name) };
+  const updated = script && (await unless(['setup'], withCheckLines(test, [script], after, session)));
+  if (!updated || updated === text) return '';
+  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+  return createTwoFilesPatch(`a/${name}`, `b/${name}`, text, updated, undefined, undefined, options);
+}

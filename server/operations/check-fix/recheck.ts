@@ -1,0 +1,124 @@
+import { isMeasurable } from '../../analysis/stages/types';
+import { findSteps } from '../../analysis/search/find-steps';
+import type { Focus } from '../../analysis/search/focus';
+import type { Reproduction } from '../../analysis/reproduce/attempt';
+import { exploreWitnesses, type TriedWitness } from '../../analysis/evidence/witnesses';
+import type { CheckFixRequest, FixResult, Objection } from '../../base/protocol/operations';
+import { Random } from '../../base/random';
+import type { Session } from '../../analysis/session';
+import type { Toolchain } from '../../toolchain/types';
+import { Assessor, isBad, type Assessment } from './assessor';
+import { compare, testInputs } from './compare';
+import { explore } from './explore';
+import { failingRun } from './failing-run';
+import type { EditedFile } from './patch/edited-file';
+import { objectionsTo } from './patch/objections';
+import { rerun } from './reproducer';
+
+export interface Recheck extends Pick<
+  FixResult,
+  'reproducer' | 'witnesses' | 'comparison' | 'objections' | 'variants' | 'editedFunctions'
+> {
+  /** Relative to the source root. */
+  testDirectories?: string[];
+}
+
+const witnessTrials = 60;
+const comparedTests = 40;
+const variantsOfFullCheck = 60;
+
+/** Tries all that failed, and a sample of what did not, with the tools from after an edit. */
+export async function recheck(
+  original: Reproduction,
+  { after, files }: { after: Toolchain; files: EditedFile[] },
+  {
+    seed = 0,
+    budget = Infinity,
+    assertionWasWrong,
+    lit,
+    variants: variantCount = lit ? variantsOfFullCheck : 0,
+  }: CheckFixRequest,
+  session: Session,
+): Promise<Recheck> {
+  let whole = await rerun(original, after, session);
+  let guiltyPass: string | undefined = undefined;
+  const { summary: before, kind } = original.judge.failure;
+  const reproducer = () => ({ ...whole, passes: !isBad(whole), before, kind, guiltyPass });
+  if (isBad(whole)) return { reproducer: reproducer() };
+
+  session.host.progress({ stage: 'The reproducer passes. Checking the fix further' });
+  const { focus, assessor, status, summary } = await retryFocus(original, after, assertionWasWrong, session);
+  guiltyPass = focus.stage.steps.findLast(({ id }) => focus.guilty.includes(id))?.name;
+  const { run, editedFunctions } = await failingRun(focus, files);
+  const objections = objectionsTo(files, run).filter(({ kind }) => kind !== 'assertion' || !assertionWasWrong);
+  if (hasSameFailure(focus, { status, summary })) objections.push(hidden(guiltyPass ?? 'the guilty pass'));
+  else if (isBad({ status }) || whole.status === 'unjudged') whole = { ...whole, status, summary };
+  if (isBad(whole)) return { reproducer: reproducer(), objections };
+
+  const stage = isMeasurable(focus.stage) ? focus.stage : undefined;
+  const trials = Math.min(budget, witnessTrials);
+  const tried = stage ? await exploreWitnesses({ ...focus, stage }, trials, {}, new Random(seed), session) : [];
+  const witnesses = await retry(tried, focus, assessor, session);
+
+  const tests = stage?.regressionTests(focus.guilty);
+  const inputs = [
+    ...(await testInputs(tests, comparedTests, after.sourceRoot!)),
+    ...tried.flatMap(({ outcome, description, variant }) => (outcome === 'pass' ? { name: description, variant } : [])),
+  ];
+  const { comparison, switchedOff } = await compare(inputs, focus.possiblyGuilty ?? focus.guilty, assessor, session);
+  if (switchedOff) {
+    const { step, lost, active } = switchedOff;
+    const message = `the edit switches ${step} off: it has stopped work on ${lost} of ${active} tests that it changed`;
+    objections.unshift({ kind: 'switched-off', message });
+  }
+  const explores = variantCount > 0 && after.family === 'llvm' && stage;
+  const variants = explores ? await explore(focus, variantCount, assessor, new Random(seed), session) : undefined;
+  return {
+    reproducer: reproducer(),
+    witnesses,
+    comparison,
+    objections,
+    variants,
+    editedFunctions,
+    testDirectories: await tests?.directories?.(),
+  };
+}
+
+/** The guilty pass alone, on the code that it was given before the edit. */
+async function retryFocus(
+  original: Reproduction,
+  after: Toolchain,
+  trustsVerifier: boolean | undefined,
+  session: Session,
+) {
+  const retried = async (focus: Focus) => {
+    const assessor = new Assessor(focus.stage, await focus.stage.withToolchain(after), session, trustsVerifier);
+    return { focus, assessor, ...(await assessor.trial({}, focus.judge)) };
+  };
+  const { focus, trials, search } = await findSteps(original, session);
+  const alone = await retried(focus);
+  if (alone.status !== 'wrong' || !['program', 'script'].includes(focus.judge.kind)) return alone;
+  // Running a program does not show which pass is wrong. One before the guilty pass may have been, and be fixed now.
+  return retried({ stage: trials.stage, judge: original.judge, guilty: search.causal.map(({ step }) => step) });
+}
+
+function hasSameFailure({ judge }: Focus, { status }: Assessment): boolean {
+  return status === ({ crash: 'crashes', hang: 'hangs', miscompilation: 'wrong' } as const)[judge.failure.kind];
+}
+
+function hidden(passName: string): Objection {
+  return { kind: 'hidden', message: `${passName} still fails on the code that it was given before the edit` };
+}
+
+async function retry(tried: TriedWitness[], { stage, judge }: Focus, assessor: Assessor, session: Session) {
+  session.host.progress({ stage: 'Rerunning the failing witnesses' });
+  const failing = tried.filter(({ outcome }) => outcome === 'fail');
+  const results = await session.runner.map(failing, async ({ description, variant }) => {
+    if (assessor.hangsOften) return [];
+    const { status, summary } = await assessor.trial(variant, judge);
+    return [{ description, text: variant.input ?? stage.input, status, summary }];
+  });
+  const retried = results.flat();
+  const unjudged = retried.filter(({ status }) => status === 'unjudged').length;
+  return { total: retried.length, stillFailing: retried.filter(isBad), unjudged };
+}

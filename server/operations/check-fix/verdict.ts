@@ -1,0 +1,64 @@
+import { counted } from '../../base/text/fix-sections';
+import type { FixResult, Status } from '../../base/protocol/operations';
+import { isBad } from './assessor';
+
+type Findings = Pick<FixResult, 'reproducer' | 'witnesses' | 'comparison' | 'objections' | 'variants' | 'lit'>;
+
+const failures: Partial<Record<Status, string>> = {
+  crashes: 'the compiler crashes',
+  hangs: 'the compiler hangs',
+  wrong: 'the code is wrong',
+  invalid: 'the IR is invalid',
+  refused: 'the compiler refuses it',
+};
+
+/** A fix cures the reproducer and its witnesses, silences nothing, and breaks nothing that was right before. */
+export function verdictOf(findings: Findings): Pick<FixResult, 'fixed' | 'summary'> {
+  const { reproducer, witnesses, comparison, objections = [], variants, lit } = findings;
+  const notFixed = (why: string) => ({ fixed: false, summary: `Not fixed: ${why}.` });
+  if (!reproducer) return notFixed('the edit does not compile');
+  if (!reproducer.passes) {
+    const how = reproducer.status && failures[reproducer.status];
+    return notFixed(
+      [`the reproducer still fails${how ? ` (${how})` : ''}`, ...objections.map(({ message }) => message)].join(
+        ', and ',
+      ),
+    );
+  }
+  const variantsBy = (cause: string) => variants?.failing.filter((variant) => variant.cause === cause).length ?? 0;
+  const broken = (comparison?.changed.filter(isBad).length ?? 0) + variantsBy('edit');
+  const problems = [
+    ...objections.slice(0, 2).map(({ message }) => message),
+    witnesses?.stillFailing.length &&
+      `the fix is too narrow for ${witnesses.stillFailing.length} of ${counted(witnesses.total, 'similar input')}`,
+    variantsBy('same-bug') && `the same crash remains in ${counted(variantsBy('same-bug'), 'variant')}`,
+    broken && `the edit breaks ${counted(broken, 'input')} that compiled correctly`,
+    lit?.newFailures.length && `the edit breaks ${counted(lit.newFailures.length, 'regression test')}`,
+  ].filter(Boolean);
+  if (problems.length) return notFixed(`the reproducer passes, but ${problems.join(', and ')}`);
+  const checks = [
+    witnesses?.total && `with ${counted(witnesses.total, 'similar input')} that failed before`,
+    lit?.total && `and the edit breaks none of ${counted(lit.total, 'regression test')}`,
+  ].filter(Boolean);
+  const changes = comparison?.total
+    ? ` It changes ${comparison.changed.length} of ${counted(comparison.total, 'other input')}.`
+    : '';
+  const others = variantsBy('unknown')
+    ? ` Look at ${counted(variantsBy('unknown'), 'variant')} that failed too: it may be this bug or the next.`
+    : '';
+  return { fixed: true, summary: `Fixed: ${['the reproducer passes', ...checks].join(', ')}.${changes}${others}` };
+}
+
+/** What "Fixed" does not mean, or what to do about an objection. */
+export function caveatsOf({ reproducer, witnesses, comparison, objections = [] }: Findings, fixed: boolean): string[] {
+  const objects = (kind: string) => objections.some((objection) => objection.kind === kind);
+  return [
+    objects('assertion') && 'If the assertion itself was the fault, say so with --assertion-was-wrong.',
+    objects('switched-off') && 'Narrow the transform to the cases where it is right, or delete it if it never is.',
+    fixed && 'The fix is tested on these inputs, not proved for others.',
+    fixed && reproducer?.status === 'unjudged' && `The reproducer's new output could be wrong. ${reproducer.summary}`,
+    witnesses?.total === 0 && 'No witnesses were found, so a fix that fits only the reproducer would not show.',
+    !!witnesses?.unjudged && `The new output of ${witnesses.unjudged} of the witnesses could not be judged.`,
+    comparison?.total === 0 && 'There were no other inputs to compare, so a pass that is switched off may not show.',
+  ].filter((note) => note !== false);
+}

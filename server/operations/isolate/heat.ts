@@ -1,0 +1,65 @@
+import { isMeasurable } from '../../analysis/stages/types';
+import { sourceReader } from '../../toolchain/coverage/source-text';
+import type { FoundSteps } from '../../analysis/search/find-steps';
+import { gatherEvidence } from '../../analysis/evidence';
+import { Investigation } from '../../analysis/evidence/investigation';
+import { rankAsPaper } from '../../analysis/evidence/step-spectra';
+import { decisiveBranches } from '../../analysis/explain/branches';
+import type { Explanation } from '../../base/protocol/explanation';
+import type { RankerName } from '../../base/protocol/operations';
+import { calibrations, confidenceOf, sharesOf, withoutGuiltyCode } from '../../analysis/ranking/confidence';
+import { rankByEvidence } from '../../analysis/ranking/default-ranker';
+import type { Observations } from '../../analysis/ranking/observations';
+import { finalLengths, passingLengths } from '../../analysis/ranking/types';
+import type { Session } from '../../analysis/session';
+import type { Toolchain } from '../../toolchain/types';
+import type { ReportDraft } from './report-draft';
+
+/** What the first and the final ranking were made from. */
+export interface Evidence {
+  firstLook: Observations;
+  observations: Observations;
+}
+
+interface HeatOptions {
+  ranker: RankerName;
+  seed: number;
+  budget?: number;
+  explanation?: Explanation;
+}
+
+/** Ranks the compiler's code, again and again as the evidence comes in. Undefined unless the default ranker ran. */
+export async function addHeat(
+  draft: ReportDraft,
+  found: FoundSteps,
+  toolchain: Toolchain,
+  { ranker, seed, budget, explanation }: HeatOptions,
+  session: Session,
+): Promise<Evidence | undefined> {
+  const { stage, guilty, judge } = found.focus;
+  if (!isMeasurable(stage) || !stage.probe) return undefined;
+  const { map } = stage.probe;
+  const read = sourceReader(toolchain.sourceRoot, map);
+  if (ranker !== 'default') return void draft.setRanking(await rankAsPaper(ranker, found, seed, session), map, read);
+
+  const lacksGuiltyCode = !!stage.unmeasured?.(guilty, '').passes.length;
+  let firstLook: Observations | undefined;
+  const show = ({ observations, signals: meter }: Investigation, lengths = passingLengths) => {
+    firstLook ??= { ...observations };
+    const ranking = rankByEvidence(observations, { lengths, meter });
+    const calibration = calibrations[observations.flips?.length ? 'withFlips' : 'withoutFlips'];
+    const confidence = confidenceOf(sharesOf(ranking.functions), calibration);
+    draft.setRanking(ranking, map, read, lacksGuiltyCode ? withoutGuiltyCode(confidence) : confidence);
+  };
+  // No change that a hang repeats is more wrong than the others.
+  const wrongChange = judge.kind === 'hang' ? undefined : explanation?.changes.find(({ wrong }) => wrong);
+  const first = await Investigation.start(found, stage, toolchain, { seed, budget, wrongChange, read }, session);
+  if (!first) return undefined;
+  const investigation = await gatherEvidence(first, show);
+  show(investigation, finalLengths);
+  if (explanation) {
+    const branches = await decisiveBranches(investigation, found.focus);
+    draft.setExplanation({ ...explanation, branches }, map);
+  }
+  return { firstLook: firstLook!, observations: investigation.observations };
+}

@@ -1,0 +1,71 @@
+import { basename } from 'node:path';
+import { code, fence } from '../export/markdown-code';
+import { counted } from '../../base/text/fix-sections';
+import type { DescribeRequest, FixResult } from '../../base/protocol/operations';
+import { printableData } from '../../base/text/printable';
+
+/** These hold many passes, so a title names the file instead. */
+const mixedFolders = /^(Analysis|CodeGen|IPO|IR|Instrumentation|Scalar|Support|Transforms|Utils|Vectorize|gcc)$/;
+const mostCharacters = 3000;
+
+/** A draft of the pull request's text, from what was measured. Its first line is the title. */
+export function describeFix(request: DescribeRequest): string {
+  const { result, test, report } = printableData(request);
+  const { reproducer } = result;
+  const functions = (result.editedFunctions ?? []).map(({ name }) => name.replace(/.*::/, ''));
+  const pass = reproducer?.guiltyPass;
+  const component = componentOf(result.editedFunctions?.[0]?.path ?? result.changedFiles[0]) ?? pass ?? 'LLVM';
+  const fault = { crash: 'crash', hang: 'infinite loop', miscompilation: 'miscompile' }[reproducer?.kind ?? 'crash'];
+  const title = `[${component}] Fix ${fault}${functions[0] ? ` in ${functions[0]}` : ''}`;
+  const shown = (title: string, text: string | undefined) =>
+    text && text.length <= mostCharacters ? [`${title}:`, fence(text, 'llvm')] : [];
+  const story = report?.explanation?.story;
+  return (
+    [
+      title.replace(/[^\w\s[\]:~.+-]/g, ''),
+      ...(result.fixed ? [] : [`**The check did not pass.** ${code(result.summary)}`]),
+      '### Cause',
+      ...(reproducer?.before
+        ? [`${pass ? `${code(pass)} fails` : 'The compiler fails'} with ${code(reproducer.before)}`]
+        : []),
+      ...(story ? [fence(story, 'text')] : []),
+      `The fix is in ${(functions.length > 0 ? functions : result.changedFiles).map(code).join(', ') || 'no file'}.`,
+      '<!-- Say here why the old code was wrong, and why the new code is right. -->',
+      '### Before and after',
+      ...shown('Input', test?.input ?? (report?.reproducer.language === 'll' ? report.reproducer.text : undefined)),
+      ...(test?.before === undefined && reproducer?.before
+        ? [`Before: ${code(reproducer.before)}`]
+        : shown('Before', test?.before)),
+      ...shown('After', test?.after ?? reproducer?.output),
+      '### What was checked',
+      [
+        ...checksOf(result),
+        ...(test ? [`The new test ${code(test.path)} fails without the fix, and passes with it.`] : []),
+      ]
+        .map((line) => `- ${line}`)
+        .join('\n'),
+      'These are tests, not a proof. This text was drafted with Faultline.',
+    ].join('\n\n') + '\n'
+  );
+}
+
+function checksOf({ reproducer, witnesses, variants, comparison, lit }: FixResult): string[] {
+  return [
+    reproducer && `The reproducer ${reproducer.passes ? 'passes' : 'still fails'}: ${code(reproducer.summary)}`,
+    witnesses?.total &&
+      `${witnesses.stillFailing.length} of ${counted(witnesses.total, 'similar input')} that failed still do.`,
+    variants?.total &&
+      `${variants.failing.length} of ${counted(variants.total, 'variant')} in widths, vectors, flags and operands fail.`,
+    comparison?.total &&
+      `The output changes for ${comparison.changed.length} of ${counted(comparison.total, 'input')} that compiled before.`,
+    lit
+      ? `${counted(lit.total, 'test')} in ${lit.directories.map(code).join(', ')} ran, with ${counted(lit.newFailures.length, 'new failure')}.`
+      : 'lit was not run.',
+  ].flatMap((line) => line || []);
+}
+
+function componentOf(path: string | undefined): string | undefined {
+  if (path === undefined) return undefined;
+  const folder = /\/Target\/(\w+)\//.exec(path)?.[1] ?? path.split('/').at(-2) ?? '';
+  return mixedFolders.test(folder) || !folder ? basename(path).replace(/\.\w+$/, '') : folder;
+}

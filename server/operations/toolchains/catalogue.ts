@@ -1,0 +1,145 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Runner } from '../../base/process/runner';
+import { FaultlineError } from '../../base/diagnostics/errors';
+import type { ToolchainInfo } from '../../base/protocol/operations';
+import { baselineText } from '../../toolchain/build/snapshot';
+import type { Manifest } from '../../toolchain/builder';
+import { problemOfMove } from '../../toolchain/damage';
+import { withLock } from '../../toolchain/lock';
+import { stockGccs } from '../../components/gcc/stock';
+import { stockLlvms } from '../../components/llvm/stock';
+import { readDefault, readManifests, storedIds, toolchainDirectory, unreadableToolchains, writeDefault } from '../../toolchain/store';
+import type { Toolchain } from '../../toolchain/types';
+
+type Family = ToolchainInfo['family'];
+type Entry = Manifest | Toolchain;
+
+const stockOf = { llvm: stockLlvms, gcc: stockGccs };
+const uncancellable = () => new Runner(new AbortController().signal);
+
+export const isPrepared = (entry: Entry): entry is Manifest => 'kind' in entry;
+
+export function infoOf(
+  { id, family, libraries, sourceRoot, version, commit, lost }: Entry,
+  isDefault: boolean,
+): ToolchainInfo {
+  return { id, family, default: isDefault, libraries, sourceRoot, version, commit, lost };
+}
+
+export async function allEntries(runner: Runner): Promise<Entry[]> {
+  return [...readManifests(), ...(await stockLlvms(runner)), ...(await stockGccs(runner))];
+}
+
+/** The chosen toolchain, or else a prepared one, or else the compiler on PATH. */
+export async function defaultEntry(family: Family, runner: Runner): Promise<Entry | undefined> {
+  const chosen = readDefault(family);
+  const prepared = readManifests().filter((manifest) => manifest.family === family);
+  const damaged = unreadableToolchains().filter((toolchain) => toolchain.family === family);
+  // Another compiler in its place would give other answers, without a word.
+  const lost = damaged.find(({ id }) => id === chosen || (!prepared.length && !chosen?.startsWith('stock-')));
+  if (lost) throw new FaultlineError('setup', lost.problem, 'prepare');
+  // Looking for stock compilers reads every folder on PATH, so it waits until one may be needed.
+  const needsStock = !prepared.length || chosen?.startsWith('stock-');
+  const entries = [...prepared, ...(needsStock ? await stockOf[family](runner) : [])];
+  return entries.find(({ id }) => id === chosen) ?? entries[0];
+}
+
+export async function findEntry(id: string, runner: Runner): Promise<Entry> {
+  const prepared = readManifests().find((manifest) => manifest.id === id);
+  if (prepared) return prepared;
+  const damaged = unreadableToolchains().find((toolchain) => toolchain.id === id);
+  if (damaged) throw new FaultlineError('setup', damaged.problem, 'prepare');
+  const entries = await allEntries(runner);
+  const found = entries.find((entry) => entry.id === id);
+  if (found) return found;
+  const problem = storedIds().includes(id) ? `The toolchain ${id} is unfinished.` : `There is no toolchain "${id}".`;
+  const choices = entries.length ? `Choose one of ${entries.map((entry) => entry.id).join(', ')}, or run` : 'Run';
+  throw new FaultlineError('setup', `${problem} ${choices} faultline prepare.`, 'prepare');
+}
+
+/** The toolchains of a later release than this one, prepared ones first. None is rebuilt. */
+export async function newerToolchains({ family, version }: Toolchain, runner: Runner): Promise<Toolchain[]> {
+  return [...readManifests(), ...(await stockOf[family](runner))]
+    .filter((entry) => entry.family === family && parseInt(entry.version) > parseInt(version))
+    .map((entry) => ({ ...infoOf(entry, false), tools: entry.tools, notes: [] }));
+}
+
+const listDamaged = () =>
+  unreadableToolchains().map((toolchain) => ({ ...toolchain, version: 'unknown', libraries: [] }));
+
+/** Quicker than the full list: no stock compilers and no sizes. */
+export function listPrepared(): ToolchainInfo[] {
+  const all = [...listDamaged(), ...readManifests().map((manifest) => infoOf(manifest, false))];
+  return all.map((info) => ({ ...info, default: readDefault(info.family) === info.id }));
+}
+
+export async function listToolchains(): Promise<ToolchainInfo[]> {
+  const runner = uncancellable();
+  const entries = await allEntries(runner);
+  const defaultId = (family: Family) =>
+    defaultEntry(family, runner).then(
+      (entry) => entry?.id,
+      () => readDefault(family),
+    );
+  const defaults = [await defaultId('llvm'), await defaultId('gcc')];
+  const listed = entries.map((entry) => ({
+    ...infoOf(entry, false),
+    problem: isPrepared(entry) ? problemOfMove(entry, toolchainDirectory(entry.id)) : undefined,
+  }));
+  const stored = storedIds();
+  return Promise.all(
+    [...listDamaged(), ...listed].map(async (info) => ({
+      ...info,
+      default: defaults.includes(info.id),
+      ...(stored.includes(info.id) && { sizeBytes: await sizeOf(toolchainDirectory(info.id), runner) }),
+    })),
+  );
+}
+
+/** What set-ups that were cancelled or failed have left. */
+export async function listUnfinished(): Promise<{ id: string; sizeBytes: number }[]> {
+  const ids = storedIds().filter((id) => !existsSync(join(toolchainDirectory(id), 'manifest.json')));
+  return Promise.all(ids.map(async (id) => ({ id, sizeBytes: await sizeOf(toolchainDirectory(id), uncancellable()) })));
+}
+
+/** The source file with this hash, from any toolchain that was prepared with it. */
+export function measuredText(hash: string): string | undefined {
+  return storedIds().reduce<string | undefined>(
+    (text, id) => text ?? baselineText(toolchainDirectory(id), hash),
+    undefined,
+  );
+}
+
+/** With a source tree there are 70,000 files, which `du` reads far faster than we could. */
+async function sizeOf(directory: string, runner: Runner): Promise<number> {
+  // It fails when a build removes a file meanwhile, but still prints the total.
+  const { stdout } = await runner.run({ file: 'du', args: ['-sk', directory] });
+  return (parseInt(stdout.toString()) || 0) * 1024;
+}
+
+export async function chooseToolchain(id: string): Promise<void> {
+  const { family } = await findEntry(id, uncancellable());
+  await writeDefault(family, id);
+}
+
+/** Removes our folder only, never a checkout or build that it was prepared from. */
+export async function removeToolchain(id: string): Promise<void> {
+  if (!storedIds().includes(id)) {
+    await findEntry(id, uncancellable());
+    throw new FaultlineError(
+      'bad-input',
+      `${id} is a compiler of the system. Only prepared toolchains can be removed.`,
+    );
+  }
+  const directory = toolchainDirectory(id);
+  await withLock(directory, undefined, async () => {
+    // Moved aside first, so that a kill cannot leave a toolchain with parts missing.
+    const trash = join(directory, '../.removed');
+    await mkdir(trash, { recursive: true });
+    await rename(directory, join(trash, randomUUID()));
+    await rm(trash, { recursive: true, force: true, maxRetries: 3 });
+  });
+}

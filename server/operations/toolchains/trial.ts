@@ -1,0 +1,79 @@
+import { openChain } from '../../analysis/stages/open';
+import { samples, type Sample } from '../../components/samples';
+import { isMeasurable, type Measurable } from '../../analysis/stages/types';
+import type { Coverage } from '../../toolchain/coverage/types';
+import { FaultlineError } from '../../base/diagnostics/errors';
+import type { Host, PrepareRequest, ToolchainInfo } from '../../base/protocol/operations';
+import { withSession, type Session } from '../../analysis/session';
+import { prepare, recordLosses, resolveToolchain } from '.';
+import type { Toolchain } from '../../toolchain/types';
+
+const flipsToTry = 5;
+/** So many blocks always include a conditional branch. */
+const blocksWithABranch = 50;
+
+/** Prepares a toolchain and tries it out, so that a compiler newer than Faultline loses a feature aloud. */
+export async function prepareAndCheck(request: PrepareRequest, host: Host): Promise<ToolchainInfo> {
+  const prepared = await prepare(request, host);
+  const toolchain = await resolveToolchain(prepared, host);
+  const lost = await withSession({ jobs: request.jobs, timeoutSeconds: 60 }, host, (session) =>
+    lostFeatures(toolchain, session),
+  );
+  await recordLosses(prepared.id, lost, host);
+  return { ...prepared, ...(lost.length > 0 && { lost }) };
+}
+
+/** A sentence for each thing that the instrumented tools cannot do. */
+export async function lostFeatures(toolchain: Toolchain, session: Session): Promise<string[]> {
+  const lost = [];
+  for (const sample of samples.filter(({ tool }) => toolchain.tools[tool]?.instrumentation)) {
+    session.host.progress({ stage: `Trying out ${sample.tool}` });
+    const name = `The ${sample.tool} of ${toolchain.family.toUpperCase()} ${toolchain.version}`;
+    try {
+      lost.push(...(await lossesOn(sample, toolchain, session)).map((loss) => `${name} ${loss}.`));
+    } catch (error) {
+      if (!(error instanceof FaultlineError)) throw error;
+      lost.push(`${name} does not list its steps, so no pass can be blamed. ${error.message.split('\n')[0]}`);
+    }
+  }
+  return lost;
+}
+
+async function lossesOn({ reproducer, args, hookedLibraries }: Sample, toolchain: Toolchain, session: Session) {
+  const stage = (await openChain(reproducer, args, toolchain, session)).first;
+  const whole = await stage.compile({});
+  if (whole.output === undefined) return ['fails on a small sample, so its reports cannot be trusted'];
+
+  const losses = [];
+  const required = stage.steps.filter((step) => step.required).map(({ id }) => id);
+  if (stage.steps.length - required.length < 2) losses.push('does not list its steps, so no pass can be blamed');
+  else if ((await stage.compile({ steps: required })).output === whole.output) {
+    losses.push('runs the steps that are left out, so no pass can be blamed');
+  }
+  // A coverage build has neither hooks nor flips, and its reports say so.
+  if (!isMeasurable(stage) || !stage.probe || stage.probe.slow) return losses;
+
+  const measured = await stage.compile({ probe: { coverage: true, watch: stage.mutators } });
+  if (!measured.coverage) return [...losses, 'records no coverage, so there is no heat'];
+  if (hookedLibraries.some((name) => toolchain.libraries.includes(name)) && measured.watched().length === 0) {
+    losses.push('changes code through no function that Faultline knows, so changes are not traced to their lines');
+  }
+  const flipsFail = stage.probe.noFlipsBecause ?? (await whyFlipsFail(stage, measured.coverage));
+  return flipsFail ? [...losses, `cannot have its branches flipped, which blurs the heat: ${flipsFail}`] : losses;
+}
+
+async function whyFlipsFail(stage: Measurable, usual: Coverage): Promise<string | undefined> {
+  const { map } = stage.probe!;
+  const ran = [...usual.blocks].filter((block) => map.locate(block));
+  // The sample may pass by the few libraries that are instrumented.
+  if (ran.length < blocksWithABranch) return undefined;
+  const branches = ran.filter((block) => map.canFlip(block)).slice(-flipsToTry);
+  if (branches.length === 0) return 'none was found in its machine code';
+  for (const flip of branches) {
+    const { coverage } = await stage.compile({ probe: { coverage: true, flip, blockLimit: 10 * blocksRun(usual) } });
+    if (coverage && coverage.blocks.join() !== usual.blocks.join()) return undefined;
+  }
+  return 'a flip changes nothing';
+}
+
+const blocksRun = ({ counts }: Coverage) => counts.reduce((sum, count) => sum + count, 0);

@@ -1,9 +1,0 @@
-import * as z from 'zod';
-
-export const compilerNames = ['opt', 'llc', 'clang', 'gcc'] as const;
-
-export const sourcePath = z
-  .string()
-  .refine((path) => !/^[/\\]|^[a-z]:|(^|[/\\])\.\.([/\\]|$)/i.test(path), 'must lie under the source root');
-
-export const line = z.number().int().nonnegative();

@@ -1,0 +1,79 @@
+import type { FileHandle } from 'node:fs/promises';
+import { FaultlineError } from '../../../base/diagnostics/errors';
+
+export interface Section {
+  address: number;
+  data: Buffer;
+}
+
+export interface FunctionSymbol {
+  size: number;
+  mangledName(): string;
+}
+
+const symbolSize = 24;
+const functionSymbolType = 2;
+
+/** The few parts of a 64-bit little-endian executable that the block map needs. Sections are read on demand. */
+export class Elf {
+  private constructor(
+    private readonly file: FileHandle,
+    private readonly headers: Map<string, { address: number; offset: number; size: number }>,
+    readonly machine: number,
+  ) {}
+
+  static async read(file: FileHandle): Promise<Elf> {
+    const header = await readRange(file, 0, 64);
+    if (header.toString('latin1', 0, 6) !== '\x7fELF\x02\x01') {
+      throw new FaultlineError('setup', 'Coverage needs a 64-bit little-endian Linux executable.');
+    }
+    const entrySize = header.readUInt16LE(58);
+    const count = header.readUInt16LE(60);
+    const table = await readRange(file, readWord(header, 40), entrySize * count);
+    const entries = Array.from({ length: count }, (_, index) => ({
+      name: table.readUInt32LE(index * entrySize),
+      address: readWord(table, index * entrySize + 16),
+      offset: readWord(table, index * entrySize + 24),
+      size: readWord(table, index * entrySize + 32),
+    }));
+    const namesEntry = entries[header.readUInt16LE(62)]!;
+    const names = await readRange(file, namesEntry.offset, namesEntry.size);
+    const headers = new Map(entries.map((entry) => [readString(names, entry.name), entry]));
+    return new Elf(file, headers, header.readUInt16LE(18));
+  }
+
+  async section(name: string): Promise<Section & { offset: number }> {
+    const header = this.headers.get(name);
+    if (!header) {
+      throw new FaultlineError('setup', `The instrumented compiler has no ${name} section. Link it without stripping.`);
+    }
+    const { address, offset, size } = header;
+    return { address, offset, data: await readRange(this.file, offset, size) };
+  }
+
+  async functionsByAddress(): Promise<Map<number, FunctionSymbol>> {
+    const symbols = (await this.section('.symtab')).data;
+    const names = (await this.section('.strtab')).data;
+    const functions = new Map<number, FunctionSymbol>();
+    for (let at = 0; at < symbols.length; at += symbolSize) {
+      if ((symbols[at + 4]! & 15) !== functionSymbolType) continue;
+      functions.set(readWord(symbols, at + 8), {
+        size: readWord(symbols, at + 16),
+        mangledName: () => readString(names, symbols.readUInt32LE(at)),
+      });
+    }
+    return functions;
+  }
+}
+
+export function readWord(data: Buffer, at: number): number {
+  return data.readUInt32LE(at) + data.readUInt32LE(at + 4) * 2 ** 32;
+}
+
+function readString(data: Buffer, at: number): string {
+  return data.toString('utf8', at, data.indexOf(0, at));
+}
+
+async function readRange(file: FileHandle, position: number, length: number): Promise<Buffer> {
+  return (await file.read(Buffer.alloc(length), 0, length, position)).buffer;
+}

@@ -1,0 +1,54 @@
+import { readdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Session } from '../../../analysis/session';
+import { describeEnd, succeeded } from '../../../base/process/runner';
+import { FaultlineError } from '../../../base/diagnostics/errors';
+import { findReader } from './build-facts';
+import type { CoverageBuild, Exporter, TracefileSink } from './types';
+
+// Leaving these out early saves most of the export.
+const unrankedFiles = '^/usr/(include|lib)/|/llvm/(include/llvm|lib)/(ADT|Support)/';
+
+/** For clang's source-based coverage, which LLVM_BUILD_INSTRUMENTED_COVERAGE turns on. */
+export async function openLlvmCovExporter(build: CoverageBuild, { runner, scratch }: Session): Promise<Exporter> {
+  const profdata = await findReader('llvm-profdata', 'clang', build);
+  const cov = await findReader('llvm-cov', 'clang', build);
+
+  // The runtime makes the file at start-up, and fills it at exit.
+  const rawProfiles = (folder: string) =>
+    readdirSync(folder)
+      .map((name) => join(folder, name))
+      .filter((path) => path.endsWith('.profraw') && statSync(path).size > 0);
+
+  async function exportProfiles(inputs: string[], folder: string, flags: string[], sink: TracefileSink) {
+    const merged = join(folder, 'merged.profdata');
+    await runner.output({ file: profdata, args: ['merge', '-sparse', ...inputs, '-o', merged], isTrusted: true });
+    const result = await runner.run({
+      file: cov,
+      isTrusted: true,
+      args: [
+        ...['export', '-format=lcov', '-num-threads=1', `-instr-profile=${merged}`, ...flags],
+        `-ignore-filename-regex=${unrankedFiles}`,
+        ...build.binaries.flatMap((binary, index) => (index ? ['-object', binary] : [binary])),
+      ],
+    });
+    if (!succeeded(result)) {
+      const advice = 'Check that it comes from the clang that made the build.';
+      throw new FaultlineError('setup', `${cov} ${describeEnd(result)}. ${advice}\n${result.stderr.slice(-600)}`);
+    }
+    sink(result.stdout);
+  }
+
+  return {
+    // Each shared library has its own runtime, and %m gives each its own file.
+    environment: (folder) => ({ LLVM_PROFILE_FILE: join(folder, '%p-%m.profraw') }),
+    hasCounters: (folder) => rawProfiles(folder).length > 0,
+    exportRun: (folder, sink) => exportProfiles(rawProfiles(folder), folder, ['-skip-functions'], sink),
+    exportLayout(sink) {
+      const folder = scratch.freshDirectory();
+      const emptyProfile = join(folder, 'empty.proftext');
+      writeFileSync(emptyProfile, '');
+      return exportProfiles([emptyProfile], folder, [], sink);
+    },
+  };
+}

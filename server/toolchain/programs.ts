@@ -1,0 +1,45 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import { findProgram } from '../base/process/find-program';
+import { succeeded, type Runner } from '../base/process/runner';
+import { cacheDirectory, sha256 } from '../base/storage/cache';
+import { stampOf } from './build/digests';
+import { readJson, writeJson } from './store';
+
+/** Programs on PATH with one of these names: the plain ones first, then those such as `opt-19`, newest first. */
+export function programsNamed(...names: string[]): string[] {
+  const majorOf = (name: string) => {
+    const [, plain, major] = /^(.+)-(\d+)$/.exec(name) ?? [];
+    return plain && names.includes(plain) ? major : undefined;
+  };
+  const directories = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  const versioned = directories
+    .flatMap((directory) => listQuietly(directory).map((name) => ({ directory, name, major: majorOf(name) })))
+    .filter(({ major }) => major)
+    .sort((a, b) => Number(b.major) - Number(a.major))
+    .map(({ directory, name }) => resolve(directory, name));
+  return [...names, ...versioned].flatMap((name) => findProgram(name) ?? []);
+}
+
+export function listQuietly(directory: string): string[] {
+  try {
+    return readdirSync(directory);
+  } catch {
+    return [];
+  }
+}
+
+/** What `--version` prints, or nothing for a program that does not run. Remembered until the program changes. */
+export async function versionText(program: string, runner: Runner): Promise<string> {
+  if (!existsSync(program)) return '';
+  const file = join(cacheDirectory(), 'versions', `${sha256(program).slice(0, 16)}.json`);
+  const stamp = stampOf(program);
+  const known = readJson<{ stamp: string; text: string }>(file);
+  if (known?.stamp === stamp) return known.text;
+  const result = await runner.run({ file: program, args: ['--version'], limits: { seconds: 30 }, isTrusted: true });
+  if (!succeeded(result)) return '';
+  const text = result.stdout.toString();
+  // A stock compiler has to work with a cache that cannot be written.
+  await writeJson(file, { stamp, text }).catch(() => undefined);
+  return text;
+}
