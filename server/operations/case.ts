@@ -1,12 +1,13 @@
+// Reads a request into a case.
 import type { Host, IsolateRequest, ReportSource, RunOptions } from '../base/protocol/operations';
 import { readCandidates } from '../input';
-import type { Reproducer } from '../input/types';
-import type { CaseFiles, Judging } from '../analysis/session';
 import { requireReadable } from '../input/case/bounds';
-import { filesOfInput, filesOfReport } from '../input/case/files';
-import { judgingOf, reportIn, reproducerOf, toolchainOf } from '../input/case/from-report';
-import { readJudging } from '../input/case/judging';
+import { filesOfInput, filesOfReport, type CaseFiles } from '../input/case/files';
+import { judgingOf, reportIn, reproducerOf } from '../input/case/from-report';
+import { readJudging, type Judging } from '../input/case/judging';
 import { readProgram } from '../input/case/several-sources';
+import type { Reproducer } from '../input/types';
+import { toolchainOfReport } from './toolchains/resolve';
 
 /** All that is needed to see a failure. It is read once, so a file that changes meanwhile changes nothing. */
 export interface Case extends RunOptions {
@@ -24,7 +25,7 @@ export async function readCase(request: IsolateRequest, host: Host): Promise<Cas
     candidates: [reproducerOf(saved, request)],
     judging: await judgingOf(saved, given, host),
     files: filesOfReport(saved, request, host),
-    toolchain: request.toolchain ?? (await toolchainOf(saved.report, host)),
+    toolchain: request.toolchain ?? (await toolchainOfReport(saved.report, host)),
   });
   const fromInput = (candidates: Reproducer[]) => ({
     ...request,

@@ -1,3 +1,4 @@
+// Lists the commands that an input names, without running any.
 import { compilerNamed } from '../components';
 import { FaultlineError } from '../base/diagnostics/errors';
 import type { Detection, ReproducerSource } from '../base/protocol/operations';

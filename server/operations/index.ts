@@ -1,10 +1,11 @@
+// Checks a request and performs its operation, for every interface.
 import type * as z from 'zod';
+import { errorOf, InvalidField } from '../base/diagnostics/errors';
+import type { Host, IsolateRequest } from '../base/protocol/operations';
+import { readCandidates } from '../input';
 import { requireReadable } from '../input/case/bounds';
 import { reportIn } from '../input/case/from-report';
 import { fromStranger } from '../input/case/trust';
-import { FaultlineError, InvalidField } from '../base/diagnostics/errors';
-import type { Host, IsolateRequest } from '../base/protocol/operations';
-import { readCandidates } from '../input';
 import { readManifests } from '../toolchain/store';
 import { operations, type Operation } from './table';
 
@@ -17,18 +18,16 @@ export type Ask = <N extends OperationName>(name: N, request: RequestOf<N>) => P
 
 export type Asker = 'user' | 'model';
 
-/** The one way in for every door. The request is checked here, whatever its type says. */
+/** The one way in for every interface. The request is checked here, whatever its type says. */
 export async function perform<N extends OperationName>(
   name: N,
   request: RequestOf<N>,
   host: Host,
   asker: Asker = 'user',
 ): Promise<ResultOf<N>> {
-  if (!Object.hasOwn(operations, name)) throw new FaultlineError('bad-input', `There is no operation "${name}".`);
+  if (!Object.hasOwn(operations, name)) throw errorOf('no-such-operation', { name });
   const operation: Operation = operations[name];
-  if (asker === 'model' && !operation.forModels) {
-    throw new FaultlineError('bad-input', `Refusing ${name}: only the user can ask for it.`);
-  }
+  if (asker === 'model' && !operation.forModels) throw errorOf('user-only-operation', { name });
   const { data, error } = operation.request.safeParse(request);
   if (error) throw new InvalidField(error.issues[0]!.path.map(String), error.issues[0]!.message);
   if (asker === 'user') return (await operation.run(data, host)) as ResultOf<N>;

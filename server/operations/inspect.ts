@@ -1,22 +1,24 @@
+// Gives a model single compiler runs, refinement checks and source files.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readCase } from './case';
-import { withHeadersOnDisk } from '../analysis/stages/headers';
-import { confineSources } from '../analysis/stages/includes';
-import { LlvmTool } from '../components/llvm/tools';
-import { refusal } from '../analysis/stages/refusal';
 import { refinementChecker } from '../analysis/judges/refinement';
 import { asSentence } from '../analysis/judges/refinement/checker';
+import { withHeadersOnDisk } from '../analysis/stages/headers';
+import { confineSources } from '../analysis/stages/includes';
+import { openChain } from '../analysis/stages/open';
+import { refusal } from '../analysis/stages/refusal';
+import { errorOf } from '../base/diagnostics/errors';
 import { describeEnd, succeeded } from '../base/process/runner';
 import { liesIn, pathsNamedIn } from '../base/process/sandbox/paths';
-import { FaultlineError } from '../base/diagnostics/errors';
 import type { PairRequest, PairVerdict, RunToolRequest, SourceRequest, ToolRun } from '../base/protocol/inspection';
 import type { Host } from '../base/protocol/operations';
 import { joinWords } from '../base/text/shell-words';
+import { compilerNamed } from '../components';
 import { isC } from '../input/language';
-import { withSession } from '../analysis/session';
-import { resolveToolchain } from './toolchains';
-import { editableToolchain } from './toolchains/edited';
+import type { Reproducer } from '../input/types';
+import { readCase } from './case';
+import { withSession } from './session';
+import { editableToolchain, resolveToolchain } from './toolchains/resolve';
 import { toolCommand } from './toolchains/tool-command';
 
 /** Runs one compiler once on one source, and gives what it prints. Nothing is linked, and no program is run. */
@@ -29,7 +31,7 @@ export async function runTool(request: RunToolRequest, host: Host): Promise<Tool
     const { reproducer, args } = withHeadersOnDisk(given, given.args ?? [], session);
     confineSources(reproducer, args, session);
     const { content, language, directory } = reproducer;
-    const flags = [...args, ...(tool === 'llc' ? [] : ['-S']), ...(emitIr && tool === 'clang' ? ['-emit-llvm'] : [])];
+    const flags = [...args, ...compilerNamed(tool).textFlags(emitIr)];
     const includes = directory && isC(language) ? ['-iquote', directory] : [];
     const result = await session.runner.run({
       file: program,
@@ -52,10 +54,17 @@ export async function runTool(request: RunToolRequest, host: Host): Promise<Tool
 export async function judgePair(request: PairRequest, host: Host): Promise<PairVerdict> {
   const toolchain = await resolveToolchain({ id: request.toolchain, family: 'llvm' }, host);
   return withSession(request, host, async (session) => {
-    const opt = await LlvmTool.open('opt', { toolchain, session });
     // The judges take valid IR for granted.
     const verified = async (side: 'before' | 'after') => {
-      const printed = await opt.run(opt.command(['-S', session.scratch.store(request[side], '.ll')]));
+      const source: Reproducer = {
+        name: side,
+        language: 'll',
+        content: Buffer.from(request[side]),
+        compiler: 'opt',
+        origin: side,
+        notes: [],
+      };
+      const printed = await (await openChain(source, ['-passes=verify'], toolchain, session)).first.compile({});
       if (printed.output === undefined) throw refusal('opt', side, printed, session);
       return printed.output;
     };
@@ -77,5 +86,5 @@ export async function readSource({ path, toolchain }: SourceRequest, host: Host)
   if (!isHidden && existsSync(file) && liesIn([sourceRoot!], file) && statSync(file).isFile()) {
     return readFileSync(file, 'utf8');
   }
-  throw new FaultlineError('bad-input', `The source of ${id} has no file ${path}. Give a path from ${sourceRoot}.`);
+  throw errorOf('no-such-source', { toolchain: id, path, sourceRoot: sourceRoot! });
 }

@@ -1,10 +1,5 @@
+// Lists every operation with the schemas of its request and result.
 import * as z from 'zod';
-import { mergeResults } from './batch/merge';
-import { runBatch } from './batch/run';
-import { checkFix } from './check-fix';
-import { exportChoices, exportReport } from './export';
-import { isolate } from './isolate';
-import { langref } from './langref';
 import * as fixes from '../base/protocol/fixes';
 import * as inspection from '../base/protocol/inspection';
 import type { Host } from '../base/protocol/operations';
@@ -12,6 +7,14 @@ import { reduction, reportSchema } from '../base/protocol/report';
 import * as requests from '../base/protocol/requests';
 import * as results from '../base/protocol/results';
 import * as verdicts from '../base/protocol/verdicts';
+import { mergeResults } from './batch/merge';
+import { runBatch } from './batch/run';
+import { checkFix } from './check-fix';
+import { detect } from './detect';
+import { exportChoices, exportReport } from './export';
+import { judgePair, readSource, runTool } from './inspect';
+import { isolate } from './isolate';
+import { langref } from './langref';
 import { reduce } from './reduce';
 import { debugCommand, stepDiff } from './replay';
 import { describeFix } from './submission/description';
@@ -23,15 +26,13 @@ import {
   listUnfinished,
   measuredText,
   removeToolchain,
-} from './toolchains';
+} from './toolchains/catalogue';
+import { prepareAndCheck } from './toolchains/check';
+import { setupChoices } from './toolchains/setup-choices';
 import { toolCommand } from './toolchains/tool-command';
 import { verdict } from './verdict';
 import { verdictCommands } from './verdict/commands';
 import { since } from './verdict/since';
-import { detect } from './detect';
-import { judgePair, readSource, runTool } from './inspect';
-import { prepareAndCheck } from './toolchains/trial';
-import { setupChoices } from './toolchains/setup-choices';
 
 export interface Operation<Request extends z.ZodType = z.ZodType, Result extends z.ZodType = z.ZodType> {
   request: Request;
@@ -45,7 +46,7 @@ const operation = <Request extends z.ZodType, Result extends z.ZodType>(entry: O
 
 const toolchains = z.array(results.toolchainInfo);
 
-/** All that any door can ask for. */
+/** All that any interface can ask for. */
 export const operations = {
   detect: operation({ request: requests.reproducerSource, result: results.detection, run: detect }),
   isolate: operation({ request: requests.isolateRequest, result: reportSchema, run: isolate, forModels: true }),

@@ -1,5 +1,6 @@
 import type { Family } from '../../server/base/protocol/results';
 import { scoreBlocks, SignalMeter, signalNames } from '../../server/analysis/ranking/formula';
+import { componentsOf } from '../../server/components';
 import type { Measured } from './measure';
 import { faultsOf, levels } from './scoring';
 
@@ -13,6 +14,9 @@ export interface Example {
 }
 
 export const familyOf = ({ bug }: Measured): Family => (bug.request.compiler === 'gcc' ? 'gcc' : 'llvm');
+
+/** The signals that the family's components weigh. */
+export const signalsOf = (family: Family) => signalNames(componentsOf(family)[0].weights);
 
 /** `leastScore` leaves out innocent blocks that the product's weights score lower, where the best has 1. */
 export function exampleOf(measured: Measured, leastScore = 0): Example {
@@ -29,7 +33,7 @@ export function exampleOf(measured: Measured, leastScore = 0): Example {
   const blocks = Array.from(observations.counts.keys()).filter(
     (block) => scores[block] >= leastScore || isFaulty(block, 'function') || isFaulty(block, 'line'),
   );
-  const columns = signalNames(family).map((name) => signals.get(name)?.values);
+  const columns = signalsOf(family).map((name) => signals.get(name)?.values);
   const values = Float32Array.from(blocks.flatMap((block) => columns.map((column) => column?.[block] ?? 0)));
   const faulty = levels.map((level) => Array.from(blocks.keys()).filter((row) => isFaulty(blocks[row], level)));
   return { family, values, faulty: faulty.filter(({ length }) => length > 0) };

@@ -1,7 +1,7 @@
+import type { SignalName, Weights } from '../../server/analysis/ranking/formula';
 import type { Family } from '../../server/base/protocol/results';
-import { signalNames, type SignalName, type Weights } from '../../server/analysis/ranking/formula';
 import type { Case } from './corpus';
-import { exampleOf, type Example } from './examples';
+import { exampleOf, signalsOf, type Example } from './examples';
 import type { Measured } from './measure';
 
 const folds = 5;
@@ -50,7 +50,7 @@ function gradientOf({ values, faulty }: Example, weights: number[]): Float64Arra
  * faults together count as much as the real bugs.
  */
 export function fitWeights(family: Family, real: Example[], planted: Example[]): Weights {
-  const names = signalNames(family);
+  const names = signalsOf(family);
   const usable = (examples: Example[]) => examples.filter((it) => it.family === family && it.faulty.length > 0);
   const own = (name: SignalName) => skewedByPlanting.indexOf(name);
   const sets = [

@@ -63,13 +63,13 @@ async function measurePaper(bug: Case, rankers: string[], found: FoundSteps, ses
   for (const group of [['compscan', 'mbfl', 'sbfl'], ['odfl'], ['nodel'], ['rand']] as const) {
     const sharing = group.filter((ranker) => rankers.includes(ranker));
     if (sharing.length === 0) continue;
-    const [started, runsBefore] = [performance.now(), session.compilerRuns];
+    const [started, runsBefore] = [performance.now(), session.stats.compilerRuns];
     const trials = new StepTrials(found.trials.stage, found.trials.judge, true);
     const search = await searchFor(sharing[0], trials, 0, { jobs: session.runner.jobs });
     let cost: Cost | undefined;
     for (const ranker of sharing) {
       const ranking = await rankAsPaper(ranker, { trials, search }, 0, session);
-      cost ??= { seconds: (performance.now() - started) / 1000, compilerRuns: session.compilerRuns - runsBefore };
+      cost ??= { seconds: (performance.now() - started) / 1000, compilerRuns: session.stats.compilerRuns - runsBefore };
       rows[ranker] = { ...cost, ranks: scoreCase(ranking, bug.fix) };
     }
   }

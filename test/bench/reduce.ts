@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { FaultlineError } from '../../server/base/diagnostics/errors';
 import type { Reduction } from '../../server/base/protocol/operations';
+import { withScratch, type Scratch } from '../../server/base/storage/scratch';
 import { splitWords } from '../../server/base/text/shell-words';
 import { reduce } from '../../server/operations/reduce';
-import { withScratch, type Scratch } from '../../server/base/storage/scratch';
-import { resolveToolchain } from '../../server/operations/toolchains';
+import { resolveToolchain } from '../../server/operations/toolchains/resolve';
 import { quietHost, withRequest, type Case } from './corpus';
 import { printTable } from './table';
 

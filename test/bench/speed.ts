@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readCase } from '../../server/operations/case';
+import { groupBy } from '../../server/analysis/ranking/types';
 import { reproduce } from '../../server/analysis/reproduce';
 import { stageAtFault } from '../../server/analysis/search/stage-at-fault';
-import { withSession } from '../../server/analysis/session';
-import { groupBy } from '../../server/analysis/ranking/types';
-import { resolveToolchain } from '../../server/operations/toolchains';
+import { readCase } from '../../server/operations/case';
+import { withSession } from '../../server/operations/session';
+import { resolveToolchain } from '../../server/operations/toolchains/resolve';
 import { quietHost, withRequest, type Case } from './corpus';
 import { median } from './scoring';
 import { printTable } from './table';

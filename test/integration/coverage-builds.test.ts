@@ -3,9 +3,10 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, utim
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import type { Session } from '../../server/analysis/session';
+import { withSession } from '../../server/operations/session';
 import { openProbe } from '../../server/toolchain/coverage/probes';
 import type { Probe, ProbedRun, ProbeRequest } from '../../server/toolchain/coverage/types';
-import { withSession, type Session } from '../../server/analysis/session';
 import type { Tool } from '../../server/toolchain/types';
 
 const root = mkdtempSync(join(tmpdir(), 'coverage builds '));

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, normalize } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { withSession } from '../../server/operations/session';
 import { floorIndex } from '../../server/toolchain/coverage/binary/columns';
 import { Elf } from '../../server/toolchain/coverage/binary/elf';
 import { readLineTable } from '../../server/toolchain/coverage/binary/line-table';
@@ -16,7 +17,6 @@ import {
 import { openProbe } from '../../server/toolchain/coverage/probes';
 import type { Probe, ProbedRun, ProbeRequest, StackFrame } from '../../server/toolchain/coverage/types';
 import { writeBlockMap } from '../../server/toolchain/coverage/write-block-map';
-import { withSession } from '../../server/analysis/session';
 import { projectRoot } from '../support/cli';
 
 const sourceRoot = join(projectRoot, 'test/fixtures/tiny-llvm');

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { llvm } from '../../server/components/llvm';
-import { withSession } from '../../server/analysis/session';
-import { resolveToolchain } from '../../server/operations/toolchains';
+import { llvmCompiler } from '../../server/components/llvm/open';
+import { withSession } from '../../server/operations/session';
+import { resolveToolchain } from '../../server/operations/toolchains/resolve';
 import { isolateReport } from '../support/cli';
 
 const host = { signal: new AbortController().signal, progress() {}, log() {} };
@@ -33,7 +33,7 @@ test.each([oldest, '19', '22'])('LLVM %s tells which instances of a pass change 
   const active = await withSession({}, host, async (session) => {
     const toolchain = await resolveToolchain({ id: `stock-llvm-${version}`, family: 'llvm' }, host);
     const reproducer = { compiler: 'opt', language: 'll', name: 'loop.ll', content: Buffer.from(loop) };
-    const { first: stage } = await llvm.open(reproducer, args, toolchain, session);
+    const { first: stage } = await llvmCompiler.open(reproducer, args, toolchain, session);
     const idleIds = await stage.idleSteps((traced) => traced.compile({}));
     return stage.steps.filter(({ id }) => !idleIds.includes(id)).map(({ id, name }) => `${id} ${name}`);
   });

@@ -1,13 +1,13 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { llvm } from '../../server/components/llvm';
+import type { Report } from '../../server/base/protocol/report';
+import { llvmCompiler } from '../../server/components/llvm/open';
 import type { LlcStage } from '../../server/components/llvm-codegen/stage';
 import { isolate } from '../../server/operations/isolate';
-import type { Report } from '../../server/base/protocol/report';
 import { stepDiff } from '../../server/operations/replay';
-import { withSession } from '../../server/analysis/session';
-import { resolveToolchain } from '../../server/operations/toolchains';
+import { withSession } from '../../server/operations/session';
+import { resolveToolchain } from '../../server/operations/toolchains/resolve';
 import { projectRoot, temporaryFolder } from '../support/cli';
 
 const host = { signal: new AbortController().signal, progress() {}, log() {} };
@@ -38,7 +38,7 @@ function withLlc<T>(version: string, text: string, args: string[], work: (stage:
   return withSession({}, host, async (session) => {
     const toolchain = await resolveToolchain({ id: `stock-llvm-${version}`, family: 'llvm' }, host);
     const reproducer = { name: 'a.ll', language: 'll', content: Buffer.from(text), compiler: 'llc' };
-    return work((await llvm.open(reproducer, args, toolchain, session)).first as LlcStage);
+    return work((await llvmCompiler.open(reproducer, args, toolchain, session)).first as LlcStage);
   });
 }
 
@@ -70,7 +70,7 @@ describe.each(['19', '22'])('LLVM %s', (version) => {
 
   test('debug counters are used without assertions only where they count', () =>
     withLlc(version, twoLoads, ['-O2'], async (stage) => {
-      expect((await stage.withoutCombining()) !== undefined).toBe(Number(version) >= 22);
+      expect((await stage.plainest()) !== undefined).toBe(Number(version) >= 22);
     }));
 });
 

@@ -1,10 +1,10 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { middleEnd } from '../../server/components/llvm-opt/component';
 import { perform } from '../../server/operations';
-import { lostFeatures } from '../../server/operations/toolchains/trial';
-import { middleEndMutators } from '../../server/components/llvm/source-layout';
+import { withSession } from '../../server/operations/session';
+import { lostFeatures } from '../../server/operations/toolchains/check';
+import { resolveToolchain } from '../../server/operations/toolchains/resolve';
 import { BlockMap } from '../../server/toolchain/coverage/block-map';
-import { withSession } from '../../server/analysis/session';
-import { resolveToolchain } from '../../server/operations/toolchains';
 import { recordingHost, tinyCheckout } from '../support/tiny-llvm';
 
 const host = recordingHost();
@@ -21,7 +21,7 @@ test("Debian's LLVM lists its steps, reaches a hook and takes a flip", async () 
 });
 
 test('hooks that are renamed, and branches that are not found, are each named', async () => {
-  vi.spyOn(middleEndMutators, 'test').mockReturnValue(false);
+  vi.spyOn(middleEnd.mutators, 'test').mockReturnValue(false);
   vi.spyOn(BlockMap.prototype, 'canFlip').mockReturnValue(false);
   const lost = (await lostOfDebian()).filter((text) => text.startsWith('The opt'));
   expect(lost).toEqual([expect.stringContaining('not traced'), expect.stringContaining('branches flipped')]);

@@ -3,17 +3,13 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { Runner } from '../../server/base/process/runner';
-import { withSession } from '../../server/analysis/session';
-import { openProbe } from '../../server/toolchain/coverage/probes';
-import {
-  chooseToolchain,
-  findLlvmCheckouts,
-  listToolchains,
-  prepare,
-  removeToolchain,
-  resolveToolchain,
-} from '../../server/operations/toolchains';
 import { pendingWork } from '../../server/components/llvm/build/cmake/dry-run';
+import { findLlvmCheckouts } from '../../server/components/llvm/build/find-checkouts';
+import { withSession } from '../../server/operations/session';
+import { chooseToolchain, listToolchains, removeToolchain } from '../../server/operations/toolchains/catalogue';
+import { prepare } from '../../server/operations/toolchains/prepare';
+import { resolveToolchain } from '../../server/operations/toolchains/resolve';
+import { openProbe } from '../../server/toolchain/coverage/probes';
 import type { Toolchain } from '../../server/toolchain/types';
 import { temporaryFolder } from '../support/cli';
 import { recordingHost, runOpt, tinyCheckout } from '../support/tiny-llvm';

@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { resolveToolchain } from '../../server/operations/toolchains';
+import { resolveToolchain } from '../../server/operations/toolchains/resolve';
 import { recordingHost } from '../support/tiny-llvm';
 
 const input = `define i32 @f(i32 %x) {

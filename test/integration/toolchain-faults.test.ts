@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { prepare, resolveToolchain } from '../../server/operations/toolchains';
+import { prepare } from '../../server/operations/toolchains/prepare';
+import { resolveToolchain } from '../../server/operations/toolchains/resolve';
 import { storedIds, toolchainDirectory } from '../../server/toolchain/store';
 import { faultline } from '../support/cli';
 import { recordingHost, runOpt, tinyCheckout } from '../support/tiny-llvm';

@@ -1,8 +1,9 @@
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { prepare } from '../../server/operations/toolchains/prepare';
+import { resolveToolchain } from '../../server/operations/toolchains/resolve';
 import { setupChoices } from '../../server/operations/toolchains/setup-choices';
-import { prepare, resolveToolchain } from '../../server/operations/toolchains';
 import { recordingHost, runOpt, tinyCheckout } from '../support/tiny-llvm';
 
 const libraries = ['InstCombine'];

@@ -1,6 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { prepare } from '../../server/operations/toolchains';
+import { prepare } from '../../server/operations/toolchains/prepare';
 import { lookUp } from '../../server/operations/toolchains/resolve';
 import { recordingHost, tinyCheckout } from './tiny-llvm';
 

@@ -1,3 +1,5 @@
+// Chooses how many trials to spend on evidence.
+import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import type { Investigation } from './investigation';
 
 const usualTrials = 300;
@@ -11,16 +13,16 @@ const blocksForAllTrials = 150_000_000;
 const slowTrialSeconds = 2;
 
 /** The trials to spend on evidence when the user names no number. */
-export function defaultBudget({ probe, failing, focus, session, trialBlocks }: Investigation): number {
+export function defaultBudget({ probe, failing, focus, trialBlocks }: Investigation): {
+  budget: number;
+  note?: Diagnostic;
+} {
   const { stage, judge } = focus;
-  if (probe.slow) return trialsWithSlowProbe;
-  const usual = stage.budget ?? (judge.kind === 'program' ? trialsWithPrograms : usualTrials);
-  const compileSeconds = judge.kind === 'hang' ? 0 : failing.process.milliseconds / 1000;
+  if (probe.slow) return { budget: trialsWithSlowProbe };
+  const usual = stage.component.budget ?? (judge.runsProgram ? trialsWithPrograms : usualTrials);
+  const compileSeconds = judge.waitsForLimit ? 0 : failing.process.milliseconds / 1000;
   const isSlow = compileSeconds + (judge.verdictSeconds ?? 0) >= slowTrialSeconds;
-  const affordable = isSlow ? 0 : (stage.budget ?? Math.floor(blocksForAllTrials / trialBlocks));
+  const affordable = isSlow ? 0 : (stage.component.budget ?? Math.floor(blocksForAllTrials / trialBlocks));
   const budget = Math.min(usual, Math.max(fewestTrials, affordable));
-  if (2 * budget <= usual) {
-    session.notes.add(`Trials are slow, so the budget was ${budget}. --budget ${usual} gives a sharper ranking.`);
-  }
-  return budget;
+  return { budget, note: 2 * budget <= usual ? diagnostic('small-budget', { budget, usual }) : undefined };
 }

@@ -1,3 +1,4 @@
+// Measures the code that each causal step runs.
 import { BlockSet } from '../../toolchain/coverage/block-set';
 import type { EvidenceSource, Investigation } from './investigation';
 

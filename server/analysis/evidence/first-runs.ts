@@ -1,3 +1,4 @@
+// Measures the failing run, and the run without the guilty steps.
 import type { Compiled, Measurable } from '../stages/types';
 import type { Coverage } from '../../toolchain/coverage/types';
 import type { Focus } from '../search/focus';
@@ -5,7 +6,7 @@ import type { Focus } from '../search/focus';
 /** Undefined where its coverage is lost. */
 export async function measureFailure({ stage, judge }: Focus & { stage: Measurable }) {
   const failing = await stage.compile({
-    probe: { coverage: true, watch: stage.mutators, blockLimit: judge.blockLimit },
+    probe: { coverage: true, watch: stage.component.mutators, blockLimit: judge.blockLimit },
   });
   if (!failing.coverage) return undefined;
   // What runs later only prints the error. It is rare and runs last, so it would look guilty.

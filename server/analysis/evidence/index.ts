@@ -1,3 +1,4 @@
+// Runs the sources of evidence in order.
 import { differences } from './differences';
 import { flips } from './flips';
 import type { EvidenceSource, Investigation } from './investigation';
@@ -34,6 +35,7 @@ export async function gatherEvidence(
 async function gather(sources: EvidenceSource[], investigation: Investigation): Promise<void> {
   for (const source of sources) {
     investigation.session.host.progress({ stage: source.stage });
-    await source.gather(investigation);
+    const note = await source.gather(investigation);
+    if (note) investigation.diagnostics.push(note);
   }
 }

@@ -1,14 +1,16 @@
-import type { Compiled, Measurable } from '../stages/types';
+// Holds what the sources of evidence share.
+import type { Diagnostic } from '../../base/diagnostics';
+import type { Change } from '../../base/protocol/explanation';
+import { Random } from '../../base/random';
 import type { SourceReader } from '../../toolchain/coverage/source-text';
 import type { Coverage, Location, Probe, ProbeRequest, StackFrame } from '../../toolchain/coverage/types';
-import type { FoundSteps } from '../search/find-steps';
-import type { Focus } from '../search/focus';
-import type { Change } from '../../base/protocol/explanation';
-import type { Session } from '../session';
+import type { Toolchain } from '../../toolchain/types';
 import { SignalMeter } from '../ranking/formula';
 import type { BlockFlags, Observations, ObservedStack } from '../ranking/observations';
-import { Random } from '../../base/random';
-import type { Toolchain } from '../../toolchain/types';
+import type { FoundSteps } from '../search/find-steps';
+import type { Focus } from '../search/focus';
+import type { Session } from '../session';
+import type { Compiled, Measurable } from '../stages/types';
 import { defaultBudget } from './budget';
 import { measureFailure, measureWithoutGuilty } from './first-runs';
 
@@ -20,16 +22,18 @@ export interface InvestigationOptions {
   /** The first that the explanation calls wrong. */
   wrongChange?: Change;
   read: SourceReader;
+  /** Those of the investigation that this one takes over from. */
+  diagnostics?: Diagnostic[];
 }
 
-/** A trial that runs more blocks than this, beside the failing run's, has gone astray. */
+/** A trial that runs more blocks than this, for a failing run of so many, has gone astray. */
 const astrayAfter = (blocks: number) => 2 * blocks + 2_000_000;
 
-/** A source of evidence runs trials, and adds what it saw to the observations. */
+/** A source of evidence runs trials, and adds what it saw to the observations. It returns why it could not. */
 export interface EvidenceSource {
   /** Shown as progress. */
   stage: string;
-  gather(investigation: Investigation): Promise<void> | void;
+  gather(investigation: Investigation): Promise<Diagnostic | void> | void;
 }
 
 /** What the sources of evidence share: the focused failing run, its blocks, and the budget. */
@@ -41,6 +45,7 @@ export class Investigation {
   readonly read: SourceReader;
   /** Trials that the sources may still spend. */
   budget: number;
+  readonly diagnostics: Diagnostic[];
   /** The map's number for each observed block. */
   readonly blocks: number[] = [];
   private readonly indexes = new Map<number, number>();
@@ -63,7 +68,7 @@ export class Investigation {
     const { blocks, counts, timing } = failing.coverage;
     const locations: Location[] = [];
     const { kind } = focus.judge.failure;
-    this.observations = { family: toolchain.family, kind, locations, layers: new Float32Array(), counts };
+    this.observations = { weights: focus.stage.component.weights, kind, locations, layers: new Float32Array(), counts };
     this.signals = new SignalMeter(this.observations);
 
     const ranked = Array.from(blocks.keys()).filter((position) => this.add(blocks[position]!) !== undefined);
@@ -73,10 +78,12 @@ export class Investigation {
     this.focusIndexes = new Int32Array(this.blocks.reduce((a, b) => Math.max(a, b), 0) + 1).fill(-1);
     this.blocks.forEach((block, index) => (this.focusIndexes[block] = index));
     this.assignLayers();
-    this.budget = options.budget ?? defaultBudget(this);
+    const { budget, note } = options.budget === undefined ? defaultBudget(this) : { budget: options.budget };
+    this.budget = budget;
+    this.diagnostics = [options.diagnostics ?? [], note ?? []].flat();
   }
 
-  /** Undefined, with a note, where the failing run's coverage is lost. */
+  /** Undefined where the failing run's coverage is lost. */
   static async start(
     found: FoundSteps,
     stage: Measurable,
@@ -87,9 +94,7 @@ export class Investigation {
     session.host.progress({ stage: 'Measuring the failing run' });
     const focus = { ...found.focus, stage, wrongChange: options.wrongChange };
     const [failing, without] = await Promise.all([measureFailure(focus), measureWithoutGuilty(focus)]);
-    if (failing) return new Investigation(found, focus, stage.probe!, failing, without, toolchain, options, session);
-    session.notes.add("The failing run's coverage is missing, so there is no heat.");
-    return undefined;
+    return failing && new Investigation(found, focus, stage.probe!, failing, without, toolchain, options, session);
   }
 
   /** The length of a trial that fails. A hang counts as one long after it last reached new code in a pass. */
@@ -114,7 +119,7 @@ export class Investigation {
     return Math.min(this.session.timeoutSeconds, 0.25 + milliseconds / 100);
   }
 
-  /** For a trial near a failing run of so many blocks. One that cures a crash has the rest of the compile to do. */
+  /** For a trial near a failing run of so many blocks. One that avoids a crash has the rest of the compile to do. */
   limitNear(blocks: number): number {
     return astrayAfter(Math.max(blocks, this.withoutGuilty?.coverage?.timing?.end ?? 0));
   }
@@ -131,7 +136,7 @@ export class Investigation {
   assignLayers(): void {
     const layers = new Map<string, number>();
     this.observations.layers = Float32Array.from(this.observations.locations, ({ path }) => {
-      if (!layers.has(path)) layers.set(path, this.focus.stage.layer(path));
+      if (!layers.has(path)) layers.set(path, this.focus.stage.component.layer(path, this.toolchain.sourceRoot));
       return layers.get(path)!;
     });
   }

@@ -1,11 +1,13 @@
+// Measures how many of the checkout's regression tests reach each block.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import type { RegressionTests } from '../stages/types';
+import { diagnostic } from '../../base/diagnostics';
+import { sha256, writeAtomically } from '../../base/storage/cache';
 import { TestCoverage } from '../../toolchain/coverage/test-coverage';
 import type { CodeMap } from '../../toolchain/coverage/types';
-import { sha256, writeAtomically } from '../../base/storage/cache';
 import type { Toolchain } from '../../toolchain/types';
+import type { RegressionTests } from '../stages/types';
 import type { EvidenceSource, Investigation } from './investigation';
 
 const stage = "Running the checkout's tests (once per build and pass)";
@@ -25,6 +27,7 @@ export const rarity: EvidenceSource = {
       await writeAtomically(path, gzipSync(coverage.toBytes())).catch((error) =>
         investigation.session.host.log(String(error)),
       );
+    if (!coverage.tests) return diagnostic('no-tests-for-rarity', { name: tests.name });
     observe(coverage, tests, investigation);
   },
 };
@@ -51,9 +54,8 @@ export function rarityFile({ resultsDirectory }: Toolchain, map: CodeMap, tests:
   return resultsDirectory && join(resultsDirectory, 'rarity', `${key}.tests.gz`);
 }
 
-function observe(coverage: TestCoverage, { name }: RegressionTests, { observations, blocks, session }: Investigation) {
+function observe(coverage: TestCoverage, { name }: RegressionTests, { observations, blocks }: Investigation) {
   const { tests } = coverage;
-  if (!tests) return void session.notes.add(`The checkout has no regression tests for ${name}, so rarity is left out.`);
   observations.rarity = { name, tests, reachedBy: coverage.rowsOf(blocks.slice(0, observations.counts.length)) };
 }
 

@@ -1,3 +1,4 @@
+// Reduces a crash's input before more evidence is gathered on it.
 import { Investigation } from './investigation';
 
 const shareOfBudget = 0.4;
@@ -9,15 +10,15 @@ const fewestTrials = 50;
  * code could turn into undefined behaviour, and its verdicts are slow.
  */
 export async function onReducedInput(investigation: Investigation): Promise<Investigation | undefined> {
-  const { found, toolchain, session, seed, read } = investigation;
+  const { found, toolchain, session, seed, read, diagnostics } = investigation;
   const { stage, judge, wrongChange } = investigation.focus;
   const trials = Math.floor(investigation.budget * shareOfBudget);
-  if (judge.failure.kind !== 'crash' || trials < fewestTrials) return undefined;
+  if (!judge.crash || trials < fewestTrials) return undefined;
   const smaller = await stage.reduced?.(trials, async (input) => {
     investigation.budget--;
     return (await judge.trial(stage, { input, probe: { bare: true } })).outcome === 'fail';
   });
   if (!smaller) return undefined;
-  const options = { budget: investigation.budget, seed, wrongChange, read };
+  const options = { budget: investigation.budget, seed, wrongChange, read, diagnostics };
   return Investigation.start(found, smaller, toolchain, options, session);
 }

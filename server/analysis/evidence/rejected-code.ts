@@ -1,3 +1,4 @@
+// Traces the code that the compiler rejects back to where it was made.
 import type { EvidenceSource } from './investigation';
 
 /** Who made the code that the compiler prints as it gives up. */
@@ -5,7 +6,7 @@ export const rejectedCode: EvidenceSource = {
   stage: 'Following the rejected code',
   async gather(investigation) {
     const { stage } = investigation.focus;
-    const { constructors } = stage;
+    const { constructors } = stage.component;
     const { crash } = investigation.failing;
     if (!constructors || !crash || crash.cause === 'signal' || investigation.probe.slow) return;
     const events = (await stage.compile({ probe: { origins: true } })).origins?.events ?? [];

@@ -1,9 +1,10 @@
+// Reads evidence from the text of the compiler's source.
 import { unqualified } from '../../toolchain/coverage/function-name';
 import type { SourceFunction } from '../../toolchain/coverage/types';
 import type { EvidenceSource } from './investigation';
 
 /** `createCmpInst` and `create_cmp_inst` both give `create`, `cmp` and `inst`. */
-export function wordsOf(text: string): Set<string> {
+export function wordsIn(text: string): Set<string> {
   return new Set(text.match(/[A-Z]{3,}(?![a-z])|[A-Z][a-z]{2,}|[a-z]{3,}/g)?.map((word) => word.toLowerCase()));
 }
 
@@ -24,8 +25,7 @@ const invalidation = /(\.|->)(forget|invalidate)\w*\(/;
 export const sourceText: EvidenceSource = {
   stage: "Reading the compiler's source",
   gather({ focus: { stage, judge }, observations, read }) {
-    const { kind, signature } = judge.failure;
-    const wanted = [...wordsOf(`${stage.keywords?.() ?? ''} ${kind === 'crash' ? signature : ''}`)];
+    const wanted = [...wordsIn(`${stage.component.ir.keywords?.(stage.input) ?? ''} ${judge.crash?.signature ?? ''}`)];
     const { locations, layers, differences = [] } = observations;
     const sharedWords = new Map<SourceFunction, number>();
     const procedures = new Set<SourceFunction>();
@@ -40,9 +40,9 @@ export const sourceText: EvidenceSource = {
       invalidations[block] = has(invalidation);
       if (sharedWords.has(owner)) return;
       if (returnsNothing(lines, owner)) procedures.add(owner);
-      const own = wordsOf(lines.slice(owner.line - 1, owner.endLine).join(' '));
+      const own = wordsIn(lines.slice(owner.line - 1, owner.endLine).join(' '));
       // `visitSelect` runs for any input that has a select, and rarity has counted that already.
-      const named = wordsOf(unqualified(owner.name));
+      const named = wordsIn(unqualified(owner.name));
       sharedWords.set(owner, wanted.filter((word) => own.has(word) && !named.has(word)).length);
     });
     observations.source = { sharedWords, procedures, assertions, invalidations };

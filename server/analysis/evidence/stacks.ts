@@ -1,3 +1,4 @@
+// Reads evidence from the compiler's stacks.
 import type { EvidenceSource } from './investigation';
 
 /** Where the compiler was when it crashed, while it hung, and whenever it changed the code. */

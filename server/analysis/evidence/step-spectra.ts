@@ -1,3 +1,4 @@
+// Measures the coverage that the paper's rankers need.
 import { BlockSet } from '../../toolchain/coverage/block-set';
 import type { FoundSteps } from '../search/find-steps';
 import type { Session } from '../session';
@@ -47,11 +48,7 @@ export async function rankAsPaper(
     return failing && passing ? [{ step, name, failing, passing }] : [];
   });
   const mutants = measured.flat();
-  if (mutants.length === 0) {
-    session.notes.add(
-      'No step that can be left out has a measured difference, so this ranker has nothing to rank. Try the default one.',
-    );
-  }
+
   const [failing, passing] = [mutants.map((it) => it.failing), mutants.map((it) => it.passing)];
   if (ranker === 'sbfl') return rank(ochiaiScores(failing, passing), [...failing, ...passing]);
   return rank((ranker === 'mbfl' ? metallaxisScores : compscanScores)(mutants), [...failing, ...passing]);

@@ -1,3 +1,4 @@
+// Gathers evidence from small edits of the input.
 import type { Witness } from '../stages/types';
 import type { Coverage, ProbeRequest } from '../../toolchain/coverage/types';
 import type { Session } from '../session';
@@ -10,7 +11,7 @@ export interface TriedWitness extends Witness {
   coverage?: Coverage;
 }
 
-const rounds = 3;
+const generations = 3;
 
 /**
  * Small edits of the input that pass, or still fail, tell the code that matters from the code that merely runs. Flips
@@ -28,7 +29,7 @@ export const witnesses: EvidenceSource = {
   },
 };
 
-/** Each round edits the simplest failing input so far, so the input shrinks while the witnesses are gathered. */
+/** Each generation edits the simplest failing input so far, so the input shrinks while the witnesses are gathered. */
 export async function exploreWitnesses(
   { stage, judge }: Pick<MeasurableFocus, 'stage' | 'judge'>,
   trials: number,
@@ -43,13 +44,13 @@ export async function exploreWitnesses(
   const sizeOf = ({ coverage, variant }: TriedWitness) => coverage?.blocks.length ?? variant.input!.length;
   let base: Witness = { description: '', variant: { input: stage.input } };
 
-  for (let round = 0; round < rounds && tried.length < trials; round++) {
-    const count = Math.ceil((trials - tried.length) / (rounds - round));
-    const edits = stage.witnesses(base.variant.input!, count + seen.size, random);
+  for (let generation = 0; generation < generations && tried.length < trials; generation++) {
+    const count = Math.ceil((trials - tried.length) / (generations - generation));
+    const edits = stage.component.ir.smallEdits(base.variant.input!, count + seen.size, random);
     const fresh = edits.filter((edit) => !seen.has(keyOf(edit))).slice(0, count);
     for (const edit of fresh) seen.add(keyOf(edit));
     const results = await session.runner.map(fresh, async ({ description, variant }): Promise<TriedWitness> => {
-      const edited = { ...(round > 0 ? base.variant : {}), ...variant };
+      const edited = { ...(generation > 0 ? base.variant : {}), ...variant };
       const { outcome, compiled } = await judge.trial(stage, { ...edited, probe });
       const history = [base.description, description].filter(Boolean).join('; ');
       return { description: history, variant: edited, outcome, coverage: compiled.coverage };

@@ -1,3 +1,4 @@
+// Measures what ran up to the wrong change.
 import type { IrEvent } from '../../toolchain/coverage/origin-log';
 import { isPoisonConstant } from '../../ir/text';
 import type { Change } from '../../base/protocol/explanation';

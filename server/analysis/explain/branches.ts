@@ -1,3 +1,4 @@
+// Finds the branches of the compiler that decide whether the failure happens.
 import type { Stage, Variant } from '../stages/types';
 import type { CodeMap, ProbeRequest } from '../../toolchain/coverage/types';
 import type { Investigation } from '../evidence/investigation';
@@ -21,12 +22,12 @@ export async function decisiveBranches(
   { stage, judge }: { stage: Stage; judge: Judge },
 ): Promise<DecisiveBranch[]> {
   const { observations, blocks, signals, probe, read, session } = investigation;
-  const cures = (observations.flips ?? []).filter(({ outcome }) => outcome === 'pass').map(({ block }) => block);
-  if (cures.length === 0) return [];
+  const passing = (observations.flips ?? []).filter(({ outcome }) => outcome === 'pass').map(({ block }) => block);
+  if (passing.length === 0) return [];
   session.host.progress({ stage: 'Finding the decisive branches' });
   const scores = scoreBlocks(observations, signals.measure());
   const candidates = new Map<string, { block: number; condition: Condition }>();
-  for (const index of cures.sort((a, b) => scores[b]! - scores[a]! || a - b)) {
+  for (const index of passing.sort((a, b) => scores[b]! - scores[a]! || a - b)) {
     const { path, branchLine, endLine } = observations.locations[index]!;
     const [lines, line] = [read(path), branchLine ?? endLine];
     const condition = lines
@@ -44,19 +45,19 @@ export async function decisiveBranches(
   const blockLimit = judge.blockLimit ?? investigation.limitNear(end);
   const timeoutSeconds = investigation.secondsNear(failing);
   const executionsOf = (block: number) => coverage.counts[coverage.blocks.indexOf(block)] ?? 0;
-  const curesFrom = async (block: number, hit: number) => {
+  const passesFrom = async (block: number, hit: number) => {
     const request: ProbeRequest = { flip: block, execution: { block, hit }, blockLimit };
     return (await judge.trial(stage, { probe: request, timeoutSeconds })).outcome === 'pass';
   };
-  const curing = await session.runner.map([...candidates.values()], async (candidate) =>
-    executionsOf(candidate.block) > 0 && (await curesFrom(candidate.block, 1)) ? [candidate] : [],
+  const decisive = await session.runner.map([...candidates.values()], async (candidate) =>
+    executionsOf(candidate.block) > 0 && (await passesFrom(candidate.block, 1)) ? [candidate] : [],
   );
-  return session.runner.map(curing.flat().slice(0, mostBranches), async ({ block, condition }) => {
+  return session.runner.map(decisive.flat().slice(0, mostBranches), async ({ block, condition }) => {
     const executions = executionsOf(block);
     // The last execution at which the flip is still in time. In a hang, any is.
-    const late = async (hit: number) => hit > executions || !(await curesFrom(block, hit));
+    const late = async (hit: number) => hit > executions || !(await passesFrom(block, hit));
     const hit =
-      judge.kind === 'hang' || end > longestBisected ? 1 : Math.max(1, (await firstFailing(executions + 1, late)) - 1);
+      judge.waitsForLimit || end > longestBisected ? 1 : Math.max(1, (await firstFailing(executions + 1, late)) - 1);
     const { path } = await stage.compile({ probe: { execution: { block, hit }, blockLimit } });
     const owner = probe.map.locate(block)!.function;
     const place = { path: owner.path, line: condition.line, function: owner.name };

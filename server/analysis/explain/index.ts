@@ -1,46 +1,48 @@
-import { OptStage } from '../../components/llvm-opt/stage';
-import type { Focus } from '../search/focus';
+// Explains what the guilty step did.
+import { diagnostic } from '../../base/diagnostics';
 import type { Explanation } from '../../base/protocol/explanation';
+import type { Focus } from '../search/focus';
 import type { Session } from '../session';
-import { explainIr } from '../../components/llvm-opt/explain';
-import { replayOf } from './replay';
+import type { Explained } from '../stages/types';
 import { storyOf } from './story';
 
 /** A report has to travel. */
 const longestText = 1 << 20;
-// # *** Machine Copy Propagation Pass (machine-cp) ***:      ;; Function main (main, funcdef_no=0)
-const functionStart = /^(?=(?:[#;] )?\*\*\* |;; Function )/m;
 
-/** What the guilty step did. Undefined where no step is guilty, or the code is too long to show. */
-export async function explain(focus: Focus, session: Session): Promise<Explanation | undefined> {
+/** What the guilty step did. There is no explanation where no step is guilty, or the code is too long to show. */
+export async function explain(focus: Focus, session: Session): Promise<Explained> {
   const { stage, guilty } = focus;
   const [step] = guilty;
-  if (step === undefined) return undefined;
+  if (step === undefined) return { diagnostics: [] };
   session.host.progress({
     stage: 'Explaining the guilty step',
     detail: stage.steps.find(({ id }) => id === step)?.name,
   });
-  const explanation =
-    stage instanceof OptStage ? await explainIr(stage, step, focus, session) : await explainByDumps(step, focus);
-  if (explanation.before.length + explanation.after.length > 2 * longestText) {
-    session.notes.add('The code around the guilty step is too long for a report. `faultline reduce` makes it smaller.');
-    return undefined;
-  }
-  return stage.input.length > longestText ? { ...explanation, replay: undefined } : explanation;
+  const { explanation, diagnostics } = (await stage.explain?.(step, focus)) ?? {
+    explanation: await explainByDumps(step, focus),
+    diagnostics: [],
+  };
+  if (!explanation || explanation.before.length + explanation.after.length > 2 * longestText)
+    return { diagnostics: [diagnostic('too-long-to-explain')] };
+  return {
+    explanation: stage.input.length > longestText ? { ...explanation, replay: undefined } : explanation,
+    diagnostics,
+  };
 }
 
-/** The back end and GCC print their code around a pass, and tell no more. */
+/** For a tool that prints its code around a pass, and tells no more. Functions that stay the same are left out. */
 async function explainByDumps(step: number, focus: Focus): Promise<Explanation> {
   const { stage } = focus;
   const diff = await stage.stepDiff(
     step,
     stage.steps.map(({ id }) => id),
   );
+  const functionStart = stage.component?.ir.functionStart;
+  const functionsIn = (text: string) => (functionStart ? text.split(functionStart) : [text]);
   const without = (text: string, other: string) => {
-    const same = new Set(other.split(functionStart).map((part) => part.trim()));
+    const same = new Set(functionsIn(other).map((part) => part.trim()));
     return (
-      text
-        .split(functionStart)
+      functionsIn(text)
         .filter((part) => !same.has(part.trim()))
         .join('') || text
     );
@@ -53,6 +55,6 @@ async function explainByDumps(step: number, focus: Focus): Promise<Explanation> 
     after,
     extension: diff.extension,
     changes: [],
-    replay: replayOf(stage),
+    replay: stage.replay?.(),
   };
 }

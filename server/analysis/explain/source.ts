@@ -1,3 +1,4 @@
+// Finds the condition or the statement at a line of the compiler's source.
 import { literal } from '../../toolchain/coverage/source-text';
 
 export interface Condition {

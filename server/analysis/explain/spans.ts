@@ -1,3 +1,4 @@
+// Fits ranked spans to the conditions and statements of the source.
 import type { SourceReader } from '../../toolchain/coverage/source-text';
 import type { RankedSpan } from '../../base/protocol/report';
 import { conditionAt, isTelling, statementAt } from './source';

@@ -1,12 +1,13 @@
+// Tells the failure in one sentence.
 import type { Focus } from '../search/focus';
-import type { Refutation } from '../../components/llvm-opt/explain/refutation';
-import type { Round } from '../../components/llvm-opt/explain/repeated-rewrites';
 
 export interface Findings {
   /** The function of the compiled code in which things go wrong, where there is just one. */
   function?: string;
-  refutation?: Refutation;
-  round?: Round;
+  /** An input on which the output is wrong. `effect` completes "The pass makes @f …". */
+  refutation?: { function: string; effect: string; inputs: { name: string; value: string }[] };
+  /** The rewrites that a pass keeps making. */
+  iteration?: { isCycle: boolean; rewrites: number };
 }
 
 const mostInputs = 4;
@@ -20,26 +21,26 @@ export function storyOf({ stage, judge, guilty, firstShownAt }: Focus, found: Fi
   const { refutation } = found;
   const on = found.function ? ` on ${found.function}` : '';
 
-  if (judge.failure.kind === 'miscompilation') {
+  if (judge.judgesOutput) {
     if (refutation) return `${pass} makes ${refutation.function} ${refutation.effect}${when(refutation)}`;
     return later
       ? `The code is wrong after ${later}, because of what ${pass} did`
       : `${pass} miscompiles ${found.function ?? 'the code'}`;
   }
-  if (found.round) return `${pass} does not finish${on}: ${repeated(found.round)}, round after round`;
-  const fails = judge.failure.kind === 'hang' ? 'does not finish' : 'crashes';
+  if (found.iteration) return `${pass} does not finish${on}: ${repeated(found.iteration)}, again and again`;
+  const fails = judge.waitsForLimit ? 'does not finish' : 'crashes';
   if (later) return `${later} ${fails} after ${pass} has run${on}`;
   return judge.crash?.cause === 'invalid-ir'
     ? `${pass} leaves ${found.function ?? 'the IR'} invalid`
     : `${pass} ${fails}${on}`;
 }
 
-function repeated({ isCycle, rewrites }: Round): string {
+function repeated({ isCycle, rewrites }: NonNullable<Findings['iteration']>): string {
   if (rewrites === 1) return 'it makes the same rewrite';
   return isCycle ? `${rewrites} rewrites undo each other` : `it makes the same ${rewrites} rewrites`;
 }
 
-function when({ inputs }: Refutation): string {
+function when({ inputs }: NonNullable<Findings['refutation']>): string {
   const told = inputs.filter(({ value }) => value.length <= longestValue).slice(0, mostInputs);
   if (told.length === 0) return inputs.length > 0 ? ' for some input' : '';
   return ` when ${told.map(({ name, value }) => `${name} = ${value}`).join(', ')}${told.length < inputs.length ? ', …' : ''}`;

@@ -1,3 +1,4 @@
+// Recognises a crash again by its signature.
 import type { Compiled, Crash } from '../stages/types';
 import { excerpt, otherFailure, type Diagnose, type Judge } from './judge';
 
@@ -6,11 +7,19 @@ export const detectCrash: Diagnose = async (_compilation, compiled) => {
 };
 
 export function crashJudge(crash: Crash, { process }: Compiled): Judge {
-  const { signature, summary, stack } = crash;
+  const { cause, signature, summary, stack } = crash;
   return {
-    kind: 'crash',
     crash,
-    failure: { kind: 'crash', signature, summary, stack: stack ?? [], output: excerpt(process.stderr) },
+    stackOf: (compiled) => compiled.finalStack(),
+    failure: {
+      kind: 'crash',
+      judge: 'crash',
+      cause,
+      signature,
+      summary,
+      stack: stack ?? [],
+      output: excerpt(process.stderr),
+    },
     async trial(compilation, variant) {
       const compiled = await compilation.compile(variant);
       if (compiled.output !== undefined) return { outcome: 'pass', summary: 'The compile succeeds.', compiled };

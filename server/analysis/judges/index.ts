@@ -1,3 +1,4 @@
+// Chooses the judge for the first compile of a reproducer.
 import type { Compiled, Compilation } from '../stages/types';
 import type { Session } from '../session';
 import { detectCrash } from './crash';

@@ -1,7 +1,10 @@
-import type { Compilation, Compiled, Crash, Variant } from '../stages/types';
+// Defines a judge and its three answers.
+import type { Diagnostic } from '../../base/diagnostics';
 import { describeEnd } from '../../base/process/runner';
-import type { Failure, JudgeKind, Outcome } from '../../base/protocol/report';
+import type { Failure, Outcome } from '../../base/protocol/report';
+import type { StackFrame } from '../../toolchain/coverage/types';
 import type { Session } from '../session';
+import type { Compilation, Compiled, Crash, Variant } from '../stages/types';
 
 /** The same failure, a pass, or no verdict. The third is never shown as either of the others. */
 export interface Verdict {
@@ -13,10 +16,29 @@ export interface Trial extends Verdict {
   compiled: Compiled;
 }
 
-/** Knows one failure, and recognises it in other compiles. */
+/** Knows one failure, and recognises it in other compiles. Its traits say what a trial costs and what it shows. */
 export interface Judge {
-  readonly kind: JudgeKind;
   readonly failure: Failure;
+  /** What the report has to say of this judge's verdicts. */
+  readonly diagnostics?: readonly Diagnostic[];
+  /** The compile succeeds, and its output is wrong. */
+  readonly judgesOutput?: boolean;
+  /** It compares a run of the program with a reference, so undefined behaviour can deceive it. */
+  readonly runsProgram?: boolean;
+  /** It needs the whole input, and cannot tell which function or pass is wrong. */
+  readonly needsWholeInput?: boolean;
+  /** It is the user's own test, so what it finds is the failure, whatever the report's text claims. */
+  readonly isUsersOwn?: boolean;
+  /** A failing compile ends only at a limit of time or of blocks. */
+  readonly waitsForLimit?: boolean;
+  /** The function of the compiled code that is wrong, without its `@`. */
+  readonly wrongFunction?: string;
+  /** What else would explain a failure that is there with every pass off. Absent where nothing else can. */
+  readonly otherCause?: Diagnostic;
+  /** The first verdict has shown already that the compiler is at fault, so a required step may be blamed. */
+  readonly hasControl?: boolean;
+  /** The compiler's stack in a compile that failed. */
+  stackOf?(compiled: Compiled): StackFrame[];
   /** Present when the failure is a crash. */
   readonly crash?: Crash;
   /** Present when the failure is a program that dies of it. */
@@ -32,7 +54,7 @@ export interface Judge {
 }
 
 export interface NoVerdict {
-  cannotJudge: string;
+  cannotJudge: Diagnostic;
   /** Undefined behaviour would explain it, so the sanitizers may have more to say. */
   programMayBeAtFault?: boolean;
 }
@@ -40,10 +62,10 @@ export interface NoVerdict {
 export interface NoFailure {
   correct: string;
   /** Why the failure may have had no chance to show. */
-  doubt?: string;
+  doubt?: Diagnostic;
 }
 
-/** A judge for the failure found, a clean bill, or the reason why there can be neither. */
+/** A judge for the failure found, a pass, or the reason why there can be neither. */
 export type Diagnosis = { judge: Judge } | NoFailure | NoVerdict;
 
 /** Looks for one kind of failure in the compilation's own compile. Undefined where that kind does not apply. */
@@ -71,6 +93,7 @@ export function outputJudge(
 ): Judge {
   return {
     ...traits,
+    judgesOutput: true,
     async trial(compilation, variant) {
       const compiled = await compilation.compile(variant);
       if (compiled.output === undefined) return { ...otherFailure(compiled), compiled };

@@ -1,10 +1,12 @@
+// Judges output with the user's own test script.
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Compilation } from '../stages/types';
+import { diagnostic } from '../../base/diagnostics';
 import { describeEnd, succeeded } from '../../base/process/runner';
-import { blameSandbox, deniedProgram, isNewlyDenied, passed } from './confinement';
-import { excerpt, outputJudge, type Diagnose, type Verdict } from './judge';
 import { memoByText } from '../../base/storage/memo';
+import type { Compilation } from '../stages/types';
+import { newlyDenied, passed, ruleOutSandbox } from './confinement';
+import { excerpt, outputJudge, type Diagnose, type Verdict } from './judge';
 import { launcherOf } from './program/run';
 
 /** The user's script gets the compiler's output as its argument, and exits with 0 while the failure is there. */
@@ -33,7 +35,7 @@ export const detectByScript: Diagnose = async (compilation, { output }, session)
   };
 
   const first = await runScript(compilation, output);
-  if (first.stopped) return { cannotJudge: `The test script ${describeEnd(first)}. Raise --timeout, or mend it.` };
+  if (first.stopped) return { cannotJudge: diagnostic('script-stopped', { ending: describeEnd(first) }) };
   if (!succeeded(first)) {
     return passed(`the test script ${describeEnd(first)}, where 0 means still failing`, first.denied, session);
   }
@@ -41,10 +43,10 @@ export const detectByScript: Diagnose = async (compilation, { output }, session)
     const reference = await runScript(compilation, output, compilation.program!.reference());
     return succeeded(reference) ? undefined : reference.denied;
   };
-  const confined = await blameSandbox(first.denied, deniedToRightReference, session);
-  if (confined) return confined;
+  const confined = await ruleOutSandbox(first.denied, deniedToRightReference, session);
+  if ('cannotJudge' in confined) return confined;
   if (!succeeded(await runScript(compilation, output))) {
-    return { cannotJudge: 'The test script gives different answers for the same output. Make it stable.' };
+    return { cannotJudge: diagnostic('script-unstable') };
   }
 
   const summary = 'The test script finds the failure.';
@@ -52,8 +54,8 @@ export const detectByScript: Diagnose = async (compilation, { output }, session)
   const verdictOn = (compilation: Compilation, output: string) =>
     memo([output], async () => {
       const result = await runScript(compilation, output);
-      if (isNewlyDenied(result.denied, first.denied))
-        return { outcome: 'other', summary: deniedProgram(result.denied!, session) };
+      const denied = newlyDenied(result.denied, first.denied, session);
+      if (denied) return denied;
       if (succeeded(result)) return { outcome: 'fail', summary };
       const outcome = result.stopped || result.signal ? 'other' : 'pass';
       return { outcome, summary: `The test script ${describeEnd(result)}.` };
@@ -61,11 +63,15 @@ export const detectByScript: Diagnose = async (compilation, { output }, session)
   const printed = excerpt(first.stdout.toString() + first.stderr);
   const failure = {
     kind: 'miscompilation' as const,
+    judge: 'script' as const,
     signature: 'test script',
     summary,
     stack: [],
     output: printed,
     denied: first.denied?.length ? first.denied : undefined,
   };
-  return { judge: outputJudge({ kind: 'script', failure, verdictSeconds: first.milliseconds / 1000 }, verdictOn) };
+  const traits = { needsWholeInput: true, isUsersOwn: true, otherCause: diagnostic('script-always-fails') };
+  return {
+    judge: outputJudge({ ...traits, ...confined, failure, verdictSeconds: first.milliseconds / 1000 }, verdictOn),
+  };
 };

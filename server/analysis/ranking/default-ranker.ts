@@ -1,5 +1,6 @@
+// Turns the scores of blocks into ranked spans, functions and files.
 import { decidingLines } from './deciding-lines';
-import { defaultWeights, scoreBlocks, SignalMeter } from './formula';
+import { scoreBlocks, SignalMeter } from './formula';
 import type { Observations } from './observations';
 import { spansOf, type Span } from './spans';
 import { bestFirst, finalLengths, groupBy, shortened, type Ranking } from './types';
@@ -10,7 +11,7 @@ const roundingSlack = 0.999;
 
 export function rankByEvidence(
   observations: Observations,
-  { weights = defaultWeights(observations.family), lengths = finalLengths, meter = new SignalMeter(observations) } = {},
+  { weights = observations.weights, lengths = finalLengths, meter = new SignalMeter(observations) } = {},
 ): Ranking {
   const measured = meter.measure();
   const signals = [...measured.values()];

@@ -1,4 +1,4 @@
-import type { Family } from '../../base/protocol/results';
+// Combines the signals into one score for each block.
 import type { Observations } from './observations';
 import {
   actions,
@@ -10,7 +10,7 @@ import {
   procedures,
   sharedWords,
 } from './signals/code';
-import { cureOdds, curingFlips, flippedRuns, gentleCures, luckyCures } from './signals/flips';
+import { flipOdds, flippedRuns, gentleFlips, luckyFlips, passingFlips } from './signals/flips';
 import { leadUp } from './signals/lead-up';
 import { alikeBlocks, rareFunctions, rarity, similarTests } from './signals/rarity';
 import type { Measured, Signal } from './signals/signal';
@@ -19,51 +19,43 @@ import { changeStacks, failureStack, outerCallers, poisonOrigin, rejectedOrigin 
 import { causalSteps, guiltyFile } from './signals/steps';
 
 /** Any signal may read the first look at the failing run. `evidence` names what it reads of the later trials. */
-type Term = [signal: Signal, weights: Partial<Record<Family, number>>, evidence?: 'rarity' | 'witnesses' | 'flips'];
+type Term = [signal: Signal, evidence?: 'rarity' | 'witnesses' | 'flips'];
 
-/**
- * In the order in which their reasons are told. The evidence on GCC is of a whole compile and has no wrong change, so it
- * has weights of its own. `npm run bench -- --fit` checks them.
- */
+/** In the order in which their reasons are told. Each component weighs them in its own way. */
 const terms = {
-  curingFlips: [curingFlips, { llvm: 0.2, gcc: 2.3 }, 'flips'],
-  failureStack: [failureStack, { llvm: 3.3 }],
-  poisonOrigin: [poisonOrigin, { llvm: 2.5 }],
-  rejectedOrigin: [rejectedOrigin, { gcc: 4.5 }],
-  rarity: [rarity, { llvm: 1.7, gcc: 0.4 }, 'rarity'],
-  rareFunctions: [rareFunctions, { gcc: 1.1 }, 'rarity'],
-  similarTests: [similarTests, { llvm: 1.4 }, 'rarity'],
-  alikeBlocks: [alikeBlocks, { llvm: -0.3 }, 'rarity'],
-  leadUp: [leadUp, { llvm: 0.9 }],
-  witnesses: [witnesses, { llvm: 0.9, gcc: 0.9 }, 'witnesses'],
-  flippedRuns: [flippedRuns, { llvm: 2.1 }, 'flips'],
-  changeStacks: [changeStacks, { llvm: 0.8 }],
-  invalidations: [invalidations, { llvm: 3.8 }],
-  causalSteps: [causalSteps, { llvm: 0.4, gcc: 3.2 }],
-  gentleCures: [gentleCures, { llvm: 2, gcc: 1.1 }, 'flips'],
-  luckyCures: [luckyCures, { llvm: -1.6 }, 'flips'],
-  cureOdds: [cureOdds, { llvm: 0.7 }, 'flips'],
-  outerCallers: [outerCallers, { llvm: -1, gcc: -1.5 }],
-  guiltyFile: [guiltyFile, { llvm: 3.7, gcc: 2.6 }],
-  layer: [layer, { llvm: 4.8, gcc: 1.5 }],
-  sharedWords: [sharedWords, { llvm: 1, gcc: 2.1 }],
-  procedures: [procedures, { llvm: 1 }],
-  assertions: [assertions, { llvm: -2.6 }],
-  blockSize: [blockSize, { llvm: 1.1 }],
-  busyBlocks: [busyBlocks, { gcc: -0.8 }],
-  actions: [actions, { gcc: 2.5 }],
+  passingFlips: [passingFlips, 'flips'],
+  failureStack: [failureStack],
+  poisonOrigin: [poisonOrigin],
+  rejectedOrigin: [rejectedOrigin],
+  rarity: [rarity, 'rarity'],
+  rareFunctions: [rareFunctions, 'rarity'],
+  similarTests: [similarTests, 'rarity'],
+  alikeBlocks: [alikeBlocks, 'rarity'],
+  leadUp: [leadUp],
+  witnesses: [witnesses, 'witnesses'],
+  flippedRuns: [flippedRuns, 'flips'],
+  changeStacks: [changeStacks],
+  invalidations: [invalidations],
+  causalSteps: [causalSteps],
+  gentleFlips: [gentleFlips, 'flips'],
+  luckyFlips: [luckyFlips, 'flips'],
+  flipOdds: [flipOdds, 'flips'],
+  outerCallers: [outerCallers],
+  guiltyFile: [guiltyFile],
+  layer: [layer],
+  sharedWords: [sharedWords],
+  procedures: [procedures],
+  assertions: [assertions],
+  blockSize: [blockSize],
+  busyBlocks: [busyBlocks],
+  actions: [actions],
 } satisfies Record<string, Term>;
 
 export type SignalName = keyof typeof terms;
 export type Signals = Map<SignalName, Measured>;
 export type Weights = Partial<Record<SignalName, number>>;
 
-export const defaultWeights = (family: Family): Weights =>
-  Object.fromEntries(
-    Object.entries<Term>(terms).flatMap(([name, [, weights]]) => (family in weights ? [[name, weights[family]]] : [])),
-  );
-
-export const signalNames = (family: Family) => Object.keys(defaultWeights(family)) as SignalName[];
+export const signalNames = (weights: Weights) => (Object.keys(terms) as SignalName[]).filter((name) => name in weights);
 
 /** Measures one bug's signals as its evidence comes in, each one again only when what it reads has changed. */
 export class SignalMeter {
@@ -75,8 +67,8 @@ export class SignalMeter {
     const { observations } = this;
     const { locations, layers, differences, stacks, changes, wrongChange } = observations;
     const signals: Signals = new Map();
-    for (const name of signalNames(observations.family)) {
-      const [signal, , evidence]: Term = terms[name];
+    for (const name of signalNames(observations.weights)) {
+      const [signal, evidence]: Term = terms[name];
       // Blocks are only ever added, and the other fields are replaced whole.
       const inputs = [
         locations.length,
@@ -103,7 +95,7 @@ export class SignalMeter {
 export function scoreBlocks(
   observations: Observations,
   measured: Signals,
-  weights = defaultWeights(observations.family),
+  weights = observations.weights,
 ): Float64Array {
   const sums = new Float64Array(observations.locations.length);
   for (const [name, { values }] of measured) {

@@ -1,6 +1,7 @@
-import type { Location, SourceFunction } from '../../toolchain/coverage/types';
+// Defines all that was measured about one bug.
 import type { Failure, Outcome } from '../../base/protocol/report';
-import type { Family } from '../../base/protocol/results';
+import type { Location, SourceFunction } from '../../toolchain/coverage/types';
+import type { Weights } from './formula';
 
 /** One flag for each block of `Observations.locations`. Blocks past its end have none set. */
 export type BlockFlags = Uint8Array;
@@ -12,7 +13,7 @@ export interface ObservedFlip {
   block: number;
   outcome: Outcome;
   ran?: BlockFlags;
-  /** For a cure: the guilty step still changes the code. */
+  /** For a flip that removes the failure: the guilty step still changes the code. */
   stillOptimises?: boolean;
 }
 
@@ -22,7 +23,8 @@ export interface ObservedFlip {
  * place. Any other field may be replaced, but not changed.
  */
 export interface Observations {
-  family: Family;
+  /** Those of the component at fault. */
+  weights: Weights;
   kind: Failure['kind'];
   locations: Location[];
   layers: Float32Array;

@@ -1,3 +1,4 @@
+// Defines a ranking, and how it is sorted and shortened.
 import type { RankedFile, RankedFunction, RankedSpan } from '../../base/protocol/report';
 
 /** Each list holds only scores above zero, best first. */

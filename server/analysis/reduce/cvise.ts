@@ -1,31 +1,29 @@
+// Reduces C and C++ with C-Vise.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { localHeaders, withHeadersOnDisk } from '../stages/headers';
-import { compilerNamed } from '../../components';
-import { openTestBridge } from './test-bridge';
-import type { Reproduction } from '../reproduce/attempt';
+import { diagnostic, withNotes } from '../../base/diagnostics';
+import { Cancelled, errorOf } from '../../base/diagnostics/errors';
 import { findProgram } from '../../base/process/find-program';
-import { describeEnd, succeeded } from '../../base/process/runner';
-import { Cancelled, FaultlineError } from '../../base/diagnostics/errors';
-import { printable } from '../../base/text/printable';
 import type { Reduction } from '../../base/protocol/report';
-import { joinWords } from '../../base/text/shell-words';
-import type { Session } from '../session';
 import { memoByText } from '../../base/storage/memo';
+import { printable } from '../../base/text/printable';
+import { joinWords } from '../../base/text/shell-words';
+import type { Reproduction } from '../reproduce/attempt';
+import type { Session } from '../session';
+import { localHeaders, withHeadersOnDisk } from '../stages/headers';
 import { sourceCheck } from './source-check';
+import { endedEarly, openTestBridge } from './test-bridge';
 
-/** C-Vise gets as long as this many compiles may take. Its rounds of passes take minutes even on a few lines. */
+/** C-Vise gets as long as this many compiles may take. Its passes take minutes even on a few lines. */
 const timeoutsPerReduction = 120;
-
-export const cancelledNote = 'The reduction was cancelled. This is the smallest input that had failed by then.';
 
 const countLines = (source: string) => source.split('\n').filter((line) => line.trim()).length;
 
 /** Has C-Vise shrink the C or C++ itself. Sources are Latin-1 strings here, which keeps every byte. */
-export async function reduceSource(found: Reproduction, session: Session): Promise<Reduction> {
+export async function reduceSource(found: Reproduction): Promise<Reduction> {
   const cvise = findProgram('cvise');
-  if (!cvise) throw new FaultlineError('setup', 'Reducing C or C++ needs C-Vise. Install it: apt install cvise.');
-  const { reproducer, args, toolchain, judge, isLiteral } = found;
+  if (!cvise) throw errorOf('no-cvise');
+  const { reproducer, args, toolchain, judge, isLiteral, session } = found;
   const check = sourceCheck(found, { failure: judge.failure, toolchain: toolchain.id, isLiteral }, session);
   const memo = memoByText<string | undefined>();
   const failureOf = (source: string) =>
@@ -35,14 +33,13 @@ export async function reduceSource(found: Reproduction, session: Session): Promi
     });
 
   const original = reproducer.content.toString('latin1');
-  const whole = await withoutLocalHeaders(found, session);
+  const whole = await withoutLocalHeaders(found);
   const start = whole !== undefined && (await failureOf(whole)) ? whole : original;
   let best = { source: start, summary: await failureOf(start) };
   if (!best.summary) {
     const { summary } = await check(reproducer.content);
-    throw new FaultlineError('cannot-judge', `A smaller program could not be judged, as this one cannot. ${summary}`);
+    throw errorOf('cannot-judge-smaller', { summary });
   }
-  if (reproducer.otherSources?.length) session.notes.add(`Only ${reproducer.name} was reduced, not the other sources.`);
 
   let tried = 0;
   const isInteresting = async (source: string) => {
@@ -55,7 +52,7 @@ export async function reduceSource(found: Reproduction, session: Session): Promi
     });
     return summary !== undefined;
   };
-  const isCancelled = await runCvise(
+  const ending = await runCvise(
     cvise,
     start,
     /^(cpp|ii)$/.test(reproducer.language) ? 'a.cpp' : 'a.c',
@@ -67,15 +64,15 @@ export async function reduceSource(found: Reproduction, session: Session): Promi
   const source = Buffer.from(best.source, 'latin1').toString().trim();
   const text = `${runLine}\n// ${printable(best.summary!).replace(/[\s\\]+/g, ' ')}\n\n${source}\n`;
   const sizes = { linesBefore: countLines(original), linesAfter: countLines(source) };
-  const notes = [...(isCancelled ? [cancelledNote] : []), ...session.notes];
+  const partial = reproducer.otherSources?.length ? [diagnostic('one-source-reduced', { name: reproducer.name })] : [];
   return {
     text,
     runLine,
     language: reproducer.language,
     passes: [],
     ...sizes,
-    notes,
-    ...(isCancelled && { cancelled: true }),
+    ...withNotes([ending ?? [], found.diagnostics, partial].flat()),
+    ...(session.host.signal.aborted && { cancelled: true }),
   };
 }
 
@@ -83,10 +80,10 @@ export async function reduceSource(found: Reproduction, session: Session): Promi
 const weightOf = (source: string) => source.replace(/\s+/g, '').length;
 
 /** A reduced test should stand alone. Undefined where this one does. */
-async function withoutLocalHeaders({ reproducer, args, toolchain }: Reproduction, session: Session) {
+async function withoutLocalHeaders({ reproducer, args, toolchain, session }: Reproduction) {
   if (Object.keys(await localHeaders(reproducer, args, toolchain, session)).length === 0) return undefined;
   const laidOut = withHeadersOnDisk(reproducer, args, session);
-  const text = await compilerNamed(reproducer.compiler).preprocess(
+  const text = await session.compilers.named(reproducer.compiler).preprocess!(
     laidOut.reproducer,
     laidOut.args,
     toolchain,
@@ -95,7 +92,7 @@ async function withoutLocalHeaders({ reproducer, args, toolchain }: Reproduction
   return Buffer.from(text.replace(/^# \d+ .*\n/gm, '')).toString('latin1');
 }
 
-/** Whether it was cancelled. */
+/** Says why it ended early, if it did. */
 async function runCvise(
   file: string,
   source: string,
@@ -103,7 +100,7 @@ async function runCvise(
   isInteresting: (source: string) => Promise<boolean>,
   session: Session,
 ) {
-  const { scratch, host, notes } = session;
+  const { scratch, host } = session;
   const cwd = scratch.freshDirectory();
   const bridge = await openTestBridge(session, 'latin1');
   writeFileSync(join(cwd, name), source, 'latin1');
@@ -116,14 +113,8 @@ async function runCvise(
     bridge.serve(isInteresting).finally(() => stop.abort()),
     runner.run({ file, args, cwd, limits: { seconds }, access: { role: 'reducer' } }).finally(() => bridge.close()),
   ]);
-  if (host.signal.aborted) return true;
+  if (host.signal.aborted) return diagnostic('reduction-cancelled');
   if (served.status === 'rejected' && !(served.reason instanceof Cancelled)) throw served.reason;
   if (ran.status === 'rejected') throw ran.reason;
-  if (ran.value.stopped === 'time')
-    notes.add(`C-Vise was stopped after ${seconds} s. Reduce the result again, or raise --timeout.`);
-  else if (!succeeded(ran.value)) {
-    host.log(ran.value.stderr.slice(-4000));
-    notes.add(`C-Vise ${describeEnd(ran.value)} before it was done, so the source may not be minimal.`);
-  }
-  return false;
+  return endedEarly('C-Vise', ran.value, seconds, session);
 }

@@ -1,3 +1,4 @@
+// Decides whether smaller IR still has the failure.
 import { rmSync } from 'node:fs';
 import type { Stage } from '../stages/types';
 import { countHazards } from '../../ir/hazards';

@@ -1,3 +1,4 @@
+// Decides whether smaller C or C++ still has the failure.
 import { buildSource, driversFor, type Compile } from '../rule-out/source-build';
 import { sameFailureIn, type KnownFailure } from '../reproduce/same-failure';
 import type { Verdict } from '../judges/judge';

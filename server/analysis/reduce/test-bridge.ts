@@ -1,9 +1,13 @@
+// Answers a reducer's interestingness test inside this process.
 import { constants, openSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { diagnostic } from '../../base/diagnostics';
+import { describeEnd, succeeded } from '../../base/process/runner';
 import { liesIn } from '../../base/process/sandbox/paths';
+import type { ProcessResult } from '../../base/process/spawn';
 import type { Session } from '../session';
 
 // llvm-reduce runs its test thousands of times, so the test only hands the candidate's path to us and waits.
@@ -54,4 +58,12 @@ export async function openTestBridge(
       answers.destroy();
     },
   };
+}
+
+/** For a reducer that was stopped, or that failed. */
+export function endedEarly(reducer: string, result: ProcessResult, seconds: number, { host }: Session) {
+  if (result.stopped === 'time') return diagnostic('reducer-stopped', { reducer, seconds });
+  if (succeeded(result)) return undefined;
+  host.log(result.stderr.slice(-4000));
+  return diagnostic('reducer-failed', { reducer, ending: describeEnd(result) });
 }

@@ -1,9 +1,9 @@
-import { isForOtherTarget, olderFlags } from './older-flags';
-import type { Refusal } from '../stages/refusal';
-import { olderIr } from '../../ir/older';
-import { FaultlineError } from '../../base/diagnostics/errors';
+// Rewrites IR and flags that are too new for the toolchain.
+import { errorOf, type FaultlineError } from '../../base/diagnostics/errors';
+import { isForOtherTarget, olderFlags } from '../../input/older-flags';
 import type { Reproducer } from '../../input/types';
-import type { Toolchain } from '../../toolchain/types';
+import { olderIr } from '../../ir/older';
+import type { Refusal } from '../stages/refusal';
 
 /** A candidate on its way to being read by a toolchain that is older than it. */
 export interface Adapted {
@@ -32,23 +32,21 @@ export function adapt({ reproducer, args, changes }: Adapted, { complaint }: Ref
   return undefined;
 }
 
-export function describeChanges({ reproducer, changes }: Adapted, { id }: Toolchain): string {
-  const list = changes.map(({ change }) => change).join('; ');
-  const meaning = changes.every(({ exact }) => exact) ? '' : ' That may change what the passes do.';
-  return `The toolchain ${id} refuses ${reproducer.name} as it is, so this was changed: ${list}.${meaning}`;
-}
-
 export function isAboutSource({ complaint }: Refusal, { name }: Reproducer): boolean {
   return complaint.includes(`${name}:`);
 }
 
 /** The refusal, with lines counted as in the user's own file. */
-export function explainRefusal(refusal: Refusal, { reproducer, args }: Adapted, advice: string): FaultlineError {
+export function explainRefusal(
+  refusal: Refusal,
+  { reproducer, args }: Adapted,
+  reader: string | undefined,
+): FaultlineError {
   const { name, place: { file = name, line: first = 1 } = {} } = reproducer;
-  const [cause, ...shown] = refusal.message.split('\n');
+
   const moved = (line: string) => String(Number(line) + first - 1);
   let isOwnFile = false;
-  const lines = shown.map((text) => {
+  const lines = refusal.data.lines.map((text) => {
     // a.c:3:5: error: …   and below it   3 |   return x
     if (/^\S+:\d+:/.test(text)) isOwnFile = text.startsWith(`${name}:`);
     if (!isOwnFile) return text;
@@ -57,8 +55,8 @@ export function explainRefusal(refusal: Refusal, { reproducer, args }: Adapted, 
       : text.replace(/^ *(\d+)(?= \|)/, (all, line: string) => moved(line).padStart(all.length));
   });
   const header = isForOtherTarget(args) && /'(\S+)' file not found/.exec(refusal.complaint)?.[1];
-  const lead = header
-    ? `${name} needs ${header}, and this machine has none for that target. Give the preprocessed source, or your flags with a --sysroot.`
-    : cause + advice;
-  return new FaultlineError(refusal.kind, [lead, ...lines].join('\n'), refusal.remedy);
+  const error = header
+    ? errorOf('missing-target-header', { name, header, lines })
+    : errorOf('refused', { ...refusal.data, lines, reader });
+  return error.offering('edit-command');
 }

@@ -1,39 +1,40 @@
+// Defines one try at reproducing a failure, and varies it.
+import type { Diagnostic } from '../../base/diagnostics';
+import { unless } from '../../base/diagnostics/errors';
+import type { Reproducer } from '../../input/types';
+import type { Toolchain } from '../../toolchain/types';
+import type { Judge } from '../judges/judge';
+import type { Session } from '../session';
 import { openChain } from '../stages/open';
 import type { Chain, Compiled } from '../stages/types';
-import type { Judge } from '../judges/judge';
-import { FaultlineError } from '../../base/diagnostics/errors';
-import type { Reproducer } from '../../input/types';
-import type { Session } from '../session';
-import type { Toolchain } from '../../toolchain/types';
 
 /** One candidate under one set of flags, compiled once. */
 export interface Attempt {
   reproducer: Reproducer;
   args: string[];
   toolchain: Toolchain;
+  /** The operation's own, or one with a longer time limit for a slow input. All later work on the attempt uses it. */
+  session: Session;
   chain: Chain;
   /** The chain is the user's command as one step. */
   isLiteral?: boolean;
   compiled: Compiled;
-  /** `compiled` was cut short in a loop, and a second compile is still telling whether that ends. */
-  isHangAssumed?: boolean;
+  /** `compiled` hangs, and that needs no second run to confirm it. */
+  isSeenTwice?: boolean;
+  diagnostics?: Diagnostic[];
 }
 
 export type Uncompiled = Omit<Attempt, 'compiled'>;
 
 export interface Reproduction extends Attempt {
   judge: Judge;
+  diagnostics: Diagnostic[];
 }
 
 /** The chain of an attempt whose source, flags or tools were changed. Undefined where the compiler refuses that. */
-export async function reopened({ reproducer, args, toolchain, isLiteral }: Uncompiled, session: Session) {
-  try {
-    const chain = await openChain(reproducer, args, toolchain, session);
-    return isLiteral ? chain.literal?.() : chain;
-  } catch (error) {
-    if (error instanceof FaultlineError && error.kind === 'bad-input') return undefined;
-    throw error;
-  }
+export async function reopened({ reproducer, args, toolchain, isLiteral, session }: Uncompiled) {
+  const chain = await unless(['bad-input'], openChain(reproducer, args, toolchain, session));
+  return isLiteral ? chain?.literal?.() : chain;
 }
 
 /** The same change to the flags of every source, for some may have their own. */

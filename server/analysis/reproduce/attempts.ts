@@ -1,15 +1,15 @@
-import { openChain } from '../stages/open';
-import { compilerNamed } from '../../components';
-import { isRefusal, Refusal, refusal } from '../stages/refusal';
-import { FaultlineError } from '../../base/diagnostics/errors';
+// Compiles a candidate with each set of flags that is worth a try.
+import { diagnostic } from '../../base/diagnostics';
+import { errorOf, unless, type FaultlineError } from '../../base/diagnostics/errors';
 import { joinWords } from '../../base/text/shell-words';
 import type { Reproducer } from '../../input/types';
-import type { Session } from '../session';
-import { newerToolchains } from '../../operations/toolchains/catalogue';
 import type { Toolchain } from '../../toolchain/types';
-import { adapt, describeChanges, explainRefusal, isAboutSource, type Adapted } from './adapting';
+import { compileOrHang } from '../hangs';
+import type { Session } from '../session';
+import { openChain } from '../stages/open';
+import { isRefusal, refusal, Refusal } from '../stages/refusal';
+import { adapt, explainRefusal, isAboutSource, type Adapted } from './adapting';
 import type { Attempt } from './attempt';
-import { compilePatiently } from '../rule-out/slow';
 
 const mostChanges = 24;
 
@@ -24,7 +24,7 @@ export async function* attemptsOn(
   doubts: FaultlineError[],
 ): AsyncGenerator<Attempt> {
   let source: Adapted = { reproducer: given, args: [], changes: [] };
-  let reader: Promise<string> | undefined;
+  let reader: Promise<string | undefined> | undefined;
   let refused: FaultlineError | undefined;
   let hasCompiled = false;
 
@@ -38,9 +38,9 @@ export async function* attemptsOn(
       if (!next) break;
       result = await compile((state = next), toolchain, session);
     }
-    const advice = (await reader) ?? '';
+    const otherToolchain = await reader;
     if (result instanceof Refusal) {
-      const error = explainRefusal(result, state, advice);
+      const error = explainRefusal(result, state, otherToolchain);
       refused ??= error;
       if (!isAboutSource(result, given)) continue;
       doubts.push(error);
@@ -52,23 +52,28 @@ export async function* attemptsOn(
       yield result;
       continue;
     }
-    const note = `${describeChanges(state, toolchain)}${advice}`;
-    if (state.changes.some(({ exact }) => !exact)) {
-      const message = `${note} No failure shows after that, which says nothing of ${given.name} as it is. Correct it, or choose a newer toolchain.`;
-      doubts.push(new FaultlineError('bad-input', message, 'edit-command'));
-    }
-    yield { ...result, reproducer: { ...result.reproducer, notes: [...given.notes, note] } };
+    const isExact = state.changes.every(({ exact }) => exact);
+    const changes = state.changes.map(({ change }) => change);
+    const note = diagnostic('rewritten', {
+      toolchain: toolchain.id,
+      name: given.name,
+      changes,
+      isExact,
+      reader: otherToolchain,
+    });
+    if (!isExact) doubts.push(errorOf('passes-when-rewritten', { note, name: given.name }).offering('edit-command'));
+    yield { ...result, diagnostics: [...(result.diagnostics ?? []), note] };
   }
   if (refused && !hasCompiled) throw refused;
 }
 
 /** What the text names comes before the usual levels, and each is tried again with the flags that it mentions. */
 async function flagsToTry(reproducer: Reproducer, toolchain: Toolchain, session: Session): Promise<string[][]> {
-  const compiler = compilerNamed(reproducer.compiler);
+  const compiler = session.compilers.named(reproducer.compiler);
   const { flags = [], triple } = reproducer.leads ?? {};
   const named = (await compiler.namedFlags?.(reproducer, toolchain, session)) ?? [];
   const extras = [[], ...flags.slice(0, 2)];
-  const sets = [named, compiler.usualFlags(reproducer)].flatMap((bases) =>
+  const sets = [named, compiler.usualLevels.map((level) => [level])].flatMap((bases) =>
     extras.flatMap((extra) => bases.map((base) => [...base, ...extra])),
   );
   const lacksTarget = (args: string[]) => triple && !args.some((arg) => /^--?m(triple|arch)\b/.test(arg));
@@ -82,9 +87,12 @@ async function compile(
 ): Promise<Attempt | Refusal> {
   try {
     const chain = await openChain(reproducer, args, toolchain, session);
-    const attempt = await compilePatiently({ reproducer, args, toolchain, chain }, session);
+    const attempt = await compileOrHang({ reproducer, args, toolchain, chain, session });
     const { compiled } = attempt;
-    if (compiled.process.stopped === 'output') throw tooMuchOutput(attempt);
+    if (compiled.process.stopped === 'output')
+      throw errorOf('too-much-output', { name: reproducer.name, compiler: reproducer.compiler }).offering(
+        'edit-command',
+      );
     if (isRefusal(compiled)) return refusal(reproducer.compiler, reproducer.name, compiled, session);
     return attempt;
   } catch (error) {
@@ -93,23 +101,12 @@ async function compile(
   }
 }
 
-function tooMuchOutput({ reproducer }: Attempt): FaultlineError {
-  const cause = `Cannot judge ${reproducer.name}: ${reproducer.compiler} was stopped for printing more than 64 MiB.`;
-  return new FaultlineError('cannot-judge', `${cause} Reduce the input, or drop the flags that print.`, 'edit-command');
-}
-
-/** A sentence on a newer toolchain that needs nothing rewritten, if there is one. */
-async function otherReader(state: Adapted, toolchain: Toolchain, session: Session): Promise<string> {
-  for (const other of await newerToolchains(toolchain, session.runner)) {
+/** The id of a newer toolchain that needs nothing rewritten, if there is one. */
+async function otherReader(state: Adapted, toolchain: Toolchain, session: Session): Promise<string | undefined> {
+  for (const other of await session.compilers.newerThan(toolchain)) {
     if (!other.tools[state.reproducer.compiler]) continue;
-    const notes = [...session.notes];
-    const result = await compile(state, other, session).catch((error: unknown) => {
-      if (error instanceof FaultlineError) return undefined;
-      throw error;
-    });
-    for (const note of session.notes) if (!notes.includes(note)) session.notes.delete(note);
-    if (result && !(result instanceof Refusal))
-      return ` The toolchain ${other.id} reads it as it is (--toolchain ${other.id}).`;
+    const result = await unless(['bad-input', 'setup', 'cannot-judge'], compile(state, other, session));
+    if (result && !(result instanceof Refusal)) return other.id;
   }
-  return '';
+  return undefined;
 }

@@ -1,5 +1,7 @@
-import type { Diagnosis } from '../judges/judge';
+// Compares a failure with the one that the report's text describes.
+import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import type { Claim } from '../../input/types';
+import type { Diagnosis } from '../judges/judge';
 import type { Session } from '../session';
 import type { Reproduction } from './attempt';
 
@@ -9,7 +11,7 @@ const squeezed = (text: string) => text.replace(/\s+/g, '');
 
 /** Whether a failure is the one that the text reports, as far as the text tells. */
 export function isClaimed({ reproducer: { claim }, judge, compiled }: Reproduction): boolean {
-  if (!claim || judge.kind === 'script') return true;
+  if (!claim || judge.isUsersOwn) return true;
   if (claim.kind !== judge.failure.kind) return false;
   const output = squeezed(compiled.process.stderr);
   if (claim.quote?.startsWith('Broken ')) return judge.crash?.cause === 'invalid-ir';
@@ -20,12 +22,12 @@ export function isClaimed({ reproducer: { claim }, judge, compiled }: Reproducti
 }
 
 /** For a failure that is taken although it is not the one reported. */
-export function differenceFromClaim({ reproducer: { claim }, judge }: Reproduction): string {
+export function differenceFromClaim({ reproducer: { claim }, judge }: Reproduction): Diagnostic {
   const reported = claim!.pass && !claim!.quote ? `a crash in ${claim!.pass}` : describe(claim!);
-  return `The text reports ${reported}, which does not show. This failure is another, and may be another bug: ${judge.failure.summary}`;
+  return diagnostic('another-failure', { reported, summary: judge.failure.summary });
 }
 
-/** The verdict on a compile that succeeds, where the text reports that it does not. Its output is beside the point. */
+/** The verdict on a compile that succeeds, where the text reports that it does not. Its output does not matter then. */
 export function unmetClaim(claim: Claim | undefined, { judging }: Session): Diagnosis | undefined {
   const seeksWrongCode = judging.reference ?? judging.expectedStdout ?? judging.testScript;
   if (!claim || claim.kind === 'miscompilation' || seeksWrongCode !== undefined) return undefined;

@@ -1,19 +1,18 @@
-import { compilerNamed } from '../../components';
-import { detectCompilerFailure, detectWrongCode } from '../judges';
-import type { Diagnosis } from '../judges/judge';
-import { FaultlineError } from '../../base/diagnostics/errors';
+// Reproduces the failure, or says why none shows.
+import { diagnostic, type Diagnostic } from '../../base/diagnostics';
+import { errorOf, FaultlineError } from '../../base/diagnostics/errors';
 import { joinWords } from '../../base/text/shell-words';
 import type { Reproducer } from '../../input/types';
-import { resolveToolchain } from '../../operations/toolchains';
 import type { Toolchain } from '../../toolchain/types';
+import { detectCompilerFailure, detectWrongCode } from '../judges';
+import type { Diagnosis } from '../judges/judge';
+import { ruleOutCrash } from '../rule-out/crash';
+import { ruleOutProgram, undefinedBehaviourIn } from '../rule-out/program';
 import type { Session } from '../session';
 import type { Attempt, Reproduction } from './attempt';
-import { differenceFromGiven, onlyAsGiven } from './original-command';
 import { attemptsOn } from './attempts';
 import { differenceFromClaim, isClaimed, unmetClaim } from './claims';
-import { ruleOutCrash } from '../rule-out/crash';
-import { warn } from '../rule-out/doubt';
-import { ruleOutProgram, undefinedBehaviourIn } from '../rule-out/program';
+import { differenceFromOriginal } from './original-command';
 
 /**
  * Tries each reading of the input until one fails: all of them for a crash or a hang first, and then for wrong code.
@@ -32,19 +31,17 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
   const detectOutput = unmet ? () => Promise.resolve(unmet) : detectWrongCode;
 
   const examine = async (attempt: Attempt, detect: typeof detectCompilerFailure) => {
-    const diagnosis = await detect(attempt.chain.whole, attempt.compiled, session);
-    const found = diagnosis && 'judge' in diagnosis && { ...attempt, judge: diagnosis.judge };
-    if (found && isClaimed(found)) return confirm(found, candidates, session);
+    const diagnosis = await detect(attempt.chain.whole, attempt.compiled, attempt.session);
+    const found = diagnosis && 'judge' in diagnosis && { diagnostics: [], ...attempt, judge: diagnosis.judge };
+    if (found && isClaimed(found)) return confirm(found, candidates);
     if (found) unclaimed ??= found;
     else if (diagnosis) verdicts.push({ attempt, diagnosis });
     return undefined;
   };
 
-  const { toolchain: id, baseline } = session.options;
   for (const reproducer of candidates) {
-    const compiler = compilerNamed(reproducer.compiler);
     try {
-      const toolchain = given ?? (await resolveToolchain({ id, baseline, family: compiler.family }, session.host));
+      const toolchain = given ?? (await session.compilers.toolchainFor(reproducer.compiler));
       const ownDoubts = reproducer === candidates[0] ? doubts : [];
       for await (const attempt of attemptsOn(reproducer, toolchain, session, ownDoubts)) {
         const found = await examine(attempt, detectCompilerFailure);
@@ -66,94 +63,80 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
     const literal = chain && { ...attempt, chain, isLiteral: true, compiled: await chain.whole.compile({}) };
     const found =
       literal && ((await examine(literal, detectCompilerFailure)) ?? (await examine(literal, detectOutput)));
-    if (found?.chain.whole.refinable) session.notes.add(onlyAsGiven);
+    if (found?.chain.whole.refinable) found.diagnostics.push(diagnostic('only-original-pipeline'));
     if (found) return found;
   }
-  if (unclaimed) {
-    warn(differenceFromClaim(unclaimed), session);
-    return confirm(unclaimed, candidates, session);
-  }
+  if (unclaimed) return confirm(unclaimed, candidates, differenceFromClaim(unclaimed));
   if (doubts[0] && !given) throw doubts[0];
   // An unstable failure says more than the verdicts on other candidates.
   const unstable = errors.find(({ kind }) => kind === 'cannot-judge');
-  throw unstable ?? (judged.length > 0 ? await noFailure(judged, session) : errors[0]);
+  throw unstable ?? (judged.length > 0 ? await noFailure(judged) : errors[0]);
 }
 
-async function confirm(found: Reproduction, candidates: Reproducer[], session: Session): Promise<Reproduction> {
+/** Makes sure that the failure is stable and is the compiler's, and gathers what the report has to say of it. */
+async function confirm(found: Reproduction, candidates: Reproducer[], warning?: Diagnostic): Promise<Reproduction> {
   const { reproducer, toolchain, chain, judge } = found;
-  const isSeenTwice = judge.failure.kind === 'miscompilation' || found.isHangAssumed || found.compiled.isCycle;
-  if (!isSeenTwice && (await judge.trial(chain.whole, { probe: { bare: true } })).outcome !== 'fail') {
-    const message = `The failure does not come every time (${judge.failure.summary}), so trials would prove nothing.`;
-    throw new FaultlineError('cannot-judge', `${message} A build with assertions or sanitizers may make it stable.`);
+  // A judge of output has checked its own verdict.
+  if (
+    !judge.judgesOutput &&
+    !found.isSeenTwice &&
+    (await judge.trial(chain.whole, { probe: { bare: true } })).outcome !== 'fail'
+  ) {
+    throw errorOf('unstable-failure', { summary: judge.failure.summary });
   }
-  if (judge.kind === 'crash') await ruleOutCrash(found, session);
-  if (judge.kind === 'program') await ruleOutProgram(found, session);
-  const notes = [
+  const diagnostics = [
+    warning,
+    found.diagnostics,
+    judge.diagnostics,
+    judge.crash && (await ruleOutCrash(found)),
+    judge.runsProgram && (await ruleOutProgram(found)),
     toolchain.notes,
     reproducer.notes,
-    chain.notes,
+    chain.diagnostics,
     chain.leftOut,
     baseCommitNotes(found),
-    await differenceFromGiven(found),
+    await differenceFromOriginal(found),
+    candidates.length > 1 && diagnostic('candidate-failed', { count: candidates.length, origin: reproducer.origin }),
+    !reproducer.args && diagnostic('flags-guessed', { flags: joinWords(found.args) }),
   ];
-  for (const note of notes.flat()) if (note) session.notes.add(note);
-  if (candidates.length > 1) {
-    session.notes.add(`Of the ${candidates.length} candidates in the input, this one failed: ${reproducer.origin}.`);
-  }
-  if (!reproducer.args) session.notes.add(`No flags were given. It fails with ${joinWords(found.args)}.`);
-  return found;
+  return { ...found, diagnostics: diagnostics.flatMap((it) => it || []) };
 }
 
-function baseCommitNotes({ reproducer: { baseCommit }, toolchain: { commit, version } }: Attempt): string[] {
+function baseCommitNotes({ reproducer: { baseCommit }, toolchain: { commit, version } }: Attempt): Diagnostic[] {
   if (!baseCommit || (commit && (commit.startsWith(baseCommit) || baseCommit.startsWith(commit)))) return [];
-  return [`The checkout is at ${commit ?? `version ${version}`}, not at the entry's base commit ${baseCommit}.`];
+  return [diagnostic('other-commit', { at: commit ?? `version ${version}`, baseCommit })];
 }
 
-async function noFailure(
-  verdicts: { attempt: Attempt; diagnosis: Diagnosis }[],
-  session: Session,
-): Promise<FaultlineError> {
-  const { judging } = session;
+/** The error for attempts of which none failed. It is a verdict only where nothing could have hidden the failure. */
+async function noFailure(verdicts: { attempt: Attempt; diagnosis: Diagnosis }[]): Promise<FaultlineError> {
   const { attempt } = verdicts[0]!;
-  const caveats = ['', ...baseCommitNotes(attempt), attempt.reproducer.caveat ?? []].flat().join(' ');
+  const { judging } = attempt.session;
+  const caveats = [...baseCommitNotes(attempt), attempt.reproducer.caveat ?? []].flat();
+  const cannotJudge = (...reasons: Diagnostic[]) => errorOf('cannot-judge', { name: attempt.reproducer.name, reasons });
+
+  const [doubt] = verdicts.flatMap(({ diagnosis }) => ('doubt' in diagnosis && diagnosis.doubt) || []);
+  if (doubt) return cannotJudge(doubt);
+  const [open] = verdicts.flatMap((it) =>
+    'cannotJudge' in it.diagnosis ? { ...it.diagnosis, attempt: it.attempt } : [],
+  );
+  const [leftOut] = verdicts.flatMap(({ attempt }) => attempt.chain.leftOut ?? []);
+  if (leftOut)
+    return cannotJudge(leftOut, open?.cannotJudge ?? diagnostic('passes-without-flag'), ...caveats).offering(
+      'edit-command',
+    );
+  if (open?.programMayBeAtFault)
+    return cannotJudge((await undefinedBehaviourIn(open.attempt)) ?? open.cannotJudge).offering('edit-command');
+
   const seeksWrongCode = judging.reference ?? judging.expectedStdout ?? judging.testScript;
   const unchecked = verdicts.find(({ attempt }) => !attempt.chain.whole.assertions && !seeksWrongCode)?.attempt
     .toolchain;
-  const lacking = unchecked?.libraries.length ? 'no assertions in some of these passes' : 'no assertions';
-  const needsAssertions = `Toolchain ${unchecked?.id} has ${lacking}, and many crashes need them. \`faultline prepare\` builds one that does.`;
-
-  for (const { attempt, diagnosis } of verdicts) {
-    if (!('doubt' in diagnosis)) continue;
-    return new FaultlineError('cannot-judge', `Cannot judge ${attempt.reproducer.name}. ${diagnosis.doubt}`);
-  }
-  const leftOut = verdicts.find(({ attempt }) => attempt.chain.leftOut)?.attempt.chain.leftOut;
-  if (leftOut) {
-    const why = verdicts.flatMap(({ diagnosis }) => ('cannotJudge' in diagnosis ? diagnosis.cannotJudge : []))[0];
-    const message = `Cannot judge ${attempt.reproducer.name}. ${leftOut} ${why ?? 'No failure shows without it.'}`;
-    return new FaultlineError('cannot-judge', message + caveats, 'edit-command');
-  }
-  for (const { attempt, diagnosis } of verdicts) {
-    if (!('cannotJudge' in diagnosis)) continue;
-    if (diagnosis.programMayBeAtFault) {
-      const why = (await undefinedBehaviourIn(attempt, session)) ?? diagnosis.cannotJudge;
-      return new FaultlineError('cannot-judge', `Cannot judge ${attempt.reproducer.name}. ${why}`, 'edit-command');
-    }
-    const why = unchecked
-      ? `${needsAssertions} If the bug is wrong code: ${diagnosis.cannotJudge}`
-      : diagnosis.cannotJudge;
-    const remedy = unchecked ? 'prepare' : 'open-settings';
-    return new FaultlineError('cannot-judge', `Cannot judge ${attempt.reproducer.name}. ${why}${caveats}`, remedy);
-  }
   if (unchecked) {
-    const message = `Cannot judge ${attempt.reproducer.name}: no failure shows. ${needsAssertions}${caveats}`;
-    return new FaultlineError('cannot-judge', message, 'prepare');
+    const data = { toolchain: unchecked.id, isPartial: unchecked.libraries.length > 0, ifWrongCode: open?.cannotJudge };
+    return cannotJudge(diagnostic('needs-assertions', data), ...caveats).offering('prepare');
   }
+  if (open) return cannotJudge(open.cannotJudge, ...caveats).offering('open-settings');
   const tried = [...new Set(verdicts.map(({ attempt }) => joinWords([attempt.reproducer.compiler, ...attempt.args])))];
-  const reasons = new Set(verdicts.flatMap(({ diagnosis }) => ('correct' in diagnosis ? [diagnosis.correct] : [])));
-  const message = `The failure does not reproduce with ${tried.join('; ')} in ${attempt.toolchain.id}: ${[...reasons].join('; ')}.`;
-  return new FaultlineError(
-    'not-reproduced',
-    `${message} Check the flags and the toolchain.${caveats}`,
-    'edit-command',
-  );
+  const reasons = [...new Set(verdicts.flatMap(({ diagnosis }) => ('correct' in diagnosis ? diagnosis.correct : [])))];
+  const finding = diagnostic('no-failure', { tried, toolchain: attempt.toolchain.id, reasons });
+  return errorOf('not-reproduced', { finding, caveats }).offering('edit-command');
 }

@@ -1,16 +1,19 @@
-import { openChain } from '../stages/open';
-import { invalidIrIn } from '../../components/llvm/crash';
-import { detectCompilerFailure, detectWrongCode } from '../judges';
-import { otherFailure, type Verdict } from '../judges/judge';
+// Looks for a known failure again, with other tools or in another source.
+import { wordsOf } from '../../base/diagnostics';
 import { FaultlineError } from '../../base/diagnostics/errors';
 import type { Failure } from '../../base/protocol/report';
 import { isC } from '../../input/language';
 import type { Reproducer } from '../../input/types';
-import type { Session } from '../session';
 import type { Toolchain } from '../../toolchain/types';
-import type { Attempt } from './attempt';
+import { compileOrHang } from '../hangs';
+import { detectCompilerFailure, detectWrongCode } from '../judges';
+import { otherFailure, type Verdict } from '../judges/judge';
+import { faultInIr } from '../rule-out/program';
 import { sanitize } from '../rule-out/sanitizers';
-import { compilePatiently } from '../rule-out/slow';
+import type { Session } from '../session';
+import { openChain } from '../stages/open';
+import { isCheck } from '../stages/types';
+import type { Attempt } from './attempt';
 
 /** A failure that has been seen, to be looked for again with other tools or in another source. */
 export interface KnownFailure {
@@ -34,44 +37,48 @@ export async function sameFailureIn(
   try {
     const opened = await openChain(reproducer, args, toolchain, session);
     const chain = (known.isLiteral && opened.literal?.()) || opened;
-    const attempt = await compilePatiently({ reproducer, args, toolchain, chain, isLiteral: known.isLiteral }, session);
-    return await verdictOn(attempt, known, session);
+    return await verdictOn(
+      await compileOrHang({ reproducer, args, toolchain, chain, session, isLiteral: known.isLiteral }),
+      known,
+    );
   } catch (error) {
     if (error instanceof FaultlineError) return noVerdict(error.message);
     throw error;
   }
 }
 
-async function verdictOn(attempt: Attempt, { failure, toolchain }: KnownFailure, session: Session): Promise<Verdict> {
-  const { compiled, chain, reproducer } = attempt;
+async function verdictOn(attempt: Attempt, { failure, toolchain }: KnownFailure): Promise<Verdict> {
+  const { compiled, chain, reproducer, session } = attempt;
   if (compiled.output === undefined) {
     const found = await detectCompilerFailure(chain.whole, compiled, session);
     if (!found || !('judge' in found)) return otherFailure(compiled);
     const { signature, summary } = found.judge.failure;
-    // A stored report may have misread the verifier, but it keeps what was printed.
-    const known = invalidIrIn(failure.output ?? '')?.signature ?? failure.signature;
-    const isSame = withoutLines(signature) === withoutLines(known);
+    // The verifier's own first line says more than the signature that was read from it.
+    const isSameComplaint =
+      compiled.crash?.cause === 'invalid-ir' && firstLine(compiled.process.stderr) === firstLine(failure.output);
+    const isSame = isSameComplaint || withoutLines(signature) === withoutLines(failure.signature);
     return isSame ? { outcome: 'fail', summary } : noVerdict(`Another failure: ${summary}`);
   }
   if (failure.kind !== 'miscompilation') {
-    const needsAssertions = /^(assertion|unreachable) /.test(failure.signature) && attempt.toolchain.id !== toolchain;
+    const needsAssertions = isCheck(failure.cause) && attempt.toolchain.id !== toolchain;
     if (needsAssertions && !chain.whole.assertions) return noVerdict('It compiles, but without assertions.');
     return { outcome: 'pass', summary: 'It compiles.' };
   }
 
   const diagnosis = await detectWrongCode(chain.whole, compiled, session);
   // A report that says so was made under the same denials, which did not hide its failure.
-  if ('doubt' in diagnosis && diagnosis.doubt && !failure.denied) return noVerdict(diagnosis.doubt);
+  if ('doubt' in diagnosis && diagnosis.doubt && !failure.denied) return noVerdict(wordsOf(diagnosis.doubt));
   if ('correct' in diagnosis) return { outcome: 'pass', summary: `It is right: ${diagnosis.correct}.` };
-  if ('cannotJudge' in diagnosis) return noVerdict(diagnosis.cannotJudge);
+  if ('cannotJudge' in diagnosis) return noVerdict(wordsOf(diagnosis.cannotJudge));
   const { judge } = diagnosis;
-  if (judge.kind === 'program' && isC(reproducer.language) && !session.judging.anyway) {
-    const { finding, dependsOnLayout } = await sanitize(attempt, session);
-    if (finding) return noVerdict(`The program has undefined behaviour: ${finding}.`);
-    if (dependsOnLayout) return noVerdict("The program's behaviour depends on addresses.");
+  if (judge.runsProgram && !session.judging.anyway) {
+    const fault = isC(reproducer.language) ? (await sanitize(attempt)).fault : faultInIr(attempt);
+    if (fault) return noVerdict(wordsOf(fault));
   }
   return { outcome: 'fail', summary: judge.failure.summary };
 }
+
+const firstLine = (text = '') => text.split('\n', 1)[0];
 
 /** GCC names an assertion by its line, which moves from commit to commit. */
 const withoutLines = (signature: string) => signature.replace(/(\.\w+):\d+/g, '$1');

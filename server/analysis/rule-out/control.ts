@@ -1,40 +1,30 @@
-import { compilerNamed } from '../../components';
-import { LlcStage } from '../../components/llvm-codegen/stage';
-import { requiredSteps, type Stage } from '../stages/types';
-import { FaultlineError } from '../../base/diagnostics/errors';
-import type { Session } from '../session';
+// Runs the control for a failure that remains whichever step is left out.
+import { diagnostic, type Diagnostic } from '../../base/diagnostics';
+import { errorOf } from '../../base/diagnostics/errors';
 import { reopened, type Reproduction } from '../reproduce/attempt';
-import { refusalFor, warn } from './doubt';
+import { requiredSteps, type Stage } from '../stages/types';
+import { refusalFor } from './doubt';
 
 /**
- * For a failure that no step's removal cures. Unless a plainer compile passes, which puts a required step at fault, it
- * is there whatever the compiler does, and there is no finding.
+ * Unless a plainer compile passes, which puts a required step at fault, the failure is there whatever the compiler
+ * does, and there is no finding.
  */
-export async function runControl(found: Reproduction, stage: Stage, session: Session): Promise<void> {
-  const { judge, reproducer, args } = found;
-  if (judge.kind === 'crash') return;
+export async function runControl(found: Reproduction, stage: Stage): Promise<Diagnostic[]> {
+  const { judge, reproducer, args, session } = found;
   const required = requiredSteps(stage);
-  if ((await judge.trial(stage, { steps: required })).outcome !== 'fail') return;
-  const message = `The failure is there with every pass off, so nothing shows the compiler to be at fault. ${[likelierCause(found, session), ...session.warnings].join(' ')}`;
-  if (required.length === 0) throw new FaultlineError('cannot-judge', message, 'edit-command');
-  // The samples of a hang show where it is, and a reference that was built otherwise has passed already.
-  if (judge.kind === 'hang' || (judge.kind === 'program' && !session.judging.expectedStdout)) return;
+  if (!judge.otherCause || (await judge.trial(stage, { steps: required })).outcome !== 'fail') return [];
+  const causes = [judge.otherCause, ...found.diagnostics.filter(({ severity }) => severity === 'warning')];
+  const doubt = diagnostic('fails-without-passes', { causes });
+  if (required.length === 0) throw errorOf('no-verdict', { reason: doubt }).offering('edit-command');
+  if (judge.hasControl) return [];
 
-  const plainer = [
-    stage instanceof LlcStage ? await stage.withoutCombining() : undefined,
-    (await reopened({ ...found, args: compilerNamed(reproducer.compiler).unoptimised(args) }, session))?.whole,
-  ];
-  for (const compilation of plainer) if (compilation && (await judge.trial(compilation, {})).outcome === 'pass') return;
-  if (!session.judging.anyway) throw refusalFor(message);
-  warn(message, session);
-}
-
-function likelierCause({ judge: { kind, failure } }: Reproduction, { judging }: Session): string {
-  if (kind === 'hang') return 'Reading the input alone takes that long. Raise --timeout.';
-  if (kind === 'script')
-    return 'The test script probably always exits with 0, which means "still failing". Try it on a correct output.';
-  if (judging.expectedStdout)
-    return `The expected output is probably wrong, or depends on addresses. ${failure.summary}`;
-  if (judging.reference) return `The reference flags probably change what the program means. ${failure.summary}`;
-  return `The program probably depends on addresses, on memory that it never wrote, or on what the flags define. ${failure.summary}`;
+  const unoptimised = await reopened({
+    ...found,
+    args: session.compilers.named(reproducer.compiler).unoptimised(args),
+  });
+  for (const plainer of [await stage.plainest?.(), unoptimised?.whole]) {
+    if (plainer && (await judge.trial(plainer, {})).outcome === 'pass') return [];
+  }
+  if (!session.judging.anyway) throw refusalFor(doubt);
+  return [doubt];
 }

@@ -1,9 +1,10 @@
-import type { Session } from '../session';
+// Finds the instruction set extensions that a program needs and this processor lacks.
 import type { Attempt } from '../reproduce/attempt';
 import { driversFor } from './source-build';
 
 /** The extensions of the instruction set that the case asks for, and that this processor lacks. */
-export async function missingExtensions(attempt: Attempt, session: Session): Promise<string[]> {
+export async function missingExtensions(attempt: Attempt): Promise<string[]> {
+  const { session } = attempt;
   const [driver] = driversFor(attempt, 'clang', 'gcc');
   if (!driver) return [];
   const macrosWith = async (flags: string[]) => {

@@ -1,12 +1,14 @@
-import { hasFloatingPoint, withStrictFloatingPoint } from '../../ir/text';
+// Lists the ways in which a compiler is allowed to change a program's results.
+import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import { isC } from '../../input/language';
+import { hasFloatingPoint, withStrictFloatingPoint } from '../../ir/text';
 import { withFlags, type Attempt } from '../reproduce/attempt';
 
 type Compile = Pick<Attempt, 'reproducer' | 'args'>;
 
-/** A freedom that the compiler is given, and the same case without it. */
-interface Latitude {
-  doubt: string;
+/** A way in which the compiler may change a program's results, and the same case without it. */
+interface PermittedDifference {
+  doubt: Diagnostic;
   strict: Compile;
 }
 
@@ -15,9 +17,9 @@ const fastMathFlag =
 const fastCodegenFlag = /^--?(enable-(unsafe|no-\w+(-zeros)?)-fp-math|fp-contract=fast)/;
 
 /** Those that the case may be using. */
-export function latitudesOf({ reproducer, args }: Compile): Latitude[] {
+export function permittedDifferences({ reproducer, args }: Compile): PermittedDifference[] {
   const source = [reproducer, ...(reproducer.otherSources ?? [])].map(({ content }) => content.toString()).join('\n');
-  const permitted = (what: string) => `The difference comes from ${what}, which permits other floating-point results.`;
+  const permitted = (what: string) => diagnostic('floating-point-freedom', { what });
   if (!isC(reproducer.language)) {
     if (reproducer.language !== 'll' || !hasFloatingPoint(source)) return [];
     const ir = withStrictFloatingPoint(reproducer.content.toString());
@@ -29,14 +31,14 @@ export function latitudesOf({ reproducer, args }: Compile): Latitude[] {
     return isSame ? [] : [{ doubt: permitted('a fast-math flag or contraction'), strict }];
   }
 
-  const latitudes: Latitude[] = [];
+  const differences: PermittedDifference[] = [];
   const allArgs = new Set([...args, ...(reproducer.otherSources ?? []).flatMap((other) => other.args ?? [])]);
   const fast = [...allArgs].filter((arg) => fastMathFlag.test(arg));
   if (fast.length > 0 || /\b(float|double|_Float\d+|__fp16|float\d+_t)\b|\d\.\d|math\.h|cmath/.test(source)) {
     const precise = (arg: string) => (arg === '-Ofast' ? '-O3' : fast.includes(arg) ? [] : arg);
     const usesX87 = reproducer.compiler === 'gcc' && args.some((arg) => /^-m(32|fpmath=387)$/.test(arg));
     const what = usesX87 ? "the x87's excess precision" : 'contraction (-ffp-contract)';
-    latitudes.push({
+    differences.push({
       doubt: permitted(fast.join(' ') || what),
       strict: withFlags({ reproducer, args }, (own) => [
         ...own.flatMap(precise),
@@ -57,10 +59,10 @@ export function latitudesOf({ reproducer, args }: Compile): Latitude[] {
       '-D__builtin_constant_p(x)=0',
       ...sizes,
     ];
-    latitudes.push({
-      doubt: `The difference comes from ${asksOptimiser[0]}, whose value depends on the optimisation level.`,
+    differences.push({
+      doubt: diagnostic('asks-optimiser', { name: asksOptimiser[0] }),
       strict: withFlags({ reproducer, args }, (own) => [...own, ...pinned]),
     });
   }
-  return latitudes;
+  return differences;
 }

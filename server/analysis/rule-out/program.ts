@@ -1,78 +1,67 @@
+// Tests every cause other than the compiler that could make a program misbehave.
+import { diagnostic, type Diagnostic } from '../../base/diagnostics';
+import { errorOf } from '../../base/diagnostics/errors';
+import { isC } from '../../input/language';
 import { definesMain } from '../../ir/text';
 import { detectWrongBehaviour } from '../judges/program';
 import { faultOf, interpreted } from '../judges/refinement/programs';
-import { FaultlineError } from '../../base/diagnostics/errors';
-import { isC } from '../../input/language';
-import type { Session } from '../session';
 import { reopened, withFlags, type Attempt, type Reproduction } from '../reproduce/attempt';
-import { raiseDoubt, warn } from './doubt';
+import { raised } from './doubt';
 import { missingExtensions } from './instructions';
-import { latitudesOf } from './permitted-differences';
+import { permittedDifferences } from './permitted-differences';
 import { sanitize, typePunning } from './sanitizers';
 
-const undefinedBehaviour = (finding: string) =>
-  `The program has undefined behaviour, so the compiler may do anything with it: ${finding}.`;
-
-/** For a program that misbehaves: every cause other than the compiler that can be tested. */
-export async function ruleOutProgram(found: Reproduction, session: Session): Promise<void> {
-  await ruleOutProcessor(found, session);
+export async function ruleOutProgram(found: Reproduction): Promise<Diagnostic[]> {
+  const { session } = found;
+  const warnings = await ruleOutProcessor(found);
   const isSource = isC(found.reproducer.language);
-  if (isSource) await ruleOutUndefinedBehaviour(found, session);
-  const fault = faultInIr(found, session);
-  if (fault) raiseDoubt(fault, session);
-  for (const { doubt, strict } of latitudesOf(found)) {
-    const chain = await reopened({ ...found, ...strict }, session);
-    const diagnosis = chain && (await detectWrongBehaviour(chain.whole, await chain.whole.compile({}), session));
-    if (diagnosis && 'correct' in diagnosis) raiseDoubt(doubt, session);
+  if (isSource) {
+    const { fault, gaps, isUndefined } = await sanitize(found);
+    warnings.push(...raised(fault, session));
+    if (!isUndefined && gaps.length > 0) warnings.push(diagnostic('sanitizers-did-not-run', { gaps }));
   }
-  if (isSource) await noteCuringFlags(found, session);
+  warnings.push(...raised(faultInIr(found), session));
+  for (const { doubt, strict } of permittedDifferences(found)) {
+    const chain = await reopened({ ...found, ...strict });
+    const diagnosis = chain && (await detectWrongBehaviour(chain.whole, await chain.whole.compile({}), session));
+    if (diagnosis && 'correct' in diagnosis) warnings.push(...raised(doubt, session));
+  }
+  return isSource ? [...warnings, ...(await tryLenientFlags(found))] : warnings;
 }
 
 /** For a program whose reference is unsound. Undefined where the sanitizers add nothing. */
-export async function undefinedBehaviourIn(attempt: Attempt, session: Session): Promise<string | undefined> {
-  const finding = isC(attempt.reproducer.language) ? (await sanitize(attempt, session)).finding : undefined;
-  return finding ? undefinedBehaviour(finding) : faultInIr(attempt, session);
+export async function undefinedBehaviourIn(attempt: Attempt): Promise<Diagnostic | undefined> {
+  const sanitized = isC(attempt.reproducer.language) ? await sanitize(attempt) : undefined;
+  return sanitized?.isUndefined ? sanitized.fault : faultInIr(attempt);
 }
 
-function faultInIr({ chain }: Attempt, session: Session): string | undefined {
+export function faultInIr({ chain, session }: Attempt): Diagnostic | undefined {
   const { input } = chain.whole;
   const fault = definesMain(input) ? faultOf(interpreted(input, session)) : undefined;
-  return fault && `The program ${fault}. So the compiler may change what it does.`;
+  return fault ? diagnostic('undefined-in-ir', { fault }) : undefined;
 }
 
-async function ruleOutProcessor(found: Reproduction, session: Session): Promise<void> {
-  if (found.judge.signal !== 'SIGILL' || session.judging.runner?.length) return;
-  const missing = await missingExtensions(found, session);
-  if (missing.length === 0) return;
-  const cause = `The program died of SIGILL, and is built for instructions that this processor lacks: ${missing.slice(0, 8).join(', ')}.`;
-  if (session.judging.anyway) return warn(cause, session);
-  throw new FaultlineError('cannot-judge', `${cause} Run it on one that has them, or name an emulator with --runner.`);
+async function ruleOutProcessor(found: Reproduction): Promise<Diagnostic[]> {
+  const { runner, anyway } = found.session.judging;
+  const missing = found.judge.signal === 'SIGILL' && !runner?.length ? await missingExtensions(found) : [];
+  if (missing.length === 0) return [];
+  const cause = diagnostic('missing-extensions', { missing: missing.slice(0, 8) });
+  if (!anyway) throw errorOf('needs-other-processor', { cause });
+  return [cause];
 }
 
-async function ruleOutUndefinedBehaviour(found: Reproduction, session: Session): Promise<void> {
-  const { finding, gaps, dependsOnLayout } = await sanitize(found, session);
-  if (finding) return raiseDoubt(undefinedBehaviour(finding), session);
-  if (dependsOnLayout) {
-    raiseDoubt("The program's behaviour depends on addresses, which change from build to build.", session);
-  }
-  if (gaps.length > 0) warn(`The sanitizers could not run, so these are not ruled out: ${gaps.join('; ')}.`, session);
-}
+/** Each makes a kind of undefined behaviour defined. */
+const lenientFlags = ['-fno-strict-aliasing', '-fwrapv'];
 
-const curingFlags = {
-  '-fno-strict-aliasing': 'reads an object through a pointer of another type',
-  '-fwrapv': 'relies on signed overflow',
-};
-
-async function noteCuringFlags(found: Reproduction, session: Session): Promise<void> {
-  const flags = Object.entries(curingFlags).filter(([flag]) => !found.args.includes(flag));
-  const outcomes = await session.runner.map(flags, async ([flag]) => {
-    const chain = await reopened({ ...found, ...withFlags(found, (args) => [...args, flag]) }, session);
-    return chain && (await found.judge.trial(chain.whole, {})).outcome;
+async function tryLenientFlags(found: Reproduction): Promise<Diagnostic[]> {
+  const flags = lenientFlags.filter((flag) => !found.args.includes(flag));
+  const warnings = await found.session.runner.map(flags, async (flag) => {
+    const chain = await reopened({ ...found, ...withFlags(found, (args) => [...args, flag]) });
+    if (!chain || (await found.judge.trial(chain.whole, {})).outcome !== 'pass') return [];
+    const cast = flag === '-fno-strict-aliasing' && (await typePunning(found));
+    return cast
+      ? raised(diagnostic('breaks-aliasing', { cast }), found.session)
+      : [diagnostic('passes-with-flag', { flag })];
   });
-  for (const [flag, habit] of flags.filter((_, index) => outcomes[index] === 'pass')) {
-    const cast = flag === '-fno-strict-aliasing' && (await typePunning(found, session));
-    if (cast)
-      raiseDoubt(undefinedBehaviour(`${flag} alone cures it, and the cast at ${cast} breaks strict aliasing`), session);
-    else warn(`${flag} alone cures the failure. If the program ${habit}, the compiler is not at fault.`, session);
-  }
+  return warnings.flat();
 }

@@ -1,7 +1,9 @@
-import { runProgram } from '../judges/program/run';
+// Looks for undefined behaviour in C and C++ with the sanitizers.
+import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import { describeEnd, type ProcessResult } from '../../base/process/runner';
-import type { Session } from '../session';
+import { runProgram } from '../judges/program/run';
 import type { Attempt } from '../reproduce/attempt';
+import type { Session } from '../session';
 import { buildSource, driversFor } from './source-build';
 
 interface Sanitizer {
@@ -22,29 +24,42 @@ const sanitizers: Sanitizer[] = [
 
 const slowdown = 4;
 
-type Outcome = { finding: string } | { failed: string } | { clean: ProcessResult; driver: string };
+/** What is undefined, and where. */
+interface Finding {
+  what: string;
+  file?: string;
+  line?: number;
+}
+
+type Outcome = { finding: Finding } | { failed: string } | { clean: ProcessResult; driver: string };
 
 export interface SanitizerReport {
-  /** What is undefined, and where. */
-  finding?: string;
+  /** Undefined behaviour, or else that two builds which differ only in where things lie behave differently. */
+  fault?: Diagnostic;
+  isUndefined: boolean;
   /** What was not sought, and why. */
   gaps: string[];
-  /** Two builds that differ only in where things lie behave differently. */
-  dependsOnLayout: boolean;
 }
 
 /** Runs the unoptimised program under each sanitizer. */
-export async function sanitize(attempt: Attempt, session: Session): Promise<SanitizerReport> {
+export async function sanitize(attempt: Attempt): Promise<SanitizerReport> {
+  const { session } = attempt;
   session.host.progress({ stage: 'Checking the program for undefined behaviour' });
   const outcomes = await session.runner.map(sanitizers, (sanitizer) => runUnder(sanitizer, attempt, session));
   const [plain, padded] = outcomes.map((outcome) => ('clean' in outcome ? outcome : undefined));
   const behaviour = ({ clean }: { clean: ProcessResult }) => `${describeEnd(clean)} ${clean.stdout.toString('latin1')}`;
+  const finding = outcomes.find((outcome) => 'finding' in outcome)?.finding;
+  const dependsOnLayout = plain && plain.driver === padded?.driver && behaviour(plain) !== behaviour(padded);
   return {
-    finding: outcomes.find((outcome) => 'finding' in outcome)?.finding,
+    fault: finding
+      ? diagnostic('undefined-behaviour', finding)
+      : dependsOnLayout
+        ? diagnostic('depends-on-addresses')
+        : undefined,
+    isUndefined: finding !== undefined,
     gaps: outcomes.flatMap((outcome, at) =>
       'failed' in outcome ? `${sanitizers[at]!.seeks} (${outcome.failed})` : [],
     ),
-    dependsOnLayout: !!plain && plain.driver === padded?.driver && behaviour(plain) !== behaviour(padded),
   };
 }
 
@@ -64,7 +79,8 @@ async function runUnder({ flags, drivers }: Sanitizer, attempt: Attempt, session
     const limits = { seconds: session.timeoutSeconds * slowdown, memoryBytes: Infinity };
     const run = await runProgram(executable, session, limits, environmentFor(attempt));
     const finding = readFinding(named(run.stderr), namesOf(attempt));
-    if (finding && endsWithoutValue(finding, attempt)) return { failed: 'a function ends without its value' };
+    if (finding && flags.includes('-fsanitize=memory') && endsWithoutValue(finding, attempt))
+      return { failed: 'a function ends without its value' };
     if (finding) return { finding };
     if (run.stopped) return { failed: `the program ${describeEnd(run)}` };
     const complaint =
@@ -77,10 +93,9 @@ async function runUnder({ flags, drivers }: Sanitizer, attempt: Attempt, session
 }
 
 /** The memory sanitizer stops at the closing brace of such a function, which C allows unless the value is used. */
-function endsWithoutValue(finding: string, { reproducer }: Attempt): boolean {
-  const [, name, line] = /uninitialised value, at (.*):(\d+)$/.exec(finding) ?? [];
-  const source = [reproducer, ...(reproducer.otherSources ?? [])].find((each) => each.name === name);
-  return source?.content.toString().split('\n')[Number(line) - 1]?.trim() === '}';
+function endsWithoutValue({ file, line = 0 }: Finding, { reproducer }: Attempt): boolean {
+  const source = [reproducer, ...(reproducer.otherSources ?? [])].find((each) => each.name === file);
+  return source?.content.toString().split('\n')[line - 1]?.trim() === '}';
 }
 
 const namesOf = ({ reproducer }: Attempt) => [reproducer, ...(reproducer.otherSources ?? [])].map(({ name }) => name);
@@ -101,10 +116,10 @@ const findingsByKind: Record<string, string> = {
 };
 
 /** `sources` are the names whose lines are worth citing. */
-export function readFinding(stderr: string, sources: string[]): string | undefined {
+export function readFinding(stderr: string, sources: string[]): Finding | undefined {
   // a.c:4:12: runtime error: signed integer overflow: 2147483647 + 1 cannot be represented in type 'int'
-  const operation = /^(.*?:\d+):\d+: runtime error: (.*)/m.exec(stderr);
-  if (operation) return `${operation[2]}, at ${operation[1]}`;
+  const operation = /^(.*?):(\d+):\d+: runtime error: (.*)/m.exec(stderr);
+  if (operation) return { what: operation[3]!, file: operation[1], line: Number(operation[2]) };
   // ==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x50…
   //     #0 0x55d1 in main a.c:6:10
   const access = /^==\d+==(?:ERROR|WARNING): (?:Address|Memory)Sanitizer: (?:attempting )?([\w-]+)/m.exec(stderr);
@@ -112,13 +127,18 @@ export function readFinding(stderr: string, sources: string[]): string | undefin
   if (!access || /^(stack-overflow|out-of-memory|out|allocator|requested|ILL|ABRT)$/.test(access[1]!)) return undefined;
   const places = [...stderr.slice(access.index).matchAll(/^ *#\d+ \S+ in \S+ (.*?):(\d+)/gm)];
   const place = places.find(([, file]) => sources.includes(file!));
-  return `${findingsByKind[access[1]!] ?? access[1]}${place ? `, at ${place[1]}:${place[2]}` : ''}`;
+  return { what: findingsByKind[access[1]!] ?? access[1]!, file: place?.[1], line: place && Number(place[2]) };
 }
 
 /** The line of a cast that GCC finds to break the aliasing rules. */
-export async function typePunning(attempt: Attempt, session: Session): Promise<string | undefined> {
+export async function typePunning(attempt: Attempt): Promise<string | undefined> {
   const [gcc] = driversFor(attempt, 'gcc');
   if (!gcc) return undefined;
-  const { process, named } = await buildSource(gcc, ['-O2', '-fsyntax-only', '-Wstrict-aliasing=2'], attempt, session);
+  const { process, named } = await buildSource(
+    gcc,
+    ['-O2', '-fsyntax-only', '-Wstrict-aliasing=2'],
+    attempt,
+    attempt.session,
+  );
   return /^(.*?:\d+):\d+: warning: dereferencing type-punned pointer/m.exec(named(process.stderr))?.[1];
 }

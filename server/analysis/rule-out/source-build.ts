@@ -1,9 +1,10 @@
-import { withHeadersOnDisk } from '../stages/headers';
-import { sourcesOf } from '../stages/parts';
+// Builds a case's C or C++ with a driver, outside the stages under test.
 import { succeeded, type ProcessResult } from '../../base/process/runner';
-import { buildSeconds, type Session } from '../session';
+import { sourcesOf } from '../../input/sources';
 import { programsNamed } from '../../toolchain/programs';
 import type { Attempt } from '../reproduce/attempt';
+import { buildSeconds, type Session } from '../session';
+import { withHeadersOnDisk } from '../stages/headers';
 
 export type Compile = Pick<Attempt, 'reproducer' | 'args' | 'toolchain'>;
 

@@ -1,25 +1,26 @@
-import type { Verdict } from '../judges/judge';
+// Finds the stage at fault, its causal steps and the guilty one.
+import type { Diagnostic } from '../../base/diagnostics';
 import type { RankerName } from '../../base/protocol/operations';
-import { pruneAtRandom, testEachStep } from './paper-variants';
 import { Random } from '../../base/random';
-import { without, type Decision, type SearchOptions, type SearchResult } from './step-search';
-import { pruneFromTail } from './tail-pruning';
-import { focusOn } from '../../components/focus';
-import type { Focus } from './focus';
-import { narrowToFunctions } from '../../components/llvm/narrow';
-import { partAtFault } from './part-at-fault';
-import { quickerTwin } from './uninstrumented';
+import type { Verdict } from '../judges/judge';
 import type { Reproduction } from '../reproduce/attempt';
-import type { Session } from '../session';
 import { runControl } from '../rule-out/control';
+import type { Focus } from './focus';
+import { pruneAtRandom, testEachStep } from './paper-variants';
+import { partAtFault } from './part-at-fault';
 import { stageAtFault } from './stage-at-fault';
+import { without, type Decision, type SearchOptions, type SearchResult } from './step-search';
 import { StepTrials } from './step-trials';
+import { pruneFromTail } from './tail-pruning';
+import { uninstrumentedStage } from './uninstrumented';
 
 export interface FoundSteps {
   /** On the stage at fault. */
   trials: StepTrials;
   search: SearchResult;
   focus: Focus;
+  /** With those of the reproduction. */
+  diagnostics: Diagnostic[];
 }
 
 export interface StepListener {
@@ -30,15 +31,15 @@ export interface StepListener {
 
 export async function findSteps(
   reproduction: Reproduction,
-  session: Session,
   { ranker = 'default', seed = 0, ...listener }: StepListener & { ranker?: RankerName; seed?: number } = {},
 ): Promise<FoundSteps> {
+  const { session } = reproduction;
   const stage = 'Finding the causal steps';
   session.host.progress({ stage });
-  const { apart, ...part } = await partAtFault(reproduction, session);
-  const { stage: whole, judge: ofWhole } = await stageAtFault(part, session);
+  const { apart, ...part } = await partAtFault(reproduction);
+  const { stage: whole, judge: ofWhole, note } = await stageAtFault(part);
   // The paper's rankers take the input as it is.
-  const atFault = ranker === 'default' ? await narrowToFunctions(whole, ofWhole) : whole;
+  const atFault = (ranker === 'default' && !ofWhole.needsWholeInput && (await whole.narrow?.(ofWhole))) || whole;
   const judge = ofWhole.forPart?.(atFault === whole ? 1 : atFault.input.length / whole.input.length) ?? ofWhole;
   const trials = new StepTrials(atFault, judge, ranker !== 'default');
   listener.onStage?.(trials);
@@ -60,17 +61,25 @@ export async function findSteps(
       },
     });
   };
-  const twin = ranker === 'default' ? await quickerTwin(atFault, judge) : undefined;
-  const quick = twin && (await searchWith(new StepTrials(twin, judge)));
+  const uninstrumented = ranker === 'default' ? await uninstrumentedStage(atFault, judge) : undefined;
+  const quick = uninstrumented && (await searchWith(new StepTrials(uninstrumented, judge)));
   const search = quick && (await trials.trySteps(quick.kept)) === 'fail' ? quick : await searchWith(trials);
 
   session.host.progress({ stage: 'Finding the guilty step' });
   // noDel deletes nothing, and the guilty step is sought among few.
   const { kept, causal } = ranker === 'nodel' ? await pruneFromTail(trials.optional, trials.trySteps) : search;
-  const focus = await focusOn(atFault, { kept, causal: causal.map(({ step }) => step) }, judge, session);
+  const pruned = { kept, causal: causal.map(({ step }) => step) };
+  const last = pruned.causal.at(-1) ?? atFault.steps.at(-1)?.id;
+  const focus = (await atFault.focus?.(pruned, judge)) ?? {
+    guilty: [last!],
+    firstShownAt: last,
+    stage: atFault,
+    judge,
+  };
   const isCaused = causal.length > 0 || focus.finer?.some(({ outcome }) => outcome === 'pass');
-  if (!isCaused) await runControl({ ...reproduction, judge }, atFault, session);
-  return { trials, search, focus };
+  const doubts = isCaused ? [] : await runControl({ ...reproduction, judge }, atFault);
+  const diagnostics = [part.diagnostics, note, atFault.limitation, focus.note, focus.judge.diagnostics, doubts];
+  return { trials, search, focus, diagnostics: diagnostics.flatMap((it) => it ?? []) };
 }
 
 export function searchFor(ranker: RankerName, trials: StepTrials, seed: number, options: SearchOptions = {}) {

@@ -1,3 +1,5 @@
+// Bisects a count.
+
 /**
  * The smallest count from 1 to `most` that fails, given that 0 does not and that `most` does. It doubles before it
  * halves, as `most` may be a loose bound.

@@ -1,5 +1,7 @@
-import type { Stage } from '../stages/types';
+// Defines the result of the search: the smallest compile that still fails.
+import type { Diagnostic } from '../../base/diagnostics';
 import type { Judge, Verdict } from '../judges/judge';
+import type { Stage } from '../stages/types';
 
 /** What the search found: the steps that are left, and which of those are causal. */
 export interface Pruned {
@@ -23,6 +25,10 @@ export interface Focus {
   /** Fails when compiled with the empty variant. */
   stage: Stage;
   judge: Judge;
+  /** Where a test has to start from another stage than `stage`. */
+  testStage?: Stage;
+  /** Why the guilty step is not the obvious one, or is uncertain. */
+  note?: Diagnostic;
   /** From a further search, among required steps that are finer than the others. */
   finer?: StepFinding[];
   /** The blocks that each causal step runs within `stage`'s compile, where the compiler can tell exactly. */

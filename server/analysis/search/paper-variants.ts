@@ -1,3 +1,4 @@
+// Implements the other searches of the CompSCAN paper, for comparison.
 import type { Random } from '../../base/random';
 import { StepSearch, type SearchOptions, type TrySteps } from './step-search';
 

@@ -1,12 +1,11 @@
-import { LlcStage } from '../../components/llvm-codegen/stage';
-import { OptStage } from '../../components/llvm-opt/stage';
-import type { Part } from '../stages/types';
+// Finds the file of a program whose compile has the failure.
+import { diagnostic } from '../../base/diagnostics';
+import { errorOf } from '../../base/diagnostics/errors';
 import { detectWrongCode } from '../judges';
 import type { Judge } from '../judges/judge';
-import { FaultlineError } from '../../base/diagnostics/errors';
-import type { Session } from '../session';
-import type { StepFinding } from './focus';
 import type { Reproduction } from '../reproduce/attempt';
+import type { Part } from '../stages/types';
+import type { StepFinding } from './focus';
 import { passesUntransformed } from './stage-at-fault';
 
 interface PartAtFault extends Reproduction {
@@ -15,11 +14,11 @@ interface PartAtFault extends Reproduction {
 }
 
 /** Of a program's several files, the first whose own compile has the failure. Any other reproduction is its own part. */
-export async function partAtFault(reproduction: Reproduction, session: Session): Promise<PartAtFault> {
-  const { judge } = reproduction;
+export async function partAtFault(reproduction: Reproduction): Promise<PartAtFault> {
+  const { judge, session, diagnostics } = reproduction;
   const { parts } = reproduction.chain;
   if (!parts) return reproduction;
-  const isWrongCode = judge.failure.kind === 'miscompilation';
+
   const allBut = (needed: readonly Part[]): PartAtFault['apart'] => ({
     steps: parts.flatMap((part) => (needed.includes(part) ? [] : part.chain.whole.steps.map(({ id }) => id))),
     outcome: 'fail',
@@ -29,33 +28,42 @@ export async function partAtFault(reproduction: Reproduction, session: Session):
   for (const part of parts) {
     const { outcome, compiled } = await judge.trial(part.chain.whole, {});
     if (outcome !== 'fail' || (await onlyExposes(part, compiled.output, parts.at(-1)!, judge))) continue;
-    const proof = isWrongCode && part.siblings.length > 1 ? ': the program goes wrong with the others unoptimised' : '';
-    session.notes.add(`The fault lies in the compile of ${part.name}${proof}.`);
-    return { ...reproduction, chain: part.chain, compiled, apart: allBut([...part.startsFrom, part]) };
+    const note = diagnostic('file-at-fault', {
+      name: part.name,
+      isShownByRun: !!judge.judgesOutput && part.siblings.length > 1,
+    });
+    return {
+      ...reproduction,
+      chain: part.chain,
+      compiled,
+      diagnostics: [...diagnostics, note],
+      apart: allBut([...part.startsFrom, part]),
+    };
   }
 
-  for (const part of isWrongCode ? parts.at(-1)!.siblings.slice(1) : []) {
-    const chain = await part.besideOptimised();
+  for (const part of judge.judgesOutput ? parts.at(-1)!.siblings.slice(1) : []) {
+    const chain = await part.withEarlierOptimised();
     const compiled = await chain.whole.compile({});
     // The first judge remembers this very output as correct, so another is needed.
     const diagnosis = await detectWrongCode(chain.whole, compiled, session);
     if (!('judge' in diagnosis)) continue;
     const before = part.siblings.slice(0, part.siblings.indexOf(part));
-    session.notes.add(
-      `No file makes the program go wrong when it alone is optimised. These are the steps that ${part.name} needs beside an optimised ${before.map(({ name }) => name).join(' and ')}, and the fault may lie on either side. Check that the files agree on their declarations.`,
-    );
+    const note = diagnostic('files-at-fault', { name: part.name, others: before.map(({ name }) => name) });
     const apart = allBut([...part.startsFrom, ...before, part]);
-    return { ...reproduction, chain, compiled, judge: diagnosis.judge, apart };
+    return { ...reproduction, chain, compiled, judge: diagnosis.judge, diagnostics: [...diagnostics, note], apart };
   }
-  const cause = `The failure (${judge.failure.summary}) does not come again when the files are compiled one by one`;
-  throw new FaultlineError('cannot-judge', `${cause}, so trials would prove nothing. Make it stable.`);
+  throw errorOf('unstable-in-parts', { summary: judge.failure.summary });
 }
 
 /** Pre-link passes have no code generator of their own, so their IR is put to that of the link. */
-async function onlyExposes({ chain }: Part, ir: string | undefined, last: Part, judge: Judge): Promise<boolean> {
+async function onlyExposes(
+  { chain, linkedWith }: Part,
+  ir: string | undefined,
+  last: Part,
+  judge: Judge,
+): Promise<boolean> {
   const { first, later } = chain;
-  if (judge.kind !== 'program' || ir === undefined || later.length > 0 || !(first instanceof OptStage)) return false;
+  if (!judge.runsProgram || ir === undefined || later.length > 0 || !first.refinable) return false;
   const codegen = last.chain.later.at(-1)?.on(ir);
-  if (!(codegen instanceof LlcStage)) return false;
-  return passesUntransformed(new LlcStage({ ...codegen.setup, linkedWith: first.setup.linkedWith }, ir), judge);
+  return !!codegen && passesUntransformed(codegen, judge, linkedWith);
 }

@@ -1,3 +1,4 @@
+// Holds the state that all searches for causal steps share.
 import type { Outcome } from '../../base/protocol/report';
 
 /** Compiles with just these steps. */

@@ -1,3 +1,4 @@
+// Compiles and judges each set of steps once.
 import type { Stage } from '../stages/types';
 import type { Judge, Verdict } from '../judges/judge';
 import type { TrySteps } from './step-search';

@@ -1,3 +1,4 @@
+// Finds the causal steps by CompSCAN's tail step pruning.
 import type { Outcome } from '../../base/protocol/report';
 import { StepSearch, without, type SearchOptions, type SearchResult, type TrySteps } from './step-search';
 

@@ -1,3 +1,4 @@
+// Joins stages into a chain, and finds the stage that runs a step.
 import type { Chain, Compilation, LaterStage, Program, Stage, StepInfo } from './types';
 
 export const singleStage = (stage: Stage): Chain => ({ first: stage, later: [], whole: stage });

@@ -1,13 +1,13 @@
+// Finds a reproducer's own headers, and lays them out in the scratch folder.
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, normalize, relative, resolve } from 'node:path';
-import { compilerNamed } from '../../components';
-import { sourcesOf } from './parts';
-import { FaultlineError } from '../../base/diagnostics/errors';
-import { isC } from '../../input/language';
-import type { Reproducer } from '../../input/types';
-import type { Session } from '../session';
-import type { Toolchain } from '../../toolchain/types';
+import { errorOf } from '../../base/diagnostics/errors';
 import { requireReadable } from '../../input/case/bounds';
+import { isC } from '../../input/language';
+import { sourcesOf } from '../../input/sources';
+import type { Reproducer } from '../../input/types';
+import type { Toolchain } from '../../toolchain/types';
+import type { Session } from '../session';
 
 type Headers = NonNullable<Reproducer['headers']>;
 
@@ -25,7 +25,7 @@ export async function localHeaders(reproducer: Reproducer, args: string[], toolc
     const namesHeaders = flags.some((flag) => headerOption.test(flag));
     const includesLocal = /^[ \t]*#[ \t]*include[ \t]*[^<\s]/m.test(source.content.toString('latin1'));
     if (!isC(source.language) || !(namesHeaders || includesLocal)) continue;
-    const text = await compilerNamed(compiler).preprocess(source, flags, toolchain, session);
+    const text = await session.compilers.named(compiler).preprocess!(source, flags, toolchain, session);
     for (const [, spelt] of text.matchAll(enteredFile)) {
       const path = resolve(session.scratch.directory, unescaped(spelt!));
       // A source can write such a line itself, to name any file.
@@ -56,7 +56,7 @@ export function withHeadersOnDisk(reproducer: Reproducer, args: string[], { scra
   const directory = join(scratch.freshDirectory(), ...Array<string>(levelsUp).fill('up'), resolve('/', original));
   for (const folder of ['.', ...folders]) mkdirSync(join(directory, folder), { recursive: true });
   for (const [name, content] of Object.entries(headers)) {
-    if (isAbsolute(name)) throw new FaultlineError('bad-input', `The header ${name} needs a relative path.`);
+    if (isAbsolute(name)) throw errorOf('absolute-header', { name });
     mkdirSync(dirname(join(directory, name)), { recursive: true });
     writeFileSync(join(directory, name), content);
   }

@@ -1,12 +1,13 @@
+// Keeps a model's sources from including files outside its workspace.
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
-import { sourcesOf } from './parts';
+import { errorOf } from '../../base/diagnostics/errors';
 import { liesIn } from '../../base/process/sandbox/paths';
-import { FaultlineError } from '../../base/diagnostics/errors';
+import { requireReadable } from '../../input/case/bounds';
 import { isC } from '../../input/language';
+import { sourcesOf } from '../../input/sources';
 import type { Reproducer } from '../../input/types';
 import type { Session } from '../session';
-import { requireReadable } from '../../input/case/bounds';
 
 const systemFolders = ['/usr/include', '/usr/local/include', '/usr/lib'];
 
@@ -45,19 +46,19 @@ export function confineSources(whole: Reproducer, wholeArgs: string[], { host, s
     };
     const scan = (written: string, own: string) => {
       const text = written.replace(/(\\|\?\?\/)[ \t]*(\r\n?|\n)/g, '');
-      if (assemblerInclusion.test(text)) throw refusal('assembly that includes a file');
+      if (assemblerInclusion.test(text)) throw errorOf('unbounded-assembly');
       if (!isC(reproducer.language)) return;
       const filesNamed = (name: string) =>
         [own, ...folders].map((folder) => from(folder, Buffer.from(name, 'latin1').toString())).filter(isFile);
       for (const [, name] of text.matchAll(lineMark)) filesNamed(name!).forEach(check);
       for (const [line, quoted, angled] of text.matchAll(inclusion)) {
         const name = quoted ?? angled;
-        if (name === undefined) throw refusal('an #include of a macro');
+        if (name === undefined) throw errorOf('unbounded-macro');
         if (isAbsolute(name)) check(name);
         const files = filesNamed(name);
         // What is not found here is sought from the system's folders, and could climb out of those.
         const climbs = name.split('/').includes('..') && (angled || !isFile(from(own, name)));
-        if (climbs) throw refusal(line.trim().slice(0, 200));
+        if (climbs) throw errorOf('unbounded-include', { line: line.trim().slice(0, 200) });
         files.forEach(enter);
       }
     };
@@ -72,9 +73,4 @@ function pathsIn(args: string[]): string[] {
     .filter((arg, index) => !/^-([DU]|Wp,)/.test(arg) && !/^-[DU]$/.test(args[index - 1] ?? ''))
     .map((arg) => arg.replace(/^(-[ILF]|--?[\w-]+)?=?/, ''))
     .filter((path) => path !== '');
-}
-
-function refusal(what: string): FaultlineError {
-  const wayOut = 'Name the file plainly, or give the preprocessed source.';
-  return new FaultlineError('bad-input', `Refusing ${what}: it could read outside the workspace. ${wayOut}`);
 }

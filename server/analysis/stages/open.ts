@@ -1,10 +1,10 @@
-import { compilerNamed } from '../../components';
-import type { Chain } from './types';
+// Opens the chain of stages for a reproducer.
 import type { Reproducer } from '../../input/types';
-import type { Session } from '../session';
 import type { Toolchain } from '../../toolchain/types';
+import type { Session } from '../session';
 import { withHeadersOnDisk } from './headers';
 import { confineSources } from './includes';
+import type { Chain } from './types';
 
 /** The stages that compile a reproducer with these flags. */
 export async function openChain(
@@ -15,5 +15,5 @@ export async function openChain(
 ): Promise<Chain> {
   const laidOut = withHeadersOnDisk(reproducer, args, session);
   confineSources(laidOut.reproducer, laidOut.args, session);
-  return compilerNamed(reproducer.compiler).open(laidOut.reproducer, laidOut.args, toolchain, session);
+  return session.compilers.named(reproducer.compiler).open(laidOut.reproducer, laidOut.args, toolchain, session);
 }

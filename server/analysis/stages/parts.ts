@@ -1,7 +1,6 @@
-import { dirname, join } from 'node:path';
-import type { Reproducer } from '../../input/types';
-import type { Session } from '../session';
+// Builds a program whose files are compiled apart and then linked.
 import { memoByText } from '../../base/storage/memo';
+import type { Session } from '../session';
 import { under } from './chain';
 import type { Chain, Compilation, Compiled, LinkedWith, Part, Program } from './types';
 
@@ -20,31 +19,6 @@ export interface Linking {
   session: Session;
   /** What any link of the program needs. */
   linkArgs: readonly string[];
-}
-
-/** One source of a program, as a reproducer of its own. */
-export interface Source {
-  name: string;
-  reproducer: Reproducer;
-  args: string[];
-}
-
-export function sourcesOf({ otherSources = [], ...first }: Reproducer, args: string[]): Source[] {
-  const folderOf = (name: string) => first.directory && join(first.directory, dirname(name));
-  const others = otherSources.map(({ name, language, content, args: own }) => ({
-    reproducer: {
-      ...first,
-      name,
-      language,
-      content,
-      directory: folderOf(name),
-      laterStages: undefined,
-      place: undefined,
-    },
-    name,
-    args: own ?? args,
-  }));
-  return [{ reproducer: first, name: first.fileName ?? first.name, args }, ...others];
 }
 
 /** Opens files that are compiled apart and linked together. Their steps follow those of `startsFrom`. */
@@ -74,7 +48,15 @@ export async function openParts(
       const chain = await file.open(firstId, () => allBut(index, optimisedBefore));
       return { ...chain, whole: withSteps(chain.whole, under(file.heading, chain.whole.steps)) };
     };
-    siblings.push({ name: file.name, chain: await open(0), startsFrom, siblings, besideOptimised: () => open(index) });
+    const linkedWith = () => allBut(index, 0);
+    siblings.push({
+      name: file.name,
+      chain: await open(0),
+      startsFrom,
+      siblings,
+      linkedWith,
+      withEarlierOptimised: () => open(index),
+    });
   }
   return siblings;
 }
@@ -133,5 +115,5 @@ export function chainOfParts(parts: readonly Part[], { linked, link, linkArgs, s
       return { ...compiled!, output, lastStage: undefined };
     },
   };
-  return { first, later, whole, parts };
+  return { first, later, whole, parts, diagnostics: parts.flatMap(({ chain }) => chain.diagnostics ?? []) };
 }

@@ -1,15 +1,17 @@
-import type { Session } from '../session';
+// Recognises a compiler's complaint about its input or flags.
+import { diagnostic } from '../../base/diagnostics';
 import { FaultlineError } from '../../base/diagnostics/errors';
+import type { Session } from '../session';
 import type { Compiled } from './types';
 
 /** A tool ended with a complaint about its input or flags. */
 export class Refusal extends FaultlineError {
   constructor(
-    message: string,
+    readonly data: { tool: string; name: string; lines: string[] },
     /** What the tool printed, from its first error on. */
     readonly complaint: string,
   ) {
-    super('bad-input', message, 'edit-command');
+    super(diagnostic('refused', data), 'edit-command');
   }
 }
 
@@ -26,8 +28,7 @@ export function refusal(first: string, source: string, { process, ran }: Compile
     .split('\n');
   const firstError = Math.max(0, lines.findIndex((line) => /\berror\b(?!: input module is broken)|ERROR|not a recognized/.test(line))); // prettier-ignore
   const shown = [...new Set(lines.slice(firstError))].slice(0, 6).map((line) => line.slice(0, 300));
-  const message = `${tool} refuses ${name} or its flags. Correct them, or choose a toolchain of the right version.`;
-  return new Refusal([message, ...shown].join('\n'), lines.slice(firstError, firstError + 100).join('\n'));
+  return new Refusal({ tool, name, lines: shown }, lines.slice(firstError, firstError + 100).join('\n'));
 }
 
 export function isRefusal({ output, crash, process }: Compiled): boolean {

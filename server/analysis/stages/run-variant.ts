@@ -1,16 +1,12 @@
-import { runUnprobed } from '../../toolchain/coverage/unprobed';
-import type { Probe, ProbedRun } from '../../toolchain/coverage/types';
-import type { Session } from '../session';
+// Runs a compiler once, and notices when something outside has ended it.
+import { errorOf } from '../../base/diagnostics/errors';
 import type { Command } from '../../base/process/runner';
-import { FaultlineError } from '../../base/diagnostics/errors';
+import type { Probe, ProbedRun } from '../../toolchain/coverage/types';
+import { runUnprobed } from '../../toolchain/coverage/unprobed';
+import type { Session } from '../session';
 import type { Variant } from './types';
 
-const outsideSignals: Record<string, string> = {
-  SIGKILL: 'The system may have run out of memory. Free some, or lower --jobs.',
-  SIGTERM: 'Another program stopped it. Run again.',
-  SIGXFSZ: 'It wrote a larger file than is allowed. Check `ulimit -f`.',
-  SIGXCPU: 'It used more processor time than is allowed. Check `ulimit -t`.',
-};
+const outsideSignals = ['SIGKILL', 'SIGTERM', 'SIGXFSZ', 'SIGXCPU'];
 
 /** One run of a compiler, through its probe if it has one. */
 export async function runVariant(
@@ -19,14 +15,14 @@ export async function runVariant(
   probe: Probe | undefined,
   session: Session,
 ): Promise<ProbedRun> {
-  session.compilerRuns++;
+  session.stats.compilerRuns++;
   // Recording slows a run, and the search for steps reads none of it.
   const request = variant.probe ?? { bare: variant.steps !== undefined };
   const run = await (probe?.run(command, request) ?? runUnprobed(command, session));
   const { signal, stopped } = run.process;
   // No compiler sends itself these. A flipped one may well run into a limit.
-  if (!stopped && request.flip === undefined && signal && signal in outsideSignals) {
-    throw new FaultlineError('setup', `${command.file} was ended by ${signal}. ${outsideSignals[signal]}`);
+  if (!stopped && request.flip === undefined && signal && outsideSignals.includes(signal)) {
+    throw errorOf('killed-from-outside', { program: command.file, signal });
   }
   return run;
 }

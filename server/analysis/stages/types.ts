@@ -1,11 +1,17 @@
-import type { Probe, ProbedRun, ProbeRequest } from '../../toolchain/coverage/types';
-import type { Session } from '../session';
+// Defines stages and chains, against which all of the analysis is written.
+import type { Diagnostic } from '../../base/diagnostics';
 import type { Command } from '../../base/process/runner';
+import type { Explanation } from '../../base/protocol/explanation';
+import type { RegressionTest } from '../../base/protocol/fixes';
 import type { StepDiff } from '../../base/protocol/operations';
-import type { CompilerName, Frame, MissingCode } from '../../base/protocol/report';
+import type { Frame, MissingCode, Reduction } from '../../base/protocol/report';
 import type { Reproducer } from '../../input/types';
-import type { Random } from '../../base/random';
+import type { Probe, ProbedRun, ProbeRequest } from '../../toolchain/coverage/types';
 import type { Toolchain } from '../../toolchain/types';
+import type { Component } from '../component';
+import type { Judge } from '../judges/judge';
+import type { Reproduction } from '../reproduce/attempt';
+import type { Focus, Pruned } from '../search/focus';
 
 export interface StepInfo {
   /** Unique within the whole compilation, and rising. */
@@ -43,6 +49,9 @@ export interface Crash {
   /** As the compiler printed it. A probe's stack takes its place. */
   stack?: Frame[];
 }
+
+/** Whether only a build with assertions crashes in this way. */
+export const isCheck = (cause: string | undefined) => cause === 'assertion' || cause === 'unreachable';
 
 /** The run that gave the output, or the one that went wrong. */
 export interface Compiled extends ProbedRun {
@@ -103,8 +112,14 @@ export interface Compilation {
   compile(variant: Variant): Promise<Compiled>;
 }
 
-/** One tool on one input, as a sequence of steps that can be left out. */
+/** One tool on one input, as a sequence of steps that can be left out. It lacks the methods for what it cannot do. */
 export interface Stage extends Compilation {
+  /** Present where the tool can be instrumented, which makes the stage `Measurable`. */
+  readonly component?: Component;
+  /** Whether it translates IR to machine code. */
+  readonly generatesCode?: boolean;
+  /** Why a fault in this stage has no finer steps and no heat. */
+  readonly limitation?: Diagnostic;
   /** The variant as a command for a debugger. Its input file lies in the scratch folder. */
   command(variant: Variant): Command;
   /** The code before and after one step, when only `steps` run. */
@@ -113,34 +128,45 @@ export interface Stage extends Compilation {
   withToolchain(toolchain: Toolchain): Promise<Stage>;
   /** Steps that change nothing, where the tool can tell. `run` compiles under the failure's own limits. */
   idleSteps?(run: (traced: Compilation) => Promise<Compiled>): Promise<number[]>;
+  /** The stage on only the part of its input that the failure needs. */
+  narrow?(judge: Judge): Promise<Stage>;
+  /** The stage on the optimised build of its tool, where that is quicker for this input. */
+  uninstrumented?(): Promise<Stage | undefined>;
+  /** The stage with all that its tool can be told to leave out, as a file of the program that `linkedWith` completes. */
+  plainest?(linkedWith?: LinkedWith): Promise<Stage | undefined>;
+  /** Goes from the causal steps to the guilty one. Without it, the last causal step is guilty. */
+  focus?(pruned: Pruned, judge: Judge): Promise<Focus>;
+  /** What a step did. Without it, the explanation is the code before and after the step. */
+  explain?(step: number, focus: Focus): Promise<Explained>;
+  /** The compile as a command that the user can run. */
+  replay?(): Explanation['replay'];
+  /** The smallest test for the failure of `focus`. */
+  reduce?(focus: Focus, original: Reproduction): Promise<Reduction>;
+  /** A regression test from this stage's reduced input. It fails with the stage's own tools, and passes with `after`. */
+  writeTest?(reduction: Reduction, original: Reproducer, after: Toolchain): Promise<RegressionTest>;
+}
+
+export interface Explained {
+  explanation?: Explanation;
+  diagnostics: Diagnostic[];
 }
 
 /** A stage whose tool can be instrumented, with what the sources of evidence need of it. */
 export interface Measurable extends Stage {
-  /** The command that instruments the tool. */
-  readonly howToInstrument: string;
-  /** Trials to spend on evidence when the user names no budget, where they cost more than usual. */
-  readonly budget?: number;
-  /** Names of the functions through which a pass changes the code it compiles. */
-  readonly mutators: RegExp;
-  /** Names of the functions that only build what their caller asks for. Present where rejected code can be traced. */
-  readonly constructors?: RegExp;
+  readonly component: Component;
+  /** The options of `prepare` that instrument the tool. */
+  readonly prepareOptions: string[];
   /** What lies outside the instrumented code, of these steps and of the crash that printed `stderr`. */
   unmeasured?(steps: readonly number[], stderr: string): { passes: string[]; code: MissingCode };
   /** The same steps on a smaller input, found within so many trials. Undefined where the input is small already. */
   reduced?(trials: number, stillFails: (input: string) => Promise<boolean>): Promise<Measurable | undefined>;
-  /** The input without the names that its author chose, where passes call things as its language does. */
-  keywords?(): string;
-  /** At most `count` small edits of `input`. */
-  witnesses(input: string, count: number, random: Random): Witness[];
+
   regressionTests(guilty: readonly number[]): RegressionTests | undefined;
-  /** From 1 for the folders that hold passes, down to 0 for support code. Never about a single file. */
-  layer(path: string): number;
 }
 
 export const requiredSteps = ({ steps }: Compilation) => steps.filter(({ required }) => required).map(({ id }) => id);
 
-export const isMeasurable = (stage: Stage): stage is Measurable => 'howToInstrument' in stage;
+export const isMeasurable = (stage: Stage): stage is Measurable => stage.component !== undefined;
 
 /** A stage whose input is not known until the one before it has run. */
 export interface LaterStage {
@@ -160,8 +186,10 @@ export interface Part {
   readonly startsFrom: readonly Part[];
   /** The parts that are compiled apart from it and linked with it, with itself among them. */
   readonly siblings: readonly Part[];
-  /** The same chain, whose program has the siblings before it as their own steps leave them. */
-  besideOptimised(): Promise<Chain>;
+  /** The other files, unoptimised. */
+  readonly linkedWith: LinkedWith;
+  /** The same chain, whose program has the siblings before it optimised. */
+  withEarlierOptimised(): Promise<Chain>;
 }
 
 /** Stages, each of which takes the output of the one before. `chain.ts` makes and walks them. */
@@ -172,24 +200,9 @@ export interface Chain {
   /** For several sources, or LTO. `whole` then runs them all, and `first` and `later` are the first part's. */
   readonly parts?: readonly Part[];
   /** Flags that were not obeyed. Without them, no failure is no verdict. */
-  readonly leftOut?: string;
+  readonly leftOut?: Diagnostic;
   /** For the report: how this differs from what the user asked for. */
-  readonly notes?: readonly string[];
-  /** The user's command as it was given, where taking it apart into steps may have changed it. */
+  readonly diagnostics?: readonly Diagnostic[];
+  /** The user's original command, where taking it apart into steps may have changed it. */
   literal?(): Chain;
-}
-
-export interface Compiler {
-  readonly family: Toolchain['family'];
-  readonly names: readonly CompilerName[];
-  /** What to try, in order, when a reproducer names no flags. */
-  usualFlags(reproducer: Reproducer): string[][];
-  /** What to try before those: the passes that the reproducer's leads name. */
-  namedFlags?(reproducer: Reproducer, toolchain: Toolchain, session: Session): Promise<string[][]>;
-  /** The flags of a driver, or of `llc`, without optimisation. */
-  unoptimised(args: readonly string[]): string[];
-  /** Throws a `bad-input` error when the source does not parse or a flag is unknown. */
-  open(reproducer: Reproducer, args: string[], toolchain: Toolchain, session: Session): Promise<Chain>;
-  /** C or C++ after the preprocessor, with its line markers. */
-  preprocess(reproducer: Reproducer, args: string[], toolchain: Toolchain, session: Session): Promise<string>;
 }

@@ -1,3 +1,4 @@
+// Gives the text that stands in for the code after a step that did not finish.
 import type { ProcessResult } from '../../base/process/runner';
 import type { StepDiff } from '../../base/protocol/operations';
 

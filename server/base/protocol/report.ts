@@ -28,6 +28,8 @@ const failure = z.looseObject({
   summary: z.string(),
   /** Equal for two failures that are the same failure. */
   signature: z.string(),
+  /** For a crash: `assertion`, `unreachable`, `invalid-ir`, `fatal-error` or `signal`. */
+  cause: z.string().optional(),
   /** Innermost frame first. */
   stack: z.array(frame),
   /** What the compiler, or the user's test script, printed. */

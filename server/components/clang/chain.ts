@@ -1,20 +1,22 @@
-import { openProbe } from '../../toolchain/coverage/probes';
-import { definesMain, withoutOrigin } from '../../ir/text';
+// Takes a clang command apart into its front end, opt and llc.
 import { chainOf, singleStage } from '../../analysis/stages/chain';
 import { isRefusal, refusal } from '../../analysis/stages/refusal';
 import type { Chain, LaterStage, Program, Stage } from '../../analysis/stages/types';
-import { ltoModeOf, stageFlags } from './flags';
-import { DriverStage, type ClangCommand } from './driver-stage';
+import { diagnostic } from '../../base/diagnostics';
+import { definesMain, withoutOrigin } from '../../ir/text';
+import { openProbe } from '../../toolchain/coverage/probes';
 import { linkAssembly, linkIr } from '../llvm/link';
-import { LlcStage, setUpLlc } from '../llvm-codegen/stage';
-import { OptStage } from '../llvm-opt/stage';
 import { numberedFrom, parsePrintedPipeline, pipelineSequence } from '../llvm/pass-sequence';
 import { LlvmTool, type Context } from '../llvm/tools';
+import { LlcStage, setUpLlc } from '../llvm-codegen/stage';
+import { OptStage } from '../llvm-opt/stage';
+import { DriverStage, type ClangCommand } from './driver-stage';
+import { ltoModeOf, stageFlags } from './flags';
 
 /** Takes a clang compile apart: its front end runs once, and `opt` and `llc` do the rest in every trial. */
 export async function openClang(command: ClangCommand, firstId = 0): Promise<Chain> {
   const optimiser = await openOptimiser(command, firstId);
-  if (!(optimiser instanceof OptStage)) return singleStage(optimiser);
+  if (!optimiser.component) return singleStage(optimiser);
   const { args, linkFlags, context } = command;
   const codegen = await openCodegen(args, linkFlags, optimiser.input, firstId + optimiser.steps.length, context);
   const programOf = (link: Program['link']) => optimiser.program && command.program(link);
@@ -63,10 +65,7 @@ export async function openCodegen(
   firstId: number,
   context: Context,
 ): Promise<LaterStage | undefined> {
-  if (!context.toolchain.tools.llc) {
-    context.session.notes.add('The toolchain has no llc, so code generation has no steps of its own.');
-    return undefined;
-  }
+  if (!context.toolchain.tools.llc) return undefined;
   const llc = await LlvmTool.open('llc', context);
   const flags = stageFlags(args).llc;
   const setup = await setUpLlc(
@@ -87,9 +86,10 @@ export function chainToAssembly(
 ): Chain {
   // A test script is written for what opt prints, as it would be for llvm-reduce.
   const endsWithIr = !codegen || context.session.judging.testScript !== undefined;
-  return chainOf(first, codegen ? [...between, codegen] : between, {
+  const chain = chainOf(first, codegen ? [...between, codegen] : between, {
     judgedStage: between.length + (endsWithIr ? 0 : 1),
     outputExtension: endsWithIr ? '.ll' : '.s',
     program: programOf((output) => (endsWithIr ? linkIr : linkAssembly)(output, context.linkFlags, context)),
   });
+  return codegen ? chain : { ...chain, diagnostics: [diagnostic('no-llc')] };
 }

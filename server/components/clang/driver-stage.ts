@@ -1,12 +1,14 @@
+// Runs clang itself, for what opt and llc cannot do.
+import type { Compiled, Program, Stage, StepInfo, Variant } from '../../analysis/stages/types';
+import { unfinished } from '../../analysis/stages/unfinished';
+import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import type { Command } from '../../base/process/runner';
 import type { StepDiff } from '../../base/protocol/operations';
 import type { Reproducer } from '../../input/types';
 import type { Toolchain } from '../../toolchain/types';
-import type { Compiled, Program, StepInfo, Stage, Variant } from '../../analysis/stages/types';
-import { unfinished } from '../../analysis/stages/unfinished';
-import { stageFlags, unoptimised, withoutLto } from './flags';
 import { linkAssembly } from '../llvm/link';
 import { LlvmTool, type Context } from '../llvm/tools';
+import { stageFlags, unoptimised, withoutLto } from './flags';
 
 /** One clang command, for the parts of a compile that only clang can do. */
 export class ClangCommand {
@@ -59,6 +61,8 @@ export class ClangCommand {
 
 /** A clang command as one step: for a front end that fails, and for a failure that `opt` and `llc` do not repeat. */
 export class DriverStage implements Stage {
+  readonly component = undefined;
+  readonly limitation: Diagnostic;
   readonly steps: StepInfo[];
   readonly input: string;
   readonly outputExtension = '.s';
@@ -71,6 +75,7 @@ export class DriverStage implements Stage {
     hasMain: boolean,
     id = 0,
   ) {
+    this.limitation = diagnostic(part === 'clang' ? 'only-under-clang' : 'fails-in-front-end');
     this.steps = [{ id, name: part, text: 'clang', nesting: [], required: true }];
     this.input = clang.reproducer.content.toString();
     this.assertions = clang.clang.tool.assertions;

@@ -1,3 +1,5 @@
+// Translates clang's flags for opt, llc and the linker.
+
 /** What a clang command means for `opt`, `llc` and the linker, once its compile is taken apart. */
 export function stageFlags(args: readonly string[]) {
   const llvm = args.flatMap((arg, index) => {

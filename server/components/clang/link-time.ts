@@ -1,3 +1,4 @@
+// Opens the stages that LTO runs in the linker.
 import { openParts, type Linking, type ProgramFile } from '../../analysis/stages/parts';
 import type { Part } from '../../analysis/stages/types';
 import { chainToAssembly, openCodegen } from './chain';

@@ -1,16 +1,18 @@
+// Has lld merge or import modules, and reads them just before the link-time passes.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { definesMain, tripleIn, withoutOrigin } from '../../ir/text';
-import type { Command } from '../../base/process/runner';
-import { FaultlineError } from '../../base/diagnostics/errors';
-import type { StepDiff } from '../../base/protocol/operations';
 import { buildSeconds } from '../../analysis/session';
 import { isRefusal } from '../../analysis/stages/refusal';
 import type { Compiled, Program, Stage, StepInfo, Variant } from '../../analysis/stages/types';
-import type { LtoMode } from './flags';
-import { linkIr, lldFlags } from '../llvm/link';
 import { unfinished } from '../../analysis/stages/unfinished';
+import { diagnostic } from '../../base/diagnostics';
+import { errorOf } from '../../base/diagnostics/errors';
+import type { Command } from '../../base/process/runner';
+import type { StepDiff } from '../../base/protocol/operations';
+import { definesMain, tripleIn, withoutOrigin } from '../../ir/text';
+import { linkIr, lldFlags } from '../llvm/link';
 import { LlvmTool, type Context } from '../llvm/tools';
+import type { LtoMode } from './flags';
 
 /** What one source brings to the link. */
 export interface LinkInput {
@@ -47,10 +49,7 @@ export class LtoLink {
     private readonly level: string,
     private readonly context: Context,
   ) {
-    if (lldFlags(context).length === 0) {
-      const wayOut = 'Install or build lld, or leave -flto out.';
-      throw new FaultlineError('setup', `-flto needs ld.lld, which ${context.toolchain.id} lacks. ${wayOut}`);
-    }
+    if (lldFlags(context).length === 0) throw errorOf('no-lld', { toolchain: context.toolchain.id });
     this.folder = context.session.scratch.freshDirectory();
     const merged = inputs.filter(({ mode }) => mode === 'full');
     const full: LinkedModule = { sources: merged, mode: 'full', path: join(this.folder, 'out.0.2.internalize.bc') };
@@ -117,6 +116,7 @@ export class LtoLink {
 
 /** The linker's own work on one module, as one step. */
 export class LinkStage implements Stage {
+  readonly limitation = diagnostic('fails-in-linker');
   readonly steps: StepInfo[];
   /** It reads several files, which are not made until it runs. */
   readonly input = '';

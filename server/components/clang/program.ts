@@ -1,14 +1,15 @@
-import { definesMain } from '../../ir/text';
+// Opens a program of several sources under clang.
 import { chainOf, singleStage } from '../../analysis/stages/chain';
-import { chainOfParts, openParts, type ProgramFile, type Source } from '../../analysis/stages/parts';
+import { chainOfParts, openParts, type ProgramFile } from '../../analysis/stages/parts';
 import type { Chain } from '../../analysis/stages/types';
-import { openOptimiser } from './chain';
-import { ltoModeOf, stageFlags, unoptimised, withoutLto } from './flags';
-import { ClangCommand, DriverStage } from './driver-stage';
+import type { Source } from '../../input/sources';
+import { definesMain } from '../../ir/text';
 import { buildExecutable, compileObject } from '../llvm/link';
-import { openLinkTime } from './link-time';
-import { OptStage } from '../llvm-opt/stage';
 import type { Context } from '../llvm/tools';
+import { openOptimiser } from './chain';
+import { ClangCommand } from './driver-stage';
+import { ltoModeOf, stageFlags, unoptimised, withoutLto } from './flags';
+import { openLinkTime } from './link-time';
 import { WholeBuildStage } from './whole-build';
 
 type OpenSource = (source: Source, firstId: number, context: Context) => Promise<Chain>;
@@ -41,7 +42,7 @@ export async function openProgram(sources: Source[], openSource: OpenSource, con
   const compiled = await openParts(files, linking);
 
   const opened = sources.map((source, at) => ({ ...source, part: compiled[at]!, mode: linkTimeModeOf(source) }));
-  const frontEndsRan = compiled.every(({ chain }) => !(chain.first instanceof DriverStage));
+  const frontEndsRan = compiled.every(({ chain }) => chain.first.component);
   const linkTime = frontEndsRan && opened.some(({ mode }) => mode) ? await openLinkTime(opened, linking, context) : [];
   const linked = [...opened.flatMap(({ part, mode }) => (mode && frontEndsRan ? [] : part)), ...linkTime];
   const hasMain = compiled.some(({ chain }) => definesMain(chain.first.input));
@@ -57,7 +58,7 @@ export async function openProgram(sources: Source[], openSource: OpenSource, con
 async function openPreLink({ reproducer, args }: Source, firstId: number, context: Context): Promise<Chain> {
   const command = await ClangCommand.open(reproducer, args, context);
   const optimiser = await openOptimiser(command, firstId);
-  if (!(optimiser instanceof OptStage)) return singleStage(optimiser);
+  if (!optimiser.component) return singleStage(optimiser);
   const program = command.program(optimiser.program!.link);
   return chainOf(optimiser, [], { judgedStage: 0, outputExtension: '.ll', program });
 }

@@ -1,16 +1,19 @@
+// Runs clang and its linker on all the sources as one step.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { buildSeconds } from '../../analysis/session';
+import type { Compiled, Program, Stage, StepInfo, Variant } from '../../analysis/stages/types';
+import { diagnostic } from '../../base/diagnostics';
 import type { Command } from '../../base/process/runner';
 import type { StepDiff } from '../../base/protocol/operations';
-import { buildSeconds } from '../../analysis/session';
 import type { Toolchain } from '../../toolchain/types';
-import type { Compiled, Program, Stage, StepInfo, Variant } from '../../analysis/stages/types';
-import { ClangCommand } from './driver-stage';
 import { lldFlags } from '../llvm/link';
 import type { Context } from '../llvm/tools';
+import { ClangCommand } from './driver-stage';
 
 /** clang and its linker on all the sources, as one step: for a failure that the build in parts does not repeat. */
 export class WholeBuildStage implements Stage {
   readonly steps: StepInfo[] = [{ id: 0, name: 'clang and link', text: 'clang', nesting: [], required: true }];
+  readonly limitation = diagnostic('only-under-clang');
   readonly input: string;
   /** The executable, in base64. */
   readonly outputExtension = '.exe';

@@ -1,17 +1,18 @@
+// Runs GCC's compiler proper as a trial.
 import { basename } from 'node:path';
-import { openProbe } from '../../toolchain/coverage/probes';
-import { runUnprobed } from '../../toolchain/coverage/unprobed';
-import type { Probe } from '../../toolchain/coverage/types';
 import type { Session } from '../../analysis/session';
-import { succeeded, type Command } from '../../base/process/runner';
-import { FaultlineError } from '../../base/diagnostics/errors';
-import { splitWords } from '../../base/text/shell-words';
-import type { Reproducer } from '../../input/types';
-import { admitTools } from '../../toolchain/admit';
-import type { Tool, Toolchain } from '../../toolchain/types';
 import { refusal } from '../../analysis/stages/refusal';
 import { runVariant } from '../../analysis/stages/run-variant';
 import type { Compiled, LinkedWith, Variant } from '../../analysis/stages/types';
+import { errorOf } from '../../base/diagnostics/errors';
+import { succeeded, type Command } from '../../base/process/runner';
+import { splitWords } from '../../base/text/shell-words';
+import type { Reproducer } from '../../input/types';
+import { admitTools } from '../../toolchain/admit';
+import { openProbe } from '../../toolchain/coverage/probes';
+import type { Probe } from '../../toolchain/coverage/types';
+import { runUnprobed } from '../../toolchain/coverage/unprobed';
+import type { Tool, Toolchain } from '../../toolchain/types';
 import { readCrash } from './crash';
 
 export interface Context {
@@ -27,11 +28,7 @@ const sourceStem = 'reproducer';
 
 export function driverOf({ tools, id }: Toolchain): Tool {
   if (tools.gcc) return tools.gcc;
-  throw new FaultlineError(
-    'setup',
-    `Toolchain ${id} has no gcc. Choose another (\`faultline toolchains\`).`,
-    'prepare',
-  );
+  throw errorOf('no-such-tool', { toolchain: id, tool: 'gcc' }).offering('prepare');
 }
 
 /** The reproducer itself is stored as its own bytes, which need not be UTF-8. */
@@ -70,10 +67,8 @@ export class Cc1 {
     }
 
     const [program, ...args] = splitWords(line) as [string, ...string[]];
-    if (!program.includes('/')) {
-      const wayOut = 'Give a C reproducer, or choose a toolchain that has it (`faultline toolchains`).';
-      throw new FaultlineError('setup', `${toolchain.id} has no ${program} to compile ${reproducer.name}. ${wayOut}`);
-    }
+    if (!program.includes('/'))
+      throw errorOf('no-compiler-proper', { toolchain: toolchain.id, program, name: reproducer.name });
     const tool = toolchain.tools[basename(program)];
     const fixed = args.map((arg) => (arg === source ? sourceStem : arg));
     return new Cc1(context, tool && (await openProbe(tool, session)), program, fixed);

@@ -1,3 +1,4 @@
+// Reads an internal compiler error from what cc1 printed.
 import type { ProcessResult } from '../../base/process/runner';
 import type { Crash } from '../../analysis/stages/types';
 
@@ -36,6 +37,7 @@ export function readCrash({ stderr, signal, exitCode, stopped }: Omit<ProcessRes
     return {
       cause: isAssertion ? 'assertion' : caughtSignal.test(message) ? 'signal' : 'fatal-error',
       signature,
+      place: placeIn(message),
       summary: `Internal compiler error: ${message}${during}.`,
     };
   }
@@ -46,6 +48,12 @@ export function readCrash({ stderr, signal, exitCode, stopped }: Omit<ProcessRes
 export function runningPass(stderr: string): string | undefined {
   const [, kind, name] = duringPass.exec(stderr) ?? [];
   return kind && `${kind === 'GIMPLE' ? 'tree' : kind.toLowerCase()}-${name}`;
+}
+
+// in build2, at tree.cc:5024
+function placeIn(message: string): Crash['place'] {
+  const [, file, line] = /, at (?:.*\/)?([^/]+):(\d+)$/.exec(message) ?? [];
+  return file ? { file, line: Number(line) } : undefined;
 }
 
 const withoutQuotes = (message: string) => message.replace(/['‘’]/g, '');

@@ -1,3 +1,4 @@
+// Reads GCC's GIMPLE and RTL dumps.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 

@@ -1,10 +1,11 @@
+// Finds an earlier pass on whose wrong code the last causal pass only relies.
 import { measureGimple } from './gimple';
 import type { GccStep } from './pipeline';
 import type { GccStage } from './stage';
 import type { Judge } from '../../analysis/judges/judge';
 
 /** An earlier pass that may have made the code wrong, so that the last causal one merely relies on it. */
-export interface Planter {
+export interface EarlierPass {
   pass: GccStep;
   /** Both signs point at it. With only one, it cannot be told from the last pass. */
   isClear: boolean;
@@ -12,23 +13,26 @@ export interface Planter {
 }
 
 /** `whole` runs every pass, and `pruned` only those that the failure needs. */
-export async function findPlanter(
+export async function findEarlierPass(
   whole: GccStage,
   pruned: GccStage,
   causal: readonly GccStep[],
   judge: Judge,
-): Promise<Planter | undefined> {
+): Promise<EarlierPass | undefined> {
   const [last, earlier] = [causal.at(-1), causal.slice(0, -1).filter(({ name }) => name.startsWith('tree-'))];
-  if (judge.kind !== 'program' || !last?.name.startsWith('tree-') || earlier.length === 0) return undefined;
+  if (!judge.runsProgram || !last?.name.startsWith('tree-') || earlier.length === 0) return undefined;
   const { runner } = whole.setup.cc1.context.session;
   const isNeeded = async ({ name }: GccStep) => {
     const others = whole.steps.filter((step) => kindOf(step.name) !== kindOf(name)).map(({ id }) => id);
     return (await judge.trial(whole, { steps: others })).outcome !== 'fail';
   };
-  const [isLastNeeded, overflowing] = await Promise.all([isNeeded(last), plantsOverflow(pruned, last, earlier, judge)]);
+  const [isLastNeeded, overflowing] = await Promise.all([
+    isNeeded(last),
+    passAddingOverflow(pruned, last, earlier, judge),
+  ]);
   const replaceable = `other passes bring the same failure without ${last.name}`;
   if (overflowing) {
-    const why = `${overflowing.name} adds signed arithmetic, and -fwrapv cures the failure`;
+    const why = `${overflowing.name} adds signed arithmetic, and -fwrapv removes the failure`;
     return { pass: overflowing, isClear: !isLastNeeded, why: isLastNeeded ? why : `${why}, while ${replaceable}` };
   }
   if (isLastNeeded) return undefined;
@@ -45,7 +49,7 @@ const kindOf = (name: string) =>
     .replace(/full$/, '');
 
 /** The program has no signed overflow of its own, so one that `-fwrapv` makes harmless was brought in by a pass. */
-async function plantsOverflow(stage: GccStage, last: GccStep, earlier: GccStep[], judge: Judge) {
+async function passAddingOverflow(stage: GccStage, last: GccStep, earlier: GccStep[], judge: Judge) {
   if ((await judge.trial(stage, { extraArgs: ['-fwrapv'] })).outcome !== 'pass') return undefined;
   const steps = stage.steps.map(({ id }) => id);
   const addsArithmetic = async ({ id }: GccStep) => {

@@ -1,3 +1,4 @@
+// Lists GCC's optimisation flags, and the passes that each one governs.
 import { isInstanceOf, passesOf } from './passes';
 
 //   -ftree-pre                  		[enabled]

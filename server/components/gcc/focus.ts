@@ -1,11 +1,13 @@
-import { StepTrials } from '../../analysis/search/step-trials';
+// Finds the guilty pass of GCC.
 import { crashJudge } from '../../analysis/judges/crash';
-import { without } from '../../analysis/search/step-search';
-import { pruneFromTail } from '../../analysis/search/tail-pruning';
 import type { Judge } from '../../analysis/judges/judge';
 import type { Focus, Pruned, StepFinding } from '../../analysis/search/focus';
+import { without } from '../../analysis/search/step-search';
+import { StepTrials } from '../../analysis/search/step-trials';
+import { pruneFromTail } from '../../analysis/search/tail-pruning';
+import { diagnostic } from '../../base/diagnostics';
 import { runningPass } from './crash';
-import { findPlanter, type Planter } from './earlier-pass';
+import { findEarlierPass } from './earlier-pass';
 import { runsOfPasses } from './pass-runs';
 import { isInstanceOf, isOptional, parsePassList } from './passes';
 import type { GccStep } from './pipeline';
@@ -28,9 +30,9 @@ export async function focusInGcc(whole: GccStage, flags: Pruned, judge: Judge): 
 
   const shownIn = await passAtFailure(found);
   const lastPass = (checked ?? found).causal.at(-1) ?? shownIn;
-  const planter = checked ? undefined : await findPlanter(whole, found.stage, found.causal, judge);
-  const guiltyPass = planter?.isClear ? planter.pass : lastPass;
-  if (planter) whole.setup.cc1.context.session.notes.add(plantingNote(planter, lastPass!));
+  const earlier = checked ? undefined : await findEarlierPass(whole, found.stage, found.causal, judge);
+  const guiltyPass = earlier?.isClear ? earlier.pass : lastPass;
+
   const causalFlags = flags.causal.map((id) => pipeline.step(id));
   const ownFlags = causalFlags.filter((flag) => pipeline.passesOf(flag).some(({ id }) => id === guiltyPass?.id));
   const guilty = guiltyPass ? [guiltyPass, ...ownFlags] : causalFlags.slice(-1);
@@ -40,19 +42,20 @@ export async function focusInGcc(whole: GccStage, flags: Pruned, judge: Judge): 
   const measured = [...new Set([...focused.causal, ...(guiltyPass ? [guiltyPass] : [])])];
   return {
     guilty: guilty.map(({ id }) => id),
-    alsoGuilty: planter && !planter.isClear ? [planter.pass.id] : [],
+    alsoGuilty: earlier && !earlier.isClear ? [earlier.pass.id] : [],
     firstShownAt: (shownIn ?? found.causal.at(-1) ?? guilty[0])?.id,
+    note:
+      earlier &&
+      diagnostic(earlier.isClear ? 'earlier-pass' : 'either-pass', {
+        earlier: earlier.pass.name,
+        last: lastPass!.name,
+        why: earlier.why,
+      }),
     stage: focused.stage,
     judge: focused.judge,
     finer: [{ steps: gatedOff, outcome: 'fail', summary }, ...found.findings],
     stepRuns: () => runsOfPasses(focused.stage, measured, focused.judge),
   };
-}
-
-function plantingNote({ pass, isClear, why }: Planter, last: GccStep): string {
-  return isClear
-    ? `The failure shows after ${last.name}, which seems only to rely on what ${pass.name} left: ${why}.`
-    : `Either ${pass.name} plants the fault and ${last.name} relies on it, or ${last.name} is wrong. The heat is for ${last.name}. Against ${pass.name}: ${why}.`;
 }
 
 /** The stage under just these flags, whose steps to search are the passes that still run. */
@@ -88,11 +91,11 @@ async function searchPasses(stage: GccStage, judge: Judge): Promise<PassSearch> 
 }
 
 /**
- * A pass may leave invalid code that a later one trips on. Leaving out the later one is then a false cure, so the
+ * A pass may leave invalid code that a later one trips on. Leaving out the later one then only hides the fault, so the
  * search is repeated for the verifier's complaint.
  */
 async function searchWithVerifiers({ stage, judge }: PassSearch): Promise<PassSearch | undefined> {
-  if (judge.failure.kind === 'hang') return undefined;
+  if (judge.waitsForLimit) return undefined;
   const checking = stage.with({ extraArgs: ['-fchecking'] });
   const compiled = await checking.compile({});
   if (!compiled.crash || compiled.crash.signature === judge.failure.signature) return undefined;
@@ -101,7 +104,7 @@ async function searchWithVerifiers({ stage, judge }: PassSearch): Promise<PassSe
 
 /** The step in which GCC says that it crashed. */
 async function passAtFailure({ stage, judge }: PassSearch): Promise<GccStep | undefined> {
-  if (judge.failure.kind !== 'crash') return undefined;
+  if (!judge.crash) return undefined;
   const pass = runningPass((await stage.compile({})).process.stderr);
   return stage.steps.findLast(({ name }) => pass !== undefined && isInstanceOf(name, pass));
 }

@@ -1,4 +1,6 @@
-/** How much a dump of GIMPLE holds of what a pass may plant, and of what it may only copy. */
+// Counts signed operations and blocks in a GIMPLE dump.
+
+/** How much a dump of GIMPLE holds of what a pass may add, and of what it may only copy. */
 export function measureGimple(dump: string): { signedOperations: number; blocks: number } {
   let signedOperations = 0;
   for (const body of dump.split(/^\}$/m)) {

@@ -1,6 +1,10 @@
+// The gcc command.
+import type { Compiler } from '../../analysis/component';
 import { singleStage } from '../../analysis/stages/chain';
-import { chainOfParts, openParts, sourcesOf, type ProgramFile, type Source } from '../../analysis/stages/parts';
-import type { Chain, Compiler } from '../../analysis/stages/types';
+import { chainOfParts, openParts, type ProgramFile } from '../../analysis/stages/parts';
+import type { Chain } from '../../analysis/stages/types';
+import { diagnostic } from '../../base/diagnostics';
+import { sourcesOf, type Source } from '../../input/sources';
 import { Cc1, type Context } from './cc1';
 import { Pipeline } from './pipeline';
 import {
@@ -17,9 +21,9 @@ import { GccStage } from './stage';
 
 export const gcc: Compiler = {
   family: 'gcc',
-  names: ['gcc'],
-
-  usualFlags: () => ['-O2', '-O3', '-O1', '-Os'].map((level) => [level]),
+  name: 'gcc',
+  usualLevels: ['-O2', '-O3', '-O1', '-Os'],
+  textFlags: () => ['-S'],
 
   unoptimised,
 
@@ -27,10 +31,7 @@ export const gcc: Compiler = {
     const context = { toolchain, session, reproducer };
     const sources = sourcesOf(reproducer, args);
     const chain = await (sources.length > 1 ? openProgram(sources, context) : openSource(withoutLto(args), 0, context));
-    if (!sources.some(({ args }) => args.some(isLto))) return chain;
-    const leftOut =
-      "-flto is left out, as GCC's link-time passes cannot be taken apart: each file is optimised on its own.";
-    return { ...chain, leftOut };
+    return sources.some(({ args }) => args.some(isLto)) ? { ...chain, leftOut: diagnostic('gcc-lto-left-out') } : chain;
   },
 
   async preprocess(reproducer, args, toolchain, session) {

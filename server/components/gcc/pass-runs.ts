@@ -1,3 +1,4 @@
+// Measures the code that one pass of GCC runs on one function.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CodeMap, Coverage } from '../../toolchain/coverage/types';

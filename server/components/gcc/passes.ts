@@ -1,3 +1,5 @@
+// Parses GCC's list of passes, and says which can be left out.
+
 /** One entry of GCC's pass list. A pass that is listed several times has an instance for each. */
 export interface PassInstance {
   /** As `-fdisable-` spells it: `tree-fre3`. */

@@ -1,3 +1,4 @@
+// Orders GCC's passes and flags as one sequence of steps.
 import { refusal } from '../../analysis/stages/refusal';
 import type { StepInfo } from '../../analysis/stages/types';
 import type { Cc1 } from './cc1';

@@ -1,9 +1,10 @@
-import { findProgram } from '../../base/process/find-program';
-import { succeeded } from '../../base/process/runner';
-import { FaultlineError } from '../../base/diagnostics/errors';
-import type { Reproducer } from '../../input/types';
+// Links GCC's output, and builds the reference program.
 import { buildSeconds } from '../../analysis/session';
 import type { Program } from '../../analysis/stages/types';
+import { errorOf } from '../../base/diagnostics/errors';
+import { findProgram } from '../../base/process/find-program';
+import { succeeded } from '../../base/process/runner';
+import type { Reproducer } from '../../input/types';
 import { Cc1, driverOf, type Context } from './cc1';
 
 // -m32   -lgmp   -fopenmp   -fsanitize=undefined   -Wl,-z,now
@@ -70,5 +71,5 @@ function linkingDriver({ toolchain }: Context): string {
   const own = driverOf(toolchain);
   const driver = own.args?.length ? findProgram('gcc', 'cc') : own.path;
   if (driver) return driver;
-  throw new FaultlineError('setup', 'Linking the program needs gcc or cc on PATH. Install one, or judge with --test.');
+  throw errorOf('no-linker');
 }

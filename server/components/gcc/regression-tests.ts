@@ -1,9 +1,11 @@
+// Chooses a sample of GCC's regression tests.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { RegressionTests } from '../../analysis/stages/types';
 import type { Command } from '../../base/process/runner';
 import { sha256 } from '../../base/storage/cache';
-import type { RegressionTests } from '../../analysis/stages/types';
 import { Cc1, type Context } from './cc1';
+import { gccComponent } from './component';
 
 /** Counted rather than timed, so that every machine takes the same sample. */
 const suites = [
@@ -24,6 +26,7 @@ const optimisationFlag = /^(-O\w*|--param=.*|-f(?!dump|opt-info|plugin|profile|a
 export function tortureTests(context: Context): RegressionTests | undefined {
   const { sourceRoot } = context.toolchain;
   if (sourceRoot === undefined) return undefined;
+  const root = join(sourceRoot, gccComponent.testFolders[0]!);
   return {
     name: 'torture and optimiser',
     version: 1,
@@ -32,14 +35,14 @@ export function tortureTests(context: Context): RegressionTests | undefined {
     async commands() {
       const cc1 = await Cc1.open([], { ...context, reproducer: { ...context.reproducer, language: 'c' } });
       const bySuite = suites.map(({ folder, tests, levels }) =>
-        sampleOf(join(sourceRoot, 'gcc/testsuite', folder), tests).map((path, index) => {
+        sampleOf(join(root, folder), tests).map((path, index) => {
           const model = folder.endsWith('vect') ? ['-fno-vect-cost-model'] : [];
           // Or the code of the verifiers would be rare.
           const checks = index % 5 === 0 ? ['-fchecking'] : [];
           return cc1.commandOnFile(path, [levels[index % levels.length]!, ...model, ...checks, ...flagsOf(path)]);
         }),
       );
-      const access = { readable: [join(sourceRoot, 'gcc/testsuite')] };
+      const access = { readable: [root] };
       return interleaved(bySuite).map((command) => ({ ...command, access }));
     },
   };

@@ -1,14 +1,17 @@
-import type { Probe } from '../../toolchain/coverage/types';
+// Runs C or C++ through cc1.
+import type { Judge } from '../../analysis/judges/judge';
+import type { Focus, Pruned } from '../../analysis/search/focus';
+import { hasStep } from '../../analysis/stages/chain';
+import type { Compiled, Measurable, Program, Variant } from '../../analysis/stages/types';
 import type { Command } from '../../base/process/runner';
 import type { StepDiff } from '../../base/protocol/operations';
-import type { Random } from '../../base/random';
+import type { Probe } from '../../toolchain/coverage/types';
 import type { Toolchain } from '../../toolchain/types';
-import type { Compiled, Measurable, Program, Variant, Witness } from '../../analysis/stages/types';
 import { Cc1 } from './cc1';
+import { gccComponent } from './component';
+import { focusInGcc } from './focus';
 import type { GccStep, Pipeline } from './pipeline';
 import { tortureTests } from './regression-tests';
-import { nearbyCompiles } from './source-edits';
-import { constructors, layerOf, mutators } from './source-layout';
 import { diffOfStep } from './step-diff';
 
 export interface Setup {
@@ -30,13 +33,10 @@ export class GccStage implements Measurable {
   readonly probe?: Probe;
   readonly program: Program | undefined;
   readonly outputExtension = '.s';
-  readonly howToInstrument = 'faultline prepare --gcc';
+  readonly component = gccComponent;
+  readonly prepareOptions = ['--gcc'];
   /** Even a release of GCC keeps its assertions, and `-fchecking` turns its verifiers on. */
   readonly assertions = true;
-  readonly mutators = mutators;
-  readonly constructors = constructors;
-  /** A run of cc1 takes several times as long as one of opt. */
-  readonly budget = 80;
 
   constructor(readonly setup: Setup) {
     this.steps = setup.steps;
@@ -69,15 +69,20 @@ export class GccStage implements Measurable {
     return diffOfStep(this, this.setup.pipeline.step(step), steps);
   }
 
-  witnesses(input: string, count: number, random: Random): Witness[] {
-    return nearbyCompiles(input, count, random);
+  focus(pruned: Pruned, judge: Judge): Promise<Focus> {
+    return focusInGcc(this, pruned, judge);
+  }
+
+  replay() {
+    const { cc1, flags, pipeline, extraArgs } = this.setup;
+    const { directory, language } = cc1.context.reproducer;
+    const without = pipeline.optionsWithout(({ id }) => !hasStep(this, id));
+    const includes = directory === undefined ? [] : ['-iquote', directory];
+    const args = [...flags, ...includes, ...without, ...extraArgs, '-w', '-S', '-o', '-'];
+    return { compiler: 'gcc' as const, args, input: this.input, extension: `.${language}` };
   }
 
   regressionTests() {
     return tortureTests(this.setup.cc1.context);
-  }
-
-  layer(path: string): number {
-    return layerOf(path, this.setup.cc1.context.toolchain.sourceRoot);
   }
 }

@@ -1,3 +1,4 @@
+// Shows GIMPLE or RTL before and after a pass.
 import { rmSync } from 'node:fs';
 import type { StepDiff } from '../../base/protocol/operations';
 import { neverRan, unfinished } from '../../analysis/stages/unfinished';

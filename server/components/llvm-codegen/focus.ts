@@ -1,3 +1,4 @@
+// Finds the guilty pass of llc.
 import { isCalled, isInstructionSelection } from './steps';
 import { passRunCounter } from '../llvm/counters';
 import { runningPass } from '../llvm/crash';
@@ -24,7 +25,7 @@ export async function focusInLlc(stage: LlcStage, { kept, causal }: Pruned, judg
 
 /** The pass that crashes, or the first whose optimisations bring the failure. */
 async function blamedPass(stage: LlcStage, judge: Judge): Promise<string | undefined> {
-  if (judge.kind === 'crash') {
+  if (judge.crash) {
     const { stderr } = (await stage.compile({})).process;
     return passBeforeVerifier(stderr) ?? runningPass(stderr);
   }

@@ -1,21 +1,30 @@
+// Runs IR or MIR through llc.
+import type { Judge } from '../../analysis/judges/judge';
+import type { Reproduction } from '../../analysis/reproduce/attempt';
+import type { Focus, Pruned } from '../../analysis/search/focus';
+import type { Measurable, Program, Stage, Variant } from '../../analysis/stages/types';
+import { neverRan, unfinished } from '../../analysis/stages/unfinished';
 import type { Command } from '../../base/process/runner';
 import type { StepDiff } from '../../base/protocol/operations';
-import type { Toolchain } from '../../toolchain/types';
-import type { Compiled, Measurable, Program, Variant } from '../../analysis/stages/types';
-import { neverRan, unfinished } from '../../analysis/stages/unfinished';
-import { isInstructionSelection, listCodegenSteps, stopsBisection, type CodegenStep } from './steps';
-import { eventLimitFlags, passRunCounter, passRuns } from '../llvm/counters';
+import type { Reduction } from '../../base/protocol/report';
 import { irIn, isMir } from '../../ir/mir';
 import { definesMain, tripleIn } from '../../ir/text';
+import type { Toolchain } from '../../toolchain/types';
+import { eventLimitFlags, passRunCounter, passRuns } from '../llvm/counters';
+import { IrStage } from '../llvm/ir-stage';
 import { linkAssembly } from '../llvm/link';
-import { mirWitnesses, sampleAtStart, stepsOfNamedPasses, withNamedPasses, writesMir } from '../llvm/mir';
+import { sampleAtStart, stepsOfNamedPasses, withNamedPasses, writesMir } from '../llvm/mir';
 import { librariesOfPasses, libraryOfCrash, missingCode, stepsOutsideMap } from '../llvm/missing-code';
+import { narrowToFunctions } from '../llvm/narrow';
+import { reduceToLitTest } from '../llvm/reduce';
 import { targetTests } from '../llvm/regression-tests';
-import { backEndLayer, backEndMutators } from '../llvm/source-layout';
-import { LlvmTool, withoutFileNames, type Context } from '../llvm/tools';
+import { LlvmTool, type Context } from '../llvm/tools';
 import { hasCounterRanges, hasWorkingCounters, sampleFunction } from '../llvm/versions/abilities';
 import { architectureOf, targetOf } from '../llvm/versions/targets';
-import { irWitnesses } from '../llvm/witnesses';
+import { backEnd } from './component';
+import { focusInLlc } from './focus';
+import { llcLitTool } from './lit-tool';
+import { isInstructionSelection, listCodegenSteps, stopsBisection, type CodegenStep } from './steps';
 
 export interface LlcSetup extends Context {
   llc: LlvmTool;
@@ -37,12 +46,11 @@ export async function setUpLlc(setup: Omit<LlcSetup, 'allSteps'>, ir: string, fi
 }
 
 /** IR or MIR under `llc`. Only passes that a flag can skip, or that the command names, are left out. */
-export class LlcStage implements Measurable {
+export class LlcStage extends IrStage<LlcSetup> implements Measurable {
+  readonly component = backEnd;
+  readonly generatesCode = true;
   readonly outputExtension: string;
-  readonly mutators = backEndMutators;
-  readonly layer = backEndLayer;
-  readonly witnesses: Measurable['witnesses'];
-  readonly probe: Measurable['probe'];
+  protected readonly tool: LlvmTool;
   readonly assertions: boolean;
   readonly program?: Program;
 
@@ -51,10 +59,10 @@ export class LlcStage implements Measurable {
     readonly input: string,
     readonly steps: readonly CodegenStep[] = setup.allSteps,
   ) {
+    super();
     const { llc, linkFlags, referenceFlags } = setup;
     this.outputExtension = writesMir(setup.flags) ? '.mir' : '.s';
-    this.witnesses = isMir(input) ? mirWitnesses : irWitnesses;
-    this.probe = llc.probe;
+    this.tool = llc;
     this.assertions = llc.tool.assertions;
     const link = (assembly: string) => linkAssembly(assembly, [...linkFlags, ...placement(setup.flags)], setup);
     const reference = async (input?: string) => {
@@ -66,8 +74,17 @@ export class LlcStage implements Measurable {
     if (!writesMir(setup.flags) && (definesMain(irIn(input)) || setup.linkedWith)) this.program = { link, reference };
   }
 
-  get howToInstrument(): string {
-    return `faultline prepare --backend ${this.target ?? ''}`.trim();
+  get prepareOptions(): string[] {
+    return ['--backend', this.target ?? []].flat();
+  }
+
+  /** Under another setup, with all of its steps. */
+  with(changes: Partial<LlcSetup>, input: string): LlcStage {
+    return new LlcStage({ ...this.setup, ...changes }, input);
+  }
+
+  withInput(input: string): LlcStage {
+    return new LlcStage(this.setup, input, this.steps);
   }
 
   private get target(): string | undefined {
@@ -92,8 +109,16 @@ export class LlcStage implements Measurable {
     return llc.command([...flags, ...skipping, ...extra, this.inputPath(variant), '-o', '-'], variant.timeoutSeconds);
   }
 
-  async compile(variant: Variant): Promise<Compiled> {
-    return withoutFileNames(await this.setup.llc.run(this.command(variant), variant), this.inputPath(variant));
+  async narrow(judge: Judge): Promise<Stage> {
+    return isMir(this.input) ? this : narrowToFunctions(this, judge);
+  }
+
+  focus(pruned: Pruned, judge: Judge): Promise<Focus> {
+    return focusInLlc(this, pruned, judge);
+  }
+
+  reduce(focus: Focus, original: Reproduction): Promise<Reduction> {
+    return reduceToLitTest(llcLitTool(this, focus.guilty), focus, original);
   }
 
   async stepDiff(step: number, steps: readonly number[]): Promise<StepDiff> {
@@ -144,19 +169,15 @@ export class LlcStage implements Measurable {
    * Even at -O0 the DAG combiner runs, so only a compile without it shows what the IR alone means. Undefined where it
    * cannot be switched off.
    */
-  async withoutCombining(): Promise<LlcStage | undefined> {
+  async plainest(linkedWith = this.setup.linkedWith): Promise<LlcStage | undefined> {
     const { llc, referenceFlags } = this.setup;
     if (!(await hasWorkingCounters(llc, 'dagcombine', this.command({}).args))) return undefined;
     const off = eventLimitFlags({ counter: 'dagcombine', count: 0 }, await hasCounterRanges(llc));
-    return new LlcStage({ ...this.setup, flags: [...referenceFlags, ...off] }, this.input);
+    return this.with({ flags: [...referenceFlags, ...off], linkedWith }, this.input);
   }
 
   async passRuns(): Promise<string[]> {
     return passRuns(await this.compile({ eventLimit: { counter: passRunCounter, count: -1 } }));
-  }
-
-  private inputPath({ input = this.input }: Variant): string {
-    return this.setup.session.scratch.store(input, isMir(input) ? '.mir' : '.ll');
   }
 }
 

@@ -1,3 +1,4 @@
+// Lists the passes of llc, and the flags that leave each one out.
 import type { StepInfo } from '../../analysis/stages/types';
 import { passRuns } from '../llvm/counters';
 import { parsePipeline, stepsOf } from '../llvm/pipeline';
@@ -36,7 +37,7 @@ export function isInstructionSelection({ name, description }: Pick<CodegenStep, 
 export const isCalled = (pass: Pick<CodegenStep, 'name' | 'description'>, wording: string | undefined) =>
   pass.name === wording || pass.description === wording;
 
-/** `llc` heeds no `-opt-bisect-limit` beside such a flag. */
+/** `llc` heeds no `-opt-bisect-limit` together with such a flag. */
 export const stopsBisection = (flag: string) => flag.startsWith(disableByName);
 
 /** The passes that `llc` runs with these flags. A pass that runs twice is one step. */

@@ -1,7 +1,9 @@
+// Finds the guilty pass of opt.
 import { crashJudge } from '../../analysis/judges/crash';
 import type { Judge } from '../../analysis/judges/judge';
-import type { OptStage } from './stage';
 import type { Focus, Pruned } from '../../analysis/search/focus';
+import { diagnostic } from '../../base/diagnostics';
+import type { OptStage } from './stage';
 import { firstWrongPassRun } from './wrong-pass-run';
 
 const analysisChecks = ['-verify-memoryssa', '-verify-scev', '-verify-dom-info', '-verify-loop-info'];
@@ -16,7 +18,7 @@ export async function focusInOpt(stage: OptStage, { kept }: Pruned, original: Ju
   const { length, judge } = await shortestBadPrefix(stage, kept, original);
   const prefix = kept.slice(0, length);
   const firstShownAt = prefix.at(-1)!;
-  if (judge.kind === 'program') {
+  if (judge.runsProgram) {
     const proven = await firstWrongPassRun(stage.on(stage.input, prefix));
     if (proven) return { ...proven, firstShownAt };
   }
@@ -37,20 +39,23 @@ export async function focusInOpt(stage: OptStage, { kept }: Pruned, original: Ju
   const changing = prefix.slice(0, -1).filter((_, index) => index >= start && before[index] !== before[index + 1]);
   const possiblyGuilty = [...changing, firstShownAt];
   const guilty = changing.length > 0 ? await firstToBreakAnalysis(narrowed, possiblyGuilty) : undefined;
-  if (changing.length > 0 && guilty === undefined) {
-    const [earlier, later] = [changing.at(-1), firstShownAt].map(
-      (id) => stage.steps.find((step) => step.id === id)!.name,
-    );
-    stage.setup.session.notes.add(
-      `${later} fails only after ${earlier} in the same process. Either ${earlier} leaves stale state behind, or ${later} misreads it.`,
-    );
-  }
-  return { guilty: [guilty ?? changing.at(-1) ?? firstShownAt], possiblyGuilty, firstShownAt, stage: narrowed, judge };
+  const [earlier, later] = [changing.at(-1), firstShownAt].map(
+    (id) => stage.steps.find((step) => step.id === id)?.name,
+  );
+  const note = earlier && guilty === undefined ? diagnostic('stale-state', { earlier, later: later! }) : undefined;
+  return {
+    guilty: [guilty ?? changing.at(-1) ?? firstShownAt],
+    possiblyGuilty,
+    firstShownAt,
+    stage: narrowed,
+    judge,
+    note,
+  };
 }
 
 /** A crash often comes well after the pass that left the IR invalid, and then that is the failure to study. */
 async function shortestBadPrefix(stage: OptStage, kept: readonly number[], judge: Judge) {
-  const extraArgs = judge.failure.kind === 'miscompilation' ? [] : ['-verify-each'];
+  const extraArgs = judge.judgesOutput ? [] : ['-verify-each'];
   // A later pass can hide wrong code, but not a crash or invalid IR before it.
   if (extraArgs.length > 0 && (await judge.trial(stage, { steps: kept.slice(0, -1), extraArgs })).outcome === 'pass')
     return { length: kept.length, judge };
@@ -77,7 +82,7 @@ async function firstToBreakAnalysis(stage: OptStage, possiblyGuilty: number[]): 
   return undefined;
 }
 
-/** Regression tests seldom run a pass under the inliner's pass managers, whose code would look rare beside them. */
+/** Regression tests seldom run a pass under the inliner's pass managers, whose code would look rare next to them. */
 async function simplest(stage: OptStage, judge: Judge): Promise<OptStage> {
   const flat = stage.withoutInliner();
   return flat !== stage && (await judge.trial(flat, {})).outcome === 'fail' ? flat : stage;

@@ -1,3 +1,4 @@
+// Finds the passes of a pipeline that change nothing.
 import type { StepInfo } from '../../analysis/stages/types';
 import type { PipelineNode } from '../llvm/pipeline';
 

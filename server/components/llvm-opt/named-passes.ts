@@ -1,6 +1,9 @@
+// Turns the passes that a report mentions into flags to try.
+import type { Session } from '../../analysis/session';
+import type { Reproducer } from '../../input/types';
 import { tripleIn } from '../../ir/text';
-import type { Leads } from '../../input/types';
-import { LlvmTool, type Context } from '../llvm/tools';
+import type { Toolchain } from '../../toolchain/types';
+import { LlvmTool } from '../llvm/tools';
 
 /** Passes that people, and their classes and files, call by another name than `opt` does. */
 const otherNames: [RegExp, string][] = [
@@ -44,8 +47,10 @@ const mostPasses = 4;
 const plain = (word: string) => word.toLowerCase().replace(/[^a-z\d]|pass$/g, '');
 
 /** Flags that run, one at a time, the passes that a report's words name. */
-export async function namedPassFlags({ words, triple }: Leads, ir: string, context: Context): Promise<string[][]> {
-  const listing = await (await LlvmTool.open('opt', context)).ask('--print-passes');
+export async function namedPassFlags({ leads, content }: Reproducer, toolchain: Toolchain, session: Session) {
+  if (!leads?.words.length) return [];
+  const { words, triple } = leads;
+  const listing = await (await LlvmTool.open('opt', { toolchain, session })).ask('--print-passes');
   const parameters = new Map<string, string>();
   // Function passes with params:
   //   early-cse<memssa>
@@ -64,7 +69,7 @@ export async function namedPassFlags({ words, triple }: Leads, ir: string, conte
     const parameter = asInLevels[name];
     return `-passes=${parameter && parameters.get(name)!.includes(parameter) ? `${name}<${parameter}>` : name}`;
   };
-  const target = triple ?? tripleIn(ir);
+  const target = triple ?? tripleIn(content.toString('latin1'));
   const encouraged = passes.flatMap((name) =>
     (target ? [[]] : [[], ['-mtriple=x86_64-linux-gnu']]).flatMap((on) =>
       (encouragements[name] ? [[], ...encouragements[name]] : [])

@@ -1,22 +1,42 @@
+// Runs IR through opt.
+import type { Judge } from '../../analysis/judges/judge';
+import type { Reproduction } from '../../analysis/reproduce/attempt';
+import type { Focus, Pruned } from '../../analysis/search/focus';
+import type {
+  Compilation,
+  Compiled,
+  EventLimit,
+  Explained,
+  Measurable,
+  Program,
+  Stage,
+  StepInfo,
+  Variant,
+} from '../../analysis/stages/types';
+import { neverRan, unfinished } from '../../analysis/stages/unfinished';
 import type { Command } from '../../base/process/runner';
 import type { StepDiff } from '../../base/protocol/operations';
+import type { Reduction } from '../../base/protocol/report';
+import { countLines, definesMain } from '../../ir/text';
 import type { Toolchain } from '../../toolchain/types';
-import type { Compilation, Compiled, EventLimit, Measurable, Program, StepInfo, Variant } from '../../analysis/stages/types';
-import { neverRan, unfinished } from '../../analysis/stages/unfinished';
 import { changeCounterOf, eventLimitFlags } from '../llvm/counters';
-import { idleStepsIn, withMarkers } from './idle-steps';
-import { countLines, definesMain, keywordsOf } from '../../ir/text';
+import { IrStage } from '../llvm/ir-stage';
 import { linkIr } from '../llvm/link';
-import { reduceQuickly } from '../llvm/reduce/llvm-reduce';
 import { librariesOfPasses, libraryOfCrash, missingCode, stepsOutsideMap } from '../llvm/missing-code';
+import { narrowToFunctions } from '../llvm/narrow';
 import type { PassSequence } from '../llvm/pass-sequence';
 import { traceFlags } from '../llvm/pass-trace';
 import { functionsOf, parsePipeline, printPipeline } from '../llvm/pipeline';
+import { reduceToLitTest } from '../llvm/reduce';
+import { reduceQuickly } from '../llvm/reduce/llvm-reduce';
 import { passTests } from '../llvm/regression-tests';
-import { middleEndLayer, middleEndMutators } from '../llvm/source-layout';
-import { LlvmTool, withoutFileNames, type Context } from '../llvm/tools';
+import { LlvmTool, type Context } from '../llvm/tools';
 import { hasCounterRanges, hasWorkingCounters } from '../llvm/versions/abilities';
-import { irWitnesses } from '../llvm/witnesses';
+import { middleEnd } from './component';
+import { explainIr } from './explain';
+import { focusInOpt } from './focus';
+import { idleStepsIn, withMarkers } from './idle-steps';
+import { optLitTool } from './lit-tool';
 
 const linesOfSmallInput = 40;
 const stepsOfShortPipeline = 16;
@@ -32,14 +52,12 @@ export interface OptSetup extends Context {
 }
 
 /** IR under `opt`. All steps of a compile run in one process, as cached analyses carry bugs between them. */
-export class OptStage implements Measurable {
+export class OptStage extends IrStage<OptSetup> implements Measurable {
+  readonly component = middleEnd;
   readonly outputExtension = '.ll';
-  readonly howToInstrument = 'faultline prepare';
+  readonly prepareOptions = [];
   readonly refinable = true;
-  readonly mutators = middleEndMutators;
-  readonly layer = middleEndLayer;
-  readonly witnesses = irWitnesses;
-  readonly probe: Measurable['probe'];
+  protected readonly tool: LlvmTool;
   readonly program?: Program;
   private counterRanges = true;
 
@@ -48,7 +66,8 @@ export class OptStage implements Measurable {
     readonly input: string,
     readonly steps: readonly StepInfo[] = setup.sequence.steps,
   ) {
-    this.probe = setup.opt.probe;
+    super();
+    this.tool = setup.opt;
     const link = (ir: string) => linkIr(ir, setup.linkFlags, setup);
     const reference = async (ir = input) => {
       const correct = setup.referenceIr ? await setup.referenceIr(ir) : ir;
@@ -57,13 +76,18 @@ export class OptStage implements Measurable {
     if (definesMain(input) || setup.linkedWith) this.program = { link, reference };
   }
 
-  keywords(): string {
-    return keywordsOf(this.input);
-  }
-
   get assertions(): boolean {
     const { assertions, assertionsEverywhere } = this.setup.opt.tool;
     return assertions && (assertionsEverywhere || this.unmeasuredSteps().length === 0);
+  }
+
+  /** Under another setup, with all of its steps. */
+  with(changes: Partial<OptSetup>, input: string): OptStage {
+    return new OptStage({ ...this.setup, ...changes }, input);
+  }
+
+  withInput(input: string): OptStage {
+    return new OptStage({ ...this.setup, referenceIr: undefined }, input, this.steps);
   }
 
   /** The same passes, or some of them, on other IR. */
@@ -97,8 +121,25 @@ export class OptStage implements Measurable {
     return opt.command([...passes, ...flags, ...added, '-S', this.inputPath(variant)], variant.timeoutSeconds);
   }
 
-  async compile(variant: Variant): Promise<Compiled> {
-    return withoutFileNames(await this.setup.opt.run(this.command(variant), variant), this.inputPath(variant));
+  narrow(judge: Judge): Promise<Stage> {
+    return narrowToFunctions(this, judge);
+  }
+
+  /**
+   * The pass after which a program misbehaves may only expose IR that an earlier one made undefined, and a test of the
+   * later pass would show no bug. So unless refinement has named the wrong pass, a test starts from the user's own IR.
+   */
+  async focus(pruned: Pruned, judge: Judge): Promise<Focus> {
+    const focus = await focusInOpt(this, pruned, judge);
+    return focus.judge.runsProgram ? { ...focus, testStage: this.on(this.input, pruned.kept) } : focus;
+  }
+
+  explain(step: number, focus: Focus): Promise<Explained> {
+    return explainIr(this, step, focus);
+  }
+
+  reduce(focus: Focus, original: Reproduction): Promise<Reduction> {
+    return reduceToLitTest(optLitTool(this), focus, original);
   }
 
   async stepDiff(step: number, steps: readonly number[]): Promise<StepDiff> {
@@ -154,9 +195,5 @@ export class OptStage implements Measurable {
   private unmeasuredSteps(): StepInfo[] {
     const { sourceRoot } = this.setup.toolchain;
     return this.probe && sourceRoot ? stepsOutsideMap(this.steps, this.probe.map, sourceRoot) : [];
-  }
-
-  private inputPath({ input = this.input }: Variant): string {
-    return this.setup.session.scratch.store(input, '.ll');
   }
 }

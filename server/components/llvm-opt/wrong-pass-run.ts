@@ -1,3 +1,4 @@
+// Finds the first run of a pass whose output does not refine its input.
 import { refinementChecker, refinementOf } from '../../analysis/judges/refinement';
 import type { Focus } from '../../analysis/search/focus';
 import { passRunCounter, passRuns } from '../llvm/counters';

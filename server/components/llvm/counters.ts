@@ -1,3 +1,4 @@
+// Limits a compile with opt-bisect and debug counters.
 import type { Compiled, EventLimit } from '../../analysis/stages/types';
 
 /** Counts runs of passes, where the debug counters count changes within one. */

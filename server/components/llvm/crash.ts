@@ -1,3 +1,4 @@
+// Reads a crash from what an LLVM tool printed.
 import { basename } from 'node:path';
 import { plainFunctionName } from '../../toolchain/coverage/function-name';
 import type { ProcessResult } from '../../base/process/runner';
@@ -29,6 +30,7 @@ function readCause(stderr: string, signal: string | undefined): Crash | undefine
     return {
       cause: 'assertion',
       signature: `assertion ${file}: ${condition}`,
+      place: { file, line: Number(line) },
       summary: `Assertion failed at ${file}:${line}: ${condition}`,
     };
   }
@@ -38,7 +40,12 @@ function readCause(stderr: string, signal: string | undefined): Crash | undefine
   if (unreachable) {
     const [message, file] = [unreachable[1] ?? '', basename(unreachable[2] ?? '')];
     const summary = `Unreachable code was reached${file && ` at ${file}:${unreachable[3]}`}: ${message}`;
-    return { cause: 'unreachable', signature: `unreachable ${file}: ${withoutSpecifics(message)}`, summary };
+    return {
+      cause: 'unreachable',
+      signature: `unreachable ${file}: ${withoutSpecifics(message)}`,
+      summary,
+      place: file ? { file, line: Number(unreachable[3]) } : undefined,
+    };
   }
   const invalid = invalidIrIn(stderr);
   if (invalid) return invalid;
@@ -69,7 +76,7 @@ function passInManager(stderr: string): string | undefined {
   return manager && (/^([\w-]+)(?:<[^<>]*>)?$/.exec(passes!)?.[1] ?? `a ${manager === 'loop' ? 'loop' : 'CGSCC'} pass`);
 }
 
-export function invalidIrIn(stderr: string): Crash | undefined {
+function invalidIrIn(stderr: string): Crash | undefined {
   if (!isBrokenIr(stderr)) return undefined;
   const complaint = complaintsIn(stderr)[0]?.text ?? 'the verifier rejects it';
   return {

@@ -1,3 +1,4 @@
+// Sets up the commands of opt and llc on IR.
 import { irIn } from '../../ir/mir';
 import { singleStage } from '../../analysis/stages/chain';
 import type { Chain } from '../../analysis/stages/types';
@@ -27,7 +28,7 @@ export async function openOpt(ir: string, args: string[], context: Context): Pro
     (async (input: string) => (await opt.run(opt.command([...reference, '-S', scratch.store(input, '.ll')]))).output);
   const running = (sequence = setup.sequence) => ({
     ...singleStage(new OptStage({ ...setup, sequence, referenceIr }, ir)),
-    notes: note ? [note] : [],
+    diagnostics: note ? [note] : [],
   });
   return { ...running(), literal: unexpanded && (() => running(unexpanded)) };
 }

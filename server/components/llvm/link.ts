@@ -1,3 +1,4 @@
+// Builds objects and executables from IR and assembly.
 import { findProgram } from '../../base/process/find-program';
 import { succeeded } from '../../base/process/runner';
 import { buildSeconds } from '../../analysis/session';

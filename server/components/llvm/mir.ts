@@ -1,11 +1,11 @@
-import { hasMachineCode, hasVirtualRegisters, irIn, machineInstructions } from '../../ir/mir';
-import { tripleIn } from '../../ir/text';
-import { FaultlineError } from '../../base/diagnostics/errors';
+// Handles the flags with which llc starts or stops midway, and MIR that does not suit them.
 import { refusal } from '../../analysis/stages/refusal';
-import type { Measurable } from '../../analysis/stages/types';
+import { errorOf } from '../../base/diagnostics/errors';
+import { hasMachineCode, hasVirtualRegisters, irIn } from '../../ir/mir';
+import { tripleIn } from '../../ir/text';
+import type { LlcStage } from '../llvm-codegen/stage';
 import type { CodegenStep, SampleRun } from '../llvm-codegen/steps';
 import { runningPass } from './crash';
-import type { LlcStage } from '../llvm-codegen/stage';
 import { parsePipeline, printPipeline, stepsOf } from './pipeline';
 import { sampleFunction } from './versions/abilities';
 
@@ -47,7 +47,7 @@ export function stepsOfNamedPasses(flags: readonly string[], firstId: number): C
       id: firstId + step.id,
       description: step.name,
       nesting: ['codegen', 'machine-function'],
-      // Leaving the verifier out cures nothing, and it must not be blamed for what it finds.
+      // Leaving the verifier out fixes nothing, and it must not be blamed for what it finds.
       required: /verif/.test(step.name),
     }))
   );
@@ -82,20 +82,19 @@ export function passBeforeVerifier(stderr: string): string | undefined {
 /** `llc` aborts on MIR that is wrong from the start, just as it does on a bug of its own. */
 export async function refuseFaultyMir(stage: LlcStage, name: string): Promise<void> {
   const { flags, session } = stage.setup;
-  const refuse = (message: string) => new FaultlineError('bad-input', message, 'edit-command');
+
   if (hasMachineCode(stage.input) && !has(flags, naming) && !startsMidway(flags)) {
-    throw refuse(`${name} is MIR, so llc must be told where to start. Give -run-pass, -start-before or -start-after.`);
+    throw errorOf('mir-needs-start', { name }).offering('edit-command');
   }
   const compiled = await stage.compile({ timeoutSeconds: Math.min(session.timeoutSeconds, 2) });
   const { stderr } = compiled.process;
   const unmet = /^MachineFunctionProperties required by.*\n.*\n.*/m.exec(stderr)?.[0];
   const early = runningPass(stderr) && !stage.assertions && (await isBeforeAllocation(stage));
-  const misplaced = unmet ?? (early && 'It has virtual registers, and they run after register allocation.');
-  if (misplaced) throw refuse(`${name} is not at the point of code generation that its passes expect.\n${misplaced}`);
+  if (unmet || early) throw errorOf('mir-misplaced', { name, unmet }).offering('edit-command');
   if (compiled.crash?.cause === 'signal' || runningPass(stderr)) return;
   const complaint = /^\*\*\* Bad machine code.*(\n- .*)*/m.exec(stderr)?.[0].replace(/ +\(0x\w+\)/, '');
   if (complaint && !passBeforeVerifier(stderr)) {
-    throw refuse(`${name} is invalid before any pass runs, so no pass is at fault. Correct it.\n${complaint}`);
+    throw errorOf('mir-invalid', { name, complaint }).offering('edit-command');
   }
   if (/^LLVM ERROR: .*(not registered|pass that is not run|specified!)/m.test(stderr)) {
     throw refusal('llc', name, compiled, session);
@@ -112,14 +111,3 @@ async function isBeforeAllocation({ input, steps, setup: { llc, flags, session }
   // # Machine code for function sample: NoPHIs, TracksLiveness, NoVRegs
   return /^# Machine code for .*/m.exec(process.stderr)?.[0].includes('NoVRegs') ?? false;
 }
-
-export const mirWitnesses: Measurable['witnesses'] = (input, count, random) => {
-  const lines = input.split('\n');
-  return random
-    .shuffled(machineInstructions(lines))
-    .slice(0, count)
-    .map((index) => ({
-      description: `Removed ${lines[index]!.trim()}`,
-      variant: { input: lines.toSpliced(index, 1).join('\n') },
-    }));
-};

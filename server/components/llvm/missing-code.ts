@@ -1,3 +1,4 @@
+// Finds the libraries that a failure needs and the toolchain has not instrumented.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CodeMap } from '../../toolchain/coverage/types';

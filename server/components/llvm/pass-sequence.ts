@@ -1,5 +1,7 @@
+// Finds out which passes the flags of opt run.
 import { isRefusal } from '../../analysis/stages/refusal';
 import type { StepInfo } from '../../analysis/stages/types';
+import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import { parsePipeline, printPipeline, stepsOf, type PipelineNode } from './pipeline';
 import type { LlvmTool } from './tools';
 import { refusesSizeLevel, withoutSizeLevel, withWrappersOpened } from './versions/pipelines';
@@ -59,7 +61,7 @@ interface ResolvedFlags {
   flags: string[];
   /** The pipeline as the user wrote it, where that names a whole pipeline such as `default<O2>`. */
   unexpanded?: PassSequence;
-  note?: string;
+  note?: Diagnostic;
 }
 
 /** Asks `opt` what its flags really run. Where it cannot say, the first compile shows the user why. */
@@ -75,7 +77,7 @@ export async function resolveSequence(
     const printing = await expand([`-passes=${text}`, ...flags.filter((flag) => !/^--?disable-verify/.test(flag))]);
     const instead = withoutSizeLevel(text);
     if (refusesSizeLevel(printing.process.stderr) && instead.pipeline !== text) {
-      const note = `This opt has no -Os or -Oz, so it ran ${instead.pipeline} with ${instead.flags.join(' ')}.`;
+      const note = diagnostic('no-size-level', instead);
       return { ...(await expanded(instead.pipeline, [...flags, ...instead.flags])), note };
     }
     const given = pipelineSequence(parsePipeline(text));

@@ -1,3 +1,5 @@
+// Reads the trace of passes that opt and llc print.
+
 /** Each makes its tool name every pass that it starts, and the code that it is given. */
 export const traceFlags = { opt: '-debug-pass-manager', llc: '-debug-pass=Executions' };
 

@@ -1,15 +1,16 @@
-import { definesMain, tripleIn, withTargetOf } from '../../ir/text';
-import { FaultlineError } from '../../base/diagnostics/errors';
-import type { Reproducer } from '../../input/types';
+// Opens commands that are piped into each other.
 import { chainOf, singleStage, under } from '../../analysis/stages/chain';
 import { withSteps } from '../../analysis/stages/parts';
 import type { Chain, LaterStage, Stage } from '../../analysis/stages/types';
+import { errorOf } from '../../base/diagnostics/errors';
+import type { Reproducer } from '../../input/types';
+import { definesMain, tripleIn, withTargetOf } from '../../ir/text';
 import { openCodegen, openOptimiser } from '../clang/chain';
+import { ClangCommand } from '../clang/driver-stage';
 import { withoutLto } from '../clang/flags';
-import { ClangCommand, DriverStage } from '../clang/driver-stage';
-import { setUpLlcCommand, setUpOptCommand } from './ir-commands';
 import { LlcStage } from '../llvm-codegen/stage';
 import { OptStage } from '../llvm-opt/stage';
+import { setUpLlcCommand, setUpOptCommand } from './ir-commands';
 import type { Context } from './tools';
 import { tripleOf } from './versions/targets';
 
@@ -24,7 +25,7 @@ export async function openPipe(
   firstId: number,
   context: Context,
 ): Promise<Chain> {
-  if (first instanceof DriverStage) return singleStage(first);
+  if (!first.component) return singleStage(first);
   const tools = [compiler, ...laterStages.map((command) => command.compiler)];
   const heading = (at: number) =>
     tools.filter((tool) => tool === tools[at]).length > 1 ? `${tools[at]} (command ${at + 1})` : tools[at]!;
@@ -89,12 +90,10 @@ async function stagesOf(
     const setup = linking(await setUpLlcCommand(sample, args, firstId, context));
     return [{ steps: setup.allSteps, on: (input) => new LlcStage(setup, input) }];
   }
-  if (compiler === 'gcc') {
-    throw new FaultlineError('bad-input', 'gcc cannot go on from LLVM IR. End the chain before it.', 'edit-command');
-  }
+  if (compiler === 'gcc') throw errorOf('gcc-after-llvm').offering('edit-command');
   const source = { ...reproducer, name: 'the piped IR', language: 'll' as const, content: Buffer.from(sample) };
   const optimiser = await openOptimiser(await ClangCommand.open(source, withoutLto(args), context), firstId);
-  if (!(optimiser instanceof OptStage)) return [{ steps: optimiser.steps, on: () => optimiser }];
+  if (!optimiser.component) return [{ steps: optimiser.steps, on: () => optimiser }];
   const setup = linking(optimiser.setup);
   // clang gives the IR its own target, where that has none.
   const on = (input: string) => new OptStage(setup, tripleIn(input) ? input : withTargetOf(optimiser.input, input));

@@ -1,5 +1,6 @@
-import { FaultlineError } from '../../base/diagnostics/errors';
+// Parses and prints the pipelines of the new pass manager.
 import type { StepInfo } from '../../analysis/stages/types';
+import { errorOf } from '../../base/diagnostics/errors';
 
 /** A pass, or a pass manager with its children. `text` includes the parameters: `function<eager-inv>`. */
 export interface PipelineNode {
@@ -11,8 +12,7 @@ const deepestNesting = 64;
 
 /** Reads a pipeline such as `function<eager-inv>(sroa<modify-cfg>,loop-mssa(licm)),globaldce`. */
 export function parsePipeline(text: string): PipelineNode[] {
-  const malformed = (why: string) =>
-    new FaultlineError('bad-input', `The pass pipeline ${why}. Correct it in the flags.`, 'edit-command');
+  const malformed = (why: string) => errorOf('malformed-pipeline', { why }).offering('edit-command');
   const top: PipelineNode[] = [];
   const open = [top];
   let word = '';

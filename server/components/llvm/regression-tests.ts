@@ -1,10 +1,13 @@
+// Finds LLVM's regression tests for a pass or a target.
 import { readFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { RegressionTests } from '../../analysis/stages/types';
+import { sha256 } from '../../base/storage/cache';
 import { splitWords } from '../../base/text/shell-words';
 import { safeFlags } from '../../input/flags';
-import { sha256 } from '../../base/storage/cache';
-import type { RegressionTests } from '../../analysis/stages/types';
+import { backEnd } from '../llvm-codegen/component';
+import { middleEnd } from '../llvm-opt/component';
 import type { LlvmTool } from './tools';
 import { targetOf } from './versions/targets';
 
@@ -23,15 +26,15 @@ export function passTests(passNames: string[], opt: LlvmTool, sourceRoot: string
   const names = new Set(passNames.map((name) => /^\w+<(.*)>$/.exec(name)?.[1] ?? name));
   const runsPass = (command: string) =>
     command.split(/[\s=,'"()<>;]+/).some((word) => names.has(word.replace(/^--?/, '')));
-  const folders = ['llvm/test/Transforms', 'llvm/test/Analysis'];
+
   return testsOf([...names].sort().join(', '), 'opt', opt, sourceRoot, () =>
-    findRuns(sourceRoot, folders, 'opt', runsPass),
+    findRuns(sourceRoot, middleEnd.testFolders, 'opt', runsPass),
   );
 }
 
 export function targetTests(architecture: string, llc: LlvmTool, sourceRoot: string): RegressionTests {
   const target = targetOf(architecture);
-  const folders = target ? [`llvm/test/CodeGen/${target}`] : [];
+  const folders = target ? backEnd.testFolders.map((folder) => `${folder}/${target}`) : [];
   return testsOf(`${architecture} code generation`, 'llc', llc, sourceRoot, () =>
     findRuns(sourceRoot, folders, 'llc', () => true),
   );
@@ -75,7 +78,7 @@ function testsOf(
 /** The first suitable command of each test file. */
 async function findRuns(
   sourceRoot: string,
-  folders: string[],
+  folders: readonly string[],
   program: 'opt' | 'llc',
   suits: (command: string) => boolean,
 ): Promise<TestRun[]> {

@@ -1,14 +1,15 @@
-import { openProbe } from '../../toolchain/coverage/probes';
-import type { Probe } from '../../toolchain/coverage/types';
+// Runs one of LLVM's tools as a trial.
 import type { Session } from '../../analysis/session';
-import { perSession } from '../../base/process/per-session';
-import { memoByText } from '../../base/storage/memo';
-import { succeeded, type Command } from '../../base/process/runner';
-import { FaultlineError } from '../../base/diagnostics/errors';
-import { admitTools } from '../../toolchain/admit';
-import type { Tool, Toolchain } from '../../toolchain/types';
 import { runVariant } from '../../analysis/stages/run-variant';
 import type { Compiled, LinkedWith, Variant } from '../../analysis/stages/types';
+import { errorOf } from '../../base/diagnostics/errors';
+import { perContext } from '../../base/process/context';
+import { succeeded, type Command } from '../../base/process/runner';
+import { memoByText } from '../../base/storage/memo';
+import { admitTools } from '../../toolchain/admit';
+import { openProbe } from '../../toolchain/coverage/probes';
+import type { Probe } from '../../toolchain/coverage/types';
+import type { Tool, Toolchain } from '../../toolchain/types';
 import { readCrash, unknownProcessor } from './crash';
 
 export interface Context {
@@ -20,8 +21,8 @@ export interface Context {
 
 /** One of the toolchain's programs, run as a trial: under limits, and through its probe if it has one. */
 export class LlvmTool {
-  private static readonly opened = perSession(
-    async (tool: Tool, session) => new LlvmTool(tool, await openProbe(tool, session), session),
+  private static readonly opened = perContext(
+    async (tool: Tool, session: Session) => new LlvmTool(tool, await openProbe(tool, session), session),
   );
   private readonly listings = memoByText<Compiled>();
 
@@ -33,10 +34,7 @@ export class LlvmTool {
 
   static async open(name: string, { toolchain, session }: Context): Promise<LlvmTool> {
     const tool = toolchain.tools[name];
-    if (!tool) {
-      const wayOut = 'Install or build it, or choose another toolchain (`faultline toolchains`).';
-      throw new FaultlineError('setup', `Toolchain ${toolchain.id} has no ${name}. ${wayOut}`, 'prepare');
-    }
+    if (!tool) throw errorOf('no-such-tool', { toolchain: toolchain.id, tool: name }).offering('prepare');
     admitTools(toolchain.tools, session.runner);
     session.runner.sandbox?.expect(tool.path);
     return LlvmTool.opened(tool, session);

@@ -1,3 +1,5 @@
+// Parses the messages of LLVM's IR verifier.
+
 /** One message of LLVM's IR verifier, and the values that it prints under it. */
 export interface Complaint {
   text: string;

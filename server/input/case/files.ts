@@ -2,13 +2,20 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
-import { sourcesOf } from '../../analysis/stages/parts';
 import { holdsHome, liesIn, pathsNamedIn, realPath } from '../../base/process/sandbox/paths';
 import type { Host, IsolateRequest, ReportSource } from '../../base/protocol/operations';
 import { isC, isHeaderName, languageOfName } from '../language';
 import { anchorPaths } from '../paths';
+import { sourcesOf } from '../sources';
 import type { Reproducer } from '../types';
-import type { CaseFiles } from '../../analysis/session';
+
+/** What a case may read in the sandbox, beyond the system's files and the toolchain. */
+export interface CaseFiles {
+  /** For its compilers and linkers. */
+  readable: string[];
+  /** For its program too. */
+  libraries: string[];
+}
 
 type OwnFlags = Pick<IsolateRequest, 'args' | 'reference'>;
 

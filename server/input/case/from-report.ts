@@ -6,9 +6,7 @@ import { readInputFile } from '../decode';
 import { safeFlags, screenFlags } from '../flags';
 import { languageOfName } from '../language';
 import type { Reproducer } from '../types';
-import type { Judging } from '../../analysis/session';
-import { lookUp } from '../../operations/toolchains/resolve';
-import { checkScript } from './judging';
+import { checkScript, type Judging } from './judging';
 import { fromStored, storedReproducer } from './stored';
 import { fromStranger } from './trust';
 
@@ -64,12 +62,4 @@ async function askToRun(what: string, words: string[], option: string, host: Hos
   const named = `This report was judged with the ${what} ${joinWords(words)}`;
   if (await host.confirm?.(`${named}. Run it?`)) return;
   throw new FaultlineError('bad-input', `${named}, which runs only if you agree. Or name your own with ${option}.`);
-}
-
-/** The id of the toolchain that made the report, if that is still here. */
-export function toolchainOf({ toolchain: { id, family } }: Report, host: Host): Promise<string | undefined> {
-  return lookUp({ id, family }, host).then(
-    () => id,
-    () => undefined,
-  );
 }

@@ -1,7 +1,12 @@
 import { access, constants, readFile, stat } from 'node:fs/promises';
 import { FaultlineError } from '../../base/diagnostics/errors';
 import type { JudgingOptions } from '../../base/protocol/operations';
-import type { Judging } from '../../analysis/session';
+
+/** How a case's failure is told from a pass. Its files are read once, so every trial sees the same bytes. */
+export interface Judging extends Omit<JudgingOptions, 'expectStdoutFile' | 'stdinFile'> {
+  expectedStdout?: Buffer;
+  stdin?: Buffer;
+}
 
 /** Reads the files that the options name. A bad path is refused before any work is done. */
 export async function readJudging(options: JudgingOptions): Promise<Judging> {

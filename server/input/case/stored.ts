@@ -2,8 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import { FaultlineError } from '../../base/diagnostics/errors';
 import type { Report, StoredCase, StoredFile } from '../../base/protocol/report';
 import type { Reproducer } from '../types';
-import type { CaseFiles, Judging } from '../../analysis/session';
-import { readablePathsIn } from './files';
+import { readablePathsIn, type CaseFiles } from './files';
+import type { Judging } from './judging';
 
 const largestStoredBytes = 16 << 20;
 

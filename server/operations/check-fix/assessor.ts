@@ -1,3 +1,4 @@
+// Says what the edited compiler makes of one input.
 import type { Compiled, Stage, Variant } from '../../analysis/stages/types';
 import { otherFailure, type Judge } from '../../analysis/judges/judge';
 import { refinementChecker, seesAcrossFunctions } from '../../analysis/judges/refinement';
@@ -42,7 +43,7 @@ export class Assessor {
   /** Without a judge of wrong code, the output is checked for what any output has to be. */
   async trial(variant: Variant, judge?: Judge): Promise<Assessment & { output?: string }> {
     const patient = { ...variant, timeoutSeconds: this.session.timeoutSeconds };
-    const tried = judge?.failure.kind === 'miscompilation' ? await judge.trial(this.after, patient) : undefined;
+    const tried = judge?.judgesOutput ? await judge.trial(this.after, patient) : undefined;
     const compiled = tried?.compiled ?? (await this.after.compile(patient));
     const { output } = compiled;
     if (!tried || output === undefined) return { ...(await this.assess(compiled)), output };

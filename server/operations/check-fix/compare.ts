@@ -1,3 +1,4 @@
+// Compares the output before and after an edit, on inputs that were right.
 import { readFileSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { createTwoFilesPatch } from 'diff';

@@ -1,3 +1,4 @@
+// Tries variants of the reproducer on the edited compiler.
 import type { Focus } from '../../analysis/search/focus';
 import { variantsOf } from '../../ir/variants';
 import type { FixResult } from '../../base/protocol/operations';

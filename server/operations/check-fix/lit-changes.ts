@@ -1,14 +1,16 @@
+// Explains the regression tests that an edit breaks.
 import { readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import type { Session } from '../../analysis/session';
 import { openChain } from '../../analysis/stages/open';
+import { diagnostic } from '../../base/diagnostics';
 import { unless } from '../../base/diagnostics/errors';
 import type { ChangedInput } from '../../base/protocol/operations';
+import { families } from '../../components';
 import { readCandidates } from '../../input';
-import type { Session } from '../../analysis/session';
 import type { Toolchain } from '../../toolchain/types';
 import { Assessor, isBad } from './assessor';
-import { scriptOf, withCheckLines } from '../../components/llvm/lit/check-lines';
 import { changeOf } from './compare';
 
 export interface Toolchains {
@@ -20,7 +22,6 @@ const mostExplained = 30;
 
 /** Says why each test now fails, and gives new CHECK lines for those that have only changed. */
 export async function explainFailures(tests: string[], toolchains: Toolchains, session: Session) {
-  if (tests.length > mostExplained) session.notes.add(`Only the first ${mostExplained} new failures were examined.`);
   const explained = await session.runner.map(tests.slice(0, mostExplained), async (name, index) => {
     session.host.progress({ stage: 'Examining the new failures', detail: name, fraction: index / tests.length });
     const change = await unless(['bad-input', 'setup'], changeIn(name, toolchains, session));
@@ -31,6 +32,7 @@ export async function explainFailures(tests: string[], toolchains: Toolchains, s
   return {
     changes: explained.map(({ change }) => change),
     checksPatch: explained.map(({ update }) => update).join(''),
+    diagnostics: tests.length > mostExplained ? [diagnostic('some-failures-examined', { count: mostExplained })] : [],
   };
 }
 
@@ -52,9 +54,10 @@ async function changeIn(name: string, { before, after }: Toolchains, session: Se
 
 async function updateOf(name: string, after: Toolchain, session: Session): Promise<string> {
   const text = readFileSync(join(after.sourceRoot!, name), 'utf8');
-  const script = scriptOf(text);
-  const test = { text, extension: extname(name) };
-  const updated = script && (await unless(['setup'], withCheckLines(test, [script], after, session)));
+  const updated = await unless(
+    ['setup'],
+    families[after.family].lit!.updated({ text, extension: extname(name) }, after, session),
+  );
   if (!updated || updated === text) return '';
   const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
   return createTwoFilesPatch(`a/${name}`, `b/${name}`, text, updated, undefined, undefined, options);

@@ -1,11 +1,13 @@
-import { isMeasurable } from '../../analysis/stages/types';
+// Tries the reproducer, its witnesses and other inputs after an edit.
+import { exploreWitnesses, type TriedWitness } from '../../analysis/evidence/witnesses';
+import type { Reproduction } from '../../analysis/reproduce/attempt';
 import { findSteps } from '../../analysis/search/find-steps';
 import type { Focus } from '../../analysis/search/focus';
-import type { Reproduction } from '../../analysis/reproduce/attempt';
-import { exploreWitnesses, type TriedWitness } from '../../analysis/evidence/witnesses';
+import type { Session } from '../../analysis/session';
+import { isMeasurable } from '../../analysis/stages/types';
+import type { Diagnostic } from '../../base/diagnostics';
 import type { CheckFixRequest, FixResult, Objection } from '../../base/protocol/operations';
 import { Random } from '../../base/random';
-import type { Session } from '../../analysis/session';
 import type { Toolchain } from '../../toolchain/types';
 import { Assessor, isBad, type Assessment } from './assessor';
 import { compare, testInputs } from './compare';
@@ -21,6 +23,7 @@ export interface Recheck extends Pick<
 > {
   /** Relative to the source root. */
   testDirectories?: string[];
+  diagnostics: Diagnostic[];
 }
 
 const witnessTrials = 60;
@@ -38,22 +41,22 @@ export async function recheck(
     lit,
     variants: variantCount = lit ? variantsOfFullCheck : 0,
   }: CheckFixRequest,
-  session: Session,
 ): Promise<Recheck> {
-  let whole = await rerun(original, after, session);
+  const { session } = original;
+  let whole = await rerun(original, after);
   let guiltyPass: string | undefined = undefined;
   const { summary: before, kind } = original.judge.failure;
   const reproducer = () => ({ ...whole, passes: !isBad(whole), before, kind, guiltyPass });
-  if (isBad(whole)) return { reproducer: reproducer() };
+  if (isBad(whole)) return { reproducer: reproducer(), diagnostics: original.diagnostics };
 
   session.host.progress({ stage: 'The reproducer passes. Checking the fix further' });
-  const { focus, assessor, status, summary } = await retryFocus(original, after, assertionWasWrong, session);
+  const { focus, assessor, status, summary, diagnostics } = await retryFocus(original, after, assertionWasWrong);
   guiltyPass = focus.stage.steps.findLast(({ id }) => focus.guilty.includes(id))?.name;
-  const { run, editedFunctions } = await failingRun(focus, files);
+  const { run, editedFunctions } = await failingRun(focus, files, after);
   const objections = objectionsTo(files, run).filter(({ kind }) => kind !== 'assertion' || !assertionWasWrong);
   if (hasSameFailure(focus, { status, summary })) objections.push(hidden(guiltyPass ?? 'the guilty pass'));
   else if (isBad({ status }) || whole.status === 'unjudged') whole = { ...whole, status, summary };
-  if (isBad(whole)) return { reproducer: reproducer(), objections };
+  if (isBad(whole)) return { reproducer: reproducer(), objections, diagnostics };
 
   const stage = isMeasurable(focus.stage) ? focus.stage : undefined;
   const trials = Math.min(budget, witnessTrials);
@@ -71,7 +74,7 @@ export async function recheck(
     const message = `the edit switches ${step} off: it has stopped work on ${lost} of ${active} tests that it changed`;
     objections.unshift({ kind: 'switched-off', message });
   }
-  const explores = variantCount > 0 && after.family === 'llvm' && stage;
+  const explores = variantCount > 0 && (focus.stage.refinable || focus.stage.generatesCode);
   const variants = explores ? await explore(focus, variantCount, assessor, new Random(seed), session) : undefined;
   return {
     reproducer: reproducer(),
@@ -80,24 +83,26 @@ export async function recheck(
     objections,
     variants,
     editedFunctions,
+    diagnostics,
     testDirectories: await tests?.directories?.(),
   };
 }
 
 /** The guilty pass alone, on the code that it was given before the edit. */
-async function retryFocus(
-  original: Reproduction,
-  after: Toolchain,
-  trustsVerifier: boolean | undefined,
-  session: Session,
-) {
+async function retryFocus(original: Reproduction, after: Toolchain, trustsVerifier: boolean | undefined) {
+  const { focus, trials, search, diagnostics } = await findSteps(original);
   const retried = async (focus: Focus) => {
-    const assessor = new Assessor(focus.stage, await focus.stage.withToolchain(after), session, trustsVerifier);
-    return { focus, assessor, ...(await assessor.trial({}, focus.judge)) };
+    const assessor = new Assessor(
+      focus.stage,
+      await focus.stage.withToolchain(after),
+      original.session,
+      trustsVerifier,
+    );
+    return { focus, assessor, diagnostics, ...(await assessor.trial({}, focus.judge)) };
   };
-  const { focus, trials, search } = await findSteps(original, session);
+
   const alone = await retried(focus);
-  if (alone.status !== 'wrong' || !['program', 'script'].includes(focus.judge.kind)) return alone;
+  if (alone.status !== 'wrong' || !focus.judge.needsWholeInput) return alone;
   // Running a program does not show which pass is wrong. One before the guilty pass may have been, and be fixed now.
   return retried({ stage: trials.stage, judge: original.judge, guilty: search.causal.map(({ step }) => step) });
 }

@@ -1,5 +1,7 @@
-import { counted } from '../../base/text/fix-sections';
+// Decides from all the checks whether an edit is a fix.
+import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import type { FixResult, Status } from '../../base/protocol/operations';
+import { counted } from '../../base/text/fix-sections';
 import { isBad } from './assessor';
 
 type Findings = Pick<FixResult, 'reproducer' | 'witnesses' | 'comparison' | 'objections' | 'variants' | 'lit'>;
@@ -12,7 +14,7 @@ const failures: Partial<Record<Status, string>> = {
   refused: 'the compiler refuses it',
 };
 
-/** A fix cures the reproducer and its witnesses, silences nothing, and breaks nothing that was right before. */
+/** A fix makes the reproducer and its witnesses pass, silences nothing, and breaks nothing that was right before. */
 export function verdictOf(findings: Findings): Pick<FixResult, 'fixed' | 'summary'> {
   const { reproducer, witnesses, comparison, objections = [], variants, lit } = findings;
   const notFixed = (why: string) => ({ fixed: false, summary: `Not fixed: ${why}.` });
@@ -50,15 +52,18 @@ export function verdictOf(findings: Findings): Pick<FixResult, 'fixed' | 'summar
 }
 
 /** What "Fixed" does not mean, or what to do about an objection. */
-export function caveatsOf({ reproducer, witnesses, comparison, objections = [] }: Findings, fixed: boolean): string[] {
+export function caveatsOf(
+  { reproducer, witnesses, comparison, objections = [] }: Findings,
+  fixed: boolean,
+): Diagnostic[] {
   const objects = (kind: string) => objections.some((objection) => objection.kind === kind);
   return [
-    objects('assertion') && 'If the assertion itself was the fault, say so with --assertion-was-wrong.',
-    objects('switched-off') && 'Narrow the transform to the cases where it is right, or delete it if it never is.',
-    fixed && 'The fix is tested on these inputs, not proved for others.',
-    fixed && reproducer?.status === 'unjudged' && `The reproducer's new output could be wrong. ${reproducer.summary}`,
-    witnesses?.total === 0 && 'No witnesses were found, so a fix that fits only the reproducer would not show.',
-    !!witnesses?.unjudged && `The new output of ${witnesses.unjudged} of the witnesses could not be judged.`,
-    comparison?.total === 0 && 'There were no other inputs to compare, so a pass that is switched off may not show.',
+    objects('assertion') && diagnostic('assertion-may-be-wrong'),
+    objects('switched-off') && diagnostic('narrow-the-transform'),
+    fixed && diagnostic('fix-not-proved'),
+    fixed && reproducer?.status === 'unjudged' && diagnostic('output-unjudged', { summary: reproducer.summary }),
+    witnesses?.total === 0 && diagnostic('no-witnesses'),
+    !!witnesses?.unjudged && diagnostic('witnesses-unjudged', { count: witnesses.unjudged }),
+    comparison?.total === 0 && diagnostic('nothing-to-compare'),
   ].filter((note) => note !== false);
 }

@@ -1,19 +1,17 @@
-import { readCase } from '../case';
-import { localHeaders } from '../../analysis/stages/headers';
-import { storeCase } from '../../input/case/stored';
+// Goes from a reproducer to a report.
 import { explain } from '../../analysis/explain';
+import { findSteps, type FoundSteps } from '../../analysis/search/find-steps';
+import type { Session } from '../../analysis/session';
+import { localHeaders } from '../../analysis/stages/headers';
 import type { Host, IsolateRequest } from '../../base/protocol/operations';
 import type { Report } from '../../base/protocol/report';
-import { findSteps, type FoundSteps } from '../../analysis/search/find-steps';
-import { withHangsAssumed } from './assumed-hang';
+import { storeCase } from '../../input/case/stored';
+import { readCase } from '../case';
+import { reproduceOrBlameEdit } from '../edited-compiler';
+import { withSession } from '../session';
 import { addHeat, type Evidence } from './heat';
-import { noteMissingHeat } from './missing-heat';
+import { missingHeat } from './missing-heat';
 import { ReportDraft } from './report-draft';
-import type { Reproduction } from '../../analysis/reproduce/attempt';
-import { reproduceOrBlameEdit } from '../../analysis/reproduce/edited-compiler';
-import type { Session } from '../../analysis/session';
-
-const hangSamples = 8;
 
 /** Lets the benchmark keep the evidence, and try other rankers, while the session is still open. */
 export type Inspector = (report: Report, found: FoundSteps, session: Session, evidence?: Evidence) => Promise<void>;
@@ -23,35 +21,30 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
   const startedAt = performance.now();
   const settings = { ranker: request.ranker ?? 'default', seed: request.seed ?? 0 };
   const theCase = await readCase(request, host);
-  return withHangsAssumed(theCase, host, async (session, confirmed) => {
-    const reproduction = await reproduceOrBlameEdit(theCase.candidates, session);
-    const { reproducer, args, toolchain } = reproduction;
+  return withSession(theCase, host, async (opened) => {
+    const reproduction = await reproduceOrBlameEdit(theCase.candidates, opened);
+    const { reproducer, args, toolchain, session, judge } = reproduction;
     const headers = await localHeaders(reproducer, args, toolchain, session);
     const stored = storeCase({ ...reproducer, headers }, args, session.judging, theCase.files);
-    const draft = new ReportDraft(reproduction, { ...settings, ...stored }, session, startedAt);
-    draft.setStack(failureStack(reproduction));
-    if (reproduction.judge.kind === 'hang') session.host.progress({ stage: reproduction.judge.failure.summary });
-    const found = await findSteps(reproduction, session, {
+    const draft = new ReportDraft(reproduction, { ...settings, ...stored }, startedAt);
+    draft.setStack(judge.stackOf?.(reproduction.compiled) ?? []);
+    if (judge.waitsForLimit) host.progress({ stage: judge.failure.summary });
+    const found = await findSteps(reproduction, {
       ...settings,
       onStage: (trials) => draft.setStage(trials),
       onDecision: (decision, verdict) => draft.record(decision, verdict),
     });
-    noteMissingHeat(reproduction, found, draft, session);
+    const missing = missingHeat(reproduction, found, draft.causalSteps());
+    draft.add([...found.diagnostics, ...missing.diagnostics], missing.code);
     draft.setFocus(found.focus);
 
-    const explanation = await explain(found.focus, session);
+    const { explanation, diagnostics } = await explain(found.focus, session);
+    draft.add(diagnostics);
     if (explanation) draft.setExplanation(explanation, found.focus.stage.probe?.map);
-    const evidence = await addHeat(draft, found, toolchain, { ...request, ...settings, explanation }, session);
-    await confirmed();
+    const heat = await addHeat(draft, found, toolchain, { ...request, ...settings, explanation }, session);
+    draft.add(heat.diagnostics);
     const report = draft.finish();
-    await inspect?.(report, found, session, evidence);
+    await inspect?.(report, found, session, heat.evidence);
     return report;
   });
-}
-
-function failureStack({ judge, compiled }: Reproduction) {
-  if (judge.kind !== 'hang') return judge.kind === 'crash' ? compiled.finalStack() : [];
-  // A sample ends where the chain of frames enters code that is not instrumented, which can be at once.
-  const latest = compiled.sampled().slice(-hangSamples);
-  return latest.toSorted((a, b) => a.frames.length - b.frames.length).at(-1)?.frames ?? [];
 }

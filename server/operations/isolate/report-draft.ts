@@ -1,29 +1,34 @@
-import type { CodeMap, StackFrame } from '../../toolchain/coverage/types';
-import type { Focus } from '../../analysis/search/focus';
-import type { SourceReader } from '../../toolchain/coverage/source-text';
+// Builds the report, and publishes each change to it.
 import { placedInSource } from '../../analysis/explain/spans';
 import type { Verdict } from '../../analysis/judges/judge';
+import type { Ranking } from '../../analysis/ranking/types';
+import type { Reproduction } from '../../analysis/reproduce/attempt';
+import type { Focus } from '../../analysis/search/focus';
+import type { Decision } from '../../analysis/search/step-search';
+import type { StepTrials } from '../../analysis/search/step-trials';
+import type { Session } from '../../analysis/session';
+import { withNotes, type Diagnostic } from '../../base/diagnostics';
 import type { Confidence } from '../../base/protocol/confidence';
 import type { Explanation } from '../../base/protocol/explanation';
 import { schemaVersion, type MissingCode, type Report, type Step } from '../../base/protocol/report';
-import type { Ranking } from '../../analysis/ranking/types';
-import type { Decision } from '../../analysis/search/step-search';
-import type { Reproduction } from '../../analysis/reproduce/attempt';
-import type { Session } from '../../analysis/session';
-import type { StepTrials } from '../../analysis/search/step-trials';
+import type { SourceReader } from '../../toolchain/coverage/source-text';
+import type { CodeMap, StackFrame } from '../../toolchain/coverage/types';
 
 const longestStack = 40;
 
 /** The report as it grows. Each change is published, so that the editor can show it at once. */
 export class ReportDraft {
   private readonly report: Report;
+  private readonly session: Session;
+  private readonly diagnostics: Diagnostic[];
 
   constructor(
-    { toolchain, chain, judge }: Reproduction,
+    { toolchain, chain, judge, session, diagnostics }: Reproduction,
     given: Pick<Report, 'ranker' | 'seed' | 'reproducer' | 'command' | 'case'>,
-    private readonly session: Session,
     private readonly startedAt: number,
   ) {
+    this.session = session;
+    this.diagnostics = [...diagnostics];
     const { id, family, version, libraries, sourceRoot, commit } = toolchain;
     this.report = {
       schemaVersion,
@@ -31,7 +36,7 @@ export class ReportDraft {
       complete: false,
       ...given,
       toolchain: { id, family, version, libraries, sourceRoot, commit },
-      failure: { ...judge.failure, judge: judge.kind },
+      failure: judge.failure,
       steps: chain.whole.steps.map(({ id, name, text, nesting }) => ({
         id,
         name,
@@ -76,8 +81,9 @@ export class ReportDraft {
     this.changeSteps(({ id }) => ([...guilty, ...alsoGuilty].includes(id) ? { role: 'guilty', causal: true } : {}));
   }
 
-  setMissingCode(code: MissingCode): void {
-    this.report.missingCode = code;
+  add(diagnostics: readonly Diagnostic[], missingCode?: MissingCode): void {
+    this.diagnostics.push(...diagnostics);
+    if (missingCode) this.report.missingCode = missingCode;
   }
 
   setStack(frames: StackFrame[]): void {
@@ -127,9 +133,10 @@ export class ReportDraft {
   }
 
   private snapshot(): Report {
-    const stats = { ...this.report.stats, compilerRuns: this.session.compilerRuns, seconds: this.seconds() };
-    const { notes, warnings } = this.session;
-    return { ...this.report, warnings: [...warnings], notes: [...new Set([...warnings, ...notes])], stats };
+    const stats = { ...this.report.stats, ...this.session.stats, seconds: this.seconds() };
+    const { diagnostics, notes } = withNotes(this.diagnostics);
+    const warnings = notes.filter((_, index) => diagnostics[index]!.severity === 'warning');
+    return { ...this.report, warnings, notes, diagnostics, stats };
   }
 
   private seconds(): number {

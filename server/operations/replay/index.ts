@@ -1,19 +1,22 @@
+// Runs steps of a stored report again, for a diff or for a debugger.
 import { statSync } from 'node:fs';
 import { cp, readFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { filesOfReport } from '../../input/case/files';
-import { reproducerOf, toolchainOf } from '../../input/case/from-report';
-import { openChain } from '../../analysis/stages/open';
-import { compilerNamed } from '../../components';
+import type { Session } from '../../analysis/session';
 import { stageOf } from '../../analysis/stages/chain';
+import { openChain } from '../../analysis/stages/open';
 import { neverRan } from '../../analysis/stages/unfinished';
-import { FaultlineError } from '../../base/diagnostics/errors';
+import { errorOf } from '../../base/diagnostics/errors';
 import type { DebugCommand, DebugRequest, Host, ReplayRequest, StepDiff } from '../../base/protocol/operations';
-import { screenFlags } from '../../input/flags';
-import { withSession, type Session } from '../../analysis/session';
 import { cacheDirectory, writeAtomically } from '../../base/storage/cache';
-import { resolveToolchain, toolWithVariables } from '../toolchains';
+import { compilerNamed } from '../../components';
+import { filesOfReport } from '../../input/case/files';
+import { reproducerOf } from '../../input/case/from-report';
+import { screenFlags } from '../../input/flags';
 import type { Toolchain } from '../../toolchain/types';
+import { withSession } from '../session';
+import { resolveToolchain, toolchainOfReport } from '../toolchains/resolve';
+import { toolWithVariables } from '../toolchains/variables';
 import { matchSteps, type MatchedSteps } from './match-steps';
 
 const sessionOptions = (request: ReplayRequest, host: Host) => ({
@@ -26,7 +29,7 @@ export function stepDiff(request: ReplayRequest & { step: number }, host: Host):
   return withSession(sessionOptions(request, host), host, async (session) => {
     const { chain, stored, kept } = await reopen(request, session);
     const step = stored.get(request.step);
-    if (!step) throw new FaultlineError('bad-input', `The report has no step ${request.step}.`);
+    if (!step) throw errorOf('no-such-step', { step: request.step });
     const steps = step.role === 'pruned' ? chain.whole.steps.map(({ id }) => id) : kept;
     const stage = await stageOf(chain, step.id, steps);
     const { kind, firstShownAt = -1 } = request.report.failure;
@@ -82,11 +85,10 @@ function copyHeaders(path: string, scratch: string, target: string): Promise<voi
 async function reopen(request: ReplayRequest, session: Session): Promise<MatchedSteps & { toolchain: Toolchain }> {
   const { report } = request;
   const reproducer = reproducerOf(request);
-  const id = (await toolchainOf(report, session.host)) ?? session.options.toolchain;
+  const id = (await toolchainOfReport(report, session.host)) ?? session.options.toolchain;
   const toolchain = await resolveToolchain({ id, family: compilerNamed(reproducer.compiler).family }, session.host);
   const chain = await openChain(reproducer, reproducer.args!, toolchain, session);
   const match = matchSteps(report.steps, chain) ?? (chain.literal && matchSteps(report.steps, chain.literal()));
   if (match) return { ...match, toolchain };
-  const message = `Toolchain ${toolchain.id} runs other steps than this report lists. Isolate the reproducer again.`;
-  throw new FaultlineError('setup', message);
+  throw errorOf('other-steps', { toolchain: toolchain.id });
 }

@@ -1,4 +1,4 @@
-import { isSameStep } from '../../components/llvm/versions/pipelines';
+// Matches a report's steps with those that the toolchain runs now.
 import type { Chain } from '../../analysis/stages/types';
 import type { Step } from '../../base/protocol/report';
 
@@ -10,13 +10,13 @@ export interface MatchedSteps {
   kept: number[];
 }
 
-/** Undefined where the chain runs other steps. An older report may lack passes of `llc`, which then always ran. */
+/** Undefined where the chain runs other steps. A pass of `llc` that the report does not list always ran. */
 export function matchSteps(steps: readonly Step[], chain: Chain): MatchedSteps | undefined {
   const stored = new Map<number, Step>();
   const kept: number[] = [];
   for (const { id, name, nesting } of chain.whole.steps) {
     const next = steps[stored.size];
-    const step = next && isSameStep(next.name, name) ? next : undefined;
+    const step = next?.name === name ? next : undefined;
     if (step) stored.set(step.id, { ...step, id });
     else if (nesting[0] !== 'codegen') return undefined;
     if (step?.role !== 'pruned') kept.push(id);

@@ -1,3 +1,4 @@
+// Drafts the text of a pull request.
 import { basename } from 'node:path';
 import { code, fence } from '../export/markdown-code';
 import { counted } from '../../base/text/fix-sections';

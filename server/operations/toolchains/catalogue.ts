@@ -1,23 +1,29 @@
+// Lists, chooses and removes toolchains.
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { errorOf, FaultlineError } from '../../base/diagnostics/errors';
 import { Runner } from '../../base/process/runner';
-import { FaultlineError } from '../../base/diagnostics/errors';
 import type { ToolchainInfo } from '../../base/protocol/operations';
+import { families } from '../../components';
 import { baselineText } from '../../toolchain/build/snapshot';
 import type { Manifest } from '../../toolchain/builder';
 import { problemOfMove } from '../../toolchain/damage';
 import { withLock } from '../../toolchain/lock';
-import { stockGccs } from '../../components/gcc/stock';
-import { stockLlvms } from '../../components/llvm/stock';
-import { readDefault, readManifests, storedIds, toolchainDirectory, unreadableToolchains, writeDefault } from '../../toolchain/store';
+import {
+  readDefault,
+  readManifests,
+  storedIds,
+  toolchainDirectory,
+  unreadableToolchains,
+  writeDefault,
+} from '../../toolchain/store';
 import type { Toolchain } from '../../toolchain/types';
 
 type Family = ToolchainInfo['family'];
 type Entry = Manifest | Toolchain;
 
-const stockOf = { llvm: stockLlvms, gcc: stockGccs };
 const uncancellable = () => new Runner(new AbortController().signal);
 
 export const isPrepared = (entry: Entry): entry is Manifest => 'kind' in entry;
@@ -30,7 +36,8 @@ export function infoOf(
 }
 
 export async function allEntries(runner: Runner): Promise<Entry[]> {
-  return [...readManifests(), ...(await stockLlvms(runner)), ...(await stockGccs(runner))];
+  const stock = await Promise.all(Object.values(families).map((family) => family.stock(runner)));
+  return [...readManifests(), ...stock.flat()];
 }
 
 /** The chosen toolchain, or else a prepared one, or else the compiler on PATH. */
@@ -40,10 +47,10 @@ export async function defaultEntry(family: Family, runner: Runner): Promise<Entr
   const damaged = unreadableToolchains().filter((toolchain) => toolchain.family === family);
   // Another compiler in its place would give other answers, without a word.
   const lost = damaged.find(({ id }) => id === chosen || (!prepared.length && !chosen?.startsWith('stock-')));
-  if (lost) throw new FaultlineError('setup', lost.problem, 'prepare');
+  if (lost) throw new FaultlineError(lost.problem, 'prepare');
   // Looking for stock compilers reads every folder on PATH, so it waits until one may be needed.
   const needsStock = !prepared.length || chosen?.startsWith('stock-');
-  const entries = [...prepared, ...(needsStock ? await stockOf[family](runner) : [])];
+  const entries = [...prepared, ...(needsStock ? await families[family].stock(runner) : [])];
   return entries.find(({ id }) => id === chosen) ?? entries[0];
 }
 
@@ -51,18 +58,20 @@ export async function findEntry(id: string, runner: Runner): Promise<Entry> {
   const prepared = readManifests().find((manifest) => manifest.id === id);
   if (prepared) return prepared;
   const damaged = unreadableToolchains().find((toolchain) => toolchain.id === id);
-  if (damaged) throw new FaultlineError('setup', damaged.problem, 'prepare');
+  if (damaged) throw new FaultlineError(damaged.problem, 'prepare');
   const entries = await allEntries(runner);
   const found = entries.find((entry) => entry.id === id);
   if (found) return found;
-  const problem = storedIds().includes(id) ? `The toolchain ${id} is unfinished.` : `There is no toolchain "${id}".`;
-  const choices = entries.length ? `Choose one of ${entries.map((entry) => entry.id).join(', ')}, or run` : 'Run';
-  throw new FaultlineError('setup', `${problem} ${choices} faultline prepare.`, 'prepare');
+  throw errorOf('no-such-toolchain', {
+    id,
+    isUnfinished: storedIds().includes(id),
+    others: entries.map((entry) => entry.id),
+  }).offering('prepare');
 }
 
 /** The toolchains of a later release than this one, prepared ones first. None is rebuilt. */
 export async function newerToolchains({ family, version }: Toolchain, runner: Runner): Promise<Toolchain[]> {
-  return [...readManifests(), ...(await stockOf[family](runner))]
+  return [...readManifests(), ...(await families[family].stock(runner))]
     .filter((entry) => entry.family === family && parseInt(entry.version) > parseInt(version))
     .map((entry) => ({ ...infoOf(entry, false), tools: entry.tools, notes: [] }));
 }
@@ -84,7 +93,7 @@ export async function listToolchains(): Promise<ToolchainInfo[]> {
       (entry) => entry?.id,
       () => readDefault(family),
     );
-  const defaults = [await defaultId('llvm'), await defaultId('gcc')];
+  const defaults = await Promise.all((Object.keys(families) as Family[]).map(defaultId));
   const listed = entries.map((entry) => ({
     ...infoOf(entry, false),
     problem: isPrepared(entry) ? problemOfMove(entry, toolchainDirectory(entry.id)) : undefined,
@@ -129,10 +138,7 @@ export async function chooseToolchain(id: string): Promise<void> {
 export async function removeToolchain(id: string): Promise<void> {
   if (!storedIds().includes(id)) {
     await findEntry(id, uncancellable());
-    throw new FaultlineError(
-      'bad-input',
-      `${id} is a compiler of the system. Only prepared toolchains can be removed.`,
-    );
+    throw errorOf('cannot-remove-stock', { toolchain: id });
   }
   const directory = toolchainDirectory(id);
   await withLock(directory, undefined, async () => {

@@ -1,15 +1,18 @@
+// Turns the id of a toolchain into tools that are up to date.
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { diagnostic } from '../../base/diagnostics';
+import { errorOf, FaultlineError } from '../../base/diagnostics/errors';
 import { Runner } from '../../base/process/runner';
-import { FaultlineError } from '../../base/diagnostics/errors';
 import type { Host, ToolchainInfo } from '../../base/protocol/operations';
+import type { Report } from '../../base/protocol/report';
 import { filesOf, hasOtherProbes, unmeasured } from '../../toolchain/build/freshness';
 import type { Manifest } from '../../toolchain/builder';
-import { bringUpToDate, contextOf } from './building';
-import { defaultEntry, findEntry, infoOf, isPrepared } from './catalogue';
 import { damagedFiles } from '../../toolchain/damage';
 import { readDefault, toolchainDirectory } from '../../toolchain/store';
 import type { Toolchain } from '../../toolchain/types';
+import { bringUpToDate, contextOf } from './building';
+import { defaultEntry, findEntry, infoOf, isPrepared } from './catalogue';
 
 export interface ToolchainQuery {
   /** The family's default when absent. */
@@ -19,16 +22,11 @@ export interface ToolchainQuery {
   baseline?: boolean;
 }
 
-const noCompiler = {
-  llvm: 'There is no opt or clang on PATH. Run "faultline prepare", or install LLVM.',
-  gcc: 'There is no gcc on PATH. Run "faultline prepare --gcc", or install GCC.',
-};
-
 /** A toolchain that is named by its id may be of either family. */
 export async function lookUp({ id, family }: ToolchainQuery, host: Host): Promise<Manifest | Toolchain> {
   const runner = new Runner(host.signal);
   const entry = id ? await findEntry(id, runner) : await defaultEntry(family, runner);
-  if (!entry) throw new FaultlineError('setup', noCompiler[family], 'prepare');
+  if (!entry) throw errorOf('no-compiler', { family }).offering('prepare');
   return entry;
 }
 
@@ -38,12 +36,12 @@ export async function resolveToolchain(query: ToolchainQuery, host: Host): Promi
   if (query.baseline && isPrepared(entry)) return baselineOf(entry);
   if (!isPrepared(entry)) return query.id ? { ...entry, notes: [] } : { ...entry, default: true };
   try {
-    return toolchainOf(await bringUpToDate(entry, contextOf(entry.id, host)));
+    return toolchainOf(await bringUpToDate(entry, contextOf(entry, host)));
   } catch (error) {
     const files = filesOf(entry.tools);
     const isUsable = files.every(existsSync) && !damagedFiles(entry).some((path) => files.includes(path));
     if (!(error instanceof FaultlineError) || !isUsable) throw error;
-    const stale = `This toolchain is stale: its lines may not match the source, as it could not be rebuilt. ${error.message}`;
+    const stale = diagnostic('stale-toolchain', { cause: error.diagnostic });
     const tools = hasOtherProbes(entry) ? unmeasured(entry.tools) : entry.tools;
     return toolchainOf({ ...entry, tools, notes: [stale, ...entry.notes] });
   }
@@ -54,7 +52,7 @@ export function toolchainOf(manifest: Manifest): Toolchain {
   const { tools } = manifest;
   const isEdited = manifest.baselineTools && manifest.buildId !== (manifest.baselineBuildId ?? manifest.buildId);
   const baseline = isEdited && filesOf(manifest.baselineTools!).every(existsSync) ? baselineOf(manifest) : undefined;
-  const notes = [...manifest.notes, ...(manifest.lost ?? [])];
+  const notes = [...manifest.notes, ...(manifest.lost ?? []).map((text) => diagnostic('stored-note', { text }))];
   return {
     ...infoOf(manifest, readDefault(manifest.family) === manifest.id),
     tools,
@@ -67,10 +65,7 @@ export function toolchainOf(manifest: Manifest): Toolchain {
 /** The tools as the last `prepare` left them. Nothing is rebuilt for them. */
 export function baselineOf(manifest: Manifest): Toolchain {
   const { baselineTools: tools, baselineBuildId: buildId = manifest.buildId } = manifest;
-  if (!tools || !filesOf(tools).every(existsSync)) {
-    const wayOut = 'Undo the edit, run faultline prepare, and make the edit again.';
-    throw new FaultlineError('setup', `${manifest.id} keeps no tools from before an edit. ${wayOut}`);
-  }
+  if (!tools || !filesOf(tools).every(existsSync)) throw errorOf('no-baseline', { toolchain: manifest.id });
   return toolchainOf({ ...manifest, tools: hasOtherProbes(manifest) ? unmeasured(tools) : tools, buildId });
 }
 
@@ -88,4 +83,19 @@ function madeIfPossible(directory: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The id of the toolchain that made the report, if that is still here. */
+export function toolchainOfReport({ toolchain: { id, family } }: Report, host: Host): Promise<string | undefined> {
+  return lookUp({ id, family }, host).then(
+    () => id,
+    () => undefined,
+  );
+}
+
+/** A toolchain whose sources the user can have edited. */
+export async function editableToolchain(query: ToolchainQuery, host: Host): Promise<Manifest> {
+  const entry = await lookUp(query, host);
+  if (isPrepared(entry)) return entry;
+  throw errorOf('stock-has-no-source', { toolchain: entry.id }).offering('prepare');
 }

@@ -1,3 +1,4 @@
+// Builds a copy of a tool with debug information for one file.
 import type { Host } from '../../base/protocol/operations';
 import type { WithVariables } from '../../toolchain/builder';
 import { builderOf, changeToolchain, contextOf } from './building';
@@ -8,7 +9,7 @@ export async function toolWithVariables(id: string, wanted: WithVariables, host:
   const manifest = readManifest(id);
   const builder = manifest && builderOf(manifest);
   if (!manifest || !builder?.withVariables) return undefined;
-  const context = contextOf(id, host);
+  const context = contextOf(manifest, host);
   let path: string | undefined;
   await changeToolchain(context, async (current = manifest) => {
     path = await builder.withVariables!(current, wanted, context);

@@ -1,37 +1,45 @@
-import { readCase, type Case } from '../case';
-import { reportIn } from '../../input/case/from-report';
-import { openChain } from '../../analysis/stages/open';
-import { compilerNamed } from '../../components';
-import { reproduce } from '../../analysis/reproduce';
-import { sameFailureIn, type KnownFailure } from '../../analysis/reproduce/same-failure';
+// Says whether a case still fails.
+import { resolve } from 'node:path';
 import { detectWrongCode } from '../../analysis/judges';
 import type { Verdict } from '../../analysis/judges/judge';
-import { FaultlineError } from '../../base/diagnostics/errors';
-import type { Host, IsolateRequest, VerdictRequest } from '../../base/protocol/operations';
-import type { Report } from '../../base/protocol/report';
 import { checkByRunning } from '../../analysis/reduce/failure-checks';
 import { sourceCheck } from '../../analysis/reduce/source-check';
+import { reproduce } from '../../analysis/reproduce';
+import { sameFailureIn, type KnownFailure } from '../../analysis/reproduce/same-failure';
+import { blamesProgram } from '../../analysis/rule-out/doubt';
+import type { Session } from '../../analysis/session';
+import { openChain } from '../../analysis/stages/open';
+import { isCode, wordsOf } from '../../base/diagnostics';
+import { errorOf, FaultlineError } from '../../base/diagnostics/errors';
+import type { Host, IsolateRequest, VerdictRequest } from '../../base/protocol/operations';
+import type { Report } from '../../base/protocol/report';
+import { compilerNamed, components, families } from '../../components';
+import { reportIn } from '../../input/case/from-report';
 import { isBitcode, readInputFile } from '../../input/decode';
 import { isC } from '../../input/language';
 import type { Reproducer } from '../../input/types';
-import { withSession, type Session } from '../../analysis/session';
+import type { Toolchain } from '../../toolchain/types';
+import { readCase, type Case } from '../case';
+import { withSession } from '../session';
 import { bringUpToDate, contextOf } from '../toolchains/building';
 import { isPrepared } from '../toolchains/catalogue';
 import { baselineOf, lookUp, toolchainOf } from '../toolchains/resolve';
-import type { Toolchain } from '../../toolchain/types';
-import { toolsIn } from '../../components/llvm/tools-in-folder';
 
 /** Whether a case fails. A report stands for its own failure, and any other input for any failure. */
 export async function verdict(request: VerdictRequest, host: Host): Promise<Verdict> {
   const theCase = await readCase(request, host);
   const report = await reportOf(request);
-  if (request.candidate !== undefined && !report) throw needsReport('Judging another file');
+  if (request.candidate !== undefined && !report) throw errorOf('needs-report', { what: 'Judging another file' });
   return withSession(theCase, host, async (session) => {
     const [reproducer] = theCase.candidates;
     const toolchain =
       request.tools === undefined
         ? await currentTools(theCase, host)
-        : await toolsIn(request.tools, reproducer!, session);
+        : await families[compilerNamed(reproducer!.compiler).family].toolsIn(
+            resolve(request.tools),
+            reproducer!,
+            session.runner,
+          );
     if (!report) return anyFailure(theCase, toolchain, session);
     const known = knownFailure(report);
     if (request.candidate === undefined) return sameFailureIn(reproducer!, toolchain, known, session);
@@ -43,12 +51,6 @@ export async function verdict(request: VerdictRequest, host: Host): Promise<Verd
 
 export const reportOf = async ({ source }: IsolateRequest) => ('report' in source ? source.report : reportIn(source));
 
-export const needsReport = (what: string) =>
-  new FaultlineError(
-    'bad-input',
-    `${what} needs a report. Save one with "faultline isolate FILE --output report.json".`,
-  );
-
 export function knownFailure({ failure, toolchain, steps }: Report): KnownFailure {
   return { failure, toolchain: toolchain.id, isLiteral: steps.length === 1 && steps[0]!.name === 'clang' };
 }
@@ -59,20 +61,21 @@ export async function currentTools({ candidates: [reproducer], toolchain: id, ba
   const entry = await lookUp({ id, family: compilerNamed(compiler).family }, host);
   if (!isPrepared(entry)) return entry;
   if (baseline) return baselineOf(entry);
-  const only = ['opt', 'llc'].includes(compiler) && !laterStages?.length ? compiler : undefined;
-  return toolchainOf(await bringUpToDate(entry, { ...contextOf(entry.id, host, jobs), only }));
+  const only = laterStages?.length ? undefined : components.find((component) => component.compiler === compiler)?.tool;
+  return toolchainOf(await bringUpToDate(entry, { ...contextOf(entry, host, jobs), only }));
 }
 
 async function anyFailure({ candidates }: Case, toolchain: Toolchain, session: Session): Promise<Verdict> {
   try {
-    const { judge } = await reproduce(candidates, session, toolchain);
-    const doubt = [...session.warnings].find((warning) => /undefined behaviour|on addresses/.test(warning));
+    const { judge, diagnostics } = await reproduce(candidates, session, toolchain);
+    const doubt = diagnostics.find(blamesProgram);
     return doubt && !session.judging.anyway
-      ? { outcome: 'other', summary: doubt }
+      ? { outcome: 'other', summary: wordsOf(doubt) }
       : { outcome: 'fail', summary: judge.failure.summary };
   } catch (error) {
-    if (!(error instanceof FaultlineError) || error.kind !== 'not-reproduced') throw error;
-    return { outcome: 'pass', summary: error.message.replace(' Check the flags and the toolchain.', '') };
+    if (!(error instanceof FaultlineError) || !isCode(error.diagnostic, 'not-reproduced')) throw error;
+    const { finding, caveats } = error.diagnostic.data;
+    return { outcome: 'pass', summary: [finding, ...caveats].map((it) => wordsOf(it)).join(' ') };
   }
 }
 
@@ -95,7 +98,7 @@ async function smallerIr(
     [original, candidate].map((it) => openChain(it, it.args ?? [], toolchain, session)),
   );
   const diagnosis = await detectWrongCode(smaller!.whole, await smaller!.whole.compile({}), session);
-  if (!('judge' in diagnosis) || diagnosis.judge.kind !== 'program') return found;
+  if (!('judge' in diagnosis) || !diagnosis.judge.runsProgram) return found;
   const check = await checkByRunning(whole!.first, diagnosis.judge, session);
   if (await check(smaller!.first)) return found;
   return { outcome: 'other', summary: 'Unoptimised, it does not behave as the original does, so it may be undefined.' };

@@ -1,14 +1,18 @@
-import { readCase } from '../case';
+// Finds out what can be known of a failure's age without a build.
 import { sameFailureIn } from '../../analysis/reproduce/same-failure';
+import type { Session } from '../../analysis/session';
+import { diagnostic, withNotes, type Diagnostic } from '../../base/diagnostics';
+import { errorOf } from '../../base/diagnostics/errors';
 import { succeeded } from '../../base/process/runner';
 import type { Commit, FailureHistory, Host, IsolateRequest } from '../../base/protocol/operations';
 import type { Report } from '../../base/protocol/report';
-import { withSession, type Session } from '../../analysis/session';
 import { sha256 } from '../../base/storage/cache';
-import { allEntries, isPrepared } from '../toolchains/catalogue';
 import { damagedFiles } from '../../toolchain/damage';
+import { readCase } from '../case';
+import { withSession } from '../session';
+import { allEntries, isPrepared } from '../toolchains/catalogue';
 import { asPrepared } from '../toolchains/resolve';
-import { knownFailure, needsReport, reportOf } from '.';
+import { knownFailure, reportOf } from '.';
 
 const suspectsShown = 5;
 const commitsOfEach = 4;
@@ -18,7 +22,7 @@ const gitSeconds = 30;
 /** What is known of a failure's age without building anything: who touched the suspects, and which compilers fail. */
 export async function since(request: IsolateRequest, host: Host): Promise<FailureHistory> {
   const report = await reportOf(request);
-  if (!report) throw needsReport('The history of a failure');
+  if (!report) throw errorOf('needs-report', { what: 'The history of a failure' });
   const theCase = await readCase(request, host);
   return withSession(theCase, host, async (session) => {
     const entries = (await allEntries(session.runner)).filter(({ family }) => family === report.toolchain.family);
@@ -33,7 +37,7 @@ export async function since(request: IsolateRequest, host: Host): Promise<Failur
       const found = await sameFailureIn(theCase.candidates[0]!, asPrepared(entry), knownFailure(report), session);
       versions.push({ toolchain: entry.id, version: entry.version, ...found });
     }
-    return { commits, versions, notes };
+    return { commits, versions, ...withNotes(notes) };
   });
 }
 
@@ -47,12 +51,12 @@ async function recentCommits(report: Report, root: string | undefined, { runner 
       limits: { seconds: gitSeconds, memoryBytes: Infinity },
     });
   const suspects = report.functions.slice(0, suspectsShown);
-  if (suspects.length === 0) return { commits: [], notes: ['The report ranks no function, so no commits are listed.'] };
+  if (suspects.length === 0) return { commits: [], notes: [diagnostic('no-ranked-function')] };
   if (!root || !succeeded(await git('ls-files', '--error-unmatch', '--', suspects[0]!.path))) {
-    return { commits: [], notes: ["The toolchain's source is not a git checkout, so no commits are listed."] };
+    return { commits: [], notes: [diagnostic('not-a-git-checkout')] };
   }
 
-  const notes: string[] = [];
+  const notes: Diagnostic[] = [];
   const logs = await runner.map(suspects, async ({ name, path, line, endLine }) => {
     // Its lines hold only for the text that was built. Failing that, git finds it by name.
     let [range, revision] = [`:${/\w+$/.exec(name)?.[0]}(`, 'HEAD'];
@@ -72,8 +76,7 @@ async function recentCommits(report: Report, root: string | undefined, { runner 
       `-L${range}:${path}`,
       revision,
     );
-    if (!succeeded(log))
-      notes.push(`git could not follow ${name} ${log.stopped ? `within ${gitSeconds} s` : 'in this checkout'}.`);
+    if (!succeeded(log)) notes.push(diagnostic('git-lost-function', { name, seconds: log.stopped && gitSeconds }));
     return [...log.stdout.toString().matchAll(/^.(\w+)\0(.*)\0(.*)\0(.*)\0(.*)/gm)].map(([, ...fields]) => ({
       name,
       fields,

@@ -1,4 +1,4 @@
-import type { Session } from '../../analysis/session';
+import type { RunContext } from '../../base/process/context';
 import type { Command } from '../../base/process/runner';
 import type { BlockMap } from './block-map';
 import { takeOriginLog } from './origin-log';
@@ -15,7 +15,7 @@ export class BlockProbe implements Probe {
 
   constructor(
     readonly map: BlockMap,
-    private readonly session: Session,
+    private readonly session: RunContext,
   ) {
     if (!map.hasBranches) this.noFlipsBecause = 'they are only supported on x86-64 and AArch64';
   }

@@ -1,5 +1,5 @@
-import type { Session } from '../../analysis/session';
-import { perSession } from '../../base/process/per-session';
+import type { RunContext } from '../../base/process/context';
+import { perContext } from '../../base/process/context';
 import { BlockMap } from './block-map';
 import { BlockProbe } from './block-probe';
 import { openLcovProbe } from './lcov/lcov-probe';
@@ -10,9 +10,9 @@ interface Tool {
 }
 
 /** Undefined for a tool that is not instrumented. */
-export const openProbe = perSession(createProbe);
+export const openProbe = perContext(createProbe);
 
-async function createProbe({ instrumentation }: Tool, session: Session): Promise<Probe | undefined> {
+async function createProbe({ instrumentation }: Tool, session: RunContext): Promise<Probe | undefined> {
   if (instrumentation?.kind === 'blocks') return new BlockProbe(await BlockMap.load(instrumentation.mapFile), session);
   return instrumentation && openLcovProbe(instrumentation, session);
 }

@@ -1,13 +1,14 @@
 import { gzipSync } from 'node:zlib';
-import { passTests } from '../../../server/components/llvm/regression-tests';
-import { LlvmTool } from '../../../server/components/llvm/tools';
-import { TestCoverage } from '../../../server/toolchain/coverage/test-coverage';
 import { rarityFile } from '../../../server/analysis/evidence/rarity';
+import type { Session } from '../../../server/analysis/session';
 import { Random } from '../../../server/base/random';
-import { withSession, type Session } from '../../../server/analysis/session';
 import { writeAtomically } from '../../../server/base/storage/cache';
 import { withScratch } from '../../../server/base/storage/scratch';
+import { passTests } from '../../../server/components/llvm/regression-tests';
+import { LlvmTool } from '../../../server/components/llvm/tools';
+import { withSession } from '../../../server/operations/session';
 import type { Manifest } from '../../../server/toolchain/builder';
+import { TestCoverage } from '../../../server/toolchain/coverage/test-coverage';
 import { quietHost, type Case } from '../corpus';
 import { measure, store } from '../measure';
 import { expose, type Exposure, type PassTest } from './exposure';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { signalNames } from '../../../server/analysis/ranking/formula';
+import { signalsOf } from '../../bench/examples';
 import { fitWeights } from '../../bench/fit';
 import { branchFaults, callFaults } from '../../bench/planted/faults';
 
@@ -46,7 +46,7 @@ test.each([
 
 /** Of two blocks, the first has these signals. */
 function example(signals, faultyRow) {
-  const names = signalNames('llvm');
+  const names = signalsOf('llvm');
   const values = Float32Array.from([...names.map((name) => Number(signals.includes(name))), ...names.map(() => 0)]);
   return { family: 'llvm', values, faulty: [[faultyRow]] };
 }

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { variantsOf } from '../../../server/ir/variants';
 import { Random } from '../../../server/base/random';
+import { draftOf } from '../../../server/components/llvm/lit/write-test';
+import { variantsOf } from '../../../server/ir/variants';
 import { describeFix } from '../../../server/operations/submission/description';
-import { draftOf } from '../../../server/operations/submission/regression-test';
 
 const ir = `define i32 @f(i32 %x, i32 %y) {
   %a = add i32 %x, %y

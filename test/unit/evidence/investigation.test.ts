@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { constructors } from '../../../server/components/gcc/source-layout';
 import { differences } from '../../../server/analysis/evidence/differences';
 import { flips } from '../../../server/analysis/evidence/flips';
 import { Investigation } from '../../../server/analysis/evidence/investigation';
 import { rejectedCode } from '../../../server/analysis/evidence/rejected-code';
-import { returnsNothing, sourceText, wordsOf } from '../../../server/analysis/evidence/source-text';
+import { returnsNothing, sourceText, wordsIn } from '../../../server/analysis/evidence/source-text';
 import { stacks } from '../../../server/analysis/evidence/stacks';
-import { keywordsOf } from '../../../server/ir/text';
 import { crashJudge } from '../../../server/analysis/judges/crash';
+import { gccComponent } from '../../../server/components/gcc/component';
+import { keywordsIn } from '../../../server/ir/text';
 
 // The tests have no instrumented GCC. This compiler has one block for each function, and a million in all for each.
 const source = ['parse ()', 'trim_store (offset)', 'verify_store ()', 'print_error ()', 'emit ()'];
@@ -31,13 +31,13 @@ const printed = [
 ];
 
 function compile({ steps, probe = {} }) {
-  const isCured = steps?.length === 0 || probe.flip === trim || probe.flip === verify;
-  const path = isCured ? [parse, verify, ...Array(30).fill(emit)] : [parse, trim, verify, printError];
+  const passes = steps?.length === 0 || probe.flip === trim || probe.flip === verify;
+  const path = passes ? [parse, verify, ...Array(30).fill(emit)] : [parse, trim, verify, printError];
   const ran = path.slice(0, (probe.blockLimit ?? Infinity) / 1e6);
   const blocks = Uint32Array.from(new Set(ran));
   const first = blocks.map((block) => 1e6 * (1 + ran.indexOf(block)));
   const last = blocks.map((block) => 1e6 * (1 + ran.lastIndexOf(block)));
-  const ending = isCured ? { output: 'code' } : { crash };
+  const ending = passes ? { output: 'code' } : { crash };
   return Promise.resolve({
     ...(ran.length === path.length && ending),
     process: { stderr: '', milliseconds: 1, stopped: ran.length < path.length ? 'time' : undefined },
@@ -51,7 +51,12 @@ function compile({ steps, probe = {} }) {
 
 async function investigate(...sources) {
   const map = { locate: (block) => locations[block], canFlip: () => true };
-  const stage = { steps: [{ id: 0, name: 'trim' }], probe: { map }, layer: () => 1, constructors, compile };
+  const stage = {
+    steps: [{ id: 0, name: 'trim' }],
+    probe: { map },
+    component: { ...gccComponent, layer: () => 1 },
+    compile,
+  };
   const focus = { guilty: [0], stage, judge: crashJudge(crash, { process: { stderr: '' } }) };
   const found = { focus, trials: { stage }, search: { kept: [0], causal: [{ step: 0 }] } };
   const runner = { map: (items, work) => Promise.all(items.map(work)) };
@@ -67,7 +72,7 @@ test('the code that prints an internal error is no suspect', async () => {
   expect(locations.map((it) => it.function.name)).toEqual(['parse', 'trim_store', 'verify_store']);
 });
 
-test('a cure of an early crash may run the rest of the compile, and a verifier is not flipped', async () => {
+test('a flip that avoids an early crash may run the rest of the compile, and a verifier is not flipped', async () => {
   const observations = await investigate(stacks, differences, flips);
   expect(observations.flips.map(({ block, outcome }) => [block, outcome])).toEqual([
     [trim, 'pass'],
@@ -104,6 +109,6 @@ entry:
   %sum = add nsw i8 %width, 1
   %"odd name" = call i8 @llvm.smax.i8(i8 %sum, i8 0), !note !0
 }`;
-  expect([...wordsOf(keywordsOf(ir))]).toEqual(['define', 'add', 'nsw', 'call', 'smax']);
-  expect([...wordsOf('Builder.CreateNSWAdd(max_value)')]).toEqual(['builder', 'create', 'nsw', 'add', 'max', 'value']);
+  expect([...wordsIn(keywordsIn(ir))]).toEqual(['define', 'add', 'nsw', 'call', 'smax']);
+  expect([...wordsIn('Builder.CreateNSWAdd(max_value)')]).toEqual(['builder', 'create', 'nsw', 'add', 'max', 'value']);
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { detectHang, loopIn } from '../../../server/analysis/judges/hang';
+import { loopIn } from '../../../server/analysis/hangs/loop';
+import { detectHang } from '../../../server/analysis/judges/hang';
 
 const samples = (...stacks) =>
   stacks.map((stack, time) => ({

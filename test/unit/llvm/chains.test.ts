@@ -1,17 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Random } from '../../../server/base/random';
+import { commandLines } from '../../../server/base/text/command-lines';
 import { linkTimeFlags, ltoModeOf } from '../../../server/components/clang/flags';
-import {
-  mirWitnesses,
-  passBeforeVerifier,
-  stepsOfNamedPasses,
-  withNamedPasses,
-} from '../../../server/components/llvm/mir';
+import { passBeforeVerifier, stepsOfNamedPasses, withNamedPasses } from '../../../server/components/llvm/mir';
 import { numberedFrom, pipelineSequence } from '../../../server/components/llvm/pass-sequence';
 import { parsePipeline } from '../../../server/components/llvm/pipeline';
+import { mirWitnesses } from '../../../server/components/llvm/witnesses';
 import { irIn } from '../../../server/ir/mir';
-import { commandLines } from '../../../server/base/text/command-lines';
-import { Random } from '../../../server/base/random';
 
 test("a later stage runs just its own among a whole chain's steps", () => {
   const names = ['sroa', 'gvn', 'dce', 'licm'];

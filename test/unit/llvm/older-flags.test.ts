@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { olderFlags } from '../../../server/analysis/reproduce/older-flags';
+import { olderFlags } from '../../../server/input/older-flags';
 
 test.each([
   ['-O2 -new 4 -old', "Unknown command line argument '-new'.", '-O2 -old'],

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { gccComponent } from '../../../server/components/gcc/component';
+import { llvmWeights } from '../../../server/components/llvm/weights';
 import { TestCoverage } from '../../../server/toolchain/coverage/test-coverage';
 import { rankByEvidence } from '../../../server/analysis/ranking/default-ranker';
 
@@ -36,7 +38,7 @@ function rarityOf(...blocks) {
 function rank(evidence) {
   const times = Uint32Array.of(1, 2, 3, 4, 5);
   const plain = {
-    family: 'llvm',
+    weights: llvmWeights,
     kind: 'miscompilation',
     locations,
     layers: new Float32Array(5).fill(1),
@@ -50,7 +52,7 @@ test.each([
   ['reached by 2 of 400 fold tests', { rarity: rarityOf(400, 300, 300, 2, 400) }],
   ['on the stack of the crash', { kind: 'crash', stacks: [[3, 0]], timing: undefined }],
   ['runs just before the wrong change', { wrongChange: { stack: [], lastBefore: Uint32Array.of(1, 2, 0, 9, 0) } }],
-  ['on the stack that made the rejected code', { family: 'gcc', rejectedOrigin: [3, 0] }],
+  ['on the stack that made the rejected code', { weights: gccComponent.weights, rejectedOrigin: [3, 0] }],
   [
     'drops cached analysis results',
     { kind: 'crash', timing: undefined, source: sourceWith({ invalidations: flags(0, 0, 0, 1, 0) }) },
@@ -95,7 +97,7 @@ describe('of two functions with a cure each', () => {
   const cure = (block, more = {}) => ({ block, outcome: 'pass', ran: flags(1, 1), ...more });
   const first = (evidence) => {
     const plain = {
-      family: 'llvm',
+      weights: llvmWeights,
       kind: 'crash',
       locations: two,
       layers: Float32Array.of(1, 1),
@@ -135,7 +137,7 @@ test('one cure among many idle branches counts for less than one alone', () => {
 
 test('evidence that comes after a first ranking counts in the next', () => {
   const observations = {
-    family: 'llvm',
+    weights: llvmWeights,
     kind: 'hang',
     locations,
     layers: new Float32Array(5).fill(1),
@@ -230,7 +232,7 @@ describe('of functions with one block each', () => {
   });
 
   test('in GCC, one that runs often falls behind, but not in a hang', () => {
-    const busy = { family: 'gcc', counts: Uint32Array.of(1, 1, 9), timing: undefined };
+    const busy = { weights: gccComponent.weights, counts: Uint32Array.of(1, 1, 9), timing: undefined };
     expect(order(busy)).toEqual(['middle', 'outer', '(inner)']);
     expect(order({ ...busy, kind: 'hang' })).toEqual(['inner', 'middle', 'outer']);
   });
@@ -257,9 +259,9 @@ describe('of functions with one block each', () => {
 
 test('in GCC, a rare block raises the common lines of its function', () => {
   const rarity = rarityOf(100, 400, 400, 2, 400);
-  const lines = (family) => rank({ family, rarity }).spans.map(({ line }) => line);
-  expect(lines('gcc').slice(0, 3)).toEqual([160, 110, 10]);
-  expect(lines('llvm').slice(0, 3)).toEqual([160, 10, 110]);
+  const lines = (weights) => rank({ weights, rarity }).spans.map(({ line }) => line);
+  expect(lines(gccComponent.weights).slice(0, 3)).toEqual([160, 110, 10]);
+  expect(lines(llvmWeights).slice(0, 3)).toEqual([160, 10, 110]);
 });
 
 test('of two equally rare blocks, the one in the tests most like the failing run comes first', () => {
@@ -275,5 +277,7 @@ test('a rare block counts for more alone than among others that the same tests r
 
 test('rejected code that is older than the guilty step does not blame its maker', () => {
   const differences = [{ step: 7, name: 'fold', guilty: true, blocks: flags(0, 1, 1, 1, 0) }];
-  expect(rank({ family: 'gcc', differences, rejectedOrigin: [0] })).toEqual(rank({ family: 'gcc', differences }));
+  expect(rank({ weights: gccComponent.weights, differences, rejectedOrigin: [0] })).toEqual(
+    rank({ weights: gccComponent.weights, differences }),
+  );
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { repeatingEnd } from '../../../server/analysis/search/repeats';
+import { repeatingEnd } from '../../../server/analysis/hangs/repeats';
 
 const seeded = { seed: 17, numRuns: 200 };
 const letters = (options) => fc.array(fc.constantFrom('a', 'b', 'c'), options);

@@ -1,3 +1,5 @@
+// Compares and describes what two runs of a program did.
+import { diagnostic, type Diagnostic } from '../../../base/diagnostics';
 import { describeEnd, type ProcessResult } from '../../../base/process/runner';
 import { excerpt } from '../judge';
 
@@ -47,7 +49,7 @@ const invisibleDifferences: [what: string, normalised: (text: string) => string]
 ];
 
 /** Says so where two outputs differ only in what a reader cannot see. */
-export function invisibleDifference(actual: string, expected: string): string | undefined {
+export function invisibleDifference(actual: string, expected: string): Diagnostic | undefined {
   const what = invisibleDifferences.find(([, normalised]) => normalised(actual) === normalised(expected))?.[0];
   if (!what || actual === expected) return undefined;
   let at = 0;
@@ -57,7 +59,7 @@ export function invisibleDifference(actual: string, expected: string): string | 
       /[\x7f-\xff]/g,
       (byte) => `\\x${byte.charCodeAt(0).toString(16)}`,
     );
-  return `The expected output differs from the program's only in ${what}: it has ${around(expected)} where the program prints ${around(actual)}.`;
+  return diagnostic('invisible-difference', { what, expected: around(expected), actual: around(actual) });
 }
 
 /** An operation that gives a NaN may give it either sign. */

@@ -1,8 +1,10 @@
+// Judges output by running the program and comparing it with a reference.
 import { rmSync } from 'node:fs';
-import type { Compilation } from '../../stages/types';
+import { diagnostic } from '../../../base/diagnostics';
 import { describeEnd, succeeded } from '../../../base/process/runner';
 import { memoByText } from '../../../base/storage/memo';
-import { blameSandbox, deniedProgram, isNewlyDenied, passed } from '../confinement';
+import type { Compilation } from '../../stages/types';
+import { newlyDenied, passed, ruleOutSandbox } from '../confinement';
 import { outputJudge, type Diagnose, type Verdict } from '../judge';
 import {
   describeDifference,
@@ -13,17 +15,17 @@ import {
   transcript,
 } from './behaviour';
 import { isForAnotherProcessor, needsRunner, referenceOf } from './reference';
-import { mayRunPrograms, programsNotAllowed, runProgram } from './run';
+import { mayRunPrograms, runProgram } from './run';
 
 /** Wrong code shows as a program that prints, exits or terminates otherwise than it should. */
 export const detectWrongBehaviour: Diagnose = async (compilation, { output }, session) => {
   const { program } = compilation;
   if (!program || output === undefined) return undefined;
-  if (!mayRunPrograms(session)) return { cannotJudge: programsNotAllowed };
+  if (!mayRunPrograms(session)) return { cannotJudge: diagnostic('programs-not-allowed') };
   const seconds = session.timeoutSeconds;
   const [reference, executable] = await Promise.all([referenceOf(program, session), program.link(output)]);
   if ('cannotJudge' in reference) return reference;
-  if (!executable) return { cannotJudge: 'The program does not link. Add its libraries to the flags, or use --test.' };
+  if (!executable) return { cannotJudge: diagnostic('program-does-not-link') };
   const actual = await runProgram(executable, session, { seconds });
   const { expected } = reference;
   if (matches(actual, expected)) {
@@ -36,25 +38,18 @@ export const detectWrongBehaviour: Diagnose = async (compilation, { output }, se
     const run = built ? await runProgram(built, session, { seconds }) : undefined;
     return run && matches(run, expected) ? run.denied : undefined;
   };
-  const confined = await blameSandbox(actual.denied, deniedToRightReference, session);
-  if (confined) return confined;
+  const confined = await ruleOutSandbox(actual.denied, deniedToRightReference, session);
+  if ('cannotJudge' in confined) return confined;
   if (actual.stopped === 'time' && reference.milliseconds > (seconds * 1000) / 4) {
-    return { cannotJudge: 'The program did not finish in time, but its reference is slow too. Raise --timeout.' };
+    return { cannotJudge: diagnostic('reference-is-slow') };
   }
   const behaviour = expectationOf(actual);
   const invisible =
     session.judging.expectedStdout && !actual.signal && invisibleDifference(behaviour.stdout, expected.stdout);
-  if (invisible && !session.judging.anyway)
-    return { cannotJudge: `${invisible} Correct the file, or go on with --anyway.` };
-  if (differsInNanSigns(behaviour, expected) && !session.judging.anyway) {
-    return {
-      cannotJudge:
-        'The outputs differ only in the sign of a NaN, which is mostly unspecified. To go on regardless, add --anyway.',
-    };
-  }
+  if (invisible && !session.judging.anyway) return { cannotJudge: invisible };
+  if (differsInNanSigns(behaviour, expected) && !session.judging.anyway) return { cannotJudge: diagnostic('nan-sign') };
   if (matches(await runProgram(executable, session, { seconds }), expected)) {
-    const cannotJudge = 'The program goes wrong in some runs only, so a trial would prove nothing. Make it stable.';
-    return { cannotJudge, programMayBeAtFault: true };
+    return { cannotJudge: diagnostic('program-unstable'), programMayBeAtFault: true };
   }
 
   const trialSeconds = Math.min(seconds, Math.max(0.25, (20 * reference.milliseconds) / 1000));
@@ -76,13 +71,17 @@ export const detectWrongBehaviour: Diagnose = async (compilation, { output }, se
       const result = await run(await program?.link(output));
       if (!result) return { outcome: 'other', summary: 'The program does not link.' };
       if (matches(result, wanted)) return { outcome: 'pass', summary: 'The program behaves correctly.' };
-      if (isNewlyDenied(result.denied, actual.denied))
-        return { outcome: 'other', summary: deniedProgram(result.denied!, session) };
-      return { outcome: 'fail', summary: describeDifference(result, wanted) };
+      return (
+        newlyDenied(result.denied, actual.denied, session) ?? {
+          outcome: 'fail',
+          summary: describeDifference(result, wanted),
+        }
+      );
     });
 
   const failure = {
     kind: 'miscompilation' as const,
+    judge: 'program' as const,
     signature: 'wrong behaviour',
     summary: describeDifference(actual, expected),
     stack: [],
@@ -90,10 +89,20 @@ export const detectWrongBehaviour: Diagnose = async (compilation, { output }, se
     actual: transcript(behaviour),
     denied: actual.denied?.length ? actual.denied : undefined,
   };
-  return {
-    judge: outputJudge(
-      { kind: 'program', failure, signal: actual.signal, verdictSeconds: actual.milliseconds / 1000 },
-      verdictOn,
-    ),
+  const { expectedStdout, reference: referenceFlags } = session.judging;
+  const cause = expectedStdout
+    ? 'wrong-expected-output'
+    : referenceFlags
+      ? 'wrong-reference-flags'
+      : 'unportable-program';
+  const traits = {
+    runsProgram: true,
+    needsWholeInput: true,
+    otherCause: diagnostic(cause, { summary: failure.summary }),
+    // A reference that was built otherwise has passed.
+    hasControl: !expectedStdout,
+    signal: actual.signal,
+    verdictSeconds: actual.milliseconds / 1000,
   };
+  return { judge: outputJudge({ ...traits, ...confined, failure }, verdictOn) };
 };

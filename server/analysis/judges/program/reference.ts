@@ -1,8 +1,10 @@
+// Finds out what a program should do.
 import { closeSync, openSync, readSync } from 'node:fs';
-import type { Program } from '../../stages/types';
+import { diagnostic, type Diagnostic } from '../../../base/diagnostics';
 import { describeEnd, succeeded } from '../../../base/process/runner';
 import type { Session } from '../../session';
-import { deniedProgram, sandboxWayOut } from '../confinement';
+import type { Program } from '../../stages/types';
+import { denialOf } from '../confinement';
 import type { NoVerdict } from '../judge';
 import { expectationOf, matches, type Expectation } from './behaviour';
 import { runProgram } from './run';
@@ -20,45 +22,28 @@ export async function referenceOf(program: Program, session: Session): Promise<R
     return { expected: { stdout: expectedStdout.toString('latin1') }, milliseconds: (seconds * 1000) / 40 };
   }
   const executable = await program.reference();
-  if (!executable) {
-    return {
-      cannotJudge: 'The reference program does not build. Check --reference, or give --expect-stdout or --test.',
-    };
-  }
+  if (!executable) return { cannotJudge: diagnostic('reference-does-not-build') };
   const [first, moved] = await Promise.all([
     runProgram(executable, session, { seconds }),
     runProgram(executable, session, { seconds, randomAddresses: true }),
   ]);
   // The sanitizers would only find what a program does without the file that it expected.
-  const unsound = (cannotJudge: string): NoVerdict =>
+  const unsound = (cause: Diagnostic): NoVerdict =>
     first.denied?.length
-      ? { cannotJudge: `${deniedProgram(first.denied, session)} ${sandboxWayOut} ${cannotJudge}` }
-      : { cannotJudge, programMayBeAtFault: true };
+      ? { cannotJudge: diagnostic('reference-denied', { ...denialOf(first.denied, session), cause }) }
+      : { cannotJudge: cause, programMayBeAtFault: true };
   if (!succeeded(first) && isForAnotherProcessor(executable, session)) return needsRunner;
-  if (first.stopped) {
-    return unsound(
-      `The reference program ${describeEnd(first)}, so it proves nothing. Raise --timeout, or give --expect-stdout.`,
-    );
-  }
-  if (first.signal === 'SIGSEGV' || first.signal === 'SIGBUS') {
-    return unsound(
-      `The reference program ${describeEnd(first)}, so it proves nothing. Without optimisation, deep recursion overflows the stack. Raise \`ulimit -s\`, or give --reference=-O1 or --expect-stdout.`,
-    );
-  }
+  const ending = describeEnd(first);
+  if (first.stopped) return unsound(diagnostic('reference-stopped', { ending }));
+  if (first.signal === 'SIGSEGV' || first.signal === 'SIGBUS')
+    return unsound(diagnostic('reference-crashes', { ending }));
   const expected = expectationOf(first);
   if (matches(moved, expected)) return { expected, milliseconds: first.milliseconds };
   const isRepeatable = matches(await runProgram(executable, session, { seconds }), expected);
-  return unsound(
-    isRepeatable
-      ? "The reference program's behaviour depends on addresses, which change from run to run and from build to build. Keep them out of its output, or judge it with --test."
-      : 'The reference program behaves differently from run to run. Make it deterministic, or judge it with --test.',
-  );
+  return unsound(diagnostic(isRepeatable ? 'reference-depends-on-addresses' : 'reference-unstable'));
 }
 
-export const needsRunner = {
-  cannotJudge:
-    'The program is built for another kind of processor. Name an emulator with --runner, such as qemu-aarch64.',
-};
+export const needsRunner = { cannotJudge: diagnostic('needs-runner') };
 
 export function isForAnotherProcessor(executable: string, { judging }: Session): boolean {
   const [own, host] = [executable, process.execPath].map(machineOf);

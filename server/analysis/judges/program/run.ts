@@ -1,11 +1,12 @@
+// Runs a reproducer's program in the sandbox.
 import { linkSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { environmentWith } from '../../../base/process/environment';
 import { findProgram } from '../../../base/process/find-program';
 import type { Limits } from '../../../base/process/limits';
 import type { Command, ProcessResult } from '../../../base/process/runner';
 import { pathsNamedIn } from '../../../base/process/sandbox/paths';
-import { FaultlineError } from '../../../base/diagnostics/errors';
 import { joinWords } from '../../../base/text/shell-words';
 import type { Session } from '../../session';
 
@@ -15,10 +16,6 @@ const programName = './a.out';
 
 export const mayRunPrograms = ({ host }: Session) => host.bounds?.programs ?? true;
 
-export const programsNotAllowed =
-  'Only running this program would tell, and the user has not let a model run programs. They can, with ' +
-  '"faultline mcp --allow-programs" or the setting faultline.models.allowPrograms. IR is judged without running it.';
-
 /** Runs a reproducer's program in a folder of its own, with the user's runner, arguments and input. */
 export async function runProgram(
   executable: string,
@@ -26,7 +23,7 @@ export async function runProgram(
   limits: Limits,
   env?: Record<string, string>,
 ): Promise<ProcessResult> {
-  if (!mayRunPrograms(session)) throw new FaultlineError('cannot-judge', programsNotAllowed);
+  if (!mayRunPrograms(session)) throw errorOf('programs-not-allowed');
   const { runner = [], programArgs = [], stdin } = session.judging;
   const cwd = session.scratch.privateDirectory();
   const command = commandFor(programName, cwd, session);

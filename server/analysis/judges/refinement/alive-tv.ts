@@ -1,6 +1,7 @@
-import { withoutAliasTypes, withoutParameterAttributes, withTargetOf } from '../../../ir/text';
+// Checks refinement with Alive2.
+import { errorOf } from '../../../base/diagnostics/errors';
 import { findProgram } from '../../../base/process/find-program';
-import { FaultlineError } from '../../../base/diagnostics/errors';
+import { withoutAliasTypes, withoutParameterAttributes, withTargetOf } from '../../../ir/text';
 import type { Session } from '../../session';
 import type { Refinement, RefinementChecker } from './checker';
 
@@ -22,7 +23,13 @@ export function aliveTv(session: Session): RefinementChecker | undefined {
       if (found.result === 'correct') return { ...found, proved: true, why: 'Alive2 finds the transformation correct' };
       if (found.result === 'unknown') return { ...found, why: `alive-tv gave no verdict (${found.why})` };
       const summary = `Alive2${found.function ? `, on @${found.function}` : ''}: ${found.error}.`;
-      return { result: 'wrong', summary, counterexample: found.counterexample, rechecker: checker };
+      return {
+        result: 'wrong',
+        summary,
+        function: found.function,
+        counterexample: found.counterexample,
+        rechecker: checker,
+      };
     },
   };
   return checker;
@@ -61,7 +68,7 @@ async function runAliveTv(
     limits: { seconds: seconds * 3, memoryBytes: 8 * 2 ** 30 },
   });
   const refused = /Unknown command line argument '[^']*'/.exec(run.stderr);
-  if (refused) throw new FaultlineError('bad-input', `alive-tv: ${refused[0]}. Check --alive-arg.`);
+  if (refused) throw errorOf('bad-alive-argument', { complaint: refused[0] });
   return readVerdict(run.stdout.toString() + run.stderr, run.stopped !== undefined);
 }
 

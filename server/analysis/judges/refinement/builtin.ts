@@ -1,3 +1,4 @@
+// Checks refinement with the built-in interpreter.
 import { setImmediate } from 'node:timers/promises';
 import { findCounterexample, type SearchOptions } from '../../../ir/interpreter';
 import { sentenceOf, textOf } from '../../../ir/interpreter/explain/text';
@@ -37,7 +38,14 @@ export function builtinChecker(settled: SearchOptions = {}): RefinementChecker {
       const { run, known } = explained;
       const budget = Math.min(trialBudget.most, Math.max(trialBudget.least, 2 * found.steps));
       const rechecker = builtinChecker({ scope: options.scope, known: [known, found.known], budget });
-      return { result: 'wrong', summary: `${sentenceOf(run)}.`, counterexample: textOf(run), run, rechecker };
+      return {
+        result: 'wrong',
+        summary: `${sentenceOf(run)}.`,
+        function: run.function.slice(1),
+        counterexample: textOf(run),
+        run,
+        rechecker,
+      };
     },
   };
 }

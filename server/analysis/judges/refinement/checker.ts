@@ -1,3 +1,4 @@
+// Defines what a checker of refinement answers.
 import type { WrongRun } from '../../../base/protocol/wrong-run';
 import type { Scope } from '../../../ir/interpreter/search/entries';
 
@@ -5,6 +6,8 @@ export interface Wrong {
   result: 'wrong';
   /** One sentence. */
   summary: string;
+  /** Without its `@`. */
+  function?: string;
   counterexample: string;
   /** The counterexample as data. Alive2 gives none. */
   run?: WrongRun;

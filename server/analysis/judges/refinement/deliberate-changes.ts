@@ -1,3 +1,4 @@
+// Recognises passes that are meant to change what code does.
 import type { Compilation } from '../../stages/types';
 
 /** Sanitizers, profiling, hardening, and passes that apply what the user or the linker has declared. */

@@ -1,7 +1,9 @@
-import type { Compilation } from '../../stages/types';
-import type { Session } from '../../session';
+// Judges IR by whether the output refines the input.
+import { diagnostic } from '../../../base/diagnostics';
 import { memoByText } from '../../../base/storage/memo';
-import { excerpt, outputJudge, type Diagnosis, type Diagnose, type Verdict } from '../judge';
+import type { Session } from '../../session';
+import type { Compilation } from '../../stages/types';
+import { excerpt, outputJudge, type Diagnose, type Diagnosis, type Verdict } from '../judge';
 import { aliveTv, missingAliveTv, wantsAliveTv } from './alive-tv';
 import { builtinChecker } from './builtin';
 import { asSentence, type CheckOptions, type Refinement, type RefinementChecker } from './checker';
@@ -52,22 +54,14 @@ export async function refinementOf(
   const found = await checker.check(untouched, output, seconds, { scope, ...options });
   if (found.result === 'correct') return { correct: found.why };
   if (found.result === 'unknown') {
-    const ways = 'Name alive-tv with --alive-tv or FAULTLINE_ALIVE_TV, give the IR a main function, or use --test.';
-    const wayOut =
-      aliveTv(session) && session.options.judge !== 'builtin'
-        ? 'Try --alive-arg, a longer --timeout, or --test.'
-        : ways;
-    return { cannotJudge: `The passes change this IR, but ${found.why}. ${wayOut}` };
+    const hasAlive = aliveTv(session) !== undefined && session.options.judge !== 'builtin';
+    return { cannotJudge: diagnostic('refinement-unknown', { why: found.why, hasAlive }) };
   }
   const deliberate = await deliberateChanges(compilation, output);
-  if (deliberate.length > 0) {
-    const cause = `The IR behaves differently after ${deliberate.join(', ')}, which changes behaviour on purpose.`;
-    return { cannotJudge: `${cause} Leave that out of the pipeline, give the IR a main function, or use --test.` };
-  }
+  if (deliberate.length > 0) return { cannotJudge: diagnostic('deliberate-change', { passes: deliberate }) };
   const { rechecker, summary, run } = found;
-  if (rechecker.asRead(compilation.input) !== compilation.input) {
-    session.notes.add('noalias, nofree and !tbaa were removed for Alive2, which can make a correct change look wrong.');
-  }
+  const diagnostics =
+    rechecker.asRead(compilation.input) === compilation.input ? [] : [diagnostic('attributes-removed')];
 
   const verdictSeconds = run ? 0 : (performance.now() - started) / 1000;
   // Trials are much like the first check, and a few hard ones must not use up the user's time.
@@ -84,11 +78,13 @@ export async function refinementOf(
     });
   const failure = {
     kind: 'miscompilation' as const,
+    judge: 'refinement' as const,
     signature: 'wrong IR',
     summary,
     stack: [],
     counterexample: excerpt(found.counterexample),
     wrongRun: run,
   };
-  return { judge: outputJudge({ kind: 'refinement', failure, verdictSeconds }, verdictOn) };
+  const traits = { wrongFunction: found.function, otherCause: diagnostic('unportable-program', { summary }) };
+  return { judge: outputJudge({ ...traits, failure, diagnostics, verdictSeconds }, verdictOn) };
 }

@@ -1,3 +1,4 @@
+// Interprets whole programs in IR, to find undefined behaviour before and after optimisation.
 import type { Compilation } from '../../stages/types';
 import type { Session } from '../../session';
 import { refinementChecker, refinementOf } from '.';

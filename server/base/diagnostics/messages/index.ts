@@ -1,12 +1,27 @@
 // The table of all messages, by area.
 import { analysis } from './analysis';
+import { choosing } from './choosing';
+import { components } from './components';
+import { findings } from './findings';
+import { sandbox } from './sandbox';
 import { fixes } from './fixes';
 import { general } from './general';
 import { input } from './input';
 import { toolchains } from './toolchains';
 import { builds } from './builds';
 
-export const messages = [general, input, builds, toolchains, analysis, fixes] as const;
+export const messages = [
+  general,
+  input,
+  builds,
+  toolchains,
+  analysis,
+  findings,
+  components,
+  choosing,
+  fixes,
+  sandbox,
+] as const;
 
 type ValuesOf<T> = T extends unknown ? T[keyof T] : never;
 type KeysOf<T> = T extends unknown ? keyof T : never;

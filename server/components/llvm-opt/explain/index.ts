@@ -1,50 +1,50 @@
-import type { OptStage } from '../stage';
-import type { Compiled } from '../../../analysis/stages/types';
-import { unfinished } from '../../../analysis/stages/unfinished';
-import type { Focus } from '../../../analysis/search/focus';
-import type { Change, Explanation } from '../../../base/protocol/explanation';
+// Explains a pass of opt.
+import { hitsUntil } from '../../../analysis/explain/branches';
+import { storyOf } from '../../../analysis/explain/story';
 import { firstFailing } from '../../../analysis/search/first-failing';
-import type { Session } from '../../../analysis/session';
+import type { Focus } from '../../../analysis/search/focus';
+import type { Compiled, Explained } from '../../../analysis/stages/types';
+import { unfinished } from '../../../analysis/stages/unfinished';
+import { diagnostic, type Diagnostic } from '../../../base/diagnostics';
+import type { Change } from '../../../base/protocol/explanation';
+import type { OptStage } from '../stage';
 import { handledAtCrash, type Blame } from './blame-crash';
 import { blameByValues, blameFew } from './blame-values';
 import { rejectedByVerifier } from './blame-verifier';
-import { hitsUntil } from '../../../analysis/explain/branches';
 import { changesOf, eventOf, mostWrong } from './changes';
 import { itemOf } from './edits';
 import { excerptOf, readListing } from './listing';
 import { originOf } from './origin';
 import { checkerFor, refute, type Checker } from './refutation';
-import { replayOf } from '../../../analysis/explain/replay';
-import { roundOf } from './repeated-rewrites';
-import { storyOf } from '../../../analysis/explain/story';
+import { iterationOf } from './repeated-rewrites';
 import { beyond, trace, transition, type Trace, type Transition } from './trace';
 
 /** Explains a pass of `opt`: its changes, who made each, and which is wrong. */
-export async function explainIr(stage: OptStage, step: number, focus: Focus, session: Session): Promise<Explanation> {
+export async function explainIr(stage: OptStage, step: number, focus: Focus): Promise<Explained> {
   const steps = stage.steps.map(({ id }) => id).filter((id) => id <= step);
   const earlier = await stage.compile({ steps: steps.slice(0, -1) });
   const plain =
-    focus.judge.kind === 'hang' && stage.steps.length === steps.length ? undefined : await stage.compile({ steps });
-  const traced = plain && (await traceStep(stage, earlier, plain, session));
-  const round = plain ? undefined : await roundOf(stage, focus.judge, earlier.output ?? stage.input);
+    focus.judge.waitsForLimit && stage.steps.length === steps.length ? undefined : await stage.compile({ steps });
+  const { traced, note } = await traceStep(stage, earlier, plain);
+  const iteration = plain ? undefined : await iterationOf(stage, focus.judge, earlier.output ?? stage.input);
   const untraced = async () => {
     const unchecked = plain?.crash && (await stage.compile({ steps, extraArgs: ['-disable-verify'] }));
     const before = earlier.output ?? stage.input;
     const after = plain?.output ?? unchecked?.output;
     return { ...transition(readListing(before), readListing(after ?? before)), isUnfinished: after === undefined };
   };
-  const change: Transition & { isUnfinished?: boolean } = traced ?? round ?? (await untraced());
+  const change: Transition & { isUnfinished?: boolean } = traced ?? iteration ?? (await untraced());
   const { before, after, edits } = change;
 
   const checker = checkerFor(stage);
-  const isWrongCode = focus.judge.failure.kind === 'miscompilation';
+  const isWrongCode = focus.judge.judgesOutput;
   const refutation = isWrongCode ? await refute(change, checker) : undefined;
   const rejected = plain?.crash ? rejectedByVerifier(change, plain.process.stderr) : [];
   const isInvalid = rejected.length > 0 || plain?.crash?.cause === 'invalid-ir';
-  const handled = traced && plain.crash && !isInvalid ? handledAtCrash(traced) : undefined;
+  const handled = traced && plain?.crash && !isInvalid ? handledAtCrash(traced) : undefined;
   const handledEdit = edits.find(({ after, event }) => after && after === handled?.item && event?.aspect !== 'placed');
   const narrowed = traced && refutation && (await firstWrongEvent(stage, traced, refutation.again));
-  let blames: Blame[] = round?.blames ?? [];
+  let blames: Blame[] = iteration?.blames ?? [];
   if (narrowed?.length) blames = narrowed;
   else if (refutation) blames = blameByValues(change, refutation);
   else if (isWrongCode && focus.firstShownAt === step) blames = blameFew(edits);
@@ -72,8 +72,8 @@ export async function explainIr(stage: OptStage, step: number, focus: Focus, ses
   const where = (blames[0] ? itemOf(blames[0].edit) : handled?.item)?.function ?? (crashing && `@${crashing}`);
   const handling = handled && !handledEdit ? handled : undefined;
   const isAlone = stage.steps.length === 1 && !change.isUnfinished;
-  return {
-    story: storyOf(focus, { refutation, function: where, round }),
+  const explanation = {
+    story: storyOf(focus, { refutation, function: where, iteration }),
     step,
     before: sides.before.text,
     after: change.isUnfinished
@@ -91,20 +91,24 @@ export async function explainIr(stage: OptStage, step: number, focus: Focus, ses
       origin: originOf(handling.frames),
     },
     values: refutation && { inputs: refutation.inputs, before: valuesOf('before'), after: valuesOf('after') },
-    replay: { ...replayOf(stage)!, output: isAlone ? after.text : undefined },
+    replay: { ...stage.replay(), output: isAlone ? after.text : undefined },
   };
+  return { explanation, diagnostics: note ? [note] : [] };
 }
 
-async function traceStep(stage: OptStage, earlier: Compiled, plain: Compiled, session: Session) {
+async function traceStep(
+  stage: OptStage,
+  earlier: Compiled,
+  plain: Compiled | undefined,
+): Promise<{ traced?: Trace; note?: Diagnostic }> {
   // A stock compiler has a note of its own.
-  if (!stage.probe || plain.process.stopped) return undefined;
+  if (!stage.probe || !plain || plain.process.stopped) return {};
   const traced = await trace(stage, plain);
-  if (typeof traced === 'string') return void session.notes.add(`The changes have no origins: ${traced}.`);
-  if (earlier.variant.steps!.length === 0) return traced;
+  if (typeof traced === 'string') return { note: diagnostic('no-origins', { why: traced }) };
+  if (earlier.variant.steps!.length === 0) return { traced };
   const shorter = await trace(stage, earlier);
   const own = typeof shorter === 'string' ? undefined : beyond(shorter, traced);
-  if (!own) session.notes.add('The guilty step takes turns with the steps before it, so its changes include theirs.');
-  return own ?? traced;
+  return own ? { traced: own } : { traced, note: diagnostic('interleaved-steps') };
 }
 
 /**

@@ -1,14 +1,15 @@
+// Explains a hang by the rewrites that one iteration of its loop makes.
 import type { OptStage } from '../stage';
 import type { IrEvent } from '../../../toolchain/coverage/origin-log';
-import { codeAt, findRounds } from '../../../analysis/judges/rounds';
+import { codeAt, findIterations } from '../../../analysis/hangs/iterations';
 import type { Judge } from '../../../analysis/judges/judge';
 import type { Blame } from './blame-crash';
 import { mostWrong } from './changes';
 import { readListing } from './listing';
 import { transition, type Transition } from './trace';
 
-/** One round of a pass that keeps making the same changes. `before` is the step's input, and `after` ends the round. */
-export interface Round extends Transition {
+/** One iteration of a pass that keeps making the same changes. `before` is the step's input, and `after` ends the iteration. */
+export interface Iteration extends Transition {
   isCycle: boolean;
   rewrites: number;
   blames: Blame[];
@@ -17,13 +18,13 @@ export interface Round extends Transition {
 /** Each one takes a traced run. */
 const mostRewrites = 24;
 
-export async function roundOf(stage: OptStage, judge: Judge, input: string): Promise<Round | undefined> {
-  const rounds = await findRounds(
+export async function iterationOf(stage: OptStage, judge: Judge, input: string): Promise<Iteration | undefined> {
+  const iterations = await findIterations(
     stage,
     await stage.compile({ probe: { coverage: true, blockLimit: judge.blockLimit } }),
   );
-  if (!rounds || rounds.rewrites.length > mostRewrites) return undefined;
-  const { isCycle, start, rewrites, next } = rounds;
+  if (!iterations || iterations.rewrites.length > mostRewrites) return undefined;
+  const { isCycle, start, rewrites, next } = iterations;
   const events = rewrites.flat();
   const times = [start, ...rewrites.map((writes) => writes.at(-1)!.time)];
   const printed = await Promise.all(times.map((time) => codeAt(time, stage)));
@@ -39,7 +40,7 @@ export async function roundOf(stage: OptStage, judge: Judge, input: string): Pro
     edits: parts.flatMap(({ edits }) => edits),
     isCycle,
     rewrites: parts.length,
-    blames: results.map((edit) => ({ edit, why: 'comes again in every round' })),
+    blames: results.map((edit) => ({ edit, why: 'is made again in every iteration' })),
   };
 }
 

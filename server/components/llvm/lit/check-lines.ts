@@ -1,9 +1,10 @@
+// Has the checkout's update scripts write CHECK lines.
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import type { Session } from '../../../analysis/session';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { describeEnd, succeeded } from '../../../base/process/runner';
 import { liesIn } from '../../../base/process/sandbox/paths';
-import { FaultlineError } from '../../../base/diagnostics/errors';
-import type { Session } from '../../../analysis/session';
 import type { Toolchain } from '../../../toolchain/types';
 import { findPython } from './python';
 
@@ -29,7 +30,7 @@ export async function withCheckLines(
   { scratch, runner, timeoutSeconds }: Session,
 ): Promise<string> {
   const path = join(sourceRoot!, 'llvm/utils', script!);
-  if (!existsSync(path)) throw new FaultlineError('setup', `CHECK lines are written by ${path}, which is missing.`);
+  if (!existsSync(path)) throw errorOf('no-update-script', { path });
   // It finds the tools by name, where it would leave their paths unquoted.
   const folder = scratch.freshDirectory();
   const programs = ['opt', 'llc'].flatMap((name) => (tools[name] ? [[name, tools[name]] as const] : []));
@@ -47,5 +48,5 @@ export async function withCheckLines(
   });
   if (succeeded(result) && liesIn([folder], join(folder, name))) return readFileSync(join(folder, name), 'utf8');
   const why = result.stderr.trim().split('\n').slice(-3).join('\n');
-  throw new FaultlineError('setup', `${script} ${describeEnd(result)}.\n${why}`);
+  throw errorOf('update-script-failed', { script: script!, ending: describeEnd(result), why });
 }

@@ -1,11 +1,12 @@
+// Runs LLVM's regression tests with lit.
 import { existsSync } from 'node:fs';
 import { mkdir, rm, symlink } from 'node:fs/promises';
 import { join, relative } from 'node:path';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { findProgram } from '../../../base/process/find-program';
 import { describeEnd } from '../../../base/process/runner';
 import { sandboxFor } from '../../../base/process/sandbox';
 import { liesIn } from '../../../base/process/sandbox/paths';
-import { FaultlineError } from '../../../base/diagnostics/errors';
 import type { FixResult } from '../../../base/protocol/operations';
 import { withScratch, type Scratch } from '../../../base/storage/scratch';
 import { sourceFolders } from '../../../toolchain/admit';
@@ -13,8 +14,8 @@ import type { BuildContext, Manifest } from '../../../toolchain/builder';
 import { withLock } from '../../../toolchain/lock';
 import { readJson } from '../../../toolchain/store';
 import type { Toolchain } from '../../../toolchain/types';
-import { layOutSuite, type Suite } from './suite';
 import { findPython } from './python';
+import { layOutSuite, type Suite } from './suite';
 
 const testRoot = 'llvm/test';
 const litScript = 'llvm/utils/lit/lit.py';
@@ -28,7 +29,6 @@ interface TestResult {
   output?: string;
 }
 
-/** Runs the directories' tests with the current tools, and those that fail once more with the baseline's. */
 export async function runLit(
   directories: string[],
   manifest: Manifest,
@@ -45,10 +45,7 @@ export async function runLit(
       await clear();
       await mkdir(folder);
       const python = await findPython(context.runner);
-      if (!python || !existsSync(join(suite.sourceRoot, litScript))) {
-        const needs = "Regression tests need python3 and the checkout's llvm/utils/lit.";
-        throw new FaultlineError('setup', `${needs} Use --no-lit to go without them.`);
-      }
+      if (!python || !existsSync(join(suite.sourceRoot, litScript))) throw errorOf('no-lit');
       const programs = await layOutSuite(suite, { python, tools }, manifest, context.runner);
       const sandbox = sandboxFor(context.host, { readable: sourceFolders(suite.sourceRoot), writable: [suite.root] });
       sandbox?.admit(programs);
@@ -101,7 +98,7 @@ async function runTests(
   const results = liesIn([root], resultsFile) ? readJson<{ tests: TestResult[] }>(resultsFile)?.tests : undefined;
   if (!results) {
     const why = result.stderr.trim().split('\n').slice(-8).join('\n');
-    throw new FaultlineError('setup', `lit ${describeEnd(result)}. Use --no-lit to go without it.\n${why}`, 'show-log');
+    throw errorOf('lit-failed', { ending: describeEnd(result), why }).offering('show-log');
   }
   const failures = results.filter(({ code }) => failingCodes.includes(code));
   for (const { name, output } of failures) host.log(`${name} failed:\n${output?.slice(0, 4000)}`);

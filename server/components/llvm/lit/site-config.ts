@@ -1,3 +1,5 @@
+// Fills in the site configuration of lit.
+
 /**
  * Fills in a checkout's `lit.site.cfg.py.in`, so that it fits whichever variables that version of LLVM has. Those that
  * are not given become empty or false, which turns optional features off.

@@ -1,14 +1,15 @@
+// Lays out the folder that lit takes for a build.
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { findProgram } from '../../../base/process/find-program';
 import type { Runner } from '../../../base/process/runner';
-import { FaultlineError } from '../../../base/diagnostics/errors';
 import type { Manifest } from '../../../toolchain/builder';
-import { configMacro } from '../build/cmake/cache';
-import { stockLlvms } from '../stock';
 import { listQuietly } from '../../../toolchain/programs';
 import type { Toolchain } from '../../../toolchain/types';
+import { configMacro } from '../build/cmake/cache';
+import { stockLlvms } from '../stock';
 import { fillSiteConfig } from './site-config';
 
 export interface Suite {
@@ -33,10 +34,7 @@ export async function layOutSuite(
   await Promise.all(['bin', 'test'].map((folder) => mkdir(join(root, folder), { recursive: true })));
   const programs = await programsFor(tools, manifest, runner);
   const missing = essentials.filter((name) => !programs.has(name));
-  if (missing.length) {
-    const wayOut = "Build those targets, install the tools of your system's LLVM, or use --no-lit.";
-    throw new FaultlineError('setup', `lit needs ${missing.join(', ')}. ${wayOut}`);
-  }
+  if (missing.length) throw errorOf('lit-lacks-tools', { missing });
   for (const [name, path] of programs) await symlink(path, join(root, 'bin', name));
 
   const source = join(sourceRoot, 'llvm');
@@ -80,8 +78,8 @@ async function programsFor(
       if (path) programs.set(name, path);
     }
   };
-  const besideHelpers = [tools['llvm-config'], tools.FileCheck].map((helper) => helper && dirname(helper.path));
-  const folders = [manifest.buildDirectory && join(manifest.buildDirectory, 'bin'), ...besideHelpers];
+  const helperFolders = [tools['llvm-config'], tools.FileCheck].map((helper) => helper && dirname(helper.path));
+  const folders = [manifest.buildDirectory && join(manifest.buildDirectory, 'bin'), ...helperFolders];
   for (const folder of folders) if (folder) add(folder, listQuietly(folder));
   for (const stock of await stockLlvms(runner)) if (stock.tools.opt) add(dirname(stock.tools.opt.path), essentials);
   return programs;

@@ -1,13 +1,16 @@
+// Chooses the folder and the name of a new test.
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { Session } from '../../../analysis/session';
+import type { Reproducer } from '../../../input/types';
+import { irIn } from '../../../ir/mir';
+import type { Toolchain } from '../../../toolchain/types';
+import { backEnd } from '../../llvm-codegen/component';
+import { middleEnd } from '../../llvm-opt/component';
 import { passTests } from '../regression-tests';
 import { LlvmTool } from '../tools';
 import { architectureOf, targetOf, tripleOf } from '../versions/targets';
-import { irIn } from '../../../ir/mir';
-import type { Reproducer } from '../../../input/types';
-import type { Session } from '../../../analysis/session';
-import type { Toolchain } from '../../../toolchain/types';
-import type { Draft } from '../../../operations/submission/regression-test';
+import type { Draft } from './write-test';
 
 /** Where a test belongs under the source root, and what it must say that it needs to run there. */
 export async function placeOf(
@@ -23,7 +26,7 @@ export async function placeOf(
   const target = hasTarget ? targetOf(architectureOf(ir, draft.args)) : undefined;
   const pass = passes.findLast((name) => !/^(print|verify|require|invalidate)\b/.test(name)) ?? passes.at(-1);
 
-  let folder = draft.tool === 'llc' ? 'llvm/test/CodeGen' : 'llvm/test/Transforms';
+  let folder = (draft.tool === 'llc' ? backEnd : middleEnd).testFolders[0]!;
   if (draft.tool === 'opt' && pass) {
     const tests = passTests([pass], await LlvmTool.open('opt', { toolchain, session }), toolchain.sourceRoot!);
     folder = (await tests.directories!())[0] ?? folder;

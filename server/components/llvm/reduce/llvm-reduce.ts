@@ -1,10 +1,10 @@
+// Runs llvm-reduce with a judge as its interestingness test.
+import { endedEarly, openTestBridge } from '../../../analysis/reduce/test-bridge';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { memoByText } from '../../../base/storage/memo';
-import { describeEnd, succeeded } from '../../../base/process/runner';
-import { FaultlineError } from '../../../base/diagnostics/errors';
-import type { Toolchain } from '../../../toolchain/types';
 import { irIn, isMir } from '../../../ir/mir';
 import { countLines, withoutOrigin } from '../../../ir/text';
-import { openTestBridge } from '../../../analysis/reduce/test-bridge';
+import type { Toolchain } from '../../../toolchain/types';
 import type { Context } from '../tools';
 import { architectureOf, tripleOf } from '../versions/targets';
 
@@ -14,29 +14,16 @@ const timeoutsPerReduction = 12;
 export function findLlvmReduce({ id, tools }: Toolchain): string {
   const path = tools['llvm-reduce']?.path;
   if (path) return path;
-  const wayOut = "Build it (`ninja llvm-reduce`) or install the same version's, and run `faultline prepare` again.";
-  throw new FaultlineError('setup', `Toolchain ${id} has no llvm-reduce. ${wayOut}`, 'prepare');
+  throw errorOf('no-llvm-reduce', { toolchain: id }).offering('prepare');
 }
 
 type StillFails = (ir: string) => Promise<boolean>;
 
 /** The smallest IR that llvm-reduce finds to be still failing, before it ends or its time does. */
-export async function reduceFully(
-  ir: string,
-  stillFails: StillFails,
-  context: Context,
-  args: readonly string[] = [],
-): Promise<string> {
+export async function reduceFully(ir: string, stillFails: StillFails, context: Context, args: readonly string[] = []) {
   const flags = await flagsToReduce(ir, args, context);
   const { best, result } = await runLlvmReduce(ir, stillFails, flags, Infinity, context);
-  const { notes, host } = context.session;
-  if (result?.stopped === 'time') {
-    notes.add(`llvm-reduce was stopped after ${secondsFor(context)} s. Reduce the result again, or raise --timeout.`);
-  } else if (result && !succeeded(result)) {
-    host.log(result.stderr.slice(-4000));
-    notes.add(`llvm-reduce ${describeEnd(result)} before it was done, so the IR may not be minimal.`);
-  }
-  return best;
+  return { ir: best, note: result && endedEarly('llvm-reduce', result, secondsFor(context), context.session) };
 }
 
 export async function flagsToReduce(ir: string, args: readonly string[], context: Context): Promise<string[]> {

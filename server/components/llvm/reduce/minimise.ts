@@ -1,3 +1,4 @@
+// Reduces the IR and the command of a test in turn.
 import { reduceFully } from './llvm-reduce';
 import { printingMir } from '../mir';
 import { LlvmTool, type Context } from '../tools';
@@ -18,7 +19,7 @@ import type { FailureCheck } from '../../../analysis/reduce/failure-checks';
 import { shortenCommand } from './shorter-commands';
 import type { LitTool, LitTest } from './lit-test';
 
-/** What each round of a reduction works with. Every round takes a failing test and returns one. */
+/** What each step of a reduction works with. Every step takes a failing test and returns one. */
 export interface Reducer extends Context {
   litTool: LitTool;
   check: FailureCheck;
@@ -37,7 +38,7 @@ async function tryEdit(ir: string, test: LitTest, reducer: Reducer): Promise<Lit
 }
 
 async function reduceIr(test: LitTest, reducer: Reducer): Promise<LitTest> {
-  return { ...test, ir: await reduceFully(test.ir, (ir) => fails({ ...test, ir }, reducer), reducer, test.args) };
+  return { ...test, ...(await reduceFully(test.ir, (ir) => fails({ ...test, ir }, reducer), reducer, test.args)) };
 }
 
 /** Smaller IR may need fewer passes, and fewer passes may need less IR. */

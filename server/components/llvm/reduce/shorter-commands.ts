@@ -1,3 +1,4 @@
+// Shortens the flags and the pipeline of a failing command.
 import { splitPipelineFlags } from '../pass-sequence';
 import { parsePipeline, printPipeline, type PipelineNode } from '../pipeline';
 

@@ -1,3 +1,4 @@
+// Asks a tool which options its release has.
 import type { LlvmTool } from '../tools';
 
 /** A function with a loop, as passes over loops show themselves on no other. */

@@ -1,3 +1,4 @@
+// Handles the ways in which pipelines differ between releases.
 import type { PipelineNode } from '../pipeline';
 
 /** LLVM 21 and 22 print this without the pass inside it, and it then does nothing when it is asked for. */
@@ -14,10 +15,6 @@ export function withWrappersOpened(pipeline: PipelineNode[]): PipelineNode[] {
     });
   return open(pipeline);
 }
-
-/** Whether a step of a stored report is this one. */
-export const isSameStep = (stored: string, name: string) =>
-  stored === name || (stored === unswitchWrapper && name === unswitch);
 
 /** From LLVM 23 on, `opt` answers `-Os` and `-Oz` with this. It looks like a crash, and is none. */
 export const refusesSizeLevel = (stderr: string) =>

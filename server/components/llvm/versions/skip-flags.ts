@@ -1,3 +1,5 @@
+// Lists the flags that leave out single passes of llc.
+
 /** By the pass's name in lower case, as releases differ in their capitals. */
 type SkipFlags = Record<string, string>;
 

@@ -1,3 +1,4 @@
+// Maps triples and -march values to LLVM's targets.
 import { tripleIn } from '../../../ir/text';
 
 /** How a triple or `-march` starts, for each folder of `llvm/lib/Target`. The first match holds. */

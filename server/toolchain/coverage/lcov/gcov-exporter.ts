@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Session } from '../../../analysis/session';
+import type { RunContext } from '../../../base/process/context';
 import { FaultlineError } from '../../../base/diagnostics/errors';
 import { findReader, readSection } from './build-facts';
 import { readGcovIntermediate, readGcovJson } from './gcov-formats';
@@ -19,7 +19,7 @@ interface Unit {
 const unitsPerCall = 6;
 
 /** For --coverage, which GCC's --enable-coverage turns on. gcc and clang each need their own reader. */
-export async function openGcovExporter(build: CoverageBuild, { runner, scratch }: Session): Promise<Exporter> {
+export async function openGcovExporter(build: CoverageBuild, { runner, scratch }: RunContext): Promise<Exporter> {
   const unitsByBinary: Unit[][] = [];
   let builtByGcc = false;
   for (const binary of build.binaries) {

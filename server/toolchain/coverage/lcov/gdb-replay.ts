@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Session } from '../../../analysis/session';
+import type { RunContext } from '../../../base/process/context';
 import { findProgram } from '../../../base/process/find-program';
 import type { Command } from '../../../base/process/runner';
 import type { Scratch } from '../../../base/storage/scratch';
@@ -42,7 +42,7 @@ const script = [
 export async function replayToExit(
   command: Command,
   hangs: boolean,
-  { runner, scratch, timeoutSeconds }: Session,
+  { runner, scratch, timeoutSeconds }: RunContext,
 ): Promise<DebuggerFrame[]> {
   const gdb = findProgram('gdb');
   const prlimit = findProgram('prlimit');

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Session } from '../../../analysis/session';
+import type { RunContext } from '../../../base/process/context';
 import { findProgram } from '../../../base/process/find-program';
 import { FaultlineError } from '../../../base/diagnostics/errors';
 import { plainFunctionName } from '../function-name';
@@ -33,7 +33,7 @@ const supportCode = [
 const localFunction = /^_ZZ/;
 const globalInitializer = /^(_GLOBAL__|__cxx_global_)|__static_initialization_and_destruction/;
 
-export async function readLayout(build: CoverageBuild, exporter: Exporter, session: Session): Promise<FileLayout[]> {
+export async function readLayout(build: CoverageBuild, exporter: Exporter, session: RunContext): Promise<FileLayout[]> {
   const { sourceRoot, buildDirectory } = build;
   const isGenerated = (path: string) =>
     buildDirectory !== sourceRoot && join(sourceRoot, path).startsWith(join(buildDirectory, '/'));
@@ -97,7 +97,7 @@ function isDirective({ lines }: SourceFile, line: number): boolean {
   return /^\s*#/.test(lines[line - 1] ?? '') || /\\\r?$/.test(lines[line - 2] ?? '');
 }
 
-async function plainNames(mangledNames: string[], { runner }: Session): Promise<Map<string, string>> {
+async function plainNames(mangledNames: string[], { runner }: RunContext): Promise<Map<string, string>> {
   const file = findProgram('c++filt', 'llvm-cxxfilt');
   if (!file)
     throw new FaultlineError('setup', 'Naming the functions of a coverage build needs c++filt: install binutils.');

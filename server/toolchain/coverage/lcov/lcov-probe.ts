@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import type { Session } from '../../../analysis/session';
+import type { RunContext } from '../../../base/process/context';
 import { findProgram } from '../../../base/process/find-program';
 import type { Command, ProcessResult } from '../../../base/process/runner';
 import { FaultlineError } from '../../../base/diagnostics/errors';
@@ -17,7 +17,7 @@ const largestCount = 2 ** 32 - 1;
 // Most counts are differences of counters. In a function that never returned, one can fall below zero and wrap.
 const wrappedCount = 2 ** 62;
 
-export async function openLcovProbe(build: CoverageBuild, session: Session): Promise<Probe> {
+export async function openLcovProbe(build: CoverageBuild, session: RunContext): Promise<Probe> {
   const missing = [...build.binaries, build.sourceRoot].find((path) => !existsSync(path));
   if (missing) {
     const advice = 'Build it again, and run `faultline prepare` on it.';
@@ -42,7 +42,7 @@ class LcovProbe implements Probe {
   constructor(
     readonly map: LineMap,
     private readonly exporter: Exporter,
-    private readonly session: Session,
+    private readonly session: RunContext,
   ) {}
 
   async run(command: Command, request: ProbeRequest): Promise<ProbedRun> {

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Session } from '../../../analysis/session';
+import type { RunContext } from '../../../base/process/context';
 import { FaultlineError } from '../../../base/diagnostics/errors';
 import { cacheDirectory, sha256, writeAtomically } from '../../../base/storage/cache';
 import type { CodeMap, Location, SourceFunction, StackFrame } from '../types';
@@ -84,7 +84,7 @@ export class LineMap implements CodeMap {
 }
 
 /** Reading the layout takes as long as a run's coverage does, or longer, so it is kept until the build changes. */
-export async function loadLineMap(build: CoverageBuild, exporter: Exporter, session: Session): Promise<LineMap> {
+export async function loadLineMap(build: CoverageBuild, exporter: Exporter, session: RunContext): Promise<LineMap> {
   const stamps = build.binaries.map((binary) => statSync(binary)).map(({ size, mtimeMs }) => [size, mtimeMs]);
   const stamp = sha256(JSON.stringify([layoutVersion, stamps]));
   const path = join(cacheDirectory(), 'line-maps', `${sha256(JSON.stringify(build)).slice(0, 16)}.json`);

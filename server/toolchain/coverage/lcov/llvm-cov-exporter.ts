@@ -1,6 +1,6 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Session } from '../../../analysis/session';
+import type { RunContext } from '../../../base/process/context';
 import { describeEnd, succeeded } from '../../../base/process/runner';
 import { FaultlineError } from '../../../base/diagnostics/errors';
 import { findReader } from './build-facts';
@@ -10,7 +10,7 @@ import type { CoverageBuild, Exporter, TracefileSink } from './types';
 const unrankedFiles = '^/usr/(include|lib)/|/llvm/(include/llvm|lib)/(ADT|Support)/';
 
 /** For clang's source-based coverage, which LLVM_BUILD_INSTRUMENTED_COVERAGE turns on. */
-export async function openLlvmCovExporter(build: CoverageBuild, { runner, scratch }: Session): Promise<Exporter> {
+export async function openLlvmCovExporter(build: CoverageBuild, { runner, scratch }: RunContext): Promise<Exporter> {
   const profdata = await findReader('llvm-profdata', 'clang', build);
   const cov = await findReader('llvm-cov', 'clang', build);
 

@@ -1,3 +1,5 @@
+// Finds the period with which a list ends.
+
 /** The shortest period with which the list ends in so many equal parts, and the index from which it keeps to that. */
 export function repeatingEnd<T>(items: readonly T[], times: number): { start: number; period: number } | undefined {
   for (let period = 1; period * times <= items.length; period++) {

@@ -1,12 +1,17 @@
+// Checks that a newly prepared toolchain can do all that the analysis needs.
+import type { Component } from '../../analysis/component';
+import type { Session } from '../../analysis/session';
 import { openChain } from '../../analysis/stages/open';
-import { samples, type Sample } from '../../components/samples';
 import { isMeasurable, type Measurable } from '../../analysis/stages/types';
-import type { Coverage } from '../../toolchain/coverage/types';
 import { FaultlineError } from '../../base/diagnostics/errors';
 import type { Host, PrepareRequest, ToolchainInfo } from '../../base/protocol/operations';
-import { withSession, type Session } from '../../analysis/session';
-import { prepare, recordLosses, resolveToolchain } from '.';
+import { components } from '../../components';
+import type { Coverage } from '../../toolchain/coverage/types';
 import type { Toolchain } from '../../toolchain/types';
+import { withSession } from '../session';
+import { changeToolchain, contextOf } from './building';
+import { prepare } from './prepare';
+import { resolveToolchain } from './resolve';
 
 const flipsToTry = 5;
 /** So many blocks always include a conditional branch. */
@@ -19,18 +24,19 @@ export async function prepareAndCheck(request: PrepareRequest, host: Host): Prom
   const lost = await withSession({ jobs: request.jobs, timeoutSeconds: 60 }, host, (session) =>
     lostFeatures(toolchain, session),
   );
-  await recordLosses(prepared.id, lost, host);
+  // Its reports say so too.
+  if (lost.length > 0) await changeToolchain(contextOf(prepared, host), async (manifest) => ({ ...manifest!, lost }));
   return { ...prepared, ...(lost.length > 0 && { lost }) };
 }
 
 /** A sentence for each thing that the instrumented tools cannot do. */
 export async function lostFeatures(toolchain: Toolchain, session: Session): Promise<string[]> {
   const lost = [];
-  for (const sample of samples.filter(({ tool }) => toolchain.tools[tool]?.instrumentation)) {
-    session.host.progress({ stage: `Trying out ${sample.tool}` });
-    const name = `The ${sample.tool} of ${toolchain.family.toUpperCase()} ${toolchain.version}`;
+  for (const component of components.filter(({ tool }) => toolchain.tools[tool]?.instrumentation)) {
+    session.host.progress({ stage: `Trying out ${component.tool}` });
+    const name = `The ${component.tool} of ${toolchain.family.toUpperCase()} ${toolchain.version}`;
     try {
-      lost.push(...(await lossesOn(sample, toolchain, session)).map((loss) => `${name} ${loss}.`));
+      lost.push(...(await lossesOn(component, toolchain, session)).map((loss) => `${name} ${loss}.`));
     } catch (error) {
       if (!(error instanceof FaultlineError)) throw error;
       lost.push(`${name} does not list its steps, so no pass can be blamed. ${error.message.split('\n')[0]}`);
@@ -39,8 +45,17 @@ export async function lostFeatures(toolchain: Toolchain, session: Session): Prom
   return lost;
 }
 
-async function lossesOn({ reproducer, args, hookedLibraries }: Sample, toolchain: Toolchain, session: Session) {
-  const stage = (await openChain(reproducer, args, toolchain, session)).first;
+async function lossesOn({ compiler, sample, mutators }: Component, toolchain: Toolchain, session: Session) {
+  const { language, text, libraries } = sample;
+  const reproducer = {
+    name: `sample.${language}`,
+    language,
+    content: Buffer.from(text),
+    compiler,
+    origin: 'a sample',
+    notes: [],
+  };
+  const stage = (await openChain(reproducer, ['-O2'], toolchain, session)).first;
   const whole = await stage.compile({});
   if (whole.output === undefined) return ['fails on a small sample, so its reports cannot be trusted'];
 
@@ -53,9 +68,9 @@ async function lossesOn({ reproducer, args, hookedLibraries }: Sample, toolchain
   // A coverage build has neither hooks nor flips, and its reports say so.
   if (!isMeasurable(stage) || !stage.probe || stage.probe.slow) return losses;
 
-  const measured = await stage.compile({ probe: { coverage: true, watch: stage.mutators } });
+  const measured = await stage.compile({ probe: { coverage: true, watch: mutators } });
   if (!measured.coverage) return [...losses, 'records no coverage, so there is no heat'];
-  if (hookedLibraries.some((name) => toolchain.libraries.includes(name)) && measured.watched().length === 0) {
+  if (libraries.some((name) => toolchain.libraries.includes(name)) && measured.watched().length === 0) {
     losses.push('changes code through no function that Faultline knows, so changes are not traced to their lines');
   }
   const flipsFail = stage.probe.noFlipsBecause ?? (await whyFlipsFail(stage, measured.coverage));

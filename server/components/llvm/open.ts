@@ -1,38 +1,29 @@
+// Opens a command of opt, llc or clang as a chain of stages.
+import type { Compiler } from '../../analysis/component';
+import { singleStage } from '../../analysis/stages/chain';
+import { refusal } from '../../analysis/stages/refusal';
+import type { Chain } from '../../analysis/stages/types';
+import { diagnostic } from '../../base/diagnostics';
+import { sourcesOf, type Source } from '../../input/sources';
+import type { Reproducer } from '../../input/types';
 import { isMir } from '../../ir/mir';
 import { irText } from '../../ir/text';
-import type { Reproducer } from '../../input/types';
-import { singleStage } from '../../analysis/stages/chain';
-import { sourcesOf, type Source } from '../../analysis/stages/parts';
-import { refusal } from '../../analysis/stages/refusal';
-import type { Chain, Compiler } from '../../analysis/stages/types';
 import { openClang, openOptimiser } from '../clang/chain';
+import { ClangCommand } from '../clang/driver-stage';
 import { ltoModeOf, unoptimised } from '../clang/flags';
 import { linkTimeModeOf, openProgram } from '../clang/program';
-import { ClangCommand } from '../clang/driver-stage';
-import { openOpt, setUpLlcCommand } from './ir-commands';
 import { LlcStage } from '../llvm-codegen/stage';
+import { openOpt, setUpLlcCommand } from './ir-commands';
 import { refuseFaultyMir } from './mir';
-import { namedPassFlags } from '../llvm-opt/named-passes';
 import { openPipe } from './pipe';
 import { LlvmTool, withoutFileNames, type Context } from './tools';
 
-const withoutLink = 'The command with -flto does not link, so only its pre-link passes run, and no link-time ones.';
+export const usualLevels = ['-O2', '-O3', '-O1', '-Os', '-Oz'];
 
-export const llvm: Compiler = {
+/** The commands of all three tools can be piped into each other, so they are opened in one way. */
+export const llvmCompiler: Pick<Compiler, 'family' | 'unoptimised' | 'open'> = {
   family: 'llvm',
-  names: ['opt', 'llc', 'clang'],
-
-  usualFlags({ compiler }) {
-    const levels = compiler === 'llc' ? ['-O2', '-O0', '-O1', '-O3'] : ['-O2', '-O3', '-O1', '-Os', '-Oz'];
-    return levels.map((level) => [level]);
-  },
-
-  async namedFlags({ leads, content }, toolchain, session) {
-    return leads?.words.length ? namedPassFlags(leads, content.toString('latin1'), { toolchain, session }) : [];
-  },
-
   unoptimised,
-
   async open(reproducer, args, toolchain, session) {
     const context = { toolchain, session };
     const sources = sourcesOf(reproducer, args);
@@ -40,14 +31,10 @@ export const llvm: Compiler = {
     const isClang = reproducer.compiler === 'clang';
     const links = isClang && (sources.length > 1 || linkTimeModeOf(first));
     const chain = await (links ? openProgram(sources, openSource, context) : openSource(first, 0, context));
-    if (isClang && ltoModeOf(args) && !linkTimeModeOf(first)) return { ...chain, notes: [withoutLink] };
+    if (isClang && ltoModeOf(args) && !linkTimeModeOf(first))
+      return { ...chain, diagnostics: [diagnostic('lto-without-link')] };
     const piped = reproducer.laterStages?.some((later) => later.compiler === 'clang' && ltoModeOf(later.args));
-    return piped ? { ...chain, leftOut: '-flto is left out of a clang that reads piped IR.' } : chain;
-  },
-
-  async preprocess(reproducer, args, toolchain, session) {
-    const command = await ClangCommand.open(reproducer, args, { toolchain, session });
-    return (await command.clang.run(command.command(['-E']))).process.stdout.toString();
+    return piped ? { ...chain, leftOut: diagnostic('piped-lto-left-out') } : chain;
   },
 };
 

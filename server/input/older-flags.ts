@@ -1,3 +1,5 @@
+// Rewrites flags that an older compiler refuses.
+
 export interface OlderFlags {
   args: string[];
   /** What was done, as in "-std=c23 as -std=c2x". */

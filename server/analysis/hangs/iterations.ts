@@ -1,43 +1,44 @@
+// Finds the rewrites of the IR that a compile in a loop keeps making.
 import type { Compilation, Compiled } from '../stages/types';
 import type { IrEvent } from '../../toolchain/coverage/origin-log';
 import type { Coverage } from '../../toolchain/coverage/types';
 import { withLocalsNumbered, withoutComments } from '../../ir/text';
-import { repeatingEnd } from '../search/repeats';
+import { repeatingEnd } from './repeats';
 
-/** Writes that a compile makes round after round. */
-export interface Rounds {
+/** Writes that a compile makes again and again. */
+export interface Iterations {
   /** They bring the code back to what it was. Otherwise it may grow, or the compile may be getting somewhere. */
   isCycle: boolean;
-  /** When the first whole round starts. */
+  /** When the first whole iteration starts. */
   start: number;
-  /** The writes of that round. Each group leaves the code whole again. */
+  /** The writes of that iteration. Each group leaves the code whole again. */
   rewrites: IrEvent[][];
-  /** The writes of the round after it. */
+  /** The writes of the iteration after it. */
   next: IrEvent[];
-  /** About how many rounds the long run made. */
+  /** About how many iterations the long run made. */
   count: number;
 }
 
 /** In blocks. Tracing is slow, so the start of the compile is tried alone at first. */
 const tracedLengths = [2 ** 18, 2 ** 20, 2 ** 22];
-/** A constant may change its sign in each round, so the code can take several to come back. This covers 1 to 4, and 6. */
-const roundsApart = 12;
+/** A constant may change its sign in each iteration, so the code can take several to come back. This covers 1 to 4, and 6. */
+const iterationsApart = 12;
 
 /** `long` is the same compile with its coverage, ended in a loop. Undefined where no such writes are traced. */
-export async function findRounds(compilation: Compilation, long: Compiled): Promise<Rounds | undefined> {
+export async function findIterations(compilation: Compilation, long: Compiled): Promise<Iterations | undefined> {
   const { coverage } = long;
   if (!coverage?.timing) return undefined;
   for (const blockLimit of tracedLengths) {
     const log = await traceUpTo(blockLimit, compilation);
     if (!log?.before || log.isFull) return undefined;
-    const rounds = wholeRoundsIn(log.events);
-    if (!rounds || isOnlyTrying(rounds[1]!) || !lastsThrough(rounds[1]!, coverage)) continue;
-    const [start, end] = [rounds[0]!.at(-1)!.time, rounds[roundsApart]!.at(-1)!.time];
+    const iterations = wholeIterationsIn(log.events);
+    if (!iterations || isOnlyTrying(iterations[1]!) || !lastsThrough(iterations[1]!, coverage)) continue;
+    const [start, end] = [iterations[0]!.at(-1)!.time, iterations[iterationsApart]!.at(-1)!.time];
     const [early, late] = await Promise.all([start, end].map((time) => codeAt(time, compilation)));
     if (!early || !late) return undefined;
     const isCycle = comparable(early) === comparable(late);
-    const count = Math.floor((roundsApart * (coverage.timing.end - start)) / (end - start));
-    return { isCycle, start, rewrites: rewritesIn(rounds[1]!), next: rounds[2]!, count };
+    const count = Math.floor((iterationsApart * (coverage.timing.end - start)) / (end - start));
+    return { isCycle, start, rewrites: rewritesIn(iterations[1]!), next: iterations[2]!, count };
   }
   return undefined;
 }
@@ -52,14 +53,14 @@ const comparable = (module: string) => withLocalsNumbered(withoutComments(module
 
 const likeness = ({ aspect, frames }: IrEvent) => [aspect, ...frames.map(({ block }) => block)].join();
 
-/** The earliest rounds of the writes that repeat up to the end. Each round ends with a rewrite. */
-function wholeRoundsIn(events: IrEvent[]): IrEvent[][] | undefined {
-  const repeating = repeatingEnd(events.map(likeness), roundsApart + 3);
+/** The earliest iterations of the writes that repeat up to the end. Each iteration ends with a rewrite. */
+function wholeIterationsIn(events: IrEvent[]): IrEvent[][] | undefined {
+  const repeating = repeatingEnd(events.map(likeness), iterationsApart + 3);
   if (!repeating) return undefined;
   const { start, period } = repeating;
   const first = start + rewritesIn(events.slice(start, start + 2 * period))[0]!.length;
-  const roundAt = (index: number) => events.slice(first + index * period, first + (index + 1) * period);
-  return Array.from({ length: roundsApart + 1 }, (_, index) => roundAt(index));
+  const iterationAt = (index: number) => events.slice(first + index * period, first + (index + 1) * period);
+  return Array.from({ length: iterationsApart + 1 }, (_, index) => iterationAt(index));
 }
 
 /** A rewrite ends by erasing what it has left dead. Where nothing is erased, it ends as other code starts to write. */
@@ -79,14 +80,14 @@ function rewritesIn(events: IrEvent[]): IrEvent[][] {
 const writerOf = ({ frames }: IrEvent) => frames.find(({ path }) => path && !path.includes('/IR/'))?.block;
 
 /** A long search may build code and throw it away at each step, and still come to an end. */
-function isOnlyTrying(round: IrEvent[]): boolean {
-  const created = new Set(round.filter(({ aspect }) => aspect === 'created').map(({ id }) => id));
-  return round.every(({ id }) => created.has(id));
+function isOnlyTrying(iteration: IrEvent[]): boolean {
+  const created = new Set(iteration.filter(({ aspect }) => aspect === 'created').map(({ id }) => id));
+  return iteration.every(({ id }) => created.has(id));
 }
 
 /** Whether the calls that make these writes still run at the end. Those outside the loop ran only before it. */
-function lastsThrough(round: IrEvent[], { blocks, timing }: Coverage): boolean {
-  const calls = new Set(round.flatMap(({ frames }) => frames.map(({ block }) => block)));
-  const inLoop = timing!.last.filter((last, at) => calls.has(blocks[at]) && last > round[0]!.time);
+function lastsThrough(iteration: IrEvent[], { blocks, timing }: Coverage): boolean {
+  const calls = new Set(iteration.flatMap(({ frames }) => frames.map(({ block }) => block)));
+  const inLoop = timing!.last.filter((last, at) => calls.has(blocks[at]) && last > iteration[0]!.time);
   return inLoop.length > 0 && inLoop.every((last) => last > 0.9 * timing!.end);
 }

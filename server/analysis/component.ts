@@ -1,0 +1,62 @@
+// The rows of the table of components. `components/index.ts` lists them.
+import type { CompilerName } from '../base/protocol/report';
+import type { Random } from '../base/random';
+import type { Reproducer } from '../input/types';
+import type { ComponentSource } from '../toolchain/builder';
+import type { Toolchain } from '../toolchain/types';
+import type { Weights } from './ranking/formula';
+import type { Session } from './session';
+import type { Chain, Witness } from './stages/types';
+
+/** A command that a reproducer can name, such as `opt`. */
+export interface Compiler {
+  readonly name: CompilerName;
+  readonly family: Toolchain['family'];
+  /** The optimisation levels to try, in order, when a reproducer names no flags. */
+  readonly usualLevels: readonly string[];
+  /** What to try before those: the passes that the reproducer's text names. */
+  namedFlags?(reproducer: Reproducer, toolchain: Toolchain, session: Session): Promise<string[][]>;
+  /** The same flags without optimisation. */
+  unoptimised(args: readonly string[]): string[];
+  /** The flags with which it prints its output as text, or as IR where it has the choice. */
+  textFlags(asIr?: boolean): string[];
+  /** Throws a `bad-input` error when the source does not parse or a flag is unknown. */
+  open(reproducer: Reproducer, args: string[], toolchain: Toolchain, session: Session): Promise<Chain>;
+  /** C or C++ after the preprocessor, with its line markers. */
+  preprocess?(reproducer: Reproducer, args: string[], toolchain: Toolchain, session: Session): Promise<string>;
+}
+
+/** A part of a compiler that can be at fault, and that can be instrumented. */
+export interface Component extends ComponentSource {
+  readonly compiler: CompilerName;
+  /** Where its regression tests lie, from the source root. */
+  readonly testFolders: readonly string[];
+  /** The files whose edit needs no other tool to be rebuilt for a fault in this one. */
+  readonly ownFiles?: RegExp;
+  /** How the code that it compiles is read. */
+  readonly ir: {
+    /** At most `count` small edits of an input. */
+    smallEdits(input: string, count: number, random: Random): Witness[];
+    /** The input without the names that its author chose, where passes call things as its language does. */
+    keywords?(input: string): string;
+    /** Matches where each function starts in a dump around a step. */
+    functionStart?: RegExp;
+  };
+  /** The weight of each signal in the ranking. `npm run bench -- --fit` checks them. */
+  readonly weights: Weights;
+  /** From 1 for the folders that hold passes, down to 0 for support code. Never about a single file. */
+  layer(path: string, sourceRoot: string | undefined): number;
+  /** Names of the functions through which a pass changes the code it compiles. */
+  readonly mutators: RegExp;
+  /** Names of the functions that only build what their caller asks for. Present where rejected code can be traced. */
+  readonly constructors?: RegExp;
+  /** Trials to spend on evidence when the user names no budget, where they cost more than usual. */
+  readonly budget?: number;
+  /** An input that its passes change at -O2, with which `prepare` checks the tool. */
+  readonly sample: {
+    language: Reproducer['language'];
+    text: string;
+    /** With one of these instrumented, the sample has to reach a mutator. */
+    libraries: string[];
+  };
+}

@@ -1,0 +1,61 @@
+// GCC's C compiler, as a row of the table of components.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Component } from '../../analysis/component';
+import { gccSource } from './source';
+import { nearbyCompiles } from './source-edits';
+
+/** Files that define a pass come first, then the code that they call, and then patterns, which many blocks share. */
+function layer(path: string, sourceRoot: string | undefined): number {
+  if (/\.(pd|md)$/.test(path)) return 0.8;
+  if (!path.endsWith('.cc') || /^gcc\/c(-family)?\//.test(path)) return 0;
+  return /\bpass_data pass_data_\w+ =/.test(readFileSync(join(sourceRoot!, path), 'latin1')) ? 1 : 0.9;
+}
+
+const gimpleMutators =
+  'gsi_(replace\\w*|insert_\\w+|remove)|update_stmt_operands|replace_exp|set_range_info|set_nonzero_bits|redirect_edge_and_branch';
+const rtlMutators = 'confirm_change_group|add_insn_(before|after)|delete_insn|reorder_insns';
+
+const constructorNames = [
+  'gimple_(alloc|build|convert|copy)',
+  '(fold_)?build(\\d|_(call|constructor|vector|fold))|fold_(convert|unary|binary|ternary)|(make|copy)_node',
+  'force_gimple_operand|maybe_push_res_to_seq|create_phi_node|make_phi_node|allocate_phi_node',
+  'rtx_alloc|make_\\w*insn_raw|emit_(\\w+_insn|insn|pattern)',
+];
+
+const sample = `int sum(const int *values, int count, int scale) {
+  int total = 0;
+  for (int i = 0; i < count; i++) total += (values[i] < 0 ? 0 : values[i]) * (scale * 8);
+  return total;
+}
+`;
+
+export const gccComponent = {
+  ...gccSource,
+  compiler: 'gcc',
+  testFolders: ['gcc/testsuite'],
+  // ;; Function main (main, funcdef_no=0)
+  ir: { smallEdits: nearbyCompiles, functionStart: /^(?=;; Function )/m },
+  // Its evidence is of a whole compile and has no wrong change, so these differ from LLVM's.
+  weights: {
+    passingFlips: 2.3,
+    rejectedOrigin: 4.5,
+    rarity: 0.4,
+    rareFunctions: 1.1,
+    witnesses: 0.9,
+    causalSteps: 3.2,
+    gentleFlips: 1.1,
+    outerCallers: -1.5,
+    guiltyFile: 2.6,
+    layer: 1.5,
+    sharedWords: 2.1,
+    busyBlocks: -0.8,
+    actions: 2.5,
+  },
+  layer,
+  mutators: new RegExp(`^(${gimpleMutators}|${rtlMutators})$`),
+  constructors: new RegExp(`^(${constructorNames.join('|')})`),
+  // A run of cc1 takes several times as long as one of opt.
+  budget: 80,
+  sample: { language: 'c', text: sample, libraries: ['cc1'] },
+} satisfies Component;

@@ -1,0 +1,29 @@
+// LLVM's middle end, as a row of the table of components.
+import type { Component } from '../../analysis/component';
+import { keywordsOf } from '../../ir/text';
+import { sampleIr } from '../llvm/build/self-check';
+import { llvmWeights } from '../llvm/weights';
+import { irWitnesses } from '../llvm/witnesses';
+import { middleEndSource } from './source';
+
+const irMutators = [
+  'Value::(doRAUW|replaceUsesWithIf)',
+  'User::(setOperand|replaceUsesOfWith)',
+  'Instruction::(Instruction|eraseFromParent|moveBefore\\w*|setHas\\w+|setIsExact|setNonNeg|(set|copy)FastMathFlags|\\w+IRFlags)',
+  '(I?CmpInst|BinaryOperator)::(setPredicate|swapOperands)',
+  'PHINode::(addIncoming|setIncoming\\w+|removeIncomingValue)',
+  'InstCombiner::replace(InstUsesWith|Operand|Use)',
+];
+
+export const middleEnd = {
+  ...middleEndSource,
+  compiler: 'opt',
+  testFolders: ['llvm/test/Transforms', 'llvm/test/Analysis'],
+  ownFiles: /\/(Transforms|Analysis|Passes)\//,
+  ir: { smallEdits: irWitnesses, keywords: keywordsOf },
+  weights: llvmWeights,
+  // Passes are at fault more often than analyses, and those more often than what both build on.
+  layer: (path) => (path.includes('/Transforms/') ? 1 : path.includes('/Analysis/') ? 0.9 : 0),
+  mutators: new RegExp(`^(${irMutators.join('|')})$`),
+  sample: { language: 'll', text: sampleIr, libraries: ['IR', 'InstCombine'] },
+} satisfies Component;

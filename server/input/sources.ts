@@ -1,0 +1,28 @@
+// Splits a program of several sources into one reproducer for each.
+import { dirname, join } from 'node:path';
+import type { Reproducer } from './types';
+
+/** One source of a program, as a reproducer of its own. */
+export interface Source {
+  name: string;
+  reproducer: Reproducer;
+  args: string[];
+}
+
+export function sourcesOf({ otherSources = [], ...first }: Reproducer, args: string[]): Source[] {
+  const folderOf = (name: string) => first.directory && join(first.directory, dirname(name));
+  const others = otherSources.map(({ name, language, content, args: own }) => ({
+    reproducer: {
+      ...first,
+      name,
+      language,
+      content,
+      directory: folderOf(name),
+      laterStages: undefined,
+      place: undefined,
+    },
+    name,
+    args: own ?? args,
+  }));
+  return [{ reproducer: first, name: first.fileName ?? first.name, args }, ...others];
+}
