@@ -19,7 +19,7 @@ export function filesOfInput(candidates: Reproducer[], flags: OwnFlags, host: Ho
   const { readable, libraries } = namedByUser(flags, host);
   const sources = candidates.flatMap((candidate) => sourcesOf(candidate, []).map(({ reproducer }) => reproducer));
   const folders = sources.flatMap(({ directory, isSourceFile }) =>
-    directory && isSourceFile ? [directory, ...(host.workspace ?? gitRootOf(directory))] : [],
+    directory && isSourceFile ? [directory, ...(host.bounds?.folders ?? host.workspace ?? gitRootOf(directory))] : [],
   );
   const closed = readable.filter(holdsHome);
   const headers = sources.flatMap((source) =>

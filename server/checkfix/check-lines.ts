@@ -2,6 +2,7 @@ import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { describeEnd, succeeded } from '../process/runner';
 import { liesIn } from '../process/sandbox/paths';
+import { systemSearchPath } from '../process/sandbox/policy';
 import { FaultlineError } from '../protocol/errors';
 import type { Session } from '../session';
 import type { Toolchain } from '../toolchain/types';
@@ -42,7 +43,7 @@ export async function withCheckLines(
     args: [path, ...options, name],
     cwd: folder,
     // Python would leave compiled modules in the checkout.
-    env: { PATH: `${folder}${delimiter}${process.env.PATH}`, PYTHONDONTWRITEBYTECODE: '1' },
+    env: { PATH: [folder, ...systemSearchPath].join(delimiter), PYTHONDONTWRITEBYTECODE: '1' },
     limits: { seconds: timeoutSeconds * compilesPerUpdate },
   });
   if (succeeded(result) && liesIn([folder], join(folder, name))) return readFileSync(join(folder, name), 'utf8');

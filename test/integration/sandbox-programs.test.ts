@@ -87,6 +87,9 @@ int main(void) {
   pid_t child = fork();
   if (!child) pause();
   kill(child, SIGTERM), wait(&status);
+  if (!kill(child, 0) || errno != ESRCH) return 3;
+  if (!fork()) _exit(open("/proc/self/maps", O_RDONLY) < 0 && write(1, "no maps", 7));
+  wait(0);
   printf("%o %d %d\\n", file.st_mode & 0777, WTERMSIG(status), system("echo shell"));
 }`,
       { 'bug/expected': 'shell\n700 15 0\n' },

@@ -1,7 +1,8 @@
-import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { projectRoot } from '../support/cli';
+import { projectRoot, temporaryFolder } from '../support/cli';
+import { connect } from '../support/mcp';
 import { hosts, useHosts } from '../support/sandbox-hosts';
 
 const machine = useHosts();
@@ -69,6 +70,19 @@ describe.each(hosts.slice(-2))('as $name', (host) => {
     expect(exitCode).toBe(2);
   });
 
+  test('a link to ccache runs the same compiler as outside, and -o /dev/null leaves that device alone', async () => {
+    const { home, run } = machine(host, {
+      'wrappers/ccache': '#!/bin/bash\nexec "$(type -pa gcc | grep -v wrappers | head -1)" "$@"\n',
+      'own/bin/gcc': '#!/bin/sh\n: > /dev/null && exec /usr/bin/gcc -DZERO=0 "$@"\n',
+      'bug/a.c': 'int main(void) { return ZERO; }',
+    });
+    for (const name of ['wrappers/ccache', 'own/bin/gcc']) chmodSync(join(home, name), 0o755);
+    symlinkSync('ccache', join(home, 'wrappers/gcc'));
+    const env = { PATH: `${home}/wrappers:${home}/own/bin:/usr/bin:/bin` };
+    const args = ['verdict', 'a.c', '--compiler', 'gcc', '--toolchain', 'stock-gcc-12', '--', '-O1', '-o', '/dev/null'];
+    expect((await run(args, { env })).all).toMatch(/^Passes/m);
+  });
+
   test("pasted text does not get the current folder's headers", async () => {
     const { home, run } = machine(host, files);
     const { all } = await run(['verdict', '-'], { input: issue(source(join(home, 'bug/own.h'))) });
@@ -103,4 +117,15 @@ describe.each(hosts.slice(-2))('as $name', (host) => {
     expect(failure).toMatchObject({ kind: 'miscompilation', denied: [`reading ${home}/data`] });
     expect(notes.join()).toContain('The reference build is right in spite of that.');
   });
+});
+
+test("a model's compiles read its workspace, and not the git root above it", async () => {
+  // The macro hides the directive from the check of a model's text.
+  const source = `#define D ".inc" "bin"\nasm("text: " D " \\"" PATH "\\"; .byte 0");\nextern char text[];\n${printing('text')}`;
+  const root = temporaryFolder({ '.git/HEAD': '', '.env': secret });
+  mkdirSync(join(root, 'bugs'));
+  writeFileSync(join(root, 'bugs/a.c'), `#define PATH "${root}/.env"\n${source}`);
+  const { call } = await connect(join(root, 'bugs'), ['--allow-programs']);
+  const { text } = await call('isolate', { path: 'a.c', args: ['-O1'], toolchain: 'stock-llvm-19' });
+  expect(text).toContain(`The sandbox denied the compiler reading ${root}/.env`);
 });

@@ -1,5 +1,6 @@
 // Turns a view and its policy into the words that start a command inside, for either mechanism.
 import { join } from 'node:path';
+import { realPath } from './paths';
 import { devices, kernelPaths, policies } from './policy';
 import type { View } from './view';
 
@@ -11,7 +12,7 @@ export interface Mechanism {
 }
 
 /** In a namespace, these are empty folders of the process's own. */
-export const privateFolders = ['/tmp', '/dev/shm'];
+export const privateFolders = [realPath('/tmp'), '/dev/shm'];
 
 const each = (option: string, paths: readonly string[]) => paths.flatMap((path) => [option, path]);
 const mounts = (option: string, paths: readonly string[]) => paths.flatMap((path) => [option, path, path]);

@@ -12,8 +12,8 @@ const callsInWords: [names: RegExp, words: string][] = [
   [/^symlink/, 'making a symbolic link'],
 ];
 
-/** From the log that `notifications.c` writes. A relative path is taken to start where the process did. */
-export function denialsInLog(log: string, view: View, { bubblewrap }: Mechanism, cwd: string): string[] {
+/** From the records that `notifications.c` writes. A relative path is taken to start where the process did. */
+export function denialsInLog(records: string[], view: View, { bubblewrap }: Mechanism, cwd: string): string[] {
   const kernel = [...devices, '/dev/fd', '/dev/stdin', '/dev/stdout', '/dev/stderr'];
   const isPrivate = (path: string) =>
     privateFolders.includes(path) || (privateFolders.includes(dirname(path)) && !existsSync(path));
@@ -27,7 +27,7 @@ export function denialsInLog(log: string, view: View, { bubblewrap }: Mechanism,
     const isAbove = use === 'read' && [...view.readable, ...view.writable].some((seen) => isUnder(path, seen));
     return isThere && !isAbove && !allows(view, use, path) ? `${use === 'read' ? 'reading' : 'writing'} ${path}` : [];
   };
-  const denials = [...new Set(log.split('\0'))].flatMap((record) => {
+  const denials = [...new Set(records)].flatMap((record) => {
     const [kind, text] = [record[0], record.slice(1)];
     if (kind === 'r' || kind === 'w') return deniedPath(kind === 'r' ? 'read' : 'write', text);
     if (kind === 'p') return `more than ${policies[view.role].mostProcesses} processes and threads`;

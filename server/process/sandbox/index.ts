@@ -8,7 +8,7 @@ import type { Command, ProcessResult } from '../spawn';
 import { commandLineOf } from './command-line';
 import { denialsInComplaint, denialsInLog } from './denials';
 import { findMechanism } from './mechanism';
-import { installationOf, librariesOf } from './paths';
+import { compilerBehind, installationOf, librariesOf } from './paths';
 import { driverHelpers, policies, systemSearchPath, type Role } from './policy';
 import { allows, viewOf, type View } from './view';
 
@@ -72,7 +72,8 @@ export class Sandbox {
 
   /** `program` is the path of the command's file. */
   async confine(program: string, { access = {}, args, cwd = '/' }: Command): Promise<Confinement> {
-    const { role = 'compiler', readable = [], writable = [], tools = [], log } = access;
+    const { role = 'compiler', readable = [], writable = [], log } = access;
+    const tools = [...(access.tools ?? []), ...compilerBehind(program)];
     const trusted = role === 'program' ? tools : [program, ...tools];
     const [mechanism, ...libraries] = await Promise.all([
       findMechanism(),
@@ -90,8 +91,12 @@ export class Sandbox {
         ...(role !== 'program' && { CCACHE_DISABLE: '1' }),
       },
       denialsOf: (result) => {
-        if (result?.exitCode === ownFailure.status && ownFailure.message.test(result.stderr)) throw failureOf(result);
-        if (log) return denialsInLog(takeLog(log), view, mechanism, cwd);
+        if (result?.exitCode === ownFailure.status && ownFailure.message.test(result.stderr))
+          throw failureOf(result.stderr);
+        const records = log ? takeLog(log).split('\0') : [];
+        const failure = records.find((record) => record.startsWith('f'));
+        if (failure) throw failureOf(failure.slice(1));
+        if (log) return denialsInLog(records, view, mechanism, cwd);
         const denials = result?.exitCode ? denialsInComplaint(result.stderr, view, args, cwd) : [];
         for (const denial of denials) this.deniedToTools.add(denial);
         return denials;
@@ -127,8 +132,8 @@ export class Sandbox {
 export const sandboxFor = ({ noSandbox }: SandboxSettings, shared: SharedFiles = { readable: [], writable: [] }) =>
   noSandbox ? undefined : new Sandbox(shared);
 
-function failureOf({ stderr }: ProcessResult): FaultlineError {
-  const said = stderr.trim().split('\n')[0]!.slice(0, 300);
+function failureOf(printed: string): FaultlineError {
+  const said = printed.trim().split('\n')[0]!.slice(0, 300);
   return new FaultlineError('setup', `The sandbox failed: ${said}. For input that you trust, add --no-sandbox.`);
 }
 

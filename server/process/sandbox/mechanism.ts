@@ -10,6 +10,7 @@ import { ownerTag, removeAbandoned } from '../../storage/owner';
 import { makeScratchFolder } from '../../storage/scratch';
 import { findProgram } from '../find-program';
 import { commandLineOf, type Mechanism } from './command-line';
+import { realPath } from './paths';
 import { policies, systemSearchPath } from './policy';
 import { filterRules } from './system-calls';
 import { viewOf } from './view';
@@ -44,7 +45,7 @@ export async function findMechanism(): Promise<Mechanism> {
 }
 
 async function tryMechanisms(): Promise<Mechanism> {
-  const folder = await builtPrograms();
+  const folder = realPath(await builtPrograms());
   const bubblewrap = findProgram('bwrap');
   const causes = bubblewrap ? [] : ['bubblewrap is not installed.'];
   for (const mechanism of [...(bubblewrap ? [{ folder, bubblewrap }] : []), { folder }]) {

@@ -10,11 +10,13 @@
 // From libseccomp, whose header few systems have installed.
 char *seccomp_syscall_resolve_num_arch(uint32_t architecture, int number);
 
-// An answer is this, 0 for a call that we have made ourselves, or an error number.
-enum { GO_ON = -1, NONE = -1, MOST_LOGGED_BYTES = 1 << 18 };
+// An answer is GO_ON, 0 for a call that we have made ourselves, an error number, or RESULT minus a descriptor.
+enum { GO_ON = -1, RESULT = -2, NONE = -1, MOST_LOGGED_BYTES = 1 << 18 };
 
 struct Call {
   const char *name;
+  int listener;
+  __u64 id;
   pid_t caller;
   const __u64 *args;
   const struct Policy *policy;
@@ -61,11 +63,27 @@ static int onRead(const struct Call *call) { return logPath(call, 'r'); }
 
 static int onWrite(const struct Call *call) { return logPath(call, 'w'); }
 
+// Landlock's rule for /proc/self covers only the first process. Its children need theirs too, as for their stack's bounds.
+static int openOwnStatus(const struct Call *call) {
+#ifdef SECCOMP_IOCTL_NOTIF_ADDFD
+  char path[2 * PATH_MAX], name[32], more;
+  if (!pathOf(call, path) || sscanf(path, "/proc/self/%31[a-z]%c", name, &more) != 1) return GO_ON;
+  sprintf(path, "/proc/%d/%s", call->caller, name);
+  int file = open(path, O_RDONLY | O_NOFOLLOW);
+  struct seccomp_notif_addfd copy = {.id = call->id, .srcfd = file, .newfd_flags = O_CLOEXEC};
+  int number = ioctl(call->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &copy);
+  close(file);
+  if (number >= 0) return RESULT - number;
+#endif
+  return GO_ON;
+}
+
 // Before its ABI 3, Landlock lets a file be emptied that is not opened for writing.
 static int onOpen(const struct Call *call) {
   int flags = call->args[call->path + 1], mode = flags & O_ACCMODE, writes = mode == O_WRONLY || mode == O_RDWR;
   logPath(call, writes || flags & (O_CREAT | O_TRUNC) ? 'w' : 'r');
-  return flags & O_TRUNC && !writes ? EACCES : GO_ON;
+  if (writes) return GO_ON;
+  return flags & O_TRUNC ? EACCES : call->policy->usesLandlock ? openOwnStatus(call) : GO_ON;
 }
 
 static int isInOwnFolder(const char *descriptor, const struct Policy *policy) {
@@ -108,7 +126,8 @@ static int onFork(const struct Call *call) {
 // A negative number names a process group by its leader.
 static int onOtherProcess(const struct Call *call) {
   pid_t target = call->args[0];
-  return target == 0 || (target != INT_MIN && isDescendant(abs(target))) ? GO_ON : deny(call);
+  if (target == 0 || (target != INT_MIN && isDescendant(abs(target)))) return GO_ON;
+  return kill(target, 0) && errno == ESRCH ? ESRCH : deny(call);
 }
 
 // One of a pair of datagram sockets could send to any other socket.
@@ -152,10 +171,12 @@ void answerNotification(int listener, const struct Policy *policy) {
   if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request)) return;
   char *name = seccomp_syscall_resolve_num_arch(request.data.arch, request.data.nr);
   // A call that is newer than libseccomp is taken for one that the kernel lacks, so that libraries fall back.
-  int answer = name ? answerTo((struct Call){name, request.pid, request.data.args, policy, NONE}) : ENOSYS;
+  struct Call call = {name, listener, request.id, request.pid, request.data.args, policy, NONE};
+  int answer = name ? answerTo(call) : ENOSYS;
   free(name);
   struct seccomp_notif_resp response = {.id = request.id};
   if (answer == GO_ON) response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+  else if (answer <= RESULT) response.val = RESULT - answer;
   else response.error = -answer;
   ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
 }

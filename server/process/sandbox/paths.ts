@@ -4,7 +4,8 @@ import { homedir, userInfo } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import once from 'lodash-es/once';
-import { installedFolder, systemPaths, systemPrefixes } from './policy';
+import which from 'which';
+import { compilerFolders, installedFolder, systemPaths, systemPrefixes } from './policy';
 
 /** Unlike the plain `realpathSync`, this follows a link before the `..` that comes after it, as the system does. */
 export const realPath = (path: string) => (existsSync(path) ? realpathSync.native(path) : resolve(path));
@@ -56,10 +57,17 @@ export function installationOf(program: string): string[] {
     ...prefixes.flatMap((path) => {
       const prefix = dirname(dirname(path));
       // The home folder's own bin and lib hold much besides a toolchain.
-      if (holdsHome(prefix)) return [];
+      if (holdsHome(prefix)) return compilerFolders.map((folder) => join(prefix, folder));
       return [...entriesOf(prefix, (name) => installedFolder.test(name)), join(prefix, 'share', basename(path))];
     }),
   ];
+}
+
+/** A `gcc` that is a link to ccache runs the next one on PATH, which has to be the same one inside the sandbox. */
+export function compilerBehind(program: string): string[] {
+  const isWrapper = (path: string) => /^(s?ccache|distcc|icecc)$/.test(basename(realPath(path)));
+  if (!isWrapper(program)) return [];
+  return (which.sync(basename(program), { all: true, nothrow: true }) ?? []).filter((it) => !isWrapper(it)).slice(0, 1);
 }
 
 /** The shared libraries that a tool of the user's loads. Never ask this of a reproducer's program, as ldd may run it. */

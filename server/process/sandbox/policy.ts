@@ -34,7 +34,11 @@ export type Role = keyof typeof table;
 export const policies: Record<Role, Policy> = table;
 
 /** The folders of an installation that hold its programs, libraries and headers, and those of its cross targets. */
-export const installedFolder = /^(s?bin|lib(32|64|x32|exec)?|include|\w+(-\w+)*-(linux|elf|eabi)[\w-]*|pyvenv\.cfg)$/;
+export const installedFolder =
+  /^(s?bin|lib(32|64|x32|exec)?|include|sysroot|\w+(-\w+)*-(linux|elf|eabi)[\w-]*|pyvenv\.cfg)$/;
+
+/** The parts of those folders that only compilers use, for an installation in the home folder itself. */
+export const compilerFolders = ['lib/clang', 'lib/gcc', 'libexec/gcc', 'include/c++'];
 
 /** Every process reads their installed folders and their `share`. */
 export const systemPrefixes = ['/', '/usr', '/usr/local'];

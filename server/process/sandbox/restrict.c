@@ -12,6 +12,8 @@
 enum { CREATE_RULESET = 444, ADD_RULE, RESTRICT_SELF, GET_VERSION = 1, PATH_BENEATH = 1 };
 enum { EXECUTE = 1, WRITE_FILE = 2, READ_FILE = 4, READ_DIR = 8, REFER = 1 << 13 };
 
+enum { WAIT_KILLABLE_RECV = 1 << 5 };
+
 static void restrictFiles(const struct Policy *policy) {
   long version = syscall(CREATE_RULESET, 0, 0, GET_VERSION);
   uint64_t all = (REFER - 1) | (version > 1 ? REFER : 0);
@@ -44,7 +46,10 @@ int restrictSelf(const struct Policy *policy) {
   if (syscall(SYS_capset, &(struct __user_cap_header_struct){_LINUX_CAPABILITY_VERSION_3, 0}, none)) fail("capset");
   // Without the second flag, kernels before 5.16 slow the process down with mitigations.
   int flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-  int listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &(struct sock_fprog){size / sizeof *code, code});
+  struct sock_fprog filter = {size / sizeof *code, code};
+  // From Linux 5.19, a signal need not interrupt a call that the supervisor is already answering.
+  int listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags | WAIT_KILLABLE_RECV, &filter);
+  if (listener < 0) listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &filter);
   if (listener < 0) fail("seccomp's user notification");
   return listener;
 }

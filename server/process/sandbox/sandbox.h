@@ -14,9 +14,11 @@
 // The supervisor inherits these descriptors. The control socket brings signals to it, and takes the wait status back.
 enum { CONTROL = 3, LOG = 4 };
 
-// index.ts knows the sandbox's own failures by this status and this prefix.
+// index.ts knows the sandbox's own failures by this status and this prefix, or by the log where a test script ran it.
 static inline _Noreturn void fail(const char *what) {
-  fprintf(stderr, "faultline-sandbox: %s: %s\n", what, strerror(errno));
+  const char *why = strerror(errno);
+  fprintf(stderr, "faultline-sandbox: %s: %s\n", what, why);
+  dprintf(LOG, "f%s: %s%c", what, why, 0);
   _exit(125);
 }
 

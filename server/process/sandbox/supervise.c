@@ -23,7 +23,7 @@ static _Noreturn void runCommand(char **command, const struct Policy *policy, in
   // In a session of its own, it can join no process group of the user's.
   setsid();
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  close(CONTROL), close(LOG);
+  close(CONTROL), fcntl(LOG, F_SETFD, FD_CLOEXEC);
   // bubblewrap sets it. Its length would move the stack from run to run.
   unsetenv("PWD");
   if (transfer(supervisor, restrictSelf(policy)) < 0) fail("sendmsg");

@@ -15,9 +15,12 @@ export interface View {
 const traceAll = (paths: readonly string[]) => [...new Set(paths)].flatMap((path) => trace(path) ?? []);
 const system = once(() => traceAll(systemFiles()));
 
+/** Each mechanism provides these itself, and a flag such as `-o /dev/null` must not change how. */
+const isKernels = (path: string) => /^\/(proc|dev(?!\/shm\/))(\/|$)/.test(path);
+
 /** The system's files come with every view. A folder that holds the home folder never does. */
 export function viewOf(role: Role, readable: readonly string[], writable: readonly string[]): View {
-  const read = [...system(), ...traceAll(readable).filter(({ real }) => !holdsHome(real))];
+  const read = [...system(), ...traceAll(readable).filter(({ real }) => !holdsHome(real) && !isKernels(real))];
   const written = traceAll(writable);
   const [own, all] = [written, [...read, ...written]].map((each) => [...new Set(each.map(({ real }) => real))]);
   const isWithin = (path: string) => all!.some((folder) => folder !== path && isUnder(folder, path));

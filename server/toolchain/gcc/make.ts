@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { copyFile, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { gccOriginsSource, runtimeCompileFlags, runtimeSource } from '../../coverage/flags';
 import { succeeded } from '../../process/runner';
 import { sandboxFor } from '../../process/sandbox';
@@ -40,7 +40,9 @@ export async function makeCompiler(tree: GccTree, clang: HostClang, context: Bui
 
   const listing = (await makeGcc(['--silent', 'faultline-list'])).split('\n').map((line) => line.split(' '));
   const listed = (label: string) => listing.find((words) => words[0] === label)?.slice(1) ?? [];
-  const generated = new Map(listed('relined').map((name) => [name, readFileSync(join(folder, name), 'latin1')]));
+  // The Makefile may be a model's, and these files are read and written outside the sandbox.
+  const names = listed('relined').map((name) => basename(name));
+  const generated = new Map(names.map((name) => [name, readFileSync(join(folder, name), 'latin1')]));
   const loggedOrigin = loggedOrigins([...generated.values()], join(tree.sourceRoot, 'gcc'));
   for (const [name, text] of generated) {
     const relined = reline(text, name, loggedOrigin);

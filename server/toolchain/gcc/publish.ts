@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { blockMapVersion } from '../../coverage/map-file';
 import { writeBlockMap } from '../../coverage/write-block-map';
 import { succeeded } from '../../process/runner';
+import { sandboxFor } from '../../process/sandbox';
 import { FaultlineError } from '../../protocol/errors';
 import { sha256 } from '../../storage/cache';
 import type { BuildContext, Manifest } from '../builder';
@@ -58,8 +59,9 @@ export async function removeToolsExcept(buildIds: (string | undefined)[], direct
   }
 }
 
-async function checkCompiles(folder: string, { runner }: BuildContext): Promise<void> {
-  const result = await runner.run({
+async function checkCompiles(folder: string, { runner, host }: BuildContext): Promise<void> {
+  const sandbox = sandboxFor(host, { readable: [folder], writable: [] });
+  const result = await runner.within({ sandbox }).run({
     file: join(folder, 'xgcc'),
     args: [`-B${folder}/`, '-S', '-x', 'c', '-', '-o', '-'],
     input: '#include <limits.h>\n#include <stdio.h>\nint main(void) { return printf("%d", INT_MAX); }\n',

@@ -124,7 +124,10 @@ export function explanation(session: Session): void {
 
     // For later tests. A reload is the one sure sign that a setting has been read.
     await mkdir(join(session.workspace, '.vscode'));
-    await writeFile(join(session.workspace, '.vscode/settings.json'), '{"faultline.debugger": "gdb", "faultline.sandbox": false}');
+    await writeFile(
+      join(session.workspace, '.vscode/settings.json'),
+      '{"faultline.debugger": "gdb", "faultline.sandbox": false}',
+    );
     await workbench.reload();
     await workbench.finished('wrong-fold.ll');
     await workbench.status('Heat of instcombine only').waitFor();
