@@ -7,7 +7,7 @@ import { returnsNothing, sourceText, wordsIn } from '../../../server/analysis/ev
 import { stacks } from '../../../server/analysis/evidence/stacks';
 import { crashJudge } from '../../../server/analysis/judges/crash';
 import { gccComponent } from '../../../server/components/gcc/component';
-import { keywordsIn } from '../../../server/ir/text';
+import { keywordsOf } from '../../../server/ir/text';
 
 // The tests have no instrumented GCC. This compiler has one block for each function, and a million in all for each.
 const source = ['parse ()', 'trim_store (offset)', 'verify_store ()', 'print_error ()', 'emit ()'];
@@ -109,6 +109,6 @@ entry:
   %sum = add nsw i8 %width, 1
   %"odd name" = call i8 @llvm.smax.i8(i8 %sum, i8 0), !note !0
 }`;
-  expect([...wordsIn(keywordsIn(ir))]).toEqual(['define', 'add', 'nsw', 'call', 'smax']);
+  expect([...wordsIn(keywordsOf(ir))]).toEqual(['define', 'add', 'nsw', 'call', 'smax']);
   expect([...wordsIn('Builder.CreateNSWAdd(max_value)')]).toEqual(['builder', 'create', 'nsw', 'add', 'max', 'value']);
 });

@@ -28,8 +28,5 @@ type KeysOf<T> = T extends unknown ? keyof T : never;
 type Wordings = NonNullable<ValuesOf<(typeof messages)[number]>>;
 
 export type Code = KeysOf<Wordings>;
-export type DataOf<C extends Code> = Wordings extends infer W
-  ? W extends Record<C, (data: infer Data, ...rest: never[]) => string>
-    ? Data & object
-    : never
-  : never;
+type DataIn<W, C extends Code> = W extends Record<C, (data: infer Data, ...rest: never[]) => string> ? Data & object : never;
+export type DataOf<C extends Code> = C extends unknown ? DataIn<Wordings, C> : never;

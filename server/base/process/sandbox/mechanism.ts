@@ -4,12 +4,13 @@ import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import { release } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { FaultlineError } from '../../diagnostics/errors';
+import { errorOf } from '../../diagnostics/errors';
 import { cacheDirectory, sha256 } from '../../storage/cache';
 import { ownerTag, removeAbandoned } from '../../storage/owner';
 import { makeScratchFolder } from '../../storage/scratch';
 import { findProgram } from '../find-program';
 import { commandLineOf, type Mechanism } from './command-line';
+import { realPath } from './paths';
 import { policies, systemSearchPath } from './policy';
 import { filterRules } from './system-calls';
 import { viewOf } from './view';
@@ -24,11 +25,7 @@ const compilerNames = ['cc', 'gcc', 'clang'];
 /** The Debian packages that the sandbox is made from. */
 export const sandboxPackages = { programs: ['gcc', 'libc6-dev', 'libseccomp2'], namespaces: ['bubblewrap'] };
 
-const refusal = (cause: string, wayOut: string) =>
-  new FaultlineError(
-    'setup',
-    `The sandbox cannot start, so nothing was run. ${cause}\n${wayOut} For input that you trust, add --no-sandbox.`,
-  );
+
 
 let found: Promise<Mechanism> | undefined;
 
@@ -44,7 +41,7 @@ export async function findMechanism(): Promise<Mechanism> {
 }
 
 async function tryMechanisms(): Promise<Mechanism> {
-  const folder = await builtPrograms();
+  const folder = realPath(await builtPrograms());
   const bubblewrap = findProgram('bwrap');
   const causes = bubblewrap ? [] : ['bubblewrap is not installed.'];
   for (const mechanism of [...(bubblewrap ? [{ folder, bubblewrap }] : []), { folder }]) {
@@ -55,8 +52,7 @@ async function tryMechanisms(): Promise<Mechanism> {
       stderr?.split('\n')[0]?.replace(/^(bwrap|faultline-sandbox): /, '') || `${file}: ${code ?? 'it failed'}`;
     causes.push(`${'bubblewrap' in mechanism ? 'With' : 'Without'} bubblewrap: ${said.replace(/\.$/, '')}.`);
   }
-  const wayOut = 'It needs bubblewrap with user namespaces, or Linux 5.13 with Landlock. "faultline prepare" installs bubblewrap.'; // prettier-ignore
-  throw refusal(causes.join(' '), wayOut);
+  throw errorOf('no-sandbox-mechanism', { causes });
 }
 
 async function builtPrograms(): Promise<string> {
@@ -95,25 +91,18 @@ async function buildForThisProcess(): Promise<string> {
 }
 
 async function build(folder: string): Promise<void> {
-  const install = `Run "faultline prepare", or install ${sandboxPackages.programs.join(', ')}.`;
-  if (process.platform !== 'linux') throw refusal('It works only on Linux.', 'Use a Linux machine or container.');
+  const packages = sandboxPackages.programs;
+  if (process.platform !== 'linux') throw errorOf('sandbox-needs-linux');
   const compiler = findProgram(
     ...['', ...systemSearchPath].flatMap((at) => compilerNames.map((name) => join(at, name))),
   );
-  if (!compiler) throw refusal('There is no C compiler to build its supervisor with.', install);
+  if (!compiler) throw errorOf('sandbox-does-not-build', { packages });
   const env = { PATH: [process.env.PATH, ...systemSearchPath].join(':'), TMPDIR: folder };
   const run = async (file: string, args: string[], input = '') => {
     const { failed, stdout, stderr, shortMessage } = await execa(file, args, { cwd: folder, env, input, encoding: 'buffer', reject: false }); // prettier-ignore
     if (!failed) return stdout;
-    throw refusal(
-      `It does not build: ${
-        Buffer.from(stderr ?? '')
-          .toString()
-          .trim()
-          .slice(0, 400) || shortMessage
-      }`,
-      install,
-    );
+    const complaint = Buffer.from(stderr ?? '').toString().trim().slice(0, 400) || shortMessage;
+throw errorOf('sandbox-does-not-build', { complaint, packages });
   };
   for (const [name, sources] of Object.entries(sourcesOfPrograms)) {
     const library = name === 'launch' ? [] : ['-l:libseccomp.so.2'];

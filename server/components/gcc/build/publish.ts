@@ -1,12 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { copyFile, cp, mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { blockMapVersion } from '../../../toolchain/coverage/map-file';
-import { writeBlockMap } from '../../../toolchain/coverage/write-block-map';
-import { succeeded } from '../../../base/process/runner';
 import { FaultlineError } from '../../../base/diagnostics/errors';
+import { succeeded } from '../../../base/process/runner';
+import { sandboxFor } from '../../../base/process/sandbox';
 import { sha256 } from '../../../base/storage/cache';
 import type { BuildContext, Manifest } from '../../../toolchain/builder';
+import { blockMapVersion } from '../../../toolchain/coverage/map-file';
+import { writeBlockMap } from '../../../toolchain/coverage/write-block-map';
 import type { GccTree } from './configure';
 
 const programs = ['cc1', 'xgcc'];
@@ -58,8 +59,9 @@ export async function removeToolsExcept(buildIds: (string | undefined)[], direct
   }
 }
 
-async function checkCompiles(folder: string, { runner }: BuildContext): Promise<void> {
-  const result = await runner.run({
+async function checkCompiles(folder: string, { runner, host }: BuildContext): Promise<void> {
+  const sandbox = sandboxFor(host, { readable: [folder], writable: [] });
+  const result = await runner.within({ sandbox }).run({
     file: join(folder, 'xgcc'),
     args: [`-B${folder}/`, '-S', '-x', 'c', '-', '-o', '-'],
     input: '#include <limits.h>\n#include <stdio.h>\nint main(void) { return printf("%d", INT_MAX); }\n',

@@ -5,6 +5,7 @@ import type { Session } from '../../../analysis/session';
 import { errorOf } from '../../../base/diagnostics/errors';
 import { describeEnd, succeeded } from '../../../base/process/runner';
 import { liesIn } from '../../../base/process/sandbox/paths';
+import { systemSearchPath } from '../../../base/process/sandbox/policy';
 import type { Toolchain } from '../../../toolchain/types';
 import { findPython } from './python';
 
@@ -43,7 +44,7 @@ export async function withCheckLines(
     args: [path, ...options, name],
     cwd: folder,
     // Python would leave compiled modules in the checkout.
-    env: { PATH: `${folder}${delimiter}${process.env.PATH}`, PYTHONDONTWRITEBYTECODE: '1' },
+    env: { PATH: [folder, ...systemSearchPath].join(delimiter), PYTHONDONTWRITEBYTECODE: '1' },
     limits: { seconds: timeoutSeconds * compilesPerUpdate },
   });
   if (succeeded(result) && liesIn([folder], join(folder, name))) return readFileSync(join(folder, name), 'utf8');
