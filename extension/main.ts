@@ -1,3 +1,4 @@
+// The extension's entry point, which activates each feature.
 import type * as vscode from 'vscode';
 import * as chatTools from './features/chat-tools';
 import * as checkFix from './features/check-fix';

@@ -1,3 +1,4 @@
+// The state and helpers that all features share.
 import * as vscode from 'vscode';
 import { ActiveResult } from './results/active-result';
 import { History, type SavedRun } from './results/history';
@@ -7,11 +8,13 @@ import { showError } from './shell/errors';
 import { Server } from './shell/server';
 import { setting } from './shell/settings';
 import { Tasks } from './shell/tasks';
+import { VirtualDocuments } from './shell/virtual-documents';
 
 /** What features share. They reach each other only through this, or through commands. */
 export class Services {
   readonly log = vscode.window.createOutputChannel('Faultline', { log: true });
   readonly active = new ActiveResult();
+  readonly documents = new VirtualDocuments();
   readonly sources: OpenSources;
   readonly server: Server;
   readonly tasks: Tasks;
@@ -23,7 +26,7 @@ export class Services {
     this.history = new History(this.storagePath('history'));
     const fromToolchain = (hash: string) => this.server.call('measuredText', hash).catch(() => undefined);
     this.sources = new OpenSources(this.active, new MeasuredTexts(this.history, fromToolchain));
-    this.own(this.log, this.active, this.sources);
+    this.own(this.log, this.active, this.documents, this.sources);
   }
 
   own(...disposables: vscode.Disposable[]): void {

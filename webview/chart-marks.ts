@@ -1,3 +1,4 @@
+// Draws the cells, labels, bands and axis of the timeline chart.
 import type { ScaleLinear } from 'd3';
 import { placeLabels, type Band, type Row } from './layout';
 import { roles } from './roles';

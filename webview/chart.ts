@@ -1,3 +1,4 @@
+// The zoomable chart of the pass pipeline.
 import { scaleLinear, zoom, zoomIdentity, type D3ZoomEvent } from 'd3';
 import { chartHeight, drawAxis, drawBands, drawCallouts, drawCells, type Scene } from './chart-marks';
 import { remember, state } from './editor';

@@ -1,3 +1,4 @@
+// The panel's connection to the editor: messages and saved view state.
 import type { FromPanel, ToPanel } from '../server/base/protocol/panel';
 
 /** What the user has done in the panel. The editor keeps it while the panel is hidden, and across a reload. */

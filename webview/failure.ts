@@ -1,9 +1,11 @@
+// Draws the failure's outputs, counterexample and stack.
 import type { Failure } from '../server/base/protocol/report';
+import { counted } from '../server/base/text/phrases';
 import { sourceLink } from './source-link';
 import { element, type Box } from './toolkit';
 
 const framesInSight = 6;
-const [linesBeforeParting, mostLines] = [1, 2000];
+const [contextLines, mostLines] = [1, 2000];
 const longestText = 100_000;
 
 /** The outputs that differ, or else the counterexample, unless the story has told it already. */
@@ -24,10 +26,8 @@ export function drawStack(box: Box, { stack, output }: Failure): void {
   if (stack.length > 0) {
     element(box, 'h3', undefined, 'Stack');
     // The innermost frames are the C library's abort, so the part in sight has to reach the compiler's own.
-    const first = Math.max(
-      0,
-      stack.findIndex((frame) => frame.path),
-    );
+    const firstOwn = stack.findIndex((frame) => frame.path);
+    const first = Math.max(0, firstOwn);
     drawFrames(box, stack, first, first + framesInSight);
     if (stack.length > framesInSight || first > 0) drawFrames(folded(box, `All ${stack.length} frames`), stack, 0, 500);
   }
@@ -50,9 +50,9 @@ function drawOutput(parent: Box, title: string, text: string, other: string): vo
   if (!text) return void element(block, 'span', 'muted', '(nothing)');
   const otherLines = other.trimEnd().split('\n');
   const lines = text.trimEnd().split('\n');
-  const parting = lines.findIndex((line, index) => line !== otherLines[index]);
-  const start = Math.max(0, (parting < 0 ? lines.length : parting) - linesBeforeParting);
-  if (start > 0) element(block, 'span', 'muted', `… ${start} equal ${start === 1 ? 'line' : 'lines'}\n`);
+  const firstDifference = lines.findIndex((line, index) => line !== otherLines[index]);
+  const start = Math.max(0, (firstDifference < 0 ? lines.length : firstDifference) - contextLines);
+  if (start > 0) element(block, 'span', 'muted', `… ${counted(start, 'equal line')}\n`);
   lines.slice(start, start + mostLines).forEach((line, index) => {
     element(block, line === otherLines[start + index] ? 'span' : 'mark', undefined, `${clipped(line)}\n`);
   });

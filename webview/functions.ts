@@ -1,3 +1,4 @@
+// Draws the list of suspect functions.
 import type { PanelFunction, PanelReport } from '../server/base/protocol/panel';
 import { lineLink, sourceLink } from './source-link';
 import { element, type Box } from './toolkit';

@@ -1,3 +1,4 @@
+// Draws the panel's title, actions, warnings and progress.
 import type { Progress } from '../server/base/protocol/operations';
 import type { PanelAction, PanelReport } from '../server/base/protocol/panel';
 import { send } from './editor';
@@ -51,8 +52,7 @@ export class Header {
     this.status = element(parent, 'p', 'status muted').attr('role', 'status');
     this.bar = element(parent, 'progress').attr('aria-label', 'Progress of this stage');
     this.notice = section<PanelReport['missing']>(element(parent, 'div'), (box, what) => {
-      if (!what) return;
-      showNotice(box, missing[what]);
+      if (what) showNotice(box, missing[what]);
     });
     this.uninstrumented = section<string | undefined>(element(parent, 'div'), (box, names) => {
       if (!names) return;
@@ -67,7 +67,7 @@ export class Header {
   }
 
   show(report: PanelReport): void {
-    const guilty = [...new Set(report.steps.filter((step) => step.role === 'guilty').map((step) => step.name))];
+    const { guilty } = report;
     const verdict = `${kinds[report.failure.kind]}${guilty.length > 0 ? ` in ${guilty.join(', ')}` : ''}`;
     // An assertion's text is worth its room. For wrong code, the story and the outputs say more than the summary.
     const told =

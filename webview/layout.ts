@@ -1,5 +1,7 @@
+// Computes the timeline's rows, bands and label positions, without the DOM.
 import type { PanelStep } from '../server/base/protocol/panel';
 import type { Step } from '../server/base/protocol/report';
+import { counted } from '../server/base/text/phrases';
 
 /** `causal` stands in for `preparing` until some step is known to be guilty. */
 export type Role = Step['role'] | 'causal';
@@ -102,5 +104,5 @@ export function tally(steps: Row[]): string {
     [having('pending'), 'not tried'],
   ] as const;
   const found = parts.filter(([amount]) => amount > 0).map(([amount, label]) => `${amount} ${label}`);
-  return `${steps.length} ${steps.length === 1 ? 'step' : 'steps'}${found.length > 0 ? `: ${found.join(', ')}` : ''}`;
+  return `${counted(steps.length, 'step')}${found.length > 0 ? `: ${found.join(', ')}` : ''}`;
 }

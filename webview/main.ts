@@ -1,3 +1,4 @@
+// The panel's entry point, which lays out the page and renders each report.
 import { select } from 'd3';
 import type { PanelReport } from '../server/base/protocol/panel';
 import { Chart } from './chart';

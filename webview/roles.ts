@@ -1,3 +1,4 @@
+// The mark, label and meaning of each role that a step can have.
 import type { Role } from './layout';
 
 /** Each role has a shape and a word, so that none is told by colour alone. */

@@ -1,6 +1,8 @@
+// Links from the panel to lines of the compiler's source.
 import { selectAll } from 'd3';
 import type { PanelReport } from '../server/base/protocol/panel';
 import type { Frame } from '../server/base/protocol/report';
+import { fileOf } from '../server/base/text/phrases';
 import { send } from './editor';
 import { element, link, type Box } from './toolkit';
 
@@ -10,8 +12,6 @@ interface Target {
   /** Goes before the number. */
   lead: string;
 }
-
-const fileOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 
 /** A link to a line, such as `GVN.cpp:744`. `numberLinks` gives it its text. */
 export function lineLink(parent: Box, { path, line }: Omit<Target, 'lead'>, lead = `${fileOf(path)}:`): Box {

@@ -1,3 +1,4 @@
+// Draws the details of the selected step.
 import type { Checkbox } from '@vscode/webview-ui-toolkit';
 import type { PanelFunction } from '../server/base/protocol/panel';
 import { send } from './editor';

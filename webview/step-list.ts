@@ -1,3 +1,4 @@
+// The list of steps, which the keyboard can navigate.
 import type { Row } from './layout';
 import { roles } from './roles';
 import { element, type Box } from './toolkit';
@@ -11,7 +12,7 @@ export interface ListData {
 const pageRows = 10;
 
 /** The innermost pass manager, after the tool or the file where a chain has several. */
-function placeOf({ nesting }: Row): string {
+function managersOf({ nesting }: Row): string {
   const isOfChain = /^(clang|opt|llc)\b|\./.test(nesting[0] ?? '');
   const shown = nesting.filter((_, depth) => depth === nesting.length - 1 || (depth === 0 && isOfChain));
   return shown.map((name) => name.replace(/<.*/, '')).join(' › ');
@@ -71,7 +72,7 @@ export class StepList {
       .text((row) => roles[row.role].mark)
       .style('margin-left', (row) => `${Math.min(row.nesting.length, 6) * 9}px`);
     items.select('.name').text((row) => row.name);
-    items.select('.within').text(placeOf);
+    items.select('.within').text(managersOf);
     items.select('.role').text((row) => roles[row.role].label);
 
     const current = items.filter((row) => row.id === selected).node();

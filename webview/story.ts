@@ -1,3 +1,4 @@
+// Draws the explanation: the wrong changes and the decisive branches.
 import type { DecisiveBranch } from '../server/base/protocol/explanation';
 import type { PanelStory } from '../server/base/protocol/panel';
 import { send } from './editor';
@@ -10,10 +11,8 @@ const signs = { created: '+', changed: '~', replaced: '−', erased: '−', hand
 export function drawStory(box: Box, story: PanelStory | undefined): void {
   if (!story) return;
   element(box, 'p', 'sentence', story.sentence);
-  const untold = story.inputs.map(({ name, value }) => `${name} = ${value}`);
-  if (!untold.every((input) => story.sentence.includes(input))) {
-    element(box, 'p', 'inputs code', untold.join(', ')).attr('title', untold.join('\n'));
-  }
+  const inputs = story.inputs.map(({ name, value }) => `${name} = ${value}`);
+  if (inputs.length > 0) element(box, 'p', 'inputs code', inputs.join(', ')).attr('title', inputs.join('\n'));
   const list = element(box, 'ol', 'changes');
   // The likeliest change gets its callers too. More would push the rest of the story out of sight.
   story.changes.forEach((change, at) => drawChange(element(list, 'li'), change, at === 0 ? 3 : 1));
@@ -49,7 +48,8 @@ function row(parent: Box, lead: string): Box {
 
 export function drawBranches(box: Box, branches: DecisiveBranch[]): void {
   if (branches.length === 0) return;
-  element(element(box, 'h3', undefined, 'Decisive branches'), 'small', undefined, 'the other way, the failure goes');
+  const heading = element(box, 'h3', undefined, 'Decisive branches');
+  element(heading, 'small', undefined, 'the failure disappears when one is inverted');
   const list = element(box, 'ol', 'branches');
   for (const branch of branches) {
     const item = element(list, 'li');

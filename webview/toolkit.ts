@@ -1,3 +1,4 @@
+// Small builders of the panel's elements and controls.
 import {
   provideVSCodeDesignSystem,
   vsCodeButton,

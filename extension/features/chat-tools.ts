@@ -1,3 +1,4 @@
+// Offers Faultline's tools to the editor's chat agents.
 import { omit, omitBy } from 'lodash-es';
 import * as vscode from 'vscode';
 import type { Ask } from '../../server/operations';

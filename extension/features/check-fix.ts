@@ -1,18 +1,18 @@
+// The commands that check a fix, and write its regression test and its description.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../../server/base/diagnostics/errors';
 import type { CompileError, FixResult, RegressionTest } from '../../server/base/protocol/operations';
+import { fixSummary } from '../../server/base/text/fix-sections';
 import type { Result } from '../results/active-result';
-import { fixDetails } from '../results/fix-details';
 import { FixTests } from '../results/fix-tests';
 import { rerunRequest } from '../results/rerun';
-import { sourceColumn } from '../results/reveal';
+import { showText, sourceColumn } from '../results/reveal';
 import type { Services } from '../services';
 import { command, offer, Problem, type NextSteps } from '../shell/errors';
 import { count } from '../shell/plain-text';
 import { saveAs } from '../shell/save-as';
-import { VirtualDocuments } from '../shell/virtual-documents';
 
 interface Depth {
   lit: boolean;
@@ -37,16 +37,13 @@ const depths = [
 export function activate(services: Services): void {
   const { active, tasks, server, log } = services;
   const problems = vscode.languages.createDiagnosticCollection('faultline');
-  const documents = new VirtualDocuments('faultline-check');
   const tests = new FixTests((lit) => command('faultline.checkFix', { lit })());
-  services.own(problems, documents, tests);
+  services.own(problems, tests);
   let last: Checked | undefined;
   const lastCheck = () => {
     if (last) return last;
     throw new Problem('No fix has been checked yet.', { 'Check My Fix': command('faultline.checkFix') });
   };
-  const show = async (name: string, text: string) =>
-    vscode.window.showTextDocument(documents.create(name, text), { viewColumn: await sourceColumn(), preview: false });
 
   // A menu passes its own argument.
   services.command('checkFix', async (given?: Partial<Depth>) => {
@@ -56,13 +53,10 @@ export function activate(services: Services): void {
     if (!depth || !(await saveEdits(services))) return;
     const lit = depth.lit === true;
     problems.clear();
-    const result = await tasks.run('Checking your fix', 'checkFix', {
-      ...rerunRequest(of),
-      lit,
-      assertionWasWrong: given?.assertionWasWrong,
-    });
+    const request = { ...rerunRequest(of), lit, assertionWasWrong: given?.assertionWasWrong };
+    const result = await tasks.run('Checking your fix', 'checkFix', request);
     last = { of, result };
-    problems.set(result.compileErrors.map((error) => [vscode.Uri.file(error.path), [diagnostic(error)]]));
+    problems.set(result.compileErrors.map((error) => [vscode.Uri.file(error.path), [problemOf(error)]]));
     tests.show(result);
 
     const checksPatch = result.lit?.checksPatch;
@@ -74,7 +68,7 @@ export function activate(services: Services): void {
       ...(result.fixed &&
         of.report.toolchain.family === 'llvm' && { 'Write Test': command('faultline.writeRegressionTest') }),
       ...(checksPatch && { 'New CHECK Lines': () => offerPatch(checksPatch) }),
-      'Show Details': () => show('check-fix.diff', fixDetails(result)),
+      'Show Details': () => showText(services, 'check-fix.diff', `${fixSummary(result, 'editor')}\n\n${result.patch}`),
       'Show in Testing': command('workbench.view.testing.focus'),
     };
     // More than three do not fit.
@@ -82,7 +76,7 @@ export function activate(services: Services): void {
   });
 
   async function offerPatch(patch: string): Promise<void> {
-    await show('check-lines.diff', patch);
+    await showText(services, 'check-lines.diff', patch);
     offer('info', 'These tests have only changed. Read the patch, and apply it with git apply.', {
       'Save As…': () => saveAs(log, 'check-lines.diff', patch),
     });
@@ -93,13 +87,10 @@ export function activate(services: Services): void {
   services.command('writeRegressionTest', async () => {
     const checked = lastCheck();
     if (!(await saveEdits(services))) return;
-    const test = (checked.test = await tasks.run(
-      'Writing a regression test',
-      'regressionTest',
-      rerunRequest(checked.of),
-    ));
+    const test = await tasks.run('Writing a regression test', 'regressionTest', rerunRequest(checked.of));
+    checked.test = test;
     const name = basename(test.path);
-    await show(name, test.text);
+    await showText(services, name, test.text);
     offer('info', `This test fails before your edit and passes after it. It belongs at ${test.path}.`, {
       'Add to Checkout': command('faultline.addRegressionTest'),
       'Save As…': () => saveAs(log, name, test.text),
@@ -107,15 +98,12 @@ export function activate(services: Services): void {
   });
 
   services.command('addRegressionTest', async () => {
-    const {
-      test,
-      result: { sourceRoot },
-    } = lastCheck();
-    if (!test || !sourceRoot)
+    const { test, result } = lastCheck();
+    if (!test || !result.sourceRoot)
       throw new Problem('No test has been written for the last check.', {
         'Write Test': command('faultline.writeRegressionTest'),
       });
-    const file = join(sourceRoot, test.path);
+    const file = join(result.sourceRoot, test.path);
     try {
       await mkdir(dirname(file), { recursive: true });
       await writeFile(file, test.text, { flag: 'wx' });
@@ -149,7 +137,7 @@ async function saveEdits({ active }: Services): Promise<boolean> {
   return (await Promise.all(unsaved.map((document) => document.save()))).every(Boolean);
 }
 
-function diagnostic({ line, column, message }: CompileError): vscode.Diagnostic {
+function problemOf({ line, column, message }: CompileError): vscode.Diagnostic {
   const at = new vscode.Position(Math.max(line - 1, 0), Math.max(column - 1, 0));
   return Object.assign(new vscode.Diagnostic(new vscode.Range(at, at), message), { source: 'Faultline' });
 }

@@ -1,13 +1,15 @@
+// Code lenses on suspect functions, and on the lines that made a wrong change.
 import { upperFirst } from 'lodash-es';
 import * as vscode from 'vscode';
 import type { RankedFunction } from '../../server/base/protocol/report';
 import type { ShownChange } from '../../server/base/protocol/panel';
+import { shorten } from '../../server/base/text/phrases';
 import type { OpenSource } from '../results/open-sources';
 import { changesOf } from '../results/places';
 import type { Ranked, Ranking } from '../results/ranking';
-import { deed, renumbered, standing } from '../results/wording';
+import { changeVerb, renumbered, standing } from '../results/wording';
 import type { Services } from '../services';
-import { plain, shorten } from '../shell/plain-text';
+import { plain } from '../shell/plain-text';
 import { setting } from '../shell/settings';
 
 /** Functions this high get a lens even when none of their lines has heat. */
@@ -75,7 +77,7 @@ function originLens(change: ShownChange, source: OpenSource) {
   const [origin] = change.origin;
   const line = wrong && origin?.path === source.path ? source.now(origin.line) : undefined;
   if (!line) return [];
-  const title = `$(diff) ${upperFirst(deed(change))} ${plain(shorten(text.trim(), 60))}`;
+  const title = `$(diff) ${upperFirst(changeVerb(change))} ${plain(shorten(text.trim(), 60))}`;
   const range = new vscode.Range(line - 1, 0, line - 1, 0);
   return [new vscode.CodeLens(range, { title, command: 'faultline.showChange', arguments: [index] })];
 }

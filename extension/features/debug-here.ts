@@ -1,14 +1,22 @@
+// Starts a debugger on the failing compile, stopped at a line of the compiler.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { DebugCommand } from '../../server/base/protocol/operations';
 import { joinWords } from '../../server/base/text/shell-words';
-import { debuggers, defaultTerminalDebugger, findLldbDap, responseFile, terminalCommand } from '../results/debugging';
-import type { Stop, TerminalDebugger } from '../results/debugging';
+import { placeOf } from '../../server/base/text/phrases';
+import {
+  debuggers,
+  defaultTerminalDebugger,
+  findLldbDap,
+  responseFile,
+  terminalCommand,
+  type Stop,
+  type TerminalDebugger,
+} from '../results/debugging';
 import { isAt, placesIn, type Place } from '../results/places';
 import { replayRequest } from '../results/rerun';
 import { reveal } from '../results/reveal';
-import { place } from '../results/wording';
 import type { Services } from '../services';
 import { command, offer, Problem } from '../shell/errors';
 import { setting } from '../shell/settings';
@@ -97,7 +105,7 @@ function addBreakpoint({ file, lineNumber, hit = 1 }: Stop): vscode.SourceBreakp
 
 function offerCommand(name: TerminalDebugger, run: DebugCommand, stop: Stop): void {
   const words = terminalCommand(name, run, stop);
-  offer('info', `The ${name} command that stops at ${place({ path: stop.file, line: stop.lineNumber })} is ready.`, {
+  offer('info', `The ${name} command that stops at ${placeOf({ path: stop.file, line: stop.lineNumber })} is ready.`, {
     // The debugger is the terminal's own program, so no shell reads the words.
     'Run in Terminal': () =>
       vscode.window

@@ -1,14 +1,16 @@
+// Shows the guilty step's diff, with each change linked to the line of the compiler that made it.
 import * as vscode from 'vscode';
 import type { Explanation } from '../../server/base/protocol/explanation';
 import type { ShownChange } from '../../server/base/protocol/panel';
+import { placeOf, shorten } from '../../server/base/text/phrases';
 import { changesAt, changesOf, isAt } from '../results/places';
 import { locationOf, sourceColumn } from '../results/reveal';
 import { changeLines, holdsCode, withValues, type Side } from '../results/step-texts';
-import { deed, place, stepTitle } from '../results/wording';
+import { changeVerb, stepTitle } from '../results/wording';
 import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
 import { commandLink, hoverText } from '../shell/markdown';
-import { escapeMarkdown, inlineCode, plain, shorten } from '../shell/plain-text';
+import { escapeMarkdown, inlineCode, plain } from '../shell/plain-text';
 
 const scheme = 'faultline-explained';
 const framesShown = 6;
@@ -54,7 +56,7 @@ export function activate(services: Services): void {
     if (editor.document.uri.scheme !== scheme) return;
     const wrong = changesIn(editor.document).filter(({ change }) => change.wrong);
     const marks = wrong.map(({ change, line, gone }) => {
-      const what = gone ? `${deed(change)} ${shorten(change.text.trim(), 40)}` : 'wrong';
+      const what = gone ? `${changeVerb(change)} ${shorten(change.text.trim(), 40)}` : 'wrong';
       const words = [change.kind !== 'handled' && what, change.why && shorten(change.why, 80)].filter(Boolean);
       const contentText = `◂ ${words.join(': ')}`.replace(/\s+/g, ' ');
       return { range: editor.document.lineAt(line).range, renderOptions: { after: { contentText } } };
@@ -136,7 +138,7 @@ async function showChangesOfLine(services: Services): Promise<void> {
   }
   const items = made.map((change) => ({
     label: plain(change.text.trim()),
-    description: deed(change),
+    description: changeVerb(change),
     detail: change.why && plain(change.why),
     index: change.index,
   }));
@@ -149,7 +151,7 @@ async function aboutChange({ sources }: Services, change: ShownChange): Promise<
   const origin = change.origin.slice(0, framesShown);
   const lineOf = await sources.numbering(origin);
   const frames = origin.map((frame, depth) => {
-    const link = commandLink(place({ ...frame, line: lineOf(frame) }), 'reveal', {
+    const link = commandLink(placeOf({ ...frame, line: lineOf(frame) }), 'reveal', {
       path: frame.path,
       line: frame.line,
     });
@@ -157,7 +159,7 @@ async function aboutChange({ sources }: Services, change: ShownChange): Promise<
   });
   const [first] = origin;
   return hoverText([
-    `**Faultline: ${deed(change)}** ${inlineCode(text)}`,
+    `**Faultline: ${changeVerb(change)}** ${inlineCode(text)}`,
     why && escapeMarkdown(why),
     was && `It was ${inlineCode(was)}`,
     by && `In its place stands ${inlineCode(by)}`,

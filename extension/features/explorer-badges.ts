@@ -1,3 +1,4 @@
+// Badges the most suspect files in the Explorer.
 import * as vscode from 'vscode';
 import { standing } from '../results/wording';
 import type { Services } from '../services';

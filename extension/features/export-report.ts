@@ -1,11 +1,11 @@
+// The commands that save and export a report.
 import { parse } from 'node:path';
 import * as vscode from 'vscode';
 import type { ExportChoice } from '../../server/base/protocol/operations';
-import { sourceColumn } from '../results/reveal';
+import { showText } from '../results/reveal';
 import type { Services } from '../services';
 import { offer } from '../shell/errors';
 import { saveAs } from '../shell/save-as';
-import { VirtualDocuments } from '../shell/virtual-documents';
 
 type Item = vscode.QuickPickItem & Partial<ExportChoice>;
 
@@ -13,8 +13,6 @@ const wholeReport: Item = { label: 'Faultline Report', detail: 'JSON that opens 
 
 export function activate(services: Services): void {
   const { active, server, log } = services;
-  const documents = new VirtualDocuments('faultline-export');
-  services.own(documents);
   const stem = () => parse(active.require().report.reproducer.name).name;
 
   const saveReport = () => saveAs(log, `${stem()}.faultline.json`, JSON.stringify(active.require().report, null, 1));
@@ -29,10 +27,7 @@ export function activate(services: Services): void {
 
     const text = await server.call('exportReport', { report, format: picked.format });
     const name = `${stem()}${picked.extension}`;
-    await vscode.window.showTextDocument(documents.create(name, text), {
-      viewColumn: await sourceColumn(),
-      preview: false,
-    });
+    await showText(services, name, text);
     offer('info', `${picked.label}: ready.`, {
       Copy: () => vscode.env.clipboard.writeText(text),
       'Save As…': () => saveAs(log, name, text),

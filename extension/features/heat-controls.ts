@@ -1,3 +1,4 @@
+// The commands that switch, size and filter the heat map.
 import * as vscode from 'vscode';
 import type { Services } from '../services';
 import { count, plain } from '../shell/plain-text';

@@ -1,3 +1,4 @@
+// Paints the heat map on the compiler's source.
 import * as vscode from 'vscode';
 import { layOutHeat } from '../results/heat-layout';
 import { heatLevel, heatLevels, type HeatLevel } from '../results/ranking';
@@ -24,11 +25,9 @@ export function activate(services: Services): void {
     const { isFlat } = active.ranking;
     const typeOf = (level: HeatLevel) => (!isFlat ? levels.get(level) : level >= 3 ? faint : levels.get(1));
     for (const type of [...levels.values(), faint]) {
-      const lines = heated.filter(([, heat]) => typeOf(heat.level) === type);
-      editor.setDecorations(
-        type,
-        lines.map(([line]) => new vscode.Range(line - 1, 0, line - 1, 0)),
-      );
+      const lines = heated.flatMap(([line, heat]) => (typeOf(heat.level) === type ? line - 1 : []));
+      const ranges = lines.map((line) => new vscode.Range(line, 0, line, 0));
+      editor.setDecorations(type, ranges);
     }
     const labels = hot.flatMap(({ rank, shownRank, line }): vscode.DecorationOptions[] => {
       const now = source?.now(line);

@@ -1,3 +1,4 @@
+// The view of earlier runs, and its commands.
 import * as vscode from 'vscode';
 import { printableData } from '../../server/base/text/printable';
 import type { HistoryEntry } from '../results/history';

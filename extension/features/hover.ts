@@ -1,12 +1,13 @@
+// The hover on a line of the compiler's source.
 import * as vscode from 'vscode';
-import { isFlat } from '../../server/base/protocol/confidence';
 import type { DecisiveBranch } from '../../server/base/protocol/explanation';
 import type { Report } from '../../server/base/protocol/report';
+import { isFlat } from '../../server/base/text/report-text';
 import { layOutHeat } from '../results/heat-layout';
 import { driftNotes, type OpenSource } from '../results/open-sources';
 import { changesAt, isAt } from '../results/places';
 import type { Suspect } from '../results/ranking';
-import { deed, renumbered, standing, stepNames } from '../results/wording';
+import { changeVerb, renumbered, standing, stepNames } from '../results/wording';
 import type { Services } from '../services';
 import { commandLink, hoverText } from '../shell/markdown';
 import { count, escapeMarkdown, inlineCode } from '../shell/plain-text';
@@ -53,7 +54,7 @@ function aboutChanges(made: ReturnType<typeof changesAt>): string[] {
   if (made.length === 0) return [];
   const items = made.slice(0, changesShown).map((change) => {
     const { text, wrong, why, index } = change;
-    const lead = wrong ? `**${deed(change)}**` : deed(change);
+    const lead = wrong ? `**${changeVerb(change)}**` : changeVerb(change);
     return `- ${lead} ${commandLink(text.trim(), 'showChange', index)}${why ? `: ${escapeMarkdown(why)}` : ''}`;
   });
   if (made.length > changesShown) items.push(`- and ${count(made.length - changesShown, 'more change')}`);
@@ -63,7 +64,7 @@ function aboutChanges(made: ReturnType<typeof changesAt>): string[] {
 function aboutBranch({ condition, was }: DecisiveBranch): string {
   const subject = condition ? inlineCode(condition) : 'The condition';
   const went = was === undefined ? subject : `${subject} was ${was}`;
-  return `**Decisive branch.** ${went}. Taken the other way, the failure goes.`;
+  return `**Decisive branch.** ${went}. The failure disappears when this branch is inverted.`;
 }
 
 function aboutSuspect(report: Report, suspect: Suspect, { path, now }: OpenSource): string[] {

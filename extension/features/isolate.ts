@@ -1,3 +1,4 @@
+// The commands that isolate a bug, and show its report as it grows.
 import * as vscode from 'vscode';
 import { messageOf } from '../../server/base/diagnostics/errors';
 import type { IsolateRequest, ReproducerSource } from '../../server/base/protocol/operations';
@@ -62,12 +63,8 @@ async function mayStart({ tasks }: Services): Promise<boolean> {
   if (!running) return true;
   const detail = `${running.title} has not finished. Two runs at once share the processor.`;
   const [stop, both] = ['Stop It', 'Run Both'];
-  const answer = await vscode.window.showWarningMessage(
-    'Another run is under way.',
-    { modal: true, detail },
-    stop,
-    both,
-  );
+  const options = { modal: true, detail };
+  const answer = await vscode.window.showWarningMessage('Another run is under way.', options, stop, both);
   if (answer === stop) tasks.cancel('isolate');
   return answer !== undefined;
 }
@@ -82,12 +79,8 @@ async function isolate(services: Services, request: ChosenRequest): Promise<void
   let shown = Promise.resolve();
   try {
     const title = `Isolating ${nameOf(request.source)}`;
-    const report = await tasks.run(
-      title,
-      'isolate',
-      withSettings(request),
-      (partial) => (shown = showNewest(partial, 'running')),
-    );
+    const showPartial = (partial: Report) => (shown = showNewest(partial, 'running'));
+    const report = await tasks.run(title, 'isolate', withSettings(request), showPartial);
     await services.remember({ id, report, request }).catch((error) => {
       offer('warning', `The report could not be added to the history: ${messageOf(error)}`, {
         'Save It Elsewhere': command('faultline.saveReport'),

@@ -1,3 +1,4 @@
+// Shows LangRef in a hover on LLVM IR.
 import * as vscode from 'vscode';
 import type { LangrefSection } from '../../server/base/protocol/operations';
 import type { Services } from '../services';

@@ -1,3 +1,4 @@
+// Registers Faultline's MCP server with the editor.
 import * as vscode from 'vscode';
 import type { Services } from '../services';
 import { cacheSetting, modelBounds, onSettingChange, sandboxSettings, setting } from '../shell/settings';

@@ -1,8 +1,10 @@
+// The commands that move between suspect lines.
 import * as vscode from 'vscode';
 import { isAt, type Place } from '../results/places';
+import { placeOf } from '../../server/base/text/phrases';
 import type { Suspect } from '../results/ranking';
 import { reveal } from '../results/reveal';
-import { place, renumbered, standing } from '../results/wording';
+import { renumbered, standing } from '../results/wording';
 import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
 import { plain } from '../shell/plain-text';
@@ -44,7 +46,7 @@ export function activate(services: Services): void {
     const lineOf = await sources.numbering(stops);
     const items = stops.map((stop) => ({
       label: plain(`#${stop.rank}  ${stop.function}`),
-      description: plain(place({ ...stop, line: lineOf(stop) })),
+      description: plain(placeOf({ ...stop, line: lineOf(stop) })),
       detail: plain(renumbered(stop.reasons, stop.path, (line) => lineOf({ ...stop, line })).join(' · ')),
       stop,
     }));

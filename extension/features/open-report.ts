@@ -1,3 +1,4 @@
+// Opens saved reports, and restores the last one after a reload.
 import { readFile, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { FaultlineError, messageOf } from '../../server/base/diagnostics/errors';

@@ -1,17 +1,16 @@
+// The command that reduces the open report's reproducer.
 import * as vscode from 'vscode';
 import { FaultlineError, messageOf } from '../../server/base/diagnostics/errors';
+import { notesFor } from '../../server/base/text/report-text';
 import { rerunRequest } from '../results/rerun';
-import { sourceColumn } from '../results/reveal';
+import { showText } from '../results/reveal';
 import type { Services } from '../services';
 import { command, offer } from '../shell/errors';
 import { count } from '../shell/plain-text';
 import { saveAs } from '../shell/save-as';
-import { VirtualDocuments } from '../shell/virtual-documents';
 
 export function activate(services: Services): void {
   const { active, tasks, history, log } = services;
-  const documents = new VirtualDocuments('faultline-reduced');
-  services.own(documents);
 
   services.command('reduce', async () => {
     const result = active.require();
@@ -28,10 +27,10 @@ export function activate(services: Services): void {
     await history.update(result.id, report).catch((error) => log.warn(`Not kept in the history: ${messageOf(error)}`));
     reduction.notes.forEach((note) => log.info(note));
 
-    const { text, linesBefore, linesAfter, passes, notes } = reduction;
+    const { text, linesBefore, linesAfter, passes } = reduction;
+    const notes = notesFor(reduction, 'editor');
     const name = `reduced.${reduction.language ?? (reduction.runLine.startsWith('#') ? 'mir' : 'll')}`;
-    const options = { viewColumn: await sourceColumn(), preview: false };
-    await vscode.window.showTextDocument(documents.create(name, text), options);
+    await showText(services, name, text);
     const sizes = `Reduced from ${count(linesBefore, 'line')} to ${linesAfter}`;
     offer('info', [passes.length > 0 ? `${sizes}, with ${passes.join(', ')}.` : `${sizes}.`, ...notes].join(' '), {
       'Save As…': () => saveAs(log, name, text),

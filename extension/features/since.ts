@@ -1,22 +1,13 @@
-import * as vscode from 'vscode';
-import { historySections } from '../../server/base/text/history-sections';
+// The command that lists recent commits to the suspects, and the installed compilers that fail.
+import { historyText } from '../../server/base/text/history-sections';
 import { rerunRequest } from '../results/rerun';
-import { sourceColumn } from '../results/reveal';
+import { showText } from '../results/reveal';
 import type { Services } from '../services';
-import { VirtualDocuments } from '../shell/virtual-documents';
 
 export function activate(services: Services): void {
-  const documents = new VirtualDocuments('faultline-since');
-  services.own(documents);
-
   services.command('since', async () => {
-    const history = await services.tasks.run(
-      'Looking into the history',
-      'since',
-      rerunRequest(services.active.require()),
-    );
-    const sections = historySections(history).map(({ title, lines }) => [title, ...lines].join('\n  '));
-    const document = documents.create('since-when.txt', `${sections.join('\n\n')}\n`);
-    await vscode.window.showTextDocument(document, { viewColumn: await sourceColumn() });
+    const request = rerunRequest(services.active.require());
+    const history = await services.tasks.run('Looking into the history', 'since', request);
+    await showText(services, 'since-when.txt', `${historyText(history, 'editor')}\n`, true);
   });
 }

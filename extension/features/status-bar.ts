@@ -1,8 +1,10 @@
+// The status bar's items, and its menu of actions.
 import * as vscode from 'vscode';
 import { driftNotes } from '../results/open-sources';
+import { shorten } from '../../server/base/text/phrases';
 import { verdict } from '../results/wording';
 import type { Services } from '../services';
-import { plain, shorten } from '../shell/plain-text';
+import { plain } from '../shell/plain-text';
 import { setting } from '../shell/settings';
 import { setContext } from '../shell/window';
 

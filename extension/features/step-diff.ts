@@ -1,17 +1,15 @@
+// The command that compares the code before and after any step.
 import * as vscode from 'vscode';
-import { stepNumber, type Report } from '../../server/base/protocol/report';
+import type { Report } from '../../server/base/protocol/report';
+import { stepNumber } from '../../server/base/text/report-text';
 import { replayRequest } from '../results/rerun';
 import { sourceColumn } from '../results/reveal';
 import { stepTitle } from '../results/wording';
 import type { Services } from '../services';
 import { command, offer } from '../shell/errors';
 import { plain } from '../shell/plain-text';
-import { VirtualDocuments } from '../shell/virtual-documents';
 
 export function activate(services: Services): void {
-  const documents = new VirtualDocuments('faultline-step');
-  services.own(documents);
-
   services.command('showStepDiff', async (id?: number) => {
     const result = services.active.require();
     const { report } = result;
@@ -30,12 +28,12 @@ export function activate(services: Services): void {
       });
     }
     const options = { viewColumn: await sourceColumn(), preview: true };
-    const left = documents.create(`before.step${extension}`, before);
+    const left = services.documents.create(`before.step${extension}`, before);
     if (ending) {
       await vscode.window.showTextDocument(left, options);
       return offer('info', `${step.name} ${ending} on this code, so there is none after it.`);
     }
-    const right = documents.create(`after.step${extension}`, after);
+    const right = services.documents.create(`after.step${extension}`, after);
     const title = `${stepTitle(report, step.id)}: before ↔ after`;
     await vscode.commands.executeCommand('vscode.diff', left, right, title, options);
     if (before === after) offer('info', `${step.name} leaves the code unchanged.`);

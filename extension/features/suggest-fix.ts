@@ -1,3 +1,4 @@
+// The command that has the editor's language model propose a checked patch.
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Ask } from '../../server/operations';
@@ -11,15 +12,12 @@ import { command, offer, Problem } from '../shell/errors';
 import { plain } from '../shell/plain-text';
 import { saveAs } from '../shell/save-as';
 import { requireTrust } from '../shell/server';
-import { VirtualDocuments } from '../shell/virtual-documents';
 
-const rounds = 8;
+const attempts = 8;
 const minutes = 60;
 
 export function activate(services: Services): void {
   const { active, server, log } = services;
-  const documents = new VirtualDocuments('faultline-suggestion');
-  services.own(documents);
 
   services.command('suggestFix', async () => {
     requireTrust();
@@ -43,8 +41,8 @@ export function activate(services: Services): void {
         return answer;
       };
       const repair = new Repair(
-        { report: of.report, request: rerunRequest(of), rounds },
-        { ask, chat: chatWith(model, token, say), onRound: (round, how) => log.info(`Round ${round}: ${how}`) },
+        { report: of.report, request: rerunRequest(of), attempts },
+        { ask, chat: chatWith(model, token, say), onAttempt: (attempt, how) => log.info(`Attempt ${attempt}: ${how}`) },
       );
       try {
         return (await repair.run()) ? repair.best : undefined;
@@ -56,7 +54,7 @@ export function activate(services: Services): void {
       }
     });
     if (!best) {
-      const limits = `${rounds} rounds and ${minutes} minutes`;
+      const limits = `${attempts} attempts and ${minutes} minutes`;
       throw new Problem(`No patch from ${model.name} passed the full check within ${limits}.`, {
         'Show Log': command('faultline.showLog'),
       });
@@ -67,7 +65,7 @@ export function activate(services: Services): void {
     const previews: string[] = [];
     for (const [path, text] of Object.entries(files)) {
       const [name, viewColumn] = [basename(path), await sourceColumn()];
-      const sides = [uriOf(path), documents.create(name, text)];
+      const sides = [uriOf(path), services.documents.create(name, text)];
       previews.push(String(sides[1]));
       const title = `${name}, as a model suggests`;
       await vscode.commands.executeCommand('vscode.diff', ...sides, title, { viewColumn, preview: false });

@@ -1,12 +1,14 @@
+// The tree of suspect files, functions and lines.
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import { confidenceSentence } from '../../server/base/protocol/confidence';
 import { printable } from '../../server/base/text/printable';
 import type { RankedFile, RankedFunction } from '../../server/base/protocol/report';
+import { shorten } from '../../server/base/text/phrases';
+import { confidenceSentence } from '../../server/base/text/report-text';
 import { heatLevel, type Ranked, type Suspect } from '../results/ranking';
 import { renumbered, standing, verdict } from '../results/wording';
 import type { Services } from '../services';
-import { count, shorten } from '../shell/plain-text';
+import { count } from '../shell/plain-text';
 import { setting } from '../shell/settings';
 
 type Node =

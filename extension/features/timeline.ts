@@ -1,3 +1,4 @@
+// Hosts the panel with the pass timeline, and carries its messages.
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { fromPanel, type FromPanel, type ToPanel } from '../../server/base/protocol/panel';

@@ -1,8 +1,9 @@
+// The view that lists, chooses and removes toolchains.
 import * as vscode from 'vscode';
 import { messageOf } from '../../server/base/diagnostics/errors';
 import type { ToolchainInfo } from '../../server/base/protocol/operations';
 import type { Services } from '../services';
-import { command, Problem } from '../shell/errors';
+import { command, editorMessageOf, Problem } from '../shell/errors';
 import { plain } from '../shell/plain-text';
 import { onSettingChange } from '../shell/settings';
 import { setContext } from '../shell/window';
@@ -30,7 +31,7 @@ export function activate(services: Services): void {
           return [...toolchains, ...(await server.call('unfinishedToolchains', null))];
         } catch (error) {
           log.error(messageOf(error));
-          view.message = `The toolchains cannot be listed: ${messageOf(error)}`;
+          view.message = `The toolchains cannot be listed: ${editorMessageOf(error)}`;
           return [];
         }
       },

@@ -1,8 +1,9 @@
+// Holds the report that is open, and tells the views when it changes.
 import * as vscode from 'vscode';
 import type { IsolateRequest } from '../../server/base/protocol/operations';
 import type { RunStatus } from '../../server/base/protocol/panel';
 import type { Report } from '../../server/base/protocol/report';
-import { Problem, command } from '../shell/errors';
+import { command, Problem } from '../shell/errors';
 import { onSettingChange, setting } from '../shell/settings';
 import { Ranking } from './ranking';
 import type { SourceRoot } from './source-root';

@@ -1,3 +1,4 @@
+// Spells launches and command lines for each supported debugger.
 import { posix } from 'node:path';
 import { range } from 'lodash-es';
 import which from 'which';

@@ -1,3 +1,4 @@
+// Shows the result of checking a fix in the Testing view.
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { statusWords } from '../../server/base/text/fix-sections';
@@ -14,6 +15,9 @@ interface Check {
   children?: Check[];
 }
 
+/** A label may show icons, and text from a reproducer is not to. */
+const withoutIcons = (text: string) => text.replaceAll('$(', '$ (');
+
 /** Shows the checks of a fix in the Testing view, which gets nothing of ours until there is a result. */
 export class FixTests implements vscode.Disposable {
   private controller?: vscode.TestController;
@@ -27,12 +31,8 @@ export class FixTests implements vscode.Disposable {
     const itemOf = (check: Check, index: number) => {
       const { label, description, path, line = 1, children = [] } = check;
       const file = path?.startsWith('/') ? path : path && sourceRoot && join(sourceRoot, path);
-      // A label may show icons, and text from a reproducer is not to.
-      const item = controller.createTestItem(
-        String(index),
-        label.replaceAll('$(', '$ ('),
-        file ? vscode.Uri.file(file) : undefined,
-      );
+      const uri = file ? vscode.Uri.file(file) : undefined;
+      const item = controller.createTestItem(String(index), withoutIcons(label), uri);
       if (file) item.range = new vscode.Range(Math.max(line - 1, 0), 0, Math.max(line - 1, 0), 0);
       item.description = description;
       item.sortText = String(index).padStart(6, '0');
@@ -41,7 +41,7 @@ export class FixTests implements vscode.Disposable {
       return item;
     };
     controller.items.replace(checksOf(result).map(itemOf));
-    const run = controller.createTestRun(new vscode.TestRunRequest(), result.summary.replaceAll('$(', '$ ('), false);
+    const run = controller.createTestRun(new vscode.TestRunRequest(), withoutIcons(result.summary), false);
     for (const [item, { problem, children = [] }] of outcomes) {
       if (problem) run.failed(item, new vscode.TestMessage(problem));
       else if (children.length === 0) run.passed(item);
@@ -62,16 +62,8 @@ export class FixTests implements vscode.Disposable {
   }
 }
 
-function checksOf({
-  compileErrors,
-  reproducer,
-  objections,
-  witnesses,
-  comparison,
-  variants,
-  lit,
-  summary,
-}: FixResult): Check[] {
+function checksOf(result: FixResult): Check[] {
+  const { compileErrors, reproducer, objections, witnesses, comparison, variants, lit, summary } = result;
   const failing = (input: { description: string; summary: string; text: string }): Check => ({
     label: input.description,
     problem: `${input.summary}\n\n${input.text}`,

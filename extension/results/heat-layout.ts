@@ -1,3 +1,4 @@
+// Decides which lines of a file are coloured, and how strongly.
 import type { LineMap } from './line-map';
 import { heatLevel, type HeatLevel, type Suspect } from './ranking';
 

@@ -1,10 +1,13 @@
+// Stores earlier runs on disk.
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { IsolateRequest } from '../../server/base/protocol/operations';
-import { parseReport, type Report } from '../../server/base/protocol/report';
-import { commandLine, verdict } from './wording';
+import { parseSavedReport, type Report } from '../../server/base/protocol/report';
+import { commandLine } from '../../server/base/text/report-text';
+import { migrateRun } from './migration';
+import { verdict } from './wording';
 
 const entrySchema = z.object({
   name: z.string(),
@@ -89,7 +92,7 @@ export class History {
     const text = await readFile(join(this.directory, id, 'report.json'), 'utf8').catch(() => undefined);
     if (text === undefined) return undefined;
     const request = (await this.readJson(id, 'request.json')) as IsolateRequest | undefined;
-    return { id, report: parseReport(text), request };
+    return { id, report: await migrateRun(parseSavedReport(text), request), request };
   }
 
   async remove(id: string): Promise<void> {

@@ -1,3 +1,4 @@
+// Finds and remembers the checkouts in which a saved report can be shown.
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { Report } from '../../server/base/protocol/report';

@@ -1,3 +1,4 @@
+// Maps a file's line numbers from before an edit to after it.
 import { diffArrays } from 'diff';
 
 /** Says where a measured line is now, or undefined once it is deleted. Lines count from 1. */

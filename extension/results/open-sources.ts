@@ -1,3 +1,4 @@
+// Relates open documents to the files and lines that the report names.
 import * as vscode from 'vscode';
 import type { ActiveResult, Result } from './active-result';
 import { mapLines, unchanged, type LineMap } from './line-map';

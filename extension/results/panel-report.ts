@@ -1,20 +1,19 @@
-import { difference } from 'lodash-es';
-import { confidenceSentence, isFlat } from '../../server/base/protocol/confidence';
+// Turns a report into what the timeline panel shows.
 import type { PanelFunction, PanelReport, PanelStory } from '../../server/base/protocol/panel';
 import type { Explanation } from '../../server/base/protocol/explanation';
 import type { Report } from '../../server/base/protocol/report';
-import { inEditorWords } from '../shell/editor-words';
+import { commandLine, confidenceSentence, guiltyPasses, isFlat, reportNotes } from '../../server/base/text/report-text';
 import type { Result } from './active-result';
 import type { OpenSource } from './open-sources';
 import { passClasses } from './pass-classes';
 import { changesOf, placesIn } from './places';
 import { Ranking } from './ranking';
-import { commandLine, renumbered } from './wording';
+import { renumbered } from './wording';
 
 const [functionsShown, linesShown, changesShown, branchesShown] = [4, 3, 3, 3];
 
 type SourceAt = (path: string) => Promise<OpenSource | undefined>;
-export type HeatView = Pick<PanelReport, 'heatStep' | 'heatOff'>;
+type HeatView = Pick<PanelReport, 'heatStep' | 'heatOff'>;
 
 /** Leaves out the thousands of spans that the panel would never show. */
 export async function panelReport(result: Result, heat: HeatView, sourceAt: SourceAt): Promise<PanelReport> {
@@ -29,7 +28,7 @@ export async function panelReport(result: Result, heat: HeatView, sourceAt: Sour
     stepFunctions[step.id] = await bestFunctions(report, step.id, sourceAt);
   }
   const ranked = [functions, ...Object.values(stepFunctions)].flat().flatMap((each) => [each, ...each.lines]);
-  const { missingCode, warnings = [] } = report;
+  const { missingCode } = report;
   const isStock = status === 'finished' && report.toolchain.libraries.length === 0;
   const sentence = status === 'running' ? undefined : confidenceSentence(report);
   return {
@@ -41,14 +40,14 @@ export async function panelReport(result: Result, heat: HeatView, sourceAt: Sour
     compilerRuns: report.stats.compilerRuns,
     seconds: report.stats.seconds,
     failure: report.failure,
+    guilty: guiltyPasses(report),
     story,
     steps: report.steps.map((step) => ({ ...step, className: classes.get(step.name) })),
     functions,
     confidence: sentence ? { sentence, isFlat: isFlat(report) } : undefined,
     stepFunctions,
     moved: await movedLines([...ranked, ...placesIn(report, story?.changes)], sourceAt),
-    warnings: warnings.map((warning) => inEditorWords(warning).text),
-    notes: difference(report.notes, warnings).map((note) => inEditorWords(note).text),
+    ...reportNotes(report, 'editor'),
     missing: isStock ? 'toolchain' : report.spans.length > 0 && roots.length === 0 ? 'source' : undefined,
     uninstrumented:
       missingCode && status === 'finished' ? [...missingCode.libraries, ...missingCode.backend] : undefined,

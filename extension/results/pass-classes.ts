@@ -1,3 +1,4 @@
+// Reads the C++ class of each LLVM pass from the checkout.
 import type { SourceRoot } from './source-root';
 
 // LOOP_PASS("indvars", IndVarSimplifyPass())     FUNCTION_PASS_WITH_PARAMS("gvn", "GVNPass", …

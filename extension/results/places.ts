@@ -1,3 +1,4 @@
+// Lists the changes in a report's explanation, and the lines of the compiler that they name.
 import type { Explanation } from '../../server/base/protocol/explanation';
 import type { ShownChange } from '../../server/base/protocol/panel';
 import type { Report } from '../../server/base/protocol/report';

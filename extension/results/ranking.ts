@@ -1,6 +1,7 @@
-import { range, uniqBy } from 'lodash-es';
-import { isFlat } from '../../server/base/protocol/confidence';
-import type { RankedFile, RankedFunction, RankedSpan, Report } from '../../server/base/protocol/report';
+// Ranks and filters a report's suspects for display.
+import { uniqBy } from 'lodash-es';
+import type { RankedFile, RankedFunction, ReportSpan, Report } from '../../server/base/protocol/report';
+import { isFlat } from '../../server/base/text/report-text';
 
 /**
  * `rank` is among all suspects, whatever the filter, and equal scores share one so that a tie never looks like an order.
@@ -9,7 +10,7 @@ import type { RankedFile, RankedFunction, RankedSpan, Report } from '../../serve
 export type Ranked<T> = T & { rank: number; tied: number; shownRank: number };
 
 /** A span whose `line` is its deciding line. */
-export type Suspect = Ranked<RankedSpan> & { heatLines: number[] };
+export type Suspect = Ranked<ReportSpan>;
 
 export const heatLevels = [1, 2, 3, 4] as const;
 export type HeatLevel = (typeof heatLevels)[number];
@@ -26,8 +27,6 @@ export interface RankingView {
   amount: number;
 }
 
-const longestSpan = 200;
-
 /** A report's suspects as the user has asked to see them. Every list has the best first. */
 export class Ranking {
   readonly files: Ranked<RankedFile>[];
@@ -40,11 +39,7 @@ export class Ranking {
   readonly isFlat: boolean;
 
   constructor(report: Pick<Report, 'files' | 'functions' | 'spans' | 'confidence'>, { step, amount }: RankingView) {
-    const spans = bestFirst(report.spans).map((span) => ({
-      ...span,
-      line: span.decidingLine ?? span.line,
-      heatLines: span.heatLines ?? range(span.line, Math.min(span.endLine, span.line + longestSpan) + 1, 1),
-    }));
+    const spans = bestFirst(report.spans).map((span) => ({ ...span, line: span.decidingLine }));
     this.files = ranked(report.files, step);
     this.functions = ranked(report.functions, step);
     this.spans = ranked(uniqBy(spans, keyOf), step);
@@ -68,7 +63,7 @@ export class Ranking {
   }
 }
 
-const keyOf = ({ path, line }: RankedSpan) => `${path}:${line}`;
+const keyOf = ({ path, line }: ReportSpan) => `${path}:${line}`;
 const bestFirst = <T extends RankedFile>(items: T[]) => items.toSorted((a, b) => b.score - a.score);
 
 function ranked<T extends RankedFile>(items: T[], step: number | undefined): Ranked<T>[] {

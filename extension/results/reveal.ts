@@ -1,3 +1,4 @@
+// Opens source lines and generated texts next to the timeline.
 import * as vscode from 'vscode';
 import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
@@ -14,6 +15,11 @@ export async function sourceColumn(): Promise<vscode.ViewColumn> {
   if (free) return free.viewColumn;
   await vscode.commands.executeCommand('workbench.action.newGroupLeft');
   return vscode.ViewColumn.One;
+}
+
+/** Opens a read-only text. The end of `name` decides its language. */
+export async function showText({ documents }: Services, name: string, text: string, preview = false): Promise<void> {
+  await vscode.window.showTextDocument(documents.create(name, text), { viewColumn: await sourceColumn(), preview });
 }
 
 async function openSource({ active }: Services, path: string): Promise<vscode.TextDocument> {

@@ -1,7 +1,8 @@
-import { createHash } from 'node:crypto';
+// Resolves a report's paths inside a checkout of the compiler.
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Report } from '../../server/base/protocol/report';
+import { sha256 } from '../../server/base/storage/cache';
 
 /** A checkout of the compiler. Every path from a report goes through here, and none leads out. */
 export class SourceRoot {
@@ -35,10 +36,6 @@ export class SourceRoot {
     const file = await this.locate(path);
     return file ? readFile(file).catch(() => undefined) : undefined;
   }
-}
-
-export function sha256(content: Buffer | string): string {
-  return createHash('sha256').update(content).digest('hex');
 }
 
 /**

@@ -1,6 +1,7 @@
+// Prepares the two sides of the guilty step's diff.
 import type { Explanation } from '../../server/base/protocol/explanation';
 import type { ShownChange } from '../../server/base/protocol/panel';
-import { shorten } from '../shell/plain-text';
+import { shorten } from '../../server/base/text/phrases';
 import { mapLines } from './line-map';
 
 export type Side = 'before' | 'after';

@@ -1,22 +1,15 @@
-import { posix } from 'node:path';
+// Phrases about a report that several views share.
 import type { ShownChange } from '../../server/base/protocol/panel';
-import { stepNumber, type Report } from '../../server/base/protocol/report';
-import { joinWords } from '../../server/base/text/shell-words';
+import type { Report } from '../../server/base/protocol/report';
+import { fileOf } from '../../server/base/text/phrases';
+import { guiltyPasses, stepNumber } from '../../server/base/text/report-text';
 import { count } from '../shell/plain-text';
 import type { Ranked } from './ranking';
 
-export function commandLine({ compiler, args = [] }: { compiler: string; args?: string[] }): string {
-  return joinWords([compiler, ...args]);
-}
-
 /** Such as "crash in instcombine". */
-export function verdict({ failure, steps }: Report): string {
-  const guilty = new Set(steps.filter((step) => step.role === 'guilty').map((step) => step.name));
-  return guilty.size > 0 ? `${failure.kind} in ${[...guilty].join(', ')}` : failure.kind;
-}
-
-export function place({ path, line }: { path: string; line: number }): string {
-  return `${posix.basename(path)}:${line}`;
+export function verdict(report: Report): string {
+  const guilty = guiltyPasses(report).join(', ');
+  return guilty ? `${report.failure.kind} in ${guilty}` : report.failure.kind;
 }
 
 /** Such as "#4, tied with 2 others". */
@@ -39,12 +32,12 @@ export function stepTitle(report: Report, id: number | undefined): string {
 
 /** Reasons name lines of their own file, as "line 744" or "GVN.cpp:744". This gives those their numbers of today. */
 export function renumbered(reasons: string[], path: string, now: (line: number) => number): string[] {
-  const own = ['line ', `${posix.basename(path)}:`];
+  const own = ['line ', `${fileOf(path)}:`];
   const renumber = (whole: string, lead: string, line: string) => (own.includes(lead) ? lead + now(+line) : whole);
   return reasons.map((reason) => reason.replace(/(\bline |[\w.+-]+:)(\d+)/g, renumber));
 }
 
 /** Such as "wrongly created". */
-export function deed({ kind, wrong }: ShownChange): string {
+export function changeVerb({ kind, wrong }: ShownChange): string {
   return kind === 'handled' ? 'failed on' : wrong ? `wrongly ${kind}` : kind;
 }

@@ -1,7 +1,10 @@
+// Shows errors and notifications, with buttons for the next step.
 import * as vscode from 'vscode';
 import { Cancelled, FaultlineError, messageOf, type Remedy } from '../../server/base/diagnostics/errors';
-import { inEditorWords, type WayOut } from './editor-words';
-import { plain, shorten } from './plain-text';
+import type { WayOut } from '../../server/base/diagnostics/voice';
+import { worded, wordsOf } from '../../server/base/diagnostics';
+import { shorten } from '../../server/base/text/phrases';
+import { plain } from './plain-text';
 import { openSettings } from './settings';
 
 /** Buttons, by title. */
@@ -36,12 +39,15 @@ export function command(name: string, ...args: unknown[]): () => unknown {
   return () => vscode.commands.executeCommand(name, ...args);
 }
 
+export const editorMessageOf = (error: unknown) =>
+  error instanceof FaultlineError ? wordsOf(error.diagnostic, 'editor') : messageOf(error);
+
 /** Shows an error once, with the next step as a button. */
 export function showError(error: unknown, log: vscode.LogOutputChannel, retries: Retries = {}): void {
   if (error instanceof Cancelled) return log.info('Cancelled.');
   const foreseen = error instanceof FaultlineError || error instanceof Problem || error instanceof ServerStopped;
   log.error(!foreseen && error instanceof Error ? error : messageOf(error));
-  const message = foreseen ? error.message : `Faultline failed: ${messageOf(error)}`;
+  const message = foreseen ? editorMessageOf(error) : `Faultline failed: ${messageOf(error)}`;
   const mild = error instanceof Problem || (error instanceof FaultlineError && error.kind === 'not-reproduced');
   offer(mild ? 'warning' : 'error', message, nextSteps(error, retries));
 }
@@ -49,12 +55,9 @@ export function showError(error: unknown, log: vscode.LogOutputChannel, retries:
 /** Shows a notification without waiting for it, since it may stay for ever. */
 export function offer(severity: 'info' | 'warning' | 'error', message: string, steps: NextSteps = {}): void {
   const { showInformationMessage: info, showWarningMessage: warning, showErrorMessage: error } = vscode.window;
-  const show: (message: string, ...items: string[]) => Thenable<string | undefined> = { info, warning, error }[
-    severity
-  ];
-  void show(plain(shorten(inEditorWords(message).text, 900)), ...Object.keys(steps)).then(
-    (title) => title && steps[title]?.(),
-  );
+  const byLevel = { info, warning, error };
+  const show: (message: string, ...items: string[]) => Thenable<string | undefined> = byLevel[severity];
+  void show(plain(shorten(message, 900)), ...Object.keys(steps)).then((title) => title && steps[title]?.());
 }
 
 function nextSteps(error: unknown, { again, editCommand, editJudging, goOnAnyway, useBaseline }: Retries): NextSteps {
@@ -63,13 +66,13 @@ function nextSteps(error: unknown, { again, editCommand, editJudging, goOnAnyway
   const tryAgain: NextSteps = again ? { 'Try Again': again } : {};
   if (!(error instanceof FaultlineError)) return { ...tryAgain, ...showLog };
   const buttonFor = (wayOut: WayOut): NextSteps => {
-    if (typeof wayOut === 'object') return { 'Open Settings': () => openSettings(wayOut.setting) };
     if (wayOut === 'judging') return editJudging ? { 'Say What Counts as a Failure': editJudging } : {};
     if (wayOut === 'anyway') return goOnAnyway ? { 'Go On Anyway': goOnAnyway } : {};
     if (wayOut === 'toolchains') return { 'Show Toolchains': command('faultline.toolchains.focus') };
-    return { 'Set Up Toolchain': command('faultline.prepare') };
+    if (wayOut === 'set-up') return { 'Set Up Toolchain': command('faultline.prepare') };
+    return { 'Open Settings': () => openSettings(wayOut.split(' ')[1]) };
   };
-  const named: NextSteps = Object.assign({}, ...inEditorWords(error.message).waysOut.map(buttonFor));
+  const named: NextSteps = Object.assign({}, ...worded(error.diagnostic, 'editor').waysOut.map(buttonFor));
   const remedies: Record<Remedy, NextSteps> = {
     prepare: buttonFor('set-up'),
     'edit-command': editCommand ? { 'Edit Command': editCommand } : {},

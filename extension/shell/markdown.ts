@@ -1,3 +1,4 @@
+// Builds hovers whose links run a fixed set of commands.
 import * as vscode from 'vscode';
 import { escapeMarkdown } from './plain-text';
 

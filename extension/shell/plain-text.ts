@@ -1,4 +1,6 @@
+// Escapes untrusted text for the editor's widgets.
 import { printable } from '../../server/base/text/printable';
+import { backticksAround } from '../../server/base/text/markdown';
 
 const zeroWidthSpace = '\u200b';
 
@@ -17,14 +19,10 @@ export function escapeMarkdown(text: string): string {
 /** For Markdown too. Nothing can end the span early, as its fence is longer than any in the text. */
 export function inlineCode(given: string): string {
   const text = printable(given);
-  const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0) + 1);
+  const fence = backticksAround(text, 1);
   return `${fence} ${text.replace(/\s+/g, ' ').trim()} ${fence}`;
 }
 
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
-export function shorten(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }

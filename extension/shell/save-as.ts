@@ -1,3 +1,4 @@
+// Saves a text to a file that the user chooses.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as vscode from 'vscode';

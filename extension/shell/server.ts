@@ -1,3 +1,4 @@
+// The client of Faultline's language server.
 import * as vscode from 'vscode';
 import {
   CloseAction,
@@ -47,7 +48,7 @@ export class Server {
       .finally(() => this.listeners.delete(call.id));
     if (answer.status === 'done') return answer.value;
     if (answer.status === 'cancelled') throw new Cancelled();
-    throw answer.kind ? new FaultlineError(answer.kind, answer.message, answer.remedy) : new Error(answer.message);
+    throw answer.status === 'failed' ? new FaultlineError(answer.diagnostic, answer.remedy) : new Error(answer.message);
   }
 
   async stop(): Promise<void> {
@@ -82,11 +83,8 @@ export class Server {
       else this.listeners.get(id)?.(update);
     });
     client.onRequest(methods.confirm, async (detail: string) => {
-      const title = 'Faultline needs your consent.';
-      return (
-        (await vscode.window.showWarningMessage(title, { modal: true, detail: printable(detail) }, 'Continue')) !==
-        undefined
-      );
+      const options = { modal: true, detail: printable(detail) };
+      return !!(await vscode.window.showWarningMessage('Faultline needs your consent.', options, 'Continue'));
     });
     const started = client.start().then(() => client);
     started.catch(forget);

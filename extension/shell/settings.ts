@@ -1,3 +1,4 @@
+// Reads and changes the extension's settings.
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
@@ -50,13 +51,9 @@ export function expandPath(path: string, base = workspaceFolders()[0] ?? homedir
   return resolve(base, expanded);
 }
 
-export function pathSetting(name: string): string | undefined {
-  const path = setting<string>(name);
-  return path ? expandPath(path) : undefined;
-}
-
 export function cacheSetting(): string | undefined {
-  return pathSetting('cacheDirectory');
+  const path = setting<string>('cacheDirectory');
+  return path ? expandPath(path) : undefined;
 }
 
 export function runOptions(): RunOptions {

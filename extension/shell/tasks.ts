@@ -1,3 +1,4 @@
+// Runs long server calls with progress and cancellation.
 import * as vscode from 'vscode';
 import type { OperationName, RequestOf, ResultOf } from '../../server/operations';
 import type { Progress } from '../../server/base/protocol/operations';

@@ -1,12 +1,14 @@
+// Read-only documents that live in memory for as long as they are open.
 import * as vscode from 'vscode';
 
-/** Read-only documents that live in memory for as long as they are open. */
+const scheme = 'faultline-text';
+
 export class VirtualDocuments implements vscode.Disposable {
   private readonly texts = new Map<string, string>();
   private readonly subscriptions: vscode.Disposable[];
   private made = 0;
 
-  constructor(private readonly scheme: string) {
+  constructor() {
     this.subscriptions = [
       vscode.workspace.registerTextDocumentContentProvider(scheme, {
         provideTextDocumentContent: (uri) => this.texts.get(uri.path) ?? 'This text is gone. Run the command again.',
@@ -21,7 +23,7 @@ export class VirtualDocuments implements vscode.Disposable {
 
   /** The end of `name` decides the language. */
   create(name: string, text: string): vscode.Uri {
-    const uri = vscode.Uri.from({ scheme: this.scheme, path: `/${Date.now().toString(36)}${this.made++}/${name}` });
+    const uri = vscode.Uri.from({ scheme, path: `/${Date.now().toString(36)}${this.made++}/${name}` });
     this.texts.set(uri.path, text);
     return uri;
   }

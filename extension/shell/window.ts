@@ -1,3 +1,4 @@
+// Sets context keys, and paces updates to the editor's window.
 import pDebounce from 'p-debounce';
 import * as vscode from 'vscode';
 

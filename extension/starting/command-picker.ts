@@ -1,3 +1,4 @@
+// The box in which the user confirms or edits the compiler command.
 import * as vscode from 'vscode';
 import type { Detection } from '../../server/base/protocol/operations';
 import { plain } from '../shell/plain-text';

@@ -1,3 +1,4 @@
+// Takes a reproducer from a file, the selection or the clipboard.
 import { basename, dirname, extname } from 'node:path';
 import * as vscode from 'vscode';
 import type { ReproducerSource } from '../../server/base/protocol/operations';

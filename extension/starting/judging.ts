@@ -1,3 +1,4 @@
+// Lets the user say what counts as a failure.
 import * as vscode from 'vscode';
 import { messageOf } from '../../server/base/diagnostics/errors';
 import type { JudgingOptions } from '../../server/base/protocol/operations';

@@ -70,7 +70,7 @@ test('of the patches that a model gives, only the right one is accepted, and the
   const limited = await scriptedModel(says('I cannot help with that.'), status(429, { error: { message: key } }));
   expect(await repair(limited, '-o', 'failed.json')).toMatchObject({
     exitCode: 2,
-    stderr: expect.stringMatching(/Round 1: The reply has no patch[^]*limits the rate of requests \(429 \[key\]\)/),
+    stderr: expect.stringMatching(/Attempt 1: The reply has no patch[^]*limits the rate of requests \(429 \[key\]\)/),
   });
   expect(JSON.parse(saved('failed.json'))).toMatchObject({ full_check_pass: false, patch: '' });
   expect(state()).toEqual(before);

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { parseReport, type RankedSpan, type Report } from '../../server/base/protocol/report';
+import { withHeatLines } from '../../server/base/protocol/migration';
+import { parseReport, type RankedSpan, type Report, type ReportSpan } from '../../server/base/protocol/report';
 
 /** Saved by the first release, with its lists cut short. It must always open, so never make it again. */
 export const version1Text = readFileSync(new URL('../fixtures/report-v1.json', import.meta.url), 'utf8');
@@ -8,8 +9,8 @@ export function sampleReport(changes: Partial<Report> = {}): Report {
   return { ...parseReport(version1Text), ...changes };
 }
 
-export function span(path: string, line: number, changes: Partial<RankedSpan> = {}): RankedSpan {
-  return { path, line, endLine: line, score: 1, steps: [], function: 'fold', reasons: [], ...changes };
+export function span(path: string, line: number, changes: Partial<RankedSpan> = {}): ReportSpan {
+  return withHeatLines({ path, line, endLine: line, score: 1, steps: [], function: 'fold', reasons: [], ...changes });
 }
 
 /** A report with this text wherever a reproducer or a compiler can put some. */

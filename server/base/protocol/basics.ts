@@ -1,3 +1,4 @@
+// Small schemas that the others share.
 import * as z from 'zod';
 
 export const compilerNames = ['opt', 'llc', 'clang', 'gcc'] as const;
@@ -9,5 +10,10 @@ export const sourcePath = z
 export const diagnostics = z.array(
   z.object({ code: z.string(), severity: z.enum(['note', 'warning', 'error']), data: z.custom<object>(Boolean) }),
 );
+
+export const strings = z.array(z.string());
+
+/** `other` is no verdict. */
+export const outcome = z.enum(['fail', 'pass', 'other']);
 
 export const line = z.number().int().nonnegative();

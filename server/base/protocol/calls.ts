@@ -1,4 +1,6 @@
-import type { ErrorKind, Remedy } from '../diagnostics/errors';
+// The messages between the editor and the language server.
+import type { Diagnostic } from '../diagnostics';
+import type { Remedy } from '../diagnostics/errors';
 import type { Bounds, Progress, SandboxSettings } from './operations';
 import type { Report } from './report';
 
@@ -15,7 +17,7 @@ export const methods = {
 export interface Call {
   /** Chosen by the editor, and repeated in the call's events. */
   id: number;
-  /** Of an operation in `server/api`. */
+  /** Of an operation in `operations/table.ts`. */
   name: string;
   params: unknown;
   /** Makes it a model's call. */
@@ -26,8 +28,9 @@ export interface Call {
 export type Answer<T = unknown> =
   | { status: 'done'; value: T }
   | { status: 'cancelled' }
-  /** Without a kind, the fault is ours. */
-  | { status: 'failed'; message: string; kind?: ErrorKind; remedy?: Remedy };
+  | { status: 'failed'; diagnostic: Diagnostic; remedy?: Remedy }
+  /** An error that Faultline did not foresee. */
+  | { status: 'crashed'; message: string };
 
 export type Update =
   { type: 'progress'; progress: Progress } | { type: 'log'; message: string } | { type: 'report'; report: Report };

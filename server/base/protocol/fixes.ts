@@ -1,7 +1,7 @@
+// The schemas of a checked fix and its regression test.
 import * as z from 'zod';
+import { diagnostics, strings } from './basics';
 import { reportSchema } from './report';
-
-const strings = z.array(z.string());
 
 const compileError = z.object({
   /** Absolute. */
@@ -85,6 +85,7 @@ export const fixResult = z.object({
     })
     .optional(),
   notes: strings,
+  diagnostics: diagnostics.optional(),
 });
 
 /** It has been seen to fail without the edit, and to pass with it. */

@@ -1,3 +1,4 @@
+// The schemas for running one tool, judging a pair of modules and reading a source file.
 import * as z from 'zod';
 import { compilerNames, sourcePath } from './basics';
 import { isolateRequest, runOptions } from './requests';

@@ -1,3 +1,4 @@
+// The host that every operation runs under, and the types of all requests and results.
 import type { Report } from './report';
 
 export type * from './fixes';
@@ -27,7 +28,7 @@ export interface SandboxSettings {
   workspace?: string[];
 }
 
-/** What each door gives to every operation. */
+/** What each interface gives to every operation. */
 export interface Host extends SandboxSettings {
   signal: AbortSignal;
   progress(progress: Progress): void;

@@ -1,3 +1,4 @@
+// The messages between the editor and the timeline panel.
 import * as z from 'zod';
 import type { Change, DecisiveBranch } from './explanation';
 import type { Progress } from './operations';
@@ -47,6 +48,8 @@ export interface PanelReport {
   compilerRuns: number;
   seconds: number;
   failure: Failure;
+  /** The names of the guilty passes. */
+  guilty: string[];
   story?: PanelStory;
   steps: PanelStep[];
   functions: PanelFunction[];

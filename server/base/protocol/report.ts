@@ -1,8 +1,10 @@
+// The schema of a report, and the parser of saved ones.
 import * as z from 'zod';
-import { compilerNames, diagnostics, line, sourcePath } from './basics';
+import { compilerNames, diagnostics, line, outcome, sourcePath, strings } from './basics';
 import { confidence } from './confidence';
-import { FaultlineError } from '../diagnostics/errors';
+import { errorOf } from '../diagnostics/errors';
 import { explanation } from './explanation';
+import { migrateReport } from './migration';
 import { wrongRun } from './wrong-run';
 
 export const schemaVersion = 1;
@@ -14,8 +16,6 @@ export type CompilerName = (typeof compilerNames)[number];
 /** Each is also the file extension that makes a compiler read the language. */
 export const languages = ['ll', 'bc', 'mir', 'c', 'cpp', 'i', 'ii'] as const;
 export type Language = (typeof languages)[number];
-
-const outcome = z.enum(['fail', 'pass', 'other']);
 
 const judgeKind = z.enum(['crash', 'hang', 'program', 'script', 'refinement']);
 
@@ -38,7 +38,7 @@ const failure = z.looseObject({
   /** The built-in judge's counterexample, as data. */
   wrongRun: wrongRun.optional(),
   /** What the sandbox denied the program, such as "opening a socket". */
-  denied: z.array(z.string()).optional(),
+  denied: strings.optional(),
   /** The step after which the failure can first be seen. */
   firstShownAt: z.number().optional(),
 });
@@ -49,7 +49,7 @@ const step = z.looseObject({
   /** The step as the compiler's command line spells it, with parameters. */
   text: z.string(),
   /** The pass managers around the step, outermost first. */
-  nesting: z.array(z.string()),
+  nesting: strings,
   /** `pending` is only seen while the search runs. `kept` could not be removed, yet is not causal. */
   role: z.enum(['pending', 'pruned', 'kept', 'preparing', 'guilty']),
   causal: z.boolean(),
@@ -62,7 +62,7 @@ const suspect = {
   /** Ids of the causal steps that run this code. */
   steps: z.array(z.number()),
 };
-const explained = { ...suspect, line, endLine: line, reasons: z.array(z.string()) };
+const explained = { ...suspect, line, endLine: line, reasons: strings };
 
 const span = z.looseObject({
   ...explained,
@@ -75,8 +75,7 @@ const span = z.looseObject({
   heatLines: z.array(line).optional(),
 });
 
-const words = z.array(z.string());
-const command = z.looseObject({ compiler: z.enum(compilerNames), args: words });
+const command = z.looseObject({ compiler: z.enum(compilerNames), args: strings });
 
 /** Text where it is UTF-8, and only the size where it was too large to keep. */
 const storedFile = z.union([
@@ -96,20 +95,20 @@ const storedCase = z.looseObject({
   /** What the commands call the source, where it came with others in a text of another name. */
   fileName: z.string().optional(),
   otherSources: z
-    .array(z.looseObject({ name: z.string(), language: z.enum(languages), file: storedFile, args: words.optional() }))
+    .array(z.looseObject({ name: z.string(), language: z.enum(languages), file: storedFile, args: strings.optional() }))
     .optional(),
   laterStages: z.array(command).optional(),
-  reference: words.optional(),
+  reference: strings.optional(),
   expectedStdout: storedFile.optional(),
-  programArgs: words.optional(),
+  programArgs: strings.optional(),
   stdin: storedFile.optional(),
-  aliveArgs: words.optional(),
+  aliveArgs: strings.optional(),
   anyway: z.boolean().optional(),
   /** The paths in the flags that the sandbox let the compiler read. Only the editor's own history is believed on this. */
-  readable: words.optional(),
+  readable: strings.optional(),
   /** These two are only named. They run when the user agrees. */
   testScript: z.string().optional(),
-  runner: words.optional(),
+  runner: strings.optional(),
 });
 
 export const reduction = z.looseObject({
@@ -120,17 +119,18 @@ export const reduction = z.looseObject({
   language: z.enum(languages).optional(),
   /** The text is the best that had been found by then. */
   cancelled: z.boolean().optional(),
-  passes: words,
+  passes: strings,
   linesBefore: z.number(),
   linesAfter: z.number(),
-  notes: words,
+  notes: strings,
   diagnostics: diagnostics.optional(),
 });
 
 /** As `prepare` takes them, in `--libraries` and `--backend`. */
-const missingCode = z.looseObject({ libraries: words, backend: words });
+const missingCode = z.looseObject({ libraries: strings, backend: strings });
 
-export const reportSchema = z.looseObject({
+/** What any release has saved. `migrateReport` fills in the fields that only some of them wrote. */
+const savedReport = z.looseObject({
   schemaVersion: z.literal(schemaVersion),
   createdAt: z.string(),
   /** False while the search runs and the ranking sharpens. */
@@ -152,7 +152,7 @@ export const reportSchema = z.looseObject({
     id: z.string(),
     family: z.enum(families),
     version: z.string(),
-    libraries: z.array(z.string()),
+    libraries: strings,
     sourceRoot: z.string().optional(),
     commit: z.string().optional(),
   }),
@@ -168,8 +168,8 @@ export const reportSchema = z.looseObject({
   /** SHA-256 of each ranked file, in hex, as it was when the compiler was built. */
   sourceHashes: z.record(z.string(), z.string()),
   /** Reasons to doubt that the compiler is at fault. Each is among the notes too. */
-  warnings: words.optional(),
-  notes: z.array(z.string()),
+  warnings: strings.optional(),
+  notes: strings,
   /** The notes as values, in the same order. */
   diagnostics: diagnostics.optional(),
   stats: z.looseObject({
@@ -180,6 +180,9 @@ export const reportSchema = z.looseObject({
   }),
 });
 
+export const reportSchema = savedReport.transform(migrateReport);
+
+export type SavedReport = z.infer<typeof savedReport>;
 export type Report = z.infer<typeof reportSchema>;
 export type Failure = z.infer<typeof failure>;
 export type JudgeKind = z.infer<typeof judgeKind>;
@@ -192,29 +195,24 @@ export type Step = z.infer<typeof step>;
 export type Outcome = z.infer<typeof outcome>;
 export type RankedFile = Report['files'][number];
 export type RankedFunction = Report['functions'][number];
-export type RankedSpan = Report['spans'][number];
-
-/** Steps count from 1 wherever a person reads them. */
-export const stepNumber = ({ steps }: Pick<Report, 'steps'>, id: number) =>
-  steps.findIndex((step) => step.id === id) + 1;
+/** As a ranker gives it. A report's span always has its deciding line and its heat lines. */
+export type RankedSpan = z.infer<typeof span>;
+export type ReportSpan = Report['spans'][number];
 
 /** Reads a saved report, which may be damaged or come from anyone. */
-export function parseReport(text: string): Report {
-  const refuse = (why: string) => new FaultlineError('bad-input', why);
-  const again = 'Isolate the reproducer again to make a new one.';
+export const parseReport = (text: string): Report => migrateReport(parseSavedReport(text));
+
+export function parseSavedReport(text: string): SavedReport {
   let json: unknown;
   try {
     json = JSON.parse(text.replace(/^\uFEFF/, ''));
   } catch {
-    throw refuse(`This report is damaged: it is not valid JSON. ${again}`);
+    throw errorOf('report-not-json');
   }
   const version = z.object({ schemaVersion: z.number() }).safeParse(json).data?.schemaVersion;
-  if (version === undefined) throw refuse(`This is not a Faultline report: it has no schemaVersion. ${again}`);
-  if (version > schemaVersion) {
-    throw refuse(`This report has format version ${version}, from a newer Faultline. Update Faultline to open it.`);
-  }
-  const parsed = reportSchema.safeParse(json);
-  if (parsed.success) return parsed.data;
-  const issue = parsed.error.issues[0]!;
-  throw refuse(`This report is damaged at ${issue.path.join('.')}: ${issue.message}. ${again}`);
+  if (version === undefined) throw errorOf('report-without-version');
+  if (version > schemaVersion) throw errorOf('report-too-new', { version });
+  const { data, error } = savedReport.safeParse(json);
+  if (data) return data;
+  throw errorOf('report-field-damaged', { field: error.issues[0]!.path.join('.'), problem: error.issues[0]!.message });
 }

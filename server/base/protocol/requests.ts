@@ -1,5 +1,6 @@
+// The schemas of the operations' requests.
 import * as z from 'zod';
-import { sourcePath } from './basics';
+import { sourcePath, strings } from './basics';
 import { compilerNames, reportSchema } from './report';
 
 export const rankerNames = ['default', 'compscan', 'nodel', 'rand', 'mbfl', 'sbfl', 'odfl'] as const;
@@ -11,8 +12,7 @@ function wholeNumber(least: number, most = 2 ** 32 - 1) {
 }
 
 const oneOf = <const T extends readonly string[]>(names: T) => z.enum(names, `Choose one of ${names.join(', ')}.`);
-const words = z.array(z.string());
-const names = z.array(z.string().min(1)).min(1, 'Give one name or more, parted by commas.');
+const names = z.array(z.string().min(1)).min(1, 'Give one name or more, separated by commas.');
 const jobs = wholeNumber(1, 4096).optional();
 
 /** A reproducer on disk, or text from the selection or the clipboard. */
@@ -32,8 +32,6 @@ export const reportSource = z.object({
   report: reportSchema,
   /** The user made it here, so its flags, script and runner are their own word. */
   own: z.boolean().optional(),
-  /** Where the local headers are, for a report that holds no case. */
-  directory: z.string().optional(),
 });
 
 /** What judges IR. */
@@ -52,13 +50,13 @@ export const runOptions = z.object({
 
 /** How to tell a failure from a pass. */
 const judgingOptions = z.object({
-  reference: words.optional(),
+  reference: strings.optional(),
   expectStdoutFile: z.string().optional(),
   testScript: z.string().optional(),
-  aliveArgs: words.optional(),
+  aliveArgs: strings.optional(),
   /** A prefix for running the program, such as `qemu-aarch64 -L /usr/aarch64-linux-gnu`. */
-  runner: words.optional(),
-  programArgs: words.optional(),
+  runner: strings.optional(),
+  programArgs: strings.optional(),
   stdinFile: z.string().optional(),
   /** Go on, with a warning, where the reproducer itself seems to be at fault. */
   anyway: z.boolean().optional(),
@@ -70,7 +68,7 @@ export const isolateRequest = z.object({
   otherSources: z.array(z.string()).max(31, 'A program may have at most 32 sources. Reduce it first.').optional(),
   compiler: oneOf(compilerNames).optional(),
   /** They replace the flags found in the reproducer. */
-  args: words.optional(),
+  args: strings.optional(),
   ranker: z.string().toLowerCase().pipe(oneOf(rankerNames)).optional(),
   /** Trials to spend on evidence. */
   budget: wholeNumber(0).optional(),

@@ -1,8 +1,9 @@
+// The schemas of the results about inputs, toolchains, steps and batches.
 import * as z from 'zod';
+import { strings } from './basics';
 import { compilerNames, families } from './report';
 import { exportFormats, prepareRequest } from './requests';
 
-const strings = z.array(z.string());
 const family = z.enum(families);
 
 /** What the server makes of a reproducer before anything is compiled. */

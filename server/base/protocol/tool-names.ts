@@ -1,3 +1,4 @@
+// Recognises a compiler from the name of its program.
 import type { CompilerName } from './report';
 
 export interface Tool {

@@ -1,8 +1,7 @@
+// The schemas for bisecting: verdicts, their commands, and a failure's history.
 import * as z from 'zod';
+import { diagnostics, outcome, strings } from './basics';
 import { isolateRequest } from './requests';
-
-const strings = z.array(z.string());
-const outcome = z.enum(['fail', 'pass', 'other']);
 
 export const verdictRequest = isolateRequest.extend({
   /** A file to judge in place of the report's source. */
@@ -11,7 +10,6 @@ export const verdictRequest = isolateRequest.extend({
   tools: z.string().optional(),
 });
 
-/** `other` is no verdict. */
 export const verdict = z.object({ outcome, summary: z.string() });
 
 export const commandsRequest = isolateRequest.extend({
@@ -43,6 +41,7 @@ export const history = z.object({
   commits: z.array(commit),
   versions: z.array(verdict.extend({ toolchain: z.string(), version: z.string() })),
   notes: strings,
+  diagnostics: diagnostics.optional(),
 });
 
 export type VerdictRequest = z.infer<typeof verdictRequest>;

@@ -1,15 +1,16 @@
+// Writes the shell commands that reproduce a report's failure.
 import type { CompilerName, Report } from '../protocol/report';
 import { joinWords } from './shell-words';
 
 /** The name under which the commands read the report's own source. */
-export function sourceName({ reproducer: { name, language }, case: stored = {} }: Report): string {
+export function sourceName({ reproducer: { name, language }, case: stored }: Report): string {
   const own = stored.fileName ?? name;
   return stored.otherSources?.length && /\.(c\w*|c\+\+|ii?|ll|bc)$/i.test(own) ? own : `reproducer.${language}`;
 }
 
 /** What a person types to see the failure: a pipe, one command for all sources, or one for each and the link. */
 export function commandLines(report: Report): string[] {
-  const { reproducer, command, case: stored = {} } = report;
+  const { reproducer, command, case: stored } = report;
   const { otherSources = [], laterStages = [], directory } = stored;
   const { compiler } = command;
   // Paths in flags lead from the source's folder, as the headers' names do.

@@ -1,10 +1,9 @@
+// Writes an explanation's wrong changes and decisive branches as plain lines.
 import type { Change, DecisiveBranch, Explanation, Origin } from '../protocol/explanation';
+import { placeOf, shorten } from './phrases';
 
 const signs = { created: '+', changed: '~', replaced: '-', erased: '-' };
 const longestInstruction = 110;
-
-const clipped = (text: string, length: number) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
-const placeOf = ({ path, line }: { path: string; line: number }) => `${path.slice(path.lastIndexOf('/') + 1)}:${line}`;
 
 /** The line that made a change, and the first caller in another file, or else its own caller. */
 function originLines(verb: string, [maker, ...callers]: Origin): string[] {
@@ -16,30 +15,32 @@ function originLines(verb: string, [maker, ...callers]: Origin): string[] {
     ...(asker ? [[`for ${asker.function}`, asker] as const] : []),
   ];
   const width = Math.max(...rows.map(([text]) => text.length));
-  return rows.map(([text, place]) => `  ${text.padEnd(width)}   ${placeOf(place)}`);
+  return rows.map(([text, place]) => `${text.padEnd(width)}   ${placeOf(place)}`);
 }
 
 function changeLines({ kind, text, was, by, why, origin }: Change): string[] {
-  const shown = `${signs[kind]} ${clipped(text, longestInstruction)}${by ? `  → ${clipped(by, 40)}` : ''}`;
-  const told = why && clipped(why, 160);
+  const shown = `${signs[kind]} ${shorten(text, longestInstruction)}${by ? `  → ${shorten(by, 40)}` : ''}`;
+  const told = why && shorten(why, 160);
   return [
-    ...(told && shown.length + told.length > 110 ? [shown, `  ${told}`] : [`${shown}   ${told ?? ''}`.trimEnd()]),
-    ...(was && was !== text ? [`  was ${clipped(was, longestInstruction)}`] : []),
+    ...(told && shown.length + told.length > 110 ? [shown, told] : [`${shown}   ${told ?? ''}`.trimEnd()]),
+    ...(was && was !== text ? [`was ${shorten(was, longestInstruction)}`] : []),
     ...originLines(was === text ? 'moved or rewired by' : `${kind} by`, origin),
   ];
 }
 
-/** The wrong changes with their origins, or what a crash was handling, as plain lines. */
-export function wrongChangeLines({ changes, handling }: Explanation, most = 3): string[] {
+/** The wrong changes, or what a crash was handling. Each is a first line and its details. */
+export function wrongChanges({ changes, handling }: Explanation, most = 3): string[][] {
   const wrong = changes.filter((change) => change.wrong).slice(0, most);
-  if (!handling) return wrong.flatMap(changeLines);
-  return [`${clipped(handling.text, longestInstruction)}   was being handled`, ...originLines('in', handling.origin)];
+  if (!handling) return wrong.map(changeLines);
+  return [[`${shorten(handling.text, longestInstruction)}   was being handled`, ...originLines('in', handling.origin)]];
 }
+
+export const wrongChangeLines = (explanation: Explanation, most?: number) =>
+  wrongChanges(explanation, most).map((lines) => lines.join('\n  '));
 
 export function branchLine(branch: DecisiveBranch): string {
   const { condition = branch.function, was, hit, executions = 1 } = branch;
   const when = executions > 1 && hit ? ` (hit ${hit})` : '';
-  const outcome =
-    was === undefined ? `inverted${when}, the failure goes` : `was ${was}${when}; the other way, the failure goes`;
-  return `${placeOf(branch)}   ${condition}   ${outcome}`;
+  const value = was === undefined ? '' : `was ${was}; `;
+  return `${placeOf(branch)}   ${condition}   ${value}the failure disappears when it is inverted${when}`;
 }

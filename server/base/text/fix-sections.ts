@@ -1,13 +1,11 @@
+// Writes the result of checking a fix as text.
+import upperFirst from 'lodash-es/upperFirst';
+import type { Audience } from '../diagnostics/voice';
 import type { FixResult, Status } from '../protocol/fixes';
-
-export interface Section {
-  title: string;
-  lines: string[];
-}
+import { section } from './phrases';
+import { notesFor } from './report-text';
 
 const shownInBrief = 8;
-
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export const statusWords: Record<Status, string> = {
   right: 'only changed',
@@ -19,8 +17,9 @@ export const statusWords: Record<Status, string> = {
   refused: 'is refused',
 };
 
-/** The result of a check as text. In brief, it has only the start of each list and text. */
-export function fixSections(result: FixResult, isBrief: boolean): Section[] {
+/** The result of a check by title. Only the editor has room for more than the start of each list and text. */
+export function fixSections(result: FixResult, audience: Audience): [title: string, lines: string[]][] {
+  const isBrief = audience !== 'editor';
   const { reproducer, witnesses, comparison, variants, lit } = result;
   const list = <T>(items: readonly T[] = [], line: (item: T) => string, detail?: (item: T) => string | undefined) => {
     if (!isBrief)
@@ -28,10 +27,16 @@ export function fixSections(result: FixResult, isBrief: boolean): Section[] {
     const more = items.length - shownInBrief;
     return [...items.slice(0, shownInBrief).map(line), ...(more > 0 ? [`and ${more} more`] : [])];
   };
+  const failing = (inputs?: { description: string; summary: string; text: string }[]) =>
+    list(
+      inputs,
+      (it) => `${it.description}: ${it.summary}`,
+      (it) => it.text,
+    );
   const sections: Record<string, (string | false | undefined)[]> = {
     'Changed files': result.changedFiles,
     'Compile errors': result.compileErrors.map((it) => `${it.path}:${it.line}:${it.column}: error: ${it.message}`),
-    Objections: list(result.objections, ({ message }) => `${message.replace(/^the /, 'The ')}.`),
+    Objections: list(result.objections, ({ message }) => `${upperFirst(message)}.`),
     [`The reproducer ${reproducer?.passes ? 'passes' : 'does not pass'}`]: [
       reproducer?.before && `Before: ${reproducer.before}`,
       reproducer && `Now: ${reproducer.summary}`,
@@ -39,11 +44,7 @@ export function fixSections(result: FixResult, isBrief: boolean): Section[] {
     'Its new output': [reproducer?.output && firstLines(reproducer.output, isBrief ? 25 : Infinity)],
     Witnesses: [
       !!witnesses?.total && `${witnesses.stillFailing.length} of ${witnesses.total} still fail`,
-      ...list(
-        witnesses?.stillFailing,
-        (it) => `${it.description}: ${it.summary}`,
-        (it) => it.text,
-      ),
+      ...failing(witnesses?.stillFailing),
     ],
     'Inputs that were right before': [
       comparison && `${comparison.changed.length} of ${comparison.total} changed`,
@@ -55,11 +56,7 @@ export function fixSections(result: FixResult, isBrief: boolean): Section[] {
     ],
     'Variants of the reproducer': [
       variants && `${variants.failing.length} of ${variants.total} fail`,
-      ...list(
-        variants?.failing,
-        (it) => `${it.description}: ${it.summary}`,
-        (it) => it.text,
-      ),
+      ...failing(variants?.failing),
     ],
     'Regression tests': [lit && `${lit.total} run in ${lit.directories.join(', ')}`],
     'New failures': (lit?.newFailures ?? []).map((name) => {
@@ -68,11 +65,13 @@ export function fixSections(result: FixResult, isBrief: boolean): Section[] {
       return change ? [`${name} ${statusWords[change.status]}: ${change.summary}`, diff || []].flat().join('\n') : name;
     }),
     'Failed before the edit too': lit?.failedBefore ?? [],
-    Notes: result.notes.map((note) => `- ${note}`),
+    Notes: notesFor(result, audience).map((note) => `- ${note}`),
   };
-  return Object.entries(sections)
-    .map(([title, lines]) => ({ title, lines: lines.flatMap((line) => line || []) }))
-    .filter(({ lines }) => lines.length > 0);
+  return Object.entries(sections).map(([title, lines]) => [title, lines.flatMap((line) => line || [])]);
+}
+
+export function fixSummary(result: FixResult, audience: Audience): string {
+  return [result.summary, ...fixSections(result, audience).flatMap((it) => section(...it))].join('\n\n');
 }
 
 function firstLines(text: string, count: number): string {

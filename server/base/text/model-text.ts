@@ -1,12 +1,13 @@
+// Writes reports, source listings and checks for a language model.
 import { commandLines } from './command-lines';
-import { confidenceSentence, isFlat } from '../protocol/confidence';
 import { branchLine, wrongChangeLines } from './explanation-text';
 import { fixSections } from './fix-sections';
 import type { FixResult } from '../protocol/fixes';
 import { printable } from './printable';
 import type { RankedFunction, Report } from '../protocol/report';
+import { fence } from './markdown';
+import { confidenceSentence, guiltyPasses, isFlat, reportNotes, suspectsOf } from './report-text';
 
-const shownFunctions = 5;
 const longestQuote = 6000;
 const longestListing = 160;
 
@@ -20,12 +21,7 @@ export function clipped(text: string, most = longestQuote): string {
   return `${start}\n[${text.length - start.length - end.length} characters left out]\n${end}`;
 }
 
-/** A fence that nothing in the text can close. */
-export function fenced(text: string, most?: number): string {
-  const shown = clipped(printable(text), most).trimEnd();
-  const fence = '`'.repeat(Math.max(2, ...(shown.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return `${fence}\n${shown}\n${fence}`;
-}
+export const fenced = (text: string, most?: number) => fence(clipped(printable(text), most));
 
 /** Nothing where there is no text. */
 export function quoted(title: string, text: string | string[] | undefined, most?: number): string[] {
@@ -33,24 +29,16 @@ export function quoted(title: string, text: string | string[] | undefined, most?
   return whole.trim() ? [`${title}:\n${fenced(whole, most)}`] : [];
 }
 
-export function suspectsOf({ functions, spans }: Report) {
-  return functions.slice(0, shownFunctions).map(({ name, path, line, reasons }) => {
-    const best = spans.find((span) => span.path === path && span.function === name);
-    return { name, path, line: best?.decidingLine ?? best?.line ?? line, reasons: reasons.slice(0, 3) };
-  });
-}
-
-export const guiltyPasses = ({ steps }: Report) => steps.flatMap(({ role, name }) => (role === 'guilty' ? name : []));
-
 export function reportText(report: Report): string {
   const { failure, explanation, toolchain } = report;
   const suspects = suspectsOf(report).flatMap(({ name, path, line, reasons }, index) => [
     `${index + 1}. ${name}   ${path}:${line}`,
     ...reasons.map((reason) => `   ${reason}`),
   ]);
+  const { warnings, notes } = reportNotes(report, 'model');
   const frames = failure.stack.filter(({ path }) => path).slice(0, 6);
   return [
-    ...quoted('Warnings', report.warnings),
+    ...quoted('Warnings', warnings),
     ...quoted(`A ${failure.kind} in ${toolchain.id}`, [
       ...(explanation ? [explanation.story] : []),
       failure.summary,
@@ -68,10 +56,7 @@ export function reportText(report: Report): string {
     ...quoted(`Suspect functions, likeliest first, under ${toolchain.sourceRoot}`, suspects),
     ...howSure(report),
     ...quoted('Decisive branches', explanation?.branches?.map(branchLine)),
-    ...quoted(
-      'Notes',
-      report.notes.filter((note) => !report.warnings?.includes(note)),
-    ),
+    ...quoted('Notes', notes),
   ].join('\n\n');
 }
 
@@ -81,16 +66,17 @@ function howSure(report: Report): string[] {
   return [isFlat(report) ? `${sentence} Start from the failure and the wrong change, not from this list.` : sentence];
 }
 
-/** Lines `from` to `to` of a text, each behind its number. */
-export function numbered(text: string, from: number, to: number, marked: readonly number[] = []): string[] {
-  return text
-    .split(/\r?\n/)
-    .slice(from - 1, to)
-    .map((line, index) => `${marked.includes(from + index) ? '>' : ' '}${String(from + index).padStart(5)}| ${line}`);
+/** Lines `from` to `to` of a text, each behind its number. With `find`, only those that hold it. */
+export function numbered(
+  text: string,
+  from: number,
+  to: number,
+  { marked = [] as number[], find = '' } = {},
+): string[] {
+  const label = (number: number) => `${marked.includes(number) ? '>' : ' '}${String(number).padStart(5)}`;
+  const lines = text.split(/\r?\n/).slice(from - 1, to);
+  return lines.flatMap((line, index) => (line.includes(find) ? `${label(from + index)}| ${line}` : []));
 }
-
-/** Whether a line from `numbered` has a text, apart from its number. */
-export const holds = (line: string, wanted: string) => line.includes(wanted, line.indexOf('| ') + 2);
 
 export const spansOf = ({ spans }: Report, { name, path }: RankedFunction) =>
   spans.filter((span) => span.path === path && span.function === name).slice(0, 5);
@@ -98,23 +84,23 @@ export const spansOf = ({ spans }: Report, { name, path }: RankedFunction) =>
 /** A ranked function's source with its suspect lines marked. Of a long one, the part around the likeliest. */
 export function functionText(report: Report, suspect: RankedFunction, source: string): string {
   const spans = spansOf(report, suspect);
-  const centre = spans[0]?.decidingLine ?? spans[0]?.line ?? suspect.line;
+  const centre = spans[0]?.decidingLine ?? suspect.line;
   const start = Math.max(1, suspect.line - 4);
   const from = Math.max(start, Math.min(centre - longestListing * 0.75, suspect.endLine + 2 - longestListing));
   const to = Math.min(suspect.endLine + 2, from + longestListing);
-  const marked = spans.flatMap((span) => span.heatLines ?? span.line);
+  const marked = spans.flatMap((span) => span.heatLines);
   const title = `${suspect.name} is lines ${suspect.line} to ${suspect.endLine} of ${suspect.path}. > marks a suspect`;
   return [
-    ...quoted(title, numbered(source, from, to, marked), Infinity),
+    ...quoted(title, numbered(source, from, to, { marked }), Infinity),
     ...quoted(
       'Why',
-      spans.map((span) => `line ${span.decidingLine ?? span.line}: ${span.reasons.slice(0, 3).join('; ')}`),
+      spans.map((span) => `line ${span.decidingLine}: ${span.reasons.slice(0, 3).join('; ')}`),
     ),
   ].join('\n\n');
 }
 
 export function fixText(result: FixResult): string {
-  const sections = fixSections(result, true).flatMap(({ title, lines }) => quoted(title, lines, 3000));
+  const sections = fixSections(result, 'model').flatMap(([title, lines]) => quoted(title, lines, 3000));
   const [witness] = [...(result.witnesses?.stillFailing ?? []), ...(result.variants?.failing ?? [])];
   return [result.summary, ...sections, ...quoted('An input that still fails', witness?.text, 3000)].join('\n\n');
 }

@@ -1,4 +1,4 @@
-// Compiler output, names and reports come from anyone. They must not steer a terminal, nor reorder what a reader sees.
+// Cleans untrusted text, so that it can neither steer a terminal nor reorder what a reader sees.
 
 /** Control characters but tab and line feed, and those that change the direction of text. */
 export const unprintable = /[^\P{Cc}\t\n]|\p{Bidi_Control}/gu;

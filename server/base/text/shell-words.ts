@@ -1,4 +1,5 @@
-import { FaultlineError } from '../diagnostics/errors';
+// Splits and quotes command lines as a shell does, without running or expanding anything.
+import { errorOf } from '../diagnostics/errors';
 
 export interface SimpleCommand {
   words: string[];
@@ -87,7 +88,7 @@ function readWord(text: string, start: number, operators: boolean): { word: stri
     }
     index += piece.length;
   }
-  if (quote) throw new FaultlineError('bad-input', `A ${quote} is never closed in: ${text.trim().slice(0, 200)}`);
+  if (quote) throw errorOf('quote-never-closed', { quote, text: text.trim().slice(0, 200) });
   return { word, end: index };
 }
 

@@ -31,10 +31,10 @@ export function filesOfInput(candidates: Reproducer[], flags: OwnFlags, host: Ho
 }
 
 /** A report brings its headers with it. Only one that the user made here keeps what its flags could read then. */
-export function filesOfReport({ report, own, directory }: ReportSource, flags: OwnFlags, host: Host): CaseFiles {
+export function filesOfReport({ report, own }: ReportSource, flags: OwnFlags, host: Host): CaseFiles {
   const { readable, libraries } = namedByUser(flags, host);
   if (!own) return { readable, libraries };
-  const kept = report.case ? (report.case.readable ?? []) : directory ? [directory] : [];
+  const kept = report.case.readable ?? [];
   const keptLibraries = runPathsIn(report.command.args).filter((path) => kept.includes(path));
   return { readable: [...readable, ...kept], libraries: [...libraries, ...keptLibraries] };
 }

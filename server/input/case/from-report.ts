@@ -21,7 +21,7 @@ export async function reportIn(source: ReproducerSource): Promise<Report | undef
 
 /** The user's own `compiler` and `args` replace the report's. */
 export function reproducerOf(
-  { report, own, directory }: ReportSource,
+  { report, own }: ReportSource,
   { compiler = report.command.compiler, args }: Pick<IsolateRequest, 'compiler' | 'args'> = {},
 ): Reproducer {
   const stored = storedReproducer(report);
@@ -30,7 +30,7 @@ export function reproducerOf(
   return {
     ...stored,
     compiler,
-    directory: report.case ? stored.directory : directory,
+    directory: own ? report.case.directory : stored.directory,
     args: args ? screenFlags(compiler, args, { trusted: true }).args : reported(),
     otherSources: stored.otherSources?.map((it) => ({ ...it, args: it.args && screened(compiler, it.args) })),
     laterStages: stored.laterStages?.map((it) => ({ compiler: it.compiler, args: screened(it.compiler, it.args) })),

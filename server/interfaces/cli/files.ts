@@ -1,7 +1,8 @@
+// Reads a command's inputs, and checks and writes its outputs.
 import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { FaultlineError, messageOf } from '../../base/diagnostics/errors';
+import { errorOf, messageOf } from '../../base/diagnostics/errors';
 import type { IsolateRequest, ReproducerSource } from '../../base/protocol/operations';
 import { readCandidates } from '../../input';
 import { decode, decodeText, isBitcode, readInputFile, reduceFirst, type Decoded } from '../../input/decode';
@@ -25,7 +26,7 @@ async function readStandardInput(limitBytes: number): Promise<Decoded> {
     chunks.push(chunk);
   }
   const bytes = Buffer.concat(chunks);
-  if (isBitcode(bytes)) throw new FaultlineError('bad-input', 'Bitcode cannot be piped in. Name the file instead.');
+  if (isBitcode(bytes)) throw errorOf('bitcode-piped-in');
   return decode(bytes, standardInput);
 }
 
@@ -39,34 +40,36 @@ export async function requestFor(
   const source = file === '-' ? { ...(await readStandardInput(limits.inputBytes)), name: 'stdin' } : { path: file };
   const request = { ...toRequest(options, flags), source, otherSources };
   const { output } = options;
-  checkOutput(output, [file, ...otherSources, options.test, options.expectStdout, options.stdin]);
+  checkOutput(output, inputsOf(options, file, ...otherSources));
   if (output && existsSync(output)) {
-    // A script or a log may lead to a source beside it.
-    checkOutput(
-      output,
-      (await readCandidates(request).catch(() => [])).map(({ path }) => path),
-    );
+    // A script or a log may lead to a source in its folder.
+    const sources = (await readCandidates(request).catch(() => [])).map(({ path }) => path);
+    checkOutput(output, sources);
   }
   return request;
 }
 
-export function checkOutput(output: string | undefined, inputs: (string | undefined)[]): void {
+/** All the files that a command reads. */
+export function inputsOf({ test, expectStdout, stdin }: IsolateOptions, ...sources: (string | undefined)[]) {
+  return [...sources, test, expectStdout, stdin];
+}
+
+export function checkOutput(output: string | undefined, inputs: (string | undefined)[], option = 'output'): void {
   if (output === undefined) return;
-  const refuse = (why: string) =>
-    new FaultlineError('bad-input', `Cannot write ${output}: ${why}. Choose another --output.`);
+  const named = { path: output, option };
   const status = (path: string | undefined) => (path && existsSync(path) ? statSync(path) : undefined);
   const target = status(output);
-  if (target?.isDirectory() || output === '' || output.endsWith('/')) throw refuse('it is a folder');
+  if (target?.isDirectory() || output === '' || output.endsWith('/')) throw errorOf('output-is-folder', named);
   if (target && inputs.map(status).some((input) => input?.ino === target.ino && input.dev === target.dev)) {
-    throw refuse('it is an input of this command, and would be lost');
+    throw errorOf('output-is-input', named);
   }
   let existing = resolve(output);
   while (!existsSync(existing)) existing = dirname(existing);
-  if (!target && !statSync(existing).isDirectory()) throw refuse(`${existing} is not a folder`);
+  if (!target && !statSync(existing).isDirectory()) throw errorOf('output-under-file', { ...named, parent: existing });
   try {
     accessSync(existing, constants.W_OK);
   } catch {
-    throw refuse(`${existing} is read-only`);
+    throw errorOf('output-read-only', { ...named, parent: existing });
   }
 }
 
@@ -77,6 +80,6 @@ export async function writeOutput(output: string, text: string): Promise<void> {
     else if (statSync(output).isFile()) await writeAtomically(realpathSync(output), text);
     else await writeFile(output, text);
   } catch (error) {
-    throw new FaultlineError('setup', `Cannot write ${output}: ${messageOf(error)}. Choose another --output.`);
+    throw errorOf('output-not-written', { path: output, cause: messageOf(error) });
   }
 }

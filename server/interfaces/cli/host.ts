@@ -1,7 +1,8 @@
+// Runs operations in a terminal, with progress, questions and signals.
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline/promises';
 import type { OperationName, RequestOf } from '../../operations';
-import { Cancelled, FaultlineError, InvalidField } from '../../base/diagnostics/errors';
+import { Cancelled, errorOf, InvalidField } from '../../base/diagnostics/errors';
 import type { Host } from '../../base/protocol/operations';
 import { printable } from '../../base/text/printable';
 import type { Report } from '../../base/protocol/report';
@@ -42,7 +43,7 @@ export async function call<N extends OperationName>(name: N, request: RequestOf<
 function inOptionWords(error: unknown): unknown {
   if (!(error instanceof InvalidField)) return error;
   const field = error.path.findLast((part) => !/^\d+$/.test(part)) ?? '';
-  return new FaultlineError('bad-input', `--${optionNames[field] ?? field} is invalid. ${error.problem}`);
+  return errorOf('invalid-option', { option: optionNames[field] ?? field, problem: error.problem });
 }
 
 /** Shows progress on standard error, and cancels on a signal. */

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+// The command line's entry point, which turns errors into exit statuses.
 import { CommanderError } from 'commander';
 import { exitCodes, FaultlineError, messageOf } from '../../base/diagnostics/errors';
 import { Interrupted } from './host';

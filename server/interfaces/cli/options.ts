@@ -1,29 +1,25 @@
+// The options that several commands share, and the request that they make.
 import { Option, type Command } from 'commander';
-import type { IsolateRequest, RankerName } from '../../base/protocol/operations';
-import { compilerNames, type CompilerName } from '../../base/protocol/report';
+import pick from 'lodash-es/pick';
+import type { IsolateRequest } from '../../base/protocol/operations';
+import { compilerNames } from '../../base/protocol/report';
 import { judgeNames, rankerNames } from '../../base/protocol/requests';
 import type { OutputOptions } from './host';
 import * as values from './values';
 
-export interface IsolateOptions extends OutputOptions {
-  toolchain?: string;
-  baseline?: boolean;
-  compiler?: CompilerName;
-  reference?: string[];
+/** The options that have the same name and type as their field of the request. */
+const sameNames = ['toolchain', 'baseline', 'compiler', 'ranker', 'budget', 'seed', 'jobs'] as const;
+const sameJudgingNames = ['reference', 'aliveTv', 'judge', 'anyway'] as const;
+type SameName = (typeof sameNames | typeof sameJudgingNames)[number];
+
+export interface IsolateOptions extends OutputOptions, Pick<IsolateRequest, SameName> {
   expectStdout?: string;
   test?: string;
   aliveArg?: string[];
-  aliveTv?: string;
-  judge?: IsolateRequest['judge'];
   runner?: string[];
   programArg?: string[];
   stdin?: string;
-  anyway?: boolean;
-  ranker?: RankerName;
-  budget?: number;
-  seed?: number;
   timeout?: number;
-  jobs?: number;
   output?: string;
 }
 
@@ -63,24 +59,14 @@ export function addRunOptions(command: Command): Command {
 export function toRequest(options: IsolateOptions, flags: string[]): Omit<IsolateRequest, 'source'> {
   const [runner, ...runnerArgs] = options.runner ?? [];
   return {
+    ...pick(options, ...sameNames, ...sameJudgingNames),
     args: flags.length > 0 ? flags : undefined,
-    toolchain: options.toolchain,
-    baseline: options.baseline,
-    compiler: options.compiler,
-    reference: options.reference,
     expectStdoutFile: options.expectStdout,
     testScript: options.test,
     aliveArgs: options.aliveArg,
-    aliveTv: options.aliveTv,
-    judge: options.judge,
     runner: runner ? [values.program(runner), ...runnerArgs] : undefined,
     programArgs: options.programArg,
     stdinFile: options.stdin,
-    anyway: options.anyway,
-    ranker: options.ranker,
-    budget: options.budget,
-    seed: options.seed,
     timeoutSeconds: options.timeout,
-    jobs: options.jobs,
   };
 }

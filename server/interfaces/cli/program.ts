@@ -1,3 +1,4 @@
+// Puts the commands together, and separates the compiler's flags from ours.
 import { Command } from 'commander';
 import { version } from '../../../package.json';
 import { addBatch, addMerge } from './commands/batch';

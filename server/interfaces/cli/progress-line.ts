@@ -1,3 +1,4 @@
+// Shows progress on standard error.
 import throttle from 'lodash-es/throttle';
 import type { Progress } from '../../base/protocol/operations';
 import { printable } from '../../base/text/printable';

@@ -1,3 +1,4 @@
+// Saves the code around the guilty step, with a script that replays it.
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Report } from '../../base/protocol/report';

@@ -1,3 +1,4 @@
+// Prints text, JSON and tables safely.
 import { printable, unprintable } from '../../base/text/printable';
 
 export function print(text: string): void {
@@ -18,13 +19,10 @@ export function toJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2).replace(unprintable, escape)}\n`;
 }
 
-export function indent(text: string, columns = 2): string {
-  return text.replace(/^(?=.)/gm, ' '.repeat(columns));
-}
-
-/** A titled block, or nothing when there are no lines. */
-export function section(title: string, lines: readonly string[]): string[] {
-  return lines.length === 0 ? [] : [`${title}\n${indent(lines.join('\n'))}`];
+/** Prints a command's result, as JSON if that was asked for. */
+export function printResult<T>(result: T, { json }: { json?: boolean }, asText: (result: T) => string): void {
+  if (json) printDocument(toJson(result));
+  else print(asText(result));
 }
 
 /** Pads all columns but the last to one width. */
@@ -38,5 +36,3 @@ export function table(rows: readonly (readonly string[])[]): string[] {
       .trimEnd(),
   );
 }
-
-export { counted } from '../../base/text/fix-sections';

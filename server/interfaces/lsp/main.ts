@@ -1,3 +1,4 @@
+// The language server's entry point, which passes each call to a worker thread.
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { createConnection, ProposedFeatures, type CancellationToken } from 'vscode-languageserver/node';

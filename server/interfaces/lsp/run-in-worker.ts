@@ -1,3 +1,4 @@
+// Starts, cancels and listens to the worker thread of each call.
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../base/diagnostics/errors';
 import type { Answer, Call, Update } from '../../base/protocol/calls';
@@ -70,5 +71,5 @@ async function runInWorker({ worker, ended }: Started, call: Call, caller: Calle
   caller.signal.removeEventListener('abort', cancel);
   if (error) caller.update({ type: 'log', message: error.stack ?? messageOf(error) });
   if (caller.signal.aborted && answer?.status !== 'done') return { status: 'cancelled' };
-  return answer ?? { status: 'failed', message: error ? messageOf(error) : 'The analysis ended without an answer.' };
+  return answer ?? { status: 'crashed', message: error ? messageOf(error) : 'The analysis ended without an answer.' };
 }

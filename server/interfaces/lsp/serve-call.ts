@@ -1,3 +1,4 @@
+// Serves one call inside a worker thread.
 import type { MessagePort } from 'node:worker_threads';
 import throttle from 'lodash-es/throttle';
 import { Cancelled, FaultlineError, messageOf } from '../../base/diagnostics/errors';
@@ -51,9 +52,7 @@ export async function serveCall(port: MessagePort, work: (call: Call, host: Host
 
 function answerFor(error: unknown, host: Host): Answer {
   if (error instanceof Cancelled) return { status: 'cancelled' };
-  if (error instanceof FaultlineError) {
-    return { status: 'failed', message: error.message, kind: error.kind, remedy: error.remedy };
-  }
+  if (error instanceof FaultlineError) return { status: 'failed', diagnostic: error.diagnostic, remedy: error.remedy };
   if (error instanceof Error && error.stack) host.log(error.stack);
-  return { status: 'failed', message: messageOf(error) };
+  return { status: 'crashed', message: messageOf(error) };
 }

@@ -1,10 +1,12 @@
+// The MCP server.
 import throttle from 'lodash-es/throttle';
 import { version } from '../../../package.json';
 import { perform } from '../../operations';
-import { FaultlineError, messageOf } from '../../base/diagnostics/errors';
+import { errorOf, FaultlineError, messageOf } from '../../base/diagnostics/errors';
 import { dataNotice } from '../../base/text/model-text';
 import type { Bounds, Host, Progress } from '../../base/protocol/operations';
 import type { Report } from '../../base/protocol/report';
+import { wordsOf } from '../../base/diagnostics';
 import { CallToolRequestSchema, ListToolsRequestSchema, Server, StdioServerTransport } from './mcp-sdk';
 import { readOnlyTools, tools } from './tools';
 
@@ -43,7 +45,7 @@ export async function serve(
     }, progressMilliseconds);
     const host: Host = { signal: call.signal, progress, log, bounds, noSandbox };
     const answer = (async () => {
-      if (!Object.hasOwn(tools, params.name)) throw new FaultlineError('bad-input', `There is no tool ${params.name}.`);
+      if (!Object.hasOwn(tools, params.name)) throw errorOf('no-such-mcp-tool', { name: params.name });
       return tools[params.name]!.call(params.arguments, {
         ask: (name, request) => perform(name, request, host, 'model'),
         folder: bounds.folders[0],
@@ -56,7 +58,8 @@ export async function serve(
       return { content: [{ type: 'text', text }], structuredContent: data };
     } catch (error) {
       if (error instanceof Error && !(error instanceof FaultlineError)) log(error.stack ?? error.message);
-      return { content: [{ type: 'text', text: messageOf(error) }], isError: true };
+      const text = error instanceof FaultlineError ? wordsOf(error.diagnostic, 'model') : messageOf(error);
+      return { content: [{ type: 'text', text }], isError: true };
     } finally {
       progress.cancel();
       running.delete(answer);

@@ -1,11 +1,12 @@
+// How a model's tool is defined, and the fields that the tools share.
 import { isAbsolute, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Ask } from '../../operations';
-import { FaultlineError, InvalidField } from '../../base/diagnostics/errors';
+import { errorOf, InvalidField } from '../../base/diagnostics/errors';
 import { printableData } from '../../base/text/printable';
 import { compilerNames, type Report } from '../../base/protocol/report';
 
-/** What a door gives to each call of a tool. */
+/** What an interface gives to each call of a tool. */
 export interface ToolContext {
   /** Performs an operation as a model. */
   ask: Ask;
@@ -61,14 +62,14 @@ export const caseFields = { result, ...inputFields };
 
 export function sourceOf({ text, path }: { text?: string; path?: string }, { folder }: ToolContext) {
   if (text !== undefined && path === undefined) return { text, name: 'input' };
-  if (path === undefined || text !== undefined) throw new FaultlineError('bad-input', 'Give either text or path.');
+  if (path === undefined || text !== undefined) throw errorOf('text-or-path');
   return { path: isAbsolute(path) ? path : resolve(folder ?? '/', path) };
 }
 
 export function reportOf(number: number | undefined, { reports }: ToolContext): Report {
   const report = reports[(number ?? reports.length) - 1];
   if (report) return report;
-  throw new FaultlineError('bad-input', `There is no result ${number ?? 'yet'}. Call isolate first.`);
+  throw errorOf('no-such-result', { number });
 }
 
 /** The request for a new input, or else for the case of an earlier result. */

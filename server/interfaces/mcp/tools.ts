@@ -1,8 +1,9 @@
+// The tools that a model can call.
 import * as z from 'zod';
-import { isFlat } from '../../base/protocol/confidence';
-import { FaultlineError } from '../../base/diagnostics/errors';
+import { errorOf } from '../../base/diagnostics/errors';
 import * as say from '../../base/text/model-text';
 import { compilerNames } from '../../base/protocol/report';
+import { guiltyPasses, isFlat, notesFor, suspectsOf } from '../../base/text/report-text';
 import { screenFlags } from '../../input/flags';
 import { caseFields, caseOf, inputFields, reportOf, result, sourceOf, tool, toolchain, type Tool } from './tool';
 
@@ -24,14 +25,14 @@ const isolate = tool(
         kind: failure.kind,
         summary: failure.summary,
         story: explanation?.story,
-        guiltyPasses: say.guiltyPasses(report),
+        guiltyPasses: guiltyPasses(report),
         wrongChanges: explanation?.changes
           .filter(({ wrong }) => wrong)
           .map(({ text, why, origin }) => ({ text, why, origin: origin.slice(0, 3) })),
-        functions: say.suspectsOf(report),
+        functions: suspectsOf(report),
         confidence: report.confidence && { ...report.confidence, isFlat: isFlat(report) },
         sourceRoot: used.sourceRoot,
-        notes: report.notes,
+        notes: notesFor(report, 'model'),
         details,
       },
     };
@@ -45,9 +46,7 @@ const suspectLines = tool(
     const report = reportOf(result, context);
     const suspect = report.functions.find(({ name }) => !wanted || `::${name}`.endsWith(`::${wanted}`));
     if (!suspect) {
-      const ranked = say.suspectsOf(report).map(({ name }) => name);
-      const choices = ranked.length ? `The likeliest are ${ranked.join(', ')}.` : 'This result ranks no functions.';
-      throw new FaultlineError('bad-input', `${wanted || 'A function'} is not ranked. ${choices}`);
+      throw errorOf('function-not-ranked', { name: wanted, ranked: suspectsOf(report).map(({ name }) => name) });
     }
     const { name, path } = suspect;
     const text = await context.ask('readSource', { path, toolchain: report.toolchain.id });
@@ -68,7 +67,7 @@ const readSource = tool(
   },
   async ({ path, line = 1, endLine = Infinity, find, toolchain }, { ask, reports }) => {
     const text = await ask('readSource', { path, toolchain: toolchain ?? reports.at(-1)?.toolchain.id });
-    const lines = say.numbered(text, line, endLine).filter((each) => !find || say.holds(each, find));
+    const lines = say.numbered(text, line, endLine, { find });
     const listing = lines.slice(0, linesAtOnce).join('\n');
     const more = lines.length > linesAtOnce ? `\n${lines.length - linesAtOnce} more lines follow.` : '';
     return { text: listing ? say.fenced(listing, Infinity) + more : 'No such lines.', data: { path, listing } };
@@ -82,7 +81,7 @@ const reduce = tool(
     const reduced = await context.ask('reduce', caseOf(input, context));
     const title = `From ${reduced.linesBefore} lines to ${reduced.linesAfter}`;
     return {
-      text: [...say.quoted(title, reduced.text), ...say.quoted('Notes', reduced.notes)].join('\n\n'),
+      text: [...say.quoted(title, reduced.text), ...say.quoted('Notes', notesFor(reduced, 'model'))].join('\n\n'),
       data: reduced,
     };
   },
@@ -139,8 +138,8 @@ const checkFix = tool(
   async ({ full = false, ...input }, context) => {
     const checked = await context.ask('checkFix', { ...caseOf(input, context), lit: full });
     const { fixed, summary, changedFiles, compileErrors, objections, lit } = checked;
-    const notes = checked.notes.map((note) => note.replace('say so with --', 'tell the user, who can check with --'));
-    const details = say.fixText({ ...checked, notes });
+    const notes = notesFor(checked, 'model');
+    const details = say.fixText(checked);
     const data = { fixed, summary, changedFiles, compileErrors, objections, newFailures: lit?.newFailures, notes };
     return { text: details, data: { ...data, details } };
   },

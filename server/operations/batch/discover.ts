@@ -1,6 +1,7 @@
+// Finds the reproducers in a folder, and assigns them to shards.
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { FaultlineError, messageOf } from '../../base/diagnostics/errors';
+import { errorOf, messageOf } from '../../base/diagnostics/errors';
 import type { Shard } from '../../base/protocol/operations';
 import { extensionOf, languageOfName } from '../../input/language';
 import { sha256 } from '../../base/storage/cache';
@@ -31,10 +32,7 @@ export async function findReproducers(directory: string, resultsDirectory: strin
     }
   };
   await visit('').catch((error: unknown) => {
-    throw new FaultlineError(
-      'bad-input',
-      `Cannot list ${directory}: ${messageOf(error)}. Name a folder of reproducers.`,
-    );
+    throw errorOf('batch-unlistable', { directory, cause: messageOf(error) });
   });
   return found.sort();
 }

@@ -1,6 +1,7 @@
+// Merges the results of a batch's shards.
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { FaultlineError } from '../../base/diagnostics/errors';
+import { errorOf } from '../../base/diagnostics/errors';
 import { batchStatuses, type BatchSummary } from '../../base/protocol/results';
 import { ResultsFolder, type ShardState } from './results';
 import { summarise, type StoredResult } from './summary';
@@ -14,12 +15,7 @@ export async function mergeResults(directories: readonly string[], outputDirecto
     const folder = new ResultsFolder(directory);
     const ownShards = await folder.readShards();
     const results = await folder.readAll();
-    if (ownShards.length + results.length === 0) {
-      throw new FaultlineError(
-        'bad-input',
-        `${directory} holds no results. Name the --output folders of "faultline batch".`,
-      );
-    }
+    if (ownShards.length + results.length === 0) throw errorOf('merge-empty', { directory });
     shards.push(...ownShards);
     const damaged = results.filter((result) => !result).length;
     if (damaged > 0) warnings.push(`${damaged} damaged in ${directory}: run that batch again to redo them.`);
@@ -40,10 +36,8 @@ export async function mergeResults(directories: readonly string[], outputDirecto
 
 async function copyInto(target: ResultsFolder, stored: StoredResult[], shards: ShardState[]): Promise<StoredResult[]> {
   for (const { result, folder } of stored) {
-    await target.write(
-      result,
-      result.status === 'isolated' ? await readFile(folder.reportPath(result.path), 'utf8') : undefined,
-    );
+    const report = result.status === 'isolated' ? await readFile(folder.reportPath(result.path), 'utf8') : undefined;
+    await target.write(result, report);
   }
   // A finished copy of a shard is written last, and so wins.
   for (const shard of shards.toSorted((a, b) => Number(a.finished) - Number(b.finished)))

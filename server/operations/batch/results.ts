@@ -1,3 +1,4 @@
+// Stores a batch's results on disk.
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
@@ -59,17 +60,15 @@ export class ResultsFolder {
   }
 
   async readShards(): Promise<ShardState[]> {
-    const paths = (await this.list('shards')).map((name) => join(this.directory, 'shards', name));
     const shards = [];
-    for (const path of paths) shards.push(await readJson(path, shardSchema));
+    for (const name of await this.list('shards'))
+      shards.push(await readJson(join(this.directory, 'shards', name), shardSchema));
     return shards.filter((shard) => shard !== undefined);
   }
 
   writeShard(shard: ShardState): Promise<void> {
-    return writeAtomically(
-      join(this.directory, 'shards', `${shard.index}-of-${shard.count}.json`),
-      JSON.stringify(shard),
-    );
+    const name = `${shard.index}-of-${shard.count}.json`;
+    return writeAtomically(join(this.directory, 'shards', name), JSON.stringify(shard));
   }
 
   private async readResultFile(name: string): Promise<BatchResult | undefined> {
@@ -88,10 +87,8 @@ export class ResultsFolder {
 }
 
 function fileNameFor(path: string): string {
-  return `${path
-    .replace(/[^\w.-]+/g, '_')
-    .slice(-80)
-    .replace(/^[.-]+/, '')}-${sha256(path).slice(0, 12)}.json`;
+  const readable = path.replace(/[^\w.-]+/g, '_').slice(-80);
+  return `${readable.replace(/^[.-]+/, '')}-${sha256(path).slice(0, 12)}.json`;
 }
 
 function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {

@@ -1,11 +1,13 @@
+// Isolates every reproducer in a folder, resuming from stored results.
 import { readFile, realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { readJudging } from '../../input/case/judging';
-import { Cancelled, FaultlineError, messageOf } from '../../base/diagnostics/errors';
+import { Cancelled, errorOf, FaultlineError, messageOf } from '../../base/diagnostics/errors';
 import type { BatchRequest, BatchSummary, Host, IsolateRequest } from '../../base/protocol/operations';
 import type { Report } from '../../base/protocol/report';
 import { readInputFile } from '../../input/decode';
 import { cacheDirectory, sha256 } from '../../base/storage/cache';
+import { guiltyPasses } from '../../base/text/report-text';
 import { findReproducers, isInShard } from './discover';
 import { ResultsFolder, type BatchResult } from './results';
 import { summarise, type StoredResult } from './summary';
@@ -18,12 +20,7 @@ export async function runBatch(request: BatchRequest, host: Host, isolate: Isola
   await readJudging(request.options);
   const folder = new ResultsFolder(await resultsDirectoryFor(request));
   const all = await findReproducers(directory, folder.directory);
-  if (all.length === 0) {
-    throw new FaultlineError(
-      'bad-input',
-      `${directory} holds no reproducers. Name a folder of .ll, .bc, .c or .cpp files.`,
-    );
-  }
+  if (all.length === 0) throw errorOf('batch-empty', { directory });
   const paths = all.filter((path) => isInShard(path, shard));
   const optionsKey = await keyOfOptions(request.options, host);
   const stored: StoredResult[] = [];
@@ -61,10 +58,7 @@ async function resultsDirectoryFor({ directory, resultsDirectory }: BatchRequest
   const inputs = await canonical(directory);
   if (!resultsDirectory) return join(cacheDirectory(), 'batches', sha256(inputs).slice(0, 16));
   if ((await canonical(resultsDirectory)) !== inputs) return resolve(resultsDirectory);
-  throw new FaultlineError(
-    'bad-input',
-    `${resultsDirectory} holds the reproducers. Give the results a folder of their own.`,
-  );
+  throw errorOf('batch-results-among-inputs', { directory: resultsDirectory });
 }
 
 /** Covers what can change a result, the contents of the oracle's files included. */
@@ -82,8 +76,12 @@ async function attempt(isolate: () => Promise<Report>, signal: AbortSignal): Pro
     const report = await isolate();
     const { kind, signature, summary } = report.failure;
     const top = report.functions[0];
-    const guilty = [...new Set(report.steps.filter(({ role }) => role === 'guilty').map(({ name }) => name))];
-    const cause = { kind, signature, guilty, function: top && { name: top.name, path: top.path } };
+    const cause = {
+      kind,
+      signature,
+      guilty: guiltyPasses(report),
+      function: top && { name: top.name, path: top.path },
+    };
     return { status: 'isolated', message: summary, cause, report };
   } catch (error) {
     if (signal.aborted || error instanceof Cancelled) throw new Cancelled();

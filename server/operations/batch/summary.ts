@@ -1,3 +1,4 @@
+// Groups a batch's results by likely cause.
 import { batchStatuses, type BatchGroup, type BatchSummary } from '../../base/protocol/results';
 import type { BatchResult, ResultsFolder } from './results';
 

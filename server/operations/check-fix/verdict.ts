@@ -1,4 +1,4 @@
-import { counted } from '../../base/text/fix-sections';
+import { counted } from '../../base/text/phrases';
 import type { FixResult, Status } from '../../base/protocol/operations';
 import { isBad } from './assessor';
 

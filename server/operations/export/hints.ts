@@ -1,5 +1,7 @@
+// Exports a ranking as the location hints of the LLVM APR benchmark.
 import { unqualified } from '../../toolchain/coverage/function-name';
 import type { Report } from '../../base/protocol/report';
+import { fileOf } from '../../base/text/phrases';
 
 type LineRange = [first: number, last: number];
 
@@ -41,6 +43,6 @@ function mergeRanges(ranges: LineRange[]): LineRange[] {
 function componentOf(path: string): string {
   // llvm/lib/Transforms/InstCombine/InstCombineAddSub.cpp   llvm/lib/IR/Constants.cpp
   const folder = /\/(InstCombine|AggressiveInstCombine|Coroutines|IR|SelectionDAG|GlobalISel)\//.exec(path)?.[1];
-  const file = path.slice(path.lastIndexOf('/') + 1).replace(/\.\w+$/, '');
+  const file = fileOf(path).replace(/\.\w+$/, '');
   return folder ?? (/^(VPlan|VPRecipe|LoopVectoriz)/.test(file) ? 'LoopVectorize' : file);
 }

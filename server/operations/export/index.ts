@@ -1,3 +1,4 @@
+// Exports a report in one of several formats.
 import type { ExportChoice, ExportFormat } from '../../base/protocol/operations';
 import { printableData } from '../../base/text/printable';
 import type { Report } from '../../base/protocol/report';

@@ -1,18 +1,20 @@
+// Writes the reproducer's section of a Markdown comment.
 import { isMir } from '../../ir/mir';
 import { commandLines, sourceName } from '../../base/text/command-lines';
 import type { Language, Report, StoredFile } from '../../base/protocol/report';
 import { joinWords } from '../../base/text/shell-words';
-import { code, fence } from './markdown-code';
+import { code, fence } from '../../base/text/markdown';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const fileCharacters = 30_000;
 const commandCharacters = 6000;
 
 const labels: Partial<Record<Language, string>> = { ll: 'llvm', mir: 'yaml', i: 'c', ii: 'cpp' };
+const labelOf = (language: Language) => labels[language] ?? language;
 
 /** What a reader needs to see the failure again: the files, the command, and how its program is run and judged. */
 export function caseSection(report: Report): string[] {
-  const { reproducer, reduction, case: stored = {} } = report;
+  const { reproducer, reduction, case: stored } = report;
   let room = fileCharacters;
   const file = (content: StoredFile, label: string, what = 'It') => {
     if (!('text' in content)) return `${what} is not text, or is too large. Attach it as a file.`;
@@ -30,20 +32,8 @@ export function caseSection(report: Report): string[] {
 
   if (reduction) {
     const sizes = `Reduced from ${reduction.linesBefore} to ${reduction.linesAfter} lines.`;
-    return [
-      '### Reproducer',
-      sizes,
-      file(
-        reduction,
-        reduction.language
-          ? (labels[reduction.language] ?? reduction.language)
-          : isMir(reduction.text)
-            ? 'yaml'
-            : 'llvm',
-        'The source',
-      ),
-      ...running(),
-    ];
+    const language = reduction.language ?? (isMir(reduction.text) ? 'mir' : 'll');
+    return ['### Reproducer', sizes, file(reduction, labelOf(language), 'The source'), ...running()];
   }
   const { language } = reproducer;
   const line = commandLines(report).join('\n');
@@ -52,15 +42,15 @@ export function caseSection(report: Report): string[] {
     ...(stored.otherSources?.length ? [`${code(sourceName(report))}:`] : []),
     language === 'bc'
       ? 'The source is bitcode. Attach it as a file.'
-      : file(stored.source ?? reproducer, labels[language] ?? language, 'The source'),
-    ...(stored.otherSources ?? []).flatMap((it) => titled(code(it.name), it.file, labels[it.language] ?? it.language)),
+      : file(stored.source ?? reproducer, labelOf(language), 'The source'),
+    ...(stored.otherSources ?? []).flatMap((it) => titled(code(it.name), it.file, labelOf(it.language))),
     ...Object.entries(stored.headers ?? {}).flatMap(([name, content]) => titled(code(name), content, 'c')),
     line.length > commandCharacters ? 'The command is too long for a comment. Attach it as a file.' : fence(line, 'sh'),
     ...running(),
   ];
 }
 
-function runningFacts({ case: stored = {} }: Report): string[] {
+function runningFacts({ case: stored }: Report): string[] {
   const { programArgs, runner, reference, aliveArgs, testScript } = stored;
   const facts = {
     "The program's arguments": programArgs,

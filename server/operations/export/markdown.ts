@@ -1,8 +1,9 @@
-import { confidenceSentence } from '../../base/protocol/confidence';
-import { branchLine, wrongChangeLines } from '../../base/text/explanation-text';
+// Exports a report as a Markdown comment for an issue.
+import { branchLine, wrongChanges } from '../../base/text/explanation-text';
 import type { Frame, Report } from '../../base/protocol/report';
+import { code, fence } from '../../base/text/markdown';
+import { causalSteps, confidenceSentence } from '../../base/text/report-text';
 import { caseSection } from './markdown-case';
-import { code, fence } from './markdown-code';
 
 const outputCharacters = 3000;
 
@@ -14,7 +15,7 @@ export function toMarkdown(report: Report): string {
   const chances = confidenceSentence(report);
   const sections = [
     `This is a **${failure.kind}** in ${code(compiler)}: ${code(failure.summary)}`,
-    ...(report.warnings ?? []).map((warning) => `**Warning:** ${code(warning)}`),
+    ...report.warnings.map((warning) => `**Warning:** ${code(warning)}`),
     ...storySection(report),
     ...caseSection(report),
     ...list('Causal passes', causalPasses(report)),
@@ -35,7 +36,7 @@ export function toMarkdown(report: Report): string {
 
 function storySection({ explanation }: Report): string[] {
   if (!explanation) return [];
-  const lines = wrongChangeLines(explanation).map((line) => `${line.startsWith(' ') ? '  ' : ''}- ${code(line)}`);
+  const lines = wrongChanges(explanation).map((change) => `- ${change.map(code).join('\n  - ')}`);
   return [[code(explanation.story), ...lines].join('\n')];
 }
 
@@ -49,9 +50,8 @@ function describeFrame(frame: Frame): string {
   return frame.path ? `${frame.function} at ${frame.path}:${frame.line ?? '?'}` : frame.function;
 }
 
-function causalPasses({ steps }: Report): string[] {
-  return steps
-    .filter((step) => step.causal || step.role === 'guilty')
+function causalPasses(report: Report): string[] {
+  return causalSteps(report)
     .slice(0, 30)
     .map((step) => `${code(step.text)}: ${step.role === 'guilty' ? '**guilty**' : step.role}`);
 }

@@ -1,3 +1,4 @@
+// Exports a report as SARIF.
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
 import type { RankedSpan, Report } from '../../base/protocol/report';

@@ -5,6 +5,7 @@ import { placedInSource } from '../../analysis/explain/spans';
 import type { Verdict } from '../../analysis/judges/judge';
 import type { Confidence } from '../../base/protocol/confidence';
 import type { Explanation } from '../../base/protocol/explanation';
+import { withHeatLines } from '../../base/protocol/migration';
 import { schemaVersion, type MissingCode, type Report, type Step } from '../../base/protocol/report';
 import type { Ranking } from '../../analysis/ranking/types';
 import type { Decision } from '../../analysis/search/step-search';
@@ -44,7 +45,9 @@ export class ReportDraft {
       functions: [],
       spans: [],
       sourceHashes: {},
+      warnings: [],
       notes: [],
+      diagnostics: [],
       stats: { compilerRuns: 0, seconds: 0 },
     };
     this.publish();
@@ -95,7 +98,7 @@ export class ReportDraft {
   }
 
   setRanking({ files, functions, spans }: Ranking, map: CodeMap, read: SourceReader, confidence?: Confidence): void {
-    const placed = spans.map((span) => placedInSource(span, read));
+    const placed = spans.map((span) => withHeatLines(placedInSource(span, read)));
     Object.assign(this.report, { files, functions, spans: placed, confidence });
     this.hashSources(map);
     this.report.stats.secondsToFirstHeat ??= this.seconds();

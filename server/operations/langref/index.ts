@@ -1,7 +1,8 @@
+// Looks up opcodes, flags, attributes and intrinsics in a toolchain's LangRef.
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { FaultlineError } from '../../base/diagnostics/errors';
+import { errorOf } from '../../base/diagnostics/errors';
 import type { Host, LangrefRequest, LangrefSection } from '../../base/protocol/operations';
 import { lookUp } from '../toolchains/resolve';
 import { toMarkdown } from './markdown';
@@ -11,10 +12,7 @@ import { readSections, type Section } from './sections';
 export async function langref(request: LangrefRequest, host: Host): Promise<LangrefSection[]> {
   const { id, sourceRoot } = await lookUp({ id: request.toolchain, family: 'llvm' }, host);
   const path = sourceRoot && join(sourceRoot, 'llvm/docs/LangRef.rst');
-  if (!path || !existsSync(path)) {
-    const wayOut = 'Run faultline prepare, or choose a toolchain that was prepared from LLVM.';
-    throw new FaultlineError('setup', `Toolchain ${id} has no source with llvm/docs/LangRef.rst. ${wayOut}`, 'prepare');
-  }
+  if (!path || !existsSync(path)) throw errorOf('langref-missing', { id }).offering('prepare');
   const sections = readSections(await readFile(path, 'utf8'));
   return request.words.flatMap((word) =>
     sectionsFor(word, sections, request.instruction).map(({ title, line, body }) => {

@@ -1,4 +1,5 @@
-const underline = /^([=\-^"~'#*+])\1{3,}\s*$/;
+// Converts LangRef's reStructuredText to Markdown.
+import { underline } from './sections';
 
 /** The little of reStructuredText that LangRef's sections use. */
 export function toMarkdown(lines: string[]): string {

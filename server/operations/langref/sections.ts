@@ -1,3 +1,5 @@
+// Splits LangRef into the sections that define each name.
+
 export interface Section {
   /** What it defines: `udiv`, `llvm.ctpop`, `noundef`. Metadata starts with `!`. */
   names: string[];
@@ -8,7 +10,7 @@ export interface Section {
 }
 
 // ^^^^^^^^^^^^^^^^^^^^^^
-const underline = /^([=\-^"~'#*+])\1{3,}\s*$/;
+export const underline = /^([=\-^"~'#*+])\1{3,}\s*$/;
 // Syntax:
 const partOfSection = /^(Syntax|Overview|Arguments?|Semantics|Examples?|Operands|Lowering|Note)s?\b[^`]*$/;
 // ``range(<ty> <a>, <b>)``

@@ -1,6 +1,7 @@
+// Reads the LLVM APR benchmark's entries, and writes its certificates and submissions.
 import * as z from 'zod';
 import type { Repair } from '.';
-import { FaultlineError } from '../../base/diagnostics/errors';
+import { errorOf } from '../../base/diagnostics/errors';
 
 /** An entry of the LLVM APR benchmark. Its hints, its issue and its patch are answers, and are dropped here. */
 const entrySchema = z.object({
@@ -100,16 +101,15 @@ export interface Method {
 
 /** Joins certificates, given by their files' names, into what the benchmark's leaderboard takes. */
 export function submissionOf(files: { name: string; text: string }[], { methodName, methodUrl, modelUrl }: Method) {
-  const refuse = (why: string) => new FaultlineError('bad-input', why);
   const fixes = files.map(({ name, text }) => {
     const certificate = parsed(certificateSchema, text);
     if (certificate?.bug_id !== undefined) return certificate;
-    throw refuse(`${name} is not the certificate of a benchmark entry. Make it with "faultline repair ENTRY.json -o".`);
+    throw errorOf('not-a-certificate', { name });
   });
   const twice = fixes.find((fix, index) => fixes.findIndex(({ bug_id }) => bug_id === fix.bug_id) < index);
-  if (twice) throw refuse(`Two certificates are for bug ${twice.bug_id}. Give one for each bug.`);
+  if (twice) throw errorOf('certificate-repeated', { bug: twice.bug_id! });
   const models = [...new Set(fixes.map(({ log }) => log.model))];
-  if (models.length > 1) throw refuse(`A submission is for one model, and these are from ${models.join(' and ')}.`);
+  if (models.length > 1) throw errorOf('certificates-of-several-models', { models });
   return {
     method_name: methodName,
     method_url: methodUrl,

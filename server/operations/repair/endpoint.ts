@@ -1,5 +1,6 @@
+// Talks to a language model at an OpenAI-compatible address.
 import type { Chat } from '.';
-import { Cancelled, FaultlineError, messageOf } from '../../base/diagnostics/errors';
+import { Cancelled, errorOf, messageOf } from '../../base/diagnostics/errors';
 import { APIConnectionError, APIConnectionTimeoutError, APIError, OpenAI } from './openai-sdk';
 
 export interface Endpoint {
@@ -26,17 +27,16 @@ export function chatWith({ model, baseUrl, key, replySeconds }: Endpoint, signal
   });
   // A short one is a stand-in for a local server, and could be any word of a patch.
   const withoutKey = (text: string) => (key && key.length >= 12 ? text.replaceAll(key, '[key]') : text);
-  const failure = (what: string) => new FaultlineError('setup', withoutKey(`${new URL(baseUrl).host} ${what}`));
-  const tooSlow = () => failure(`gave no reply in ${replySeconds} s. Check the server, or raise --reply-timeout.`);
+  const host = withoutKey(new URL(baseUrl).host);
+  const tooSlow = () => errorOf('endpoint-too-slow', { host, seconds: replySeconds });
 
-  function explained(error: unknown): FaultlineError {
+  function explained(error: unknown): Error {
     if (error instanceof APIConnectionTimeoutError) return tooSlow();
-    if (error instanceof APIConnectionError) return failure('cannot be reached. Check --base-url, and the server.');
+    if (error instanceof APIConnectionError) return errorOf('endpoint-unreachable', { host });
     const said = withoutKey(messageOf(error)).slice(0, 300);
-    if (!(error instanceof APIError)) return failure(`gave a reply that is broken or cut off (${said}). Try again.`);
-    if (error.status === 429) return failure(`limits the rate of requests (${said}). Try again later.`);
-    const isDenied = error.status === 401 || error.status === 403;
-    return failure(`refused the request (${said}). Check ${isDenied ? 'OPENAI_API_KEY' : '--model and --base-url'}.`);
+    if (!(error instanceof APIError)) return errorOf('endpoint-reply-broken', { host, said });
+    if (error.status === 429) return errorOf('endpoint-rate-limited', { host, said });
+    return errorOf('endpoint-refused', { host, said, isDenied: error.status === 401 || error.status === 403 });
   }
 
   return async (messages) => {
@@ -50,9 +50,9 @@ export function chatWith({ model, baseUrl, key, replySeconds }: Endpoint, signal
         throw late.aborted ? tooSlow() : explained(error);
       });
     const { message, finish_reason: ending } = completion?.choices?.[0] ?? {};
-    if (!message) throw failure('did not reply with a chat completion. --base-url usually ends in /v1.');
+    if (!message) throw errorOf('endpoint-not-chat', { host });
     if (message.refusal || ending === 'content_filter') {
-      throw failure(`says that ${model} refused (${message.refusal?.slice(0, 300) ?? ending}). Try another model.`);
+      throw errorOf('model-refused', { host, model, said: withoutKey(message.refusal ?? ending!).slice(0, 300) });
     }
     return { text: withoutKey(String(message.content ?? '')), isCutOff: ending === 'length' };
   };

@@ -1,16 +1,18 @@
+// Runs a whole repair against a model's endpoint, from the reproducer to the certificate.
 import { Repair } from '.';
 import { perform, type Ask } from '..';
-import { FaultlineError } from '../../base/diagnostics/errors';
+import { errorOf } from '../../base/diagnostics/errors';
 import type { Host, IsolateRequest, ReproducerSource } from '../../base/protocol/operations';
+import { counted } from '../../base/text/phrases';
 import { decodeText, readInputFile } from '../../input/decode';
 import { certificateOf, entryIn, testsOf, type Entry } from './certificate';
 import { chatWith, type Endpoint } from './endpoint';
 
 export interface RepairSettings extends Endpoint {
-  rounds: number;
+  attempts: number;
   minutes: number;
   knowledgeCutoff?: string;
-  onRound(round: number, summary: string): void;
+  onAttempt(attempt: number, summary: string): void;
 }
 
 /** Isolates a bug and repairs it. Once the loop has begun there is a certificate, even where `error` ended it. */
@@ -19,29 +21,28 @@ export async function repairWithEndpoint(
   settings: RepairSettings,
   host: Host,
 ) {
-  const { rounds, minutes, knowledgeCutoff, model, onRound } = settings;
+  const { attempts, minutes, knowledgeCutoff, model, onAttempt } = settings;
   const started = performance.now();
   const entry = await entryOf(request.source);
   if (Date.parse(knowledgeCutoff ?? '') > Date.parse(entry?.knowledge_cutoff ?? '')) {
-    const rule = `The benchmark allows only knowledge from before ${entry!.knowledge_cutoff} for this bug.`;
-    throw new FaultlineError('bad-input', `${rule} Use an older model, or leave out --knowledge-cutoff.`);
+    throw errorOf('model-too-recent', { cutoff: entry!.knowledge_cutoff! });
   }
   const late = AbortSignal.timeout(Math.ceil(minutes * 60_000));
   const signal = AbortSignal.any([host.signal, late]);
-  const outOfTime = `The time ran out after ${minutes} min. Raise --minutes.`;
+  const outOfTime = errorOf('repair-out-of-time', { minutes });
   const ask: Ask = (name, asked) => perform(name, asked, { ...host, signal });
   const report = await ask('isolate', request).catch((error: unknown) => {
-    throw late.aborted ? new FaultlineError('cannot-judge', outOfTime) : error;
+    throw late.aborted ? outOfTime : error;
   });
 
   const tests = entry ? testsOf(entry) : [];
   const others = tests.length > 1 ? tests.map((source) => ({ ...request, source })) : [];
   const talk = chatWith(settings, signal);
   const repair = new Repair(
-    { report, request: { ...request, source: { report, own: true }, otherSources: undefined }, others, rounds },
+    { report, request: { ...request, source: { report, own: true }, otherSources: undefined }, others, attempts },
     {
       ask,
-      onRound,
+      onAttempt,
       chat(messages) {
         host.progress({ stage: `Waiting for ${model}` });
         return talk(messages);
@@ -52,10 +53,12 @@ export async function repairWithEndpoint(
   let error: unknown;
   try {
     const isFixed = await repair.run();
-    ending = isFixed ? 'A patch passed the full check.' : `No patch passed the full check by round ${rounds}.`;
+    ending = isFixed
+      ? 'A patch passed the full check.'
+      : `No patch passed the full check in ${counted(attempts, 'attempt')}.`;
   } catch (thrown) {
     if (!late.aborted) error = thrown;
-    ending = late.aborted ? outOfTime : thrown instanceof Error ? thrown.message : 'It failed.';
+    ending = late.aborted ? outOfTime.message : thrown instanceof Error ? thrown.message : 'It failed.';
   }
   const seconds = (performance.now() - started) / 1000;
   const toolchain = { id: report.toolchain.id, commit: report.toolchain.commit };

@@ -1,6 +1,7 @@
+// The repair loop, which asks a model for patches and checks each.
 import type { Ask } from '..';
-import { FaultlineError, unless } from '../../base/diagnostics/errors';
-import { fixText, holds, numbered, quoted } from '../../base/text/model-text';
+import { errorOf, FaultlineError, unless } from '../../base/diagnostics/errors';
+import { fixText, numbered, quoted } from '../../base/text/model-text';
 import type { FixResult, IsolateRequest, PatchedFiles } from '../../base/protocol/operations';
 import type { Report } from '../../base/protocol/report';
 import { firstPrompt } from './prompt';
@@ -21,14 +22,14 @@ export interface RepairTask {
   /** Further reproducers of the same bug. Those that fail without a patch have to pass with it. */
   others?: IsolateRequest[];
   /** The most replies to ask for. */
-  rounds: number;
+  attempts: number;
 }
 
 export interface RepairTools {
   ask: Ask;
   chat: Chat;
-  /** Gets how each round ended. */
-  onRound?(round: number, summary: string): void;
+  /** Gets how each attempt ended. */
+  onAttempt?(attempt: number, summary: string): void;
 }
 
 const linesAtOnce = 300;
@@ -47,18 +48,17 @@ export class Repair {
 
   /** Whether a patch has passed the full check. */
   async run(): Promise<boolean> {
-    const { report, rounds } = this.task;
+    const { report, attempts } = this.task;
     if (report.toolchain.family !== 'llvm' || report.functions.length === 0) {
-      const wayOut = 'Prepare an LLVM toolchain with the library of the guilty pass.';
-      throw new FaultlineError('setup', `A repair needs suspects in LLVM's source. ${wayOut}`, 'prepare');
+      throw errorOf('repair-without-suspects').offering('prepare');
     }
     let prompt = await firstPrompt(report, this.tools.ask);
-    for (let round = 1; round <= rounds; round++) {
+    for (let attempt = 1; attempt <= attempts; attempt++) {
       this.messages.push({ role: 'user', content: prompt });
       const { text, isCutOff } = await this.tools.chat(this.messages);
       this.messages.push({ role: 'assistant', content: text });
       prompt = isCutOff ? 'The reply was cut off at its length limit. Write less.' : await this.answer(text);
-      this.tools.onRound?.(round, prompt.split('\n', 1)[0]!);
+      this.tools.onAttempt?.(attempt, prompt.split('\n', 1)[0]!);
       if (this.best?.passed === 'full') return true;
     }
     return false;
@@ -86,9 +86,7 @@ export class Repair {
   private async show(readings: Reading[]): Promise<string> {
     const listings = [];
     for (const { path, from, to, find } of readings) {
-      const lines = numbered(await this.read(path), Math.max(1, from), to)
-        .filter((line) => !find || holds(line, find))
-        .slice(0, linesAtOnce);
+      const lines = numbered(await this.read(path), Math.max(1, from), to, { find }).slice(0, linesAtOnce);
       listings.push(...quoted(path, lines.length ? lines : 'The file has no such lines.', Infinity));
     }
     return ['More source was asked for.', ...listings].join('\n\n');

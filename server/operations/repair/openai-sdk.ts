@@ -1,2 +1,2 @@
-// A bundle of its own, so that no other command has to parse it.
+// OpenAI's client, as a bundle of its own, so that no other command has to parse it.
 export { APIConnectionError, APIConnectionTimeoutError, APIError, OpenAI } from 'openai';

@@ -1,3 +1,4 @@
+// Writes the first prompt of a repair.
 import type { Ask } from '..';
 import { dataNotice, functionText, quoted, reportText } from '../../base/text/model-text';
 import type { Report } from '../../base/protocol/report';

@@ -1,3 +1,4 @@
+// Parses a model's reply, and applies its edits in memory.
 import { patchablePath, type PatchedFiles } from '../../base/protocol/requests';
 
 export interface Edit {

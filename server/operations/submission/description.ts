@@ -1,8 +1,9 @@
+// Drafts the description of a fix's pull request.
 import { basename } from 'node:path';
-import { code, fence } from '../export/markdown-code';
-import { counted } from '../../base/text/fix-sections';
 import type { DescribeRequest, FixResult } from '../../base/protocol/operations';
 import { printableData } from '../../base/text/printable';
+import { code, fence } from '../../base/text/markdown';
+import { counted } from '../../base/text/phrases';
 
 /** These hold many passes, so a title names the file instead. */
 const mixedFolders = /^(Analysis|CodeGen|IPO|IR|Instrumentation|Scalar|Support|Transforms|Utils|Vectorize|gcc)$/;

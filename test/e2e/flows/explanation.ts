@@ -124,7 +124,10 @@ export function explanation(session: Session): void {
 
     // For later tests. A reload is the one sure sign that a setting has been read.
     await mkdir(join(session.workspace, '.vscode'));
-    await writeFile(join(session.workspace, '.vscode/settings.json'), '{"faultline.debugger": "gdb", "faultline.sandbox": false}');
+    await writeFile(
+      join(session.workspace, '.vscode/settings.json'),
+      '{"faultline.debugger": "gdb", "faultline.sandbox": false}',
+    );
     await workbench.reload();
     await workbench.finished('wrong-fold.ll');
     await workbench.status('Heat of instcombine only').waitFor();
@@ -132,7 +135,7 @@ export function explanation(session: Session): void {
     await goToOrigin(3);
     await workbench.status('Edited since measured').waitFor();
     const best = spans.find((span) => span.path === path)!;
-    const moved = (best.decidingLine ?? best.line) + 3;
+    const moved = best.decidingLine + 3;
     await workbench.showView('Faultline');
     await workbench.row(`line ${moved}`).waitFor();
     await workbench.run('Faultline: Go to Suspect…');

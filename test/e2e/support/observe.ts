@@ -27,6 +27,6 @@ export const languageServer = /faultline[^/]*\/dist\/server\.js/;
 
 /** The places that "next line" visits, in order. */
 export function stops({ spans }: Report): Report['spans'] {
-  const deciding = spans.map((span) => ({ ...span, line: span.decidingLine ?? span.line }));
+  const deciding = spans.map((span) => ({ ...span, line: span.decidingLine }));
   return uniqBy(deciding, ({ path, line }) => `${path}:${line}`);
 }

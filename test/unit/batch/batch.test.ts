@@ -5,7 +5,7 @@ import { findReproducers } from '../../../server/operations/batch/discover';
 import { mergeResults } from '../../../server/operations/batch/merge';
 import { runBatch } from '../../../server/operations/batch/run';
 import type { BatchRequest, BatchSummary } from '../../../server/base/protocol/operations';
-import { Cancelled, FaultlineError } from '../../../server/base/diagnostics/errors';
+import { Cancelled, errorOf } from '../../../server/base/diagnostics/errors';
 import { temporaryFolder } from '../../support/cli';
 import { sampleReport, span } from '../../support/report';
 
@@ -26,8 +26,8 @@ function setUp(files: Record<string, string> = inputs) {
         if (basename(path) === stopAt) throw new Cancelled();
         tried.push(basename(path));
         const text = readFileSync(path, 'utf8').trim();
-        if (text === 'not-reproduced' || text === 'bad-input' || text === 'setup')
-          throw new FaultlineError(text, 'why');
+        if (['not-reproduced', 'bad-input', 'setup'].includes(text))
+          throw Object.assign(errorOf('text-or-path'), { kind: text, message: 'why' });
         return sampleReport({ functions: [{ ...span('llvm/a.cpp', 1), name: text }] });
       },
     );

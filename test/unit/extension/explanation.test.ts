@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { changeLines, holdsCode, withValues } from '../../../extension/results/step-texts';
-import { inEditorWords } from '../../../extension/shell/editor-words';
 
 describe("the guilty step's texts", () => {
   const body = (...lines) => ['define i8 @f(i8 %x) {', ...lines, '}'].join('\n');
@@ -34,19 +33,4 @@ describe("the guilty step's texts", () => {
   it('are not compared with a note that the step crashed', () => {
     expect([explanation.after, '; The step fails:\n; #0 0x1234\n'].map(holdsCode)).toEqual([true, false]);
   });
-});
-
-it.each([
-  [
-    'Add its libraries to the flags, or use --test.',
-    'Add its libraries to the flags, or use a test script.',
-    ['judging'],
-  ],
-  ['Raise --timeout.', 'Raise faultline.timeout.', [{ setting: 'timeout' }]],
-  ['`faultline prepare` builds one that does.', '"Set Up Toolchain" builds one that does.', ['set-up']],
-  ['Run "faultline prepare --gcc", or install GCC.', 'Run "Set Up Toolchain", or install GCC.', ['set-up']],
-  ['Use --no-lit to go without it.', 'Use the quick check to go without it.', []],
-  ['Refusing --test-arg and --timeout=3.', 'Refusing --test-arg and --timeout=3.', []],
-])('words "%s" for the editor', (message, text, waysOut) => {
-  expect(inEditorWords(message)).toEqual({ text, waysOut });
 });

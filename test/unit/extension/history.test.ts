@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, it } from 'vitest';
 import { History } from '../../../extension/results/history';
+import { version1Text } from '../../support/report';
 import { sampleReport } from './sample-report';
 
 const id = (age: number) => `${1_700_000_000_000 + age}-0123abcd`;
@@ -62,4 +63,16 @@ it('keeps a reduction and a measured source with their run', async () => {
   expect(await history.keepSource(id(2), hash, 'int a;')).toBe(false);
   expect(await history.load(id(1))).toEqual({ ...run(1), report: sampleReport({ reduction }) });
   expect(await history.source(id(1), hash)).toBe('int a;');
+});
+
+it("takes the case of a first release's run from its request", async () => {
+  const [expectStdoutFile, stdinFile] = [join(directory, 'expected'), join(directory, 'deleted')];
+  await writeFile(expectStdoutFile, 'ok');
+  const request = { source: { path: '/bugs/a.c' }, args: ['-O2'], reference: ['-O0'], expectStdoutFile, stdinFile };
+  await history.save({ id: id(2), report: sampleReport(), request }, 10);
+  await writeFile(join(directory, id(2), 'report.json'), version1Text);
+  const { report } = (await history.load(id(2)))!;
+  const expectedStdout = { base64: btoa('ok') };
+  expect(report.case).toEqual({ reference: ['-O0'], expectedStdout, directory: '/bugs', readable: ['/bugs'] });
+  expect(report.notes).toEqual([expect.stringContaining(stdinFile)]);
 });

@@ -23,7 +23,7 @@ it('keeps the rank of a line under a filter, and gives it the heat of its place 
 
 it('puts a suspect on its deciding line, and has one for each such line', () => {
   const deciding = spans.map((each) => ({ ...each, decidingLine: each.path === 'b' ? 9 : undefined }));
-  expect(new Ranking({ ...report, spans: deciding }, { amount: 10 }).hot).toMatchObject([
+  expect(new Ranking(sampleReport({ spans: deciding }), { amount: 10 }).hot).toMatchObject([
     { line: 9, rank: 1 },
     { line: 4, rank: 2 },
   ]);
@@ -47,7 +47,7 @@ it('colours whole conditions, and leaves braces, comments and counters alone', (
     ...[8, 7].map((score) => span('b', score, score)),
     { ...span('a', 7, 1), endLine: 10, decidingLine: 8 },
   ];
-  const heat = layOutHeat(new Ranking({ ...report, spans: hot }, { amount: 9 }).hotIn('a'), (line) => line, lines);
+  const heat = layOutHeat(new Ranking(sampleReport({ spans: hot }), { amount: 9 }).hotIn('a'), (line) => line, lines);
   expect(Object.fromEntries([...heat].map(([line, { level }]) => [line, level]))).toEqual({
     2: 4,
     5: 4,
@@ -69,7 +69,7 @@ it('grades heat by rank', () => {
 it("sends the panel each step's functions with their lines, and where edits have moved those", async () => {
   const functions = [{ ...span('b', 1, 9, [1, 2]), endLine: 3, name: 'fold' }];
   const reasons = ['It is near the branch at line 3, and not Other.cpp:3'];
-  const edited = { ...report, functions, spans: spans.map((each) => ({ ...each, reasons })) };
+  const edited = { ...report, functions, spans: report.spans.map((each) => ({ ...each, reasons })) };
   const source = { path: 'b', drift: 'edited', lines: ['', ' one', 'two', 'three'], now: (line) => line + 1 };
   const shown = await panelReport({ id: 'run', report: edited, status: 'finished', roots: [] }, {}, async () => source);
   expect(shown.functions).toMatchObject([{ name: 'fold', lines: ['one', 'two', 'three'].map((code) => ({ code })) }]);

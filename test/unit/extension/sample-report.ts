@@ -1,4 +1,5 @@
-import type { RankedSpan, Report, Step } from '../../../server/base/protocol/report';
+import { migrateReport } from '../../../server/base/protocol/migration';
+import type { RankedSpan, Report, SavedReport, Step } from '../../../server/base/protocol/report';
 
 export function span(path: string, line: number, score: number, steps = [2]): RankedSpan {
   return { path, line, endLine: line, score, steps, function: 'fold', reasons: [] };
@@ -8,8 +9,8 @@ export function step(id: number, name: string, role: Step['role'], nesting: stri
   return { id, name, text: name, nesting, role, causal: role === 'guilty' || role === 'preparing' };
 }
 
-export function sampleReport(change: Partial<Report> = {}): Report {
-  return {
+export function sampleReport(change: Partial<SavedReport> = {}): Report {
+  return migrateReport({
     schemaVersion: 1,
     createdAt: '2025-01-01T00:00:00Z',
     complete: true,
@@ -27,5 +28,5 @@ export function sampleReport(change: Partial<Report> = {}): Report {
     notes: [],
     stats: { compilerRuns: 3, seconds: 1 },
     ...change,
-  };
+  });
 }

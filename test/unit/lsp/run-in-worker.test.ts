@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { workersOf } from '../../../server/interfaces/lsp/run-in-worker';
+import { diagnostic } from '../../../server/base/diagnostics';
 import type { Update } from '../../../server/base/protocol/calls';
 
 const directory = mkdtempSync(join(tmpdir(), 'worker-'));
@@ -31,10 +32,10 @@ async function run(behaviour: string, script = outfile) {
 
 it.each([
   ['asks', { status: 'done', value: [true, false] }],
-  ['refuses', { status: 'failed', message: 'No toolchain.', kind: 'setup', remedy: 'prepare' }],
-  ['throws', { status: 'failed', message: 'A bug.' }],
-  ['throwsLater', { status: 'failed', message: 'A stray bug.' }],
-  ['exits', { status: 'failed', message: 'The analysis ended without an answer.' }],
+  ['refuses', { status: 'failed', diagnostic: diagnostic('langref-missing', { id: 'a' }), remedy: 'prepare' }],
+  ['throws', { status: 'crashed', message: 'A bug.' }],
+  ['throwsLater', { status: 'crashed', message: 'A stray bug.' }],
+  ['exits', { status: 'crashed', message: 'The analysis ended without an answer.' }],
   ['waits', { status: 'cancelled' }],
   ['spins', { status: 'cancelled' }],
 ])('answers for work that %s', async (behaviour, expected) => {
@@ -43,7 +44,7 @@ it.each([
 
 it('answers when the worker could not load', async () => {
   const { answer } = await run('asks', join(directory, 'missing.js'));
-  expect(answer).toEqual({ status: 'failed', message: expect.stringContaining('missing.js') });
+  expect(answer).toEqual({ status: 'crashed', message: expect.stringContaining('missing.js') });
 });
 
 it('thins out a flood of progress', async () => {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { parentPort } from 'node:worker_threads';
 import { serveCall } from '../../../server/interfaces/lsp/serve-call';
-import { Cancelled, FaultlineError } from '../../../server/base/diagnostics/errors';
+import { Cancelled, errorOf } from '../../../server/base/diagnostics/errors';
 import type { Host } from '../../../server/base/protocol/operations';
 
 const raise = (error: Error) => {
@@ -10,7 +10,7 @@ const raise = (error: Error) => {
 
 const behaviours: Record<string, (host: Host) => unknown> = {
   asks: (host) => Promise.all([host.confirm!('Install?'), host.confirm!('Remove?')]),
-  refuses: () => raise(new FaultlineError('setup', 'No toolchain.', 'prepare')),
+  refuses: () => raise(errorOf('langref-missing', { id: 'a' }).offering('prepare')),
   throws: () => raise(new TypeError('A bug.')),
   throwsLater: () => new Promise(() => setImmediate(() => raise(new Error('A stray bug.')))),
   exits: () => process.exit(1),

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { clipped, functionText, holds, numbered, reportText } from '../../../server/base/text/model-text';
+import { clipped, functionText, numbered, reportText } from '../../../server/base/text/model-text';
 import { sampleReport, span } from '../extension/sample-report';
 
 it('clips between lines', () => {
@@ -10,7 +10,7 @@ it('clips between lines', () => {
 });
 
 it('finds a text in a line, and not in its number', () => {
-  expect(numbered('a\nb1', 1, 2).map((line) => holds(line, '1'))).toEqual([false, true]);
+  expect(numbered('a\nb1', 1, 2, { find: '1' })).toEqual(['     2| b1']);
 });
 
 it('says how sure the ranking is, and sends a model elsewhere when it is flat', () => {

@@ -5,7 +5,7 @@ import { sampleReport, span, version1Text } from '../../support/report';
 
 test('a version 1 report opens, and loses nothing', () => {
   const report = parseReport(version1Text);
-  expect(report).toEqual(JSON.parse(version1Text));
+  expect(report).toMatchObject(JSON.parse(version1Text));
   expect(report.steps.filter(({ role }) => role === 'guilty')).toMatchObject([{ name: 'instcombine', causal: true }]);
 });
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { confidenceSentence, isFlat } from '../../../server/base/protocol/confidence';
+import { confidenceSentence, isFlat } from '../../../server/base/text/report-text';
 import { calibrations, confidenceOf, sharesOf, withoutGuiltyCode } from '../../../server/analysis/ranking/confidence';
 
 const of = (scores, evidence = 'withFlips') => ({

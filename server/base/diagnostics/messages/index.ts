@@ -3,10 +3,11 @@ import { analysis } from './analysis';
 import { fixes } from './fixes';
 import { general } from './general';
 import { input } from './input';
+import { interfaces } from './interfaces';
 import { toolchains } from './toolchains';
 import { builds } from './builds';
 
-export const messages = [general, input, builds, toolchains, analysis, fixes] as const;
+export const messages = [general, input, builds, toolchains, analysis, fixes, interfaces] as const;
 
 type ValuesOf<T> = T extends unknown ? T[keyof T] : never;
 type KeysOf<T> = T extends unknown ? keyof T : never;

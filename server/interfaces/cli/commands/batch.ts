@@ -1,9 +1,10 @@
+// The `batch` and `merge` commands.
 import type { Command } from 'commander';
 import { exitCodes } from '../../../base/diagnostics/errors';
 import type { BatchSummary, Shard } from '../../../base/protocol/operations';
 import { call } from '../host';
 import { addIsolateOptions, toRequest, type IsolateOptions } from '../options';
-import { print, printDocument, printError, toJson } from '../terminal';
+import { print, printError, printResult } from '../terminal';
 import { batchText } from '../text/batch';
 import * as values from '../values';
 
@@ -20,7 +21,7 @@ export function addBatch(program: Command, flags: string[]): Command {
     async (directory: string, options: IsolateOptions & { shard?: Shard; retry?: boolean }) => {
       const { output, shard, retry } = options;
       const request = { directory, resultsDirectory: output, shard, retry, options: toRequest(options, flags) };
-      printSummary(await call('batch', request, options), options.json);
+      printSummary(await call('batch', request, options), options);
     },
   );
 }
@@ -33,13 +34,12 @@ export function addMerge(program: Command): Command {
     .option('-o, --output <dir>', 'also copy all results into this folder')
     .option('--json', 'print the summary as JSON')
     .action(async (directories: string[], options: { output?: string; json?: boolean }) => {
-      printSummary(await call('merge', { directories, output: options.output }), options.json);
+      printSummary(await call('merge', { directories, output: options.output }), options);
     });
 }
 
-function printSummary(summary: BatchSummary, json: boolean | undefined): void {
-  if (json) printDocument(toJson(summary));
-  else print(batchText(summary));
+function printSummary(summary: BatchSummary, options: { json?: boolean }): void {
+  printResult(summary, options, batchText);
   const error = summary.notIsolated.find(({ status }) => status === 'error');
   const problems = [...summary.warnings, ...(error ? [`${error.path}: ${error.message}`] : [])];
   for (const problem of problems) printError(`faultline: ${problem}`);

@@ -1,10 +1,11 @@
+// The `check-fix` command.
 import type { Command } from 'commander';
 import type { FixResult, IsolateRequest, RegressionTest } from '../../../base/protocol/operations';
-import { checkOutput, requestFor, writeOutput } from '../files';
+import { fixSummary } from '../../../base/text/fix-sections';
+import { checkOutput, inputsOf, requestFor, writeOutput } from '../files';
 import { call } from '../host';
 import { addIsolateOptions, type IsolateOptions } from '../options';
 import { print, printDocument, printError, toJson } from '../terminal';
-import { fixText } from '../text/fix';
 import * as values from '../values';
 
 interface CheckFixOptions extends IsolateOptions {
@@ -34,11 +35,10 @@ export function addCheckFix(program: Command, flags: string[]): Command {
     .action(async (file: string, sources: string[], options: CheckFixOptions) => {
       const request = await requestFor(file, options, flags, sources);
       const { lit, assertionWasWrong, variants, emitTest, emitChecks, describe, output } = options;
-      const inputs = [file, ...sources, options.test, options.expectStdout, options.stdin];
-      for (const path of [emitTest, emitChecks, describe]) checkOutput(path, inputs);
+      for (const path of [emitTest, emitChecks, describe]) checkOutput(path, inputsOf(options, file, ...sources));
 
       const result = await call('checkFix', { ...request, lit, assertionWasWrong, variants }, options);
-      if (!options.json) print(fixText(result));
+      if (!options.json) print(fixSummary(result, 'terminal'));
       const checksPatch = result.lit?.checksPatch;
       if (emitChecks && checksPatch) await writeOutput(emitChecks, checksPatch);
       else if (emitChecks) printError(`No test needs new CHECK lines, so ${emitChecks} was not written.`);

@@ -1,3 +1,4 @@
+// The `export` command.
 import { Option, type Command } from 'commander';
 import { parseReport } from '../../../base/protocol/report';
 import { exportFormats, type ExportFormat } from '../../../base/protocol/requests';

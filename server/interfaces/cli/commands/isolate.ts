@@ -1,13 +1,14 @@
+// The `isolate` command.
 import { basename, join } from 'node:path';
 import type { Command } from 'commander';
-import { FaultlineError, messageOf } from '../../../base/diagnostics/errors';
+import { messageOf } from '../../../base/diagnostics/errors';
 import { printable } from '../../../base/text/printable';
 import type { Report } from '../../../base/protocol/report';
 import { checkOutput, requestFor, writeOutput } from '../files';
 import { call } from '../host';
 import { addIsolateOptions, type IsolateOptions } from '../options';
 import { saveStep } from '../saved-step';
-import { print, printDocument, printError, toJson } from '../terminal';
+import { print, printError, printResult, toJson } from '../terminal';
 import { storyText, suspectsText } from '../text/report';
 
 export function addIsolate(program: Command, flags: string[]): Command {
@@ -36,17 +37,12 @@ export function addIsolate(program: Command, flags: string[]): Command {
       // A cache that is full or read-only must not cost the result.
       const warn = (error: unknown) => void printError(`The step was not saved: ${messageOf(error)}`);
       const saved = json && !save ? undefined : await saveStep(report, save).catch(warn);
-      if (json) printDocument(toJson(report));
-      else print(suspectsText(report, { details, saved }));
+      printResult(report, options, () => suspectsText(report, { details, saved }));
       if (output) await writeOutput(output, toJson(report));
     });
 }
 
 function checkFolder(folder: string, inputs: string[]): void {
   const ours = inputs.map((input) => basename(input)).filter((name) => /^(before|after|input)\./.test(name));
-  try {
-    for (const name of ['replay.sh', ...ours]) checkOutput(join(folder, name), inputs);
-  } catch (error) {
-    throw new FaultlineError('bad-input', messageOf(error).replace('--output', '--save'));
-  }
+  for (const name of ['replay.sh', ...ours]) checkOutput(join(folder, name), inputs, 'save');
 }

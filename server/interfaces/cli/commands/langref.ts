@@ -1,5 +1,6 @@
+// The `langref` command.
 import type { Command } from 'commander';
-import { FaultlineError } from '../../../base/diagnostics/errors';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { call } from '../host';
 import { print, printDocument, toJson } from '../terminal';
 
@@ -17,8 +18,6 @@ export function addLangref(program: Command): Command {
         print(sections.map((it) => `# ${it.title}\n${it.path}:${it.line}\n\n${it.markdown}`).join('\n\n'));
       }
       const unknown = words.filter((word) => !sections.some((section) => section.word === word));
-      if (unknown.length === 0) return;
-      const wayOut = 'Give an opcode, flag, attribute, intrinsic or kind of metadata, as the IR spells it.';
-      throw new FaultlineError('bad-input', `LangRef does not define ${unknown.join(', ')}. ${wayOut}`);
+      if (unknown.length > 0) throw errorOf('not-in-langref', { words: unknown });
     });
 }

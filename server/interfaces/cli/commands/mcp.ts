@@ -1,7 +1,8 @@
+// The `mcp` command.
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { FaultlineError } from '../../../base/diagnostics/errors';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { withHost } from '../host';
 import * as values from '../values';
 
@@ -22,7 +23,7 @@ export function addMcp(program: Command): Command {
     .action(async ({ workspace = ['.'], allowPrograms = false, ...options }: McpOptions) => {
       const folders = workspace.map((folder) => resolve(folder));
       const missing = folders.find((folder) => !statSync(folder, { throwIfNoEntry: false })?.isDirectory());
-      if (missing) throw new FaultlineError('bad-input', `${missing} is not a folder. Check --workspace.`);
+      if (missing) throw errorOf('workspace-not-folder', { path: missing });
       const { serve } = await import('../../mcp/serve');
       // Some clients start their servers in the root folder, which is nobody's choice of a workspace.
       const readable = folders.filter((folder, index) => folder !== '/' || workspace[index] === '/');

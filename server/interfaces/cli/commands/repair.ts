@@ -1,9 +1,10 @@
+// The `repair` and `submission` commands.
 import { InvalidArgumentError, type Command } from 'commander';
-import { checkOutput, readText, requestFor, writeOutput } from '../files';
+import { checkOutput, inputsOf, readText, requestFor, writeOutput } from '../files';
+import { fixSummary } from '../../../base/text/fix-sections';
 import { withHost } from '../host';
 import { addIsolateOptions, type IsolateOptions } from '../options';
 import { print, printDocument, printError, toJson } from '../terminal';
-import { fixText } from '../text/fix';
 import * as values from '../values';
 
 interface RepairOptions extends IsolateOptions {
@@ -58,19 +59,20 @@ export function addRepair(program: Command, flags: string[]): Command {
       const key = process.env.OPENAI_API_KEY || undefined;
       delete process.env.OPENAI_API_KEY;
       const request = await requestFor(file, options, flags);
-      checkOutput(options.patch, [file, options.output, options.test, options.expectStdout, options.stdin]);
+      checkOutput(options.patch, inputsOf(options, file, options.output));
       const { repairWithEndpoint } = await import('../../../operations/repair/from-endpoint');
       const { labelOf } = await import('../../../operations/repair/certificate');
       const { certificate, result, ending, error } = await withHost(options, (host, say) => {
-        const onRound = (round: number, summary: string) => options.quiet || say(`Round ${round}: ${summary}`);
-        return repairWithEndpoint(request, { ...options, key, replySeconds: options.replyTimeout, onRound }, host);
+        const onAttempt = (attempt: number, summary: string) => options.quiet || say(`Attempt ${attempt}: ${summary}`);
+        const limits = { attempts: options.rounds, replySeconds: options.replyTimeout };
+        return repairWithEndpoint(request, { ...options, ...limits, key, onAttempt }, host);
       });
 
       if (options.output) await writeOutput(options.output, toJson(certificate));
       const accepted = certificate.full_check_pass && `${labelOf(options.model)}\n\n${certificate.patch}`;
       if (accepted && options.patch) await writeOutput(options.patch, accepted);
       if (options.json) printDocument(toJson(certificate));
-      else if (accepted) print(`${fixText(result!)}\n\n${accepted}`);
+      else if (accepted) print(`${fixSummary(result!, 'terminal')}\n\n${accepted}`);
       // A signal has set its own status.
       if (process.exitCode) return;
       if (error) throw error;

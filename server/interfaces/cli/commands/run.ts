@@ -1,3 +1,4 @@
+// The `run` command.
 import type { Command } from 'commander';
 import { call, type OutputOptions } from '../host';
 

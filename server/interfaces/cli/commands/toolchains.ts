@@ -1,9 +1,10 @@
+// The `prepare` and `toolchains` commands.
 import type { Command } from 'commander';
 import { hostTarget } from '../../../base/process/host-target';
 import type { PrepareRequest } from '../../../base/protocol/operations';
 import { call, type OutputOptions } from '../host';
 import { addRunOptions } from '../options';
-import { print, printDocument, toJson } from '../terminal';
+import { print, printResult } from '../terminal';
 import { toolchainsText } from '../text/toolchains';
 import * as values from '../values';
 
@@ -27,9 +28,7 @@ export function addPrepare(program: Command): Command {
   );
   command.option('-y, --yes', 'install missing system packages without asking');
   return addRunOptions(command).action(async (options: PrepareOptions) => {
-    const prepared = await call('prepare', options, options);
-    if (options.json) printDocument(toJson(prepared));
-    else print(toolchainsText([prepared]));
+    printResult(await call('prepare', options, options), options, (prepared) => toolchainsText([prepared]));
   });
 }
 
@@ -38,11 +37,7 @@ export function addToolchains(program: Command): Command {
     .command('toolchains')
     .description('list, choose or remove toolchains')
     .option('--json', 'print the list as JSON')
-    .action(async ({ json }: OutputOptions) => {
-      const list = await call('listToolchains', null);
-      if (json) printDocument(toJson(list));
-      else print(toolchainsText(list));
-    });
+    .action(async (options: OutputOptions) => printResult(await call('listToolchains', null), options, toolchainsText));
   command
     .command('choose')
     .description('make a toolchain the default of its family')

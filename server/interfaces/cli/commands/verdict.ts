@@ -1,14 +1,16 @@
+// The `verdict` and `since` commands.
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { findProgram } from '../../../base/process/find-program';
 import { Cancelled, messageOf } from '../../../base/diagnostics/errors';
-import { historySections } from '../../../base/text/history-sections';
+import { historyText } from '../../../base/text/history-sections';
 import type { VerdictCommands } from '../../../base/protocol/operations';
+import { section } from '../../../base/text/phrases';
 import { requestFor } from '../files';
 import { call } from '../host';
 import { addIsolateOptions, type IsolateOptions } from '../options';
-import { print, printDocument, printError, section, toJson } from '../terminal';
+import { print, printDocument, printError, printResult, toJson } from '../terminal';
 import * as values from '../values';
 
 interface VerdictOptions extends IsolateOptions {
@@ -20,6 +22,8 @@ interface VerdictOptions extends IsolateOptions {
 
 /** `git bisect run` skips a commit on this status, and takes every other one from 1 to 127 for a failure. */
 const cannotTell = 125;
+
+const outcomes = { fail: 'Fails', pass: 'Passes', other: 'Cannot tell' };
 
 export function addVerdict(program: Command, flags: string[]): Command {
   const command = program
@@ -45,8 +49,7 @@ export function addVerdict(program: Command, flags: string[]): Command {
           if (error instanceof Cancelled) throw error;
           return { outcome: 'other' as const, summary: messageOf(error) };
         });
-      if (options.json) printDocument(toJson({ outcome, summary }));
-      else print(`${{ fail: 'Fails', pass: 'Passes', other: 'Cannot tell' }[outcome]}: ${summary}`);
+      printResult({ outcome, summary }, options, () => `${outcomes[outcome]}: ${summary}`);
       process.exitCode = outcome === 'other' ? cannotTell : Number((outcome === 'fail') !== !!options.interesting);
     },
   );
@@ -88,11 +91,7 @@ export function addSince(program: Command, flags: string[]): Command {
     const source = given ? request.source : { report: await call('isolate', request, options), own: true };
     const history = await call('since', { ...request, source }, options);
     if (options.json) return printDocument(toJson(history));
-    print(
-      historySections(history)
-        .flatMap(({ title, lines }) => section(title, lines))
-        .join('\n\n'),
-    );
+    print(historyText(history, 'terminal'));
     if (!options.quiet)
       printError('\n"faultline verdict REPORT --commands" prints how to find the commit with git bisect.');
   });

@@ -1,5 +1,7 @@
+// Writes a batch's summary for the terminal.
 import type { BatchGroup, BatchSummary } from '../../../base/protocol/operations';
-import { counted, section, table } from '../terminal';
+import { counted, section } from '../../../base/text/phrases';
+import { table } from '../terminal';
 
 const shownPaths = 5;
 const shownProblems = 10;

@@ -1,8 +1,10 @@
-import { createHash } from 'node:crypto';
+// Writes the sections that `isolate --details` adds.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { RankedSpan, Report } from '../../../base/protocol/report';
-import { indent, section, table } from '../terminal';
+import type { ReportSpan, Report } from '../../../base/protocol/report';
+import { sha256 } from '../../../base/storage/cache';
+import { indent, section } from '../../../base/text/phrases';
+import { table } from '../terminal';
 
 const shown = { files: 5, spans: 5, linesOfSpan: 6, linesOfOutput: 60, changes: 40 };
 
@@ -11,24 +13,20 @@ export const scoreText = ({ score }: { score: number }) => score.toPrecision(3);
 /** What does not fit on one screen. */
 export function detailSections(report: Report): string[] {
   const { failure, files, spans, explanation } = report;
+  const changes = (explanation?.changes ?? []).slice(0, shown.changes).map(({ kind, text, origin: [place] }) => {
+    return [kind, text, place ? `${place.function}  ${place.path}:${place.line}` : ''];
+  });
   return [
     ...section('Expected', excerpt(failure.expected)),
     ...section('Actual', excerpt(failure.actual)),
     ...section('Counterexample', excerpt(failure.counterexample)),
-    ...section(
-      'Changes',
-      table(
-        (explanation?.changes ?? []).slice(0, shown.changes).map(({ kind, text, origin: [place] }) => {
-          return [kind, text, place ? `${place.function}  ${place.path}:${place.line}` : ''];
-        }),
-      ),
-    ),
+    ...section('Changes', table(changes)),
     ...section('Files', table(files.slice(0, shown.files).map((file) => [scoreText(file), file.path]))),
     ...section(
       'Hottest lines',
       spans.slice(0, shown.spans).map((span) => {
         const details = [...sourceLines(report, span), ...span.reasons.map((reason) => `- ${reason}`)];
-        const title = `${scoreText(span)}  ${span.path}:${span.decidingLine ?? span.line}  ${span.function}`;
+        const title = `${scoreText(span)}  ${span.path}:${span.decidingLine}  ${span.function}`;
         return [title, ...details.map((line) => indent(line, 4))].join('\n');
       }),
     ),
@@ -42,7 +40,7 @@ function excerpt(text = ''): string[] {
 }
 
 /** Nothing is shown from a file that has changed since the compiler was built, as its lines may have moved. */
-function sourceLines({ toolchain, sourceHashes }: Report, { path, line, endLine, heatLines }: RankedSpan): string[] {
+function sourceLines({ toolchain, sourceHashes }: Report, { path, heatLines }: ReportSpan): string[] {
   let content: Buffer;
   try {
     if (!toolchain.sourceRoot) return [];
@@ -51,11 +49,9 @@ function sourceLines({ toolchain, sourceHashes }: Report, { path, line, endLine,
     return [];
   }
   const hash = sourceHashes[path];
-  if (hash && hash !== createHash('sha256').update(content).digest('hex'))
-    return ['(edited since the compiler was built)'];
+  if (hash && hash !== sha256(content)) return ['(edited since the compiler was built)'];
   const all = content.toString().split('\n');
-  const numbers = heatLines ?? Array.from({ length: endLine - line + 1 }, (_, offset) => line + offset);
-  const lines = numbers.slice(0, shown.linesOfSpan).filter((number) => all[number - 1]?.trim());
+  const lines = heatLines.slice(0, shown.linesOfSpan).filter((number) => all[number - 1]?.trim());
   const margin = Math.min(...lines.map((number) => all[number - 1]!.search(/\S/)));
   return lines.map((number) => `${number} | ${all[number - 1]!.slice(margin, margin + 160)}`);
 }

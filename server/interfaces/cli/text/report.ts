@@ -1,28 +1,37 @@
+// Writes a report for the terminal.
 import { commandLines } from '../../../base/text/command-lines';
-import { confidenceSentence } from '../../../base/protocol/confidence';
 import { branchLine, wrongChangeLines } from '../../../base/text/explanation-text';
-import { stepNumber, type Failure, type Report } from '../../../base/protocol/report';
+import type { Failure, Report } from '../../../base/protocol/report';
 import { joinWords } from '../../../base/text/shell-words';
+import { counted, indent, section } from '../../../base/text/phrases';
+import {
+  causalSteps,
+  commandLine,
+  confidenceSentence,
+  reportNotes,
+  stepNumber,
+  suspectsOf,
+} from '../../../base/text/report-text';
 import type { SavedStep } from '../saved-step';
-import { counted, indent, section, table } from '../terminal';
+import { table } from '../terminal';
 import { detailSections, scoreText } from './details';
 
-const shown = { functions: 5, steps: 6, changes: 2, linesOfValues: 6, command: 240 };
+const shown = { steps: 6, changes: 2, linesOfValues: 6, command: 240 };
 
 /** What is known before the ranking: the story, the failure and the passes. */
 export function storyText(report: Report, details = false): string {
   const { failure, command, reproducer, toolchain, explanation, case: stored } = report;
-  const isOneCommand = !stored?.laterStages?.length && !stored?.otherSources?.length;
+  const isOneCommand = !stored.laterStages?.length && !stored.otherSources?.length;
   const story = explanation && [
     explanation.story,
     ...wrongChangeLines(explanation, details ? 3 : shown.changes).map((line) => indent(line)),
   ];
   return [
-    ...(report.warnings ?? []).map((warning) => `Warning: ${warning}`),
+    ...report.warnings.map((warning) => `Warning: ${warning}`),
     ...(story ? [story.join('\n')] : []),
     ...section(`${failure.kind[0]!.toUpperCase()}${failure.kind.slice(1)}: ${failure.summary}`, [
       ...table([
-        ['Command', isOneCommand ? joinWords([command.compiler, ...command.args]) : commandLines(report).join('; ')],
+        ['Command', isOneCommand ? commandLine(command) : commandLines(report).join('; ')],
         ['From', `${reproducer.name}, ${reproducer.origin}, with ${toolchain.id} (${toolchain.version})`],
         ...(details ? [] : firstDifference(failure)),
       ]),
@@ -37,12 +46,13 @@ export function suspectsText(
   report: Report,
   { details = false, saved }: { details?: boolean; saved?: SavedStep } = {},
 ) {
-  const { functions, spans, stats, toolchain, explanation } = report;
-  const rows = functions.slice(0, shown.functions).map((entry) => {
-    const best = spans.find((span) => span.path === entry.path && span.function === entry.name);
-    return [scoreText(entry), entry.name, `${entry.path}:${best?.decidingLine ?? best?.line ?? entry.line}`];
-  });
-  const notes = report.notes.filter((note) => !report.warnings?.includes(note));
+  const { functions, stats, toolchain, explanation } = report;
+  const rows = suspectsOf(report).map(({ name, path, line }, at) => [
+    scoreText(functions[at]!),
+    name,
+    `${path}:${line}`,
+  ]);
+  const notes = reportNotes(report, 'terminal').notes.map((note) => `- ${note}`);
   const chances = confidenceSentence(report);
   const more = details ? '' : ' --details shows every change, the files and the hottest lines.';
   return [
@@ -52,10 +62,7 @@ export function suspectsText(
     ]),
     ...section('Decisive branches', explanation?.branches?.map(branchLine) ?? []),
     ...(details ? detailSections(report) : []),
-    ...section(
-      'Notes',
-      notes.map((note) => `- ${note}`),
-    ),
+    ...section('Notes', notes),
     [
       ...savedText(saved),
       `${counted(stats.compilerRuns, 'compiler run')} in ${stats.seconds.toFixed(1)} s.${more}`,
@@ -64,7 +71,7 @@ export function suspectsText(
 }
 
 function passesText(report: Report, details: boolean): string[] {
-  const causal = report.steps.filter((step) => step.causal || step.role === 'guilty');
+  const causal = causalSteps(report);
   const row = (step: Report['steps'][number]) => [
     `#${stepNumber(report, step.id)}`,
     step.role,
@@ -82,10 +89,8 @@ function firstDifference({ expected, actual }: Failure): string[][] {
   if (expected === undefined || actual === undefined) return [];
   const sides = [expected, actual].map((text) => text.trimEnd().split('\n'));
   const longer = sides[0]!.length > sides[1]!.length ? sides[0]! : sides[1]!;
-  const at = Math.max(
-    0,
-    longer.findIndex((_, index) => sides[0]![index] !== sides[1]![index]),
-  );
+  const differing = longer.findIndex((_, index) => sides[0]![index] !== sides[1]![index]);
+  const at = Math.max(0, differing);
   const where = longer.length > 1 ? `   (line ${at + 1})` : '';
   return ['Expected', 'Actual'].map((title, side) => [title, (sides[side]![at]?.slice(0, 100) ?? '(nothing)') + where]);
 }

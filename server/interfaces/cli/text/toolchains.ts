@@ -1,3 +1,4 @@
+// Writes the table of toolchains.
 import type { ToolchainInfo } from '../../../base/protocol/operations';
 import { table } from '../terminal';
 

@@ -1,6 +1,7 @@
-// Whatever came from a reproducer or a compiler is set as code, so that it stays text.
+// Sets text from a reproducer or a compiler as Markdown code, so that it stays text.
 
-function backticksAround(text: string, least: number): string {
+/** A delimiter that nothing in the text can close. */
+export function backticksAround(text: string, least: number): string {
   return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
 }
 
@@ -10,7 +11,7 @@ export function code(text: string): string {
   return ticks.length > 1 ? `${ticks} ${line} ${ticks}` : `${ticks}${line}${ticks}`;
 }
 
-export function fence(text: string, label: string): string {
+export function fence(text: string, label = ''): string {
   const ticks = backticksAround(text, 3);
   return `${ticks}${label}\n${text.trimEnd()}\n${ticks}`;
 }
