@@ -1,15 +1,12 @@
 // Draws the list of suspect functions.
-import type { PanelFunction, PanelReport } from '../server/base/protocol/panel';
+import type { PanelReport } from '../server/base/protocol/panel';
 import { lineLink, sourceLink } from './source-link';
 import { element, type Box } from './toolkit';
 
+export type Suspects = Pick<PanelReport, 'functions' | 'confidence'>;
+
 /** A few functions, each with its best lines. */
-export function drawFunctions(
-  box: Box,
-  title: string,
-  functions: PanelFunction[],
-  confidence?: PanelReport['confidence'],
-): void {
+export function drawFunctions(box: Box, title: string, { functions, confidence }: Suspects): void {
   if (functions.length === 0) return;
   element(box, 'h3', undefined, title);
   if (confidence) element(box, 'p', `confidence ${confidence.isFlat ? 'notice' : 'muted'}`, confidence.sentence);

@@ -83,7 +83,7 @@ export class Header {
     const wasRunning = this.running;
     this.running = report.status === 'running';
     this.bar.attr('hidden', this.running ? null : '');
-    const effort = `${report.compilerRuns} compiler runs in ${report.seconds.toFixed(1)} s · ${report.toolchain}`;
+    const effort = `${report.stats.compilerRuns} compiler runs in ${report.stats.seconds.toFixed(1)} s · ${report.toolchain}`;
     if (!this.running)
       this.status.text(report.status === 'stopped' ? `Stopped early, so this is not final · ${effort}` : effort);
     else if (!wasRunning) this.status.text('Searching…');

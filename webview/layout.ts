@@ -2,6 +2,7 @@
 import type { PanelStep } from '../server/base/protocol/panel';
 import type { Step } from '../server/base/protocol/report';
 import { counted } from '../server/base/text/phrases';
+import { roles } from './roles';
 
 /** `causal` stands in for `preparing` until some step is known to be guilty. */
 export type Role = Step['role'] | 'causal';
@@ -32,7 +33,7 @@ export function numbered(steps: PanelStep[]): Row[] {
 /** Every word must be in the step's text, role, class or pass managers. `LoopUnroll` finds `loop-unroll` too. */
 export function matches(row: Row, search: string): boolean {
   const bare = (text: string) => text.toLowerCase().replace(/[-_]|llvm::/g, '');
-  const role = row.role === 'pending' ? 'not tried' : row.role;
+  const role = roles[row.role].label;
   const fields = [row.name, row.text, role, row.causal ? 'causal' : '', row.className ?? '', ...row.nesting].map(bare);
   return search.split(/\s+/).every((word) => fields.some((field) => field.includes(bare(word))));
 }
@@ -92,17 +93,13 @@ export function placeLabels<T extends Label>(labels: T[], lanes: number, room: n
   return placed;
 }
 
+const order: Role[] = ['guilty', 'preparing', 'causal', 'kept', 'pruned', 'pending'];
+
 /** One sentence on what the search has found. */
 export function tally(steps: Row[]): string {
-  const having = (role: Role) => steps.filter((step) => step.role === role).length;
-  const parts = [
-    [having('guilty'), 'guilty'],
-    [having('preparing'), 'preparing'],
-    [having('causal'), 'causal'],
-    [having('kept'), 'kept'],
-    [having('pruned'), 'pruned'],
-    [having('pending'), 'not tried'],
-  ] as const;
-  const found = parts.filter(([amount]) => amount > 0).map(([amount, label]) => `${amount} ${label}`);
+  const found = order.flatMap((role) => {
+    const amount = steps.filter((step) => step.role === role).length;
+    return amount > 0 ? `${amount} ${roles[role].label}` : [];
+  });
   return `${counted(steps.length, 'step')}${found.length > 0 ? `: ${found.join(', ')}` : ''}`;
 }

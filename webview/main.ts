@@ -4,7 +4,7 @@ import type { PanelReport } from '../server/base/protocol/panel';
 import { Chart } from './chart';
 import { freshState, onMessage, remember, send, state, type ViewState } from './editor';
 import { drawOutputs, drawStack } from './failure';
-import { drawFunctions } from './functions';
+import { drawFunctions, type Suspects } from './functions';
 import { Header } from './header';
 import { matches, mostTelling, numbered, tally, type Row } from './layout';
 import { numberLinks } from './source-link';
@@ -28,9 +28,8 @@ const [happened, suspected] = [element(findings, 'div'), element(findings, 'div'
 const showStory = section(region(happened, 'story', 'What went wrong'), drawStory);
 const showOutputs = section(region(happened, 'outputs', 'The failure'), drawOutputs);
 const showBranches = section(region(happened, 'decisive', 'Decisive branches'), drawBranches);
-const showFunctions = section<Pick<PanelReport, 'functions' | 'confidence'>>(
-  region(suspected, 'suspects', 'Suspects'),
-  (box, { functions, confidence }) => drawFunctions(box, 'Suspect functions', functions, confidence),
+const showFunctions = section<Suspects>(region(suspected, 'suspects', 'Suspects'), (box, suspects) =>
+  drawFunctions(box, 'Suspect functions', suspects),
 );
 const timeline = region(page, 'timeline', 'Pass timeline');
 const toolbar = element(timeline, 'div', 'toolbar');

@@ -29,10 +29,7 @@ export function numberLinks(moved: PanelReport['moved']): void {
 }
 
 /** A function's name, and its line as a link where that is known. */
-export function sourceLink(
-  parent: Box,
-  { function: name, path, line }: Pick<Frame, 'function' | 'path' | 'line'>,
-): void {
+export function sourceLink(parent: Box, { function: name, path, line }: Frame): void {
   const row = element(parent, 'span', 'source');
   element(row, 'span', path ? 'function' : 'function muted', name).attr('title', name);
   if (path) lineLink(row, { path, line });

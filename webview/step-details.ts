@@ -60,6 +60,6 @@ export class StepDetails {
     this.limit = checkbox(actions, "Only this step's heat", (checked) => {
       if (checked !== this.limitsHeat) send({ type: 'limitHeat', step: checked ? row.id : undefined });
     });
-    drawFunctions(box, 'Suspects in this step', functions);
+    drawFunctions(box, 'Suspects in this step', { functions });
   }
 }

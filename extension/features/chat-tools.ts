@@ -8,7 +8,7 @@ import type { IsolateRequest } from '../../server/base/protocol/operations';
 import type { Report } from '../../server/base/protocol/report';
 import { newRunId } from '../results/history';
 import { reveal } from '../results/reveal';
-import { SourceRoot } from '../results/source-root';
+import { ownRoots } from '../results/source-root';
 import type { Services } from '../services';
 import { modelBounds, withSettings } from '../shell/settings';
 
@@ -63,11 +63,10 @@ function asSet<Request>(request: Request): Request {
 /** It is kept without its request, because a model's flags are not the user's word. */
 async function show(services: Services, report: Report): Promise<void> {
   const id = newRunId();
-  const { sourceRoot } = report.toolchain;
-  const root = sourceRoot ? await SourceRoot.open(sourceRoot, report) : undefined;
+  const roots = await ownRoots(report);
   await services.remember({ id, report }).catch((error: unknown) => services.log.warn(messageOf(error)));
-  services.active.show({ id, report, status: 'finished', roots: root ? [root] : [] });
+  services.active.show({ id, report, status: 'finished', roots });
   await vscode.commands.executeCommand('faultline.showTimeline', { preserveFocus: true });
   const [best] = services.active.ranking.spans;
-  if (best && (await root?.locate(best.path))) await reveal(services, best, true);
+  if (best && (await roots[0]?.locate(best.path))) await reveal(services, best, true);
 }

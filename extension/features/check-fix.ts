@@ -5,6 +5,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../server/base/diagnostics/errors';
 import type { CompileError, FixResult, RegressionTest } from '../../server/base/protocol/operations';
 import { fixSummary } from '../../server/base/text/fix-sections';
+import { confirm } from '../shell/window';
 import type { Result } from '../results/active-result';
 import { FixTests } from '../results/fix-tests';
 import { rerunRequest } from '../results/rerun';
@@ -133,7 +134,7 @@ async function saveEdits({ active }: Services): Promise<boolean> {
   }
   if (unsaved.length === 0) return true;
   const question = `Save ${count(unsaved.length, 'edited file')} before the check?`;
-  if (!(await vscode.window.showWarningMessage(question, { modal: true }, 'Save and Check'))) return false;
+  if (!(await confirm(question, 'Save and Check'))) return false;
   return (await Promise.all(unsaved.map((document) => document.save()))).every(Boolean);
 }
 

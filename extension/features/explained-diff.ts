@@ -151,10 +151,8 @@ async function aboutChange({ sources }: Services, change: ShownChange): Promise<
   const origin = change.origin.slice(0, framesShown);
   const lineOf = await sources.numbering(origin);
   const frames = origin.map((frame, depth) => {
-    const link = commandLink(placeOf({ ...frame, line: lineOf(frame) }), 'reveal', {
-      path: frame.path,
-      line: frame.line,
-    });
+    const { path, line } = frame;
+    const link = commandLink(placeOf({ path, line: lineOf(frame) }), 'reveal', { path, line });
     return `- ${depth === 0 ? `${kind} by` : 'for'} ${inlineCode(frame.function)} ${link}`;
   });
   const [first] = origin;

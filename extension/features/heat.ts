@@ -21,7 +21,7 @@ export function activate(services: Services): void {
     // A newer report or edit has its own repaint coming.
     if (asked !== sources.version || version !== document.version) return;
     const hot = source && setting('heat.enabled') ? active.ranking.hotIn(source.path) : [];
-    const heated = source ? [...layOutHeat(hot, source.now, source.lines)] : [];
+    const heated = source ? [...layOutHeat(hot, source.now, source.lines.length)] : [];
     const { isFlat } = active.ranking;
     const typeOf = (level: HeatLevel) => (!isFlat ? levels.get(level) : level >= 3 ? faint : levels.get(1));
     for (const type of [...levels.values(), faint]) {

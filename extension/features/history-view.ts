@@ -5,7 +5,7 @@ import type { HistoryEntry } from '../results/history';
 import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
 import { plain } from '../shell/plain-text';
-import { setContext } from '../shell/window';
+import { confirm, setContext } from '../shell/window';
 
 export function activate(services: Services): void {
   const { active, history } = services;
@@ -45,8 +45,7 @@ export function activate(services: Services): void {
     await refresh();
   });
   services.command('clearHistory', async () => {
-    if (!(await vscode.window.showWarningMessage('Remove all runs from the history?', { modal: true }, 'Remove')))
-      return;
+    if (!(await confirm('Remove all runs from the history?', 'Remove'))) return;
     await history.prune(0);
     await refresh();
   });

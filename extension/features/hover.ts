@@ -29,7 +29,7 @@ export function activate(services: Services): void {
           const line = position.line + 1;
           const isHere = isAt(source, line);
           const hot = active.ranking.hotIn(source.path);
-          const suspect = hot.find(isHere) ?? layOutHeat(hot, source.now, source.lines).get(line)?.suspect;
+          const suspect = hot.find(isHere) ?? layOutHeat(hot, source.now, source.lines.length).get(line)?.suspect;
           const branch = report.explanation?.branches?.find(isHere);
           const paragraphs = [
             ...aboutChanges(changesAt(report, isHere)),

@@ -6,7 +6,7 @@ import type { RunStatus } from '../../server/base/protocol/panel';
 import type { Report } from '../../server/base/protocol/report';
 import { newRunId } from '../results/history';
 import { reveal } from '../results/reveal';
-import { SourceRoot } from '../results/source-root';
+import { ownRoots, type SourceRoot } from '../results/source-root';
 import type { Services } from '../services';
 import { command, offer, showError } from '../shell/errors';
 import { withSettings } from '../shell/settings';
@@ -104,9 +104,7 @@ function presenter(services: Services, id: string, request: IsolateRequest) {
 
   return async (report: Report, status: RunStatus): Promise<void> => {
     const first = !roots;
-    // This root comes from our own server, unlike one in a saved report.
-    const { sourceRoot } = report.toolchain;
-    roots ??= [sourceRoot && (await SourceRoot.open(sourceRoot, report))].filter((root) => root instanceof SourceRoot);
+    roots ??= await ownRoots(report);
     if (!first && active.current?.id !== id) {
       if (status !== 'finished') return;
       const open = command('faultline.openRun', id);

@@ -25,7 +25,9 @@ export function activate(services: Services): void {
     const source = editor && (await sources.of(editor.document));
     const underCursor = source ? stops.findIndex(isAt(source, editor.selection.active.line + 1)) : -1;
     const visited = last?.id === active.current?.id ? last?.at : undefined;
-    return underCursor >= 0 ? underCursor : stops.findIndex((stop) => visited && sameLine(stop, visited));
+    return underCursor >= 0
+      ? underCursor
+      : stops.findIndex((stop) => stop.path === visited?.path && stop.line === visited.line);
   };
 
   const walk = async (direction: 1 | -1) => {
@@ -54,10 +56,6 @@ export function activate(services: Services): void {
     const picked = await vscode.window.showQuickPick(items, options);
     if (picked) await visit(picked.stop);
   });
-}
-
-function sameLine(a: Place, b: Place): boolean {
-  return a.path === b.path && a.line === b.line;
 }
 
 function stopsOf({ active }: Services): Suspect[] {

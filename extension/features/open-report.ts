@@ -3,8 +3,9 @@ import { readFile, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { FaultlineError, messageOf } from '../../server/base/diagnostics/errors';
 import { parseReport, type Report } from '../../server/base/protocol/report';
+import { askFile, askFolder } from '../shell/window';
 import { newRunId, type SavedRun } from '../results/history';
-import { knownRoots, rememberRoot } from '../results/known-roots';
+import { chosenRootKey, knownRoots } from '../results/known-roots';
 import { reveal } from '../results/reveal';
 import { SourceRoot } from '../results/source-root';
 import type { Services } from '../services';
@@ -18,7 +19,8 @@ export function activate(services: Services): void {
   const { active, context, history, log } = services;
 
   services.command('openReport', async (clicked?: unknown) => {
-    const uri = clicked instanceof vscode.Uri ? clicked : await askForReport();
+    const dialog = { title: 'Open a Faultline Report', filters: { 'Faultline report': ['json'] } };
+    const uri = clicked instanceof vscode.Uri ? clicked : await askFile(dialog);
     if (!uri) return;
     const run = { id: newRunId(), report: await readReport(uri.fsPath) };
     // The file itself remains, so a history that cannot be written is no reason to refuse it.
@@ -69,11 +71,6 @@ async function revealStart(services: Services): Promise<void> {
   if (best) await reveal(services, best);
 }
 
-async function askForReport(): Promise<vscode.Uri | undefined> {
-  const options = { title: 'Open a Faultline Report', filters: { 'Faultline report': ['json'] } };
-  return (await vscode.window.showOpenDialog(options))?.[0];
-}
-
 async function readReport(path: string): Promise<Report> {
   try {
     const file = await stat(path);
@@ -88,15 +85,14 @@ async function readReport(path: string): Promise<Report> {
 async function chooseSourceRoot(services: Services): Promise<void> {
   const { id, report } = services.active.require();
   const folder = `${report.toolchain.family}/`;
-  const options = { title: `Choose the Checkout That Holds ${folder}`, canSelectFolders: true, canSelectFiles: false };
-  const directory = (await vscode.window.showOpenDialog(options))?.[0]?.fsPath;
+  const directory = await askFolder(`Choose the Checkout That Holds ${folder}`);
   if (!directory) return;
   if (!(await SourceRoot.open(directory, report))) {
     throw new Problem(`${directory} has no folder ${folder}. Choose the top of the checkout.`, {
       'Choose Checkout': command('faultline.chooseSourceRoot'),
     });
   }
-  await rememberRoot(services, report, directory);
+  await services.context.workspaceState.update(chosenRootKey(report), directory);
   services.active.update(id, { roots: await knownRoots(services, report) });
   await revealStart(services);
 }

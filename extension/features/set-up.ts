@@ -5,7 +5,7 @@ import type { Services } from '../services';
 import { command, offer } from '../shell/errors';
 import { plain } from '../shell/plain-text';
 import { runOptions, workspaceFolders } from '../shell/settings';
-import { setContext } from '../shell/window';
+import { askFolder, setContext } from '../shell/window';
 
 type Item = vscode.QuickPickItem & { choice?: SetupChoice };
 
@@ -111,9 +111,4 @@ async function askFolders({ family }: SetupChoice): Promise<PrepareRequest | und
   if (picked !== reuse) return picked && { source };
   const build = await askFolder('Choose the Build Folder', vscode.Uri.file(source));
   return build ? { source, build } : undefined;
-}
-
-async function askFolder(title: string, defaultUri?: vscode.Uri): Promise<string | undefined> {
-  const options = { title, defaultUri, canSelectFolders: true, canSelectFiles: false };
-  return (await vscode.window.showOpenDialog(options))?.[0]?.fsPath;
 }

@@ -72,12 +72,9 @@ export function activate(services: Services): void {
     }
     const label = labelOf(model.name);
     const close = () => {
-      const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-      return vscode.window.tabGroups.close(
-        tabs.filter(
-          ({ input }) => input instanceof vscode.TabInputTextDiff && previews.includes(String(input.modified)),
-        ),
-      );
+      const isPreview = ({ input }: vscode.Tab) =>
+        input instanceof vscode.TabInputTextDiff && previews.includes(String(input.modified));
+      return vscode.window.tabGroups.close(vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.filter(isPreview)));
     };
     const accept = async () => {
       const edit = new vscode.WorkspaceEdit();

@@ -100,18 +100,14 @@ function moreItem({ id, rest }: More): vscode.TreeItem {
 
 function treeItem({ active }: Services, node: Node): vscode.TreeItem {
   const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
-  const { rank, path } = node.item;
+  const { rank, shownRank, path } = node.item;
+  const isHottest = heatLevel(shownRank) === 4 && !active.ranking.isFlat;
   const row = (label: string, description: string, icon: string, at: { line: number } | undefined, why: string[]) => ({
     id: node.id,
     label: printable(`#${rank}  ${label}`),
     description: printable(description),
     tooltip: printable([`Suspect ${node.kind} ${standing(node.item)}: ${label}`, path, ...why].join('\n')),
-    iconPath: new vscode.ThemeIcon(
-      icon,
-      heatLevel(node.item.shownRank) === 4 && !active.ranking.isFlat
-        ? new vscode.ThemeColor('faultline.rankForeground')
-        : undefined,
-    ),
+    iconPath: new vscode.ThemeIcon(icon, isHottest ? new vscode.ThemeColor('faultline.rankForeground') : undefined),
     collapsibleState: node.kind === 'line' ? undefined : node.open ? Expanded : Collapsed,
     contextValue: node.kind,
     command: { title: 'Open', command: 'faultline.reveal', arguments: [{ path, line: at?.line ?? 1 }, true] },

@@ -2,17 +2,15 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../server/base/diagnostics/errors';
 import type { ToolchainInfo } from '../../server/base/protocol/operations';
+import type { ResultOf } from '../../server/operations';
 import type { Services } from '../services';
 import { command, editorMessageOf, Problem } from '../shell/errors';
 import { plain } from '../shell/plain-text';
 import { onSettingChange } from '../shell/settings';
-import { setContext } from '../shell/window';
+import { confirm, setContext } from '../shell/window';
 
 /** What a set-up that was cancelled or failed has left in the cache. */
-interface Unfinished {
-  id: string;
-  sizeBytes: number;
-}
+type Unfinished = ResultOf<'unfinishedToolchains'>[number];
 type Entry = ToolchainInfo | Unfinished;
 
 export function activate(services: Services): void {
@@ -65,9 +63,7 @@ export function activate(services: Services): void {
   });
 }
 
-function isPrepared(toolchain: ToolchainInfo): boolean {
-  return toolchain.libraries.length > 0;
-}
+const isPrepared = (toolchain: ToolchainInfo) => toolchain.libraries.length > 0;
 
 /** A damaged one no longer says what it instruments. */
 const isRemovable = (toolchain: ToolchainInfo) => isPrepared(toolchain) || toolchain.problem !== undefined;
@@ -117,7 +113,5 @@ async function pick(title: string, entries: Entry[]) {
 async function confirmRemoval({ id }: Entry): Promise<boolean> {
   const detail =
     "Its folder in Faultline's cache is deleted, with any edits to sources there. Your own checkout stays.";
-  return (
-    (await vscode.window.showWarningMessage(plain(`Remove ${id}?`), { modal: true, detail }, 'Remove')) !== undefined
-  );
+  return confirm(plain(`Remove ${id}?`), 'Remove', detail);
 }

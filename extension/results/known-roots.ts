@@ -6,7 +6,8 @@ import type { Services } from '../services';
 import { workspaceFolders } from '../shell/settings';
 import { matchSourceRoots, SourceRoot } from './source-root';
 
-const chosenKey = (report: Report) => `sourceRoot.${report.toolchain.id}`;
+/** Where the workspace's state holds the checkout that the user chose for a report. */
+export const chosenRootKey = (report: Report) => `sourceRoot.${report.toolchain.id}`;
 
 /** The checkouts in which a saved report can be shown, with the one that the user chose for it first. */
 export async function knownRoots({ server, context }: Services, report: Report): Promise<SourceRoot[]> {
@@ -16,11 +17,7 @@ export async function knownRoots({ server, context }: Services, report: Report):
     folder.endsWith(`/${report.toolchain.family}`) ? [folder, dirname(folder)] : [folder],
   );
   const matches = await matchSourceRoots(report, [...folders, ...toolchains.flatMap((each) => each.sourceRoot ?? [])]);
-  const directory = context.workspaceState.get<string>(chosenKey(report));
+  const directory = context.workspaceState.get<string>(chosenRootKey(report));
   const chosen = directory && (await SourceRoot.open(directory, report));
   return chosen ? [chosen, ...matches.filter((root) => root.directory !== directory)] : matches;
-}
-
-export async function rememberRoot({ context }: Services, report: Report, directory: string): Promise<void> {
-  await context.workspaceState.update(chosenKey(report), directory);
 }

@@ -1,7 +1,7 @@
 // Recovers the compiler's source files as they were when a run measured them.
 import type { Result } from './active-result';
-import { sha256 } from '../../server/base/storage/cache';
 import type { History } from './history';
+import { sha256 } from './source-root';
 
 export interface Baseline {
   text: string;

@@ -25,10 +25,8 @@ export function changesOf(explanation: Explanation | undefined): ShownChange[] {
 }
 
 /** Every line of the compiler that a report names outside its ranking. Those that matter most come first. */
-export function placesIn(
-  { explanation, failure }: Report,
-  changes = changesOf(explanation),
-): (Place & { hit?: number })[] {
+export function placesIn(report: Report, changes = changesOf(report.explanation)): (Place & { hit?: number })[] {
+  const { explanation, failure } = report;
   const origins = (wrong: boolean) => changes.flatMap((change) => (change.wrong === wrong ? change.origin : []));
   const frames = failure.stack.flatMap(({ path, line = 1 }) => (path ? [{ path, line }] : []));
   return [...origins(true), ...(explanation?.branches ?? []), ...origins(false), ...frames];

@@ -20,7 +20,7 @@ export function heatLevel(rank: number): HeatLevel {
   return rank <= 3 ? 4 : rank <= 10 ? 3 : rank <= 25 ? 2 : 1;
 }
 
-export interface RankingView {
+interface RankingView {
   /** Keep only the code that this step runs. */
   step?: number;
   /** How many of the best spans get heat. */

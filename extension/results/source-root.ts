@@ -1,8 +1,8 @@
 // Resolves a report's paths inside a checkout of the compiler.
+import { createHash } from 'node:crypto';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Report } from '../../server/base/protocol/report';
-import { sha256 } from '../../server/base/storage/cache';
 
 /** A checkout of the compiler. Every path from a report goes through here, and none leads out. */
 export class SourceRoot {
@@ -36,6 +36,14 @@ export class SourceRoot {
     const file = await this.locate(path);
     return file ? readFile(file).catch(() => undefined) : undefined;
   }
+}
+
+export const sha256 = (content: Buffer | string) => createHash('sha256').update(content).digest('hex');
+
+/** Only for a report from our own server. The `sourceRoot` of a saved one could name any folder. */
+export async function ownRoots(report: Report): Promise<SourceRoot[]> {
+  const root = report.toolchain.sourceRoot && (await SourceRoot.open(report.toolchain.sourceRoot, report));
+  return root ? [root] : [];
 }
 
 /**

@@ -12,6 +12,7 @@ import { Cancelled, FaultlineError } from '../../server/base/diagnostics/errors'
 import { methods, type Answer, type Call, type CallEvent, type Update } from '../../server/base/protocol/calls';
 import type { Bounds } from '../../server/base/protocol/operations';
 import { printable } from '../../server/base/text/printable';
+import { confirm } from './window';
 import { command, Problem, ServerStopped } from './errors';
 import { cacheSetting, sandboxSettings } from './settings';
 
@@ -82,10 +83,9 @@ export class Server {
       if (update.type === 'log') this.log.info(printable(update.message));
       else this.listeners.get(id)?.(update);
     });
-    client.onRequest(methods.confirm, async (detail: string) => {
-      const options = { modal: true, detail: printable(detail) };
-      return !!(await vscode.window.showWarningMessage('Faultline needs your consent.', options, 'Continue'));
-    });
+    client.onRequest(methods.confirm, (detail: string) =>
+      confirm('Faultline needs your consent.', 'Continue', printable(detail)),
+    );
     const started = client.start().then(() => client);
     started.catch(forget);
     return started;

@@ -1,6 +1,18 @@
-// Sets context keys, and paces updates to the editor's window.
+// Helpers for the editor's window: dialogs, context keys and paced updates.
 import pDebounce from 'p-debounce';
 import * as vscode from 'vscode';
+
+export async function askFile(options: vscode.OpenDialogOptions): Promise<vscode.Uri | undefined> {
+  return (await vscode.window.showOpenDialog(options))?.[0];
+}
+
+export async function askFolder(title: string, defaultUri?: vscode.Uri): Promise<string | undefined> {
+  return (await askFile({ title, defaultUri, canSelectFolders: true, canSelectFiles: false }))?.fsPath;
+}
+
+export async function confirm(question: string, button: string, detail?: string): Promise<boolean> {
+  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, button)) !== undefined;
+}
 
 /** Sets `faultline.<key>` for the `when` clauses of menus, views and keys. */
 export function setContext(key: string, value: unknown): void {

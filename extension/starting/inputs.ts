@@ -2,12 +2,14 @@
 import { basename, dirname, extname } from 'node:path';
 import * as vscode from 'vscode';
 import type { ReproducerSource } from '../../server/base/protocol/operations';
+import { askFile } from '../shell/window';
 import { command, Problem } from '../shell/errors';
 import type { Input } from './choose-request';
 
 /** The file that was right-clicked, or else the one in the active tab, or else one that the user picks. */
 export async function fileInput(clicked: unknown): Promise<Input | undefined> {
-  const uri = clicked instanceof vscode.Uri ? clicked : (activeFile() ?? (await askForFile()));
+  const dialog = { title: 'Choose a Reproducer', openLabel: 'Isolate' };
+  const uri = clicked instanceof vscode.Uri ? clicked : (activeFile() ?? (await askFile(dialog)));
   if (!uri) return undefined;
   const read = async (): Promise<ReproducerSource> => {
     const opened = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
@@ -45,8 +47,4 @@ export async function clipboardInput(): Promise<Input> {
 function activeFile(): vscode.Uri | undefined {
   const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
   return input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
-}
-
-async function askForFile(): Promise<vscode.Uri | undefined> {
-  return (await vscode.window.showOpenDialog({ title: 'Choose a Reproducer', openLabel: 'Isolate' }))?.[0];
 }

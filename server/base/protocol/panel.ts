@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Change, DecisiveBranch } from './explanation';
 import type { Progress } from './operations';
-import type { Failure, Step } from './report';
+import type { Failure, Report, Step } from './report';
 
 export type RunStatus = 'running' | 'finished' | 'stopped';
 
@@ -45,8 +45,7 @@ export interface PanelReport {
   name: string;
   command: string;
   toolchain: string;
-  compilerRuns: number;
-  seconds: number;
+  stats: Report['stats'];
   failure: Failure;
   /** The names of the guilty passes. */
   guilty: string[];
@@ -74,7 +73,7 @@ export interface PanelReport {
 export type ToPanel = { type: 'report'; report?: PanelReport } | { type: 'progress'; progress: Progress };
 
 /** All that the panel can ask for. Each is a command, after `faultline.`. */
-export const panelActions = [
+const panelActions = [
   'cancel',
   'reduce',
   'export',

@@ -36,7 +36,7 @@ export function reportText(report: Report): string {
     ...reasons.map((reason) => `   ${reason}`),
   ]);
   const { warnings, notes } = reportNotes(report, 'model');
-  const frames = failure.stack.filter(({ path }) => path).slice(0, 6);
+  const frames = failure.stack.flatMap((it) => (it.path ? `${it.function}   ${it.path}:${it.line}` : []));
   return [
     ...quoted('Warnings', warnings),
     ...quoted(`A ${failure.kind} in ${toolchain.id}`, [
@@ -46,10 +46,7 @@ export function reportText(report: Report): string {
       `Guilty pass: ${guiltyPasses(report).join(', ') || 'not known'}`,
     ]),
     ...quoted('What went wrong, and the code that did it', explanation && wrongChangeLines(explanation)),
-    ...quoted(
-      'Stack',
-      frames.map((frame) => `${frame.function}   ${frame.path}:${frame.line}`),
-    ),
+    ...quoted('Stack', frames.slice(0, 6)),
     ...quoted('Before the guilty step', explanation?.before, 3000),
     ...quoted('After it', explanation?.after === explanation?.before ? undefined : explanation?.after, 3000),
     ...quoted('Counterexample', failure.counterexample, 2000),
@@ -90,13 +87,8 @@ export function functionText(report: Report, suspect: RankedFunction, source: st
   const to = Math.min(suspect.endLine + 2, from + longestListing);
   const marked = spans.flatMap((span) => span.heatLines);
   const title = `${suspect.name} is lines ${suspect.line} to ${suspect.endLine} of ${suspect.path}. > marks a suspect`;
-  return [
-    ...quoted(title, numbered(source, from, to, { marked }), Infinity),
-    ...quoted(
-      'Why',
-      spans.map((span) => `line ${span.decidingLine}: ${span.reasons.slice(0, 3).join('; ')}`),
-    ),
-  ].join('\n\n');
+  const why = spans.map((span) => `line ${span.decidingLine}: ${span.reasons.slice(0, 3).join('; ')}`);
+  return [...quoted(title, numbered(source, from, to, { marked }), Infinity), ...quoted('Why', why)].join('\n\n');
 }
 
 export function fixText(result: FixResult): string {

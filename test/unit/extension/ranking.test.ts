@@ -29,25 +29,13 @@ it('puts a suspect on its deciding line, and has one for each such line', () => 
   ]);
 });
 
-it('colours whole conditions, and leaves braces, comments and counters alone', () => {
-  const lines = [
-    '++NumFolds;',
-    'fold(I);',
-    '// Why.',
-    '}',
-    'if (a(")") &&',
-    '    b) {',
-    'c();',
-    'if (d(e,',
-    'f))',
-    'g();',
-  ];
+it('colours the heat lines of the best suspects, and only the conditions of the next', () => {
   const hot = [
-    { ...span('a', 1, 9), endLine: 5, decidingLine: 5 },
+    { ...span('a', 1, 9), endLine: 5, decidingLine: 5, heatLines: [2, 5, 6] },
     ...[8, 7].map((score) => span('b', score, score)),
-    { ...span('a', 7, 1), endLine: 10, decidingLine: 8 },
+    { ...span('a', 7, 1), endLine: 11, decidingLine: 8, condition: 'd(e, f)', heatLines: [7, 8, 9, 11] },
   ];
-  const heat = layOutHeat(new Ranking(sampleReport({ spans: hot }), { amount: 9 }).hotIn('a'), (line) => line, lines);
+  const heat = layOutHeat(new Ranking(sampleReport({ spans: hot }), { amount: 9 }).hotIn('a'), (line) => line, 11);
   expect(Object.fromEntries([...heat].map(([line, { level }]) => [line, level]))).toEqual({
     2: 4,
     5: 4,

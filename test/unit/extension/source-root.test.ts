@@ -2,8 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
-import { matchSourceRoots, SourceRoot } from '../../../extension/results/source-root';
-import { sha256 } from '../../../server/base/storage/cache';
+import { matchSourceRoots, sha256, SourceRoot } from '../../../extension/results/source-root';
 import { sampleReport } from './sample-report';
 
 const home = mkdtempSync(join(tmpdir(), 'source-root-'));

@@ -4,7 +4,7 @@ import { exitCodes } from '../../../base/diagnostics/errors';
 import type { BatchSummary, Shard } from '../../../base/protocol/operations';
 import { call } from '../host';
 import { addIsolateOptions, toRequest, type IsolateOptions } from '../options';
-import { print, printError, printResult } from '../terminal';
+import { printError, printResult } from '../terminal';
 import { batchText } from '../text/batch';
 import * as values from '../values';
 

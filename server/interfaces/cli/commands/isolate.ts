@@ -8,7 +8,7 @@ import { checkOutput, requestFor, writeOutput } from '../files';
 import { call } from '../host';
 import { addIsolateOptions, type IsolateOptions } from '../options';
 import { saveStep } from '../saved-step';
-import { print, printError, printResult, toJson } from '../terminal';
+import { printError, printResult, toJson } from '../terminal';
 import { storyText, suspectsText } from '../text/report';
 
 export function addIsolate(program: Command, flags: string[]): Command {

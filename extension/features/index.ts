@@ -1,0 +1,26 @@
+// The extension's features. Each exports `activate`.
+export * as chatTools from './chat-tools';
+export * as checkFix from './check-fix';
+export * as codeLens from './code-lens';
+export * as debugHere from './debug-here';
+export * as explainedDiff from './explained-diff';
+export * as explorerBadges from './explorer-badges';
+export * as exportReport from './export-report';
+export * as heat from './heat';
+export * as heatControls from './heat-controls';
+export * as historyView from './history-view';
+export * as hover from './hover';
+export * as isolate from './isolate';
+export * as langrefHover from './langref-hover';
+export * as mcpServer from './mcp-server';
+export * as navigation from './navigation';
+export * as openReport from './open-report';
+export * as reduce from './reduce';
+export * as setUp from './set-up';
+export * as since from './since';
+export * as statusBar from './status-bar';
+export * as stepDiff from './step-diff';
+export * as suggestFix from './suggest-fix';
+export * as suspectsView from './suspects-view';
+export * as timeline from './timeline';
+export * as toolchainsView from './toolchains-view';
