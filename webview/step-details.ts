@@ -1,3 +1,4 @@
+// Draws the details of the selected step.
 import type { Checkbox } from '@vscode/webview-ui-toolkit';
 import type { PanelFunction } from '../server/base/protocol/panel';
 import { send } from './editor';
@@ -59,6 +60,6 @@ export class StepDetails {
     this.limit = checkbox(actions, "Only this step's heat", (checked) => {
       if (checked !== this.limitsHeat) send({ type: 'limitHeat', step: checked ? row.id : undefined });
     });
-    drawFunctions(box, 'Suspects in this step', functions);
+    drawFunctions(box, 'Suspects in this step', { functions });
   }
 }

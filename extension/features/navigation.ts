@@ -1,8 +1,10 @@
+// The commands that move between suspect lines.
 import * as vscode from 'vscode';
 import { isAt, type Place } from '../results/places';
+import { placeOf } from '../../server/base/text/phrases';
 import type { Suspect } from '../results/ranking';
 import { reveal } from '../results/reveal';
-import { place, renumbered, standing } from '../results/wording';
+import { renumbered, standing } from '../results/wording';
 import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
 import { plain } from '../shell/plain-text';
@@ -23,7 +25,9 @@ export function activate(services: Services): void {
     const source = editor && (await sources.of(editor.document));
     const underCursor = source ? stops.findIndex(isAt(source, editor.selection.active.line + 1)) : -1;
     const visited = last?.id === active.current?.id ? last?.at : undefined;
-    return underCursor >= 0 ? underCursor : stops.findIndex((stop) => visited && sameLine(stop, visited));
+    return underCursor >= 0
+      ? underCursor
+      : stops.findIndex((stop) => stop.path === visited?.path && stop.line === visited.line);
   };
 
   const walk = async (direction: 1 | -1) => {
@@ -44,7 +48,7 @@ export function activate(services: Services): void {
     const lineOf = await sources.numbering(stops);
     const items = stops.map((stop) => ({
       label: plain(`#${stop.rank}  ${stop.function}`),
-      description: plain(place({ ...stop, line: lineOf(stop) })),
+      description: plain(placeOf({ ...stop, line: lineOf(stop) })),
       detail: plain(renumbered(stop.reasons, stop.path, (line) => lineOf({ ...stop, line })).join(' · ')),
       stop,
     }));
@@ -52,10 +56,6 @@ export function activate(services: Services): void {
     const picked = await vscode.window.showQuickPick(items, options);
     if (picked) await visit(picked.stop);
   });
-}
-
-function sameLine(a: Place, b: Place): boolean {
-  return a.path === b.path && a.line === b.line;
 }
 
 function stopsOf({ active }: Services): Suspect[] {

@@ -1,12 +1,14 @@
+// The tree of suspect files, functions and lines.
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import { confidenceSentence } from '../../server/base/protocol/confidence';
 import { printable } from '../../server/base/text/printable';
 import type { RankedFile, RankedFunction } from '../../server/base/protocol/report';
+import { shorten } from '../../server/base/text/phrases';
+import { confidenceSentence } from '../../server/base/text/report-text';
 import { heatLevel, type Ranked, type Suspect } from '../results/ranking';
 import { renumbered, standing, verdict } from '../results/wording';
 import type { Services } from '../services';
-import { count, shorten } from '../shell/plain-text';
+import { count } from '../shell/plain-text';
 import { setting } from '../shell/settings';
 
 type Node =
@@ -98,18 +100,14 @@ function moreItem({ id, rest }: More): vscode.TreeItem {
 
 function treeItem({ active }: Services, node: Node): vscode.TreeItem {
   const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
-  const { rank, path } = node.item;
+  const { rank, shownRank, path } = node.item;
+  const isHottest = heatLevel(shownRank) === 4 && !active.ranking.isFlat;
   const row = (label: string, description: string, icon: string, at: { line: number } | undefined, why: string[]) => ({
     id: node.id,
     label: printable(`#${rank}  ${label}`),
     description: printable(description),
     tooltip: printable([`Suspect ${node.kind} ${standing(node.item)}: ${label}`, path, ...why].join('\n')),
-    iconPath: new vscode.ThemeIcon(
-      icon,
-      heatLevel(node.item.shownRank) === 4 && !active.ranking.isFlat
-        ? new vscode.ThemeColor('faultline.rankForeground')
-        : undefined,
-    ),
+    iconPath: new vscode.ThemeIcon(icon, isHottest ? new vscode.ThemeColor('faultline.rankForeground') : undefined),
     collapsibleState: node.kind === 'line' ? undefined : node.open ? Expanded : Collapsed,
     contextValue: node.kind,
     command: { title: 'Open', command: 'faultline.reveal', arguments: [{ path, line: at?.line ?? 1 }, true] },

@@ -1,3 +1,4 @@
+// Recovers the compiler's source files as they were when a run measured them.
 import type { Result } from './active-result';
 import type { History } from './history';
 import { sha256 } from './source-root';

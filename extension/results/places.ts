@@ -1,3 +1,4 @@
+// Lists the changes in a report's explanation, and the lines of the compiler that they name.
 import type { Explanation } from '../../server/base/protocol/explanation';
 import type { ShownChange } from '../../server/base/protocol/panel';
 import type { Report } from '../../server/base/protocol/report';
@@ -24,10 +25,8 @@ export function changesOf(explanation: Explanation | undefined): ShownChange[] {
 }
 
 /** Every line of the compiler that a report names outside its ranking. Those that matter most come first. */
-export function placesIn(
-  { explanation, failure }: Report,
-  changes = changesOf(explanation),
-): (Place & { hit?: number })[] {
+export function placesIn(report: Report, changes = changesOf(report.explanation)): (Place & { hit?: number })[] {
+  const { explanation, failure } = report;
   const origins = (wrong: boolean) => changes.flatMap((change) => (change.wrong === wrong ? change.origin : []));
   const frames = failure.stack.flatMap(({ path, line = 1 }) => (path ? [{ path, line }] : []));
   return [...origins(true), ...(explanation?.branches ?? []), ...origins(false), ...frames];

@@ -1,3 +1,4 @@
+// Resolves a report's paths inside a checkout of the compiler.
 import { createHash } from 'node:crypto';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
@@ -37,8 +38,12 @@ export class SourceRoot {
   }
 }
 
-export function sha256(content: Buffer | string): string {
-  return createHash('sha256').update(content).digest('hex');
+export const sha256 = (content: Buffer | string) => createHash('sha256').update(content).digest('hex');
+
+/** Only for a report from our own server. The `sourceRoot` of a saved one could name any folder. */
+export async function ownRoots(report: Report): Promise<SourceRoot[]> {
+  const root = report.toolchain.sourceRoot && (await SourceRoot.open(report.toolchain.sourceRoot, report));
+  return root ? [root] : [];
 }
 
 /**

@@ -1,3 +1,4 @@
+// The client of Faultline's language server.
 import * as vscode from 'vscode';
 import {
   CloseAction,
@@ -11,6 +12,7 @@ import { Cancelled, FaultlineError } from '../../server/base/diagnostics/errors'
 import { methods, type Answer, type Call, type CallEvent, type Update } from '../../server/base/protocol/calls';
 import type { Bounds } from '../../server/base/protocol/operations';
 import { printable } from '../../server/base/text/printable';
+import { confirm } from './window';
 import { command, Problem, ServerStopped } from './errors';
 import { cacheSetting, sandboxSettings } from './settings';
 
@@ -47,7 +49,7 @@ export class Server {
       .finally(() => this.listeners.delete(call.id));
     if (answer.status === 'done') return answer.value;
     if (answer.status === 'cancelled') throw new Cancelled();
-    throw answer.kind ? new FaultlineError(answer.kind, answer.message, answer.remedy) : new Error(answer.message);
+    throw answer.status === 'failed' ? new FaultlineError(answer.diagnostic, answer.remedy) : new Error(answer.message);
   }
 
   async stop(): Promise<void> {
@@ -81,13 +83,9 @@ export class Server {
       if (update.type === 'log') this.log.info(printable(update.message));
       else this.listeners.get(id)?.(update);
     });
-    client.onRequest(methods.confirm, async (detail: string) => {
-      const title = 'Faultline needs your consent.';
-      return (
-        (await vscode.window.showWarningMessage(title, { modal: true, detail: printable(detail) }, 'Continue')) !==
-        undefined
-      );
-    });
+    client.onRequest(methods.confirm, (detail: string) =>
+      confirm('Faultline needs your consent.', 'Continue', printable(detail)),
+    );
     const started = client.start().then(() => client);
     started.catch(forget);
     return started;

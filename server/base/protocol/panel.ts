@@ -1,7 +1,8 @@
+// The messages between the editor and the timeline panel.
 import * as z from 'zod';
 import type { Change, DecisiveBranch } from './explanation';
 import type { Progress } from './operations';
-import type { Failure, Step } from './report';
+import type { Failure, Report, Step } from './report';
 
 export type RunStatus = 'running' | 'finished' | 'stopped';
 
@@ -44,9 +45,10 @@ export interface PanelReport {
   name: string;
   command: string;
   toolchain: string;
-  compilerRuns: number;
-  seconds: number;
+  stats: Report['stats'];
   failure: Failure;
+  /** The names of the guilty passes. */
+  guilty: string[];
   story?: PanelStory;
   steps: PanelStep[];
   functions: PanelFunction[];
@@ -71,7 +73,7 @@ export interface PanelReport {
 export type ToPanel = { type: 'report'; report?: PanelReport } | { type: 'progress'; progress: Progress };
 
 /** All that the panel can ask for. Each is a command, after `faultline.`. */
-export const panelActions = [
+const panelActions = [
   'cancel',
   'reduce',
   'export',

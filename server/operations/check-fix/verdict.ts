@@ -1,7 +1,7 @@
 // Decides from all the checks whether an edit is a fix.
 import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import type { FixResult, Status } from '../../base/protocol/operations';
-import { counted } from '../../base/text/fix-sections';
+import { counted } from '../../base/text/phrases';
 import { isBad } from './assessor';
 
 type Findings = Pick<FixResult, 'reproducer' | 'witnesses' | 'comparison' | 'objections' | 'variants' | 'lit'>;

@@ -10,6 +10,7 @@ import type { Session } from '../../analysis/session';
 import { withNotes, type Diagnostic } from '../../base/diagnostics';
 import type { Confidence } from '../../base/protocol/confidence';
 import type { Explanation } from '../../base/protocol/explanation';
+import { withHeatLines } from '../../base/protocol/migration';
 import { schemaVersion, type MissingCode, type Report, type Step } from '../../base/protocol/report';
 import type { SourceReader } from '../../toolchain/coverage/source-text';
 import type { CodeMap, StackFrame } from '../../toolchain/coverage/types';
@@ -49,7 +50,9 @@ export class ReportDraft {
       functions: [],
       spans: [],
       sourceHashes: {},
+      warnings: [],
       notes: [],
+      diagnostics: [],
       stats: { compilerRuns: 0, seconds: 0 },
     };
     this.publish();
@@ -101,7 +104,7 @@ export class ReportDraft {
   }
 
   setRanking({ files, functions, spans }: Ranking, map: CodeMap, read: SourceReader, confidence?: Confidence): void {
-    const placed = spans.map((span) => placedInSource(span, read));
+    const placed = spans.map((span) => withHeatLines(placedInSource(span, read)));
     Object.assign(this.report, { files, functions, spans: placed, confidence });
     this.hashSources(map);
     this.report.stats.secondsToFirstHeat ??= this.seconds();

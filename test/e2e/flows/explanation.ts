@@ -135,7 +135,7 @@ export function explanation(session: Session): void {
     await goToOrigin(3);
     await workbench.status('Edited since measured').waitFor();
     const best = spans.find((span) => span.path === path)!;
-    const moved = (best.decidingLine ?? best.line) + 3;
+    const moved = best.decidingLine + 3;
     await workbench.showView('Faultline');
     await workbench.row(`line ${moved}`).waitFor();
     await workbench.run('Faultline: Go to Suspect…');

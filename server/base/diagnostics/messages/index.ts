@@ -7,6 +7,7 @@ import { sandbox } from './sandbox';
 import { fixes } from './fixes';
 import { general } from './general';
 import { input } from './input';
+import { interfaces } from './interfaces';
 import { toolchains } from './toolchains';
 import { builds } from './builds';
 
@@ -20,8 +21,7 @@ export const messages = [
   components,
   choosing,
   fixes,
-  sandbox,
-] as const;
+  sandbox, interfaces] as const;
 
 type ValuesOf<T> = T extends unknown ? T[keyof T] : never;
 type KeysOf<T> = T extends unknown ? keyof T : never;

@@ -1,9 +1,9 @@
 import type { Call, IrFunction, Operation } from '../../model';
 import { allowsAll, effectsOf, parameterAccess } from '../machine/effects';
 import { objectOf } from '../machine/memory';
-import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
-import { Pointer, poison, type Scalar, type Value } from '../machine/values';
 import type { Run } from '../machine/run';
+import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
+import { poison, type Pointer, type Scalar, type Value } from '../machine/values';
 import { constraintOf, metadataAttributes } from '../semantics/attributes';
 import { flagFilter, formatOf } from '../semantics/float-rules';
 import { lanewise, type Context, type Semantics } from '../semantics/lifting';
