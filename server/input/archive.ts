@@ -1,11 +1,12 @@
+// Unpacks zip, tar and gzip archives in memory.
 import { gunzipSync } from 'node:zlib';
 import { unzipSync } from 'fflate';
 import { parseTar } from 'nanotar';
-import { FaultlineError, messageOf } from '../base/diagnostics/errors';
-import { isCompressed, isTar, reduceFirst } from './decode';
-import { limits, tooLarge } from './limits';
+import { FaultlineError, messageOf, errorOf } from '../base/diagnostics/errors';
+import { isCompressed, isTar } from './decode';
+import { limits } from './limits';
 
-export interface Member {
+interface Member {
   path: string;
   content: Buffer;
 }
@@ -18,13 +19,12 @@ export function unpack(name: string, bytes: Buffer): Member[] {
   } catch (error) {
     if (error instanceof FaultlineError) throw error;
     if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLargeUnpacked(name);
-    throw new FaultlineError('bad-input', `${name} is a damaged archive: ${messageOf(error)}. Download it again.`);
+    throw errorOf('archive-damaged', { name, why: messageOf(error) });
   }
   // macOS adds a hidden companion to each file.
   const files = members.filter(({ path, content }) => !/(^|\/)(\.[^./]|__MACOSX)/.test(path) && content.length > 0);
   if (files.length > limits.archiveMembers) {
-    const message = `${name} holds more than ${limits.archiveMembers} files. Unpack it, and use "faultline batch".`;
-    throw new FaultlineError('bad-input', message);
+    throw errorOf('archive-too-many-files', { name, limit: limits.archiveMembers });
   }
   return files
     .filter(({ content }) => !isCompressed(content) && !isTar(content))
@@ -41,10 +41,7 @@ function membersOf(name: string, bytes: Buffer): Member[] {
     return Object.entries(unzipSync(bytes, { filter })).map(([path, data]) => ({ path, content: Buffer.from(data) }));
   }
   const plain = bytes[0] === 0x1f ? gunzipSync(bytes, { maxOutputLength: limits.inputBytes }) : bytes;
-  if (isCompressed(plain)) {
-    const message = `${name} is an archive that is not zip, tar or gzip. Unpack it, and isolate the file inside.`;
-    throw new FaultlineError('bad-input', message);
-  }
+  if (isCompressed(plain)) throw errorOf('archive-unknown-format', { name });
   if (!isTar(plain)) return [{ path: name.replace(/\.gz(\.txt)?$/i, ''), content: plain }];
   // nanotar reads from the start of the underlying memory, which small buffers share.
   return parseTar(new Uint8Array(plain)).flatMap(({ name: path, type, data }) =>
@@ -52,6 +49,4 @@ function membersOf(name: string, bytes: Buffer): Member[] {
   );
 }
 
-function tooLargeUnpacked(name: string): FaultlineError {
-  return tooLarge(`${name}, once unpacked,`, limits.inputBytes, reduceFirst);
-}
+const tooLargeUnpacked = (name: string) => errorOf('archive-too-large', { name, limit: limits.inputBytes });

@@ -1,4 +1,7 @@
-import { FaultlineError } from '../base/diagnostics/errors';
+// Pairs the sources in an input with the commands that may be meant for them.
+import uniqBy from 'lodash-es/uniqBy';
+import { diagnostic, type Diagnostic } from '../base/diagnostics';
+import { FaultlineError, errorOf } from '../base/diagnostics/errors';
 import type { CompilerName } from '../base/protocol/report';
 import { baseName, recogniseTool } from '../base/protocol/tool-names';
 import { joinThroughFiles } from './chains';
@@ -25,7 +28,7 @@ interface Pairing extends Choices {
   findings: Findings;
   mentions: Mentions;
   /** Why commands and sources cannot be used. */
-  problems: Set<string>;
+  problems: Diagnostic[];
 }
 
 /** Pairs each source with the commands that could be meant for it, likeliest first. */
@@ -35,13 +38,8 @@ export function pairCandidates(findings: Findings, choices: Choices): Reproducer
   nameSources(findings);
   for (const list of new Set([commands, ...sources.map((source) => source.commands)])) joinThroughFiles(list, sources);
   const compiler = choices.compiler ?? recogniseTool(args[0] ?? '')?.compiler;
-  const pairing = {
-    ...choices,
-    compiler,
-    findings,
-    mentions: new Mentions(prose),
-    problems: new Set(findings.problems),
-  };
+  const mentions = new Mentions(prose);
+  const pairing = { ...choices, compiler, findings, mentions, problems: [...findings.problems] };
   const claim = readClaim(prose);
   const candidates: Reproducer[] = [];
 
@@ -60,7 +58,10 @@ export function pairCandidates(findings: Findings, choices: Choices): Reproducer
     }
     if (candidates.length > limits.candidates) break;
   }
-  return finish(candidates, [...pairing.problems]);
+  return finish(
+    candidates,
+    uniqBy(pairing.problems, (problem) => JSON.stringify(problem)),
+  );
 }
 
 function ownDrafts(source: FoundSource, args: string[], { findings, compiler, mentions }: Pairing): Draft[] {
@@ -119,42 +120,31 @@ function withLeads(
   if (findings.prose.length === 0) return draft;
   const flags = mentions
     .commandsOf(draft.compiler)
-    .partial.flatMap((command) => unlessRefused('', new Set(), () => foundFlags(command, directory, [])))
+    .partial.flatMap((command) => unlessRefused('', [], () => foundFlags(command, directory, [])))
     .filter((args) => args.length > 0);
   const triple = isC(language) || language === 'bc' || content.includes('target triple') ? undefined : mentions.triple;
   return { ...draft, leads: { words: draft.compiler === 'opt' ? mentions.words : [], flags, triple } };
 }
 
-function unlessRefused<T>(origin: string, problems: Set<string>, read: () => T): T[] {
+function unlessRefused<T>(origin: string, problems: Diagnostic[], read: () => T): T[] {
   try {
     return [read()];
   } catch (error) {
     if (!(error instanceof FaultlineError)) throw error;
-    problems.add(`${origin || 'the command'}: ${error.message}`);
+    problems.push(diagnostic('command-refused', { origin, cause: error.diagnostic }));
     return [];
   }
 }
 
-function finish(all: Reproducer[], problems: string[]): Reproducer[] {
-  if (all.length === 0) {
-    throw new FaultlineError(
-      'bad-input',
-      `Cannot use ${problems.at(-1) ?? 'the commands with that compiler.'}`,
-      'edit-command',
-    );
-  }
-  const notes = problems.slice(0, 5).map((problem) => `Skipped ${problem}`);
-  if (all.length > limits.candidates) notes.push(`Only the first ${limits.candidates} candidates were tried.`);
+function finish(all: Reproducer[], problems: Diagnostic[]): Reproducer[] {
+  if (all.length === 0) throw errorOf('no-usable-command', { cause: problems.at(-1) }).offering('edit-command');
+  const notes = problems.slice(0, 5).map((cause) => diagnostic('input-part-skipped', { cause }));
+  if (all.length > limits.candidates) notes.push(diagnostic('candidates-cut-off', { limit: limits.candidates }));
 
   const seen = new Map<string, Buffer[]>();
   const isNew = ({ compiler, language, args, content, laterStages, otherSources }: Reproducer) => {
-    const command = JSON.stringify([
-      compiler,
-      language,
-      args,
-      laterStages,
-      otherSources?.map(({ name, args }) => [name, args]),
-    ]);
+    const others = otherSources?.map(({ name, args }) => [name, args]);
+    const command = JSON.stringify([compiler, language, args, laterStages, others]);
     const contents = seen.get(command) ?? [];
     seen.set(command, [...contents, content]);
     return !contents.some((other) => other.equals(content));
@@ -171,9 +161,11 @@ function readableBy(compiler: CompilerName | undefined, sources: FoundSource[], 
   const readable = sources.filter(({ language }) => !compiler || compilersFor(language).includes(compiler));
   if (readable.length > 0) return readable;
   const { language } = sources[0]!;
-  throw new FaultlineError(
-    'bad-input',
-    `${name} holds ${describeLanguage(language)}, which ${compiler} cannot read. Use ${compilersFor(language).join(' or ')}.`,
-    'edit-command',
-  );
+  const readers = compilersFor(language);
+  throw errorOf('source-not-for-compiler', {
+    name,
+    language: describeLanguage(language),
+    compiler: compiler!,
+    readers,
+  }).offering('edit-command');
 }

@@ -1,3 +1,4 @@
+// Joins commands into pipelines, where one reads what another wrote.
 import type { FoundCommand } from './commands';
 import type { FoundSource } from './findings';
 import { limits } from './limits';

@@ -1,3 +1,4 @@
+// Reads what a bug report says goes wrong.
 import { textOf, type Line } from './lines';
 import type { Claim } from './types';
 

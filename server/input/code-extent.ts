@@ -1,3 +1,4 @@
+// Finds where source code starts and ends within other text.
 import type { Language } from '../base/protocol/report';
 import { isC } from './language';
 import type { Line } from './lines';

@@ -1,5 +1,7 @@
+// Finds the compiler commands in one line of shell.
 import { stripVTControlCharacters } from 'node:util';
-import { FaultlineError, messageOf } from '../base/diagnostics/errors';
+import type { Diagnostic } from '../base/diagnostics';
+import { FaultlineError, errorOf } from '../base/diagnostics/errors';
 import { parseShellLine, type SimpleCommand } from '../base/text/shell-words';
 import { baseName, recogniseTool, type Tool } from '../base/protocol/tool-names';
 import { looksLikeInput } from './flags';
@@ -19,7 +21,7 @@ export interface FoundCommand extends Tool {
   /** Whether it stands for flags that a sentence gives without a program. */
   fromProse?: boolean;
   /** Why the line could not be read. */
-  problem?: string;
+  problem?: Diagnostic;
 }
 
 // not --crash   timeout -s 9 10   env A=b   gdb --args
@@ -43,15 +45,14 @@ export function commandsInLine(line: string, origin: string): FoundCommand[] {
     .replace(/[“”\x93\x94]/g, '"')
     .replace(/(?<=\s)[–—−\x96\x97](?=\w)/g, '-');
   try {
-    if (plain.length > limits.commandCharacters) {
-      throw new FaultlineError('bad-input', `It is longer than ${limits.commandCharacters} characters.`);
-    }
+    if (plain.length > limits.commandCharacters) throw errorOf('command-too-long', { limit: limits.commandCharacters });
     return parseShellLine(plain).flatMap((pipe) => commandsInPipe(pipe, origin));
   } catch (error) {
+    if (!(error instanceof FaultlineError)) throw error;
     const words = plain.slice(0, 1000).trim().split(/\s+/);
     return commandsInPipe([{ words }], origin)
       .slice(0, 1)
-      .map((command) => ({ ...command, problem: messageOf(error) }));
+      .map((command) => ({ ...command, problem: error.diagnostic }));
   }
 }
 

@@ -1,3 +1,4 @@
+// Finds the compiler commands in RUN lines, comments and other text.
 import type { Language } from '../base/protocol/report';
 import { commandsInLine, type FoundCommand } from './commands';
 import { dejagnuCommands } from './dejagnu';
@@ -46,7 +47,7 @@ export function commandsInLines(lines: Line[], describe: (line: number) => strin
 function commandsInText(text: string, origin: string): FoundCommand[] {
   const dumped = stackDump.exec(text)?.[1];
   if (dumped) return commandsInLine(dumped, origin);
-  // Backticks part inline code from the sentence around it.
+  // Backticks separate inline code from the sentence around it.
   return text.split(/`+/, limits.commands).flatMap((part) => {
     const command = part.trim().replace(label, '').replace(prompt, '');
     const whole = hasEnglish(command.replace(/'[^']*'|"[^"]*"|\s#.*/g, '')) ? [] : commandsInLine(command, origin);

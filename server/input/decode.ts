@@ -1,26 +1,19 @@
+// Reads an input file, and decodes its text.
 import { readFile, stat } from 'node:fs/promises';
-import iconv from 'iconv-lite';
-import { chardet } from 'jschardet';
-import { FaultlineError, messageOf } from '../base/diagnostics/errors';
-import { limits, tooLarge } from './limits';
-
-export const reduceFirst = 'Reduce it first, with llvm-reduce or cvise.';
+import { isUtf8 } from 'node:buffer';
+import { messageOf, errorOf } from '../base/diagnostics/errors';
+import { limits } from './limits';
 
 export async function readInputFile(path: string, limitBytes: number = limits.inputBytes): Promise<Buffer> {
   const refuse = (error: unknown): never => {
-    const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    const absent = path.includes('\uFFFD')
-      ? 'its name is not UTF-8. Rename it.'
-      : 'there is no such file. Check the path.';
-    const why = missing ? absent : messageOf(error);
-    throw new FaultlineError('bad-input', `Cannot read ${path}: ${why}`);
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT')
+      throw errorOf('input-unreadable', { path, why: messageOf(error) });
+    throw errorOf(path.includes('\uFFFD') ? 'input-name-not-utf8' : 'input-missing', { path });
   };
   const status = await stat(path).catch(refuse);
-  if (status.isDirectory()) {
-    throw new FaultlineError('bad-input', `${path} is a folder. Name one file in it, or use "faultline batch".`);
-  }
-  if (!status.isFile()) throw new FaultlineError('bad-input', `${path} is not a regular file. Save it to one first.`);
-  if (status.size > limitBytes) throw tooLarge(path, limitBytes, reduceFirst);
+  if (status.isDirectory()) throw errorOf('input-is-folder', { path });
+  if (!status.isFile()) throw errorOf('input-not-regular', { path });
+  if (status.size > limitBytes) throw errorOf('input-too-large', { name: path, limit: limitBytes });
   return readFile(path).catch(refuse);
 }
 
@@ -38,36 +31,25 @@ export function isTar(bytes: Buffer): boolean {
   return bytes.toString('latin1', 257, 262) === 'ustar' && bytes.subarray(0, 257).includes(0);
 }
 
-export interface Decoded {
-  /** With line feeds. */
-  text: string;
-  /** Turns a part of the text back into the file's own bytes. No compiler reads UTF-16, so that gives UTF-8. */
-  encoding: 'utf8' | 'latin1';
-}
+const byteOrderMarks: Partial<Record<string, string>> = { fffe: 'utf-16le', feff: 'utf-16be' };
+const unmarkedUtf16 = /^(?:[\t-~]\0){4}|^(?:\0[\t-~]){4}/;
 
-/** Latin-1 stands for every other encoding, since it gives each byte back as it was. */
-const detection = {
-  includeEncodings: ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'latin-1'],
-  noMatchEncoding: 'latin-1',
-  maxBytes: limits.inputBytes,
-};
-
-export function decodeText(bytes: Buffer, name: string): string {
-  return decode(bytes, name).text;
-}
-
-export function decode(bytes: Buffer, name: string): Decoded {
-  if (isCompressed(bytes)) {
-    throw new FaultlineError('bad-input', `${name} is a compressed archive. Unpack it, and isolate the file inside.`);
-  }
-  const encoding = chardet.detect(bytes, detection).encoding;
-  const text = iconv.decode(bytes, encoding ?? 'latin1');
+/**
+ * The text, with line feeds, and the encoding that turns any part of it back into the file's own bytes. Latin-1 does
+ * that for all that is not valid UTF-8. No compiler reads UTF-16, so a file with its byte order mark becomes UTF-8.
+ */
+export function decode(bytes: Buffer, name: string) {
+  if (isCompressed(bytes)) throw errorOf('input-compressed', { name });
+  const marked = byteOrderMarks[bytes.toString('hex', 0, 2)];
+  const encoding = marked || isUtf8(bytes) ? 'utf8' : 'latin1';
+  const text = marked ? new TextDecoder(marked).decode(bytes) : bytes.toString(encoding);
+  if (!marked && unmarkedUtf16.test(text)) throw errorOf('input-unmarked-utf16', { name });
   // A fuzzer's C may hold a stray NUL, but no text starts with one.
-  if (text.slice(0, 32).includes('\0')) {
-    throw new FaultlineError('bad-input', `${name} is neither text nor LLVM bitcode. Give the source or the IR.`);
-  }
-  return { text: normalizeText(text), encoding: /^utf/i.test(encoding ?? '') ? 'utf8' : 'latin1' };
+  if (text.slice(0, 32).includes('\0')) throw errorOf('input-binary', { name });
+  return { text: normalizeText(text), encoding } as const;
 }
+
+export const decodeText = (bytes: Buffer, name: string) => decode(bytes, name).text;
 
 export function normalizeText(text: string): string {
   return (

@@ -1,3 +1,4 @@
+// Turns the DejaGnu directives of a GCC test into commands.
 import type { FoundCommand } from './commands';
 import { limits } from './limits';
 

@@ -1,4 +1,6 @@
-import { FaultlineError } from '../base/diagnostics/errors';
+// Works out a candidate's compiler and flags from its commands.
+import { diagnostic } from '../base/diagnostics';
+import { errorOf } from '../base/diagnostics/errors';
 import type { CompilerName } from '../base/protocol/report';
 import { joinWords } from '../base/text/shell-words';
 import { recogniseTool, type Tool } from '../base/protocol/tool-names';
@@ -67,12 +69,7 @@ export function foundDraft(
   others: Unit[],
   directory: string | undefined,
 ): Draft {
-  if (chain.length > limits.stages) {
-    throw new FaultlineError(
-      'bad-input',
-      `It chains more than ${limits.stages} compilers. Start from a later one's input.`,
-    );
-  }
+  if (chain.length > limits.stages) throw errorOf('command-chain-too-long', { limit: limits.stages });
   const dropped: string[] = [];
   const [first, ...later] = chain as [FoundCommand, ...FoundCommand[]];
   const args = foundFlags(first, directory, dropped);
@@ -84,9 +81,8 @@ export function foundDraft(
     const own = command === first ? args : foundFlags(command, directory, dropped);
     return { ...asOtherSource(source, command), ...(joinWords(own) !== joinWords(args) && { args: own }) };
   });
-  const origins = [...new Set([...chain, ...others.map(({ command }) => command)].map(({ origin }) => origin))].join(
-    ' and ',
-  );
+  const commands = [...chain, ...others.map(({ command }) => command)];
+  const origins = [...new Set(commands.map(({ origin }) => origin))].join(' and ');
   return {
     compiler: first.compiler,
     language: languageUnder(source.language, first.words, first.cxxDriver),
@@ -98,10 +94,7 @@ export function foundDraft(
     origin: first.after
       ? `${origins} (${first.compiler} alone, without the ${first.after.compiler} that feeds it)`
       : origins,
-    notes:
-      dropped.length > 0
-        ? [`Left out flags that only print, or suit another machine: ${[...new Set(dropped)].join(' ')}`]
-        : [],
+    notes: dropped.length > 0 ? [diagnostic('input-flags-dropped', { flags: [...new Set(dropped)] })] : [],
   };
 }
 
@@ -112,14 +105,10 @@ export function asOtherSource({ name, language, content }: FoundSource, command?
 /** The safe flags of a command. Those that are left out are added to `dropped`. */
 export function foundFlags(command: FoundCommand, directory: string | undefined, dropped: string[]): string[] {
   const { compiler, words, fedBy, problem } = command;
-  if (problem) throw new FaultlineError('bad-input', `${problem}\nCorrect it, or give the compiler flags yourself.`);
+  if (problem) throw errorOf('command-unreadable', { cause: problem });
   if (fedBy) {
     const flags = screenFlags(compiler, words, { trusted: true }).args;
-    throw new FaultlineError(
-      'bad-input',
-      `It pipes ${fedBy} into ${compiler}, and Faultline only passes IR from one compiler to the next. ` +
-        `Save what ${fedBy} prints, and isolate that file with ${joinWords([compiler, ...flags])}`,
-    );
+    throw errorOf('command-fed-by-program', { fedBy, compiler, command: joinWords([compiler, ...flags]) });
   }
   const screened = screenFlags(compiler, words, { trusted: false });
   dropped.push(...screened.dropped);

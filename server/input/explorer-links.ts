@@ -1,6 +1,8 @@
+// Reads the source and flags that a Compiler Explorer link holds.
 import { inflateSync } from 'node:zlib';
 import lzString from 'lz-string';
 import rison from 'rison';
+import { diagnostic } from '../base/diagnostics';
 import { commandsInLine, type FoundCommand } from './commands';
 import { normalizeText } from './decode';
 import { findingsOf, textSource, type Findings } from './findings';
@@ -24,7 +26,7 @@ export function readExplorerLinks(prose: Line[]): Findings {
     try {
       return { sources: sourcesIn(panesOf(hash ? decodeHash(hash) : decodeClientState(clientState!)), origin) };
     } catch {
-      return { problems: [`The Compiler Explorer link on line ${number} is cut short or too long. Paste its code.`] };
+      return { problems: [diagnostic('explorer-link-unreadable', { line: number })] };
     }
   });
   return findingsOf(...parts);

@@ -1,3 +1,5 @@
+// The sources, commands and prose that were found in an input.
+import type { Diagnostic } from '../base/diagnostics';
 import type { Language } from '../base/protocol/report';
 import type { FoundCommand } from './commands';
 import { commandsInSource } from './comments';
@@ -17,7 +19,7 @@ export interface FoundSource {
   /** Commands that belong to this source alone. */
   commands: FoundCommand[];
   /** How the content came about, where it is not the input's own text. */
-  note?: string;
+  note?: Diagnostic;
 }
 
 /** What an input holds, before sources and commands are paired. */
@@ -29,7 +31,7 @@ export interface Findings {
   /** The text that is no source: sentences, commands and what they printed. */
   prose: Line[];
   /** Why something that looks like a source cannot be used. */
-  problems: string[];
+  problems: Diagnostic[];
   baseCommit?: string;
 }
 

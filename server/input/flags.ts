@@ -1,4 +1,5 @@
-import { FaultlineError } from '../base/diagnostics/errors';
+// Screens compiler flags for those that write files or run other code.
+import { errorOf } from '../base/diagnostics/errors';
 import type { CompilerName } from '../base/protocol/report';
 import { checkNesting } from './limits';
 import { harmlessLongOptions, optionTables, readsPath, type Dialect } from './option-tables';
@@ -123,11 +124,8 @@ function screenForwarded(prefix: string, forwarded: string[], result: Screening)
   const dialect = prefix === '-Xclang' ? 'cc1' : prefix.endsWith('-mllvm') ? 'llvm' : undefined;
   if (!dialect) return screenForOtherTool(prefixed(forwarded), forwarded, result);
   // clang -cc1 has no -Xclang of its own, and following one would recurse as deep as the input likes.
-  const inner = screen(
-    dialect,
-    forwarded.filter((word) => !word.startsWith('-Xclang')),
-    result.trusted,
-  );
+  const plain = forwarded.filter((word) => !word.startsWith('-Xclang'));
+  const inner = screen(dialect, plain, result.trusted);
   result.args.push(...prefixed(inner.args));
   result.dropped.push(...inner.dropped.map((option) => `${prefix} ${option}`));
 }
@@ -144,17 +142,15 @@ function screenForOtherTool(option: string[], forwarded: string[], result: Scree
 function refuseUnsafePasses(pipeline: string): void {
   // function(sroa,view-cfg)
   const pass = pipeline.split(/[,()]/).find((name) => /^(view-|dot-|insert-gcov-profiling)/.test(name.trim()));
-  if (pass) refuse(`the pass ${pass}`, 'writes files or opens a viewer');
+  if (pass) refuse(pass, 'flag-names-unsafe-pass');
 }
 
 function refuseResponseFile(word: string): void {
-  if (/^(--?mllvm=|-Xclang=)?@/.test(word)) refuse(word, 'reads more options from a file');
+  if (/^(--?mllvm=|-Xclang=)?@/.test(word)) refuse(word, 'flag-reads-options');
 }
 
-function refuse(option: string, danger = 'can load a plugin or run another program'): never {
-  throw new FaultlineError(
-    'bad-input',
-    `Refusing ${option.slice(0, 200)}: it ${danger}. If you trust it, give the compiler flags yourself (after -- on the command line).`,
-    'edit-command',
-  );
+type Refusal = 'flag-runs-code' | 'flag-reads-options' | 'flag-names-unsafe-pass';
+
+function refuse(flag: string, code: Refusal = 'flag-runs-code'): never {
+  throw errorOf(code, { flag: flag.slice(0, 200) }).offering('edit-command');
 }

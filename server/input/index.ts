@@ -1,11 +1,13 @@
+// Reads the user's input into candidate reproducers.
 import { basename, dirname, resolve } from 'node:path';
+import { errorOf } from '../base/diagnostics/errors';
 import type { IsolateRequest, ReproducerSource } from '../base/protocol/operations';
-import { noSource, withFilesBeside } from './beside';
+import { noSource, withNamedFiles } from './named-files';
 import { pairCandidates } from './candidates';
-import { readInputFile, reduceFirst } from './decode';
+import { readInputFile } from './decode';
 import { readFindings, type Input } from './input';
 import { languageOfName } from './language';
-import { limits, tooLarge } from './limits';
+import { limits } from './limits';
 import type { Reproducer } from './types';
 
 export { compilersFor } from './language';
@@ -20,7 +22,7 @@ export async function readCandidates(
   const { name } = input;
   const directory = 'path' in source ? dirname(resolve(source.path)) : source.directory;
   const held = await readFindings(input);
-  const findings = directory ? await withFilesBeside(held, name, directory, args ?? [], admit) : held;
+  const findings = directory ? await withNamedFiles(held, name, directory, args ?? [], admit) : held;
   if (findings.sources.length === 0) throw noSource(findings, name);
   const isSourceFile = languageOfName(name) !== undefined && held.prose.length === 0;
   return pairCandidates(findings, { name, directory, compiler, args }).map((it) => ({ ...it, isSourceFile }));
@@ -28,6 +30,7 @@ export async function readCandidates(
 
 async function loadInput(source: ReproducerSource): Promise<Input> {
   if ('path' in source) return { name: basename(source.path), bytes: await readInputFile(source.path) };
-  if (source.text.length > limits.inputBytes) throw tooLarge(source.name, limits.inputBytes, reduceFirst);
+  if (source.text.length > limits.inputBytes)
+    throw errorOf('input-too-large', { name: source.name, limit: limits.inputBytes });
   return { name: source.name, bytes: Buffer.from(source.text, source.encoding), pasted: !source.directory };
 }

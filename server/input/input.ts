@@ -1,5 +1,6 @@
+// Tells what kind of input a file is, and hands it to the reader for that kind.
 import { stripVTControlCharacters } from 'node:util';
-import { FaultlineError } from '../base/diagnostics/errors';
+import { FaultlineError, errorOf } from '../base/diagnostics/errors';
 import type { Language } from '../base/protocol/report';
 import { baseName } from '../base/protocol/tool-names';
 import { isAliveOutput } from './alive/output';
@@ -8,7 +9,7 @@ import { prompt } from './comments';
 import { decode, isBitcode, isCompressed, isTar } from './decode';
 import { findingsOf, textSource, type Findings } from './findings';
 import { extensionOf, isHeaderName, languageOfName, languageOfText } from './language';
-import { limits, tooLarge } from './limits';
+import { limits } from './limits';
 import { numberLines } from './lines';
 import { readSplitFile } from './split-file';
 import { readTranscript } from './transcript';
@@ -29,7 +30,7 @@ export async function readFindings(input: Input): Promise<Findings> {
   if (isBitcode(bytes)) return findingsOf({ sources: [{ name, language: 'bc', content: bytes, commands: [] }] });
   if (isCompressed(bytes) || isTar(bytes)) return readArchive(input);
   const { text, encoding } = decode(bytes, name);
-  if (!text.trim()) throw new FaultlineError('bad-input', `${name} is empty. Give a reproducer's IR or source.`);
+  if (!text.trim()) throw errorOf('input-empty', { name });
 
   const findings = await readText(isColoured(text) ? stripVTControlCharacters(text) : text, input);
   if (encoding !== 'utf8') {
@@ -52,7 +53,7 @@ async function readArchive({ name, bytes }: Input): Promise<Findings> {
         parts.push(asPartOfInput(await readFindings({ name: file, bytes: content }), path));
       } catch (error) {
         if (!(error instanceof FaultlineError) || members.length === 1) throw error;
-        if (languageOfName(file)) parts.push({ problems: [error.message] });
+        if (languageOfName(file)) parts.push({ problems: [error.diagnostic] });
       }
     }
   }
@@ -107,7 +108,7 @@ async function readLooseText(text: string, name: string): Promise<Findings> {
   const whole = () => findingsOf({ sources: [textSource(text, language!, { name })] });
   if (text.length > limits.proseBytes) {
     if (language && !isMarkdown) return whole();
-    throw tooLarge(name, limits.proseBytes, 'Save the source in it to a file of its own, and isolate that.');
+    throw errorOf('text-too-large', { name, limit: limits.proseBytes });
   }
   const split = !isMarkdown && readSplitFile(text);
   if (split) return split;
@@ -120,5 +121,5 @@ async function readLooseText(text: string, name: string): Promise<Findings> {
 /** `opt -S -o a.bc` leaves text in a file named as bitcode. */
 function textInBitcodeFile(text: string, name: string): 'll' {
   if (languageOfText(text) === 'll') return 'll';
-  throw new FaultlineError('bad-input', `${name} does not start as LLVM bitcode does. Download it again, as binary.`);
+  throw errorOf('input-not-bitcode', { name });
 }

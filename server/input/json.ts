@@ -1,5 +1,7 @@
+// Reads GitHub issues and entries of the LLVM APR benchmark in JSON.
 import * as z from 'zod';
-import { FaultlineError } from '../base/diagnostics/errors';
+import { diagnostic } from '../base/diagnostics';
+import { errorOf, messageOf } from '../base/diagnostics/errors';
 import { commandsInLine } from './commands';
 import { normalizeText } from './decode';
 import { findingsOf, type Findings } from './findings';
@@ -38,17 +40,15 @@ function readAprEntry(json: unknown, name: string): Findings {
   const entry = entrySchema.safeParse(json);
   if (!entry.success) {
     const issue = entry.error.issues[0]!;
-    const why = Object.hasOwn(Object(json), 'schemaVersion')
-      ? 'is a Faultline report, not a reproducer. Use "faultline export" to read it.'
-      : `is not an LLVM APR benchmark entry (${issue.path.join('.') || 'top level'}: ${issue.message}). Give one entry, or the IR itself.`;
-    throw new FaultlineError('bad-input', `${name} ${why}`);
+    if (Object.hasOwn(Object(json), 'schemaVersion')) throw errorOf('json-is-report', { name });
+    throw errorOf('json-not-entry', { name, field: issue.path.join('.'), why: issue.message });
   }
   const sources = entry.data.tests.slice(0, limits.candidates).flatMap(({ file, commands, tests }) => {
     const found = commands.flatMap((line, index) =>
       commandsInLine(line, commands.length > 1 ? `command ${index + 1}` : ''),
     );
     if (found.length === 0 && commands.length > 0) {
-      const problem = `It runs none of opt, llc and clang: ${commands[0]!.slice(0, 200)}`;
+      const problem = diagnostic('command-runs-no-compiler', { line: commands[0]!.slice(0, 200) });
       found.push({ compiler: 'opt', cxxDriver: false, words: [], inputs: [], origin: '', problem });
     }
     return tests.map((test) => ({
@@ -66,10 +66,8 @@ function parseOneValue(text: string, name: string): unknown {
     return JSON.parse(text);
   } catch (error) {
     const lines = text.split('\n').filter((line) => line.trim());
-    const why =
-      lines.length > 1 && lines.every((line) => line.startsWith('{') && line.trimEnd().endsWith('}'))
-        ? `holds ${lines.length} entries. Save the line that you want to a file of its own, or pipe it to "faultline isolate -".`
-        : `is not valid JSON: ${(error as Error).message}. Check that the entry was copied whole.`;
-    throw new FaultlineError('bad-input', `${name} ${why}`);
+    const isJsonLines = lines.length > 1 && lines.every((line) => line.startsWith('{') && line.trimEnd().endsWith('}'));
+    if (isJsonLines) throw errorOf('json-several-entries', { name, count: lines.length });
+    throw errorOf('json-invalid', { name, why: messageOf(error) });
   }
 }

@@ -1,3 +1,4 @@
+// Tells a source's language from its name, its text or its flags.
 import type { CompilerName, Language } from '../base/protocol/report';
 
 export function isIr(language: Language): boolean {

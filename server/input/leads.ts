@@ -1,3 +1,4 @@
+// Reads what a report's prose says of the compiler, its flags and the pass.
 import type { CompilerName } from '../base/protocol/report';
 import { labelsOf, titleOf } from './claims';
 import { commandsInLine, type FoundCommand } from './commands';

@@ -1,4 +1,5 @@
-import { FaultlineError } from '../base/diagnostics/errors';
+// The limits on the size of an input.
+import { errorOf } from '../base/diagnostics/errors';
 
 export const limits = {
   inputBytes: 32 << 20,
@@ -14,18 +15,12 @@ export const limits = {
   stages: 16,
 } as const;
 
-export function tooLarge(name: string, limitBytes: number, wayOut: string): FaultlineError {
-  return new FaultlineError('bad-input', `${name} is larger than the limit of ${limitBytes >> 20} MB. ${wayOut}`);
-}
-
 export function checkNesting(flag: string): void {
   let depth = 0;
   for (const character of flag) {
     if (character === ')' || character === '>') depth = Math.max(0, depth - 1);
     else if ((character === '(' || character === '<') && ++depth > limits.flagNesting) {
-      throw new FaultlineError(
-        'bad-input',
-        `The flag ${flag.slice(0, 40)}… nests brackets more than ${limits.flagNesting} deep. Flatten it.`,
+      throw errorOf('flag-nests-too-deep', { flag: flag.slice(0, 40), limit: limits.flagNesting }).offering(
         'edit-command',
       );
     }

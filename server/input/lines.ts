@@ -1,3 +1,5 @@
+// Text as numbered lines.
+
 export interface Line {
   text: string;
   /** From 1. */

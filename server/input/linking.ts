@@ -1,3 +1,4 @@
+// Finds the sources and headers that make up one program.
 import { posix } from 'node:path';
 import { outputFor } from './chains';
 import type { FoundCommand } from './commands';

@@ -1,3 +1,4 @@
+// Reads an issue that is written in Markdown.
 import MarkdownIt from 'markdown-it';
 import { findingsOf, type Findings } from './findings';
 import { isC, languageOfName } from './language';

@@ -1,3 +1,5 @@
+// Classifies the options of opt, llc, clang and gcc.
+
 /** The command lines of opt, llc and `-mllvm`; of the clang and gcc drivers; and of `clang -cc1`. */
 export type Dialect = 'llvm' | 'driver' | 'cc1';
 
@@ -12,7 +14,7 @@ export interface OptionTable {
   separate: RegExp;
 }
 
-/** Matches a whole option name, without its leading dashes and its `=value`. Entries are parted by blanks. */
+/** Matches a whole option name, without its leading dashes and its `=value`. Entries are separated by blanks. */
 const names = (...lists: string[]) => new RegExp(`^(?:${lists.join(' ').trim().split(/\s+/).join('|')})$`);
 
 const llvmFiles = `o filetype pass-remarks-output lto-pass-remarks-output lto-stats-file info-output-file

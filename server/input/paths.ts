@@ -1,3 +1,4 @@
+// Makes the paths in compiler flags absolute.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readsPath } from './option-tables';

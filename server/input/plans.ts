@@ -1,3 +1,4 @@
+// Lists the ways in which an input's commands compile one source.
 import { chainTo, writesIr } from './chains';
 import type { FoundCommand } from './commands';
 import type { Findings, FoundSource } from './findings';

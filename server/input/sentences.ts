@@ -1,3 +1,4 @@
+// Finds commands and flags within English sentences.
 import { recogniseTool } from '../base/protocol/tool-names';
 import { looksLikeInput } from './flags';
 import { optionTables } from './option-tables';

@@ -1,3 +1,4 @@
+// Reads a lit test that uses split-file.
 import { baseName } from '../base/protocol/tool-names';
 import { commandsInSource } from './comments';
 import { findingsOf, textSource, type Findings } from './findings';

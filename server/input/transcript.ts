@@ -1,3 +1,4 @@
+// Reads terminal sessions, scripts and logs.
 import type { Language } from '../base/protocol/report';
 import { baseName } from '../base/protocol/tool-names';
 import { isAliveOutput, readAliveOutput } from './alive/output';
@@ -36,6 +37,8 @@ export interface Context {
   followsIr?: boolean;
   /** What to call a source. */
   noun?: string;
+  /** What to call the driver's arguments in a crash script. */
+  driverOrigin?: string;
 }
 
 /** Reads any text: a session, a script, a log, a report in plain text or a code block. */
@@ -85,7 +88,10 @@ export function readTranscript(lines: Line[], context: Context = {}): Findings {
     if (body.length > 0) addSource(body, /^cat [^>]*> ?([^\s<>]+)/.exec(command)?.[1]);
     index += body.length + 1;
   }
-  const commands = [...commandsInLines(prose, (line) => `the command on line ${line}`), ...driverCommands(prose)];
+  const commands = [
+    ...commandsInLines(prose, (line) => `the command on line ${line}`),
+    ...driverCommands(prose, context),
+  ];
   return findingsOf(...parts, { commands, prose });
 }
 
@@ -99,12 +105,12 @@ function endsSource(text: string): boolean {
   );
 }
 
-/** Parts lines into runs of code, and single lines of anything else. */
+/** Splits lines into runs of code, and single lines of anything else. */
 function* pieces(lines: Line[], shown: string | undefined, labelled: Language | undefined) {
   const text = textOf(lines);
   const named = shown && (isHeaderName(shown) ? 'c' : languageOfName(shown));
   const guessed = languageOfText(text) ?? (named || labelled);
-  // Text may show C beside IR.
+  // Text may show both C and IR.
   const languages: Language[] = guessed === 'll' ? ['ll', 'c'] : guessed ? [guessed] : [];
   for (let index = 0; index < lines.length;) {
     const language = languages.find((each) => startsCode(lines[index]!.text, each));
@@ -141,7 +147,7 @@ function isSameKind(named: Language | undefined, language: Language): boolean {
 }
 
 /** clang's crash script also records the driver's arguments, which suit more versions than its -cc1 line does. */
-function driverCommands(lines: Line[]): FoundCommand[] {
+function driverCommands(lines: Line[], { driverOrigin = "the script's driver arguments" }: Context): FoundCommand[] {
   const words = lines.map(({ text }) => driverArguments.exec(text)?.[1]).find(Boolean);
-  return words ? commandsInLine(`clang ${words}`, "the script's driver arguments") : [];
+  return words ? commandsInLine(`clang ${words}`, driverOrigin) : [];
 }

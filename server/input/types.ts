@@ -1,3 +1,5 @@
+// Describes a reproducer.
+import type { Diagnostic } from '../base/diagnostics';
 import type { CompilerName, Language } from '../base/protocol/report';
 
 /** One way to read the user's input: a source, and the command that is said to fail on it. */
@@ -28,9 +30,9 @@ export interface Reproducer {
   /** The commit at which the bug was reported. */
   baseCommit?: string;
   /** What was dropped or replaced, for the report. */
-  notes: string[];
+  notes: Diagnostic[];
   /** How the source may differ from the one that failed for the reporter. Also among the notes. */
-  caveat?: string;
+  caveat?: Diagnostic;
   /** Where the source starts, if that is not at the top of the input. */
   place?: Place;
   /** Who chose `args`, if not a command in the input: the user, or a sentence that names no program. */

@@ -1,9 +1,11 @@
+// The interface between the cache of toolchains and the code that builds each kind.
+import type { Diagnostic } from '../base/diagnostics';
 import type { Runner } from '../base/process/runner';
 import type { Host, PatchedFiles, PrepareRequest, ToolchainInfo } from '../base/protocol/operations';
 import type { Toolchain } from './types';
 
 /** All that is known of a prepared toolchain. It is saved in one step, once the tools that it names are complete. */
-export interface Manifest<Details = unknown> extends Omit<ToolchainInfo, 'default' | 'sizeBytes' | 'problem'> {
+export interface Manifest<Details = unknown> extends Omit<ToolchainInfo, 'default' | 'sizeBytes' | 'problem' | 'lost'> {
   /** Names the builder that made it. */
   kind: string;
   tools: Toolchain['tools'];
@@ -11,6 +13,7 @@ export interface Manifest<Details = unknown> extends Omit<ToolchainInfo, 'defaul
   baselineTools?: Toolchain['tools'];
   /** Changes whenever the tools do. It names the folder for their cached results. */
   buildId: string;
+  /** Present wherever `baselineTools` is. */
   baselineBuildId?: string;
   /** Tools that the last rebuild left out. The baseline's stand in for them. */
   behind?: string[];
@@ -20,7 +23,9 @@ export interface Manifest<Details = unknown> extends Omit<ToolchainInfo, 'defaul
   installPrefix?: string;
   /** In bytes, of the tools and maps in the toolchain's folder. */
   sizes?: Record<string, number>;
-  notes: string[];
+  notes: Diagnostic[];
+  /** What the toolchain was found unable to do. */
+  lost?: Diagnostic[];
   /** The builder's own. */
   details: Details;
 }
@@ -35,11 +40,29 @@ export interface ComponentSource {
   sourceFolders: string[];
   /** Each can be instrumented on its own. One that ends in `/*` stands for each of its subfolders. */
   libraryFolders: string[];
+  /** The one of `sourceFolders` that holds the tool's own sources. They are not ranked. */
+  toolFolder?: string;
+  /** Every build must have its tool, and its libraries are instrumented where a request names none. */
+  isPrimary?: boolean;
+  /** The other components, by name, whose libraries keep their coverage in this tool. */
+  alsoCovers?: string[];
+  /** Matches the static libraries that the tool needs from an installation, other than LLVM's own. */
+  archives?: RegExp;
+  /** Where an installation has this static library, `main` is the only source of the tool that is left to compile. */
+  driver?: { archive: string; main: string };
+  /** Assertions change the layout of its tables, unless the existing build has LLVM_ENABLE_DUMP. */
+  assertionsNeedDump?: boolean;
+  /** Its tool is linked with origins.cpp, which records the code that changes each instruction. */
+  tracesOrigins?: boolean;
+  /** Runs on which a relinked tool must print what the existing one does. The input is a sample of IR by default. */
+  selfCheck?: { runs: string[][]; input?: string };
 }
+
+export type Components = readonly ComponentSource[];
 
 export interface BuildContext {
   /** Those of the toolchain's family. */
-  components: readonly ComponentSource[];
+  components: Components;
   id: string;
   /** The toolchain's folder in the cache. It exists, and is locked during `prepare` and `rebuild`. */
   directory: string;
@@ -57,7 +80,7 @@ export interface Edits {
 }
 
 export interface WithVariables {
-  tool: 'opt' | 'llc';
+  tool: string;
   /** Relative to the source root. */
   source: string;
 }

@@ -1,5 +1,7 @@
+// Reads the errors of a compiler that failed to build.
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { diagnostic } from '../base/diagnostics';
 import { FaultlineError } from '../base/diagnostics/errors';
 import type { CompileError } from '../base/protocol/operations';
 
@@ -37,7 +39,7 @@ export class CompileFailure extends FaultlineError {
     const shown = errors.length
       ? errors.slice(0, 5).map(({ path, line, column, message }) => `${path}:${line}:${column}: ${message}`)
       : output.trim().split('\n').slice(0, 12);
-    super('setup', `${what} does not build. Correct it and try again.\n${shown.join('\n')}`, 'show-log');
+    super(diagnostic('compiler-does-not-build', { what, output: shown.join('\n') }), 'show-log');
     this.errors = errors;
   }
 }

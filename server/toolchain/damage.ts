@@ -1,11 +1,12 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+// Detects a toolchain whose files were lost, cut off or moved.
+import { existsSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { diagnostic, type Diagnostic } from '../base/diagnostics';
+import { sizeOf } from '../base/storage/files';
 import { filesOf } from './build/freshness';
 import type { Manifest } from './builder';
 import { readJson, writeJson } from './store';
-
-const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size;
 
 /** Notes the sizes of the files that we made. A baseline that has lost one cannot be made again, and is dropped. */
 export function withSizes(manifest: Manifest, directory: string): Manifest {
@@ -41,14 +42,14 @@ export function spellingOf(directory: string, manifest: Manifest | undefined): s
 }
 
 /** What to say of a toolchain that was prepared in another cache. Building on it there would recompile everything. */
-export function problemOfMove(manifest: Manifest, directory: string): string | undefined {
+export function problemOfMove(manifest: Manifest, directory: string): Diagnostic | undefined {
   const home = homeOf(manifest);
   if (!home || home === spellingOf(directory, manifest)) return undefined;
-  const [from, to] = [home, directory].map((folder) => dirname(dirname(folder)));
-  return (
-    `The cache that holds ${manifest.id} was moved or copied from ${from} to ${to}. Move it back, leave a link to it ` +
-    'at the old path, or run its "faultline prepare" command again, which compiles it anew.'
-  );
+  return diagnostic('toolchain-cache-moved', {
+    id: manifest.id,
+    from: dirname(dirname(home)),
+    to: dirname(dirname(directory)),
+  });
 }
 
 /** CMake and GCC's configure tie a build folder to its path. It goes once, so that a later `prepare` can resume. */

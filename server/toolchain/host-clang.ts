@@ -1,8 +1,9 @@
+// Finds a clang and an lld that can build an instrumented compiler.
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { errorOf } from '../base/diagnostics/errors';
 import { findProgram } from '../base/process/find-program';
 import { succeeded } from '../base/process/runner';
-import { FaultlineError } from '../base/diagnostics/errors';
 import type { BuildContext } from './builder';
 import { clangPackages, debianMajor, ensurePackages } from './debian/packages';
 import { programsNamed, versionText } from './programs';
@@ -11,7 +12,7 @@ import { programsNamed, versionText } from './programs';
 export interface HostClang {
   /** The C++ driver. */
   path: string;
-  /** The C driver, where there is one beside it. */
+  /** The C driver, where there is one in the same folder. */
   cc?: string;
   /** Its version line. Objects are kept for as long as it stays the same. */
   identity: string;
@@ -34,8 +35,7 @@ export async function ensureClang(
     clang = await findClang(preferred, context);
   }
   if (clang) return clang;
-  const needs = `clang++ ${oldestClang} or later with the C++ standard library's headers, and ld.lld`;
-  throw new FaultlineError('setup', `${purpose} needs ${needs}. Install them, or put them on PATH.`);
+  throw errorOf('host-clang-missing', { purpose, oldest: oldestClang });
 }
 
 async function findClang(preferred: string | undefined, { runner }: Context): Promise<HostClang | undefined> {
@@ -43,8 +43,8 @@ async function findClang(preferred: string | undefined, { runner }: Context): Pr
   for (const path of new Set([preferred, ...system].flatMap((program) => program ?? []))) {
     const identity = /^.*clang version (\d+).*/.exec(await versionText(path, runner));
     if (!identity || Number(identity[1]) < oldestClang) continue;
-    const beside = join(dirname(realpathSync(path)), 'ld.lld');
-    const linker = findProgram(beside, `ld.lld-${identity[1]}`) ?? programsNamed('ld.lld')[0];
+    const sibling = join(dirname(realpathSync(path)), 'ld.lld');
+    const linker = findProgram(sibling, `ld.lld-${identity[1]}`) ?? programsNamed('ld.lld')[0];
     if (!linker) continue;
     // A clang can be installed without the standard library that it looks for.
     const probe = { file: path, args: ['-fsyntax-only', '-xc++', '-'], input: '#include <cstddef>\n' };

@@ -1,10 +1,11 @@
+// Keeps two processes from changing one toolchain at once.
 import { mkdir, rm } from 'node:fs/promises';
-import { hostname } from 'node:os';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 import { Cancelled } from '../base/diagnostics/errors';
 import type { Host } from '../base/protocol/operations';
+import { hasEnded, ownerTag } from '../base/storage/owner';
 import { readJson, writeJson } from './store';
 
 /** The holder renews its lock every second. A busy one may fall behind, so it gets longer than one that is gone. */
@@ -30,7 +31,7 @@ export async function withLock<T>(directory: string, host: Host | undefined, wor
 async function tryLock(directory: string): Promise<(() => Promise<void>) | undefined> {
   await mkdir(dirname(directory), { recursive: true });
   const holderFile = `${directory}.holder`;
-  const stale = isGone(readJson<Holder>(holderFile)) ? staleMilliseconds.gone : staleMilliseconds.alive;
+  const stale = hasEnded(readJson(holderFile)) ? staleMilliseconds.gone : staleMilliseconds.alive;
   let release: () => Promise<void>;
   try {
     // A lock is lost when the machine sleeps. Every file is replaced in one step, so going on is safe.
@@ -40,21 +41,6 @@ async function tryLock(directory: string): Promise<(() => Promise<void>) | undef
     throw error;
   }
   // On a full disk the lock must still work, so that a toolchain can be removed.
-  await writeJson(holderFile, { host: hostname(), pid: process.pid }).catch(() => rm(holderFile, { force: true }));
+  await writeJson(holderFile, ownerTag).catch(() => rm(holderFile, { force: true }));
   return () => rm(holderFile, { force: true }).finally(release);
-}
-
-interface Holder {
-  host: string;
-  pid: number;
-}
-
-/** Of a holder on another machine that shares the cache, we cannot tell. */
-function isGone(holder: Holder | undefined): boolean {
-  if (holder?.host !== hostname()) return false;
-  try {
-    return !process.kill(holder.pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ESRCH';
-  }
 }

@@ -1,8 +1,10 @@
-import { existsSync, readdirSync } from 'node:fs';
+// Finds the system's programs, and asks them for versions and commits.
+import { existsSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { findProgram } from '../base/process/find-program';
 import { succeeded, type Runner } from '../base/process/runner';
 import { cacheDirectory, sha256 } from '../base/storage/cache';
+import { listQuietly } from '../base/storage/files';
 import { stampOf } from './build/digests';
 import { readJson, writeJson } from './store';
 
@@ -21,14 +23,6 @@ export function programsNamed(...names: string[]): string[] {
   return [...names, ...versioned].flatMap((name) => findProgram(name) ?? []);
 }
 
-export function listQuietly(directory: string): string[] {
-  try {
-    return readdirSync(directory);
-  } catch {
-    return [];
-  }
-}
-
 /** What `--version` prints, or nothing for a program that does not run. Remembered until the program changes. */
 export async function versionText(program: string, runner: Runner): Promise<string> {
   if (!existsSync(program)) return '';
@@ -42,4 +36,11 @@ export async function versionText(program: string, runner: Runner): Promise<stri
   // A stock compiler has to work with a cache that cannot be written.
   await writeJson(file, { stamp, text }).catch(() => undefined);
   return text;
+}
+
+/** What `git rev-parse` prints in a checkout, by line. Nothing where it fails, or the folder is not the top of one. */
+export async function revParse(sourceRoot: string, args: string[], runner: Runner): Promise<string[]> {
+  if (!findProgram('git') || !existsSync(join(sourceRoot, '.git'))) return [];
+  const result = await runner.run({ file: 'git', args: ['rev-parse', ...args], cwd: sourceRoot });
+  return succeeded(result) ? result.stdout.toString().trim().split('\n') : [];
 }

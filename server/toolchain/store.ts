@@ -1,6 +1,9 @@
+// Reads and writes the manifests of prepared toolchains, and migrates those of earlier versions.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { diagnostic, type Diagnostic } from '../base/diagnostics';
 import { cacheDirectory, writeAtomically } from '../base/storage/cache';
+import { attempt } from '../base/storage/files';
 import type { Manifest } from './builder';
 
 const formatVersion = 1;
@@ -12,13 +15,7 @@ const manifestFile = (id: string) => join(toolchainDirectory(id), 'manifest.json
 export const toolchainDirectory = (id: string) => join(toolchainsDirectory(), id);
 
 /** Undefined for a file that is absent or damaged: either way, its content has to be made again. */
-export function readJson<T>(path: string): T | undefined {
-  try {
-    return JSON.parse(readFileSync(path, 'utf8')) as T;
-  } catch {
-    return undefined;
-  }
-}
+export const readJson = <T>(path: string) => attempt(() => JSON.parse(readFileSync(path, 'utf8')) as T);
 
 export const writeJson = (path: string, value: unknown) => writeAtomically(path, JSON.stringify(value));
 
@@ -34,25 +31,24 @@ export function storedIds(): string[] {
 export function readManifest(id: string): Manifest | undefined {
   const stored = readJson<{ formatVersion?: number; manifest?: Manifest }>(manifestFile(id));
   const manifest = stored?.formatVersion === formatVersion ? stored.manifest : undefined;
-  return manifest?.id === id && manifest.tools && manifest.details ? manifest : undefined;
+  return manifest?.id === id && manifest.tools && manifest.details ? migrated(manifest) : undefined;
 }
 
-/** A toolchain that was finished, but whose manifest can no longer be read. */
-export interface Unreadable {
-  id: string;
-  family: Manifest['family'];
-  problem: string;
+/** The one place that knows what earlier versions stored: notes as sentences, and a baseline without its id. */
+function migrated(manifest: Manifest): Manifest {
+  const { notes, lost, baselineTools, buildId, baselineBuildId = baselineTools && buildId } = manifest;
+  const typed = (text: Diagnostic | string) => (typeof text === 'string' ? diagnostic('stored-note', { text }) : text);
+  return { ...manifest, notes: notes.map(typed), lost: lost?.map(typed), baselineBuildId };
 }
 
-export function unreadableToolchains(): Unreadable[] {
+/** The toolchains that were finished, but whose manifests can no longer be read. */
+export function unreadableToolchains(): { id: string; family: Manifest['family']; problem: Diagnostic }[] {
   return storedIds()
     .filter((id) => existsSync(manifestFile(id)) && !readManifest(id))
     .map((id) => ({
       id,
       family: id.startsWith('gcc-') || readDefault('gcc') === id ? 'gcc' : 'llvm',
-      problem:
-        `The toolchain ${id} is damaged: ${manifestFile(id)} cannot be read. Run its "faultline prepare" command ` +
-        `again, which keeps what was compiled, or "faultline toolchains remove ${id}".`,
+      problem: diagnostic('manifest-damaged', { id, path: manifestFile(id) }),
     }));
 }
 

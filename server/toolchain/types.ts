@@ -1,3 +1,5 @@
+// Describes a toolchain and its tools.
+import type { Diagnostic } from '../base/diagnostics';
 import type { Instrumentation } from './coverage/types';
 import type { ToolchainInfo } from '../base/protocol/operations';
 
@@ -11,7 +13,7 @@ export interface Tool {
   instrumentation?: Instrumentation;
 }
 
-export interface Toolchain extends ToolchainInfo {
+export interface Toolchain extends Omit<ToolchainInfo, 'lost'> {
   /**
    * By plain name. LLVM: opt, llc, clang, llvm-reduce, llvm-extract, llvm-dis, ld.lld and the like, where found.
    * GCC: gcc and cc1.
@@ -22,5 +24,5 @@ export interface Toolchain extends ToolchainInfo {
   /** Ours to write in, for results that hold as long as the tools stay the same. Absent for a stock compiler. */
   resultsDirectory?: string;
   /** What a report must say: that the build is stale, that clang comes from the system, and so on. */
-  notes: string[];
+  notes: Diagnostic[];
 }

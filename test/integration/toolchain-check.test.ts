@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { wordsOf } from '../../server/base/diagnostics';
 import { perform } from '../../server/operations';
 import { lostFeatures } from '../../server/operations/toolchains/trial';
 import { middleEndMutators } from '../../server/components/llvm/source-layout';
@@ -33,5 +34,5 @@ test('what prepare finds lost is said by the toolchain from then on', async () =
   const { lost } = await perform('prepare', { source, build, libraries: ['Scalar'] }, host);
   expect(lost).toEqual([expect.stringMatching(/^The opt of LLVM 19\.1\.0 .* no pass can be blamed/)]);
   edit('lib/Transforms/Scalar/Scale.cpp', '* 10', '* 20');
-  expect((await resolveToolchain({ family: 'llvm' }, host)).notes).toContain(lost![0]);
+  expect((await resolveToolchain({ family: 'llvm' }, host)).notes.map((note) => wordsOf(note))).toContain(lost![0]);
 });

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { wordsOf } from '../../server/base/diagnostics';
 import { Runner } from '../../server/base/process/runner';
 import { withSession } from '../../server/analysis/session';
 import { openProbe } from '../../server/toolchain/coverage/probes';
@@ -46,7 +47,7 @@ describe.each([
       const toolchain = await resolve();
 
       expect(toolchain).toMatchObject({ libraries, sourceRoot: source, version: '19.1.0', default: true });
-      expect(toolchain.notes.join()).toContain('This build has no clang');
+      expect(toolchain.notes.map(({ code }) => code)).toContain('system-clang-used');
       expect([await runOpt(toolchain, 5), await runOpt(toolchain, 13)]).toEqual(['260', 'SIGABRT']);
       const oddLine = 'llvm/lib/Transforms/InstCombine/Combine.cpp:12';
       expect(await coveredLines(toolchain, 5)).toContain(oddLine);
@@ -64,7 +65,7 @@ test('edits are noticed, and only what they touch is recompiled', async () => {
     const host = recordingHost();
     const toolchain = await resolve(host);
     expect([await runOpt(toolchain, 5), host.compiled.sort()]).toEqual([output, compiled]);
-    return toolchain.notes.find((note) => note.includes('stale'));
+    return toolchain.notes.map((note) => wordsOf(note)).find((note) => note.includes('stale'));
   };
 
   await check('260', []);
@@ -176,7 +177,7 @@ test.each([
   });
 
   edit('lib/IR/Value.cpp', 'atoi(Text)', '1');
-  expect((await resolve()).notes[0]).toMatch(/stale.*llvm\/lib\/IR\/Value\.cpp/);
+  expect(wordsOf((await resolve()).notes[0]!)).toMatch(/stale.*llvm\/lib\/IR\/Value\.cpp/);
 });
 
 test('a request that cannot work names its cause', async () => {

@@ -1,6 +1,7 @@
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { wordsOf } from '../../server/base/diagnostics';
 import { setupChoices } from '../../server/operations/toolchains/setup-choices';
 import { prepare, resolveToolchain } from '../../server/operations/toolchains';
 import { recordingHost, runOpt, tinyCheckout } from '../support/tiny-llvm';
@@ -45,7 +46,7 @@ test('a checkout takes the rest from an installation, and its edits since the re
 
   appendFileSync(join(prefix, 'include/llvm/IR/Value.h'), '// A packager was here.\n');
   await prepare({ toolchain: id, libraries }, host);
-  expect((await resolve()).notes[0]).toContain('built with another llvm/IR/Value.h');
+  expect(wordsOf((await resolve()).notes[0]!)).toContain('built with another llvm/IR/Value.h');
 });
 
 test('an installation that cannot serve is refused with the cause', async () => {

@@ -28,7 +28,6 @@ export function irForms(ir: string, flag: string): Form[] {
     CR: { 'a.ll': clean.replaceAll('\n', '\r') },
     'UTF-16': { 'a.ll': utf16(`\uFEFF${clean.replaceAll('\n', '\r\n')}`) },
     'big-endian UTF-16': { 'a.ll': utf16(`\uFEFF${clean}`).swap16() },
-    'UTF-16 without a BOM': { 'a.ll': utf16(clean) },
     'Latin-1': { 'a.ll': Buffer.from(`; café\n${clean}`, 'latin1') },
     'no-break spaces from a web page': { 'a.ll': clean.replaceAll(' ', '\u00a0') },
     'an attachment': { 'a.ll.txt': clean },

@@ -1,3 +1,4 @@
+import { diagnostic } from '../../base/diagnostics';
 import { openChain } from '../stages/open';
 import { compilerNamed } from '../../components';
 import { isRefusal, Refusal, refusal } from '../stages/refusal';
@@ -57,7 +58,7 @@ export async function* attemptsOn(
       const message = `${note} No failure shows after that, which says nothing of ${given.name} as it is. Correct it, or choose a newer toolchain.`;
       doubts.push(new FaultlineError('bad-input', message, 'edit-command'));
     }
-    yield { ...result, reproducer: { ...result.reproducer, notes: [...given.notes, note] } };
+    yield { ...result, reproducer: { ...result.reproducer, notes: [...given.notes, diagnostic('stored-note', { text: note })] } };
   }
   if (refused && !hasCompiled) throw refused;
 }

@@ -1,3 +1,4 @@
+import { wordsOf } from '../../base/diagnostics';
 import { compilerNamed } from '../../components';
 import { detectCompilerFailure, detectWrongCode } from '../judges';
 import type { Diagnosis } from '../judges/judge';
@@ -89,8 +90,7 @@ async function confirm(found: Reproduction, candidates: Reproducer[], session: S
   if (judge.kind === 'crash') await ruleOutCrash(found, session);
   if (judge.kind === 'program') await ruleOutProgram(found, session);
   const notes = [
-    toolchain.notes,
-    reproducer.notes,
+    [...toolchain.notes, ...reproducer.notes].map((it) => wordsOf(it)),
     chain.notes,
     chain.leftOut,
     baseCommitNotes(found),
@@ -115,7 +115,7 @@ async function noFailure(
 ): Promise<FaultlineError> {
   const { judging } = session;
   const { attempt } = verdicts[0]!;
-  const caveats = ['', ...baseCommitNotes(attempt), attempt.reproducer.caveat ?? []].flat().join(' ');
+  const caveats = ['', ...baseCommitNotes(attempt), attempt.reproducer.caveat ? wordsOf(attempt.reproducer.caveat) : []].flat().join(' ');
   const seeksWrongCode = judging.reference ?? judging.expectedStdout ?? judging.testScript;
   const unchecked = verdicts.find(({ attempt }) => !attempt.chain.whole.assertions && !seeksWrongCode)?.attempt
     .toolchain;

@@ -1,3 +1,4 @@
+// Times a process, without counting the time that it waits for a core.
 import { listProcesses, readProcessFile } from './process-table';
 
 /**

@@ -1,3 +1,5 @@
+// The environment that every process starts with.
+
 // Any tool may come from the user's coverage build, and would write counters into that build's folder or the current
 // one. They are discarded unless a command names a place for them.
 const discardedCounters = {

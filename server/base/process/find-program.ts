@@ -1,3 +1,4 @@
+// Finds a program on PATH.
 import { resolve } from 'node:path';
 import which from 'which';
 

@@ -1,3 +1,4 @@
+// Runs an instrumented compiler many times from one loaded copy of it.
 import { constants } from 'node:os';
 import { execa } from 'execa';
 import { startDeadline } from './deadline';

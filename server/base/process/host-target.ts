@@ -1,3 +1,5 @@
+// Names this machine's architecture as LLVM does.
+
 const targetsByArchitecture: Partial<Record<NodeJS.Architecture, string>> = {
   arm: 'ARM',
   arm64: 'AArch64',

@@ -1,3 +1,4 @@
+// Limits the memory, time and output of a process.
 import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { execa } from 'execa';

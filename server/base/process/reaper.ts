@@ -1,5 +1,7 @@
+// Ends the processes that we started, even if we are killed first.
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
+import { attempt } from '../storage/files';
 import { listProcesses } from './process-table';
 
 // A killed process cannot clean up, so a small companion does: its input closes however we end. Each line that it
@@ -46,13 +48,8 @@ export function guardSession(leader: number): () => void {
   };
 }
 
-export function killGroup(group: number): void {
-  try {
-    process.kill(-group, 'SIGKILL');
-  } catch {
-    // The whole group has ended already.
-  }
-}
+/** The whole group may have ended already. */
+export const killGroup = (group: number) => void attempt(() => process.kill(-group, 'SIGKILL'));
 
 /** Slower than `killGroup`, but also ends the groups that `timeout`, ninja and gdb make for their children. */
 export function killSession(leader: number): void {

@@ -1,7 +1,8 @@
+// Starts the processes of one operation, a limited number at a time.
 import { statfsSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { Cancelled, FaultlineError } from '../diagnostics/errors';
+import { Cancelled, errorOf } from '../diagnostics/errors';
 import { encodeRequest, ForkServer, serverKey } from './fork-server';
 import type { Confinement, Sandbox } from './sandbox';
 import { programOf, spawnLimited, type Command, type ProcessResult } from './spawn';
@@ -83,8 +84,8 @@ export class Runner {
   async output(command: Command): Promise<string> {
     const result = await this.run(command);
     if (succeeded(result)) return result.stdout.toString();
-    const tail = result.stderr.trim().split('\n').slice(-12).join('\n');
-    throw new FaultlineError('setup', `${command.file} ${describeEnd(result)}.\n${tail}`, 'show-log');
+    const output = result.stderr.trim().split('\n').slice(-12).join('\n');
+    throw errorOf('program-failed', { file: command.file, end: describeEnd(result), output }).offering('show-log');
   }
 
   /** Like `Promise.all` over `map`, but with few tasks open at once, and none still running when it rejects. */
@@ -120,8 +121,7 @@ function requireRoom(directory: string, { stderr }: ProcessResult): void {
   const { bavail, bsize, files, ffree } = statfsSync(directory);
   const isFull = bavail * bsize < leastFreeBytes || (files > 0 && ffree === 0);
   if (!isFull && !/No space left on device|Disk quota exceeded/.test(stderr)) return;
-  const cause = `The disk that holds the temporary folder ${tmpdir()} is full.`;
-  throw new FaultlineError('setup', `${cause} Free some space, or set TMPDIR to another folder.`);
+  throw errorOf('temporary-disk-full', { folder: tmpdir() });
 }
 
 export function succeeded(result: ProcessResult): boolean {

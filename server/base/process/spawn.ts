@@ -1,9 +1,10 @@
+// Starts one process under its limits, and collects its output.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { execa } from 'execa';
-import { FaultlineError } from '../diagnostics/errors';
+import { errorOf } from '../diagnostics/errors';
 import { startDeadline } from './deadline';
 import { environmentWith, withoutDiscardComplaints } from './environment';
 import { findProgram } from './find-program';
@@ -64,7 +65,7 @@ export async function spawnLimited(
     detached: true,
   });
   const { pid } = child;
-  if (pid === undefined) throw new FaultlineError('setup', `Cannot start ${command.file}: ${(await child).message}`);
+  if (pid === undefined) throw errorOf('program-not-started', { file: command.file, why: (await child).message ?? '' });
 
   let stopped: ProcessResult['stopped'];
   const kill = () => killSession(pid);
@@ -121,7 +122,5 @@ export function programOf({ file, cwd = '.' }: Command): string {
   const program = findProgram(path ?? file);
   // A program sees the name by which it was started.
   if (program) return file.startsWith('./') ? file : program;
-  const advice =
-    path && existsSync(path) ? 'it is not an executable file. Try chmod +x' : 'install it, or check its path';
-  throw new FaultlineError('setup', `Cannot run ${file}: ${advice}.`, 'open-settings');
+  throw errorOf(path && existsSync(path) ? 'not-executable' : 'program-not-found', { file }).offering('open-settings');
 }

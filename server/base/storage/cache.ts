@@ -1,3 +1,4 @@
+// Locates the cache, and writes files into it atomically.
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';

@@ -1,3 +1,4 @@
+// Remembers answers by the texts that were asked about.
 import { sha256 } from './cache';
 
 /** Remembers answers by the texts asked about. Many trials give the same output, and one verdict serves them all. */

@@ -1,8 +1,9 @@
+// Gives each operation a private folder for its temporary files.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { FaultlineError, messageOf } from '../diagnostics/errors';
+import { messageOf, errorOf } from '../diagnostics/errors';
 import { sha256 } from './cache';
 import { ownerTag, removeAbandoned, removeQuietly } from './owner';
 
@@ -49,8 +50,7 @@ export class Scratch {
 /** The next start removes it, should this process leave it behind. */
 export function makeScratchFolder(): Promise<string> {
   return mkdtemp(resolve(tmpdir(), `faultline-${ownerTag}-`)).catch((error: unknown) => {
-    const advice = 'Set TMPDIR to a folder that you can write to.';
-    throw new FaultlineError('setup', `Cannot make a temporary folder: ${messageOf(error)}. ${advice}`);
+    throw errorOf('no-temporary-folder', { why: messageOf(error) });
   });
 }
 

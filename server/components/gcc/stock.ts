@@ -1,3 +1,4 @@
+// Finds the GCCs that are installed on the system.
 import type { Runner } from '../../base/process/runner';
 import type { Toolchain } from '../../toolchain/types';
 import { programsNamed, versionText } from '../../toolchain/programs';

@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CodeMap } from '../../toolchain/coverage/types';
 import type { MissingCode } from '../../base/protocol/report';
+import { backEndSource } from '../llvm-codegen/source';
+import { middleEndSource } from '../llvm-opt/source';
 import { librariesOf } from './build/libraries';
 import type { Toolchain } from '../../toolchain/types';
 import type { StepInfo } from '../../analysis/stages/types';
@@ -22,7 +24,7 @@ export function librariesOfPasses(steps: readonly StepInfo[], { sourceRoot, libr
     readdirSync(folder).some(
       (name) => name.endsWith('.cpp') && definition.test(readFileSync(join(folder, name), 'latin1')),
     );
-  return librariesOf(sourceRoot)
+  return librariesOf(sourceRoot, [middleEndSource, backEndSource])
     .filter(({ name, folder }) => !libraries.includes(name) && !folder.includes('/Target/'))
     .filter(({ folder }) => definesPass(join(sourceRoot, folder)))
     .map(({ name }) => name);
@@ -34,9 +36,9 @@ export function missingCode(
   wanted: readonly string[],
   { sourceRoot, libraries }: Toolchain,
 ): MissingCode {
-  const lacking = (sourceRoot ? librariesOf(sourceRoot) : []).filter(
+  const lacking = (sourceRoot ? librariesOf(sourceRoot, [middleEndSource, backEndSource]) : []).filter(
     // Our opt has no coverage in the back end.
-    ({ name, part }) => wanted.includes(name) && !libraries.includes(name) && (tool === 'llc' || part === 'middle-end'),
+    ({ name, component }) => wanted.includes(name) && !libraries.includes(name) && (tool === 'llc' || component.isPrimary),
   );
   const backend = lacking.filter(({ folder }) => folder.includes('/Target/')).map(({ name }) => name);
   const others = lacking.map(({ name }) => name).filter((name) => !backend.includes(name));

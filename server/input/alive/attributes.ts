@@ -1,3 +1,4 @@
+// Translates Alive2's attributes into those of LLVM IR.
 import { splitOutside } from '../../ir/brackets';
 
 const ofResult = /^(noundef|nonnull|noalias|zeroext|signext|(dereferenceable(_or_null)?|nofpclass|align)\(.*)$/;

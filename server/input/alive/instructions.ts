@@ -1,9 +1,10 @@
+// Translates Alive2's instructions into LLVM IR.
 import { splitOutside } from '../../ir/brackets';
 import { functionAttributes, parameterAttributes } from './attributes';
 import { intrinsicFor } from './intrinsics';
 import { isType, readOperand, spell, Untranslatable, type Operand } from './operands';
 
-/** What the instructions of one module need beside themselves. */
+/** What the instructions of one module need declared or remembered. */
 export interface Scope {
   /** By the function's name. */
   declarations: Map<string, string>;
@@ -21,13 +22,8 @@ export function instruction(name: string | undefined, text: string, scope: Scope
   const named = (code: string) => (name ? `${name} = ${code}` : code);
   const words = splitOutside(text.replace(/^(must)?tail /, ''), ' ');
   const opcode = words.shift()!;
-  const flags = words.splice(
-    0,
-    Math.max(
-      0,
-      words.findIndex((word) => !modifier.test(word)),
-    ),
-  );
+  const modifiers = words.findIndex((word) => !modifier.test(word));
+  const flags = words.splice(0, Math.max(0, modifiers));
   if (/^[if]cmp$/.test(opcode)) flags.push(words.shift()!);
   const head = [opcode, ...flags].join(' ');
   const to = words.at(-2) === 'to' ? words.splice(-2)[1] : /^[su]cmp$/.test(opcode) ? words.shift() : undefined;

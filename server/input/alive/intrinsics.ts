@@ -1,3 +1,4 @@
+// Maps the instructions of Alive2 that are intrinsics in LLVM IR.
 import { booleanFor, mangle, shapeOf, type Operand } from './operands';
 
 /** A call of an intrinsic, which Alive2 prints as an instruction of its own. */

@@ -1,3 +1,4 @@
+// Translates a function, as Alive2 prints it, into a module of LLVM IR.
 import { splitOutside } from '../../ir/brackets';
 import type { Line } from '../lines';
 import { argument, instruction, readSignature, type Scope } from './instructions';
@@ -17,8 +18,8 @@ export function aliveToIr(lines: Line[]): string {
       if (text.length > longestLine || text.split('{').length > mostAggregates) throw new Untranslatable();
       module.add(withPlainNames(text.trim()));
     } catch (error) {
-      if (!(error instanceof Untranslatable)) throw error;
-      throw new Untranslatable(`line ${number} has "${text.trim().slice(0, 100)}"`);
+      if (error instanceof Untranslatable) error.line = { text, number };
+      throw error;
     }
   }
   return `${[...module.lines, ...scope.declarations.values(), ...module.metadata].filter((line, index) => line || index < lines.length).join('\n')}\n`;

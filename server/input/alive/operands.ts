@@ -1,9 +1,14 @@
+// Reads Alive2's types, operands and constants.
 import { splitOutside } from '../../ir/brackets';
 import { isFloatName, portableFloat } from '../../ir/float-spelling';
 import type { FloatName } from '../../ir/model';
+import type { Line } from '../lines';
 
 /** Something that Alive2 prints has no spelling in IR. */
-export class Untranslatable extends Error {}
+export class Untranslatable extends Error {
+  /** Set by the caller that knows which line it was. */
+  line?: Line;
+}
 
 export interface Operand {
   type: string;

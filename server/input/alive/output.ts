@@ -1,3 +1,5 @@
+// Finds the source functions in Alive2's output.
+import { diagnostic } from '../../base/diagnostics';
 import { findingsOf, textSource, type Findings } from '../findings';
 import { limits } from '../limits';
 import { textOf, type Line } from '../lines';
@@ -14,9 +16,6 @@ const verdict = /^\s*(Transformation (doesn't verify|seems to be correct)|-{40})
 /** Older versions print any small float in this way, so it is tried both as zero and as such a float. */
 const roundedZero = /(?<=[ -])0\.000000(?![\de])/g;
 const tinyFloat = '1e-9';
-
-const rebuilt =
-  "The IR was rebuilt from Alive2's output, which leaves out the target, most metadata and, in older versions, all but six decimals of a float.";
 
 /** Whether the lines hold a function before and after a transformation, as Alive2 prints them. */
 export function isAliveOutput(lines: Line[]): boolean {
@@ -60,15 +59,16 @@ function sourceOf(module: Line[], isDialect: boolean): Partial<Findings> {
     return { sources: [textSource(textOf(module), 'll', { origin: `the IR on line ${place.line}`, place })] };
   const origin = `Alive2's output on line ${place.line}`;
   try {
-    const sources = [textSource(aliveToIr(module), 'll', { origin, place, note: rebuilt })];
+    const sources = [textSource(aliveToIr(module), 'll', { origin, place, note: diagnostic('rebuilt-from-alive') })];
     if (module.some(({ text }) => text.search(roundedZero) >= 0)) {
       const tiny = module.map((line) => ({ ...line, text: line.text.replace(roundedZero, tinyFloat) }));
-      const note = `${rebuilt} 0.000000 was taken for ${tinyFloat}.`;
+      const note = diagnostic('rebuilt-from-alive', { zeroAs: tinyFloat });
       sources.push(textSource(aliveToIr(tiny), 'll', { origin, place, note }));
     }
     return { sources };
   } catch (error) {
     if (!(error instanceof Untranslatable)) throw error;
-    return { problems: [`${origin} cannot be turned into IR: ${error.message}. Paste the IR that Alive2 was given.`] };
+    const { number: line, text } = error.line!;
+    return { problems: [diagnostic('alive-output-untranslatable', { origin, line, text: text.trim().slice(0, 100) })] };
   }
 }

@@ -1,4 +1,5 @@
-import { FaultlineError } from '../../base/diagnostics/errors';
+// Recovers the reproducer and the judging options from a saved report.
+import { errorOf } from '../../base/diagnostics/errors';
 import type { Host, IsolateRequest, ReportSource, ReproducerSource } from '../../base/protocol/operations';
 import { parseReport, type Report } from '../../base/protocol/report';
 import { joinWords } from '../../base/text/shell-words';
@@ -44,8 +45,8 @@ export async function judgingOf({ report, own }: ReportSource, given: Judging, h
   const flags = { reference: unlessGiven('reference'), aliveArgs: unlessGiven('aliveArgs') };
   const { reference, aliveArgs } = own ? flags : fromStranger(flags, report.command.compiler);
   const [testScript, runner] = [unlessGiven('testScript'), unlessGiven('runner')];
-  if (!own && testScript !== undefined) await askToRun('test script', [testScript], '--test', host);
-  if (!own && runner?.length) await askToRun('runner', runner, '--runner', host);
+  if (!own && testScript !== undefined) await askToRun('test script', [testScript], 'test', host);
+  if (!own && runner?.length) await askToRun('runner', runner, 'runner', host);
   if (testScript !== undefined) await checkScript(testScript);
   return {
     reference: given.reference ?? reference,
@@ -61,9 +62,9 @@ export async function judgingOf({ report, own }: ReportSource, given: Judging, h
 }
 
 async function askToRun(what: string, words: string[], option: string, host: Host): Promise<void> {
-  const named = `This report was judged with the ${what} ${joinWords(words)}`;
-  if (await host.confirm?.(`${named}. Run it?`)) return;
-  throw new FaultlineError('bad-input', `${named}, which runs only if you agree. Or name your own with ${option}.`);
+  const command = joinWords(words);
+  if (await host.confirm?.(`This report was judged with the ${what} ${command}. Run it?`)) return;
+  throw errorOf('report-program-declined', { what, command, option });
 }
 
 /** The id of the toolchain that made the report, if that is still here. */

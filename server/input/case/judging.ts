@@ -1,5 +1,6 @@
+// Reads and checks the files that the judging options name.
 import { access, constants, readFile, stat } from 'node:fs/promises';
-import { FaultlineError } from '../../base/diagnostics/errors';
+import { errorOf } from '../../base/diagnostics/errors';
 import type { JudgingOptions } from '../../base/protocol/operations';
 import type { Judging } from '../../analysis/session';
 
@@ -15,7 +16,7 @@ export async function readJudging(options: JudgingOptions): Promise<Judging> {
 export async function checkScript(path: string): Promise<void> {
   await requireFile(path, 'the test script');
   await access(path, constants.X_OK).catch(() => {
-    throw new FaultlineError('bad-input', `Cannot run the test script ${path}. Make it executable (chmod +x).`);
+    throw errorOf('test-script-not-executable', { path });
   });
 }
 
@@ -23,13 +24,12 @@ async function readGiven(path: string | undefined, what: string): Promise<Buffer
   if (path === undefined) return undefined;
   await requireFile(path, what);
   return readFile(path).catch(() => {
-    throw new FaultlineError('bad-input', `Cannot read ${what}, ${path}. Check its permissions.`);
+    throw errorOf('judging-file-unreadable', { what, path });
   });
 }
 
 async function requireFile(path: string, what: string): Promise<void> {
   const status = await stat(path).catch(() => undefined);
-  if (status?.isFile()) return;
-  const why = !status ? 'There is no such file.' : `It is ${status.isDirectory() ? 'a folder' : 'not a regular file'}.`;
-  throw new FaultlineError('bad-input', `Cannot read ${what}, ${path}. ${why} Check its path.`);
+  if (!status) throw errorOf('judging-file-missing', { what, path });
+  if (!status.isFile()) throw errorOf('judging-file-not-regular', { what, path, isFolder: status.isDirectory() });
 }

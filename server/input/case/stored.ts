@@ -1,5 +1,7 @@
+// Stores a case in a report, and reads it back.
 import { isUtf8 } from 'node:buffer';
-import { FaultlineError } from '../../base/diagnostics/errors';
+import mapValues from 'lodash-es/mapValues';
+import { errorOf } from '../../base/diagnostics/errors';
 import type { Report, StoredCase, StoredFile } from '../../base/protocol/report';
 import type { Reproducer } from '../types';
 import type { CaseFiles, Judging } from '../../analysis/session';
@@ -15,12 +17,8 @@ function toStored(bytes: Buffer): StoredFile {
 export function fromStored(file: StoredFile, what: string): Buffer {
   if ('text' in file) return Buffer.from(file.text);
   if ('base64' in file) return Buffer.from(file.base64, 'base64');
-  const cause = `The report does not hold ${what}, which is larger than ${largestStoredBytes >> 20} MB.`;
-  throw new FaultlineError('bad-input', `${cause} Start from the reproducer's own files.`);
+  throw errorOf('report-omits-file', { what, limit: largestStoredBytes });
 }
-
-const mapValues = <T, R>(record: Record<string, T>, change: (value: T, key: string) => R) =>
-  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
 
 /** The fields of a report that let any later operation see the failure again. */
 export function storeCase(reproducer: Reproducer, args: string[], judging: Judging, files: CaseFiles) {
@@ -65,7 +63,7 @@ export function storedReproducer({ reproducer, command, case: stored = {} }: Rep
     args: command.args,
     fileName: stored.fileName,
     directory: headers && directory,
-    headers: headers && mapValues(headers, fromStored),
+    headers: headers && mapValues(headers, (file, path) => fromStored(file, path)),
     otherSources: otherSources?.map(({ name, language, file, args }) => ({
       name,
       language,

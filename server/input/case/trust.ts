@@ -1,4 +1,5 @@
-import { FaultlineError } from '../../base/diagnostics/errors';
+// Decides which fields of a request may come from someone other than the user.
+import { errorOf } from '../../base/diagnostics/errors';
 import type { CheckFixRequest } from '../../base/protocol/operations';
 import type { CompilerName } from '../../base/protocol/report';
 import { safeFlags } from '../flags';
@@ -9,7 +10,7 @@ type Fields = Omit<CheckFixRequest, 'source' | 'lit'>;
  * Who may give each field of a request. `screened` ones may come from a reproducer, a report or a model, once what
  * could run other code or write a file is refused. Only the user names a program to run or a file to read.
  */
-export const givers: Record<keyof Fields, 'anyone' | 'screened' | 'user'> = {
+const givers: Record<keyof Fields, 'anyone' | 'screened' | 'user'> = {
   compiler: 'anyone',
   ranker: 'anyone',
   budget: 'anyone',
@@ -42,15 +43,10 @@ const harmlessAliveArg =
 /** Fields that are not the user's own word, as far as they may be used. Throws on those that may not. */
 export function fromStranger<T extends Fields>(fields: T, compiler: CompilerName): T {
   for (const [name, giver] of Object.entries(givers)) {
-    if (giver === 'user' && fields[name as keyof Fields] !== undefined) {
-      throw new FaultlineError('bad-input', `Refusing ${name}: only the user can give it.`);
-    }
+    if (giver === 'user' && fields[name as keyof Fields] !== undefined) throw errorOf('field-only-for-user', { name });
   }
   const refused = fields.aliveArgs?.find((arg) => !harmlessAliveArg.test(arg));
-  if (refused !== undefined) {
-    const wayOut = 'If you trust it, give it yourself with --alive-arg.';
-    throw new FaultlineError('bad-input', `Refusing ${refused.slice(0, 200)} for alive-tv. ${wayOut}`);
-  }
+  if (refused !== undefined) throw errorOf('alive-arg-refused', { flag: refused.slice(0, 200) });
   const { args, reference } = fields;
   return { ...fields, args: args && safeFlags(compiler, args), reference: reference && safeFlags(compiler, reference) };
 }

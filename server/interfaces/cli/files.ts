@@ -1,11 +1,11 @@
 import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { FaultlineError, messageOf } from '../../base/diagnostics/errors';
+import { errorOf, FaultlineError, messageOf } from '../../base/diagnostics/errors';
 import type { IsolateRequest, ReproducerSource } from '../../base/protocol/operations';
 import { readCandidates } from '../../input';
-import { decode, decodeText, isBitcode, readInputFile, reduceFirst, type Decoded } from '../../input/decode';
-import { limits, tooLarge } from '../../input/limits';
+import { decode, decodeText, isBitcode, readInputFile } from '../../input/decode';
+import { limits } from '../../input/limits';
 import { writeAtomically } from '../../base/storage/cache';
 import { toRequest, type IsolateOptions } from './options';
 
@@ -17,11 +17,11 @@ export async function readText(file: string, limitBytes: number): Promise<string
   return (await readStandardInput(limitBytes)).text;
 }
 
-async function readStandardInput(limitBytes: number): Promise<Decoded> {
+async function readStandardInput(limitBytes: number) {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > limitBytes) throw tooLarge(standardInput, limitBytes, reduceFirst);
+    if ((size += chunk.length) > limitBytes) throw errorOf('input-too-large', { name: standardInput, limit: limitBytes });
     chunks.push(chunk);
   }
   const bytes = Buffer.concat(chunks);

@@ -60,7 +60,7 @@ export async function bringUpToDate(manifest: Manifest, context: BuildContext): 
     isBehind(state) || damagedFiles(state).length > 0 || builder.isStale(state, directory);
   if (!needsWork(manifest)) return manifest;
   const moved = problemOfMove(manifest, directory);
-  if (moved) throw new FaultlineError('setup', moved, 'prepare');
+  if (moved) throw new FaultlineError(moved, 'prepare');
   if (![directory, dirname(directory)].every(isWritable)) return withoutWriting(manifest, context);
   return changeToolchain(context, async (current) => {
     if (!current) throw new FaultlineError('setup', `${manifest.id} was removed. Run faultline prepare.`, 'prepare');

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { wordsOf } from '../../base/diagnostics';
 import { Runner } from '../../base/process/runner';
 import { FaultlineError } from '../../base/diagnostics/errors';
 import type { ToolchainInfo } from '../../base/protocol/operations';
@@ -23,10 +24,10 @@ const uncancellable = () => new Runner(new AbortController().signal);
 export const isPrepared = (entry: Entry): entry is Manifest => 'kind' in entry;
 
 export function infoOf(
-  { id, family, libraries, sourceRoot, version, commit, lost }: Entry,
+  { id, family, libraries, sourceRoot, version, commit, lost }: Entry & Pick<Manifest, 'lost'>,
   isDefault: boolean,
 ): ToolchainInfo {
-  return { id, family, default: isDefault, libraries, sourceRoot, version, commit, lost };
+  return { id, family, default: isDefault, libraries, sourceRoot, version, commit, lost: lost?.map((it) => wordsOf(it)) };
 }
 
 export async function allEntries(runner: Runner): Promise<Entry[]> {
@@ -40,7 +41,7 @@ export async function defaultEntry(family: Family, runner: Runner): Promise<Entr
   const damaged = unreadableToolchains().filter((toolchain) => toolchain.family === family);
   // Another compiler in its place would give other answers, without a word.
   const lost = damaged.find(({ id }) => id === chosen || (!prepared.length && !chosen?.startsWith('stock-')));
-  if (lost) throw new FaultlineError('setup', lost.problem, 'prepare');
+  if (lost) throw new FaultlineError(lost.problem, 'prepare');
   // Looking for stock compilers reads every folder on PATH, so it waits until one may be needed.
   const needsStock = !prepared.length || chosen?.startsWith('stock-');
   const entries = [...prepared, ...(needsStock ? await stockOf[family](runner) : [])];
@@ -51,7 +52,7 @@ export async function findEntry(id: string, runner: Runner): Promise<Entry> {
   const prepared = readManifests().find((manifest) => manifest.id === id);
   if (prepared) return prepared;
   const damaged = unreadableToolchains().find((toolchain) => toolchain.id === id);
-  if (damaged) throw new FaultlineError('setup', damaged.problem, 'prepare');
+  if (damaged) throw new FaultlineError(damaged.problem, 'prepare');
   const entries = await allEntries(runner);
   const found = entries.find((entry) => entry.id === id);
   if (found) return found;
@@ -68,7 +69,7 @@ export async function newerToolchains({ family, version }: Toolchain, runner: Ru
 }
 
 const listDamaged = () =>
-  unreadableToolchains().map((toolchain) => ({ ...toolchain, version: 'unknown', libraries: [] }));
+  unreadableToolchains().map((toolchain) => ({ ...toolchain, problem: wordsOf(toolchain.problem), version: 'unknown', libraries: [] }));
 
 /** Quicker than the full list: no stock compilers and no sizes. */
 export function listPrepared(): ToolchainInfo[] {
@@ -87,7 +88,7 @@ export async function listToolchains(): Promise<ToolchainInfo[]> {
   const defaults = [await defaultId('llvm'), await defaultId('gcc')];
   const listed = entries.map((entry) => ({
     ...infoOf(entry, false),
-    problem: isPrepared(entry) ? problemOfMove(entry, toolchainDirectory(entry.id)) : undefined,
+    problem: [(isPrepared(entry) && problemOfMove(entry, toolchainDirectory(entry.id))) || []].flat().map((it) => wordsOf(it))[0],
   }));
   const stored = storedIds();
   return Promise.all(

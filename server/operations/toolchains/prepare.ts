@@ -1,4 +1,5 @@
 import { rmdir } from 'node:fs/promises';
+import { diagnostic, wordsOf } from '../../base/diagnostics';
 import { FaultlineError } from '../../base/diagnostics/errors';
 import type { Host, PrepareRequest, ToolchainInfo } from '../../base/protocol/operations';
 import { builders } from '../../components/builders';
@@ -31,7 +32,7 @@ export async function prepare(given: PrepareRequest, host: Host): Promise<Toolch
       });
     });
     await writeDefault(manifest.family, id);
-    manifest.notes.forEach((note) => host.log(note));
+    manifest.notes.forEach((note) => host.log(wordsOf(note)));
     return infoOf(manifest, true);
   }
   throw new FaultlineError(
@@ -42,7 +43,7 @@ export async function prepare(given: PrepareRequest, host: Host): Promise<Toolch
 
 /** Keeps what a toolchain was found unable to do, for its reports to say. */
 export async function recordLosses(id: string, lost: string[], host: Host): Promise<void> {
-  if (lost.length > 0) await changeToolchain(contextOf(id, host), async (manifest) => ({ ...manifest!, lost }));
+  if (lost.length > 0) await changeToolchain(contextOf(id, host), async (manifest) => ({ ...manifest!, lost: lost.map((text) => diagnostic('stored-note', { text })) }));
 }
 
 function checkInstallRequest({ source, build, gcc }: PrepareRequest): void {

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { diagnostic } from '../../base/diagnostics';
 import { Runner } from '../../base/process/runner';
 import { FaultlineError } from '../../base/diagnostics/errors';
 import type { Host, ToolchainInfo } from '../../base/protocol/operations';
@@ -45,14 +46,14 @@ export async function resolveToolchain(query: ToolchainQuery, host: Host): Promi
     if (!(error instanceof FaultlineError) || !isUsable) throw error;
     const stale = `This toolchain is stale: its lines may not match the source, as it could not be rebuilt. ${error.message}`;
     const tools = hasOtherProbes(entry) ? unmeasured(entry.tools) : entry.tools;
-    return toolchainOf({ ...entry, tools, notes: [stale, ...entry.notes] });
+    return toolchainOf({ ...entry, tools, notes: [diagnostic('stored-note', { text: stale }), ...entry.notes] });
   }
 }
 
 export function toolchainOf(manifest: Manifest): Toolchain {
   const resultsDirectory = madeIfPossible(join(toolchainDirectory(manifest.id), 'results', manifest.buildId));
   const { tools } = manifest;
-  const isEdited = manifest.baselineTools && manifest.buildId !== (manifest.baselineBuildId ?? manifest.buildId);
+  const isEdited = manifest.baselineTools && manifest.buildId !== manifest.baselineBuildId;
   const baseline = isEdited && filesOf(manifest.baselineTools!).every(existsSync) ? baselineOf(manifest) : undefined;
   const notes = [...manifest.notes, ...(manifest.lost ?? [])];
   return {
@@ -66,8 +67,8 @@ export function toolchainOf(manifest: Manifest): Toolchain {
 
 /** The tools as the last `prepare` left them. Nothing is rebuilt for them. */
 export function baselineOf(manifest: Manifest): Toolchain {
-  const { baselineTools: tools, baselineBuildId: buildId = manifest.buildId } = manifest;
-  if (!tools || !filesOf(tools).every(existsSync)) {
+  const { baselineTools: tools, baselineBuildId: buildId } = manifest;
+  if (!tools || !buildId || !filesOf(tools).every(existsSync)) {
     const wayOut = 'Undo the edit, run faultline prepare, and make the edit again.';
     throw new FaultlineError('setup', `${manifest.id} keeps no tools from before an edit. ${wayOut}`);
   }

@@ -3,6 +3,8 @@ import { basename, join } from 'node:path';
 import { findProgram } from '../../base/process/find-program';
 import { hostTarget } from '../../base/process/host-target';
 import type { SetupChoice } from '../../base/protocol/operations';
+import { backEndSource } from '../../components/llvm-codegen/source';
+import { middleEndSource } from '../../components/llvm-opt/source';
 import { findLlvmCheckouts, installationsFor } from '.';
 import { debianMajor } from '../../toolchain/debian/packages';
 import { librariesOf } from '../../components/llvm/build/libraries';
@@ -86,7 +88,7 @@ function checkoutChoices(source: string, builds: string[]): SetupChoice[] {
     detail,
     request: { source, ...request },
   });
-  const libraries = librariesOf(source).map(({ name }) => name);
+  const libraries = librariesOf(source, [middleEndSource, backEndSource]).map(({ name }) => name);
   const someOrAll = (how: string, rest: string, request: SetupChoice['request']): SetupChoice[] => [
     {
       ...choice(`${how}: Chosen Libraries…`, `Compiles a few libraries, in minutes, and ${rest}.`, {

@@ -1,3 +1,4 @@
+import { wordsOf } from '../../base/diagnostics';
 import { FaultlineError } from '../../base/diagnostics/errors';
 import type { Host, ToolCommand, ToolRequest } from '../../base/protocol/operations';
 import { isPrepared } from './catalogue';
@@ -14,7 +15,7 @@ export async function toolCommand({ tool: name, toolchain, baseline }: ToolReque
   const kept = baseline && isPrepared(entry) ? entry.baselineTools : undefined;
   const { tools, notes } = kept ? { tools: kept, notes: [] } : await resolveToolchain(query, host);
   // Running the old tool in silence would pass for a test of the edit.
-  const stale = notes.find((note) => note.startsWith('This toolchain is stale'));
+  const stale = notes.map((it) => wordsOf(it)).find((note) => note.startsWith('This toolchain is stale'));
   if (stale) throw new FaultlineError('setup', stale, 'show-log');
   const tool = Object.hasOwn(tools, name) ? tools[name] : undefined;
   if (tool) return { program: tool.path, args: tool.args ?? [] };

@@ -1,3 +1,4 @@
+// Hashes files, and remembers the hashes between builds.
 import { readFileSync, statSync } from 'node:fs';
 import { sha256 } from '../../base/storage/cache';
 import { readJson, writeJson } from '../store';
@@ -34,11 +35,6 @@ export class Digests {
   changedSince(path: string): boolean {
     const entry = this.seen.get(path);
     return entry !== undefined && entry[0] !== stampOf(path);
-  }
-
-  /** For a file that this build writes itself. */
-  forget(path: string): void {
-    this.seen.delete(path);
   }
 
   /** The hashes only save time, so a cache that cannot be written is no error. */

@@ -1,3 +1,4 @@
+// Tells whether instrumented tools are up to date.
 import { existsSync, readFileSync } from 'node:fs';
 import { gccOriginsSource, originsSource, runtimeCompileFlags, runtimeSource } from '../coverage/flags';
 import { blockMapVersion } from '../coverage/map-file';

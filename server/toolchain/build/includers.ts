@@ -1,5 +1,10 @@
+// Finds the translation units that include a header.
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import groupBy from 'lodash-es/groupBy';
+import once from 'lodash-es/once';
+
+const inclusion = /^[ \t]*#[ \t]*include[ \t]*["<](?:\.\.?\/)*([^">\n]+)[">]/gm;
 
 export const isTranslationUnit = (file: string) => /\.(cpp|c|S)$/.test(file);
 export const isHeader = (file: string) => /\.(h|hpp|inc|def)$/.test(file);
@@ -9,26 +14,22 @@ export const isHeader = (file: string) => /\.(h|hpp|inc|def)$/.test(file);
  * ignores conditions, so it may name too many and never too few.
  */
 export function includersOf(root: string, files: readonly string[]): (file: string) => string[] {
-  let linesByName: Map<string, { spelling: string; includer: string }[]> | undefined;
-  const scan = () => {
-    const found: NonNullable<typeof linesByName> = new Map();
-    for (const includer of files.filter((file) => isHeader(file) || isTranslationUnit(file))) {
-      const text = readFileSync(join(root, includer), 'latin1');
-      for (const [, path] of text.matchAll(/^[ \t]*#[ \t]*include[ \t]*["<](?:\.\.?\/)*([^">\n]+)[">]/gm)) {
-        const name = basename(path!);
-        if (!found.has(name)) found.set(name, []);
-        found.get(name)!.push({ spelling: `/${path}`, includer });
-      }
-    }
-    return found;
-  };
+  const inclusionsIn = (includer: string) =>
+    [...readFileSync(join(root, includer), 'latin1').matchAll(inclusion)].map(([, path]) => ({
+      path: path!,
+      includer,
+    }));
+  const linesByName = once(() => {
+    const lines = files.filter((file) => isHeader(file) || isTranslationUnit(file)).flatMap(inclusionsIn);
+    return groupBy(lines, ({ path }) => basename(path));
+  });
   return (file) => {
     if (isTranslationUnit(file)) return [file];
-    linesByName ??= scan();
+
     const reached = new Set([file]);
     for (const header of reached) {
-      for (const { spelling, includer } of linesByName.get(basename(header)) ?? []) {
-        if (header.endsWith(spelling)) reached.add(includer);
+      for (const { path, includer } of linesByName()[basename(header)] ?? []) {
+        if (header.endsWith(`/${path}`)) reached.add(includer);
       }
     }
     return [...reached].filter(isTranslationUnit);

@@ -1,8 +1,10 @@
+// Caches compiled objects by their commands and inputs.
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { FaultlineError } from '../../base/diagnostics/errors';
+import { errorOf } from '../../base/diagnostics/errors';
 import { sha256 } from '../../base/storage/cache';
+import { sizeOf } from '../../base/storage/files';
 import { readJson, writeJson } from '../store';
 import type { Digests } from './digests';
 
@@ -21,7 +23,7 @@ interface Version {
   key: string;
   inputs: string[];
   /** In bytes, to tell a file that was cut off. */
-  size?: number;
+  size: number;
 }
 
 /** Keeps outputs under a hash of their command and inputs, so that a kill loses nothing and an undo costs nothing. */
@@ -38,8 +40,7 @@ export class ObjectStore {
     const current = this.versions(unit).find(({ key, inputs }) => key === this.keyOf(unit, inputs));
     if (!current) return undefined;
     const path = this.pathOf(unit, current.key);
-    const size = statSync(path, { throwIfNoEntry: false })?.size;
-    return size !== undefined && size === (current.size ?? size) ? path : undefined;
+    return existsSync(path) && sizeOf(path) === current.size ? path : undefined;
   }
 
   async get(unit: Unit): Promise<string> {
@@ -55,7 +56,7 @@ export class ObjectStore {
       await unit.make(partial, depfile);
       const inputs = await this.readInputs(depfile);
       const edited = inputs.find((input) => this.digests.changedSince(input));
-      if (edited) throw new FaultlineError('setup', `${edited} was edited during the build. Run again.`);
+      if (edited) throw errorOf('edited-during-build', { path: edited });
       const key = this.keyOf(unit, inputs);
       await rename(partial, this.pathOf(unit, key));
       await this.record(unit, { key, inputs, size: statSync(this.pathOf(unit, key)).size });

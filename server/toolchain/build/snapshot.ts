@@ -1,10 +1,11 @@
+// Records the sources as they were prepared, and finds the edits since.
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import type { BuildContext, Edits } from '../builder';
 import { readJson, writeJson } from '../store';
-import type { Digests } from './digests';
+import { Digests } from './digests';
 
 /** Content hashes by path under the source root. */
 export type Snapshot = Record<string, string>;
@@ -48,7 +49,17 @@ export async function saveBaseline(root: string, snapshot: Snapshot, { directory
   for (const hash of kept) if (!needed.has(hash)) rmSync(copyOf(directory, hash), { force: true });
 }
 
-export async function editsSinceBaseline(root: string, now: Snapshot, context: BuildContext): Promise<Edits> {
+export const digestsOf = ({ directory }: BuildContext) => new Digests(join(directory, 'digests.json'));
+
+/** From now on, edits are told from these files as they are. */
+export async function markBaseline(root: string, files: readonly string[], context: BuildContext): Promise<void> {
+  const digests = digestsOf(context);
+  await saveBaseline(root, takeSnapshot(root, files, digests), context);
+  await digests.save();
+}
+
+export async function editsSinceBaseline(root: string, files: string[], context: BuildContext): Promise<Edits> {
+  const now = takeSnapshot(root, files, digestsOf(context));
   const before = readBaseline(context.directory) ?? now;
   const changedFiles = differences(before, now);
   const patches = await context.runner.map(changedFiles, async (file) => {

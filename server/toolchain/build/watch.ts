@@ -1,3 +1,4 @@
+// Tells quickly whether any input of a build has changed.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../base/storage/cache';

@@ -1,3 +1,4 @@
+// Finds the source lines of a basic block.
 import { floorIndex } from './binary/columns';
 import type { LineTable } from './binary/line-table';
 import { isOnlyBraces, type SourceFile } from './source-files';

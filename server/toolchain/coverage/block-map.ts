@@ -1,5 +1,6 @@
+// Looks up blocks and addresses in an instrumented tool's block map.
 import { readFile } from 'node:fs/promises';
-import { FaultlineError } from '../../base/diagnostics/errors';
+import { errorOf } from '../../base/diagnostics/errors';
 import { floorIndex } from './binary/columns';
 import { blockMapVersion, decodeMap, type MapColumns, type MapHeader } from './map-file';
 import type { CodeMap, Location, SourceFunction, StackFrame } from './types';
@@ -29,8 +30,7 @@ export class BlockMap implements CodeMap {
       .then(decodeMap)
       .catch(() => undefined);
     if (decoded?.header.version !== blockMapVersion) {
-      const message = `The toolchain's block map (${mapFile}) is damaged or from another version of Faultline.`;
-      throw new FaultlineError('setup', `${message} Run \`faultline prepare\` again.`, 'prepare');
+      throw errorOf('block-map-damaged', { path: mapFile }).offering('prepare');
     }
     return new BlockMap(decoded.header, decoded.columns);
   }

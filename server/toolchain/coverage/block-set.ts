@@ -1,3 +1,5 @@
+// A set of the blocks that one run executed.
+
 /** The blocks of one run. A `Set` of so many is slow to fill. */
 export class BlockSet {
   private readonly flags: Uint8Array;

@@ -1,3 +1,4 @@
+// The flags and sources that add coverage to a compiler.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 

@@ -1,3 +1,5 @@
+// Shortens demangled function names.
+
 // operator<<=   operator()   operator->
 const symbolicOperator = /^operator(\(\)|\[\]|<=>|<<=?|>>=?|->\*?|[<>]=?)/;
 

@@ -1,3 +1,4 @@
+// The file format of a block map.
 import type { SourceFunction } from './types';
 
 /** Raise it when the file's layout or the way it is filled changes. `prepare` then writes the maps again. */

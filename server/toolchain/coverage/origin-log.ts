@@ -1,3 +1,4 @@
+// Reads the log of which compiler code changed each instruction.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import type { StackFrame } from './types';
 

@@ -1,3 +1,4 @@
+// Finds the patterns in GCC's match.pd.
 import { floorIndex } from './binary/columns';
 import type { SourceFile } from './source-files';
 

@@ -1,4 +1,6 @@
+// Reads the coverage and stacks that runtime.c records.
 import { closeSync, openSync, readSync, unlinkSync } from 'node:fs';
+import { attempt } from '../../base/storage/files';
 import type { Coverage } from './types';
 
 // The layout of `struct Log` in runtime.c, in 32-bit words.
@@ -15,12 +17,8 @@ export interface RuntimeLog {
 
 /** Reads and removes a run's log. Undefined where the run died before it made one. */
 export function takeRuntimeLog(path: string, withCoverage: boolean): RuntimeLog | undefined {
-  let file: number;
-  try {
-    file = openSync(path, 'r');
-  } catch {
-    return undefined;
-  }
+  const file = attempt(() => openSync(path, 'r'));
+  if (file === undefined) return undefined;
   const readWords = (start: number, count: number) => {
     const words = new Uint32Array(count);
     readSync(file, words, 0, words.byteLength, start * 4);

@@ -1,5 +1,7 @@
+// Reads the source files that a line table names.
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import memoize from 'lodash-es/memoize';
 import { sha256 } from '../../base/storage/cache';
 
 export interface SourceFile {
@@ -13,17 +15,15 @@ export function sourceFileReader(sourceRoot: string, compileDirectory: string, i
   const realRoot = realpathSync(sourceRoot);
   // The line table does not say where its relative paths start. Compilers cut them at a folder above the sources.
   const bases = [compileDirectory, sourceRoot].flatMap(withAncestors);
-  const byPath = new Map<string, SourceFile>();
+  const read = memoize((path: string): SourceFile => {
+    const content = readFileSync(resolve(realRoot, path));
+    return { path, hash: sha256(content), lines: content.toString().split('\n') };
+  });
   return (recordedPath: string): SourceFile | undefined => {
     const found = bases.map((base) => resolve(base, recordedPath)).find(existsSync);
     if (!found) return undefined;
     const path = relative(realRoot, realpathSync(found));
-    if (path.startsWith('..') || isAbsolute(path) || !include(path)) return undefined;
-    if (!byPath.has(path)) {
-      const content = readFileSync(found);
-      byPath.set(path, { path, hash: sha256(content), lines: content.toString().split('\n') });
-    }
-    return byPath.get(path);
+    return path.startsWith('..') || isAbsolute(path) || !include(path) ? undefined : read(path);
   };
 }
 

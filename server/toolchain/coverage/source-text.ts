@@ -1,5 +1,8 @@
+// Reads a compiler's source without its comments.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import memoize from 'lodash-es/memoize';
+import { attempt } from '../../base/storage/files';
 import type { CodeMap } from './types';
 import { sha256 } from '../../base/storage/cache';
 
@@ -7,16 +10,11 @@ import { sha256 } from '../../base/storage/cache';
 export type SourceReader = (path: string) => string[] | undefined;
 
 export function sourceReader(sourceRoot: string | undefined, map: CodeMap): SourceReader {
-  const read = (path: string) => {
-    try {
-      const content = readFileSync(join(sourceRoot!, path));
-      return sha256(content) === map.sourceHash(path) ? withoutComments(content.toString()).split('\n') : undefined;
-    } catch {
-      return undefined;
-    }
-  };
-  const known = new Map<string, string[] | undefined>();
-  return (path) => (known.has(path) ? known : known.set(path, read(path))).get(path);
+  return memoize((path: string) => {
+    const content = attempt(() => readFileSync(join(sourceRoot!, path)));
+    const isCompiled = content && sha256(content) === map.sourceHash(path);
+    return isCompiled ? withoutComments(content.toString()).split('\n') : undefined;
+  });
 }
 
 export const literal = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'/g;

@@ -1,3 +1,5 @@
+// Records which regression tests reach each block.
+import { withRoom } from './binary/columns';
 import { markTest, wordsForTests } from './test-rows';
 
 const headerWords = 2;
@@ -5,7 +7,7 @@ const headerWords = 2;
 /** Which of some tests reach each block. A block's row has a bit for each test. */
 export class TestCoverage {
   /** For each block, where its row starts, or 0 if no test reaches it. */
-  private starts = new Uint32Array();
+  private starts: Uint32Array = new Uint32Array();
 
   /** `words` holds the number of tests and the length of a row, and then each block followed by its row. */
   private constructor(
@@ -69,11 +71,4 @@ export class TestCoverage {
     this.starts = withRoom(this.starts, block + 1);
     this.starts[block] = start;
   }
-}
-
-function withRoom<T extends Uint32Array>(values: T, length: number) {
-  if (length <= values.length) return values;
-  const larger = new Uint32Array(2 * length);
-  larger.set(values);
-  return larger;
 }

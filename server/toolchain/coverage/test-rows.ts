@@ -1,3 +1,5 @@
+// Counts over the bit matrix of blocks and tests.
+
 function bitsIn(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);

@@ -1,7 +1,7 @@
-import { open } from 'node:fs/promises';
+// Maps each block of an instrumented executable to its function, lines and branch.
 import { dirname } from 'node:path';
+import { errorOf } from '../../base/diagnostics/errors';
 import type { Runner } from '../../base/process/runner';
-import { FaultlineError } from '../../base/diagnostics/errors';
 import { sha256, writeAtomically } from '../../base/storage/cache';
 import { branchFinders } from './binary/branches';
 import { Column } from './binary/columns';
@@ -13,14 +13,12 @@ import { blockMapVersion, encodeMap, type MapHeader } from './map-file';
 import { patternFinder, type Pattern } from './patterns';
 import { isSelfCheck, sourceFileReader, type SourceFile } from './source-files';
 
-export interface BlockMapRequest {
+interface BlockMapRequest {
   executable: string;
   sourceRoot: string;
   mapFile: string;
   /** Whether code in this file is worth ranking. */
   include(relativePath: string): boolean;
-  /** Where relative paths in the line table start. The executable's folder when absent. */
-  compileDirectory?: string;
 }
 
 /** The part of one compiled function that comes from one source file, or from one pattern in it. */
@@ -38,9 +36,9 @@ const staticInitializer = /^(_GLOBAL__|__cxx_global_)/;
 
 /** Works out each block's function, lines and branch, once per build. */
 export async function writeBlockMap(request: BlockMapRequest, runner: Runner): Promise<void> {
-  const { findBranch, text, pcs, symbols, table } = await readExecutable(request.executable);
-  const directory = request.compileDirectory ?? dirname(request.executable);
-  const files = table.paths.map(sourceFileReader(request.sourceRoot, directory, request.include));
+  const { findBranch, text, pcs, symbols, table } = await Elf.with(request.executable, readExecutable);
+
+  const files = table.paths.map(sourceFileReader(request.sourceRoot, dirname(request.executable), request.include));
 
   const blockCount = pcs.length / pcEntrySize;
   const addressOf = (block: number) => readWord(pcs, block * pcEntrySize);
@@ -95,38 +93,27 @@ export async function writeBlockMap(request: BlockMapRequest, runner: Runner): P
   }
 
   if (pieces.length === 0) {
-    const message = `No instrumented code in ${request.executable} comes from ${request.sourceRoot}.`;
-    throw new FaultlineError('setup', `${message} Check that the build belongs to this source.`);
+    throw errorOf('block-map-empty', { executable: request.executable, root: request.sourceRoot });
   }
 
   const functions = new Uint32Array(blockCount);
   const sources = mergePieces(pieces, await demangle(pieces, runner), functions);
   const id = sha256(sha256(pcs) + sha256(text.data) + blockMapVersion).slice(0, 16);
   const columns = { functions, lines, endLines, branches, entries: entries.values() };
-  const rowColumns = {
-    rowAddresses: rows.addresses.values(),
-    rowBlocks: rows.blocks.values(),
-    rowLines: rows.lines.values(),
-  };
+  const [rowAddresses, rowBlocks, rowLines] = [rows.addresses.values(), rows.blocks.values(), rows.lines.values()];
   const header = { version: blockMapVersion, id, canFlip: findBranch !== undefined, ...sources };
-  await writeAtomically(request.mapFile, encodeMap(header, { ...columns, ...rowColumns }));
+  await writeAtomically(request.mapFile, encodeMap(header, { ...columns, rowAddresses, rowBlocks, rowLines }));
 }
 
-async function readExecutable(path: string) {
-  const file = await open(path);
-  try {
-    const elf = await Elf.read(file);
-    const text = await elf.section('.text');
-    return {
-      findBranch: branchFinders[elf.machine],
-      text,
-      pcs: (await elf.section('__sancov_pcs')).data,
-      symbols: await elf.functionsByAddress(),
-      table: readLineTable((await elf.section('.debug_line')).data, text.address),
-    };
-  } finally {
-    await file.close();
-  }
+async function readExecutable(elf: Elf) {
+  const text = await elf.section('.text');
+  return {
+    findBranch: branchFinders[elf.machine],
+    text,
+    pcs: (await elf.section('__sancov_pcs')).data,
+    symbols: await elf.functionsByAddress(),
+    table: readLineTable((await elf.section('.debug_line')).data, text.address),
+  };
 }
 
 /** The table pairs each block's address with a flag that marks the first block of a function. */

@@ -1,6 +1,8 @@
+// Installs Debian packages, with the user's consent.
+import { diagnostic, wordsOf } from '../../base/diagnostics';
+import { errorOf } from '../../base/diagnostics/errors';
 import { findProgram } from '../../base/process/find-program';
 import { describeEnd, succeeded } from '../../base/process/runner';
-import { FaultlineError } from '../../base/diagnostics/errors';
 import type { BuildContext } from '../builder';
 
 /** The LLVM that `prepare` instruments when it is given no checkout. */
@@ -17,40 +19,29 @@ export async function ensurePackages(
   { host, runner }: Context,
 ): Promise<void> {
   if (!findProgram('dpkg-query') || !findProgram('apt-get')) {
-    throw new FaultlineError(
-      'setup',
-      `${purpose} needs apt-get and dpkg, which this system lacks, and Debian's packages ${packages.join(', ')}. ` +
-        'Prepare from a checkout instead: faultline prepare --source DIR [--build DIR].',
-    );
+    throw errorOf('packages-need-apt', { purpose, packages: [...packages] });
   }
   const missing = await missingPackages(packages, runner);
   if (!missing.length) return;
 
-  const names = missing.join(' ');
-  const byHand = `Install them with "sudo apt-get install ${names}"`;
-  const announcement = `${purpose} needs these system packages: ${names}.`;
-  if (!yes && !(await host.confirm?.(`${announcement} Install them with apt-get?`))) {
-    throw new FaultlineError('setup', `${announcement} ${byHand}, or run again with --yes.`);
-  }
+  const needed = { purpose, packages: missing };
+  const announcement = wordsOf(diagnostic('packages-needed', needed));
+  if (!yes && !(await host.confirm?.(`${announcement} Install them with apt-get?`)))
+    throw errorOf('packages-declined', needed);
   host.log(announcement);
-  host.progress({ stage: `Installing ${names}` });
+  host.progress({ stage: `Installing ${missing.join(' ')}` });
 
   // Our processes have no terminal, so sudo cannot ask for a password.
   const asRoot = process.getuid?.() === 0 ? [] : ['sudo', '--non-interactive'];
-  if (asRoot.length && !findProgram('sudo')) {
-    throw new FaultlineError('setup', `${announcement} There is no sudo here: have root install them, and run again.`);
-  }
+  if (asRoot.length && !findProgram('sudo')) throw errorOf('packages-need-root', needed);
   const [file, ...prefix] = [...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get'];
   const aptGet = (...args: string[]) => runner.run({ file: file!, args: [...prefix, ...args] });
   // One unreachable source fails the update, while the others may well have the packages.
   await aptGet('update');
   const result = await aptGet('-o', 'DPkg::Lock::Timeout=300', 'install', '-y', '--no-install-recommends', ...missing);
   if (succeeded(result)) return;
-  const why = result.stderr.trim().split('\n').slice(-6).join('\n');
-  throw new FaultlineError(
-    'setup',
-    `${announcement} apt-get ${describeEnd(result)}:\n${why}\n${byHand} and run again.`,
-  );
+  const output = result.stderr.trim().split('\n').slice(-6).join('\n');
+  throw errorOf('packages-not-installed', { ...needed, end: describeEnd(result), output });
 }
 
 async function missingPackages(packages: readonly string[], runner: Context['runner']): Promise<string[]> {

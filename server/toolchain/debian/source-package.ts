@@ -1,7 +1,10 @@
+// Downloads and unpacks a Debian source package.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { FaultlineError } from '../../base/diagnostics/errors';
+import { errorOf } from '../../base/diagnostics/errors';
+import { listQuietly } from '../../base/storage/files';
+import { unpackTarball } from '../build/files';
 import type { BuildContext } from '../builder';
 
 const aptDirectory = '/etc/apt';
@@ -23,16 +26,8 @@ export async function unpackSourcePackage(
   const downloads = join(context.directory, 'download');
   const tarball = await download(name, upstreamVersion, downloads, context);
   context.host.progress({ stage: `Unpacking the source of ${name}` });
-  const partial = `${target}.partial`;
-  await rm(partial, { recursive: true, force: true });
-  await mkdir(partial, { recursive: true });
   const selection = ['--wildcards', '--no-wildcards-match-slash', ...folders.map((folder) => `*/${folder}`)];
-  await context.runner.output({
-    file: 'tar',
-    args: ['-xf', tarball, '--no-same-owner', '--strip-components=1', ...selection],
-    cwd: partial,
-  });
-  await rename(partial, target);
+  await unpackTarball(tarball, selection, target, context.runner);
   await rm(downloads, { recursive: true, force: true });
 }
 
@@ -60,14 +55,11 @@ async function download(name: string, version: string, directory: string, { host
 
   const tarball = readdirSync(directory).find((file) => file.startsWith(`${name}_${version}.orig.tar.`));
   if (tarball) return join(directory, tarball);
-  throw new FaultlineError(
-    'setup',
-    `apt has no source of ${name} for the installed version, ${version}. Upgrade its packages and run again.`,
-  );
+  throw errorOf('source-package-missing', { name, version });
 }
 
 function systemSourceLists(): string[] {
   const parts = join(aptDirectory, 'sources.list.d');
-  const names = existsSync(parts) ? readdirSync(parts).filter((name) => /\.(list|sources)$/.test(name)) : [];
+  const names = listQuietly(parts).filter((name) => /\.(list|sources)$/.test(name));
   return [join(aptDirectory, 'sources.list'), ...names.map((name) => join(parts, name))].filter(existsSync);
 }

@@ -14,7 +14,7 @@ test('each source is a candidate that keeps its lines, and no target is', async 
   const printed = (name: string) => aliveReport(`define i8 @${name}(i8 %x) {\n#0:\n  ret i8 %x\n}\n`);
   expect(await candidatesOf({ 'a.ll': printed('f') + printed('g') })).toMatchObject([
     { content: Buffer.from('define i8 @f(i8 %x) {\nv0:\n  ret i8 %x\n}\n'), place: { line: 2 } },
-    { place: { line: 13 }, claim: { kind: 'miscompilation' }, notes: [expect.stringContaining('rebuilt')] },
+    { place: { line: 13 }, claim: { kind: 'miscompilation' }, notes: [{ code: 'rebuilt-from-alive' }] },
   ]);
 });
 

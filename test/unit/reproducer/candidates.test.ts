@@ -4,7 +4,7 @@ import { readCandidates } from '../../../server/input';
 import { limits } from '../../../server/input/limits';
 import { temporaryFolder } from '../../support/cli';
 import { aprEntry, type Form } from '../../support/input-forms';
-import { c, candidatesOf, commandsOf, ir, type Choices } from './support';
+import { c, candidatesOf, commandsOf, ir, type Choices, noteSaying } from './support';
 
 const twoRuns = { 'a.ll': `; RUN: opt -O1 %s\n; RUN: opt -O1 -S < %s\n; RUN: llc -O2 %s\n${ir}` };
 const loadsPlugin = { 'a.ll': `; RUN: opt -load-pass-plugin=p.so -passes=p %s\n${ir}` };
@@ -58,7 +58,7 @@ describe('several candidates', () => {
 
   test('a refused command is skipped with a note while another is left', async () => {
     expect(await candidatesOf({ 'a.ll': `${loadsPlugin['a.ll']}; RUN: opt -O2 %s\n` })).toMatchObject([
-      { args: ['-O2'], notes: [expect.stringMatching(/^Skipped RUN line 1: Refusing -load-pass-plugin/)] },
+      { args: ['-O2'], notes: [noteSaying(/^Skipped RUN line 1: Refusing -load-pass-plugin/)] },
     ]);
   });
 });
@@ -90,7 +90,7 @@ test('paths are found from the reproducer, and foreign ones are dropped with a n
   expect(await readCandidates({ source: { path: join(folder, 'a.c') } })).toMatchObject([
     {
       args: ['-O2', `-I${folder}/inc`, '-include', `${folder}/inc/a.h`],
-      notes: [expect.stringContaining('-I /home/kim/inc')],
+      notes: [noteSaying(/-I \/home\/kim\/inc/)],
     },
   ]);
 });

@@ -79,6 +79,14 @@ test.each([
   }
 });
 
+test('UTF-16 without a byte order mark is refused in either byte order', async () => {
+  for (const bytes of [Buffer.from(ir, 'utf16le'), Buffer.from(ir, 'utf16le').swap16()]) {
+    await expect(candidatesOf({ 'a.ll': bytes })).rejects.toMatchObject({
+      diagnostic: { code: 'input-unmarked-utf16' },
+    });
+  }
+});
+
 test('bitcode is known by its content, and kept byte for byte', async () => {
   const content = Buffer.from('4243c0de0d0a00ff', 'hex');
   expect(await candidatesOf({ 'a.bc.txt': content })).toMatchObject([{ language: 'bc', compiler: 'opt', content }]);

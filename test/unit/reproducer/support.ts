@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { expect } from 'vitest';
+import { wordsOf, type Diagnostic } from '../../../server/base/diagnostics';
 import type { IsolateRequest } from '../../../server/base/protocol/operations';
 import { joinWords } from '../../../server/base/text/shell-words';
 import { readCandidates } from '../../../server/input';
@@ -9,6 +11,8 @@ export const ir = 'define i32 @f(i32 %x) {\n  %y = add i32 %x, 1\n  ret i32 %y\n
 export const c = 'int total;\nint main(void) {\n  return total\n    % 3;\n}\n';
 
 export const fence = (text: string, label = '') => `\`\`\`${label}\n${text.trimEnd()}\n\`\`\`\n`;
+
+export const noteSaying = (words: RegExp) => expect.toSatisfy((note: Diagnostic) => words.test(wordsOf(note)));
 
 export type Choices = Pick<IsolateRequest, 'compiler' | 'args'>;
 

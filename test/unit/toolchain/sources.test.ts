@@ -3,10 +3,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { includersOf } from '../../../server/toolchain/build/includers';
 import { sourcesDefining } from '../../../server/components/llvm/build/debug-definitions';
-import { chooseLibraries, librariesOf } from '../../../server/components/llvm/build/libraries';
+import { chooseLibraries, isRanked, librariesOf } from '../../../server/components/llvm/build/libraries';
 import { assertingTogether, releaseLayoutFlags } from '../../../server/components/llvm/build/release-layout';
+import { backEndSource } from '../../../server/components/llvm-codegen/source';
+import { middleEndSource } from '../../../server/components/llvm-opt/source';
 import { projectRoot, temporaryFolder } from '../../support/cli';
 
+const components = [middleEndSource, backEndSource];
 const tiny = join(projectRoot, 'test/fixtures/tiny-llvm');
 
 test.each([
@@ -16,19 +19,38 @@ test.each([
   [['Transforms/Scalar/', 'LLVMCore'], [], ['IR', 'Scalar']],
   [['ScalarOpts'], [], ['Scalar']],
 ])('asking for %j after %j gives %j', (libraries, prepared, expected) => {
-  expect(chooseLibraries({ libraries }, prepared, librariesOf(tiny), tiny).map(({ name }) => name)).toEqual(expected);
+  expect(chooseLibraries({ libraries }, prepared, librariesOf(tiny, components), tiny).map(({ name }) => name)).toEqual(
+    expected,
+  );
 });
 
 test('a back end is the code generator and a target', () => {
   const folders = ['IR', 'CodeGen', 'Target/X86', 'Target/RISCV'];
   const root = temporaryFolder(Object.fromEntries(folders.map((folder) => [`llvm/lib/${folder}/CMakeLists.txt`, ''])));
   const choose = (backend: string[]) =>
-    chooseLibraries({ backend }, [], librariesOf(root), root).map(({ name }) => name);
+    chooseLibraries({ backend }, [], librariesOf(root, components), root).map(({ name }) => name);
   expect([choose([]), choose(['riscv'])]).toEqual([
     ['IR', 'CodeGen', 'X86'],
     ['IR', 'CodeGen', 'RISCV'],
   ]);
   expect(() => choose(['Z80'])).toThrow('There is no target "Z80". The choices are: RISCV, X86.');
+});
+
+test('a further row brings its own libraries, which are ranked and instrumented on request', () => {
+  const toolFolder = 'mlir/tools/mlir-opt';
+  const mlir = {
+    name: 'mlir',
+    tool: 'mlir-opt',
+    sourceFolders: ['mlir/lib', toolFolder],
+    libraryFolders: ['mlir/lib/Dialect/*'],
+    toolFolder,
+  };
+  const all = [...components, mlir];
+  const root = temporaryFolder({ 'llvm/lib/IR/CMakeLists.txt': '', 'mlir/lib/Dialect/SCF/CMakeLists.txt': '' });
+  const choose = (libraries?: string[]) => chooseLibraries({ libraries }, [], librariesOf(root, all), root);
+  expect(choose()).toMatchObject([{ name: 'IR' }]);
+  expect(choose(['dialect/scf'])).toEqual([{ name: 'SCF', folder: 'mlir/lib/Dialect/SCF', component: mlir }]);
+  expect(['mlir/lib/a.cpp', `${toolFolder}/a.cpp`].map((path) => isRanked(path, all))).toEqual([true, false]);
 });
 
 test('a header reaches the sources that include it, however indirectly', () => {

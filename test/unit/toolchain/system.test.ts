@@ -36,7 +36,7 @@ test('the LLVM on PATH is the default, though a newer one is installed', async (
 test('an LLVM that is too old is passed over, with a note', async () => {
   const system = await systemWith({ opt: llvm('14.0.6'), 'opt-19': llvm('19.1.7'), 'opt-22': llvm('22.1.0') });
   const { id, notes } = await system.resolveToolchain({ family: 'llvm' }, host);
-  expect([id, notes]).toEqual(['stock-llvm-19', [expect.stringContaining('on PATH is version 14.0.6')]]);
+  expect([id, notes]).toMatchObject(['stock-llvm-19', [{ code: 'stock-llvm-too-old', data: { found: '14.0.6' } }]]);
 });
 
 test('without compilers or apt, each message gives a way out', async () => {

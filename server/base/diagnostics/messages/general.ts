@@ -9,4 +9,14 @@ export const general = {
   'bad-input': {
     'invalid-field': ({ field, problem }: Of<'field' | 'problem'>) => `The ${field} is invalid. ${problem}`,
   },
+  setup: {
+    'program-not-started': ({ file, why }: Of<'file' | 'why'>) => `Cannot start ${file}: ${why}`,
+    'program-not-found': ({ file }: Of<'file'>) => `Cannot run ${file}: install it, or check its path.`,
+    'not-executable': ({ file }: Of<'file'>) => `Cannot run ${file}: it is not an executable file. Try chmod +x.`,
+    'program-failed': ({ file, end, output }: Of<'file' | 'end' | 'output'>) => `${file} ${end}.\n${output}`,
+    'temporary-disk-full': ({ folder }: Of<'folder'>) =>
+      `The disk that holds the temporary folder ${folder} is full. Free some space, or set TMPDIR to another folder.`,
+    'no-temporary-folder': ({ why }: Of<'why'>) =>
+      `Cannot make a temporary folder: ${why}. Set TMPDIR to a folder that you can write to.`,
+  },
 } satisfies Messages;

@@ -1,17 +1,19 @@
+// Builds an instrumented GCC from Debian's source package or from a checkout.
 import { join } from 'node:path';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { findProgram } from '../../../base/process/find-program';
-import { FaultlineError } from '../../../base/diagnostics/errors';
 import type { PrepareRequest } from '../../../base/protocol/operations';
 import { sha256 } from '../../../base/storage/cache';
 import { carriedBaseline, isStale, probeVersion, type Freshness } from '../../../toolchain/build/freshness';
+import { markBaseline } from '../../../toolchain/build/snapshot';
 import type { BuildContext, Builder, Manifest } from '../../../toolchain/builder';
 import { ensurePackages } from '../../../toolchain/debian/packages';
 import { ensureClang } from '../../../toolchain/host-clang';
 import { configure, type GccTree } from './configure';
-import { gccEdits, markBaseline, watchSources } from './edits';
+import { gccEdits, listSources, watchSources } from './edits';
 import { makeCompiler } from './make';
 import { publish, removeToolsExcept } from './publish';
-import { commitOf, isGccSource, realFolder, requireGccSource, sourceVersion, unpackDebianSource } from './source';
+import { isGccSource, realFolder, requireGccSource, describeSource, unpackDebianSource } from './source';
 
 const debianId = 'gcc-12';
 const purpose = 'Instrumenting GCC';
@@ -30,7 +32,7 @@ export const gccBuilder: Builder<Freshness> = {
   async prepare(request, _previous, context) {
     const sourceRoot = await obtainSource(request, context);
     const manifest = await build(sourceRoot, context, request.yes);
-    await markBaseline(sourceRoot, context);
+    await markBaseline(sourceRoot, listSources(sourceRoot), context);
     await removeToolsExcept([manifest.buildId], context.directory);
     return { ...manifest, baselineTools: manifest.tools, baselineBuildId: manifest.buildId };
   },
@@ -39,11 +41,8 @@ export const gccBuilder: Builder<Freshness> = {
 
   async rebuild(previous, context) {
     requireGccSource(previous.sourceRoot!);
-    const manifest = {
-      ...previous,
-      baselineTools: carriedBaseline(previous),
-      ...(await build(previous.sourceRoot!, context)),
-    };
+    const built = await build(previous.sourceRoot!, context);
+    const manifest = { ...previous, baselineTools: carriedBaseline(previous), ...built };
     await removeToolsExcept([manifest.buildId, previous.buildId, previous.baselineBuildId], context.directory);
     return manifest;
   },
@@ -52,9 +51,7 @@ export const gccBuilder: Builder<Freshness> = {
 };
 
 async function obtainSource({ source, libraries, backend, yes }: PrepareRequest, context: BuildContext) {
-  if (libraries?.length || backend) {
-    throw new FaultlineError('bad-input', 'GCC is instrumented as a whole. Leave out --libraries and --backend.');
-  }
+  if (libraries?.length || backend) throw errorOf('gcc-has-no-libraries');
   const consent = { purpose, yes };
   if (!source) {
     await ensurePackages(['gcc-12-source', ...buildPackages], consent, context);
@@ -76,15 +73,10 @@ async function build(sourceRoot: string, context: BuildContext, yes?: boolean): 
   const published = await publish(tree, context);
   await watch.save();
   return {
-    id: context.id,
+    ...(await describeSource(sourceRoot, context)),
     kind: gccBuilder.kind,
-    family: 'gcc',
-    version: sourceVersion(sourceRoot),
-    commit: await commitOf(sourceRoot, context),
     libraries: ['cc1'],
-    sourceRoot,
     ...published,
-    notes: [],
     details: { stamp: watch.stamp, probeVersion: probeVersion() },
   };
 }

@@ -1,7 +1,8 @@
+// Configures a build of GCC, and builds its support libraries.
 import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { FaultlineError } from '../../../base/diagnostics/errors';
+import { errorOf } from '../../../base/diagnostics/errors';
 import type { BuildContext } from '../../../toolchain/builder';
 import type { HostClang } from '../../../toolchain/host-clang';
 
@@ -35,12 +36,7 @@ export async function configure(
   const done = join(buildDirectory, 'faultline-configured');
   if (existsSync(done)) return;
   const blank = [sourceRoot, buildDirectory].find((path) => /\s/.test(path));
-  if (blank) {
-    throw new FaultlineError(
-      'setup',
-      `GCC's build cannot handle the space in "${blank}". Move the checkout, or set FAULTLINE_CACHE to another folder.`,
-    );
-  }
+  if (blank) throw errorOf('gcc-path-has-space', { path: blank });
   // An interrupted configure leaves caches that the next one refuses.
   await rm(buildDirectory, { recursive: true, force: true });
   await mkdir(buildDirectory, { recursive: true });

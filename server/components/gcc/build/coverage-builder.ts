@@ -1,14 +1,16 @@
+// Makes a toolchain of a GCC that the user built with coverage.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { FaultlineError } from '../../../base/diagnostics/errors';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { sha256 } from '../../../base/storage/cache';
 import { stampOf } from '../../../toolchain/build/digests';
+import { markBaseline } from '../../../toolchain/build/snapshot';
 import { hasChanged } from '../../../toolchain/build/watch';
 import type { BuildContext, Builder, Manifest } from '../../../toolchain/builder';
 import type { Tool } from '../../../toolchain/types';
 import type { GccTree } from './configure';
-import { gccEdits, listSources, markBaseline, watchSources } from './edits';
-import { commitOf, isGccSource, realFolder, requireGccSource, sourceVersion } from './source';
+import { gccEdits, listSources, watchSources } from './edits';
+import { isGccSource, realFolder, requireGccSource, describeSource } from './source';
 
 const kind = 'coverage-gcc';
 
@@ -24,7 +26,7 @@ export const coverageGccBuilder: Builder<{ stamp: string }> = {
   async prepare({ source, build }, _previous, context) {
     const tree = { sourceRoot: realFolder(source!), buildDirectory: realFolder(build!) };
     const manifest = await describe(tree, context);
-    await markBaseline(tree.sourceRoot, context);
+    await markBaseline(tree.sourceRoot, listSources(tree.sourceRoot), context);
     return manifest;
   },
 
@@ -43,10 +45,7 @@ async function describe({ sourceRoot, buildDirectory }: GccTree, context: BuildC
 
   const builtAt = statSync(binaries[0]!).mtimeMs;
   const unbuilt = listSources(sourceRoot).find((path) => statSync(join(sourceRoot, path)).mtimeMs > builtAt);
-  if (unbuilt) {
-    const wayOut = `Faultline never writes into your build: run "make -C ${folder} cc1" first.`;
-    throw new FaultlineError('setup', `${unbuilt} is newer than the coverage build. ${wayOut}`);
-  }
+  if (unbuilt) throw errorOf('gcc-coverage-build-behind', { path: unbuilt, build: folder });
   await watch.save();
 
   const measured = (path: string): Tool => ({
@@ -55,20 +54,16 @@ async function describe({ sourceRoot, buildDirectory }: GccTree, context: BuildC
     instrumentation: { kind: 'gcov', binaries: [path], buildDirectory: folder, sourceRoot },
   });
   return {
-    id: context.id,
+    ...(await describeSource(sourceRoot, context)),
     kind,
-    family: 'gcc',
-    version: sourceVersion(sourceRoot),
-    commit: await commitOf(sourceRoot, context),
     libraries: compilers,
-    sourceRoot,
     buildDirectory,
     tools: {
       gcc: { path: join(folder, 'xgcc'), args: [`-B${folder}/`], assertions: true },
       ...Object.fromEntries(compilers.map((name) => [name, measured(join(folder, name))])),
     },
     buildId: sha256(binaries.map(stampOf).join()).slice(0, 16),
-    notes: [],
+
     details: { stamp: watch.stamp },
   } satisfies Manifest;
 }
@@ -77,13 +72,7 @@ async function describe({ sourceRoot, buildDirectory }: GccTree, context: BuildC
 function compilerFolder(build: string): string {
   const hasCompiler = (folder: string) => ['cc1', 'xgcc'].every((name) => existsSync(join(folder, name)));
   const folder = [join(build, 'gcc'), build].find(hasCompiler);
-  const otherwise = 'leave out --build, and Faultline makes a faster build of its own';
-  if (!folder) {
-    throw new FaultlineError('bad-input', `${build} holds no cc1 and xgcc. Run "make all-gcc" there, or ${otherwise}.`);
-  }
-  if (!readdirSync(folder).some((name) => name.endsWith('.gcno'))) {
-    const problem = `${build} was not built with coverage: it has no .gcno files.`;
-    throw new FaultlineError('bad-input', `${problem} Configure it with --enable-coverage, or ${otherwise}.`);
-  }
+  if (!folder) throw errorOf('gcc-not-built', { build });
+  if (!readdirSync(folder).some((name) => name.endsWith('.gcno'))) throw errorOf('gcc-without-coverage', { build });
   return folder;
 }

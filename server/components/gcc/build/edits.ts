@@ -1,10 +1,10 @@
+// Lists and watches the sources that cc1 is built from.
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Digests } from '../../../toolchain/build/digests';
 import { walk } from '../../../toolchain/build/files';
-import { editsSinceBaseline, saveBaseline, takeSnapshot, type Snapshot } from '../../../toolchain/build/snapshot';
+import { editsSinceBaseline } from '../../../toolchain/build/snapshot';
 import { startWatch } from '../../../toolchain/build/watch';
-import type { BuildContext, Edits, Manifest } from '../../../toolchain/builder';
+import type { BuildContext, Manifest } from '../../../toolchain/builder';
 
 const otherFolders = ['testsuite', 'doc', 'po'];
 const sourceName = /^[^.].*\.(cc?|h|def|inc|md|pd|opt|awk|in)$/;
@@ -29,18 +29,5 @@ export function watchSources(sourceRoot: string, others: readonly string[], { di
   return startWatch([...listSources(sourceRoot).map((path) => join(sourceRoot, path)), ...others], directory);
 }
 
-async function snapshotOf(sourceRoot: string, { directory }: BuildContext): Promise<Snapshot> {
-  const digests = new Digests(join(directory, 'digests.json'));
-  const snapshot = takeSnapshot(sourceRoot, listSources(sourceRoot), digests);
-  await digests.save();
-  return snapshot;
-}
-
-/** From now on, edits are told from the sources as they are. */
-export async function markBaseline(sourceRoot: string, context: BuildContext): Promise<void> {
-  await saveBaseline(sourceRoot, await snapshotOf(sourceRoot, context), context);
-}
-
-export async function gccEdits({ sourceRoot }: Manifest, context: BuildContext): Promise<Edits> {
-  return editsSinceBaseline(sourceRoot!, await snapshotOf(sourceRoot!, context), context);
-}
+export const gccEdits = ({ sourceRoot }: Manifest, context: BuildContext) =>
+  editsSinceBaseline(sourceRoot!, listSources(sourceRoot!), context);

@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
+// Lists the functions of GCC that get no coverage.
 import { join } from 'node:path';
+import { readQuietly } from '../../../base/storage/files';
 
 /** Templates and namespaces of GCC's containers and number types, as the start of their names. */
 const supportScopes = [
@@ -27,10 +28,9 @@ const definition = /^([A-Za-z_]\w*) \(/gm;
 
 /** For clang's -fsanitize-coverage-ignorelist: code that is never at fault, and would double the time of a run. */
 export function coverageIgnoreList(sourceRoot: string): string {
-  const functions = accessorHeaders
-    .map((header) => join(sourceRoot, 'gcc', header))
-    .filter(existsSync)
-    .flatMap((header) => [...readFileSync(header, 'latin1').matchAll(definition)].map((match) => match[1]!));
+  const functions = accessorHeaders.flatMap((header) =>
+    [...readQuietly(join(sourceRoot, 'gcc', header), 'latin1').matchAll(definition)].map((match) => match[1]!),
+  );
   const mangled = (name: string) => `${name.length}${name}`;
   const patterns = [
     ...['_ZSt*', '_ZNSt*', '_ZNKSt*', '_Znw*'],

@@ -1,3 +1,4 @@
+// Runs make to build cc1 with coverage.
 import { existsSync, readFileSync } from 'node:fs';
 import { copyFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';

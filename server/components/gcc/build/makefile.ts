@@ -1,3 +1,4 @@
+// The Makefile that adds coverage to GCC's own.
 import { coverageCompileFlags, coverageLinkFlags, gccOriginsLinkFlags } from '../../../toolchain/coverage/flags';
 
 /** Files that we add to the `gcc` folder of the build. */

@@ -1,10 +1,12 @@
+// Copies a built GCC out of its build folder, and maps its blocks to lines.
 import { existsSync, readdirSync } from 'node:fs';
-import { copyFile, cp, mkdir, readFile, rename, rm } from 'node:fs/promises';
+import { copyFile, cp, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { errorOf } from '../../../base/diagnostics/errors';
+import { makeFolder } from '../../../toolchain/build/files';
 import { blockMapVersion } from '../../../toolchain/coverage/map-file';
 import { writeBlockMap } from '../../../toolchain/coverage/write-block-map';
 import { succeeded } from '../../../base/process/runner';
-import { FaultlineError } from '../../../base/diagnostics/errors';
 import { sha256 } from '../../../base/storage/cache';
 import type { BuildContext, Manifest } from '../../../toolchain/builder';
 import type { GccTree } from './configure';
@@ -12,8 +14,6 @@ import type { GccTree } from './configure';
 const programs = ['cc1', 'xgcc'];
 const headerFolders = ['include', 'include-fixed'];
 const mapName = 'cc1.map';
-/** Rises when the same cc1 gets a better map, while the older one can still be read. */
-const mapRevision = 1;
 
 const toolsDirectory = (directory: string) => join(directory, 'tools');
 
@@ -21,23 +21,21 @@ const toolsDirectory = (directory: string) => join(directory, 'tools');
 export async function publish(tree: GccTree, context: BuildContext): Promise<Pick<Manifest, 'buildId' | 'tools'>> {
   const built = join(tree.buildDirectory, 'gcc');
   const hashes = await Promise.all(programs.map(async (name) => sha256(await readFile(join(built, name)))));
-  const buildId = sha256(`${hashes.join()} ${blockMapVersion}.${mapRevision}`).slice(0, 16);
+  const buildId = sha256(`${hashes.join()} ${blockMapVersion}`).slice(0, 16);
   const target = join(toolsDirectory(context.directory), buildId);
 
   if (!existsSync(target)) {
     context.host.progress({ stage: "Mapping cc1's blocks to lines" });
-    const partial = `${target}.partial`;
-    await rm(partial, { recursive: true, force: true });
-    await mkdir(partial, { recursive: true });
-    for (const name of programs) await copyFile(join(built, name), join(partial, name));
-    for (const name of headerFolders.filter((name) => existsSync(join(built, name)))) {
-      await cp(join(built, name), join(partial, name), { recursive: true });
-    }
-    await checkCompiles(partial, context);
-    const include = (path: string) => path.startsWith('gcc/');
-    const request = { executable: join(built, 'cc1'), sourceRoot: tree.sourceRoot, mapFile: join(partial, mapName) };
-    await writeBlockMap({ ...request, include }, context.runner);
-    await rename(partial, target);
+    await makeFolder(target, async (partial) => {
+      for (const name of programs) await copyFile(join(built, name), join(partial, name));
+      for (const name of headerFolders.filter((name) => existsSync(join(built, name)))) {
+        await cp(join(built, name), join(partial, name), { recursive: true });
+      }
+      await checkCompiles(partial, context);
+      const include = (path: string) => path.startsWith('gcc/');
+      const request = { executable: join(built, 'cc1'), sourceRoot: tree.sourceRoot, mapFile: join(partial, mapName) };
+      await writeBlockMap({ ...request, include }, context.runner);
+    });
   }
   return {
     buildId,
@@ -66,6 +64,6 @@ async function checkCompiles(folder: string, { runner }: BuildContext): Promise<
     limits: { seconds: 60 },
   });
   if (succeeded(result)) return;
-  const why = result.stderr.trim().split('\n').slice(0, 8).join('\n');
-  throw new FaultlineError('setup', `The GCC that was built cannot compile a three-line program:\n${why}`, 'show-log');
+  const output = result.stderr.trim().split('\n').slice(0, 8).join('\n');
+  throw errorOf('built-gcc-fails', { output }).offering('show-log');
 }

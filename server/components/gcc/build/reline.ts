@@ -1,3 +1,5 @@
+// Corrects the line directives in GCC's generated sources.
+
 interface Origin {
   directive: string;
   /** It holds until the bracket that was open at this depth closes. */
@@ -99,7 +101,7 @@ function resultOrigins(lines: readonly string[], loggedOrigin: LoggedOrigin): Ma
   return origins;
 }
 
-/** A directive would break a continued line, or part the name of a macro from its arguments. */
+/** A directive would break a continued line, or separate the name of a macro from its arguments. */
 function continues(previous: string, line: string): boolean {
   return previous.endsWith('\\') || (/^\s*\(/.test(line) && /\w\s*$/.test(previous));
 }

@@ -1,3 +1,5 @@
+// Instantiates LLVM's common casts once, in the precompiled header.
+
 const values = `
   Argument BasicBlock Constant ConstantInt ConstantFP ConstantExpr ConstantVector ConstantDataVector ConstantAggregateZero
   ConstantPointerNull UndefValue PoisonValue GlobalValue GlobalAlias GlobalVariable Function Instruction Operator

@@ -1,8 +1,12 @@
+// Chooses the headers to precompile.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import countBy from 'lodash-es/countBy';
+import { readQuietly } from '../../../base/storage/files';
 import { walk, writeIfChanged } from '../../../toolchain/build/files';
+import type { ComponentSource } from '../../../toolchain/builder';
 import { commonCasts } from './common-casts';
-import type { Library } from './libraries';
+import { isTarget } from './libraries';
 import type { RecipeContext } from './recipe';
 
 /** A header that this share of the files includes is cheaper to parse once for all. */
@@ -11,27 +15,25 @@ const fewestUsers = 3;
 
 /** The public headers that many of these source texts include. */
 export function popularHeaders(texts: readonly string[]): string[] {
-  const users = new Map<string, number>();
-  for (const text of texts) {
-    for (const [, header] of text.matchAll(/^#include "(llvm\/(?!Config\/)[^"]+\.h)"/gm)) {
-      users.set(header!, (users.get(header!) ?? 0) + 1);
-    }
-  }
+  const headersIn = (text: string) => [...text.matchAll(/^#include "(llvm\/(?!Config\/)[^"]+\.h)"/gm)];
+  const users = countBy(texts.flatMap(headersIn), ([, header]) => header);
   const threshold = Math.max(fewestUsers, texts.length * popularShare);
-  return [...users].flatMap(([header, count]) => (count >= threshold ? [header] : [])).sort();
+  return Object.keys(users)
+    .filter((header) => users[header]! >= threshold)
+    .sort();
 }
 
 /**
- * The header to precompile for one part of LLVM. It does not depend on which libraries are chosen, and is kept as long
+ * The header to precompile for one component. It does not depend on which libraries are chosen, and is kept as long
  * as its headers exist, because a change to it recompiles every file.
  */
-export async function commonHeader(part: Library['part'], { recipe, directory }: RecipeContext): Promise<string> {
-  const path = join(directory, 'generated', `${part}.h`);
+export async function commonHeader(component: ComponentSource, { recipe, directory }: RecipeContext): Promise<string> {
+  const path = join(directory, 'generated', `${component.name}.h`);
   const exists = (header: string) => existsSync(join(recipe.sourceRoot, 'llvm/include', header));
-  const kept = existsSync(path) ? [...readFileSync(path, 'utf8').matchAll(/"(.+)"/g)].map((match) => match[1]!) : [];
+  const kept = [...readQuietly(path).matchAll(/"(.+)"/g)].map((match) => match[1]!);
   const readSources = () =>
     recipe.libraries
-      .filter((library) => library.part === part && !library.folder.includes('/Target/'))
+      .filter((library) => library.component === component && !isTarget(library))
       .flatMap(({ folder }) => walk(recipe.sourceRoot, folder).files.filter((file) => file.endsWith('.cpp')))
       .map((file) => readFileSync(join(recipe.sourceRoot, file), 'utf8'));
   const headers = (kept.length ? kept : popularHeaders(readSources())).filter(exists);

@@ -1,9 +1,11 @@
+// Compiles LLVM's sources with coverage or assertions.
 import { basename, dirname, join } from 'node:path';
+import { errorOf } from '../../../base/diagnostics/errors';
+import type { ComponentSource } from '../../../toolchain/builder';
 import { coverageCompileFlags } from '../../../toolchain/coverage/flags';
 import { describeEnd, succeeded } from '../../../base/process/runner';
 import { sandboxFor } from '../../../base/process/sandbox';
 import { pathsNamedIn } from '../../../base/process/sandbox/paths';
-import { FaultlineError } from '../../../base/diagnostics/errors';
 import { sha256 } from '../../../base/storage/cache';
 import { sourceFolders } from '../../../toolchain/admit';
 import { writeIfChanged } from '../../../toolchain/build/files';
@@ -11,14 +13,14 @@ import type { Unit } from '../../../toolchain/build/object-store';
 import { CompileFailure } from '../../../toolchain/compile-errors';
 import { commonHeader } from './common-header';
 import { ignoreList } from './ignore-list';
-import type { Library } from './libraries';
+import { primaryOf } from './libraries';
 import { releaseLayoutFlags } from './release-layout';
-import type { RecipeContext } from './recipe';
+import type { Recipe, RecipeContext } from './recipe';
 
-/** A source file, and what to add to it: coverage and assertions (naming its part of LLVM), assertions, or nothing. */
+/** A source file, and what to add to it: coverage and assertions (naming its component), assertions, or nothing. */
 export interface Job {
   source: string;
-  mode: Library['part'] | 'assertions' | 'plain';
+  mode: ComponentSource | 'assertions' | 'plain';
   /** With full debug information, in place of line tables. */
   variables?: boolean;
 }
@@ -29,6 +31,10 @@ const variablesFlags = ['-g', '-gdwarf-4', '-fstandalone-debug'];
 // Most of the time of an unoptimised LLVM goes into the layers of its accessors and casts. Inlined code counts for the
 // line that calls it, and each call that is left keeps its frame.
 const inlineCodeFlags = ['-O2', '-gno-inline-line-tables', '-fno-optimize-sibling-calls'];
+
+/** Whether the component's instrumented sources can have assertions. */
+export const canAssert = ({ assertionsNeedDump }: ComponentSource, recipe: Recipe) =>
+  !assertionsNeedDump || recipe.backEndAssertions !== 'impossible';
 
 /** Runs clang, and tells an error in the source from a failure of the machine. */
 export async function runClang(what: string, args: string[], context: RecipeContext, launcher: string[] = []) {
@@ -49,8 +55,7 @@ export async function runClang(what: string, args: string[], context: RecipeCont
     throw Object.assign(new Error(result.stderr), { code: 'ENOSPC' });
   }
   if (result.signal || /unable to execute command: Killed/.test(result.stderr)) {
-    const advice = 'If memory ran out, run again with a lower --jobs.';
-    throw new FaultlineError('setup', `The compiler ${describeEnd(result)} while building ${what}. ${advice}`);
+    throw errorOf('host-compiler-killed', { what, end: describeEnd(result) });
   }
   throw new CompileFailure(what, result.stderr, recipe.cwd);
 }
@@ -61,23 +66,24 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
   const overlayFor = (source: string) => (overlay?.sources.includes(source) ? overlay : undefined);
   const ignored = await writeIfChanged(join(directory, 'generated/ignore-list.txt'), ignoreList());
   const coverageFlags = [...coverageCompileFlags, `-fsanitize-coverage-ignorelist=${ignored}`];
-  const middleEndLayout = recipe.backEndAssertions === 'present' ? [] : await releaseLayoutFlags('middle-end', context);
-  const needsBackEnd = recipe.backEndAssertions === 'added' && jobs.some(({ mode }) => mode === 'back-end');
-  const backEndLayout = needsBackEnd ? await releaseLayoutFlags('back-end', context) : [];
+  const layouts = new Map<Job['mode'], string[]>();
+  const primary = primaryOf(context.components);
+  const asserts = (mode: Job['mode']) => (typeof mode === 'string' ? mode === 'assertions' : canAssert(mode, recipe));
+  for (const mode of new Set([primary, ...jobs.map((job) => job.mode)])) {
+    if (typeof mode === 'string' || recipe.backEndAssertions === 'present' || !asserts(mode)) continue;
+    layouts.set(mode, await releaseLayoutFlags(mode.name, context));
+  }
   // sccache does not look into a precompiled header, and would answer with an object made from an older one.
   const headerLauncher = recipe.launcher.some((word) => basename(word).startsWith('sccache')) ? [] : recipe.launcher;
-  const inMode = (mode: Job['mode'], existing: string[]) => {
-    const asserts = mode === 'back-end' ? recipe.backEndAssertions !== 'impossible' : mode !== 'plain';
-    return [
-      ...existing.filter((flag) => !asserts || flag !== '-DNDEBUG'),
-      ...(asserts ? middleEndLayout : []),
-      ...(mode === 'back-end' ? backEndLayout : []),
-      ...(mode === 'plain' || mode === 'assertions' ? plainFlags : coverageFlags),
-    ];
-  };
+  const inMode = (mode: Job['mode'], existing: string[]) => [
+    ...existing.filter((flag) => !asserts(mode) || flag !== '-DNDEBUG'),
+    // Every component includes the primary one's headers.
+    ...(asserts(mode) ? [...new Set([primary, mode])].flatMap((it) => layouts.get(it) ?? []) : []),
+    ...(typeof mode === 'string' ? plainFlags : coverageFlags),
+  ];
   const headers = new Map<Job['mode'], PrecompiledHeader>();
   for (const { source, mode } of jobs) {
-    if (mode === 'plain' || mode === 'assertions' || headers.has(mode)) continue;
+    if (typeof mode === 'string' || headers.has(mode)) continue;
     headers.set(mode, await precompile(mode, inMode(mode, recipe.flagsOf(source).common), context));
   }
 
@@ -93,7 +99,7 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
       join(recipe.sourceRoot, source),
     ];
     return {
-      name: `${variables ? 'variables' : mode}/${source}`,
+      name: `${variables ? 'variables' : typeof mode === 'string' ? mode : mode.name}/${source}`,
       extension: '.o',
       identity: [recipe.clang.identity, ...flags, header ? sha256(ignoreList()) : ''],
       async make(output, depfile) {
@@ -135,15 +141,19 @@ interface PrecompiledHeader {
   code: Unit;
 }
 
-async function precompile(part: Library['part'], flags: string[], context: RecipeContext): Promise<PrecompiledHeader> {
+async function precompile(
+  component: ComponentSource,
+  flags: string[],
+  context: RecipeContext,
+): Promise<PrecompiledHeader> {
   const { recipe, store, host } = context;
-  const header = await commonHeader(part, context);
+  const header = await commonHeader(component, context);
   const identity = [recipe.clang.identity, ...flags, sha256(ignoreList())];
   const what = 'A header of LLVM';
   // Inputs are compared by content, so a header that was only touched must not make clang refuse the result.
   const pchFlags = ['-fpch-instantiate-templates', '-fpch-codegen', '-Xclang', '-fno-pch-timestamp'];
   const path = await store.get({
-    name: `${part}/common`,
+    name: `${component.name}/common`,
     extension: '.pch',
     identity,
     make(output, depfile) {
@@ -153,7 +163,7 @@ async function precompile(part: Library['part'], flags: string[], context: Recip
     },
   });
   const code: Unit = {
-    name: `${part}/common`,
+    name: `${component.name}/common`,
     extension: '.o',
     identity: [...identity, ...inlineCodeFlags, path],
     make: (output) => runClang(what, [...flags, ...inlineCodeFlags, '-w', '-c', path, '-o', output], context),

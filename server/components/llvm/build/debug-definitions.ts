@@ -1,3 +1,4 @@
+// Finds the sources that define the debug helpers which a release build leaves out.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 

@@ -1,6 +1,7 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+// Finds LLVM checkouts, and the builds that belong to them.
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { listQuietly } from '../../../toolchain/programs';
+import { listQuietly, modifiedAt } from '../../../base/storage/files';
 import { readCmakeCache } from './cmake/cache';
 
 const isCheckout = (folder: string) =>
@@ -27,7 +28,7 @@ export async function findLlvmCheckouts(folders: string[]): Promise<{ source: st
   return [...sources].flatMap((source) => {
     const near = [source, join(source, 'llvm'), dirname(source), ...folders].flatMap(children);
     const nested = near.filter((folder) => /^(build|out)/i.test(basename(folder))).flatMap(children);
-    const builtAt = (build: string) => statSync(join(build, '.ninja_log'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const builtAt = (build: string) => modifiedAt(join(build, '.ninja_log'));
     const builds = [...new Set([...folders, ...near, ...nested].map((folder) => resolve(folder)))]
       .filter((build) => existsSync(join(build, 'build.ninja')) && isBuildOf(build, source))
       .sort((a, b) => builtAt(b) - builtAt(a));

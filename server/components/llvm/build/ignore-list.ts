@@ -1,3 +1,5 @@
+// Lists the functions of LLVM that get no coverage.
+
 // Each instrumented block costs a call, and most blocks that run are those of containers, casts and accessors.
 // `src:` entries only match a main file, so code from headers has to be matched by its mangled name.
 

@@ -1,29 +1,40 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { FaultlineError } from '../../../base/diagnostics/errors';
+// Lists the libraries that can be instrumented, and chooses among them.
+import { existsSync, readFileSync } from 'node:fs';
+import { join, dirname, basename } from 'node:path';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { hostTarget } from '../../../base/process/host-target';
 import type { PrepareRequest } from '../../../base/protocol/operations';
+import { listQuietly } from '../../../base/storage/files';
+import type { ComponentSource, Components } from '../../../toolchain/builder';
 
 /** A part of LLVM that can be instrumented on its own. */
 export interface Library {
   name: string;
   /** Relative to the source root. Its subfolders belong to it. */
   folder: string;
-  part: 'middle-end' | 'back-end';
+  component: ComponentSource;
 }
 
-const lib = 'llvm/lib';
+export const isWithin = (folder: string, path: string) => path.startsWith(`${folder}/`);
 
-export function librariesOf(sourceRoot: string): Library[] {
-  const library = (part: Library['part']) => (folder: string) => ({ name: folder.split('/').pop()!, folder, part });
-  const subfolders = (folder: string) =>
-    existsSync(join(sourceRoot, folder))
-      ? readdirSync(join(sourceRoot, folder)).map((name) => `${folder}/${name}`)
-      : [];
-  return [
-    ...[`${lib}/IR`, `${lib}/Analysis`, ...subfolders(`${lib}/Transforms`).sort()].map(library('middle-end')),
-    ...[`${lib}/CodeGen`, ...subfolders(`${lib}/Target`).sort()].map(library('back-end')),
-  ].filter(({ folder }) => existsSync(join(sourceRoot, folder, 'CMakeLists.txt')));
+export const isTarget = ({ folder }: Library) => isWithin('llvm/lib/Target', folder);
+
+export const primaryOf = (components: Components) => components.find(({ isPrimary }) => isPrimary)!;
+
+export function librariesOf(sourceRoot: string, components: Components): Library[] {
+  const expand = (pattern: string) => {
+    const parent = dirname(pattern);
+    return pattern.endsWith('/*')
+      ? listQuietly(join(sourceRoot, parent))
+          .sort()
+          .map((name) => `${parent}/${name}`)
+      : pattern;
+  };
+  return components
+    .flatMap((component) =>
+      component.libraryFolders.flatMap(expand).map((folder) => ({ name: basename(folder), folder, component })),
+    )
+    .filter(({ folder }) => existsSync(join(sourceRoot, folder, 'CMakeLists.txt')));
 }
 
 /** The libraries that the request names, and those prepared before, in the order of `available`. */
@@ -37,15 +48,14 @@ export function chooseLibraries(
     const wanted = name.trim().toLowerCase().replace(/\/$/, '');
     const found = among.filter((library) => spellingsOf(library, sourceRoot).includes(wanted));
     if (found.length) return found;
-    const choices = among.map((library) => library.name).join(', ') || 'none in this build';
-    throw new FaultlineError('bad-input', `There is no ${noun} "${name}". The choices are: ${choices}.`);
+    throw errorOf('library-unknown', { noun, name, choices: among.map((library) => library.name) });
   };
-  const targets = available.filter(({ folder }) => folder.startsWith(`${lib}/Target/`));
+  const targets = available.filter(isTarget);
   const chosen = new Set([
     ...available.filter(({ name }) => prepared.includes(name)),
     ...(libraries?.length
       ? libraries.flatMap((name) => named(name, available, 'library'))
-      : available.filter(({ part }) => part === 'middle-end')),
+      : available.filter(({ component }) => component.isPrimary)),
     ...(backend ? (backend.length ? backend : [hostTarget]).flatMap((name) => named(name, targets, 'target')) : []),
     ...(backend ? named('CodeGen', available, 'library') : []),
   ]);
@@ -54,7 +64,7 @@ export function chooseLibraries(
 
 /** `scalar`, `transforms/scalar`, `llvm/lib/transforms/scalar`, `transforms`, `llvmscalaropts` and `scalaropts`. */
 function spellingsOf({ name, folder }: Library, sourceRoot: string): string[] {
-  const underLib = folder.slice(lib.length + 1);
+  const underLib = folder.replace(/^.*?\/lib\//, '');
   const cmake = readFileSync(join(sourceRoot, folder, 'CMakeLists.txt'), 'utf8');
   const target = /add_llvm_(?:component_library|library|target)\(\s*(?:LLVM)?(\w+)/.exec(cmake)?.[1];
   return [
@@ -65,6 +75,8 @@ function spellingsOf({ name, folder }: Library, sourceRoot: string): string[] {
 }
 
 /** Whether a source file is worth ranking. Containers and support code run everywhere, and explain nothing. */
-export function isRanked(path: string): boolean {
-  return /^llvm\/(lib|include\/llvm)\//.test(path) && !/^llvm\/(lib|include\/llvm)\/(ADT|Support)\//.test(path);
+export function isRanked(path: string, components: Components): boolean {
+  const isInLibraries = ({ sourceFolders, toolFolder }: ComponentSource) =>
+    sourceFolders.some((folder) => folder !== toolFolder && isWithin(folder, path));
+  return components.some(isInLibraries) && !/^llvm\/(include\/llvm-c|(lib|include\/llvm)\/(ADT|Support))\//.test(path);
 }

@@ -1,6 +1,9 @@
+// Links recompiled objects in front of an existing LLVM's.
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { mkdir, rename, rm, utimes } from 'node:fs/promises';
+import { rm, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { makeFolder } from '../../../toolchain/build/files';
+import type { ComponentSource } from '../../../toolchain/builder';
 import { coverageLinkFlags, runtimeCompileFlags, runtimeSource } from '../../../toolchain/coverage/flags';
 import { writeBlockMap } from '../../../toolchain/coverage/write-block-map';
 import { sha256 } from '../../../base/storage/cache';
@@ -10,23 +13,25 @@ import type { Tool, Toolchain } from '../../../toolchain/types';
 import { runClang } from './compile';
 import { isRanked } from './libraries';
 import { originsInputs } from './origins';
-import type { RecipeContext, ToolName } from './recipe';
+import type { RecipeContext } from './recipe';
+import { checkAgainstExisting } from './self-check';
 
 export interface LinkPlan {
-  tool: ToolName;
+  component: ComponentSource;
   /** Linked whole and first, so that their copies of inline functions win. */
   first: string[];
   /** Linked only where needed, like the members of an archive that they replace. */
   replacements: string[];
   instrumented: boolean;
   assertions: boolean;
-  /** Throws when the new executable is no good. */
-  check(executable: string): Promise<void>;
+  /** False where edits are meant to change what the compiler does. */
+  matchesExisting: boolean;
 }
 
 /** Each link gets a folder of its own, so a run that is under way keeps its executable and the map that fits it. */
 export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<Tool> {
-  const { recipe, store, host, runner } = context;
+  const { recipe, store, host, runner, components } = context;
+  const { tool, tracesOrigins } = plan.component;
   const { directory } = context.overlay ?? context;
   const runtime = await store.get({
     name: 'runtime',
@@ -35,36 +40,32 @@ export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<
     make: (output) =>
       runClang('The coverage runtime', [...runtimeCompileFlags, '-x', 'c', '-c', runtimeSource, '-o', output], context),
   });
-  const { inputs } = recipe.links[plan.tool]!;
+  const { inputs } = recipe.links[tool]!;
   const args = [
     ...[`--ld-path=${recipe.clang.linker}`, ...coverageLinkFlags(), '-Wl,--error-limit=0'],
     ...[runtime, ...plan.first, '-Wl,--start-lib', ...plan.replacements, '-Wl,--end-lib', ...inputs],
-    ...(plan.tool === 'opt' ? await originsInputs(context) : []),
+    ...(tracesOrigins ? await originsInputs(context) : []),
   ];
   const stamps = inputs.filter((input) => input.startsWith('/')).map(stampOf);
   const key = sha256([plan.instrumented, ...args, ...stamps].join('\0')).slice(0, 16);
-  const folder = join(directory, 'bin', `${plan.tool}-${key}`);
-  const [executable, mapFile] = [plan.tool, 'blocks.map'];
+  const folder = join(directory, 'bin', `${tool}-${key}`);
+  const [executable, mapFile] = [tool, 'blocks.map'];
 
   if (![executable, ...(plan.instrumented ? [mapFile] : [])].every((name) => existsSync(join(folder, name)))) {
-    const partial = join(directory, 'bin', 'partial');
-    await rm(partial, { recursive: true, force: true });
-    await mkdir(partial, { recursive: true });
-    try {
-      host.progress({ stage: `Linking ${plan.tool}` });
+    await makeFolder(folder, async (partial) => {
+      host.progress({ stage: `Linking ${tool}` });
       // Writing through a mapping would turn a full disk into a crash of the linker.
-      await runClang(plan.tool, [...args, '-Wl,--no-mmap-output-file', '-o', join(partial, executable)], context);
-      await plan.check(join(partial, executable));
+      await runClang(tool, [...args, '-Wl,--no-mmap-output-file', '-o', join(partial, executable)], context);
+      if (plan.matchesExisting) await checkAgainstExisting(plan.component, join(partial, executable), context);
       if (plan.instrumented) {
-        host.progress({ stage: `Mapping the blocks of ${plan.tool} to lines` });
+        host.progress({ stage: `Mapping the blocks of ${tool} to lines` });
         const paths = { executable: join(partial, executable), mapFile: join(partial, mapFile) };
-        await writeBlockMap({ ...paths, sourceRoot: recipe.sourceRoot, include: isRanked }, runner);
+        await writeBlockMap(
+          { ...paths, sourceRoot: recipe.sourceRoot, include: (path) => isRanked(path, components) },
+          runner,
+        );
       }
-      await rm(folder, { recursive: true, force: true });
-      await rename(partial, folder);
-    } finally {
-      await rm(partial, { recursive: true, force: true });
-    }
+    });
   }
   return {
     path: join(folder, executable),

@@ -1,3 +1,4 @@
+// Compiles the tracer that records which code changes each instruction.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { originsCompileFlags, originsLinkFlags, originsSource } from '../../../toolchain/coverage/flags';
@@ -6,7 +7,7 @@ import { CompileFailure } from '../../../toolchain/compile-errors';
 import { runClang } from './compile';
 import type { RecipeContext } from './recipe';
 
-/** What to add to the link of `opt`. Nothing, where the tracer does not compile against this LLVM: reports then say so. */
+/** What the tracer adds to a link. Nothing, where it does not compile against this LLVM: reports then say so. */
 export async function originsInputs(context: RecipeContext): Promise<string[]> {
   const { recipe, store } = context;
   const model = 'llvm/lib/IR/Instruction.cpp';
@@ -18,12 +19,10 @@ export async function originsInputs(context: RecipeContext): Promise<string[]> {
       name: 'origins',
       extension: '.o',
       identity: [recipe.clang.identity, probeVersion(), ...flags],
-      make: (output, depfile) =>
-        runClang(
-          'The tracer of origins',
-          [...flags, '-c', originsSource, '-MMD', '-MF', depfile, '-o', output],
-          context,
-        ),
+      make(output, depfile) {
+        const args = [...flags, '-c', originsSource, '-MMD', '-MF', depfile, '-o', output];
+        return runClang('The tracer of origins', args, context);
+      },
     });
     return [object, ...originsLinkFlags()];
   } catch (error) {

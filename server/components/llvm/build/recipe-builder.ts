@@ -1,80 +1,100 @@
+// Turns a recipe for recompiling an existing LLVM into a toolchain builder.
 import { join } from 'node:path';
-import type { PatchedFiles, PrepareRequest } from '../../../base/protocol/operations';
+import type { PrepareRequest } from '../../../base/protocol/operations';
 import { sha256 } from '../../../base/storage/cache';
-import { Digests } from '../../../toolchain/build/digests';
-import { carriedBaseline, probeVersion, type Freshness } from '../../../toolchain/build/freshness';
+import { carriedBaseline, probeVersion, type Freshness, isStale } from '../../../toolchain/build/freshness';
 import { ObjectStore } from '../../../toolchain/build/object-store';
-import { differences, editsSinceBaseline, readBaseline, saveBaseline, takeSnapshot } from '../../../toolchain/build/snapshot';
+import {
+  differences,
+  editsSinceBaseline,
+  readBaseline,
+  saveBaseline,
+  takeSnapshot,
+  digestsOf,
+} from '../../../toolchain/build/snapshot';
 import { startWatch } from '../../../toolchain/build/watch';
-import type { BuildContext, Edits, Manifest, WithVariables } from '../../../toolchain/builder';
+import type { BuildContext, Manifest, Builder } from '../../../toolchain/builder';
 import { buildTools, buildWithVariables } from './build-tools';
-import { chooseLibraries, type Library } from './libraries';
+import { chooseLibraries } from './libraries';
 import { removeOldLinks } from './link';
 import { overlayOf } from './patched';
-import type { Recipe } from './recipe';
+import type { Recipe, RecipeContext } from './recipe';
 import { listSources } from './sources';
 
-type Built = Omit<Manifest<Freshness>, 'kind'>;
+type Built = Manifest<Freshness>;
 
-const digestsOf = ({ directory }: BuildContext) => new Digests(join(directory, 'digests.json'));
+/** Where an existing LLVM lies, as its manifest keeps it. */
+export type Site = Pick<Manifest, 'sourceRoot' | 'buildDirectory' | 'installPrefix'>;
 
-/** Adds the libraries that the request names, and makes the result the baseline for check-fix. */
-export function prepareFromRecipe(
-  recipe: Recipe,
-  request: PrepareRequest,
-  previous: Built | undefined,
-  context: BuildContext,
-) {
-  const libraries = chooseLibraries(request, previous?.libraries ?? [], recipe.libraries, recipe.sourceRoot);
-  return buildFromRecipe(recipe, libraries, { previous, explicit: true }, context);
+/** One kind of existing LLVM. */
+interface RecipeKind extends Pick<Builder, 'kind' | 'claim'> {
+  /** Checks what a request names, and fetches or builds what is missing. */
+  locate(request: PrepareRequest, context: BuildContext): Promise<Site>;
+  /** The request is there during `prepare` only. */
+  recipeOf(site: Site, context: BuildContext, request?: PrepareRequest): Promise<Recipe>;
 }
 
-export function rebuildFromRecipe(recipe: Recipe, previous: Built, context: BuildContext) {
-  const libraries = recipe.libraries.filter(({ name }) => previous.libraries.includes(name));
-  return buildFromRecipe(recipe, libraries, { previous, explicit: false }, context);
+export function recipeBuilder({ kind, claim, locate, recipeOf }: RecipeKind): Builder<Freshness> {
+  const reopen = async (built: Built, context: BuildContext) => {
+    const recipe = await recipeOf(built, context);
+    return { ...context, recipe, libraries: recipe.libraries.filter(({ name }) => built.libraries.includes(name)) };
+  };
+  return {
+    kind,
+    claim,
+    isStale,
+    edits: llvmEdits,
+
+    /** Adds the libraries that the request names, and makes the result the baseline for check-fix. */
+    async prepare(request, previous, context) {
+      const site = await locate(request, context);
+      const recipe = await recipeOf(site, context, request);
+      const libraries = chooseLibraries(request, previous?.libraries ?? [], recipe.libraries, recipe.sourceRoot);
+      return { kind, ...site, ...(await build({ ...context, recipe, libraries }, previous, { explicit: true })) };
+    },
+
+    async rebuild(previous, context) {
+      const { buildDirectory, installPrefix } = previous;
+      const built = await build(await reopen(previous, context), previous, { explicit: false });
+      return { kind, buildDirectory, installPrefix, ...built };
+    },
+
+    async withVariables(built, wanted, context) {
+      const opened = withSources(await reopen(built, context));
+      await removeOldLinks([built.tools, built.baselineTools], context.directory);
+      return buildWithVariables(wanted, opened);
+    },
+
+    async withPatch(built, files, context) {
+      const opened = withSources(await reopen(built, context));
+      return buildTools({ ...opened, overlay: await overlayOf(files, opened) });
+    },
+  };
 }
 
-/** What a build beside the toolchain's own tools starts from. */
-function sideBuild(recipe: Recipe, built: Built, context: BuildContext) {
-  const libraries = recipe.libraries.filter(({ name }) => built.libraries.includes(name));
+type Chosen = Omit<RecipeContext, 'sources' | 'digests' | 'store'>;
+
+function withSources(context: Chosen, files = listSources(context.recipe.sourceRoot, context.components).files) {
   const digests = digestsOf(context);
-  const store = new ObjectStore(join(context.directory, 'objects'), digests, recipe.cwd);
-  const sources = takeSnapshot(recipe.sourceRoot, listSources(recipe.sourceRoot).files, digests);
-  return { libraries, digests, sources, recipeContext: { ...context, recipe, store } };
+  const store = new ObjectStore(join(context.directory, 'objects'), digests, context.recipe.cwd);
+  return { ...context, digests, store, sources: takeSnapshot(context.recipe.sourceRoot, files, digests) };
 }
 
-export async function variablesFromRecipe(recipe: Recipe, built: Built, wanted: WithVariables, context: BuildContext) {
-  const { libraries, sources, recipeContext } = sideBuild(recipe, built, context);
-  await removeOldLinks([built.tools, built.baselineTools], context.directory);
-  return buildWithVariables(wanted, libraries, sources, recipeContext);
-}
-
-export async function patchedFromRecipe(recipe: Recipe, built: Built, files: PatchedFiles, context: BuildContext) {
-  const { libraries, digests, sources, recipeContext } = sideBuild(recipe, built, context);
-  const overlay = await overlayOf(files, Object.keys(sources), digests, recipeContext);
-  return buildTools(libraries, sources, { ...recipeContext, overlay });
-}
-
-async function buildFromRecipe(
-  recipe: Recipe,
-  libraries: readonly Library[],
-  { previous, explicit }: { previous: Built | undefined; explicit: boolean },
-  context: BuildContext,
-): Promise<Built> {
+async function build(context: Chosen, previous: Built | undefined, { explicit }: { explicit: boolean }) {
+  const { recipe, libraries } = context;
   const { sourceRoot } = recipe;
   context.host.progress({ stage: 'Looking for changes in LLVM' });
-  const { files, folders } = listSources(sourceRoot);
+  const { files, folders } = listSources(sourceRoot, context.components);
   // A folder changes when a file is added to it.
   const watched = [...[...files, ...folders].map((path) => join(sourceRoot, path)), ...recipe.watched];
   const watch = startWatch(watched, context.directory);
-  const digests = digestsOf(context);
-  const store = new ObjectStore(join(context.directory, 'objects'), digests, recipe.cwd);
-  const sources = takeSnapshot(sourceRoot, files, digests);
+  const opened = withSources(context, files);
+  const { sources, digests } = opened;
 
   const isBaseline = explicit || !differences(readBaseline(context.directory) ?? {}, sources).length;
   const baselineTools = isBaseline ? undefined : previous && carriedBaseline(previous);
   const only = baselineTools && context.only;
-  const { built, behind } = await buildTools(libraries, sources, { ...context, only, recipe, store });
+  const { built, behind } = await buildTools({ ...opened, only });
   const ours = { ...built, ...Object.fromEntries(behind.map((name) => [name, baselineTools![name]])) };
   const tools = { ...recipe.existingTools, ...ours };
   const buildId = sha256(JSON.stringify(ours)).slice(0, 16);
@@ -84,7 +104,7 @@ async function buildFromRecipe(
 
   return {
     id: context.id,
-    family: 'llvm',
+    family: 'llvm' as const,
     version: recipe.version,
     commit: recipe.commit,
     sourceRoot,
@@ -99,7 +119,5 @@ async function buildFromRecipe(
   };
 }
 
-export function llvmEdits({ sourceRoot }: Pick<Manifest, 'sourceRoot'>, context: BuildContext): Promise<Edits> {
-  const digests = digestsOf(context);
-  return editsSinceBaseline(sourceRoot!, takeSnapshot(sourceRoot!, listSources(sourceRoot!).files, digests), context);
-}
+export const llvmEdits = ({ sourceRoot }: Manifest, context: BuildContext) =>
+  editsSinceBaseline(sourceRoot!, listSources(sourceRoot!, context.components).files, context);

@@ -1,17 +1,12 @@
+// Describes how to recompile parts of an existing LLVM.
+import type { Diagnostic } from '../../../base/diagnostics';
+import type { Digests } from '../../../toolchain/build/digests';
 import type { ObjectStore } from '../../../toolchain/build/object-store';
 import type { Snapshot } from '../../../toolchain/build/snapshot';
 import type { BuildContext } from '../../../toolchain/builder';
 import type { HostClang } from '../../../toolchain/host-clang';
 import type { Toolchain } from '../../../toolchain/types';
 import type { Library } from './libraries';
-
-export type ToolName = 'opt' | 'llc';
-
-export interface SourceFlags {
-  /** Language, macro and include flags that all files share, and so a precompiled header too. */
-  common: string[];
-  own: string[];
-}
 
 export interface Link {
   /** Sources of the tool that the existing build has no object for. */
@@ -33,24 +28,27 @@ export interface Recipe {
   libraries: Library[];
   /** Whether the existing build compiles this file, relative to the source root. */
   builds(source: string): boolean;
-  /** As the existing build has them, with `-DNDEBUG` if it has no assertions. */
-  flagsOf(source: string): SourceFlags;
+  /**
+   * As the existing build has them, with `-DNDEBUG` if it has no assertions. All files share the `common` ones, and so
+   * does a precompiled header.
+   */
+  flagsOf(source: string): { common: string[]; own: string[] };
   /** They are impossible where the machine model's tables, which every target has, would change their layout. */
   backEndAssertions: 'present' | 'added' | 'impossible';
   /** Makes the generated headers that these sources need. */
-  generate?(sources: readonly string[], context: RecipeContext): Promise<void>;
+  generate?(jobs: readonly { source: string }[], context: RecipeContext): Promise<void>;
   /**
    * The sources that the existing libraries are behind on, through their own text or a header's. Throws for a change
    * that recompiling cannot bring in.
    */
-  outdatedSources(sources: Snapshot, context: RecipeContext): Promise<string[]>;
-  /** Absent for a tool that the existing build lacks. */
-  links: Partial<Record<ToolName, Link>>;
+  outdatedSources(context: RecipeContext): Promise<string[]>;
+  /** By tool. Absent for one that the existing build lacks. */
+  links: Partial<Record<string, Link>>;
   /** The existing tools. Ours replace some, once they have been checked against them. */
   existingTools: Toolchain['tools'];
   /** Files outside the sources whose change calls for a new build. */
   watched: string[];
-  notes: string[];
+  notes: Diagnostic[];
 }
 
 /** A build with patched copies of some files. What is made from them is kept apart. */
@@ -65,6 +63,11 @@ export interface Overlay {
 /** What all steps of one build from a recipe share. */
 export interface RecipeContext extends BuildContext {
   recipe: Recipe;
+  /** Those to instrument. */
+  libraries: readonly Library[];
+  /** The sources as they are now. */
+  sources: Snapshot;
+  digests: Digests;
   store: ObjectStore;
   overlay?: Overlay;
 }

@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+// Keeps classes at their release layout in sources that gain assertions.
 import { join } from 'node:path';
 import { sha256 } from '../../../base/storage/cache';
-import { writeIfChanged } from '../../../toolchain/build/files';
-import type { Library } from './libraries';
+import { readQuietly } from '../../../base/storage/files';
+import { writeIfChanged, overlayFlags } from '../../../toolchain/build/files';
 import type { RecipeContext } from './recipe';
 
 type Edit = [pattern: RegExp, replacement: string];
@@ -11,9 +11,9 @@ const withoutCoveredIndices: Edit = [/^#ifndef NDEBUG(?=\n(?:(?!#endif).*\n)*?.*
 
 /**
  * A few classes gain a field or a virtual function with assertions, which would break every library that is linked in
- * without them. These edits keep the release layout, and every line number.
+ * without them. These edits keep the release layout, and every line number. They are listed by component.
  */
-const edits: Record<Library['part'], Record<string, Edit>> = {
+const edits: Partial<Record<string, Record<string, Edit>>> = {
   'middle-end': {
     // OverflowTracking, since LLVM 21.
     'llvm/include/llvm/Transforms/Utils/Local.h': [
@@ -44,22 +44,18 @@ export const assertingTogether = (sources: readonly string[]) =>
   sharingStatistics.some((source) => sources.includes(source)) ? sharingStatistics : [];
 
 /** Flags that make clang read the edited copies under the originals' names. None where this LLVM needs no edit. */
-export async function releaseLayoutFlags(
-  part: Library['part'],
-  { recipe, directory }: RecipeContext,
-): Promise<string[]> {
-  const roots = [];
-  for (const [file, edit] of Object.entries(edits[part])) {
+export async function releaseLayoutFlags(component: string, { recipe, directory }: RecipeContext): Promise<string[]> {
+  const own = Object.entries(edits[component] ?? {});
+  const copies: [string, string][] = [];
+  for (const [file, edit] of own) {
     const name = join(recipe.sourceRoot, file);
-    const text = existsSync(name) ? readFileSync(name, 'utf8') : '';
+    const text = readQuietly(name);
     const edited = text.replace(...edit);
     if (edited === text) continue;
-    const copy = await writeIfChanged(join(directory, 'generated/layout', file), edited);
-    roots.push({ type: 'file', name, 'external-contents': copy });
+    copies.push([name, await writeIfChanged(join(directory, 'generated/layout', file), edited)]);
   }
-  if (!roots.length) return [];
-  const overlay = JSON.stringify({ version: 0, 'use-external-names': false, roots });
+  if (!copies.length) return [];
   // Objects record the originals as their inputs, so a change to the edits has to show in the command.
-  const version = sha256(Object.entries(edits[part]).join()).slice(0, 8);
-  return ['-ivfsoverlay', await writeIfChanged(join(directory, `generated/layout/${version}.json`), overlay)];
+  const version = sha256(own.join()).slice(0, 8);
+  return overlayFlags(copies, join(directory, `generated/layout/${version}.json`));
 }

@@ -1,6 +1,8 @@
+// Checks that a relinked tool behaves as the existing one does.
+import { errorOf } from '../../../base/diagnostics/errors';
 import { describeEnd, succeeded } from '../../../base/process/runner';
-import { FaultlineError } from '../../../base/diagnostics/errors';
-import type { RecipeContext, ToolName } from './recipe';
+import type { ComponentSource } from '../../../toolchain/builder';
+import type { RecipeContext } from './recipe';
 
 /** Gives the inliner, the loop passes, the vectorisers and the code generator something to do. */
 export const sampleIr = `
@@ -39,35 +41,29 @@ exit:
 }
 `;
 
-const triples = ['x86_64', 'aarch64', 'riscv64'].map((architecture) => `-mtriple=${architecture}-linux-gnu`);
-const trials: Record<ToolName, string[][]> = {
-  opt: [['-O3', '-S'], ...triples.map((triple) => ['-O3', '-S', triple])],
-  llc: triples.flatMap((triple) => ['-O0', '-O2'].map((level) => [level, triple])),
-};
+export const sampleTriples = ['x86_64', 'aarch64', 'riscv64'].map(
+  (architecture) => `-mtriple=${architecture}-linux-gnu`,
+);
 
 /** Mixing our objects with the existing libraries must not change what the compiler does. */
 export async function checkAgainstExisting(
-  tool: ToolName,
+  { tool, selfCheck }: ComponentSource,
   executable: string,
   { recipe, runner, host }: RecipeContext,
 ) {
   const existing = recipe.existingTools[tool]?.path;
-  if (!existing) return;
+  if (!existing || !selfCheck) return;
   host.progress({ stage: `Checking ${tool} against ${existing}` });
-  await runner.map(trials[tool], async (args) => {
-    const run = (file: string) => runner.run({ file, args, input: sampleIr, limits: { seconds: 60 } });
+  await runner.map(selfCheck.runs, async (args) => {
+    const run = (file: string) =>
+      runner.run({ file, args, input: selfCheck.input ?? sampleIr, limits: { seconds: 60 } });
     const expected = await run(existing);
     // The build may lack this target.
     if (!succeeded(expected)) return;
     const actual = await run(executable);
     if (succeeded(actual) && actual.stdout.equals(expected.stdout)) return;
     host.log(actual.stderr);
-    throw new FaultlineError(
-      'setup',
-      `The rebuilt ${tool} ${succeeded(actual) ? 'gave other output' : describeEnd(actual)} on a sample that ` +
-        `${existing} compiles with ${args.join(' ')}. Bring that LLVM up to date with the source, or use ` +
-        'one with assertions, and prepare again.',
-      'show-log',
-    );
+    const end = succeeded(actual) ? undefined : describeEnd(actual);
+    throw errorOf('rebuilt-tool-differs', { tool, end, existing, args: args.join(' ') }).offering('show-log');
   });
 }

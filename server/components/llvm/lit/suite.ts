@@ -7,7 +7,7 @@ import { FaultlineError } from '../../../base/diagnostics/errors';
 import type { Manifest } from '../../../toolchain/builder';
 import { configMacro } from '../build/cmake/cache';
 import { stockLlvms } from '../stock';
-import { listQuietly } from '../../../toolchain/programs';
+import { listQuietly } from '../../../base/storage/files';
 import type { Toolchain } from '../../../toolchain/types';
 import { fillSiteConfig } from './site-config';
 

@@ -1,3 +1,4 @@
+// Finds the conditional jump that ends a block of machine code.
 import type { Section } from './elf';
 
 /**

@@ -1,14 +1,12 @@
+// Growable and sorted arrays of integers.
+
 /** A list of unsigned integers that grows without boxing millions of numbers. */
 export class Column {
-  private data = new Uint32Array(1024);
+  private data: Uint32Array = new Uint32Array(1024);
   length = 0;
 
   push(value: number): void {
-    if (this.length === this.data.length) {
-      const larger = new Uint32Array(this.length * 2);
-      larger.set(this.data);
-      this.data = larger;
-    }
+    this.data = withRoom(this.data, this.length + 1);
     this.data[this.length++] = value;
   }
 
@@ -27,4 +25,12 @@ export function floorIndex(sorted: Uint32Array, value: number): number {
     else high = middle;
   }
   return low - 1;
+}
+
+/** The same values in an array of at least this length. */
+export function withRoom(values: Uint32Array, length: number): Uint32Array {
+  if (length <= values.length) return values;
+  const larger = new Uint32Array(2 * length);
+  larger.set(values);
+  return larger;
 }

@@ -1,5 +1,6 @@
-import type { FileHandle } from 'node:fs/promises';
-import { FaultlineError } from '../../../base/diagnostics/errors';
+// Reads sections and symbols from an ELF executable.
+import { open, type FileHandle } from 'node:fs/promises';
+import { errorOf } from '../../../base/diagnostics/errors';
 
 export interface Section {
   address: number;
@@ -22,11 +23,17 @@ export class Elf {
     readonly machine: number,
   ) {}
 
+  /** The file is open only while `use` runs. */
+  static async with<T>(path: string, use: (elf: Elf) => Promise<T>): Promise<T> {
+    const file = await open(path);
+    return Elf.read(file)
+      .then(use)
+      .finally(() => file.close());
+  }
+
   static async read(file: FileHandle): Promise<Elf> {
     const header = await readRange(file, 0, 64);
-    if (header.toString('latin1', 0, 6) !== '\x7fELF\x02\x01') {
-      throw new FaultlineError('setup', 'Coverage needs a 64-bit little-endian Linux executable.');
-    }
+    if (header.toString('latin1', 0, 6) !== '\x7fELF\x02\x01') throw errorOf('not-elf64');
     const entrySize = header.readUInt16LE(58);
     const count = header.readUInt16LE(60);
     const table = await readRange(file, readWord(header, 40), entrySize * count);
@@ -44,9 +51,7 @@ export class Elf {
 
   async section(name: string): Promise<Section & { offset: number }> {
     const header = this.headers.get(name);
-    if (!header) {
-      throw new FaultlineError('setup', `The instrumented compiler has no ${name} section. Link it without stripping.`);
-    }
+    if (!header) throw errorOf('elf-section-missing', { name });
     const { address, offset, size } = header;
     return { address, offset, data: await readRange(this.file, offset, size) };
   }

@@ -1,3 +1,4 @@
+// Reads DWARF line tables.
 import { posix } from 'node:path';
 import { Column } from './columns';
 import { readWord } from './elf';

@@ -1,20 +1,16 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+// Finds out which compiler made a coverage build, and the tools that read its counters.
+import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { findProgram } from '../../../base/process/find-program';
-import { FaultlineError } from '../../../base/diagnostics/errors';
+import { readQuietly } from '../../../base/storage/files';
 import { Elf } from '../binary/elf';
 import type { CoverageBuild } from './types';
 
 /** Empty where the binary has no such section. */
 export async function readSection(binary: string, name: string): Promise<Buffer> {
-  const file = await open(binary);
-  try {
-    const section = await (await Elf.read(file)).section(name).catch(() => undefined);
-    return section?.data ?? Buffer.alloc(0);
-  } finally {
-    await file.close();
-  }
+  const section = await Elf.with(binary, (elf) => elf.section(name).catch(() => undefined));
+  return section?.data ?? Buffer.alloc(0);
 }
 
 // Debian clang version 19.1.7 (3~deb12u1)
@@ -27,17 +23,15 @@ export async function findReader(name: string, builtBy: 'clang' | 'gcc', build: 
   // The system's start-up objects add their own compiler's version, which is seldom the newer one.
   const major = Math.max(0, ...[...comments.matchAll(versionComments[builtBy])].map((match) => Number(match[1])));
   const compiler = configuredCompiler(build.buildDirectory);
-  const beside = compiler ? [join(dirname(compiler), `${name}-${major}`), join(dirname(compiler), name)] : [];
-  const found = findProgram(...beside, `${name}-${major}`, `/usr/lib/llvm-${major}/bin/${name}`, name);
+  const siblings = compiler ? [join(dirname(compiler), `${name}-${major}`), join(dirname(compiler), name)] : [];
+  const found = findProgram(...siblings, `${name}-${major}`, `/usr/lib/llvm-${major}/bin/${name}`, name);
   if (found) return found;
   const maker = major ? `${builtBy} ${major}` : builtBy;
-  const message = `Reading the coverage of ${build.buildDirectory} needs the ${name} of ${maker}, which built it.`;
-  throw new FaultlineError('setup', `${message} Install it, or put it on PATH.`);
+  throw errorOf('coverage-reader-missing', { build: build.buildDirectory, name, maker });
 }
 
 function configuredCompiler(buildDirectory: string): string | undefined {
-  const cache = join(buildDirectory, 'CMakeCache.txt');
-  const name = existsSync(cache) && /^CMAKE_CXX_COMPILER:\w+=(.+)$/m.exec(readFileSync(cache, 'utf8'))?.[1];
+  const name = /^CMAKE_CXX_COMPILER:\w+=(.+)$/m.exec(readQuietly(join(buildDirectory, 'CMakeCache.txt')))?.[1];
   const path = name && findProgram(name);
   return path ? realpathSync(path) : undefined;
 }

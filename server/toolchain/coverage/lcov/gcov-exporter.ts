@@ -1,7 +1,9 @@
+// Exports the counters of a --coverage build as lcov tracefiles.
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import chunk from 'lodash-es/chunk';
 import type { Session } from '../../../analysis/session';
-import { FaultlineError } from '../../../base/diagnostics/errors';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { findReader, readSection } from './build-facts';
 import { readGcovIntermediate, readGcovJson } from './gcov-formats';
 import { formatTracefile, type TraceRecord } from './tracefile';
@@ -29,10 +31,7 @@ export async function openGcovExporter(build: CoverageBuild, { runner, scratch }
     builtByGcc ||= strings.includes('GCOV_ERROR_FILE');
   }
   const units = [...new Map(unitsByBinary.flat().map((unit) => [unit.counters, unit])).values()];
-  if (!units.length) {
-    const message = `The .gcno files of ${build.binaries[0]} are missing: they must be where the compiler wrote them.`;
-    throw new FaultlineError('setup', `${message} Build it again with --coverage.`, 'prepare');
-  }
+  if (!units.length) throw errorOf('gcno-files-missing', { executable: build.binaries[0]! }).offering('prepare');
   const reader = await (builtByGcc ? findReader('gcov', 'gcc', build) : findReader('llvm-cov', 'clang', build));
 
   async function read(names: string[], cwd: string): Promise<TraceRecord[]> {
@@ -44,12 +43,9 @@ export async function openGcovExporter(build: CoverageBuild, { runner, scratch }
     return outputs.flatMap((name) => readGcovIntermediate(readFileSync(join(cwd, name), 'utf8')));
   }
 
-  /** A reader takes the counters that lie beside the notes. Links keep it from those in the build folder. */
+  /** A reader takes the counters that are in the same folder as the notes. Links keep it from those in the build folder. */
   async function exportUnits(chosen: Unit[], folder: string | undefined, sink: TracefileSink) {
-    const batches = Array.from({ length: Math.ceil(chosen.length / unitsPerCall) }, (_, index) =>
-      chosen.slice(index * unitsPerCall, (index + 1) * unitsPerCall),
-    );
-    await runner.map(batches, async (batch) => {
+    await runner.map(chunk(chosen, unitsPerCall), async (batch) => {
       const links = scratch.freshDirectory();
       const names = batch.map(({ counters, notes }, index) => {
         symlinkSync(notes, join(links, `${index}.gcno`));

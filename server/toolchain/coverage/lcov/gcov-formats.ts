@@ -1,3 +1,4 @@
+// Parses the output of gcov and of llvm-cov gcov.
 import { resolve } from 'node:path';
 import type { TraceRecord } from './tracefile';
 

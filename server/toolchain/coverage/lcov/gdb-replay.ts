@@ -1,3 +1,4 @@
+// Recovers the stack and the counters of a crash or a hang under gdb.
 import { symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Session } from '../../../analysis/session';
@@ -96,10 +97,6 @@ export function parseBacktrace(text: string): DebuggerFrame[] {
     name: plainFunctionName(name!),
     position: file ? { file, line: Number(line) } : undefined,
   }));
-  return frames.slice(
-    Math.max(
-      0,
-      frames.findIndex(({ name }) => !aborting.test(name)),
-    ),
-  );
+  const innermost = frames.findIndex(({ name }) => !aborting.test(name));
+  return frames.slice(Math.max(0, innermost));
 }

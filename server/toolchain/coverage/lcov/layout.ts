@@ -1,8 +1,10 @@
+// Finds the functions and counted lines of a coverage build.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import memoize from 'lodash-es/memoize';
 import type { Session } from '../../../analysis/session';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { findProgram } from '../../../base/process/find-program';
-import { FaultlineError } from '../../../base/diagnostics/errors';
 import { plainFunctionName } from '../function-name';
 import { isOnlyBraces, sourceFileReader, type SourceFile } from '../source-files';
 import { countedLines, splitRecords, tracedFunctions, type TracedFunction } from './tracefile';
@@ -38,15 +40,12 @@ export async function readLayout(build: CoverageBuild, exporter: Exporter, sessi
   const isGenerated = (path: string) =>
     buildDirectory !== sourceRoot && join(sourceRoot, path).startsWith(join(buildDirectory, '/'));
   const isRanked = (path: string) => !isGenerated(path) && !supportCode.some((pattern) => pattern.test(path));
-  const readSource = sourceFileReader(sourceRoot, buildDirectory, isRanked);
-
   // Each object file reports hundreds of headers.
-  const sources = new Map<string, SourceFile | undefined>();
+  const readSource = memoize(sourceFileReader(sourceRoot, buildDirectory, isRanked));
   const files = new Map<SourceFile, Gathered>();
   await exporter.exportLayout((tracefile) => {
     for (const { file, text } of splitRecords(tracefile)) {
-      if (!sources.has(file)) sources.set(file, readSource(file));
-      const source = sources.get(file);
+      const source = readSource(file);
       if (!source) continue;
       const gathered: Gathered = files.get(source) ?? { spellings: new Set(), lines: new Set(), functions: new Map() };
       files.set(source, gathered);
@@ -99,8 +98,7 @@ function isDirective({ lines }: SourceFile, line: number): boolean {
 
 async function plainNames(mangledNames: string[], { runner }: Session): Promise<Map<string, string>> {
   const file = findProgram('c++filt', 'llvm-cxxfilt');
-  if (!file)
-    throw new FaultlineError('setup', 'Naming the functions of a coverage build needs c++filt: install binutils.');
+  if (!file) throw errorOf('demangler-missing');
   const demangled = (
     await runner.output({ file, args: [], input: mangledNames.join('\n') + '\n', isTrusted: true })
   ).split('\n');

@@ -1,9 +1,10 @@
+// Measures runs of the user's own coverage build.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import type { Session } from '../../../analysis/session';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { findProgram } from '../../../base/process/find-program';
 import type { Command, ProcessResult } from '../../../base/process/runner';
-import { FaultlineError } from '../../../base/diagnostics/errors';
 import type { Coverage, Probe, ProbedRun, ProbeRequest, StackFrame } from '../types';
 import { openGcovExporter } from './gcov-exporter';
 import { replayToExit } from './gdb-replay';
@@ -19,10 +20,7 @@ const wrappedCount = 2 ** 62;
 
 export async function openLcovProbe(build: CoverageBuild, session: Session): Promise<Probe> {
   const missing = [...build.binaries, build.sourceRoot].find((path) => !existsSync(path));
-  if (missing) {
-    const advice = 'Build it again, and run `faultline prepare` on it.';
-    throw new FaultlineError('setup', `The coverage build has lost ${missing}. ${advice}`, 'prepare');
-  }
+  if (missing) throw errorOf('coverage-build-incomplete', { path: missing }).offering('prepare');
   const exporter = await exporters[build.kind](build, session);
   const map = await loadLineMap(build, exporter, session);
   const [edited, ...others] = map.editedFiles;

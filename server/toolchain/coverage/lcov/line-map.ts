@@ -1,9 +1,10 @@
+// Numbers the lines of a coverage build.
 import { statSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Session } from '../../../analysis/session';
-import { FaultlineError } from '../../../base/diagnostics/errors';
-import { cacheDirectory, sha256, writeAtomically } from '../../../base/storage/cache';
+import { errorOf } from '../../../base/diagnostics/errors';
+import { cacheDirectory, sha256 } from '../../../base/storage/cache';
+import { readJson, writeJson } from '../../store';
 import type { CodeMap, Location, SourceFunction, StackFrame } from '../types';
 import { readLayout, type FileLayout } from './layout';
 import type { CoverageBuild, Exporter } from './types';
@@ -88,18 +89,17 @@ export async function loadLineMap(build: CoverageBuild, exporter: Exporter, sess
   const stamps = build.binaries.map((binary) => statSync(binary)).map(({ size, mtimeMs }) => [size, mtimeMs]);
   const stamp = sha256(JSON.stringify([layoutVersion, stamps]));
   const path = join(cacheDirectory(), 'line-maps', `${sha256(JSON.stringify(build)).slice(0, 16)}.json`);
-  const stored = await readFile(path, 'utf8')
-    .then((text) => JSON.parse(text) as { stamp: string; id: string; files: FileLayout[] })
-    .catch(() => undefined);
+  const stored = readJson<{ stamp: string; id: string; files: FileLayout[] }>(path);
   if (stored?.stamp === stamp) return new LineMap(stored.id, stored.files);
 
   session.host.progress({ stage: 'Reading the coverage build', detail: 'once for each build' });
   const files = await readLayout(build, exporter, session);
   if (!files.length) {
-    const message = `${build.binaries[0]} counts no code under ${build.sourceRoot}.`;
-    throw new FaultlineError('setup', `${message} Give --source the checkout that it was built from.`, 'prepare');
+    throw errorOf('coverage-of-other-source', { executable: build.binaries[0]!, root: build.sourceRoot }).offering(
+      'prepare',
+    );
   }
   const id = sha256(JSON.stringify([stamp, files.map(({ path, functions }) => [path, functions])])).slice(0, 16);
-  await writeAtomically(path, JSON.stringify({ stamp, id, files }));
+  await writeJson(path, { stamp, id, files });
   return new LineMap(id, files);
 }

@@ -1,8 +1,9 @@
+// Exports clang's source-based coverage as lcov tracefiles.
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Session } from '../../../analysis/session';
+import { errorOf } from '../../../base/diagnostics/errors';
 import { describeEnd, succeeded } from '../../../base/process/runner';
-import { FaultlineError } from '../../../base/diagnostics/errors';
 import { findReader } from './build-facts';
 import type { CoverageBuild, Exporter, TracefileSink } from './types';
 
@@ -33,8 +34,11 @@ export async function openLlvmCovExporter(build: CoverageBuild, { runner, scratc
       ],
     });
     if (!succeeded(result)) {
-      const advice = 'Check that it comes from the clang that made the build.';
-      throw new FaultlineError('setup', `${cov} ${describeEnd(result)}. ${advice}\n${result.stderr.slice(-600)}`);
+      throw errorOf('coverage-reader-failed', {
+        file: cov,
+        end: describeEnd(result),
+        output: result.stderr.slice(-600),
+      });
     }
     sink(result.stdout);
   }

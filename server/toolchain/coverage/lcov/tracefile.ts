@@ -1,3 +1,4 @@
+// Reads and writes lcov tracefiles.
 import lcovParse from 'lcov-parse';
 
 export interface TracedFunction {

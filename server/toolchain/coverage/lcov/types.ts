@@ -1,3 +1,4 @@
+// Describes a coverage build and the exporter of its counters.
 import type { Instrumentation } from '../types';
 
 export type CoverageBuild = Extract<Instrumentation, { kind: 'llvm-cov' | 'gcov' }>;

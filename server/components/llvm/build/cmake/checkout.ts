@@ -1,9 +1,10 @@
+// Checks the checkout and the build folder that the user names.
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { findProgram } from '../../../../base/process/find-program';
-import { succeeded, type Runner } from '../../../../base/process/runner';
-import { FaultlineError } from '../../../../base/diagnostics/errors';
+import { errorOf } from '../../../../base/diagnostics/errors';
+import { type Runner } from '../../../../base/process/runner';
 import { sha256 } from '../../../../base/storage/cache';
+import { revParse } from '../../../../toolchain/programs';
 import { checkoutRoot, isBuildOf } from '../find-checkouts';
 import { readCmakeCache } from './cache';
 
@@ -15,30 +16,21 @@ export interface Checkout {
 export function checkedSource(source: string): string {
   const root = checkoutRoot(source);
   if (root) return realpathSync(root);
-  const problem = existsSync(source) ? 'has no llvm/CMakeLists.txt and llvm/lib/IR' : 'does not exist';
-  throw new FaultlineError(
-    'bad-input',
-    `${resolve(source)} ${problem}. Give --source the top of an llvm-project checkout.`,
-  );
+  throw errorOf('not-llvm-checkout', { path: resolve(source), exists: existsSync(source) });
 }
 
 /** Both paths come back as CMake spells them, links and all, because the build's commands do too. */
 export function checkedBuild(source: string, build: string): Checkout {
   const root = checkedSource(source);
   const cache = readCmakeCache(build);
-  if (!cache) {
-    const wayOut = 'Give --build a folder that CMake has configured, or leave it out to have one made.';
-    throw new FaultlineError('bad-input', `${resolve(build)} has no CMakeCache.txt. ${wayOut}`);
-  }
+  if (!cache) throw errorOf('build-not-configured', { build: resolve(build) });
   const home = cache.get('CMAKE_HOME_DIRECTORY');
   if (!isBuildOf(build, root)) {
-    const wayOut = 'Give --source the checkout that it belongs to.';
-    throw new FaultlineError('bad-input', `${resolve(build)} was configured from ${home}, not ${root}/llvm. ${wayOut}`);
+    throw errorOf('build-of-other-checkout', { build: resolve(build), home: String(home), root });
   }
   const configuredIn = cache.get('CMAKE_CACHEFILE_DIR') ?? '';
   if (!existsSync(configuredIn) || realpathSync(configuredIn) !== realpathSync(build)) {
-    const wayOut = 'Configure and build it again where it is now.';
-    throw new FaultlineError('bad-input', `${resolve(build)} was moved or copied from ${configuredIn}. ${wayOut}`);
+    throw errorOf('build-moved', { build: resolve(build), from: configuredIn });
   }
   return { sourceRoot: dirname(home!), build: configuredIn };
 }
@@ -52,10 +44,7 @@ export function idOf(...folders: string[]): string {
 
 /** The commit, and the files that change with it. Nothing for a tree that is not the top of a git checkout. */
 export async function gitState(sourceRoot: string, runner: Runner): Promise<{ commit?: string; watched: string[] }> {
-  if (!findProgram('git') || !existsSync(resolve(sourceRoot, '.git'))) return { watched: [] };
   const args = ['rev-parse', 'HEAD', '--git-path', 'HEAD', '--git-path', 'logs/HEAD'];
-  const result = await runner.run({ file: 'git', args, cwd: sourceRoot });
-  if (!succeeded(result)) return { watched: [] };
-  const [commit, ...paths] = result.stdout.toString().trim().split('\n');
+  const [commit, ...paths] = await revParse(sourceRoot, args, runner);
   return { commit, watched: paths.map((path) => resolve(sourceRoot, path)) };
 }

@@ -1,8 +1,9 @@
+// Parses the compile and link commands of a build.
 import { resolve } from 'node:path';
 import { parseShellLine } from '../../../../base/text/shell-words';
 
 /** The words of each command in a line such as `: && ar qc lib.a a.o && ranlib lib.a && :`. Nothing is expanded. */
-export function splitCommands(line: string): string[][] {
+function splitCommands(line: string): string[][] {
   return parseShellLine(line).flatMap((pipe) => pipe.map(({ words }) => words));
 }
 

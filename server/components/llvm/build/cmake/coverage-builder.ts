@@ -1,32 +1,28 @@
+// Makes a toolchain of an LLVM that the user built with coverage.
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { FaultlineError } from '../../../../base/diagnostics/errors';
+import { errorOf } from '../../../../base/diagnostics/errors';
 import { sha256 } from '../../../../base/storage/cache';
-import { Digests, stampOf } from '../../../../toolchain/build/digests';
-import { saveBaseline, takeSnapshot } from '../../../../toolchain/build/snapshot';
+import { listQuietly, modifiedAt } from '../../../../base/storage/files';
+import { stampOf } from '../../../../toolchain/build/digests';
+import { markBaseline } from '../../../../toolchain/build/snapshot';
 import { hasChanged, startWatch } from '../../../../toolchain/build/watch';
 import type { BuildContext, Builder, Manifest } from '../../../../toolchain/builder';
 import { llvmToolsIn, withSystemTools } from '../../stock';
-import { listQuietly } from '../../../../toolchain/programs';
 import { readJson } from '../../../../toolchain/store';
-import { librariesOf } from '../libraries';
+import { librariesOf, isWithin, primaryOf } from '../libraries';
 import { llvmEdits } from '../recipe-builder';
-import { CannotRebuild, listSources } from '../sources';
+import { listSources } from '../sources';
 import { configMacro } from './cache';
 import { checkedBuild, checkedSource, gitState, idOf, type Checkout } from './checkout';
 import { hasAssertions, parseCompileCommand } from './commands';
 import { readGraph } from './graph';
-import { modifiedAt } from './outdated';
-
-interface Details {
-  stamp: string;
-}
 
 const kind = 'coverage-llvm';
 const coverageFlag = / (?:(-fcoverage-mapping)|--?coverage|-ftest-coverage)(?=[\s"])/;
 
 /** A build that already has LLVM_BUILD_INSTRUMENTED_COVERAGE or `--coverage`. It is used as it is. */
-export const coverageLlvmBuilder: Builder<Details> = {
+export const coverageLlvmBuilder: Builder<{ stamp: string }> = {
   kind,
 
   claim({ gcc, source, build }) {
@@ -40,10 +36,7 @@ export const coverageLlvmBuilder: Builder<Details> = {
   async prepare(request, _previous, context) {
     const checkout = checkedBuild(request.source!, request.build!);
     const manifest = await describe(checkout, context);
-    const digests = new Digests(join(context.directory, 'digests.json'));
-    const { sourceRoot } = checkout;
-    await saveBaseline(sourceRoot, takeSnapshot(sourceRoot, listSources(sourceRoot).files, digests), context);
-    await digests.save();
+    await markBaseline(checkout.sourceRoot, listSources(checkout.sourceRoot, context.components).files, context);
     return manifest;
   },
 
@@ -53,43 +46,38 @@ export const coverageLlvmBuilder: Builder<Details> = {
   edits: llvmEdits,
 };
 
-async function describe({ sourceRoot, build }: Checkout, context: BuildContext): Promise<Manifest<Details>> {
+async function describe({ sourceRoot, build }: Checkout, context: BuildContext) {
   const covered = (await compileCommands(build, context)).filter(({ command }) => coverageFlag.test(command));
-  const own = llvmToolsIn(
-    join(build, 'bin'),
-    hasAssertions(parseCompileCommand(covered[0]?.command ?? '', build).flags),
-  );
-  const rebuildIt = `Run "cmake --build ${build} --target opt" first.`;
-  if (!own.opt || !covered[0]) throw new FaultlineError('setup', `${build} has no opt with coverage. ${rebuildIt}`);
+  const assertions = hasAssertions(parseCompileCommand(covered[0]?.command ?? '', build).flags);
+  const { components } = context;
+  const own = llvmToolsIn(join(build, 'bin'), assertions, components);
+  const primary = primaryOf(components).tool;
+  if (!own[primary] || !covered[0]) throw errorOf('coverage-tool-not-built', { build, tool: primary });
 
   const sharedLibraries = listQuietly(join(build, 'lib'))
     .filter((name) => /^libLLVM.*\.so/.test(name) && existsSync(join(build, 'lib', name)))
     .map((name) => realpathSync(join(build, 'lib', name)));
   const coverageKind = coverageFlag.exec(covered[0].command)![1] ? 'llvm-cov' : 'gcov';
-  const measured = [own.opt, own.llc].flatMap((tool) => tool ?? []);
+  const measured = components.flatMap(({ tool }) => own[tool] ?? []);
   for (const tool of measured) {
     const binaries = [tool.path, ...new Set(sharedLibraries)];
     tool.instrumentation = { kind: coverageKind, binaries, buildDirectory: build, sourceRoot };
   }
 
   const binaries = [...measured.map(({ path }) => path), ...sharedLibraries];
-  const { files } = listSources(sourceRoot);
+  const { files } = listSources(sourceRoot, components);
   const git = await gitState(sourceRoot, context.runner);
-  const watch = startWatch(
-    [...files.map((file) => join(sourceRoot, file)), ...binaries, ...git.watched],
-    context.directory,
-  );
+  const watched = [...files.map((file) => join(sourceRoot, file)), ...binaries, ...git.watched];
+  const watch = startWatch(watched, context.directory);
   // The log shows a run of ninja that found a change to have no effect on the tools.
   const builtAt = Math.max(...[...binaries, join(build, '.ninja_log')].map(modifiedAt));
   const unbuilt = files.filter((file) => modifiedAt(join(sourceRoot, file)) > builtAt);
-  if (unbuilt.length) throw new CannotRebuild(unbuilt, `Faultline never writes into your coverage build. ${rebuildIt}`);
+  if (unbuilt.length) throw errorOf('change-needs-coverage-build', { files: unbuilt, build, tool: primary });
   await watch.save();
 
   const sources = covered.map(({ file }) => relative(sourceRoot, resolve(build, file)));
-  const libraries = librariesOf(sourceRoot)
-    .filter(
-      ({ folder, part }) => sources.some((file) => file.startsWith(`${folder}/`)) && (part === 'middle-end' || own.llc),
-    )
+  const libraries = librariesOf(sourceRoot, components)
+    .filter(({ folder, component }) => own[component.tool] && sources.some((file) => isWithin(folder, file)))
     .map(({ name }) => name);
   const version = configMacro(build, 'LLVM_VERSION_STRING') ?? 'unknown';
   return {
@@ -104,7 +92,7 @@ async function describe({ sourceRoot, build }: Checkout, context: BuildContext):
     ...(await withSystemTools(own, version, context.runner)),
     buildId: sha256(binaries.map(stampOf).join()).slice(0, 16),
     details: { stamp: watch.stamp },
-  };
+  } satisfies Manifest;
 }
 
 /** A coverage build needs no relinking, so it may as well come from Makefiles. */

@@ -1,3 +1,4 @@
+// Asks Ninja what it would rebuild.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { succeeded, type Runner } from '../../../../base/process/runner';

@@ -1,7 +1,8 @@
+// Reads Ninja's build graph, to find the objects of each tool.
 import { relative, resolve } from 'node:path';
+import { errorOf } from '../../../../base/diagnostics/errors';
 import { findProgram } from '../../../../base/process/find-program';
 import type { Runner } from '../../../../base/process/runner';
-import { FaultlineError } from '../../../../base/diagnostics/errors';
 import { readCmakeCache } from './cache';
 import { parseLinkCommand } from './commands';
 
@@ -18,7 +19,7 @@ export interface ToolParts {
 export function ninjaOf(build: string): string {
   const ninja = findProgram(readCmakeCache(build)?.get('CMAKE_MAKE_PROGRAM') ?? 'ninja', 'ninja');
   if (ninja) return ninja;
-  throw new FaultlineError('setup', `Reading ${build} needs ninja. Install it, or put it on PATH.`);
+  throw errorOf('ninja-missing', { build });
 }
 
 /** This ninja tool only reads, and `-x` spells out what would go into response files. */

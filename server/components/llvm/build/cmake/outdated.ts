@@ -1,13 +1,13 @@
-import { statSync } from 'node:fs';
+// Finds the sources that are newer than a build.
 import { join } from 'node:path';
+import { errorOf } from '../../../../base/diagnostics/errors';
 import type { Runner } from '../../../../base/process/runner';
+import { modifiedAt } from '../../../../base/storage/files';
 import { includersOf } from '../../../../toolchain/build/includers';
-import { CannotRebuild, feedsGenerator } from '../sources';
+import { feedsGenerator } from '../sources';
 import type { Checkout } from './checkout';
 import { pendingWork } from './dry-run';
 import type { ToolParts } from './graph';
-
-export const modifiedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 /** The sources that ninja would recompile. Like ninja, it goes by modification times. */
 export function sourcesAheadOfBuild(files: readonly string[], objects: ToolParts['objects'], { sourceRoot }: Checkout) {
@@ -27,13 +27,13 @@ export function sourcesAheadOfBuild(files: readonly string[], objects: ToolParts
 export async function refuseUnbuildable(
   files: readonly string[],
   objects: ToolParts['objects'],
-  tools: readonly string[],
+  tools: string[],
   { sourceRoot, build }: Checkout,
   runner: Runner,
 ): Promise<void> {
-  const wayOut = `Run "ninja -C ${build} ${tools.join(' ')}" first.`;
+  const refuse = (changed: string[]) => errorOf('change-needs-ninja', { files: changed, build, tools });
   const removed = [...objects.keys()].filter((source) => !modifiedAt(join(sourceRoot, source)));
-  if (removed.length) throw new CannotRebuild(removed, wayOut);
+  if (removed.length) throw refuse(removed);
 
   const linkedAt = Math.min(...tools.map((tool) => modifiedAt(join(build, 'bin', tool))));
   const newer = files.filter((file) => feedsGenerator(file) && modifiedAt(join(sourceRoot, file)) > linkedAt);
@@ -44,5 +44,5 @@ export async function refuseUnbuildable(
   // Ninja names only the newest input of each step.
   const named = newer.filter((file) => work.reasons.includes(join(sourceRoot, file)));
   const generates = /Building \S+\.(inc|h|def)|Re-running CMake/.test(work.steps);
-  if (named.length || generates) throw new CannotRebuild(named.length ? named : newer, wayOut);
+  if (named.length || generates) throw refuse(named.length ? named : newer);
 }

@@ -1,8 +1,9 @@
+// Configures and runs a build in the cache, for a checkout that has none.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { errorOf } from '../../../../base/diagnostics/errors';
 import { findProgram } from '../../../../base/process/find-program';
 import { succeeded } from '../../../../base/process/runner';
-import { FaultlineError } from '../../../../base/diagnostics/errors';
 import { hostTarget } from '../../../../base/process/host-target';
 import type { BuildContext } from '../../../../toolchain/builder';
 import { CompileFailure } from '../../../../toolchain/compile-errors';
@@ -32,7 +33,7 @@ export async function configureOwnBuild(
   context: BuildContext,
 ): Promise<void> {
   if (!findProgram('cmake') || !findProgram('ninja')) {
-    if (!findProgram('apt-get')) throw new FaultlineError('setup', 'Building LLVM needs cmake and ninja on PATH.');
+    if (!findProgram('apt-get')) throw errorOf('cmake-missing');
     await ensurePackages(['cmake', 'ninja-build'], { purpose: 'Building LLVM', yes }, context);
   }
   const before = readCmakeCache(build)?.get('LLVM_TARGETS_TO_BUILD')?.split(';') ?? [];
@@ -75,9 +76,10 @@ export async function configureOwnBuild(
 /** LLVM's build runs Python scripts, which would otherwise leave `__pycache__` in the checkout. */
 const noBytecode = { PYTHONDONTWRITEBYTECODE: '1' };
 
-export async function runOwnBuild({ build }: Checkout, { runner, host }: BuildContext): Promise<void> {
+export async function runOwnBuild({ build }: Checkout, { runner, host, components }: BuildContext): Promise<void> {
   const graph = await readGraph(build, runner);
-  const targets = ['opt', 'llc', ...helpers].filter((tool) => graph.has(join(build, 'bin', tool)));
+  const tools = components.map(({ tool }) => tool);
+  const targets = [...tools, ...helpers].filter((tool) => graph.has(join(build, 'bin', tool)));
   const result = await runner.run({
     file: ninjaOf(build),
     args: ['-j', String(runner.jobs), ...targets],

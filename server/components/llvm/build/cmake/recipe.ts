@@ -1,13 +1,14 @@
+// The recipe for a CMake and Ninja build.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { FaultlineError } from '../../../../base/diagnostics/errors';
+import { errorOf } from '../../../../base/diagnostics/errors';
 import type { BuildContext } from '../../../../toolchain/builder';
 import { ensureClang } from '../../../../toolchain/host-clang';
 import { llvmToolsIn, withSystemTools } from '../../stock';
-import { librariesOf } from '../libraries';
-import { refuseLtoOnly } from '../lto';
-import type { Recipe, ToolName } from '../recipe';
-import { configMacro, readCmakeCache } from './cache';
+import { librariesOf, primaryOf } from '../libraries';
+import { isLtoOnly } from '../lto';
+import type { Recipe } from '../recipe';
+import { configMacro, readCmakeCache, backEndAssertionsOf } from './cache';
 import { gitState, type Checkout } from './checkout';
 import { hasAssertions, parseCompileCommand } from './commands';
 import { partsOf, readGraph, type ToolParts } from './graph';
@@ -20,7 +21,7 @@ export async function cmakeRecipe(
   context: BuildContext,
 ): Promise<Recipe> {
   const { sourceRoot, build } = checkout;
-  const { runner } = context;
+  const { runner, components } = context;
   context.host.progress({ stage: `Reading ${build}` });
   const tools = await builtTools(checkout, context);
   const objects = new Map([...tools.values()].flatMap((parts) => [...parts.objects]));
@@ -29,18 +30,16 @@ export async function cmakeRecipe(
 
   const commandsIn = (folder: string) =>
     [...commands].flatMap(([source, command]) => (source.startsWith(`${folder}/`) ? [command] : []));
-  const libraries = librariesOf(sourceRoot).filter(
-    ({ folder, part }) => commandsIn(folder).length && (part === 'middle-end' || tools.has('llc')),
+  const libraries = librariesOf(sourceRoot, components).filter(
+    ({ folder, component }) => commandsIn(folder).length && tools.has(component.tool),
   );
   const [typical, ...others] = libraries.flatMap(({ folder }) => commandsIn(folder));
-  if (!typical)
-    throw new FaultlineError('setup', `The opt in ${build} is not built from the libraries of ${sourceRoot}.`);
+  if (!typical) throw errorOf('tool-of-other-libraries', { tool: primaryOf(components).tool, build, root: sourceRoot });
   const common = new Set(typical.flags.filter((flag) => others.every(({ flags }) => flags.includes(flag))));
   const assertions = hasAssertions(typical.flags);
-  const hasDump = configMacro(build, 'LLVM_ENABLE_DUMP') !== undefined;
 
   const version = configMacro(build, 'LLVM_VERSION_STRING') ?? 'unknown';
-  const ownTools = llvmToolsIn(join(build, 'bin'), assertions);
+  const ownTools = llvmToolsIn(join(build, 'bin'), assertions, components);
   const { tools: existingTools, notes } = await withSystemTools(ownTools, version, runner);
   const git = await gitState(sourceRoot, runner);
   const link = ({ objects, external }: ToolParts) => ({
@@ -64,8 +63,8 @@ export async function cmakeRecipe(
         own: [...flags.filter((flag) => !common.has(flag)), ...language],
       };
     },
-    backEndAssertions: assertions ? 'present' : hasDump ? 'added' : 'impossible',
-    async outdatedSources(sources) {
+    backEndAssertions: backEndAssertionsOf(build, assertions),
+    async outdatedSources({ sources }) {
       await refuseUnbuildable(Object.keys(sources), objects, [...tools.keys()], checkout, runner);
       return sourcesAheadOfBuild(Object.keys(sources), objects, checkout);
     },
@@ -82,35 +81,26 @@ export async function cmakeRecipe(
 
 /** Ours take the place of single objects, in a link that should take seconds. */
 function refuseUnlinkable(objects: ToolParts['objects'], build: string): void {
-  const wayOut = (option: string) =>
-    `Configure a build with ${option}, or prepare with --install or with --source alone.`;
   if ([...objects.keys()].some((source) => /\/Unity\/unity_\w+\.cxx$/.test(source))) {
-    const problem = `${build} is a unity build, whose objects cannot be replaced one source at a time.`;
-    throw new FaultlineError('bad-input', `${problem} ${wayOut('-DCMAKE_UNITY_BUILD=OFF')}`);
+    throw errorOf('build-is-unity', { build });
   }
   const optimisedLate = [...objects.values()].find(({ command }) => / -flto\b/.test(command));
-  refuseLtoOnly(optimisedLate?.path, build, wayOut('-DLLVM_ENABLE_LTO=OFF'));
+  if (isLtoOnly(optimisedLate?.path)) throw errorOf('build-is-lto', { build });
 }
 
-/** opt, and llc if that has been built too. */
-async function builtTools(
-  { sourceRoot, build }: Checkout,
-  { runner }: BuildContext,
-): Promise<Map<ToolName, ToolParts>> {
+/** The primary component's tool, and those of the others that have been built too. */
+async function builtTools({ sourceRoot, build }: Checkout, { runner, components }: BuildContext) {
   const generator = readCmakeCache(build)?.get('CMAKE_GENERATOR');
-  if (generator !== 'Ninja') {
-    const problem = generator ? `was generated for "${generator}"` : 'is no longer a CMake build';
-    const wayOut = 'Configure a build with -G Ninja, or prepare with --source alone.';
-    throw new FaultlineError('bad-input', `${build} ${problem}. ${wayOut}`);
-  }
+  if (generator !== 'Ninja') throw errorOf('build-not-ninja', { build, generator });
   const graph = await readGraph(build, runner);
-  const tools = new Map<ToolName, ToolParts>();
-  for (const tool of ['opt', 'llc'] as const) {
+  const tools = new Map<string, ToolParts>();
+  for (const { tool } of components) {
     const executable = join(build, 'bin', tool);
     if (!existsSync(executable) || !graph.has(executable)) continue;
     const parts = partsOf(executable, graph, build, sourceRoot);
     if ([...parts.objects.values()].every(({ path }) => existsSync(path))) tools.set(tool, parts);
   }
-  if (tools.has('opt')) return tools;
-  throw new FaultlineError('setup', `opt is not fully built in ${build}. Run "ninja -C ${build} opt" first.`);
+  const primary = primaryOf(components).tool;
+  if (tools.has(primary)) return tools;
+  throw errorOf('tool-not-built', { tool: primary, build });
 }

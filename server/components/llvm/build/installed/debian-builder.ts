@@ -1,16 +1,10 @@
+// Instruments Debian's LLVM, with its source and libraries from apt.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isStale, type Freshness } from '../../../../toolchain/build/freshness';
-import type { BuildContext, Builder } from '../../../../toolchain/builder';
+import type { BuildContext } from '../../../../toolchain/builder';
 import { clangPackages, debianMajor, ensurePackages } from '../../../../toolchain/debian/packages';
 import { unpackSourcePackage } from '../../../../toolchain/debian/source-package';
-import {
-  llvmEdits,
-  patchedFromRecipe,
-  prepareFromRecipe,
-  rebuildFromRecipe,
-  variablesFromRecipe,
-} from '../recipe-builder';
+import { recipeBuilder } from '../recipe-builder';
 import { readInstallation } from './installation';
 import { installedRecipe } from './recipe';
 
@@ -26,40 +20,23 @@ const packages = [
 ];
 
 /** `--source` and `--install`, where apt supplies both. */
-export const debianLlvmBuilder: Builder<Freshness> = {
+export const debianLlvmBuilder = recipeBuilder({
   kind,
   claim: ({ gcc, source }) => (gcc || source ? undefined : `${kind}-${debianMajor}`),
 
-  async prepare(request, previous, context) {
+  async locate(request, context) {
+    const sourceRoot = sourceRootOf(context);
     await ensurePackages(packages, { purpose: `Preparing LLVM ${debianMajor}`, yes: request.yes }, context);
-    if (!existsSync(sourceRootOf(context))) {
+    if (!existsSync(sourceRoot)) {
       const { version } = await readInstallation(debianPrefix, context.runner);
       const source = { name: `llvm-toolchain-${debianMajor}`, upstreamVersion: version };
-      await unpackSourcePackage(
-        { ...source, folders: ['llvm', 'cmake', 'third-party'] },
-        sourceRootOf(context),
-        context,
-      );
+      await unpackSourcePackage({ ...source, folders: ['llvm', 'cmake', 'third-party'] }, sourceRoot, context);
     }
-    return { kind, ...(await prepareFromRecipe(await debianRecipe(context), request, previous, context)) };
+    return { sourceRoot };
   },
 
-  isStale,
-
-  async rebuild(previous, context) {
-    return { kind, ...(await rebuildFromRecipe(await debianRecipe(context), previous, context)) };
-  },
-
-  async withVariables(built, wanted, context) {
-    return variablesFromRecipe(await debianRecipe(context), built, wanted, context);
-  },
-
-  async withPatch(built, files, context) {
-    return patchedFromRecipe(await debianRecipe(context), built, files, context);
-  },
-
-  edits: llvmEdits,
-};
+  recipeOf: (_site, context) => debianRecipe(context),
+});
 
 const sourceRootOf = ({ directory }: BuildContext) => join(directory, 'source');
 

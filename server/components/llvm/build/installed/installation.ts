@@ -1,12 +1,14 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+// Finds installed LLVMs, and reads their configuration.
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { errorOf } from '../../../../base/diagnostics/errors';
 import { findProgram } from '../../../../base/process/find-program';
 import { succeeded, type Runner } from '../../../../base/process/runner';
-import { FaultlineError } from '../../../../base/diagnostics/errors';
-import { listQuietly, programsNamed } from '../../../../toolchain/programs';
+import { listQuietly, sizeOf } from '../../../../base/storage/files';
+import { programsNamed } from '../../../../toolchain/programs';
 import { configMacro } from '../cmake/cache';
 import { parseCompileCommand } from '../cmake/commands';
-import { refuseLtoOnly } from '../lto';
+import { isLtoOnly } from '../lto';
 
 /** An installed LLVM, as its `llvm-config` describes it. */
 export interface Installation {
@@ -31,14 +33,9 @@ export function checkedPrefix(install: string): string {
   const path = resolve(install);
   const given = basename(path).startsWith('llvm-config') ? findProgram(path) : undefined;
   const config = given ?? configOf(path) ?? findProgram(join(path, 'llvm-config'));
-  if (config && existsSync(join(prefixOf(config), 'CMakeCache.txt'))) {
-    throw new FaultlineError('bad-input', `${path} is a build folder. Give it to --build, in place of --install.`);
-  }
+  if (config && existsSync(join(prefixOf(config), 'CMakeCache.txt'))) throw errorOf('installation-is-build', { path });
   if (config) return prefixOf(config);
-  const problem = existsSync(path) ? 'has no bin/llvm-config' : 'does not exist';
-  const wayOut =
-    'Give --install the prefix of an LLVM with its headers and static libraries, such as /usr/lib/llvm-19.';
-  throw new FaultlineError('bad-input', `${path} ${problem}. ${wayOut}`);
+  throw errorOf('not-llvm-installation', { path, exists: existsSync(path) });
 }
 
 /** Those on PATH and in the active conda environment that have headers and static libraries. It starts no process. */
@@ -54,15 +51,12 @@ export function findInstallations(): { prefix: string; version: string }[] {
 
 export async function readInstallation(prefix: string, runner: Runner): Promise<Installation> {
   const file = configOf(prefix);
-  if (!file) throw new FaultlineError('setup', `LLVM is no longer at ${prefix}. Run faultline prepare.`, 'prepare');
+  if (!file) throw errorOf('installation-gone', { prefix }).offering('prepare');
   const questions = ['--version', '--includedir', '--libdir', '--bindir', '--assertion-mode', '--cxxflags'];
   const answers = (await runner.output({ file, args: questions })).split('\n');
   const [version = '', includeDirectory = '', libraryDirectory = '', binDirectory = '', mode, cxxflags = ''] = answers;
 
-  const lacks = (what: string) => {
-    const packages = "Debian's llvm-N-dev and libpolly-N-dev, Fedora's llvm-devel and llvm-static, or conda's llvmdev";
-    return new FaultlineError('setup', `The LLVM ${version} in ${prefix} lacks ${what}. Install ${packages}.`);
-  };
+  const lacks = (what: string) => errorOf('installation-incomplete', { version, prefix, what });
   if (!existsSync(join(includeDirectory, 'llvm/Config/llvm-config.h'))) throw lacks('its headers');
   const archives = listQuietly(libraryDirectory)
     .filter((name) => /^lib(LLVM|Polly)\w*\.a$/.test(name))
@@ -71,11 +65,8 @@ export async function readInstallation(prefix: string, runner: Runner): Promise<
   const system = await runner.run({ file, args: ['--link-static', '--system-libs'] });
   // llvm-config: error: missing: /usr/lib/llvm-19/lib/libPolly.a
   if (!succeeded(system)) throw lacks(/missing: (.*)/.exec(system.stderr)?.[1] ?? 'some of its static libraries');
-  refuseLtoOnly(
-    archives.filter((archive) => /Core|Utils/.test(basename(archive))).sort((a, b) => sizeOf(a) - sizeOf(b))[0],
-    `The LLVM in ${prefix}`,
-    "Use another installation of that release, such as conda-forge's or your distribution's.",
-  );
+  const samples = archives.filter((archive) => /Core|Utils/.test(basename(archive)));
+  if (isLtoOnly(samples.sort((a, b) => sizeOf(a)! - sizeOf(b)!)[0])) throw errorOf('installation-is-lto', { prefix });
 
   // The one include flag is not quoted, and is known already.
   const { flags } = parseCompileCommand(`c++ ${cxxflags.replace(`-I${includeDirectory}`, '')} -c`, prefix);
@@ -83,8 +74,6 @@ export async function readInstallation(prefix: string, runner: Runner): Promise<
   const folders = { includeDirectory, libraryDirectory, binDirectory };
   return { prefix, version, ...folders, assertions: mode === 'ON', flags, archives, systemLibraries };
 }
-
-const sizeOf = (path: string) => statSync(path).size;
 
 /**
  * What to link after the archives. An installation's own copy of a library comes first, as conda's archives need its

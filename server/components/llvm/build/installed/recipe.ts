@@ -1,13 +1,15 @@
+// The recipe for an installed LLVM.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { listQuietly } from '../../../../base/storage/files';
 import { walk, writeIfChanged } from '../../../../toolchain/build/files';
 import { isTranslationUnit } from '../../../../toolchain/build/includers';
-import type { BuildContext } from '../../../../toolchain/builder';
+import type { BuildContext, ComponentSource } from '../../../../toolchain/builder';
 import type { HostClang } from '../../../../toolchain/host-clang';
 import { llvmToolsIn, withSystemTools } from '../../stock';
-import { configMacro } from '../cmake/cache';
+import { backEndAssertionsOf } from '../cmake/cache';
 import { librariesOf } from '../libraries';
-import type { Recipe, ToolName } from '../recipe';
+import type { Recipe } from '../recipe';
 import { systemLinkArgs, type Installation } from './installation';
 import { sourcesAheadOfRelease } from './release';
 import { generateTarget } from './tablegen';
@@ -28,7 +30,7 @@ export async function installedRecipe(
   sourceRoot: string,
   installation: Installation,
   clang: HostClang,
-  { directory, runner }: BuildContext,
+  { directory, runner, components }: BuildContext,
 ): Promise<Recipe> {
   const { prefix, version, includeDirectory, libraryDirectory, binDirectory, assertions, archives } = installation;
   const generated = join(directory, 'generated');
@@ -40,23 +42,26 @@ export async function installedRecipe(
     ...installation.flags.filter((flag) => isMacro(flag) && flag !== '-DNDEBUG'),
     ...[join(sourceRoot, 'llvm/include'), join(generated, 'include'), includeDirectory].map((path) => `-I${path}`),
   ];
-  const hasArchive = (name: string) => archives.includes(join(libraryDirectory, `libLLVM${name}.a`));
   const hasTarget = (source: string) => {
     const target = targetOf(source)?.split('/').pop();
-    return !target || hasArchive(`${target}CodeGen`);
+    return !target || archives.includes(join(libraryDirectory, `libLLVM${target}CodeGen.a`));
   };
-  const inputs = [...archives, ...(await systemLinkArgs(installation, clang.path, runner))];
-  const link = (tool: ToolName) => ({
-    // Since LLVM 19, all of opt but its `main` is a library.
-    sources:
-      tool === 'opt' && hasArchive('OptDriver')
-        ? ['llvm/tools/opt/opt.cpp']
-        : walk(sourceRoot, `llvm/tools/${tool}`).files.filter(isTranslationUnit),
-    inputs,
-  });
-  const hasDump = configMacro(join(includeDirectory, '..'), 'LLVM_ENABLE_DUMP') !== undefined;
+  const systemArgs = await systemLinkArgs(installation, clang.path, runner);
+  const link = ({ toolFolder, driver, archives: pattern }: ComponentSource) => {
+    const own = listQuietly(libraryDirectory).flatMap((name) =>
+      pattern?.test(name) ? join(libraryDirectory, name) : [],
+    );
+    const hasDriver = driver && existsSync(join(libraryDirectory, driver.archive));
+    const sources = hasDriver ? [driver.main] : walk(sourceRoot, toolFolder!).files.filter(isTranslationUnit);
+    return { sources, inputs: [...own, ...archives, ...systemArgs] };
+  };
+  const present = components.filter(({ toolFolder }) => toolFolder && existsSync(join(sourceRoot, toolFolder)));
+
   // conda keeps FileCheck and its like apart.
-  const own = { ...llvmToolsIn(join(prefix, 'libexec/llvm'), assertions), ...llvmToolsIn(binDirectory, assertions) };
+  const own = {
+    ...llvmToolsIn(join(prefix, 'libexec/llvm'), assertions),
+    ...llvmToolsIn(binDirectory, assertions, components),
+  };
   const { tools: existingTools, notes } = await withSystemTools(own, version, runner);
   return {
     sourceRoot,
@@ -64,26 +69,29 @@ export async function installedRecipe(
     clang,
     launcher: [],
     cwd: directory,
-    libraries: librariesOf(sourceRoot).filter(({ folder }) => hasTarget(`${folder}/`)),
+    libraries: librariesOf(sourceRoot, present).filter(({ folder }) => hasTarget(`${folder}/`)),
     builds: (source) => source.endsWith('.cpp') && hasTarget(source) && !isUnused(source),
     flagsOf(source) {
       const target = targetOf(source);
-      return { common, own: target ? [`-I${join(sourceRoot, target)}`, `-I${join(generated, target)}`] : [] };
+      // Another project of the checkout, such as clang, has public headers of its own.
+      const project = source.startsWith('llvm/') ? [] : [join(sourceRoot, source.replace(/\/.*/, '/include'))];
+      const folders = target ? [join(sourceRoot, target), join(generated, target)] : project;
+      return { common, own: folders.map((folder) => `-I${folder}`) };
     },
-    backEndAssertions: assertions ? 'present' : hasDump ? 'added' : 'impossible',
-    async generate(sources, context) {
-      const targets = new Set(sources.flatMap((source) => targetOf(source) ?? []));
+    backEndAssertions: backEndAssertionsOf(join(includeDirectory, '..'), assertions),
+    async generate(jobs, context) {
+      const targets = new Set(jobs.flatMap(({ source }) => targetOf(source) ?? []));
       for (const target of targets) await generateTarget(target, join(binDirectory, 'llvm-tblgen'), context);
     },
     outdatedSources: sourcesAheadOfRelease,
-    links: { opt: link('opt'), ...(existsSync(join(sourceRoot, 'llvm/tools/llc')) && { llc: link('llc') }) },
+    links: Object.fromEntries(present.map((component) => [component.tool, link(component)])),
     existingTools,
     watched: archives,
     notes,
   };
 }
 
-/** Libraries that neither opt nor llc links. Some need generated headers that are not installed. */
+/** Libraries that no component's tool links. Some need generated headers that are not installed. */
 function isUnused(source: string): boolean {
   return /^llvm\/lib\/(ExecutionEngine|ToolDrivers|Debuginfod|WindowsManifest|LineEditor|Testing|LTO)\//.test(source);
 }

@@ -1,3 +1,4 @@
+// Runs TableGen for a target, whose generated headers are not installed.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeIfChanged } from '../../../../toolchain/build/files';

@@ -1,6 +1,7 @@
+// Reads the files that an input names and that lie in its folder.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { FaultlineError } from '../base/diagnostics/errors';
+import { FaultlineError, errorOf } from '../base/diagnostics/errors';
 import { baseName } from '../base/protocol/tool-names';
 import { decodeText, readInputFile } from './decode';
 import { findingsOf, type Findings } from './findings';
@@ -14,7 +15,7 @@ import { readTranscript } from './transcript';
 const attachment = /https:\/\/github\.com\/[\w./-]{1,200}?\/files\/\d+\/([\w.+-]{1,200}\w)/g;
 
 /** Adds the files that the input names and does not hold. Only its own folder is searched, whatever path it gives. */
-export async function withFilesBeside(
+export async function withNamedFiles(
   findings: Findings,
   name: string,
   directory: string,
@@ -25,7 +26,7 @@ export async function withFilesBeside(
   const isSourceFile = findings.sources[0]?.name === name;
   if (isSourceFile) parts.push({ commands: await crashScriptCommands(name, directory, admit) });
   const wanted = findings.sources.length === 0 ? missingFiles(findings) : linkedFiles(findings, ownFlags);
-  const paths = new Set(wanted.flatMap((file) => fileBeside(directory, file) ?? []));
+  const paths = new Set(wanted.flatMap((file) => findInFolder(directory, file) ?? []));
   // Later commands mostly read what earlier ones wrote.
   for (const path of [...paths].slice(0, 8)) {
     admit(path);
@@ -57,21 +58,18 @@ function linkedFiles({ sources, commands }: Findings, ownFlags: string[]): strin
 
 /** When clang crashes, it leaves `a-1b2c3d.c` and `a-1b2c3d.sh` side by side. */
 async function crashScriptCommands(name: string, directory: string, admit: (path: string) => void) {
-  const path = fileBeside(directory, `${name.replace(/\.[^.]+(\.txt)?$/i, '')}.sh`);
-  if (path) admit(path);
-  const script =
-    path &&
-    (await readInputFile(path, limits.proseBytes)
-      .then((bytes) => decodeText(bytes, name))
-      .catch(() => ''));
-  if (!script?.startsWith('# Crash reproducer for')) return [];
-  return readTranscript(numberLines(script)).commands.map((command) => ({
-    ...command,
-    origin: `${command.origin.replace("the script's", 'the')} of the crash script`,
-  }));
+  const path = findInFolder(directory, `${name.replace(/\.[^.]+(\.txt)?$/i, '')}.sh`);
+  if (!path) return [];
+  admit(path);
+  const script = await readInputFile(path, limits.proseBytes)
+    .then((bytes) => decodeText(bytes, name))
+    .catch(() => '');
+  if (!script.startsWith('# Crash reproducer for')) return [];
+  const { commands } = readTranscript(numberLines(script), { driverOrigin: 'the driver arguments' });
+  return commands.map((command) => ({ ...command, origin: `${command.origin} of the crash script` }));
 }
 
-function fileBeside(directory: string, name: string): string | undefined {
+function findInFolder(directory: string, name: string): string | undefined {
   return [name, `${name}.txt`, `${name}.gz`].map((file) => join(directory, file)).find(existsSync);
 }
 
@@ -81,19 +79,10 @@ export function noSource(findings: Findings, name: string): FaultlineError {
   const [attached] = attachmentsIn(text);
   const [wanted] = missingFiles(findings);
   const link = /https?:\/\/(\w+\.)?(godbolt\.org|compiler-explorer\.com|alive2\.llvm\.org)\/[\w/-]*/.exec(text)?.[0];
-  const why = () => {
-    if (findings.problems[0]) return `holds no source that can be used. ${findings.problems[0]}`;
-    if (attached) return `has its reproducer in the attachment ${attached}. Download that into the same folder.`;
-    if (/\brustc\b/.test(text) && !wanted) {
-      return 'is about Rust, which Faultline does not compile. Give the IR from "rustc --emit=llvm-ir -Cno-prepopulate-passes".';
-    }
-    if (link) {
-      return `only links to its reproducer, at ${link}. A short link holds no code, and Faultline opens no links. Paste the code, or the site's full link, into it.`;
-    }
-    if (wanted) {
-      return `holds a command for ${wanted}, but not that source. Put ${wanted} in the same folder, or paste it into the text.`;
-    }
-    return 'holds no LLVM IR, C or C++ that Faultline recognises. If it is a source, name it .ll, .mir, .c or .cpp.';
-  };
-  return new FaultlineError('bad-input', `${name} ${why()}`);
+  const [cause] = findings.problems;
+  if (cause) return errorOf('source-unusable', { name, cause });
+  if (attached) return errorOf('source-attached', { name, attached });
+  if (/\brustc\b/.test(text) && !wanted) return errorOf('source-is-rust', { name });
+  if (link) return errorOf('source-only-linked', { name, link });
+  return wanted ? errorOf('source-only-named', { name, wanted }) : errorOf('source-not-found', { name });
 }
