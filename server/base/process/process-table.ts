@@ -1,6 +1,5 @@
-import { readQuietly, listQuietly } from '../storage/files';
-
 // Reads the machine's processes from /proc.
+import { readQuietly, listQuietly } from '../storage/files';
 
 export interface ProcessEntry {
   pid: number;

@@ -44,7 +44,7 @@ export function idOf(...folders: string[]): string {
 
 /** The commit, and the files that change with it. Nothing for a tree that is not the top of a git checkout. */
 export async function gitState(sourceRoot: string, runner: Runner): Promise<{ commit?: string; watched: string[] }> {
-  const args = ['rev-parse', 'HEAD', '--git-path', 'HEAD', '--git-path', 'logs/HEAD'];
+  const args = ['HEAD', '--git-path', 'HEAD', '--git-path', 'logs/HEAD'];
   const [commit, ...paths] = await revParse(sourceRoot, args, runner);
   return { commit, watched: paths.map((path) => resolve(sourceRoot, path)) };
 }
