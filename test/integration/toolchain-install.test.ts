@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { prepare } from '../../server/operations/toolchains/prepare';
 import { resolveToolchain } from '../../server/operations/toolchains/resolve';
+import { wordsOf } from '../../server/base/diagnostics';
 import { setupChoices } from '../../server/operations/toolchains/setup-choices';
 import { recordingHost, runOpt, tinyCheckout } from '../support/tiny-llvm';
 
@@ -46,7 +47,7 @@ test('a checkout takes the rest from an installation, and its edits since the re
 
   appendFileSync(join(prefix, 'include/llvm/IR/Value.h'), '// A packager was here.\n');
   await prepare({ toolchain: id, libraries }, host);
-  expect((await resolve()).notes[0]).toContain('built with another llvm/IR/Value.h');
+  expect(wordsOf((await resolve()).notes[0]!)).toContain('built with another llvm/IR/Value.h');
 });
 
 test('an installation that cannot serve is refused with the cause', async () => {

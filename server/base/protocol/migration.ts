@@ -11,6 +11,9 @@ const judgeBySignature = new Map<string, JudgeKind>([
   ['test script', 'script'],
 ]);
 
+/** The first release listed a wrapper that LLVM 21 prints in place of its pass. */
+const renamedSteps = new Map([['extra-simple-loop-unswitch-passes', 'simple-loop-unswitch']]);
+
 /** Every saved report goes through here once. Migrating it again changes nothing. */
 export function migrateReport(saved: SavedReport) {
   const { failure, notes, warnings = [] } = saved;
@@ -23,7 +26,8 @@ export function migrateReport(saved: SavedReport) {
   return {
     ...saved,
     case: saved.case ?? {},
-    failure: { ...failure, judge: failure.judge ?? judge },
+    failure: { ...failure, judge: failure.judge ?? judge, cause: failure.cause ?? /^(assertion|unreachable)(?= )/.exec(failure.signature)?.[0] },
+steps: saved.steps.map((step) => ({ ...step, name: renamedSteps.get(step.name) ?? step.name })),
     spans: saved.spans.map(withHeatLines),
     warnings,
     diagnostics: saved.diagnostics ?? notes.map(asDiagnostic),

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorOf, FaultlineError } from '../../base/diagnostics/errors';
+import { wordsOf } from '../../base/diagnostics';
 import { Runner } from '../../base/process/runner';
 import type { ToolchainInfo } from '../../base/protocol/operations';
 import { families } from '../../components';
@@ -29,10 +30,10 @@ const uncancellable = () => new Runner(new AbortController().signal);
 export const isPrepared = (entry: Entry): entry is Manifest => 'kind' in entry;
 
 export function infoOf(
-  { id, family, libraries, sourceRoot, version, commit, lost }: Entry,
+  { id, family, libraries, sourceRoot, version, commit, lost }: Entry & Pick<Manifest, 'lost'>,
   isDefault: boolean,
 ): ToolchainInfo {
-  return { id, family, default: isDefault, libraries, sourceRoot, version, commit, lost };
+  return { id, family, default: isDefault, libraries, sourceRoot, version, commit, lost: lost?.map((it) => wordsOf(it)) };
 }
 
 export async function allEntries(runner: Runner): Promise<Entry[]> {
@@ -77,7 +78,7 @@ export async function newerToolchains({ family, version }: Toolchain, runner: Ru
 }
 
 const listDamaged = () =>
-  unreadableToolchains().map((toolchain) => ({ ...toolchain, version: 'unknown', libraries: [] }));
+  unreadableToolchains().map((toolchain) => ({ ...toolchain, problem: wordsOf(toolchain.problem), version: 'unknown', libraries: [] }));
 
 /** Quicker than the full list: no stock compilers and no sizes. */
 export function listPrepared(): ToolchainInfo[] {
@@ -96,7 +97,7 @@ export async function listToolchains(): Promise<ToolchainInfo[]> {
   const defaults = await Promise.all((Object.keys(families) as Family[]).map(defaultId));
   const listed = entries.map((entry) => ({
     ...infoOf(entry, false),
-    problem: isPrepared(entry) ? problemOfMove(entry, toolchainDirectory(entry.id)) : undefined,
+    problem: [(isPrepared(entry) && problemOfMove(entry, toolchainDirectory(entry.id))) || []].flat().map((it) => wordsOf(it))[0],
   }));
   const stored = storedIds();
   return Promise.all(

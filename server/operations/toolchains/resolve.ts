@@ -43,14 +43,14 @@ export async function resolveToolchain(query: ToolchainQuery, host: Host): Promi
     if (!(error instanceof FaultlineError) || !isUsable) throw error;
     const stale = diagnostic('stale-toolchain', { cause: error.diagnostic });
     const tools = hasOtherProbes(entry) ? unmeasured(entry.tools) : entry.tools;
-    return toolchainOf({ ...entry, tools, notes: [stale, ...entry.notes] });
+    return toolchainOf({ ...entry, tools, notes: [diagnostic('stored-note', { text: stale }), ...entry.notes] });
   }
 }
 
 export function toolchainOf(manifest: Manifest): Toolchain {
   const resultsDirectory = madeIfPossible(join(toolchainDirectory(manifest.id), 'results', manifest.buildId));
   const { tools } = manifest;
-  const isEdited = manifest.baselineTools && manifest.buildId !== (manifest.baselineBuildId ?? manifest.buildId);
+  const isEdited = manifest.baselineTools && manifest.buildId !== manifest.baselineBuildId;
   const baseline = isEdited && filesOf(manifest.baselineTools!).every(existsSync) ? baselineOf(manifest) : undefined;
   const notes = [...manifest.notes, ...(manifest.lost ?? []).map((text) => diagnostic('stored-note', { text }))];
   return {
@@ -64,8 +64,8 @@ export function toolchainOf(manifest: Manifest): Toolchain {
 
 /** The tools as the last `prepare` left them. Nothing is rebuilt for them. */
 export function baselineOf(manifest: Manifest): Toolchain {
-  const { baselineTools: tools, baselineBuildId: buildId = manifest.buildId } = manifest;
-  if (!tools || !filesOf(tools).every(existsSync)) throw errorOf('no-baseline', { toolchain: manifest.id });
+  const { baselineTools: tools, baselineBuildId: buildId } = manifest;
+  if (!tools || !buildId || !filesOf(tools).every(existsSync)) throw errorOf('no-baseline', { toolchain: manifest.id });
   return toolchainOf({ ...manifest, tools: hasOtherProbes(manifest) ? unmeasured(tools) : tools, buildId });
 }
 
