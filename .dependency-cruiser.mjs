@@ -19,8 +19,16 @@ export default {
       { pathNot: '^server/components/' },
       { path: '^server/components/', pathNot: '^server/components/index\\.ts$' },
     ),
-    rule('gcc-imports-no-other-component', { path: '^server/components/gcc/' }, { path: '^server/components/(?!gcc/)' }),
-    rule('no-other-component-imports-gcc', { path: '^server/components/(?!gcc/|index\\.ts)' }, { path: '^server/components/gcc/' }),
+    rule(
+      'gcc-imports-no-other-component',
+      { path: '^server/components/gcc/' },
+      { path: '^server/components/(?!gcc/)' },
+    ),
+    rule(
+      'no-other-component-imports-gcc',
+      { path: '^server/components/(?!gcc/|index\\.ts)' },
+      { path: '^server/components/gcc/' },
+    ),
     rule('no-cycle-at-run-time', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
   ],
   options: { includeOnly: '^(server|extension|webview)/', tsPreCompilationDeps: true },

@@ -47,7 +47,12 @@ export default tseslint.config(
   // VS Code loads this test extension as it stands.
   { files: ['test/**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   forbid(['server/base/process/**'], editor),
-  forbid(['server/analysis/ranking/**', 'server/base/{protocol,text,diagnostics}/**'], startsProcesses, editor, inputOutput),
+  forbid(
+    ['server/analysis/ranking/**', 'server/base/{protocol,text,diagnostics}/**'],
+    startsProcesses,
+    editor,
+    inputOutput,
+  ),
   forbid(['extension/**'], startsProcesses, serverInternals),
   // A model's tools and the repair loop reach the server only through the `ask` that they are given.
   forbid(['extension/features/{chat-tools,suggest-fix}.ts'], startsProcesses, {

@@ -1,6 +1,11 @@
 import { expect, test } from 'vitest';
 import { parseBacktrace } from '../../server/toolchain/coverage/lcov/gdb-replay';
-import { countedLines, executedLines, splitRecords, tracedFunctions } from '../../server/toolchain/coverage/lcov/tracefile';
+import {
+  countedLines,
+  executedLines,
+  splitRecords,
+  tracedFunctions,
+} from '../../server/toolchain/coverage/lcov/tracefile';
 
 const tracefile = `TN:
 SF:/src/a: b.cpp

@@ -1,7 +1,7 @@
 // Defines a judge and its three answers.
 import type { Diagnostic } from '../../base/diagnostics';
 import { describeEnd } from '../../base/process/runner';
-import type { Failure, Outcome } from '../../base/protocol/report';
+import type { Outcome, Report } from '../../base/protocol/report';
 import type { StackFrame } from '../../toolchain/coverage/types';
 import type { Session } from '../session';
 import type { Compilation, Compiled, Crash, Variant } from '../stages/types';
@@ -18,7 +18,7 @@ export interface Trial extends Verdict {
 
 /** Knows one failure, and recognises it in other compiles. Its traits say what a trial costs and what it shows. */
 export interface Judge {
-  readonly failure: Failure;
+  readonly failure: Report['failure'];
   /** What the report has to say of this judge's verdicts. */
   readonly diagnostics?: readonly Diagnostic[];
   /** The compile succeeds, and its output is wrong. */

@@ -46,6 +46,8 @@ export interface Crash {
   /** Equal for the same crash on another input: no addresses, temporary paths or value names. */
   signature: string;
   summary: string;
+  /** The failed check, by its file's name without the folder. */
+  place?: { file: string; line: number };
   /** As the compiler printed it. A probe's stack takes its place. */
   stack?: Frame[];
 }

@@ -11,19 +11,14 @@ export type Remedy = 'prepare' | 'edit-command' | 'open-settings' | 'show-log' |
 /** A failure that the user can act on. Its message names the cause and the way out. */
 export class FaultlineError extends Error {
   readonly kind: ErrorKind;
-  readonly diagnostic: Diagnostic;
-  readonly remedy?: Remedy;
 
-  constructor(diagnostic: Diagnostic, remedy?: Remedy);
-  /** TRANSITIONAL: goes once every error has a code. */
-  constructor(kind: ErrorKind, message: string, remedy?: Remedy);
-  constructor(first: Diagnostic | ErrorKind, second?: string, third?: Remedy) {
-    const given = typeof first === 'string' ? diagnostic('stored-note', { text: second! }) : first;
-    super(wordsOf(given));
+  constructor(
+    readonly diagnostic: Diagnostic,
+    readonly remedy?: Remedy,
+  ) {
+    super(wordsOf(diagnostic));
     this.name = 'FaultlineError';
-    this.diagnostic = given;
-    this.kind = typeof first === 'string' ? first : (groupOf(given.code) as ErrorKind);
-    this.remedy = typeof first === 'string' ? third : (second as Remedy | undefined);
+    this.kind = groupOf(diagnostic.code) as ErrorKind;
   }
 
   /** The same error, with the next step that the editor should offer first. */
@@ -32,7 +27,8 @@ export class FaultlineError extends Error {
   }
 }
 
-export const errorOf = <C extends Code>(code: C, ...data: DataArgument<C>) => new FaultlineError(diagnostic(code, ...data));
+export const errorOf = <C extends Code>(code: C, ...data: DataArgument<C>) =>
+  new FaultlineError(diagnostic(code, ...data));
 
 /** A field of a request that its schema refuses. An interface may know the field by another name. */
 export class InvalidField extends FaultlineError {

@@ -3,7 +3,7 @@ import { printable } from '../text/printable';
 import { messages, type Code, type DataOf } from './messages';
 import { Voice, type Audience, type Diagnostic, type Group } from './voice';
 
-export type { Code, Diagnostic };
+export type { Code, DataOf, Diagnostic };
 
 /** The data may be left out where a message has none. */
 export type DataArgument<C extends Code> = object extends DataOf<C> ? [data?: DataOf<C>] : [data: DataOf<C>];
@@ -11,7 +11,9 @@ export type DataArgument<C extends Code> = object extends DataOf<C> ? [data?: Da
 const entries = new Map(
   messages.flatMap((area) =>
     Object.entries(area).flatMap(([group, wordings]) =>
-      Object.entries<(data: never, say: Voice) => string>(wordings).map(([code, words]) => [code, { group: group as Group, words }] as const),
+      Object.entries<(data: never, say: Voice) => string>(wordings).map(
+        ([code, words]) => [code, { group: group as Group, words }] as const,
+      ),
     ),
   ),
 );

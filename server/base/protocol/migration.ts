@@ -19,6 +19,7 @@ export function migrateReport(saved: SavedReport) {
   const { failure, notes, warnings = [] } = saved;
   const judge =
     failure.kind === 'miscompilation' ? (judgeBySignature.get(failure.signature) ?? 'program') : failure.kind;
+  const cause = /^(assertion|unreachable)(?= )/.exec(failure.signature)?.[0];
   const asDiagnostic = (text: string): Diagnostic => ({
     ...diagnostic('stored-note', { text }),
     severity: warnings.includes(text) ? 'warning' : 'note',
@@ -26,8 +27,8 @@ export function migrateReport(saved: SavedReport) {
   return {
     ...saved,
     case: saved.case ?? {},
-    failure: { ...failure, judge: failure.judge ?? judge, cause: failure.cause ?? /^(assertion|unreachable)(?= )/.exec(failure.signature)?.[0] },
-steps: saved.steps.map((step) => ({ ...step, name: renamedSteps.get(step.name) ?? step.name })),
+    failure: { ...(cause && { cause }), ...failure, judge: failure.judge ?? judge },
+    steps: saved.steps.map((step) => ({ ...step, name: renamedSteps.get(step.name) ?? step.name })),
     spans: saved.spans.map(withHeatLines),
     warnings,
     diagnostics: saved.diagnostics ?? notes.map(asDiagnostic),

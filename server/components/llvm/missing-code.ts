@@ -39,7 +39,8 @@ export function missingCode(
 ): MissingCode {
   const lacking = (sourceRoot ? librariesOf(sourceRoot, [middleEndSource, backEndSource]) : []).filter(
     // Our opt has no coverage in the back end.
-    ({ name, component }) => wanted.includes(name) && !libraries.includes(name) && (tool === 'llc' || component.isPrimary),
+    ({ name, component }) =>
+      wanted.includes(name) && !libraries.includes(name) && (tool === 'llc' || component.isPrimary),
   );
   const backend = lacking.filter(({ folder }) => folder.includes('/Target/')).map(({ name }) => name);
   const others = lacking.map(({ name }) => name).filter((name) => !backend.includes(name));

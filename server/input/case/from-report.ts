@@ -38,7 +38,7 @@ export function reproducerOf(
 
 /** How the report was judged, where the user has given nothing else. */
 export async function judgingOf({ report, own }: ReportSource, given: Judging, host: Host): Promise<Judging> {
-  const stored = report.case ?? {};
+  const stored = report.case;
   const unlessGiven = <K extends keyof Judging>(field: K) => (given[field] === undefined ? stored[field] : undefined);
   const flags = { reference: unlessGiven('reference'), aliveArgs: unlessGiven('aliveArgs') };
   const { reference, aliveArgs } = own ? flags : fromStranger(flags, report.command.compiler);

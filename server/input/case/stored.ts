@@ -51,7 +51,7 @@ export function storeCase(reproducer: Reproducer, args: string[], judging: Judgi
 }
 
 /** As it was measured. Its flags are still the report's word. */
-export function storedReproducer({ reproducer, command, case: stored = {} }: Report): Reproducer {
+export function storedReproducer({ reproducer, command, case: stored }: Report): Reproducer {
   const { name, language, text, origin } = reproducer;
   const { source, directory, headers, otherSources, laterStages } = stored;
   return {

@@ -22,7 +22,8 @@ async function readStandardInput(limitBytes: number) {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > limitBytes) throw errorOf('input-too-large', { name: standardInput, limit: limitBytes });
+    if ((size += chunk.length) > limitBytes)
+      throw errorOf('input-too-large', { name: standardInput, limit: limitBytes });
     chunks.push(chunk);
   }
   const bytes = Buffer.concat(chunks);

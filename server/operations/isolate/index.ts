@@ -42,7 +42,7 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
     draft.add(diagnostics);
     if (explanation) draft.setExplanation(explanation, found.focus.stage.probe?.map);
     const heat = await addHeat(draft, found, toolchain, { ...request, ...settings, explanation }, session);
-    draft.add(heat.diagnostics);
+    draft.add([...(found.focus.stage.probe?.diagnostics ?? []), ...heat.diagnostics]);
     const report = draft.finish();
     await inspect?.(report, found, session, heat.evidence);
     return report;

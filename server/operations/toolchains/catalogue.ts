@@ -33,7 +33,16 @@ export function infoOf(
   { id, family, libraries, sourceRoot, version, commit, lost }: Entry & Pick<Manifest, 'lost'>,
   isDefault: boolean,
 ): ToolchainInfo {
-  return { id, family, default: isDefault, libraries, sourceRoot, version, commit, lost: lost?.map((it) => wordsOf(it)) };
+  return {
+    id,
+    family,
+    default: isDefault,
+    libraries,
+    sourceRoot,
+    version,
+    commit,
+    lost: lost?.map((it) => wordsOf(it)),
+  };
 }
 
 export async function allEntries(runner: Runner): Promise<Entry[]> {
@@ -78,7 +87,12 @@ export async function newerToolchains({ family, version }: Toolchain, runner: Ru
 }
 
 const listDamaged = () =>
-  unreadableToolchains().map((toolchain) => ({ ...toolchain, problem: wordsOf(toolchain.problem), version: 'unknown', libraries: [] }));
+  unreadableToolchains().map((toolchain) => ({
+    ...toolchain,
+    problem: wordsOf(toolchain.problem),
+    version: 'unknown',
+    libraries: [],
+  }));
 
 /** Quicker than the full list: no stock compilers and no sizes. */
 export function listPrepared(): ToolchainInfo[] {
@@ -95,10 +109,10 @@ export async function listToolchains(): Promise<ToolchainInfo[]> {
       () => readDefault(family),
     );
   const defaults = await Promise.all((Object.keys(families) as Family[]).map(defaultId));
-  const listed = entries.map((entry) => ({
-    ...infoOf(entry, false),
-    problem: [(isPrepared(entry) && problemOfMove(entry, toolchainDirectory(entry.id))) || []].flat().map((it) => wordsOf(it))[0],
-  }));
+  const listed = entries.map((entry) => {
+    const problem = isPrepared(entry) ? problemOfMove(entry, toolchainDirectory(entry.id)) : undefined;
+    return { ...infoOf(entry, false), problem: problem && wordsOf(problem) };
+  });
   const stored = storedIds();
   return Promise.all(
     [...listDamaged(), ...listed].map(async (info) => ({

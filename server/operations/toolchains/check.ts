@@ -3,7 +3,9 @@ import type { Component } from '../../analysis/component';
 import type { Session } from '../../analysis/session';
 import { openChain } from '../../analysis/stages/open';
 import { isMeasurable, type Measurable } from '../../analysis/stages/types';
+import { diagnostic, wordsOf, type Diagnostic } from '../../base/diagnostics';
 import { FaultlineError } from '../../base/diagnostics/errors';
+import type { DataOf } from '../../base/diagnostics/messages';
 import type { Host, PrepareRequest, ToolchainInfo } from '../../base/protocol/operations';
 import { components } from '../../components';
 import type { Coverage } from '../../toolchain/coverage/types';
@@ -12,6 +14,8 @@ import { withSession } from '../session';
 import { changeToolchain, contextOf } from './building';
 import { prepare } from './prepare';
 import { resolveToolchain } from './resolve';
+
+type Loss = Pick<DataOf<'lost-feature'>, 'feature' | 'why'>;
 
 const flipsToTry = 5;
 /** So many blocks always include a conditional branch. */
@@ -26,26 +30,29 @@ export async function prepareAndCheck(request: PrepareRequest, host: Host): Prom
   );
   // Its reports say so too.
   if (lost.length > 0) await changeToolchain(contextOf(prepared, host), async (manifest) => ({ ...manifest!, lost }));
-  return { ...prepared, ...(lost.length > 0 && { lost }) };
+  return { ...prepared, ...(lost.length > 0 && { lost: lost.map((it) => wordsOf(it)) }) };
 }
 
-/** A sentence for each thing that the instrumented tools cannot do. */
-export async function lostFeatures(toolchain: Toolchain, session: Session): Promise<string[]> {
-  const lost = [];
+/** A note for each thing that the instrumented tools cannot do. */
+export async function lostFeatures(toolchain: Toolchain, session: Session): Promise<Diagnostic[]> {
+  const lost: Diagnostic[] = [];
   for (const component of components.filter(({ tool }) => toolchain.tools[tool]?.instrumentation)) {
     session.host.progress({ stage: `Trying out ${component.tool}` });
-    const name = `The ${component.tool} of ${toolchain.family.toUpperCase()} ${toolchain.version}`;
-    try {
-      lost.push(...(await lossesOn(component, toolchain, session)).map((loss) => `${name} ${loss}.`));
-    } catch (error) {
+    const named = { tool: component.tool, release: `${toolchain.family.toUpperCase()} ${toolchain.version}` };
+    const losses = await lossesOn(component, toolchain, session).catch((error: unknown): Loss[] => {
       if (!(error instanceof FaultlineError)) throw error;
-      lost.push(`${name} does not list its steps, so no pass can be blamed. ${error.message.split('\n')[0]}`);
-    }
+      return [{ feature: 'steps', why: error.message.split('\n')[0] }];
+    });
+    lost.push(...losses.map((loss) => diagnostic('lost-feature', { ...named, ...loss })));
   }
   return lost;
 }
 
-async function lossesOn({ compiler, sample, mutators }: Component, toolchain: Toolchain, session: Session) {
+async function lossesOn(
+  { compiler, sample, mutators }: Component,
+  toolchain: Toolchain,
+  session: Session,
+): Promise<Loss[]> {
   const { language, text, libraries } = sample;
   const reproducer = {
     name: `sample.${language}`,
@@ -57,24 +64,24 @@ async function lossesOn({ compiler, sample, mutators }: Component, toolchain: To
   };
   const stage = (await openChain(reproducer, ['-O2'], toolchain, session)).first;
   const whole = await stage.compile({});
-  if (whole.output === undefined) return ['fails on a small sample, so its reports cannot be trusted'];
+  if (whole.output === undefined) return [{ feature: 'sample' }];
 
-  const losses = [];
+  const losses: Loss[] = [];
   const required = stage.steps.filter((step) => step.required).map(({ id }) => id);
-  if (stage.steps.length - required.length < 2) losses.push('does not list its steps, so no pass can be blamed');
+  if (stage.steps.length - required.length < 2) losses.push({ feature: 'steps' });
   else if ((await stage.compile({ steps: required })).output === whole.output) {
-    losses.push('runs the steps that are left out, so no pass can be blamed');
+    losses.push({ feature: 'skipping' });
   }
   // A coverage build has neither hooks nor flips, and its reports say so.
   if (!isMeasurable(stage) || !stage.probe || stage.probe.slow) return losses;
 
   const measured = await stage.compile({ probe: { coverage: true, watch: mutators } });
-  if (!measured.coverage) return [...losses, 'records no coverage, so there is no heat'];
+  if (!measured.coverage) return [...losses, { feature: 'coverage' }];
   if (libraries.some((name) => toolchain.libraries.includes(name)) && measured.watched().length === 0) {
-    losses.push('changes code through no function that Faultline knows, so changes are not traced to their lines');
+    losses.push({ feature: 'mutators' });
   }
   const flipsFail = stage.probe.noFlipsBecause ?? (await whyFlipsFail(stage, measured.coverage));
-  return flipsFail ? [...losses, `cannot have its branches flipped, which blurs the heat: ${flipsFail}`] : losses;
+  return flipsFail ? [...losses, { feature: 'flips', why: flipsFail }] : losses;
 }
 
 async function whyFlipsFail(stage: Measurable, usual: Coverage): Promise<string | undefined> {

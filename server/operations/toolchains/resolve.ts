@@ -43,7 +43,7 @@ export async function resolveToolchain(query: ToolchainQuery, host: Host): Promi
     if (!(error instanceof FaultlineError) || !isUsable) throw error;
     const stale = diagnostic('stale-toolchain', { cause: error.diagnostic });
     const tools = hasOtherProbes(entry) ? unmeasured(entry.tools) : entry.tools;
-    return toolchainOf({ ...entry, tools, notes: [diagnostic('stored-note', { text: stale }), ...entry.notes] });
+    return toolchainOf({ ...entry, tools, notes: [stale, ...entry.notes] });
   }
 }
 
@@ -52,7 +52,7 @@ export function toolchainOf(manifest: Manifest): Toolchain {
   const { tools } = manifest;
   const isEdited = manifest.baselineTools && manifest.buildId !== manifest.baselineBuildId;
   const baseline = isEdited && filesOf(manifest.baselineTools!).every(existsSync) ? baselineOf(manifest) : undefined;
-  const notes = [...manifest.notes, ...(manifest.lost ?? []).map((text) => diagnostic('stored-note', { text }))];
+  const notes = [...manifest.notes, ...(manifest.lost ?? [])];
   return {
     ...infoOf(manifest, readDefault(manifest.family) === manifest.id),
     tools,

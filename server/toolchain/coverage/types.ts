@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../../base/diagnostics';
 import type { Command, ProcessResult } from '../../base/process/runner';
 import type { OriginLog } from './origin-log';
 
@@ -113,6 +114,8 @@ export interface Probe {
   readonly slow: boolean;
   /** Why branches cannot be flipped, where they cannot. */
   readonly noFlipsBecause?: string;
+  /** Why its measurements so far may be off. */
+  readonly diagnostics?: readonly Diagnostic[];
   /** The command's program is the tool itself. */
   run(command: Command, request: ProbeRequest): Promise<ProbedRun>;
 }

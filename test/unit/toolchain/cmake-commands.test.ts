@@ -1,6 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hasAssertions, parseCompileCommand, parseLinkCommand } from '../../../server/components/llvm/build/cmake/commands';
+import {
+  hasAssertions,
+  parseCompileCommand,
+  parseLinkCommand,
+} from '../../../server/components/llvm/build/cmake/commands';
 import { partsOf, type Graph } from '../../../server/components/llvm/build/cmake/graph';
 
 test.each([

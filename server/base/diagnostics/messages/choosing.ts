@@ -5,8 +5,24 @@ type Named = Of<'toolchain'>;
 
 const prepare = (say: Voice) => say.prepare('faultline prepare');
 
+const losses = {
+  sample: 'fails on a small sample, so its reports cannot be trusted',
+  steps: 'does not list its steps, so no pass can be blamed',
+  skipping: 'runs the steps that are left out, so no pass can be blamed',
+  coverage: 'records no coverage, so there is no heat',
+  mutators: 'changes code through no function that Faultline knows, so changes are not traced to their lines',
+  flips: 'cannot have its branches flipped, which blurs the heat',
+};
+
 export const choosing = {
   note: {
+    'lost-feature': ({
+      tool,
+      release,
+      feature,
+      why,
+    }: Of<'tool' | 'release'> & { feature: keyof typeof losses; why?: string }) =>
+      `The ${tool} of ${release} ${losses[feature]}${why ? `: ${why.replace(/\.$/, '')}` : ''}.`,
     'stale-toolchain': ({ cause }: { cause: Diagnostic }, say) =>
       `This toolchain is stale: its lines may not match the source, as it could not be rebuilt. ${say.words(cause)}`,
   },

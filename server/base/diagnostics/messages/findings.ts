@@ -45,6 +45,10 @@ export const findings = {
     'no-tests-for-rarity': ({ name }: Of<'name'>) =>
       `The checkout has no regression tests for ${name}, so rarity is left out.`,
     'coverage-missing': () => "The failing run's coverage is missing, so there is no heat.",
+    'coverage-build-is-old': ({ files: [first, ...others] }: { files: string[] }) =>
+      `The coverage build is older than ${first}${others.length ? ` and ${others.length} more` : ''}, so lines there may be off. Build it again.`,
+    'counters-lost': ({ hasGdb }: { hasGdb: boolean }) =>
+      `The coverage of a run is missing: a coverage build writes no counters when it crashes or is stopped. ${hasGdb ? 'gdb could not recover them.' : 'Install gdb, which recovers them.'}`,
     'nothing-to-rank': () =>
       'No step that can be left out has a measured difference, so this ranker has nothing to rank. Try the default one.',
     'not-instrumented': (it: Preparing & { toolchain: string; hasAssertions: boolean }, say) =>

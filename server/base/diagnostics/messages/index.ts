@@ -21,12 +21,15 @@ export const messages = [
   components,
   choosing,
   fixes,
-  sandbox, interfaces] as const;
+  sandbox,
+  interfaces,
+] as const;
 
 type ValuesOf<T> = T extends unknown ? T[keyof T] : never;
 type KeysOf<T> = T extends unknown ? keyof T : never;
 type Wordings = NonNullable<ValuesOf<(typeof messages)[number]>>;
 
 export type Code = KeysOf<Wordings>;
-type DataIn<W, C extends Code> = W extends Record<C, (data: infer Data, ...rest: never[]) => string> ? Data & object : never;
+type DataIn<W, C extends Code> =
+  W extends Record<C, (data: infer Data, ...rest: never[]) => string> ? Data & object : never;
 export type DataOf<C extends Code> = C extends unknown ? DataIn<Wordings, C> : never;

@@ -25,8 +25,6 @@ const compilerNames = ['cc', 'gcc', 'clang'];
 /** The Debian packages that the sandbox is made from. */
 export const sandboxPackages = { programs: ['gcc', 'libc6-dev', 'libseccomp2'], namespaces: ['bubblewrap'] };
 
-
-
 let found: Promise<Mechanism> | undefined;
 
 /** Throws where none works. A failure is not remembered, as the user may install what is missing. */
@@ -101,8 +99,12 @@ async function build(folder: string): Promise<void> {
   const run = async (file: string, args: string[], input = '') => {
     const { failed, stdout, stderr, shortMessage } = await execa(file, args, { cwd: folder, env, input, encoding: 'buffer', reject: false }); // prettier-ignore
     if (!failed) return stdout;
-    const complaint = Buffer.from(stderr ?? '').toString().trim().slice(0, 400) || shortMessage;
-throw errorOf('sandbox-does-not-build', { complaint, packages });
+    const complaint =
+      Buffer.from(stderr ?? '')
+        .toString()
+        .trim()
+        .slice(0, 400) || shortMessage;
+    throw errorOf('sandbox-does-not-build', { complaint, packages });
   };
   for (const [name, sources] of Object.entries(sourcesOfPrograms)) {
     const library = name === 'launch' ? [] : ['-l:libseccomp.so.2'];

@@ -1,12 +1,5 @@
 import { DataLayout } from '../../layout';
-import {
-  instructionsOf,
-  type Instruction,
-  type IrFunction,
-  type Module,
-  type Operand,
-  type Type,
-} from '../../model';
+import { instructionsOf, type Instruction, type IrFunction, type Module, type Operand, type Type } from '../../model';
 import { readModule } from '../../reader';
 import { constraintOf, type Constraint } from '../semantics/attributes';
 import { semanticsOf } from '../semantics';

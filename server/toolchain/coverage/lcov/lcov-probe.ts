@@ -1,6 +1,7 @@
 // Measures runs of the user's own coverage build.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { diagnostic, type Diagnostic } from '../../../base/diagnostics';
 import { errorOf } from '../../../base/diagnostics/errors';
 import type { RunContext } from '../../../base/process/context';
 import { findProgram } from '../../../base/process/find-program';
@@ -23,11 +24,7 @@ export async function openLcovProbe(build: CoverageBuild, session: RunContext): 
   if (missing) throw errorOf('coverage-build-incomplete', { path: missing }).offering('prepare');
   const exporter = await exporters[build.kind](build, session);
   const map = await loadLineMap(build, exporter, session);
-  const [edited, ...others] = map.editedFiles;
-  if (edited) {
-    const files = others.length ? `${edited} and ${others.length} more` : edited;
-    session.notes.add(`The coverage build is older than ${files}, so lines there may be off. Build it again.`);
-  }
+
   return new LcovProbe(map, exporter, session);
 }
 
@@ -36,12 +33,21 @@ class LcovProbe implements Probe {
   readonly slow = true;
   readonly noFlipsBecause = 'they need a compiler that Faultline has instrumented itself';
   private hasSeenFailure = false;
+  private hasLostCounters = false;
 
   constructor(
     readonly map: LineMap,
     private readonly exporter: Exporter,
     private readonly session: RunContext,
   ) {}
+
+  get diagnostics(): Diagnostic[] {
+    const files = this.map.editedFiles;
+    return [
+      ...(files.length > 0 ? [diagnostic('coverage-build-is-old', { files })] : []),
+      ...(this.hasLostCounters ? [diagnostic('counters-lost', { hasGdb: !!findProgram('gdb') })] : []),
+    ];
+  }
 
   async run(command: Command, request: ProbeRequest): Promise<ProbedRun> {
     if (request.coverage) return this.runCounting(command);
@@ -54,7 +60,7 @@ class LcovProbe implements Probe {
   }
 
   private async runCounting(command: Command): Promise<ProbedRun> {
-    const { runner, scratch, notes } = this.session;
+    const { runner, scratch } = this.session;
     const [first, second] = [scratch.freshDirectory(), scratch.freshDirectory()];
     const countingInto = (folder: string) => ({
       ...command,
@@ -67,7 +73,7 @@ class LcovProbe implements Probe {
       // A replay that did not stop did something else than the run.
       if (frames.length && this.exporter.hasCounters(second))
         return probedRun(process, frames, await this.readCoverage(second));
-      notes.add(missingCoverageNote());
+      this.hasLostCounters = true;
       return probedRun(process, frames);
     } finally {
       for (const folder of [first, second]) await rm(folder, { recursive: true, force: true });
@@ -104,9 +110,4 @@ function probedRun(process: ProcessResult, frames: StackFrame[], coverage?: Cove
     watched: () => [],
     sampled: () => (hangs && frames.length ? [{ time: 0, frames }] : []),
   };
-}
-
-function missingCoverageNote(): string {
-  const loss = 'The coverage of a run is missing: a coverage build writes no counters when it crashes or is stopped.';
-  return findProgram('gdb') ? `${loss} gdb could not recover them.` : `${loss} Install gdb, which recovers them.`;
 }
