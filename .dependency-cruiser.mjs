@@ -22,7 +22,7 @@ export default {
     rule(
       'gcc-imports-no-other-component',
       { path: '^server/components/gcc/' },
-      { path: '^server/components/(?!gcc/)' },
+      { path: '^server/components/(?!gcc/|family\\.ts)' },
     ),
     rule(
       'no-other-component-imports-gcc',

@@ -1,6 +1,5 @@
 // The table of all messages, by area.
 import { analysis } from './analysis';
-import { choosing } from './choosing';
 import { components } from './components';
 import { findings } from './findings';
 import { sandbox } from './sandbox';
@@ -19,7 +18,6 @@ export const messages = [
   analysis,
   findings,
   components,
-  choosing,
   fixes,
   sandbox,
   interfaces,
