@@ -15,6 +15,8 @@ export default defineConfig({
       project('integration', minutes(5)),
       // The editor's tests set up and edit the toolchain, so they run alone, after the others.
       project('e2e', minutes(15), { sequence: { groupOrder: 1 } }),
+      // Only `npm run test:gcc` runs these, as they need a build of GCC.
+      project('gcc', minutes(30)),
     ],
   },
 });

@@ -1,17 +1,19 @@
-// `npm test`: installs what is missing, and then runs every check.
+// `npm test`: installs what is missing, and then runs every check. With --gcc, it builds and tests an instrumented GCC.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
-// Beside those that `faultline prepare` installs for itself.
+// In addition to those that `faultline prepare` installs for itself.
 const systemPackages = ['cmake', 'ninja-build', 'g++', 'gcc-12', 'gdb', 'git', 'parallel', 'llvm-22'];
 systemPackages.push('bubblewrap', 'cvise', 'lldb-19', 'qemu-user', 'libstdc++-12-dev-arm64-cross');
 
+const isGcc = process.argv[2] === '--gcc';
 // Preparing changes the default toolchain, so the tests keep out of the user's cache.
 const cache =
-  process.env.FAULTLINE_TEST_CACHE ?? join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'faultline-test');
+  process.env.FAULTLINE_TEST_CACHE ??
+  join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), isGcc ? 'faultline-test-gcc' : 'faultline-test');
 const env = { ...process.env, FAULTLINE_CACHE: cache, FAULTLINE_E2E_CACHE: cache, DEBIAN_FRONTEND: 'noninteractive' };
 
 function run(file, ...args) {
@@ -33,10 +35,15 @@ if (missing.length > 0) {
 }
 
 run('npm', 'run', '--silent', 'build');
+if (isGcc) {
+  run(process.execPath, 'dist/cli.js', 'prepare', '--gcc', '--yes');
+  run('npx', 'vitest', 'run', '--project', 'gcc');
+  process.exit(0);
+}
 // Each keeps one core busy.
 const checks = ['typecheck', 'lint', 'format:check'].map((script) =>
   once(spawn('npm', ['run', '--silent', script], { env, stdio: 'inherit' }), 'exit'),
 );
 if ((await Promise.all(checks)).some(([status]) => status !== 0)) process.exit(1);
 run(process.execPath, 'dist/cli.js', 'prepare', '--libraries', 'InstCombine', '--yes');
-run('npx', 'vitest', 'run', ...process.argv.slice(2));
+run('npx', 'vitest', 'run', '--project=!gcc', ...process.argv.slice(2));

@@ -70,3 +70,15 @@ test.each([
   const again = await perform('verdict', { ...request, source: { name, text: reduction.text } }, recordingHost());
   expect(again.outcome).toBe('fail');
 });
+
+test.each([[[]], [['--reference=-passes=verify']]])(
+  'a program that prints poison gets no verdict under %j',
+  async (options) => {
+    const cwd = join(projectRoot, 'test/fixtures/verdicts/verdict-poison');
+    const { exitCode, stdout, stderr } = await faultline(['verdict', 'a.ll', ...options, '--', '-passes=default<O2>'], {
+      cwd,
+    });
+    expect(exitCode).toBe(125);
+    expect(stdout + stderr).toContain('poison');
+  },
+);

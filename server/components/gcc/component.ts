@@ -2,7 +2,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Component } from '../../analysis/component';
-import { gccSource } from './source';
 import { nearbyCompiles } from './source-edits';
 
 /** Files that define a pass come first, then the code that they call, and then patterns, which many blocks share. */
@@ -31,7 +30,10 @@ const sample = `int sum(const int *values, int count, int scale) {
 `;
 
 export const gccComponent = {
-  ...gccSource,
+  name: 'gcc',
+  tool: 'cc1',
+  sourceFolders: ['gcc'],
+  libraryFolders: [],
   compiler: 'gcc',
   testFolders: ['gcc/testsuite'],
   // ;; Function main (main, funcdef_no=0)

@@ -1,13 +1,20 @@
 // LLVM's back end, as a row of the table of components. Each target has its own library and folder of tests under it.
 import type { Component } from '../../analysis/component';
 import { isMir } from '../../ir/mir';
-import { sampleIr } from '../llvm/build/self-check';
+import { sampleIr, sampleTriples } from '../llvm/build/self-check';
 import { llvmWeights } from '../llvm/weights';
 import { irWitnesses, mirWitnesses } from '../llvm/witnesses';
-import { backEndSource } from './source';
 
 export const backEnd = {
-  ...backEndSource,
+  name: 'back-end',
+  tool: 'llc',
+  sourceFolders: ['llvm/lib', 'llvm/include', 'llvm/tools/llc'],
+  libraryFolders: ['llvm/lib/CodeGen', 'llvm/lib/Target/*'],
+  toolFolder: 'llvm/tools/llc',
+  // Not the other way round: opt only asks the back end for costs, and starts faster without its coverage.
+  alsoCovers: ['middle-end'],
+  assertionsNeedDump: true,
+  selfCheck: { runs: sampleTriples.flatMap((triple) => ['-O0', '-O2'].map((level) => [level, triple])) },
   compiler: 'llc',
   testFolders: ['llvm/test/CodeGen'],
   ir: {

@@ -1,10 +1,9 @@
 // LLVM's middle end, as a row of the table of components.
 import type { Component } from '../../analysis/component';
 import { keywordsOf } from '../../ir/text';
-import { sampleIr } from '../llvm/build/self-check';
+import { sampleIr, sampleTriples } from '../llvm/build/self-check';
 import { llvmWeights } from '../llvm/weights';
 import { irWitnesses } from '../llvm/witnesses';
-import { middleEndSource } from './source';
 
 const irMutators = [
   'Value::(doRAUW|replaceUsesWithIf)',
@@ -16,7 +15,16 @@ const irMutators = [
 ];
 
 export const middleEnd = {
-  ...middleEndSource,
+  name: 'middle-end',
+  tool: 'opt',
+  sourceFolders: ['llvm/lib', 'llvm/include', 'llvm/tools/opt'],
+  libraryFolders: ['llvm/lib/IR', 'llvm/lib/Analysis', 'llvm/lib/Transforms/*'],
+  toolFolder: 'llvm/tools/opt',
+  isPrimary: true,
+  // Since LLVM 19, all of opt but its `main` is a library.
+  driver: { archive: 'libLLVMOptDriver.a', main: 'llvm/tools/opt/opt.cpp' },
+  tracesOrigins: true,
+  selfCheck: { runs: [['-O3', '-S'], ...sampleTriples.map((triple) => ['-O3', '-S', triple])] },
   compiler: 'opt',
   testFolders: ['llvm/test/Transforms', 'llvm/test/Analysis'],
   ownFiles: /\/(Transforms|Analysis|Passes)\//,

@@ -1,13 +1,13 @@
 // Finds the libraries that a failure needs and the toolchain has not instrumented.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CodeMap } from '../../toolchain/coverage/types';
-import type { MissingCode } from '../../base/protocol/report';
-import { backEndSource } from '../llvm-codegen/source';
-import { middleEndSource } from '../llvm-opt/source';
-import { librariesOf } from './build/libraries';
-import type { Toolchain } from '../../toolchain/types';
 import type { StepInfo } from '../../analysis/stages/types';
+import type { MissingCode } from '../../base/protocol/report';
+import type { CodeMap } from '../../toolchain/coverage/types';
+import type { Toolchain } from '../../toolchain/types';
+import { backEnd } from '../llvm-codegen/component';
+import { middleEnd } from '../llvm-opt/component';
+import { librariesOf } from './build/libraries';
 
 /** The steps whose pass, by the checkout's own registry, has a `run` method that the map does not know. */
 export function stepsOutsideMap(steps: readonly StepInfo[], map: CodeMap, sourceRoot: string): StepInfo[] {
@@ -25,7 +25,7 @@ export function librariesOfPasses(steps: readonly StepInfo[], { sourceRoot, libr
     readdirSync(folder).some(
       (name) => name.endsWith('.cpp') && definition.test(readFileSync(join(folder, name), 'latin1')),
     );
-  return librariesOf(sourceRoot, [middleEndSource, backEndSource])
+  return librariesOf(sourceRoot, [middleEnd, backEnd])
     .filter(({ name, folder }) => !libraries.includes(name) && !folder.includes('/Target/'))
     .filter(({ folder }) => definesPass(join(sourceRoot, folder)))
     .map(({ name }) => name);
@@ -37,7 +37,7 @@ export function missingCode(
   wanted: readonly string[],
   { sourceRoot, libraries }: Toolchain,
 ): MissingCode {
-  const lacking = (sourceRoot ? librariesOf(sourceRoot, [middleEndSource, backEndSource]) : []).filter(
+  const lacking = (sourceRoot ? librariesOf(sourceRoot, [middleEnd, backEnd]) : []).filter(
     // Our opt has no coverage in the back end.
     ({ name, component }) =>
       wanted.includes(name) && !libraries.includes(name) && (tool === 'llc' || component.isPrimary),

@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { includersOf } from '../../../server/toolchain/build/includers';
 import { sourcesDefining } from '../../../server/components/llvm/build/debug-definitions';
 import { chooseLibraries, isRanked, librariesOf } from '../../../server/components/llvm/build/libraries';
 import { assertingTogether, releaseLayoutFlags } from '../../../server/components/llvm/build/release-layout';
-import { backEndSource } from '../../../server/components/llvm-codegen/source';
-import { middleEndSource } from '../../../server/components/llvm-opt/source';
+import { backEnd } from '../../../server/components/llvm-codegen/component';
+import { middleEnd } from '../../../server/components/llvm-opt/component';
+import { includersOf } from '../../../server/toolchain/build/includers';
 import { projectRoot, temporaryFolder } from '../../support/cli';
 
-const components = [middleEndSource, backEndSource];
+const components = [middleEnd, backEnd];
 const tiny = join(projectRoot, 'test/fixtures/tiny-llvm');
 
 test.each([
