@@ -15,7 +15,8 @@ async function systemWith(scripts: Record<string, string>, ...morePath: string[]
   vi.stubEnv('PATH', [bin, ...morePath].join(delimiter));
   vi.stubEnv('FAULTLINE_CACHE', temporaryFolder());
   vi.resetModules();
-  return { bin, ...(await import('../../../server/operations/toolchains')) };
+  const folder = '../../../server/operations/toolchains';
+  return { bin, ...(await import(`${folder}/catalogue`)), ...(await import(`${folder}/prepare`)), ...(await import(`${folder}/resolve`)) };
 }
 
 const llvm = (version: string) => `echo "LLVM version ${version}"`;
