@@ -1,4 +1,5 @@
 import { copyFile, mkdir, readdir } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 
@@ -16,6 +17,11 @@ const node = { ...common, platform: 'node', target: 'node20', format: 'cjs', ext
 // They are compiled on the user's machine.
 const nativeSources = (await readdir('server', { recursive: true })).filter((path) => /\.(c|cpp|h)$/.test(path));
 
+// server/base/cpp-source.ts loads them when it first needs them.
+const treeSitter = ['web-tree-sitter', 'web-tree-sitter/web-tree-sitter.wasm', 'tree-sitter-cpp/tree-sitter-cpp.wasm'];
+const { resolve } = createRequire(import.meta.url);
+const copied = [...nativeSources.map((path) => `server/${path}`), ...treeSitter.map((name) => resolve(name))];
+
 await mkdir('dist', { recursive: true });
 await Promise.all([
   build({ ...node, entryPoints: { cli: 'server/interfaces/cli/main.ts' }, external: ['*-sdk'] }),
@@ -28,5 +34,5 @@ await Promise.all([
   build({ ...node, entryPoints: { extension: 'extension/main.ts', server: 'server/interfaces/lsp/main.ts' } }),
   build({ ...node, entryPoints: { worker: 'server/interfaces/lsp/worker.ts' }, external: ['*-sdk'] }),
   build({ ...common, target: 'chrome122', format: 'iife', entryPoints: { panel: 'webview/main.ts' } }),
-  ...nativeSources.map((path) => copyFile(`server/${path}`, `dist/${basename(path)}`)),
+  ...copied.map((path) => copyFile(path, `dist/${basename(path)}`)),
 ]);

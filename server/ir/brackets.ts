@@ -1,3 +1,5 @@
+// Splits IR text at separators and brackets.
+
 /** Splits at each separator that is outside all brackets. */
 export function splitOutside(text: string, separator: ',' | ' '): string[] {
   const parts = [''];

@@ -1,3 +1,4 @@
+// Lists the instructions of a module as the lines that an edit can rewrite.
 import { instructionsOf } from './model';
 import { readModule } from './reader';
 

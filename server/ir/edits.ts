@@ -1,3 +1,4 @@
+// Makes small random edits of IR, to find similar inputs that pass or still fail.
 import type { Random } from '../base/random';
 import { editSites, type EditSite } from './edit-sites';
 import { localName, renamed } from './text';

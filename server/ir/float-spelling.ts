@@ -1,3 +1,4 @@
+// Writes floating-point literals in a spelling that every release of LLVM reads.
 import { floatFormats, floatLiteral } from './floats';
 import type { FloatName } from './model';
 

@@ -1,3 +1,4 @@
+// The IEEE 754 formats of LLVM: encoding, decoding and literals.
 import type { FloatName } from './model';
 
 /** A finite value is `mantissa` × 2^`exponent`, exactly. A NaN's mantissa is its fraction field. */

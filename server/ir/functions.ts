@@ -1,3 +1,4 @@
+// Cuts a module down to some of its functions.
 import type { IrFunction, Module } from './model';
 
 const globalName = /@(?:[\w.$-]+|"[^"]*")/g;

@@ -1,3 +1,4 @@
+// Counts the uses of undef, poison and unreachable, which a reduction should not add to.
 import { instructionsOf, type Operand } from './model';
 import { readModule } from './reader';
 

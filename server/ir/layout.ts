@@ -1,3 +1,4 @@
+// Computes sizes, alignments and offsets from a data layout string.
 import type { Type } from './model';
 
 const roundUp = (size: number, align: number) => Math.ceil(size / align) * align;

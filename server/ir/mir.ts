@@ -1,3 +1,4 @@
+// Reads and edits the text of machine IR.
 // MIR is YAML: a block of IR, indented, and then one document for each machine function.
 
 export const hasMachineCode = (text: string) => /^body: +\|/m.test(text);

@@ -1,3 +1,5 @@
+// The data types of a parsed LLVM IR module.
+
 export type FloatName = 'half' | 'bfloat' | 'float' | 'double' | 'x86_fp80' | 'fp128';
 
 export type Type = { text: string } & (

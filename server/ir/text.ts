@@ -1,3 +1,4 @@
+// Queries and edits of IR text that need no parser.
 import { isUtf8 } from 'node:buffer';
 
 export const localName = '%[\\w.$-]+';

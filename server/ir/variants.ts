@@ -1,3 +1,4 @@
+// Generalises an IR test to other widths, vectors and flags, to check that a fix is not too narrow.
 import type { Random } from '../base/random';
 import { smallEdits, type EditedIr } from './edits';
 import { localName } from './text';

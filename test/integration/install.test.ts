@@ -16,6 +16,7 @@ test('the npm package works outside the checkout, with no other package', async 
   await execa('npm', ['install', '--offline', '--no-audit', '--no-fund', join(copy, tarball)], { cwd });
   const installed = (path: string) => existsSync(join(cwd, 'node_modules/faultline', path));
   const runtime = ['dist/runtime.c', 'dist/origins.cpp', 'dist/gcc-origins.c', 'dist/mcp-sdk.js', 'dist/openai-sdk.js'];
+  runtime.push('dist/web-tree-sitter.cjs', 'dist/web-tree-sitter.wasm', 'dist/tree-sitter-cpp.wasm');
   expect([...runtime, 'dist/cli.js.map', 'server'].filter(installed)).toEqual(runtime);
 
   const run = async (...args: string[]) =>

@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { interpret } from '../../server/ir/interpreter/interpret';
+import { interpret } from '../../server/ir/interpreter';
 import { faultline, isolateReport, temporaryFolder } from '../support/cli';
 import { computation, programOf } from '../support/random-ir';
 

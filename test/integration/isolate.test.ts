@@ -37,7 +37,7 @@ describe('a crash', () => {
       report.spans.slice(0, 5).find((it) => it.path === combining && it.line <= line && line <= it.endLine)?.reasons;
     expect(reasonsAt(check)).toEqual(
       expect.arrayContaining([
-        'flipping this branch removes the failure',
+        'the failure disappears when this branch is inverted',
         expect.stringMatching(/^reached by \d+ of \d+ /),
       ]),
     );

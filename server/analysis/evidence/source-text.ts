@@ -1,3 +1,4 @@
+// Gathers evidence from the text of the compiler's source.
 import { unqualified } from '../../toolchain/coverage/function-name';
 import type { SourceFunction } from '../../toolchain/coverage/types';
 import type { EvidenceSource } from './investigation';

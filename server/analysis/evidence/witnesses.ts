@@ -45,7 +45,7 @@ export async function exploreWitnesses(
 
   for (let round = 0; round < rounds && tried.length < trials; round++) {
     const count = Math.ceil((trials - tried.length) / (rounds - round));
-    const edits = stage.witnesses(base.variant.input!, count + seen.size, random);
+    const edits = await stage.witnesses(base.variant.input!, count + seen.size, random);
     const fresh = edits.filter((edit) => !seen.has(keyOf(edit))).slice(0, count);
     for (const edit of fresh) seen.add(keyOf(edit));
     const results = await session.runner.map(fresh, async ({ description, variant }): Promise<TriedWitness> => {

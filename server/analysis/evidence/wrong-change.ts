@@ -1,13 +1,8 @@
+// Gathers the stack and the coverage that lead up to the wrong change.
 import type { IrEvent } from '../../toolchain/coverage/origin-log';
-import { isPoisonConstant } from '../../ir/text';
-import type { Change } from '../../base/protocol/explanation';
 import type { EvidenceSource } from './investigation';
 
 const framesToMatch = 5;
-
-/** An old value that takes another's place is no new poison, even if it is poison. */
-const bringsPoison = ({ kind, by = '', why = '' }: Change) =>
-  kind === 'created' || kind === 'changed' ? /poison|undefined behaviour/.test(why) : isPoisonConstant(by);
 
 /**
  * What ran up to the change that the explanation blames. The change is found again by its origin, as the input may have
@@ -27,7 +22,7 @@ export const wrongChange: EvidenceSource = {
     investigation.observations.wrongChange = {
       stack: investigation.observed(event!.frames),
       lastBefore: investigation.byBlock(upToIt.blocks, upToIt.timing.last),
-      bringsPoison: bringsPoison(change),
+      bringsPoison: change.bringsPoison === true,
     };
   },
 };

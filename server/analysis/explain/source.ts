@@ -1,4 +1,5 @@
-import { literal } from '../../toolchain/coverage/source-text';
+// Finds the condition or statement around a line of the compiler's source.
+import { withLiteralsMasked } from '../../base/cpp-source';
 
 export interface Condition {
   line: number;
@@ -13,7 +14,7 @@ const longestCondition = 24;
 /** The condition of the innermost `if`, `while` or `for` that includes this line. */
 export function conditionAt(lines: string[], line: number): Condition | undefined {
   for (let first = line; first > Math.max(0, line - longestCondition); first--) {
-    const keyword = /\b(if|while|for)\s*(?:constexpr\s*)?\(/.exec(masked(lines[first - 1] ?? ''));
+    const keyword = /\b(if|while|for)\s*(?:constexpr\s*)?\(/.exec(withLiteralsMasked(lines[first - 1] ?? ''));
     if (!keyword) continue;
     const open = { line: first, column: keyword.index + keyword[0].length - 1 };
     const close = scan(lines, open, (character, depth) => character === ')' && depth === 0);
@@ -55,14 +56,13 @@ interface Position {
   column: number;
 }
 
-const masked = (text: string) => text.replace(literal, (found) => '"'.repeat(found.length));
 const oneLine = (lines: string[]) => lines.join(' ').replace(/\s+/g, ' ').replace(/\( /g, '(').trim();
 
 /** The first character from `start` on that passes the test, which gets the depth of brackets after it. */
 function scan(lines: string[], start: Position, test: (character: string, depth: number) => boolean) {
   let depth = 0;
   for (let line = start.line; line <= lines.length; line++) {
-    const text = masked(lines[line - 1]!);
+    const text = withLiteralsMasked(lines[line - 1]!);
     for (let column = line === start.line ? start.column : 0; column < text.length; column++) {
       const character = text[column]!;
       depth += Number('({'.includes(character)) - Number(')}'.includes(character));

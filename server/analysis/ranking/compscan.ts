@@ -1,3 +1,4 @@
+// The rankers of the CompScan paper and its baselines.
 import type { BlockSet } from '../../toolchain/coverage/block-set';
 import type { Location } from '../../toolchain/coverage/types';
 import { bestFirst, groupBy, shortened, stepsOfAll, type Ranking } from './types';
@@ -44,7 +45,7 @@ export function compscanScores(mutants: StepMutant[]): StatementScores {
   return bestOverMutants(mutants, (size) => 1 / size);
 }
 
-/** With one failing test and no passing one, Metallaxis gives 1 to every mutant that cures. */
+/** With one failing test and no passing one, Metallaxis gives 1 to every mutant that passes. */
 export function metallaxisScores(mutants: StepMutant[]): StatementScores {
   return bestOverMutants(mutants, () => 1);
 }
@@ -113,15 +114,8 @@ export function rankStatements(
       [...places.values()].map((group) => {
         const { location, score, reason } = hottest(group);
         const { path, line, endLine } = location;
-        return {
-          path,
-          line,
-          endLine,
-          function: location.function.name,
-          score,
-          steps: stepsOfAll(group),
-          reasons: [reason],
-        };
+        const steps = stepsOfAll(group);
+        return { path, line, endLine, function: location.function.name, score, steps, reasons: [reason] };
       }),
     ),
   });

@@ -1,3 +1,4 @@
+// Estimates the chance that the fault is among the first functions of a ranking.
 import type { Confidence } from '../../base/protocol/confidence';
 
 /** A line on the scale of log odds, from a share of score to a chance. */

@@ -1,5 +1,7 @@
+// Chooses the lines of a span that get its label and its colour.
 import type { Observations } from './observations';
 import type { Span } from './spans';
+import { linesOf } from './types';
 
 // A block with less of its span's best score is only near the suspect.
 const heatedShare = 0.5;
@@ -12,19 +14,14 @@ export function decidingLines({ locations, flips = [] }: Observations, scores: F
     const { blocks } = span;
     const isInside = (line: number) => line >= span.line && line <= span.endLine;
     const hot = blocks.filter((block) => scores[block]! >= heatedShare * scores[blocks[0]!]!);
-    const hotLines = hot
-      .flatMap((block) => {
-        const { line, endLine } = locations[block]!;
-        return Array.from({ length: endLine - line + 1 }, (_, offset) => line + offset);
-      })
-      .filter(isInside);
+    const hotLines = hot.flatMap((block) => linesOf(locations[block]!)).filter(isInside);
     const branchesOf = (chosen: number[]) => chosen.map(branchOf).filter(isInside);
-    const cures = branchesOf(blocks.filter((block) => outcomes.get(block) === 'pass'));
+    const decisive = branchesOf(blocks.filter((block) => outcomes.get(block) === 'pass'));
     const branches = branchesOf(hot.filter((block) => locations[block]!.branchLine && outcomes.get(block) !== 'fail'));
     return {
-      decidingLine: cures[0] ?? branches[0] ?? hotLines[0]!,
-      // The statements that lead up to a curing branch share its block, and not its blame.
-      heatLines: [...new Set(cures.length > 0 ? cures : hotLines)].sort((a, b) => a - b),
+      decidingLine: decisive[0] ?? branches[0] ?? hotLines[0]!,
+      // The statements that lead up to a decisive branch share its block, and not its blame.
+      heatLines: [...new Set(decisive.length > 0 ? decisive : hotLines)].sort((a, b) => a - b),
     };
   };
 }

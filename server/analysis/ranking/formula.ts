@@ -10,7 +10,7 @@ import {
   procedures,
   sharedWords,
 } from './signals/code';
-import { cureOdds, curingFlips, flippedRuns, gentleCures, luckyCures } from './signals/flips';
+import { flipPassOdds, passingFlips, flippedRuns, minimalFlips, accidentalFlips } from './signals/flips';
 import { leadUp } from './signals/lead-up';
 import { alikeBlocks, rareFunctions, rarity, similarTests } from './signals/rarity';
 import type { Measured, Signal } from './signals/signal';
@@ -26,7 +26,7 @@ type Term = [signal: Signal, weights: Partial<Record<Family, number>>, evidence?
  * has weights of its own. `npm run bench -- --fit` checks them.
  */
 const terms = {
-  curingFlips: [curingFlips, { llvm: 0.2, gcc: 2.3 }, 'flips'],
+  passingFlips: [passingFlips, { llvm: 0.2, gcc: 2.3 }, 'flips'],
   failureStack: [failureStack, { llvm: 3.3 }],
   poisonOrigin: [poisonOrigin, { llvm: 2.5 }],
   rejectedOrigin: [rejectedOrigin, { gcc: 4.5 }],
@@ -40,9 +40,9 @@ const terms = {
   changeStacks: [changeStacks, { llvm: 0.8 }],
   invalidations: [invalidations, { llvm: 3.8 }],
   causalSteps: [causalSteps, { llvm: 0.4, gcc: 3.2 }],
-  gentleCures: [gentleCures, { llvm: 2, gcc: 1.1 }, 'flips'],
-  luckyCures: [luckyCures, { llvm: -1.6 }, 'flips'],
-  cureOdds: [cureOdds, { llvm: 0.7 }, 'flips'],
+  minimalFlips: [minimalFlips, { llvm: 2, gcc: 1.1 }, 'flips'],
+  accidentalFlips: [accidentalFlips, { llvm: -1.6 }, 'flips'],
+  flipPassOdds: [flipPassOdds, { llvm: 0.7 }, 'flips'],
   outerCallers: [outerCallers, { llvm: -1, gcc: -1.5 }],
   guiltyFile: [guiltyFile, { llvm: 3.7, gcc: 2.6 }],
   layer: [layer, { llvm: 4.8, gcc: 1.5 }],

@@ -1,3 +1,4 @@
+// Groups the scored lines of a function into spans.
 import type { Location, SourceFunction } from '../../toolchain/coverage/types';
 
 /** Neighbouring lines, such as the parts of one condition, are read as one. */

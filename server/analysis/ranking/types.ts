@@ -1,3 +1,4 @@
+// The form of a ranking, and helpers that the rankers share.
 import type { RankedFile, RankedFunction, RankedSpan } from '../../base/protocol/report';
 
 /** Each list holds only scores above zero, best first. */
@@ -45,3 +46,7 @@ export function stepsOfAll(entries: { steps: number[] }[]): number[] {
   for (const entry of entries) for (const step of entry.steps) steps.add(step);
   return [...steps].sort((a, b) => a - b);
 }
+
+export type Lines = Pick<RankedSpan, 'line' | 'endLine'>;
+
+export const linesOf = ({ line, endLine }: Lines) => Array.from({ length: endLine - line + 1 }, (_, at) => line + at);

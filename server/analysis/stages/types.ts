@@ -40,6 +40,8 @@ export interface Crash {
   /** Equal for the same crash on another input: no addresses, temporary paths or value names. */
   signature: string;
   summary: string;
+  /** Of the failed assertion or the internal error, as the compiler printed it. */
+  place?: { file: string; line: number };
   /** As the compiler printed it. A probe's stack takes its place. */
   stack?: Frame[];
 }
@@ -132,7 +134,7 @@ export interface Measurable extends Stage {
   /** The input without the names that its author chose, where passes call things as its language does. */
   keywords?(): string;
   /** At most `count` small edits of `input`. */
-  witnesses(input: string, count: number, random: Random): Witness[];
+  witnesses(input: string, count: number, random: Random): Witness[] | Promise<Witness[]>;
   regressionTests(guilty: readonly number[]): RegressionTests | undefined;
   /** From 1 for the folders that hold passes, down to 0 for support code. Never about a single file. */
   layer(path: string): number;

@@ -1,3 +1,4 @@
+// The schema of a report's explanation: what the guilty pass changed, and where it decided to.
 import * as z from 'zod';
 import { compilerNames, line, sourcePath } from './basics';
 
@@ -27,11 +28,13 @@ const change = z.looseObject({
   wrong: z.boolean(),
   /** What is wrong with it, such as "divides by 0". */
   why: z.string().optional(),
+  /** Of a wrong change: it brings in poison or undefined behaviour. */
+  bringsPoison: z.boolean().optional(),
   /** Innermost first, from the first frame that is not IR plumbing. Empty where it is not known. */
   origin: z.array(z.looseObject(place)),
 });
 
-/** A branch of the compiler that, taken the other way, removes the failure. */
+/** A branch of the compiler whose inversion makes the failure disappear. */
 const decisiveBranch = z.looseObject({
   ...place,
   /** The condition runs from `line` to here. */

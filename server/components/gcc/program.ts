@@ -1,3 +1,4 @@
+import { withoutComments } from '../../base/cpp-source';
 import { findProgram } from '../../base/process/find-program';
 import { succeeded } from '../../base/process/runner';
 import { FaultlineError } from '../../base/diagnostics/errors';
@@ -11,7 +12,7 @@ const linkFlag = /^-(m(32|64|x32|abi=.*)|[lL].+|Wl,.*|static.*|pthread|pg|nostd.
 
 export function definesMain(source: string): boolean {
   // int main(void) {      main (argc, argv) int argc; …
-  return /\bmain\s*\([^;{}]*\)\s*[{\w]/.test(source.replace(/\/\*[^]*?\*\/|\/\/.*/g, ' '));
+  return /\bmain\s*\([^;{}]*\)\s*[{\w]/.test(withoutComments(source));
 }
 
 /** The same program without optimisation. Most `-f` options do nothing at -O0, but the inter-procedural ones do. */

@@ -1,5 +1,7 @@
-import type { Random } from '../../base/random';
+// Makes small edits of a C or C++ reproducer and its flags, to find similar compiles.
 import type { Witness } from '../../analysis/stages/types';
+import { tokensOf, type Token } from '../../base/cpp-source';
+import type { Random } from '../../base/random';
 
 interface Edit {
   at: number;
@@ -23,18 +25,15 @@ const replacements: Record<string, string[]> = {
   ...{ static: [''], const: [''], volatile: [''], restrict: [''], __restrict: [''] },
 };
 
-// Comments, directives and strings, which are left alone; then words, numbers and operators.
-const token =
-  /\/\*[^]*?\*\/|\/\/.*|^[ \t]*#(?:\\\n|.)*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\w.]+|->|\+\+|--|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=?/gm;
 //     sum += a[i];      note (x);
 const simpleStatement = /^[ \t]+(?!return|break|continue|goto|else)([\w*([][^;{}\n]*[=(][^;{}\n]*);[ \t]*$/gm;
 // # 12 "/usr/include/stdio.h" 3 4
-const lineMarker = /^# \d+ ".*"(.*)$/gm;
+const lineMarker = /^# \d+ ".*"(.*)/;
 
 /** Compiles close to the failing one: a few with one more flag, and the rest with one small edit of the source. */
-export function nearbyCompiles(source: string, count: number, random: Random): Witness[] {
+export async function nearbyCompiles(source: string, count: number, random: Random): Promise<Witness[]> {
   const flags = random.shuffled(nearbyFlags).slice(0, Math.floor(count / 4));
-  const edits = random.shuffled(editsOf(source)).slice(0, count - flags.length);
+  const edits = random.shuffled(await editsOf(source)).slice(0, count - flags.length);
   return random.shuffled([
     ...flags.map((flag) => ({ description: `with ${flag}`, variant: { extraArgs: [flag] } })),
     ...edits.map(({ at, before, after }) => ({
@@ -44,22 +43,19 @@ export function nearbyCompiles(source: string, count: number, random: Random): W
   ]);
 }
 
-export function editsOf(source: string): Edit[] {
-  const edits: Edit[] = [];
-  const skipped: [start: number, end: number][] = systemHeaderRanges(source);
-  let previous = '';
-  for (const { 0: before, index: at } of source.matchAll(token)) {
-    if (/^(\/[*/]|\s*#)/.test(before)) skipped.push([at, at + before.length]);
+export async function editsOf(source: string): Promise<Edit[]> {
+  const tokens = outsideSystemHeaders(await tokensOf(source));
+  const edits = tokens.flatMap(({ text: before, at }, index) => {
     const rest = source.slice(at + before.length, at + before.length + 40);
-    edits.push(...alternatives(before, previous, rest).map((after) => ({ at, before, after })));
-    previous = before;
-  }
+    return alternatives(before, tokens[index - 1]?.text ?? '', rest).map((after) => ({ at, before, after }));
+  });
+  const starts = new Set(tokens.map(({ at }) => at));
   for (const match of source.matchAll(simpleStatement)) {
+    const [before, at] = [match[1]!, match.index + match[0].indexOf(match[1]!)];
     // Two words in a row start a declaration.
-    if (/^\w+[\s*]+\w/.test(match[1]!)) continue;
-    edits.push({ at: match.index + match[0].indexOf(match[1]!), before: match[1]!, after: '' });
+    if (starts.has(at) && !/^\w+[\s*]+\w/.test(before)) edits.push({ at, before, after: '' });
   }
-  return edits.filter(({ at }) => !skipped.some(([start, end]) => at >= start && at < end));
+  return edits;
 }
 
 function alternatives(text: string, previous: string, rest: string): string[] {
@@ -74,9 +70,7 @@ function alternatives(text: string, previous: string, rest: string): string[] {
 }
 
 /** Most of a preprocessed file comes from system headers, whose markers carry the flag 3. */
-function systemHeaderRanges(source: string): [start: number, end: number][] {
-  const markers = [...source.matchAll(lineMarker)];
-  return markers.flatMap((marker, index) =>
-    marker[1]!.includes('3') ? [[marker.index, markers[index + 1]?.index ?? source.length] as [number, number]] : [],
-  );
+function outsideSystemHeaders(tokens: Token[]): Token[] {
+  let isInside = false;
+  return tokens.filter(({ text }) => !(isInside = lineMarker.exec(text)?.[1]!.includes('3') ?? isInside));
 }

@@ -69,7 +69,7 @@ export class GccStage implements Measurable {
     return diffOfStep(this, this.setup.pipeline.step(step), steps);
   }
 
-  witnesses(input: string, count: number, random: Random): Witness[] {
+  witnesses(input: string, count: number, random: Random): Promise<Witness[]> {
     return nearbyCompiles(input, count, random);
   }
 

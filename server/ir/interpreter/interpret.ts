@@ -1,10 +1,12 @@
+// Runs a whole program from its main function.
 import type { Instruction } from '../model';
-import { SharedAddresses } from './machine/globals';
-import { Program } from './machine/program';
+import { UNDEF, Vague } from './machine/bits';
+import { SharedAddresses } from './machine/memory';
 import { Choices, Run } from './machine/run';
 import { guarded, invalidIr, notModelled } from './machine/stop';
-import { nullPointer, Pointer, poison, scalarsOf, traitsOf, UNDEF, Vague, type Value } from './machine/values';
+import { nullPointer, poison, scalarsOf, traitsOf, type Value } from './machine/values';
 import type { World } from './machine/world';
+import { Program } from './program';
 
 /** The instruction that it happened at. */
 export interface Site {
@@ -30,6 +32,8 @@ const closedWorld: World = {
   extent: () => undefined,
 };
 
+const standalone = { world: closedWorld, fromStart: true, wholeProgram: true };
+
 /** Runs `@main` as LangRef defines it, for at most `budget` steps. */
 export function interpret(ir: string, args: string[] = [], budget = programBudget): ProgramRun {
   const program = new Program(ir);
@@ -42,14 +46,7 @@ export function interpret(ir: string, args: string[] = [], budget = programBudge
   const choices = new Choices();
   let first: ProgramRun | undefined;
   for (let paths = 0; paths < mostPaths; paths++) {
-    const options = {
-      world: closedWorld,
-      addresses: new SharedAddresses(),
-      choices,
-      steps: budget,
-      fromStart: true,
-      wholeProgram: true,
-    };
+    const options = { ...standalone, addresses: new SharedAddresses(), choices, steps: budget };
     const run = guarded(() =>
       new Run(program, options).start(main, (run) => mainArguments(run, args, main.parameters.length)),
     );
@@ -68,10 +65,7 @@ export function interpret(ir: string, args: string[] = [], budget = programBudge
 }
 
 function mainArguments(run: Run, args: string[], count: number): Value[] {
-  const pointerTo = (size: number) => {
-    const object = run.memory.allocate('the arguments', 'heap', size, 8);
-    return new Pointer(object.anchor, object);
-  };
+  const pointerTo = (size: number) => run.memory.allocate('the arguments', 'heap', size, 8).base;
   const strings = ['program', ...args].map((text) => {
     const bytes = [...Buffer.from(`${text}\0`)].map(BigInt);
     const pointer = pointerTo(bytes.length);
@@ -92,13 +86,9 @@ function endingOf(run: Run, returnsNothing: boolean): ProgramRun {
     text: text.split('\n')[0]!,
   });
   const at = op && siteOf(op.instruction);
-  const finished = (status: number | string): ProgramRun => ({
-    result: 'finished',
-    output: Buffer.from(run.output, 'latin1'),
-    status,
-    steps,
-  });
-  if (stop?.kind === 'exit') return finished(/^\d/.test(stop.why) ? Number(stop.why) : stop.why);
+  const output = Buffer.from(run.output, 'latin1');
+  const finished = (status: number | string): ProgramRun => ({ result: 'finished', output, status, steps });
+  if (stop?.details.status !== undefined) return finished(stop.details.status);
   if (stop?.kind === 'undefined') return { result: 'undefined', why: stop.why, at };
   if (stop?.kind === 'not modelled') return { result: 'no verdict', why: stop.why };
   if (stop && stop.kind !== 'unsure') return { result: 'no verdict', why: `a program that ${stop.why}` };

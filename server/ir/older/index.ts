@@ -1,3 +1,4 @@
+// Rewrites IR from a newer LLVM so that an older one accepts it.
 import { intrinsicRules } from './intrinsics';
 import type { Rule } from './rule';
 import { syntaxRules, unknownWordRule } from './syntax';

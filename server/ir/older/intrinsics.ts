@@ -1,3 +1,4 @@
+// Rules that rewrite calls of intrinsics for older releases of LLVM.
 import { afterClosing, splitOutside } from '../brackets';
 import type { Rule } from './rule';
 

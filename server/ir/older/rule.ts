@@ -1,3 +1,5 @@
+// The form of a rule that rewrites IR for an older release of LLVM.
+
 /** One thing that newer IR spells in a way that older versions refuse. */
 export interface Rule {
   /** Covers the place at which the parser stops. */

@@ -1,3 +1,4 @@
+// Rules that rewrite newer keywords, attributes and literals for older releases of LLVM.
 import { isFloatName, portableFloat } from '../float-spelling';
 import { wordRule, type Rule } from './rule';
 

@@ -1,3 +1,4 @@
+// Parses attributes, linkage and calling conventions.
 import type { Attributes } from '../model';
 import type { Cursor } from './cursor';
 

@@ -1,3 +1,4 @@
+// Parses the basic blocks of a function.
 import type { Block, Instruction, Operation } from '../model';
 import { Unreadable, type Cursor } from './cursor';
 import { readOperation } from './operations';

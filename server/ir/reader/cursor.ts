@@ -1,3 +1,4 @@
+// The lexer of the IR parser.
 import type { Attributes, Type } from '../model';
 
 /** Text that the reader does not know. It is caught at each instruction and each top-level entity. */

@@ -1,8 +1,9 @@
+// Parses the text of an LLVM IR module.
 import type { Attributes, Block, Global, IrFunction, Module, Parameter, Type } from '../model';
 import { extract, extractConvention, extractLinkage, readAttributes, unquoted } from './attributes';
 import { readBlocks } from './body';
 import { Cursor, lineCounter, Unreadable, type Definitions } from './cursor';
-import { readOperand, readTypedOperand } from './operands';
+import { readOperand, readTypedOperand } from './operations';
 import { readType, startsType } from './types';
 
 /** Reads the text of LLVM 16 to 23. It never fails, and checks nothing: what it cannot read is marked `unread`. */

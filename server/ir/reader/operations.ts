@@ -1,3 +1,5 @@
+// Parses instructions, operands and constant expressions, which nest in each other.
+import { floatFormats, floatLiteral } from '../floats';
 import {
   intType,
   memberOf,
@@ -8,12 +10,12 @@ import {
   voidType,
   type Attributes,
   type Operand,
+  type OperandValue,
   type Operation,
   type Type,
 } from '../model';
 import { extractConvention, readAttributes, unquoted } from './attributes';
 import { Unreadable, type Cursor } from './cursor';
-import { readOperand, readTypedOperand, startsValue } from './operands';
 import { readAddressSpace, readType, startsType } from './types';
 
 const binary = /^(f?(add|sub|mul)|[usf](div|rem)|shl|[la]shr|and|or|xor)$/;
@@ -23,10 +25,10 @@ const flag =
   /^(n[us]w|nusw|exact|disjoint|inbounds|inrange|nneg|samesign|nnan|ninf|nsz|arcp|reassoc|afn|contract|fast|volatile|atomic|weak|inalloca|swifterror)$/;
 const ordering = /^(syncscope|unordered|monotonic|acquire|release|acq_rel|seq_cst)$/;
 
-export const isExpression = (word: string) => binary.test(word) || cast.test(word) || otherExpression.test(word);
+const isExpression = (word: string) => binary.test(word) || cast.test(word) || otherExpression.test(word);
 
 /** `add nsw (i64 1, i64 2)` */
-export function readExpression(cursor: Cursor): Operation {
+function readExpression(cursor: Cursor): Operation {
   const operation = readOpcode(cursor);
   cursor.expect('(');
   operation.type = readOperands(cursor, operation, true);
@@ -204,4 +206,93 @@ function readCall(cursor: Cursor, operation: Operation): Type {
   const bundles = cursor.accept('[') ? cursor.list(']', readBundle) : [];
   operation.call = { callee, attributes, resultAttributes, argumentAttributes, convention, bundles };
   return type.kind === 'function' ? type.result : type;
+}
+
+const valueWords =
+  /^(true|false|null|none|undef|poison|zeroinitializer|splat|asm|blockaddress|dso_local_equivalent|no_cfi|ptrauth|[usf]0x\w+|c".*)$/s;
+
+/** Whether a word begins a value, and so is no attribute. */
+const startsValue = (word: string) => valueWords.test(word) || isExpression(word);
+
+export const readTypedOperand = (cursor: Cursor) => readOperand(cursor, readType(cursor));
+
+export function readOperand(cursor: Cursor, type: Type): Operand {
+  const { start } = cursor;
+  const value = type.text === 'metadata' ? skipMetadata(cursor) : readValue(cursor, type);
+  return Object.assign(value, { type, start, end: cursor.previousEnd });
+}
+
+function skipMetadata(cursor: Cursor): OperandValue {
+  while (!cursor.at(',') && !cursor.at(')')) cursor.skip();
+  return { kind: 'other', what: 'metadata' };
+}
+
+function readValue(cursor: Cursor, type: Type): OperandValue {
+  if (isExpression(cursor.token)) return { kind: 'expression', operation: readExpression(cursor) };
+  const word = cursor.take();
+  const list = (closer: string): OperandValue => ({
+    kind: 'list',
+    elements: cursor.list(closer, () => readTypedOperand(cursor)),
+  });
+  if (word[0] === '%') return { kind: 'local', name: word };
+  if (word[0] === '@') return { kind: 'global', name: word };
+  if (word.startsWith('c"')) return { kind: 'bytes', bytes: bytesOf(word.slice(2, -1)) };
+  switch (word) {
+    case 'true':
+    case 'false':
+      return { kind: 'number', bits: word === 'true' ? 1n : 0n };
+    case 'null':
+    case 'none':
+    case 'zeroinitializer':
+      return { kind: 'zero' };
+    case 'undef':
+    case 'poison':
+      return { kind: word };
+    case '[':
+      return list(']');
+    case '{':
+      return list('}');
+    case '<': {
+      if (!cursor.accept('{')) return list('>');
+      const fields = list('}');
+      cursor.expect('>');
+      return fields;
+    }
+    case 'splat': {
+      cursor.expect('(');
+      const element = readTypedOperand(cursor);
+      cursor.expect(')');
+      return { kind: 'splat', element };
+    }
+    case 'asm':
+      while (cursor.token && !cursor.at('(')) cursor.take();
+      return { kind: 'other', what: 'inline assembly' };
+    case 'blockaddress':
+    case 'dso_local_equivalent':
+    case 'no_cfi':
+    case 'ptrauth':
+      cursor.skip();
+      return { kind: 'other', what: word };
+  }
+  return readNumber(word.endsWith('nan') && cursor.at('(') ? `${word}(${cursor.skip()})` : word, type);
+}
+
+function readNumber(text: string, type: Type): OperandValue {
+  if (type.kind === 'other') return { kind: 'other', what: type.text };
+  let bits: bigint | undefined;
+  if (type.kind === 'float') bits = floatLiteral(text, floatFormats[type.name]);
+  else if (type.kind === 'int' && /^(-?\d+|u0x[\dA-Fa-f]+)$/.test(text)) {
+    bits = BigInt.asUintN(type.bits, BigInt(text.replace('u', '')));
+  }
+  if (bits === undefined) throw new Unreadable();
+  return { kind: 'number', bits };
+}
+
+function bytesOf(escaped: string): Uint8Array {
+  const unescaped = Buffer.from(escaped)
+    .toString('latin1')
+    .replace(/\\(\\|[\dA-Fa-f]{2})/g, (_, code: string) =>
+      code === '\\' ? code : String.fromCharCode(parseInt(code, 16)),
+    );
+  return Buffer.from(unescaped, 'latin1');
 }

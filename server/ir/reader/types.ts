@@ -1,3 +1,4 @@
+// Parses IR types.
 import { floatFormats } from '../floats';
 import { intType, pointerType, structType, vectorType, voidType, type FloatName, type Type } from '../model';
 import { Unreadable, type Cursor } from './cursor';

@@ -49,7 +49,7 @@ async function examine(theCase: Case, edits: Edits, request: CheckFixRequest, se
   const { host, notes } = session;
   let built = await rebuilt(theCase, host, firstToolOf(theCase), request.patched);
   const { sourceRoot, baselineTools } = built.manifest;
-  const files = editedFiles(edits.patch, sourceRoot!, request.patched);
+  const files = await editedFiles(edits.patch, sourceRoot!, request.patched);
   if (baselineTools && !edits.changedFiles.length) {
     notes.add(`No source under ${sourceRoot} has changed since the last "faultline prepare".`);
   }

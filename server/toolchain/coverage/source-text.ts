@@ -1,7 +1,9 @@
+// Reads the compiler's source files, if they still match the build.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CodeMap } from './types';
+import { withoutComments } from '../../base/cpp-source';
 import { sha256 } from '../../base/storage/cache';
+import type { CodeMap } from './types';
 
 /** Gives a compiler file's lines without comments. Undefined for one that has changed since it was compiled. */
 export type SourceReader = (path: string) => string[] | undefined;
@@ -18,9 +20,3 @@ export function sourceReader(sourceRoot: string | undefined, map: CodeMap): Sour
   const known = new Map<string, string[] | undefined>();
   return (path) => (known.has(path) ? known : known.set(path, read(path))).get(path);
 }
-
-export const literal = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'/g;
-const literalOrComment = new RegExp(`${literal.source}|//.*|/\\*[^]*?\\*/`, 'g');
-
-export const withoutComments = (text: string) =>
-  text.replace(literalOrComment, (found) => (found[0] === '/' ? found.replace(/.+/g, '') : found));

@@ -25,12 +25,12 @@ const start = 'Value *X = I.getOperand(0);';
 const edited = (before: string, after: string) =>
   editedFile('lib/Fold.cpp', after, structuredPatch('a', 'b', before, after))!;
 
-function objections(from: string, to: string, { line = 5, ...run } = {}) {
+async function objections(from: string, to: string, { line = 5, ...run } = {}) {
   expect(source).toContain(from);
   const crash = { cause: 'assertion', signature: '', summary: 'Assertion failed at Casting.h:578: isa<To>(Val)' };
   const stack = [{ path: 'lib/Fold.cpp', line }];
   const facts = { crash, stack, mayHaveRun: () => true, isShared: () => false, ...run };
-  const files = [edited(source, source.replace(from, to)), edited('int a;\n', 'int b;\n')];
+  const files = await Promise.all([edited(source, source.replace(from, to)), edited('int a;\n', 'int b;\n')]);
   return objectionsTo(files, facts)
     .map(({ message }) => message)
     .join('; ');
@@ -52,8 +52,8 @@ test.each([
   ['if (Shift->hasOneUse())', 'if (Shift->hasOneUse() && !1)', 'always false'],
   ['if (Shift->hasOneUse())', 'break;\n    if (Shift->hasOneUse())', 'an unconditional break'],
   ['init(true)', 'init(false)', 'a new default for EnableFold'],
-])('objects when %j becomes %j', (from, to, expected) => {
-  expect(objections(from, to)).toContain(expected);
+])('objects when %j becomes %j', async (from, to, expected) => {
+  expect(await objections(from, to)).toContain(expected);
 });
 
 test.each([
@@ -66,36 +66,44 @@ test.each([
   ['if (Shift->hasOneUse())\n      return combine(Shift, Amount);\n', ''],
   ['  default:', '  case LShr:\n    log();\n    return nullptr;\n  default:'],
   ['    break;', '    return nullptr;'],
-])('lets %j become %j', (from, to) => {
-  expect(objections(from, to)).toBe('');
+])('lets %j become %j', async (from, to) => {
+  expect(await objections(from, to)).toBe('');
 });
 
-test('only the check that failed counts, and only code that ran', () => {
-  expect(objections(check, '', { line: 6 })).toBe('');
-  expect(objections(start, `return nullptr;\n  ${start}`, { mayHaveRun: () => false })).toBe('');
-  expect(objections('cast<BinaryOperator>', 'static_cast<BinaryOperator *>', { line: 6 })).toContain('checks nothing');
-  expect(objections('cast<BinaryOperator>', 'cast<Operator>', { line: 6 })).toBe('');
-  expect(objections('llvm_unreachable("not a shift");', 'break;', { line: 13 })).toContain('removes');
-  expect(objections('llvm_unreachable("not a shift");', 'return nullptr;', { line: 13 })).toBe('');
+test('only the check that failed counts, and only code that ran', async () => {
+  expect(await objections(check, '', { line: 6 })).toBe('');
+  expect(await objections(start, `return nullptr;\n  ${start}`, { mayHaveRun: () => false })).toBe('');
+  expect(await objections('cast<BinaryOperator>', 'static_cast<BinaryOperator *>', { line: 6 })).toContain(
+    'checks nothing',
+  );
+  expect(await objections('cast<BinaryOperator>', 'cast<Operator>', { line: 6 })).toBe('');
+  expect(await objections('llvm_unreachable("not a shift");', 'break;', { line: 13 })).toContain('removes');
+  expect(await objections('llvm_unreachable("not a shift");', 'return nullptr;', { line: 13 })).toBe('');
 });
 
-test('shared code may not excuse a caller that breaks its assertion', () => {
+test('an assertion is found by the place that the crash names, without a stack', async () => {
+  const crashAt = (file: string) => ({ crash: { place: { file, line: 4 } }, stack: [] });
+  expect(await objections(check, '', crashAt('Fold.cpp'))).toContain('removes');
+  expect(await objections(check, '', crashAt('Other.cpp'))).toBe('');
+});
+
+test('shared code may not excuse a caller that breaks its assertion', async () => {
   const guarded = `if (!isa<Constant>(Amount))\n    return nullptr;\n  ${check}`;
-  expect(objections(check, guarded, { isShared: () => true })).toContain('holds for all callers');
+  expect(await objections(check, guarded, { isShared: () => true })).toContain('holds for all callers');
 });
 
-test('any edit can be read, and its unchanged lines are found on the other side', () => {
+test('any edit can be read, and its unchanged lines are found on the other side', async () => {
   const pieces = fc.constantFrom('if (', ')', '{', '}', 'return', ';', 'assert(', '"', '/*', '#if 0', 'false', 'a');
   const texts = fc
     .array(fc.array(pieces, { maxLength: 4 }), { minLength: 1 })
     .map((lines) => lines.map((line) => `${line.join(' ')}\n`));
-  const property = fc.property(texts, texts, (before, after) => {
-    const file = edited(before.join(''), after.join(''));
+  const property = fc.asyncProperty(texts, texts, async (before, after) => {
+    const file = await edited(before.join(''), after.join(''));
     before.forEach(
       (text, index) => file.removed.has(index + 1) || expect(after[file.lineAfter(index + 1) - 1]).toBe(text),
     );
     const stack = before.map((_, index) => ({ path: file.path, line: index + 1 }));
     objectionsTo([file], { crash: { summary: '' }, stack, mayHaveRun: () => true, isShared: () => false });
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });

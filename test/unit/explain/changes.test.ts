@@ -6,10 +6,12 @@ import { readListing } from '../../../server/components/llvm-opt/explain/listing
 import { originOf } from '../../../server/components/llvm-opt/explain/origin';
 import { transition } from '../../../server/components/llvm-opt/explain/trace';
 
+const shown = (value) => ({ value, lanes: [{ text: value, state: value === 'poison' ? value : undefined }] });
+
 /** Each row is an id and its operands' ids, the instruction, and its value. */
 function side(rows) {
   const body = rows.map(([ids, text]) => `;@ ${ids.replace(/^\d+/, '$& -9')}\n  ${text}\n`).join('');
-  const values = new Map(rows.map(([, , value = ''], index) => [index + 2, value]));
+  const values = new Map(rows.map(([, , value = ''], index) => [index + 2, shown(value)]));
   return { listing: readListing(`;@ 1 0\ndefine i8 @f(i8 %x) {\n${body}}\n`), values };
 }
 
@@ -27,17 +29,18 @@ const told = (edits) => edits.map((edit) => `${edit.kind} ${itemOf(edit).text}`)
 function check(beforeRows, afterRows, events) {
   const [before, after] = [side(beforeRows), side(afterRows)];
   const change = transition(before.listing, after.listing, events);
-  const parting = { after: afterRows.length + 1 };
+  const divergence = { after: afterRows.length + 1 };
   const refutation = {
     function: '@f',
-    inputs: [],
+    inputValues: new Map(),
     before: before.values,
     after: after.values,
-    parting,
+    divergence,
     why: 'returns',
   };
-  const blames = blameByValues(change, refutation).map(({ edit, why }) => `${itemOf(edit).text}: ${why}`);
-  return { change, edits: told(change.edits), blames };
+  const found = blameByValues(change, refutation);
+  const blames = found.map(({ edit, why }) => `${itemOf(edit).text}: ${why}`);
+  return { change, edits: told(change.edits), blames, bringsPoison: found[0]?.bringsPoison };
 }
 
 test('renumbering is no change, and neither is following a replacement', () => {
@@ -51,7 +54,7 @@ test('renumbering is no change, and neither is following a replacement', () => {
 });
 
 test('new poison is followed to the flag that makes it', () => {
-  const { blames } = check(
+  const { blames, bringsPoison } = check(
     [['2 -1 0', '%r = mul i8 %x, 3', '-128'], ['3 2', 'ret i8 %r', '-128']], // prettier-ignore
     [['4 -1 0', '%nuw = shl nsw i8 %x, 1', 'poison'], ['5 4 -1', '%r = add i8 %nuw, %x', 'poison'], ['3 5', 'ret i8 %r', 'poison']], // prettier-ignore
     [write(4, 'created'), write(5, 'created'), write(3, 'operand', 2, 5)],
@@ -60,6 +63,7 @@ test('new poison is followed to the flag that makes it', () => {
     '%nuw = shl nsw i8 %x, 1: is poison: nsw does not hold',
     '%r = add i8 %nuw, %x: is poison, where the old code has -128',
   ]);
+  expect(bringsPoison).toBe(true);
 });
 
 test('a flag is not blamed for poison that a shift makes anyway', () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withoutComments } from '../../../server/toolchain/coverage/source-text';
+import { withoutComments } from '../../../server/base/cpp-source';
 import { conditionAt, statementAt } from '../../../server/analysis/explain/source';
 import { placedInSource } from '../../../server/analysis/explain/spans';
 import { span } from '../../support/report';

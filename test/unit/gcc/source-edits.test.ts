@@ -4,19 +4,19 @@ import { definesMain, unoptimised } from '../../../server/components/gcc/program
 import { editsOf, nearbyCompiles } from '../../../server/components/gcc/source-edits';
 import { Random } from '../../../server/base/random';
 
-const edited = (source: string) => editsOf(source).map(({ before, after }) => `${before}→${after}`);
+const edited = async (source: string) => (await editsOf(source)).map(({ before, after }) => `${before}→${after}`);
 
-test('edits change operators, numbers and statements', () => {
-  expect(edited('  x = y < 4;\n')).toEqual(['<→<=', '4→5', '4→3', 'x = y < 4→']);
+test('edits change operators, numbers and statements', async () => {
+  expect(await edited('  x = y < 4;\n')).toEqual(['<→<=', '4→5', '4→3', 'x = y < 4→']);
 });
 
-test('edits leave comments, strings, directives and system headers alone', () => {
+test('edits leave comments, strings, directives and system headers alone', async () => {
   const source =
     '/* 1 < 2 */ "3 + 4" // 5\n#define N \\\n 6\n# 1 "/usr/include/a.h" 1 3 4\nchar c;\n# 2 "a.c" 2\nfloat f;';
-  expect(edited(source)).toEqual(['float→double']);
+  expect(await edited(source)).toEqual(['float→double']);
 });
 
-test('each edit replaces the text that it names, in any input', () => {
+test('each edit replaces the text that it names, in any input', async () => {
   const piece = fc.constantFrom(
     'int ',
     'a',
@@ -34,22 +34,22 @@ test('each edit replaces the text that it names, in any input', () => {
     'constructor',
   );
   const source = fc.array(piece, { maxLength: 60 }).map((pieces) => pieces.join(''));
-  const property = fc.property(source, (text) => {
-    for (const { at, before, after } of editsOf(text)) {
+  const property = fc.asyncProperty(source, async (text) => {
+    for (const { at, before, after } of await editsOf(text)) {
       expect(text.startsWith(before, at)).toBe(true);
       expect(after).not.toBe(before);
     }
   });
-  fc.assert(property, { seed: 7 });
+  await fc.assert(property, { seed: 7 });
 });
 
-test('witnesses mix flags and edits, and the seed decides which', () => {
+test('witnesses mix flags and edits, and the seed decides which', async () => {
   const source = 'int f(int a, char b) {\n  a += b * 3 - 7;\n  return a > 2 && b;\n}\n';
   const draw = (seed: number) => nearbyCompiles(source, 8, new Random(seed));
-  expect(draw(1).filter(({ variant }) => variant.extraArgs)).toHaveLength(2);
-  expect(draw(1).filter(({ variant }) => variant.input)).toHaveLength(6);
-  expect(draw(1)).toEqual(draw(1));
-  expect(draw(1)).not.toEqual(draw(2));
+  expect((await draw(1)).filter(({ variant }) => variant.extraArgs)).toHaveLength(2);
+  expect((await draw(1)).filter(({ variant }) => variant.input)).toHaveLength(6);
+  expect(await draw(1)).toEqual(await draw(1));
+  expect(await draw(1)).not.toEqual(await draw(2));
 });
 
 test.each([

@@ -1,7 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { findCounterexample } from '../../../server/ir/interpreter';
-import { sentenceOf, textOf } from '../../../server/ir/interpreter/explain/text';
-import { interpret } from '../../../server/ir/interpreter/interpret';
+import { findCounterexample, interpret, sentenceOf, textOf } from '../../../server/ir/interpreter';
 
 const surroundings = `
 @g = global i32 0
@@ -199,7 +197,7 @@ describe('a counterexample', () => {
   const code = (shift: string) => `%a = add i32 %x, %y; %b = ${shift} i32 %a, 1; %r = xor i32 %b, 1; ret i32 %r`;
   const { run, known } = judge(int, code('ashr'), code('lshr')).explain();
 
-  it('is small, and keeps the values and where they part', () => {
+  it('is small, and keeps the values and where they first differ', () => {
     expect(run.inputs.map(({ value }) => value).sort()).toEqual(['-1', '0']);
     expect(run.after.map(({ value }) => value)).toEqual(['-1', '2147483647', '2147483646', '2147483646']);
     expect(run.parting).toEqual({

@@ -46,7 +46,7 @@ function rank(evidence) {
 }
 
 test.each([
-  ['flipping this branch removes the failure', { flips: [{ block: 3, outcome: 'pass' }] }],
+  ['the failure disappears when this branch is inverted', { flips: [{ block: 3, outcome: 'pass' }] }],
   ['reached by 2 of 400 fold tests', { rarity: rarityOf(400, 300, 300, 2, 400) }],
   ['on the stack of the crash', { kind: 'crash', stacks: [[3, 0]], timing: undefined }],
   ['runs just before the wrong change', { wrongChange: { stack: [], lastBefore: Uint32Array.of(1, 2, 0, 9, 0) } }],
@@ -173,13 +173,18 @@ test('a long block is shared among spans, and only the one with its branch tells
     flips: [{ block: 1, outcome: 'pass' }],
   });
   expect(spans.slice(0, 2).sort((a, b) => a.line - b.line)).toMatchObject([
-    { line: 110, endLine: 114, decidingLine: 110, reasons: ['a flip removes the failure at line 119'] },
+    {
+      line: 110,
+      endLine: 114,
+      decidingLine: 110,
+      reasons: ['the failure disappears on inverting the branch at line 119'],
+    },
     {
       line: 115,
       endLine: 119,
       decidingLine: 119,
       heatLines: [119],
-      reasons: ['flipping this branch removes the failure'],
+      reasons: ['the failure disappears when this branch is inverted'],
     },
   ]);
 });

@@ -1,7 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
-import { findCounterexample, type SearchOptions } from '../../../ir/interpreter';
-import { sentenceOf, textOf } from '../../../ir/interpreter/explain/text';
-import { guarded, invalidIr } from '../../../ir/interpreter/machine/stop';
+import {
+  findCounterexample,
+  guarded,
+  invalidIr,
+  sentenceOf,
+  textOf,
+  type SearchOptions,
+} from '../../../ir/interpreter';
 import type { Refinement, RefinementChecker } from './checker';
 
 /** Steps for a trial, which has the known counterexample to start from. */

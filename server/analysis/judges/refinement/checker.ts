@@ -1,5 +1,5 @@
 import type { WrongRun } from '../../../base/protocol/wrong-run';
-import type { Scope } from '../../../ir/interpreter/search/entries';
+import type { Scope } from '../../../ir/interpreter';
 
 export interface Wrong {
   result: 'wrong';

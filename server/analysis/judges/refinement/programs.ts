@@ -1,8 +1,7 @@
 import type { Compilation } from '../../stages/types';
 import type { Session } from '../../session';
 import { refinementChecker, refinementOf } from '.';
-import { fullBudget } from '../../../ir/interpreter';
-import { interpret, type ProgramRun } from '../../../ir/interpreter/interpret';
+import { fullBudget, interpret, type ProgramRun } from '../../../ir/interpreter';
 import type { Judge } from '../judge';
 
 /** What the IR does with the case's arguments, by LangRef. */

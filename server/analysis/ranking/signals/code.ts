@@ -1,3 +1,4 @@
+// Ranking signals from the compiler's code itself.
 import type { Location } from '../../../toolchain/coverage/types';
 import type { Observations } from '../observations';
 import { nearMarks, valuesOf, type Mark, type Signal } from './signal';
@@ -62,7 +63,7 @@ export const procedures: Signal = ({ locations, source, kind }) => {
 
 const halfwayLines = 5;
 
-/** A stale analysis crashes far from the pass that left it so. The missing call belongs beside those that are there. */
+/** A stale analysis crashes far from the pass that left it so. The missing call belongs near those that are there. */
 export const invalidations: Signal = (observations) => {
   const { source, kind, counts } = observations;
   if (!source || kind !== 'crash') return undefined;

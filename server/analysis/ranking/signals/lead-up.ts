@@ -1,3 +1,4 @@
+// The ranking signal for code that runs just before the failure.
 import { decides } from './code';
 import { recency, type Signal } from './signal';
 import { failedCheckTime } from './verifier';

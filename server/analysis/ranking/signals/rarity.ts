@@ -1,3 +1,4 @@
+// Ranking signals from how few regression tests reach a block.
 import { TestRows } from '../../../toolchain/coverage/test-rows';
 import type { Observations } from '../observations';
 import { bestInFunction, valuesOf, type Signal } from './signal';

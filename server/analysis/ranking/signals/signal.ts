@@ -1,8 +1,7 @@
-import type { Location, SourceFunction } from '../../../toolchain/coverage/types';
+// The form of a ranking signal, and helpers that the signals share.
+import type { SourceFunction } from '../../../toolchain/coverage/types';
 import type { Observations } from '../observations';
-import { groupBy } from '../types';
-
-type Lines = Pick<Location, 'line' | 'endLine'>;
+import { groupBy, type Lines } from '../types';
 
 export interface Measured {
   /** One for each block, higher where it is more suspicious. Blocks past the end have zero. */

@@ -1,3 +1,4 @@
+// Ranking signals from the coverage of passing and failing runs.
 import type { BlockFlags, Observations } from '../observations';
 import type { Measured, Signal } from './signal';
 
@@ -10,9 +11,7 @@ interface Run {
 export function tallyRuns({ counts }: Observations, runs: Run[]) {
   const failing = new Uint16Array(counts.length).fill(1);
   const passing = new Uint16Array(counts.length);
-  for (const { fails, ran } of runs) {
-    addFlags(fails ? failing : passing, ran);
-  }
+  for (const { fails, ran } of runs) addFlags(fails ? failing : passing, ran);
   const passingRuns = runs.filter(({ fails }) => !fails).length;
   return { failing, passing, failingRuns: 1 + runs.length - passingRuns, passingRuns };
 }

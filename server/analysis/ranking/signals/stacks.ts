@@ -1,3 +1,4 @@
+// Ranking signals from the stacks of crashes, hangs and changes to the IR.
 import type { Observations, ObservedStack } from '../observations';
 import { decides } from './code';
 import { nearMarks, recency, valuesOf, type Mark, type Measured, type Signal } from './signal';

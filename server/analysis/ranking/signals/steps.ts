@@ -1,3 +1,4 @@
+// Ranking signals from the passes that the failure needs.
 import type { BlockFlags, Observations } from '../observations';
 import { valuesOf, type Signal } from './signal';
 

@@ -1,3 +1,4 @@
+// Recognises verifier code, which reports a fault and does not cause it.
 import type { SourceFunction } from '../../../toolchain/coverage/types';
 import type { Observations } from '../observations';
 

@@ -1,3 +1,4 @@
+// Finds the instruction that a pass was working on when it crashed.
 import type { StackFrame } from '../../../toolchain/coverage/types';
 import type { Edit } from './edits';
 import type { Item } from './listing';
@@ -9,6 +10,8 @@ export interface Blame {
   why: string;
   /** The fault lies in its flags, so whoever set them last is its origin. */
   isFlag?: boolean;
+  /** The values that it is blamed for hold poison, or it has undefined behaviour. */
+  bringsPoison?: boolean;
 }
 
 const perFrame = 0.8;

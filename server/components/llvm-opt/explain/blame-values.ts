@@ -1,3 +1,5 @@
+// Finds the change that miscompiles, from the values of a counterexample.
+import { lanesOf, showsPoison, type InstructionValue, type ShownValue } from '../../../base/protocol/wrong-run';
 import { isPoisonConstant } from '../../../ir/text';
 import type { Blame } from './blame-crash';
 import { itemOf, type Edit } from './edits';
@@ -13,31 +15,34 @@ const touchesMemory = /^(?:\S+ = )?(?:\w+ )?(store|call|invoke|atomicrmw|cmpxchg
 const leavesGaps = / = (insertelement|insertvalue|shufflevector|phi) /;
 const steers = /^(?:\S+ = )?(br|switch|unreachable|phi|ret)\b/;
 
-const lanesOf = (value: string) => value.replace(/^[<[{]\s*|\s*[>\]}]$/g, '').split(/,\s*/);
-const isUndefined = (value = '') => value.startsWith('undefined behaviour');
-const hasPoison = (text = '') => /(?<![%@\w.])poison\b/.test(text) && !isUndefined(text);
+/** Whether the IR of an instruction has `poison` as an operand. */
+const namesPoison = (text: string) => /(?<![%@\w.])poison\b/.test(text);
+const isHarmful = (value?: InstructionValue) => showsPoison(value) || !!value?.undefinedBehaviour;
 
-/** `<2 x i8> <i8 1, i8 2>` gives `<1, 2>`, as the judge writes it. One value stands for all lanes. */
-const valueOfConstant = (text: string) =>
-  text.replace(/^(<[^>]*>|\S+) |\bi\d+ |splat \(|\)$/g, '').replace('zeroinitializer', '0');
+/** `<2 x i8> <i8 1, i8 2>` gives `<1, 2>`, as the interpreter shows it. One value stands for all lanes. */
+function valueOfConstant(constant: string): ShownValue {
+  const value = constant.replace(/^(<[^>]*>|\S+) |\bi\d+ |splat \(|\)$/g, '').replace('zeroinitializer', '0');
+  const texts = value.replace(/^[<[{]\s*|\s*[>\]}]$/g, '').split(/,\s*/);
+  return { value, lanes: texts.map((text) => ({ text, state: text === 'poison' ? text : undefined })) };
+}
 
 /** Poison may become anything, and undef anything but poison. */
-function refines(old: string, value: string): boolean {
+function refines(old: ShownValue, value: ShownValue): boolean {
   const lanes = lanesOf(value);
   return lanesOf(old).every((was, lane) => {
-    const now = lanes[lane] ?? value;
-    return was === now || was === 'poison' || (was.includes('undef') && now !== 'poison');
+    const now = lanes[lane] ?? lanes[0];
+    return was.text === now?.text || was.state === 'poison' || (was.state === 'undef' && now?.state !== 'poison');
   });
 }
 
-/** Walks back from where the new code goes wrong to the first change whose value parts from the old code's. */
+/** Walks back from where the new code goes wrong to the first change whose value differs from the old code's. */
 export function blameByValues(change: Transition, refutation: Refutation): Blame[] {
   const { before, after, edits } = change;
   const editOf = new Map(edits.map((edit) => [itemOf(edit).id, edit]));
   const oldValue = (item: Item | undefined) => item && refutation.before.get(item.line);
   const newValue = (item: Item | undefined) => item && refutation.after.get(item.line);
   const operandsOf = (item: Item) => item.operands.flatMap((id) => after.items.get(id) ?? []);
-  const inputValue = (id: number) => refutation.inputs.find(({ name }) => name === nameOf(id, after))?.value;
+  const inputValue = (id: number) => refutation.inputValues.get(nameOf(id, after) ?? '');
   const operandValues = (item: Item) =>
     item.operands.map((id) => (id < 0 ? inputValue(id) : newValue(after.items.get(id))));
   /** What the old code computed in its place. */
@@ -46,8 +51,9 @@ export function blameByValues(change: Transition, refutation: Refutation): Blame
     const stoodFor = old ? [old] : edits.flatMap((edit) => (edit.by?.id === item.id ? edit.before! : []));
     return stoodFor.flatMap((it) => oldValue(it) ?? []);
   };
-  const parts = (item: Item) => expected(item).find((old) => !refines(old, newValue(item) ?? old));
-  const agrees = (item: Item) => expected(item).length > 0 && parts(item) === undefined;
+  /** A value of the old code that its own does not refine. */
+  const contradicted = (item: Item) => expected(item).find((old) => !refines(old, newValue(item) ?? old));
+  const agrees = (item: Item) => expected(item).length > 0 && contradicted(item) === undefined;
 
   const slice = new Set<Item>();
   const seen = new Set<Item>();
@@ -58,12 +64,12 @@ export function blameByValues(change: Transition, refutation: Refutation): Blame
     slice.add(item);
   };
   const inFunction = [...after.items.values()].filter((item) => item.function === refutation.function);
-  const parting = [...after.items.values()].find(({ line }) => line === refutation.parting.after);
+  const diverging = [...after.items.values()].find(({ line }) => line === refutation.divergence.after);
   // Poison is harmless until it reaches a value that had none.
-  const reached = new Set(parting && hasPoison(newValue(parting)) ? [parting] : []);
+  const reached = new Set(diverging && showsPoison(newValue(diverging)) ? [diverging] : []);
   for (const { id } of reached)
     for (const user of inFunction) if (user.operands.includes(Number(id))) reached.add(user);
-  const end = [...reached].find((item) => parts(item) !== undefined) ?? parting;
+  const end = [...reached].find((item) => contradicted(item) !== undefined) ?? diverging;
   if (end) visit(end);
 
   /** An operand that is now an old value, an argument or a constant, and is not known to be the same. */
@@ -77,7 +83,7 @@ export function blameByValues(change: Transition, refutation: Refutation): Blame
         (edit.by.id === 0 ? valueOfConstant(edit.by.text) : inputValue(edit.by.id));
       return old === undefined || value === undefined || refines(old, value)
         ? []
-        : [{ edit, why: `was ${old}, but what replaces it is ${value}` }];
+        : [{ edit, why: `was ${old.value}, but what replaces it is ${value.value}` }];
     });
   /** A pass may put poison in the place of a value that it is done with, and then build on what it finds there. */
   const poisonedTooSoon = (item: Item): Blame[] => {
@@ -85,52 +91,56 @@ export function blameByValues(change: Transition, refutation: Refutation): Blame
     if (kind !== 'created' || !made || leavesGaps.test(item.text)) return [];
     const edit = edits.find(({ by, before: old, event }) => {
       if (!by || !isPoisonConstant(by.text) || !item.text.includes(by.text)) return false;
-      return (event!.time < made.time || event!.id === item.id) && !hasPoison(oldValue(old) ?? 'poison');
+      return (event!.time < made.time || event!.id === item.id) && !!oldValue(old) && !showsPoison(oldValue(old));
     });
-    return edit ? [{ edit, why: `was ${oldValue(edit.before)}, but what replaces it is poison` }] : [];
+    return edit ? [{ edit, why: `was ${oldValue(edit.before)!.value}, but what replaces it is poison` }] : [];
   };
   const poisonSource = (item: Item, trail = new Set<Item>()): Item => {
-    const from = operandsOf(item).find((it) => hasPoison(newValue(it)) && !agrees(it) && !trail.has(it));
+    const from = operandsOf(item).find((it) => showsPoison(newValue(it)) && !agrees(it) && !trail.has(it));
     return from ? poisonSource(from, trail.add(item)) : item;
   };
   const makesPoison = (item: Item) =>
-    hasPoison(newValue(item)) && ![item.text, ...operandValues(item)].some((text) => hasPoison(text));
+    showsPoison(newValue(item)) && !namesPoison(item.text) && !operandValues(item).some(showsPoison);
+  const atDivergence = { why: refutation.why, bringsPoison: refutation.cause !== undefined };
+  const valueIs = (item: Item, more = '') => {
+    return { why: `is ${newValue(item)?.value}${more}`, bringsPoison: isHarmful(newValue(item)) };
+  };
   const blame = (item: Item): Blame[] => {
-    const [old, value] = [parts(item), newValue(item)];
-    const isPoisoned = hasPoison(value) || (item === parting && hasPoison(refutation.why));
+    const [old, value] = [contradicted(item), newValue(item)];
+    const isPoisoned = showsPoison(value) || (item === diverging && refutation.cause === 'poison');
     const deepest = isPoisoned ? poisonSource(item) : item;
     const source = makesPoison(deepest) ? deepest : item;
-    const isTold = item === parting && (old === undefined || !resultOf(item) || isUndefined(value));
-    const why = isTold || old === undefined ? refutation.why : `is ${value}, where the old code has ${old}`;
+    const isTold = item === diverging && (old === undefined || !resultOf(item) || value?.undefinedBehaviour);
+    const reason =
+      isTold || old === undefined
+        ? atDivergence
+        : {
+            why: `is ${value?.value}, where the old code has ${old.value}`,
+            bringsPoison: [value, old].some(isHarmful),
+          };
     const flags = makesPoison(source) ? flagsOf(source, operandValues(source)) : '';
     const own = [...new Set([source, item])].flatMap((it): Blame[] => {
       const edit = editOf.get(it.id);
-      const told = it === item ? why : `is ${newValue(it)}`;
+      const { why, bringsPoison } = it === item ? reason : valueIs(it);
       const isFlag = it === source && flags !== '';
-      return edit ? [{ edit, why: isFlag ? `${told}: ${flags} does not hold` : told, isFlag }] : [];
+      return edit ? [{ edit, why: isFlag ? `${why}: ${flags} does not hold` : why, isFlag, bringsPoison }] : [];
     });
     // The vectorisers take a lane out for each old user, and the fault is seldom in that.
     const vector = source === item && / = extractelement /.test(item.text) ? editOf.get(item.operands[0]!) : undefined;
-    const whole = vector?.after
-      ? [{ edit: vector, why: `is ${newValue(vector.after)}, and that lane comes from it` }]
-      : [];
-    return [
-      ...swappedOperands(source),
-      ...(hasPoison(newValue(deepest)) ? poisonedTooSoon(deepest) : []),
-      ...own,
-      ...whole,
-    ];
+    const whole = vector?.after ? [{ edit: vector, ...valueIs(vector.after, ', and that lane comes from it') }] : [];
+    const tooSoon = showsPoison(newValue(deepest)) ? poisonedTooSoon(deepest) : [];
+    return [...swappedOperands(source), ...tooSoon, ...own, ...whole];
   };
 
-  const missing = !end && edits.find((edit) => !edit.after && edit.before!.line === refutation.parting.before);
-  if (missing) return [{ edit: missing, why: refutation.why }];
-  const parted = (items: Iterable<Item>) => [...items].filter((item) => parts(item) !== undefined);
+  const missing = !end && edits.find((edit) => !edit.after && edit.before!.line === refutation.divergence.before);
+  if (missing) return [{ edit: missing, ...atDivergence }];
+  const differing = (items: Iterable<Item>) => [...items].filter((item) => contradicted(item) !== undefined);
   // A pass may reuse an instruction for another value, so new poison is the surer trail.
   const ends = end ? [end] : [];
-  const poisoned = [...parted(slice), ...ends].filter(
-    (item) => hasPoison(newValue(item)) && makesPoison(poisonSource(item)),
+  const poisoned = [...differing(slice), ...ends].filter(
+    (item) => showsPoison(newValue(item)) && makesPoison(poisonSource(item)),
   );
-  for (const item of [...poisoned, ...parted(slice), ...ends, ...parted(inFunction)]) {
+  for (const item of [...poisoned, ...differing(slice), ...ends, ...differing(inFunction)]) {
     const found = blame(item);
     if (found.length > 0) return found.slice(0, mostBlamed);
   }
@@ -162,9 +172,9 @@ export function blameFew(edits: readonly Edit[]): Blame[] {
 }
 
 /** Those that may have made it poison. None where it would be poison without them. */
-function flagsOf({ text }: Item, operands: (string | undefined)[]): string {
+function flagsOf({ text }: Item, operands: (ShownValue | undefined)[]): string {
   const [, bits, written = ''] = /= (?:shl|[la]shr) [^%]*?\bi(\d+)\b.*?(?:, (<.*>|\S+))$/.exec(text) ?? [];
-  const amounts = lanesOf(operands[1] ?? written.replace(/\bi\d+ /g, '')).map(Number);
+  const amounts = lanesOf(operands[1] ?? valueOfConstant(`i${bits} ${written}`)).map((lane) => Number(lane.text));
   if (bits && amounts.some((amount) => amount < 0 || amount >= Number(bits))) return '';
   if (/@llvm\.(ctlz|cttz|abs)\..* true\)/.test(text)) return '';
   return [...new Set(text.replace(/[%@][\w.$-]+/g, '').match(poisonFlag))].join(' or ');

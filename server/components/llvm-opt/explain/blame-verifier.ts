@@ -1,3 +1,4 @@
+// Finds the change that the IR verifier rejects.
 import { complaintsIn } from '../../llvm/verifier-output';
 import type { Blame } from './blame-crash';
 import type { Edit } from './edits';

@@ -1,4 +1,6 @@
+// Turns a pass's edits into the changes that a report lists.
 import type { Change } from '../../../base/protocol/explanation';
+import { isPoisonConstant } from '../../../ir/text';
 import type { Blame } from './blame-crash';
 import { itemOf, lastReplacement, replacementsIn, type Edit } from './edits';
 import type { Excerpt } from './listing';
@@ -33,23 +35,26 @@ export function changesOf(
   };
 
   const wrong = blames.map((blame): Change => {
-    const { id, text } = itemOf(blame.edit);
-    const change = { ...describe(blame.edit), wrong: true, why: blame.why, origin: originOf(eventOf(blame)?.frames) };
-    if (edits.includes(blame.edit)) return change;
-    // It was found between two folds, and the step went on from there.
+    const { edit, why } = blame;
+    const { id, text } = itemOf(edit);
+    // An old value that takes another's place is no new poison, even if it is poison.
+    const bringsPoison = edit.after ? blame.bringsPoison : isPoisonConstant(edit.by?.text ?? '');
+    const change = { ...describe(edit), wrong: true, why, bringsPoison, origin: originOf(eventOf(blame)?.frames) };
+    if (edits.includes(edit)) return change;
+    // It was found between two folds, and the step went on from there. Poison in either form of it counts.
     const final = after.items.get(id);
-    if (final && blame.edit.after)
-      return {
-        ...change,
-        text: final.text,
-        ...(final.shape !== blame.edit.after.shape && { why: `as \`${text}\`, ${blame.why}` }),
-      };
+    if (final && edit.after) {
+      const isSame = final.shape === edit.after.shape;
+      const earlier = { why: `as \`${text}\`, ${why}`, bringsPoison: bringsPoison || text.includes('poison') };
+      return { ...change, text: final.text, ...(!isSame && earlier) };
+    }
     const heir =
-      after.items.get(blame.edit.by?.id ?? 0) ??
+      after.items.get(edit.by?.id ?? 0) ??
       after.items.get(lastReplacement(id, replacementsIn(events, before), after)?.to ?? 0);
     const afterLine = change.beforeLine ? undefined : sides.after.lineOf(heir?.line ?? 0);
-    const later = blame.edit.after ? `; the step later folds it ${heir ? `into \`${heir.text}\`` : 'away'}` : '';
-    return { ...change, afterLine, why: blame.why + later };
+    if (!edit.after) return { ...change, afterLine };
+    const later = `${why}; the step later folds it ${heir ? `into \`${heir.text}\`` : 'away'}`;
+    return { ...change, afterLine, why: later, bringsPoison: bringsPoison || heir?.text.includes('poison') };
   });
   const blamed = new Set(blames.map(({ edit }) => itemOf(edit).id));
   const others = edits.filter((edit) => !blamed.has(itemOf(edit).id));

@@ -1,3 +1,4 @@
+// Works out which instructions a pass created, changed, replaced or erased.
 import type { Aspect, IrEvent } from '../../../toolchain/coverage/origin-log';
 import type { Change } from '../../../base/protocol/explanation';
 import { groupBy } from '../../../analysis/ranking/types';

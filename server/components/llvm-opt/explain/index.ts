@@ -65,7 +65,7 @@ export async function explainIr(stage: OptStage, step: number, focus: Focus, ses
   const changes = changesOf(change, blames, sides);
   if (traced) await addHits(changes, blames, stage, traced);
   const valuesOf = (side: 'before' | 'after') =>
-    [...refutation![side]].flatMap(([at, value]) => {
+    [...refutation![side]].flatMap(([at, { value }]) => {
       const line = sides[side].lineOf(at);
       return line && value ? [{ line, value }] : [];
     });

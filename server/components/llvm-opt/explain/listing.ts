@@ -1,3 +1,5 @@
+// Indexes the instructions of a printed module, and takes excerpts of it.
+
 /** An instruction, or the `define` line of a function. */
 export interface Item {
   /** The same for one instruction on both sides of a step. */

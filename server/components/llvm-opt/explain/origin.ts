@@ -1,3 +1,4 @@
+// Trims a stack to the compiler code that decided on a change.
 import type { StackFrame } from '../../../toolchain/coverage/types';
 import type { Origin } from '../../../base/protocol/explanation';
 

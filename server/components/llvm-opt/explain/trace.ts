@@ -1,3 +1,4 @@
+// Runs opt while recording each write to the IR.
 import type { Compiled, Stage, Variant } from '../../../analysis/stages/types';
 import type { IrEvent, OriginLog } from '../../../toolchain/coverage/origin-log';
 import { editsBetween, type Edit } from './edits';

@@ -1,12 +1,12 @@
+// Executes call instructions: finds the callee, and applies the attributes.
 import type { Call, IrFunction, Operation } from '../../model';
 import { allowsAll, effectsOf, parameterAccess } from '../machine/effects';
-import { objectOf } from '../machine/memory';
+import type { Run, Semantics } from '../machine/run';
 import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
-import { Pointer, poison, type Scalar, type Value } from '../machine/values';
-import type { Run } from '../machine/run';
+import { objectOf, Pointer, poison, type Scalar, type Value } from '../machine/values';
 import { constraintOf, metadataAttributes } from '../semantics/attributes';
 import { flagFilter, formatOf } from '../semantics/float-rules';
-import { lanewise, type Context, type Semantics } from '../semantics/lifting';
+import { lanewise, type Context } from '../semantics/lifting';
 import { intrinsicCall } from './intrinsics';
 import { libraryCall } from './library';
 import { isLibraryName } from './library-names';
@@ -28,7 +28,7 @@ export function call(operation: Operation, context: Context): Semantics {
   const resolved = new Map<IrFunction | undefined, Semantics>();
   return (run, operands) => {
     const pointer = operands.at(-1)!;
-    if (pointer === poison) undefinedBehaviour('calls poison');
+    if (pointer === poison) undefinedBehaviour('calls poison', true);
     const object = objectOf(pointer);
     const isFunction = object?.kind === 'function' && (pointer as Pointer).address === object.anchor;
     const isInput = object?.kind === 'input' && object.spans(object.offsetOf((pointer as Pointer).address), 0);

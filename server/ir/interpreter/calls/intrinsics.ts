@@ -1,11 +1,13 @@
+// The table of the intrinsics that the interpreter models.
 import type { Operation } from '../../model';
-import type { Run } from '../machine/run';
-import { notModelled, Stop, undefinedBehaviour, unsure } from '../machine/stop';
-import { nothing, nullPointer, Pointer, type Bits, type Value } from '../machine/values';
+import type { Bits } from '../machine/bits';
+import type { Run, Semantics } from '../machine/run';
+import { exit, notModelled, undefinedBehaviour, unsure } from '../machine/stop';
+import { nothing, nullPointer, Pointer, type Value } from '../machine/values';
 import { isNonNull, requireDefined } from '../semantics/attributes';
 import { floatIntrinsics } from '../semantics/floats';
 import { integerIntrinsics } from '../semantics/integer-intrinsics';
-import { each, type Context, type Definition, type Semantics } from '../semantics/lifting';
+import { each, type Context, type Definition } from '../semantics/lifting';
 import { fixedNumber, memoryIntrinsics } from '../semantics/memory';
 import { ptrmask } from '../semantics/pointers';
 import { vectorIntrinsics } from '../semantics/vectors';
@@ -36,6 +38,9 @@ const assume: Definition =
     return nothing;
   };
 
+const identity: Definition = () => (_, operands) => operands[0]!;
+const noEffect: Definition = () => () => nothing;
+
 const intrinsics: Record<string, Definition> = {
   ...integerIntrinsics,
   ...floatIntrinsics,
@@ -43,22 +48,12 @@ const intrinsics: Record<string, Definition> = {
   ...memoryIntrinsics,
   ptrmask,
   assume,
-  ...each(
-    'expect expect.with.probability ssa.copy threadlocal.address arithmetic.fence',
-    () =>
-      () =>
-      (_, [value]) =>
-        value!,
-  ),
-  ...each(
-    'dbg.value dbg.declare dbg.assign dbg.label donothing sideeffect prefetch pseudoprobe fake.use noalias.scope.decl stackrestore',
-    () => () => () => nothing,
-  ),
+  ...each('expect expect.with.probability ssa.copy threadlocal.address arithmetic.fence', () => identity),
+  ...each('dbg.value dbg.declare dbg.assign dbg.label pseudoprobe fake.use noalias.scope.decl', () => noEffect),
+  ...each('donothing sideeffect prefetch stackrestore', () => noEffect),
   stacksave: () => () => nullPointer,
   'is.constant': () => (run) => (run.coversAll ? BigInt(run.choose(2)) : 0n),
-  ...each('trap ubsantrap', () => () => () => {
-    throw new Stop('exit', 'SIGILL');
-  }),
+  ...each('trap ubsantrap', () => () => () => exit('SIGILL')),
 };
 
 export function intrinsicCall(callee: string, operation: Operation, context: Context): Semantics {

@@ -1,3 +1,5 @@
+// Recognises the library functions that LLVM may know.
+
 const mathematics =
   'a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p|b)?|ilogb|pow|sqrt|cbrt|hypot|erfc?|[tl]gamma|c?abs|fabs|fmod|fdim|' +
   'fma|fm(in|ax)(imum(_num)?)?|floor|ceil|trunc|l{0,2}(round|rint)|roundeven|nearbyint|copysign|ldexp|frexp|modf|scalbl?n|' +

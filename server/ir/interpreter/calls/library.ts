@@ -1,26 +1,13 @@
+// Models functions of the C library.
 import type { Operation } from '../../model';
+import { knownOf, NONZERO, ones, openOf, signBit, vague, Vague, type Bits } from '../machine/bits';
 import { plainByte } from '../machine/bytes';
-import { objectOf } from '../machine/memory';
-import type { Run } from '../machine/run';
-import { notModelled, Stop, undefinedBehaviour, unsure } from '../machine/stop';
-import {
-  knownOf,
-  NONZERO,
-  nothing,
-  ones,
-  openOf,
-  Pointer,
-  poison,
-  signBit,
-  traitsOf,
-  vague,
-  Vague,
-  type Bits,
-  type Value,
-} from '../machine/values';
+import type { Run, Semantics } from '../machine/run';
+import { exit, notModelled, undefinedBehaviour, unsure } from '../machine/stop';
+import { nothing, objectOf, Pointer, poison, traitsOf, type Value } from '../machine/values';
 import { floatIntrinsics } from '../semantics/floats';
 import { integerIntrinsics } from '../semantics/integer-intrinsics';
-import { widthOf, type Context, type Definition, type Semantics } from '../semantics/lifting';
+import { widthOf, type Context, type Definition } from '../semantics/lifting';
 import { copyBytes, fixedNumber, setBytes } from '../semantics/memory';
 import { formatted, stringAt } from './printf';
 
@@ -42,7 +29,7 @@ function allocate(run: Run, size: number, zeroed: boolean): Pointer {
   if (size > 2 ** 30) unsure('asks for more memory than there may be');
   const object = run.memory.allocate('allocated memory', 'heap', size, run.coversAll ? 8 : 16);
   if (zeroed) object.blank = 0n;
-  return new Pointer(object.anchor, object);
+  return object.base;
 }
 
 /** Only the sign of a comparison's result is specified. */
@@ -82,119 +69,88 @@ const copy =
     return operands[0]!;
   };
 
-const ends =
-  (how: (run: Run, operands: Value[]) => string): Definition =>
-  () =>
-  (run, operands) => {
-    throw new Stop('exit', how(run, operands));
-  };
-
 const abs: Definition = (operation, context) => {
   const intrinsic = integerIntrinsics.abs!(operation, context);
   return (run, [value]) => intrinsic(run, [value!, 1n]);
 };
 
+const printf: Definition =
+  ({ operands, type }) =>
+  (run, given) =>
+    print(run, formatted(run, given, operands)) & ones(widthOf(type));
+
+const putchar: Semantics = (run, [given]) => {
+  const byte = fixedNumber(run, given!, 'character') & 255n;
+  print(run, String.fromCharCode(Number(byte)));
+  return byte;
+};
+
+const free: Semantics = (_, [pointer]) => {
+  if (pointer instanceof Pointer && pointer.address === 0n) return nothing;
+  const object = objectOf(pointer!);
+  if (!object || object.kind === 'input') notModelled('freeing memory that was allocated elsewhere');
+  if (object.kind !== 'heap' || !object.alive || (pointer as Pointer).address !== object.anchor) {
+    undefinedBehaviour('frees what is not allocated');
+  }
+  object.alive = false;
+  return nothing;
+};
+
+const memset: Definition = (_, context) => (run, operands) => {
+  const [to, value, length] = operands as [Value, Bits | typeof poison, Value];
+  const byte =
+    value === poison ? value : vague(knownOf(value) & 255n, openOf(value) & 255n, traitsOf(value) & ~NONZERO);
+  setBytes(run, [to, byte, length], context);
+  return to;
+};
+
+const strlen: Definition = (operation) => (run, operands) =>
+  BigInt(stringAt(run, operands[0]!).length) & ones(widthOf(operation.type));
+
+const strcpy: Definition = (_, context) => (run, operands) => {
+  const [to, from] = operands as [Value, Value];
+  copyBytes(run, [to, from, BigInt(stringAt(run, from).length + 1)], false, context);
+  return to;
+};
+
+/** For a function that needs to know nothing about its call site. */
+const plain = (signature: string, semantics: Semantics): Entry => [signature, () => semantics];
+
 const library: Record<string, Entry> = {
-  printf: [
-    'ip*',
-    ({ operands, type }) =>
-      (run, given) =>
-        print(run, formatted(run, given, operands)) & ones(widthOf(type)),
-  ],
-  puts: [
-    'ip',
-    () =>
-      (run, [text]) =>
-        print(run, `${stringAt(run, text!)}\n`),
-  ],
-  putchar: [
-    'ii',
-    () =>
-      (run, [given]) => {
-        const byte = fixedNumber(run, given!, 'character') & 255n;
-        print(run, String.fromCharCode(Number(byte)));
-        return byte;
-      },
-  ],
-  exit: ['vi', ends((run, [status]) => String(fixedNumber(run, status!, 'status') & 255n))],
-  abort: ['v', ends(() => 'SIGABRT')],
-  __assert_fail: ['vppip', ends(() => 'SIGABRT')],
-  malloc: [
-    'pi',
-    () =>
-      (run, [size]) =>
-        allocate(run, sizeIn(run, size!), false),
-  ],
-  calloc: [
-    'pii',
-    () =>
-      (run, [count, size]) =>
-        allocate(run, sizeIn(run, count!) * sizeIn(run, size!), true),
-  ],
-  free: [
-    'vp',
-    () =>
-      (run, [pointer]) => {
-        if (pointer instanceof Pointer && pointer.address === 0n) return nothing;
-        const object = objectOf(pointer!);
-        if (!object || object.kind === 'input') notModelled('freeing memory that was allocated elsewhere');
-        if (object.kind !== 'heap' || !object.alive || (pointer as Pointer).address !== object.anchor) {
-          undefinedBehaviour('frees what is not allocated');
-        }
-        object.alive = false;
-        return nothing;
-      },
-  ],
+  printf: ['ip*', printf],
+  puts: plain('ip', (run, [text]) => print(run, `${stringAt(run, text!)}\n`)),
+  putchar: plain('ii', putchar),
+  exit: plain('vi', (run, [status]) => exit(Number(fixedNumber(run, status!, 'status') & 255n))),
+  abort: plain('v', () => exit('SIGABRT')),
+  __assert_fail: plain('vppip', () => exit('SIGABRT')),
+  malloc: plain('pi', (run, [size]) => allocate(run, sizeIn(run, size!), false)),
+  calloc: plain('pii', (run, [count, size]) => allocate(run, sizeIn(run, count!) * sizeIn(run, size!), true)),
+  free: plain('vp', free),
   memcpy: ['pppi', copy(false)],
   memmove: ['pppi', copy(true)],
-  memset: [
-    'ppii',
-    (_, context) =>
-      (run, [to, given, length]) => {
-        const value = given as Bits | typeof poison;
-        const byte =
-          value === poison ? value : vague(knownOf(value) & 255n, openOf(value) & 255n, traitsOf(value) & ~NONZERO);
-        setBytes(run, [to!, byte, length!], context);
-        return to!;
-      },
-  ],
+  memset: ['ppii', memset],
   memcmp: ['ippi', memcmp(false)],
   bcmp: ['ippi', memcmp(true)],
   strcmp: ['ipp', strncmp],
   strncmp: ['ippi', strncmp],
-  strlen: [
-    'ip',
-    ({ type }) =>
-      (run, [text]) =>
-        BigInt(stringAt(run, text!).length) & ones(widthOf(type)),
-  ],
-  strcpy: [
-    'ppp',
-    (_, context) =>
-      (run, [to, from]) => {
-        copyBytes(run, [to!, from!, BigInt(stringAt(run, from!).length + 1)], false, context);
-        return to!;
-      },
-  ],
+  strlen: ['ip', strlen],
+  strcpy: ['ppp', strcpy],
   abs: ['ii', abs],
   labs: ['ii', abs],
   llabs: ['ii', abs],
 };
 
+const floatFunction = /^(fabs|floor|ceil|trunc|round|roundeven|rint|nearbyint|sqrt|copysign|fmin|fmax|fma)[fl]?$/;
+
 /** Those that are an intrinsic by another name. `errno` is not modelled. */
 function floatEntry(name: string): Entry | undefined {
-  const base = /^(fabs|floor|ceil|trunc|round|roundeven|rint|nearbyint|sqrt|copysign|fmin|fmax|fma)[fl]?$/.exec(
-    name,
-  )?.[1];
+  const base = floatFunction.exec(name)?.[1];
   if (!base) return undefined;
   const signature = base === 'fma' ? 'ffff' : /copysign|fm/.test(base) ? 'fff' : 'ff';
   // C lets `fmin` and `fmax` ignore the sign of zero.
   const flags = /^fm(in|ax)/.test(base) ? ['nsz'] : [];
   const definition = floatIntrinsics[base.replace(/^f(min|max)$/, '$1num')]!;
-  return [
-    signature,
-    (operation, context) => definition({ ...operation, flags: [...operation.flags, ...flags] }, context),
-  ];
+  return [signature, (call, context) => definition({ ...call, flags: [...call.flags, ...flags] }, context)];
 }
 
 export function libraryCall(callee: string, operation: Operation, context: Context): Semantics {

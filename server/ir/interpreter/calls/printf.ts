@@ -1,16 +1,17 @@
+// Models C strings and the formatting of printf.
 import { floatFormats } from '../../floats';
 import type { Operand } from '../../model';
+import { ones, signed } from '../machine/bits';
 import { plainByte } from '../machine/bytes';
 import type { Run } from '../machine/run';
 import { notModelled, unsure } from '../machine/stop';
-import { ones, Pointer, poison, signed, Vague, type Value } from '../machine/values';
+import { Pointer, poison, type Value } from '../machine/values';
 import { fromInteger, multiply, toInteger, toIntegral } from '../semantics/reals';
 
-function printable(run: Run, value: Value): bigint {
-  if (value instanceof Vague && !run.coversAll) return run.settle(value);
-  return typeof value === 'bigint'
-    ? value
-    : unsure(`reads ${value === poison ? 'poison' : 'undef, or a value that is not fixed'}`);
+function printable(run: Run, given: Value): bigint {
+  const value = run.concrete(given);
+  if (typeof value === 'bigint') return value;
+  return unsure(`reads ${value === poison ? 'poison' : 'undef, or a value that is not fixed'}`);
 }
 
 /** A C string of at most `most` bytes, a character for each. */

@@ -1,47 +1,22 @@
+// Models calls of functions that are only declared.
 import { intType, type IrFunction, type Operation, type Type } from '../../model';
-import type { Byte } from '../machine/bytes';
+import { anyValue, MAYBE_POISON, UNDEF, Vague } from '../machine/bits';
 import { ANY, anyEffects, effectsOf, mayCapture, parameterAccess, READ, WRITE } from '../machine/effects';
-import { objectOf, type MemoryObject } from '../machine/memory';
-import type { Op } from '../machine/program';
-import type { Run } from '../machine/run';
+import type { CallEvent, Run, Semantics, View } from '../machine/run';
 import { unknownWrites } from '../machine/settings';
 import { notModelled, Stop, unsure } from '../machine/stop';
 import {
-  anyValue,
   filled,
-  MAYBE_POISON,
   membersOf,
   nothing,
+  objectOf,
   Pointer,
   poison,
   scalarsOf,
-  UNDEF,
-  Vague,
+  type MemoryObject,
   type Value,
 } from '../machine/values';
-import type { Context, Semantics } from '../semantics/lifting';
-
-/** What an object held at some moment. */
-export interface View {
-  object: MemoryObject;
-  bytes: Map<number, Byte>;
-  /** The range that may be looked at, where that is not all. */
-  size?: number;
-}
-
-/** A call to an unknown function that has effects. Both sides must make the same ones, in the same order. */
-export interface CallEvent {
-  callee: string;
-  op: Op;
-  args: Value[];
-  /** What each pointer argument shows the callee. */
-  passed: (View | undefined)[];
-  /** The written objects that it can reach by itself, and the names of those that it cannot. */
-  visible?: { views: Map<string, View>; hidden: Set<string> };
-  printed: number;
-  /** The program may end in this call, so that nothing after it counts. */
-  mayBeLast: boolean;
-}
+import type { Context } from '../semantics/lifting';
 
 const mostEvents = 200;
 
@@ -49,11 +24,11 @@ const mostEvents = 200;
 export function inputValue(run: Run, name: string, type: Type): Value {
   const members = membersOf(type);
   if (members) return members.map((member, index) => inputValue(run, `${name}[${index}]`, member));
-  return type.kind === 'void' ? nothing : run.memory.given(run.world.value(name, type), type);
+  return type.kind === 'void' ? nothing : run.memory.given(run.options.world.value(name, type), type);
 }
 
 /**
- * Plays one function that the declaration allows, the same on both sides. It returns an input, looks at the memory that
+ * Models one function that the declaration allows, the same on both sides. It returns an input, looks at the memory that
  * it may read, and on some inputs changes the first byte of what it may write.
  */
 export function unknownCall(
@@ -114,13 +89,13 @@ export function unknownCall(
       if (has('noreturn') && !mayBeLast && run.coversAll) unsure('never returns, against willreturn');
       if (has('noreturn')) throw new Stop('exit', `in ${name}`);
       const targets = [...written.map((index) => args[index]!), ...(effects.other & WRITE ? sharedPlaces(run) : [])];
-      if (targets.length > 0 && run.world.value(unknownWrites, intType(1)) === 1n) overwrite(run, targets);
+      if (targets.length > 0 && run.options.world.value(unknownWrites, intType(1)) === 1n) overwrite(run, targets);
     }
     if (returned >= 0) return args[returned]!;
     if (isEvent) return inputValue(run, `the result of call ${run.events.length}, to ${name}`, operation.type);
     if (has('noreturn')) unsure('calls a function that never returns');
 
-    const numbers = scalarsOf(args).map((it) => (it instanceof Vague && !run.coversAll ? run.settle(it) : it));
+    const numbers = scalarsOf(args).map((it) => run.concrete(it));
     if (numbers.includes(poison)) return filled(operation.type, () => poison);
     if (numbers.some((it) => it instanceof Vague))
       return filled(operation.type, (it) => anyValue(layout.bitsOf(it), MAYBE_POISON | UNDEF));

@@ -1,10 +1,13 @@
+// Formats the interpreter's values for a reader.
+import type { Lane, ShownValue } from '../../../base/protocol/wrong-run';
 import { floatFormats } from '../../floats';
 import type { Type } from '../../model';
-import { objectOf } from '../machine/memory';
-import { MAYBE_POISON, membersOf, NAN, Pointer, poison, signed, UNDEF, Vague, type Value } from '../machine/values';
+import { MAYBE_POISON, NAN, signed, UNDEF, Vague } from '../machine/bits';
+import { mayBePoison, membersOf, objectOf, Pointer, poison, traitsOf, type Value } from '../machine/values';
 import type { Given } from '../machine/world';
 
 const mostLanes = 32;
+const shownMembers = (type: Type) => membersOf(type)?.slice(0, mostLanes) ?? [];
 
 function showFloat(bits: bigint, type: Type & { kind: 'float' }): string {
   const format = floatFormats[type.name];
@@ -23,12 +26,23 @@ function showFloat(bits: bigint, type: Type & { kind: 'float' }): string {
 const showPlace = (object: string, offset: bigint) => `&${object}${offset > 0n ? `+${offset}` : offset || ''}`;
 const showAddress = (address: bigint) => (address === 0n ? 'null' : `address ${address}`);
 
-export function show(value: Value, type: Type): string {
+export function show(value: Value, type: Type): ShownValue {
+  const lanes = lanesIn(value, type);
+  return { value: valueText(value, type), ...((Array.isArray(value) || lanes[0]!.state) && { lanes }) };
+}
+
+function lanesIn(value: Value, type: Type): Lane[] {
+  if (Array.isArray(value)) return shownMembers(type).flatMap((member, at) => lanesIn(value[at]!, member));
+  const text = valueText(value, type);
+  if (mayBePoison(value)) return [{ text, state: value === poison ? 'poison' : 'maybe-poison' }];
+  return [traitsOf(value) & UNDEF ? { text, state: 'undef' } : { text }];
+}
+
+function valueText(value: Value, type: Type): string {
   if (Array.isArray(value)) {
-    const members = membersOf(type) ?? [];
-    const shown = members.slice(0, mostLanes).map((member, at) => show(value[at]!, member));
+    const shown = shownMembers(type).map((member, at) => valueText(value[at]!, member));
     const brackets = type.kind === 'vector' ? '<>' : type.kind === 'array' ? '[]' : '{}';
-    return `${brackets[0]}${shown.join(', ')}${members.length > mostLanes ? ', …' : ''}${brackets[1]}`;
+    return `${brackets[0]}${shown.join(', ')}${value.length > mostLanes ? ', …' : ''}${brackets[1]}`;
   }
   if (value === poison) return 'poison';
   if (value instanceof Pointer) {
@@ -50,7 +64,7 @@ export function show(value: Value, type: Type): string {
   return type.bits === 1 ? String(value === 1n) : String(signed(value, type.bits));
 }
 
-export function showGiven(value: Given, type: Type): string {
+export function showGiven(value: Given, type: Type): ShownValue {
   if (typeof value !== 'object') return show(value, type);
-  return value.object ? showPlace(value.object, value.offset) : showAddress(value.offset);
+  return { value: value.object ? showPlace(value.object, value.offset) : showAddress(value.offset) };
 }

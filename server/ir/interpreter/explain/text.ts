@@ -1,3 +1,4 @@
+// Formats a counterexample as a sentence and as a listing.
 import type { InstructionValue, WrongRun } from '../../../base/protocol/wrong-run';
 import { settingInWords } from '../machine/settings';
 
@@ -10,7 +11,7 @@ export function sentenceOf({ function: name, problem, inputs }: WrongRun): strin
   return `${name} ${problem}${given.length > 0 ? ` when ${given.join(', ')}${inputs.length > 4 ? ', …' : ''}` : ''}`;
 }
 
-/** The inputs, where the values part, and then each side's values around that place. */
+/** The inputs, where the values first differ, and then each side's values around that place. */
 export function textOf({ inputs, before, after, parting }: WrongRun): string {
   const section = (title: string, lines: string[]) => (lines.length > 0 ? [`${title}:`, ...lines] : []);
   const table = (rows: [mark: string, InstructionValue][]) => {
@@ -19,23 +20,19 @@ export function textOf({ inputs, before, after, parting }: WrongRun): string {
       value ? `  ; ${value}${times ? ` (the last of ${times})` : ''}` : '';
     return rows.map(([mark, row]) => `${mark}${row.text.padEnd(width)}${note(row)}`.trimEnd());
   };
-  const side = (values: InstructionValue[], parts?: InstructionValue) => {
-    const from = Math.max(
-      0,
-      Math.min(values.findIndex((it) => it.line === parts?.line) - mostLines / 2, values.length - mostLines),
-    );
-    const rows = table(values.slice(from, from + mostLines).map((it) => [it.line === parts?.line ? '> ' : '  ', it]));
+  const side = (values: InstructionValue[], marked?: InstructionValue) => {
+    const middle = values.findIndex((it) => it.line === marked?.line);
+    const from = Math.max(0, Math.min(middle - mostLines / 2, values.length - mostLines));
+    const rows = table(values.slice(from, from + mostLines).map((it) => [it.line === marked?.line ? '> ' : '  ', it]));
     return [...(from > 0 ? ['  …'] : []), ...rows, ...(from + mostLines < values.length ? ['  …'] : [])];
   };
-  const parts = (['before', 'after'] as const).flatMap((name): [string, InstructionValue][] =>
+  const differing = (['before', 'after'] as const).flatMap((name): [string, InstructionValue][] =>
     parting[name] ? [[`  ${name.padEnd(8)}`, parting[name]]] : [],
   );
+  const given = inputs.map(({ name, type, value }) => `  ${type} ${name} = ${value}`);
   return [
-    ...section('The values first part at', table(parts)),
-    ...section(
-      'Input',
-      inputs.map(({ name, type, value }) => `  ${type} ${name} = ${value}`),
-    ),
+    ...section('The values first differ at', table(differing)),
+    ...section('Input', given),
     ...section('Before', side(before, parting.before)),
     ...section('After', side(after, parting.after)),
   ].join('\n');

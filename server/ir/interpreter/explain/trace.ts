@@ -1,8 +1,7 @@
+// Records each instruction that a run executes.
 import type { Instruction } from '../../model';
-import type { MemoryObject } from '../machine/memory';
-import type { Op } from '../machine/program';
-import type { Frame, Observer, Run } from '../machine/run';
-import type { Value } from '../machine/values';
+import type { Frame, Observer, Op, Run } from '../machine/run';
+import type { MemoryObject, Value } from '../machine/values';
 
 /** One execution of an instruction. */
 export interface Step {

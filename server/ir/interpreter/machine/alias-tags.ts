@@ -1,3 +1,4 @@
+// Interprets TBAA and alias scope metadata.
 import type { Instruction, Module } from '../../model';
 
 /** What `!tbaa`, `!alias.scope` and `!noalias` say. In doubt, they are taken to promise more. */

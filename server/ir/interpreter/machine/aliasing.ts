@@ -1,20 +1,25 @@
-import type { Attributes, Instruction } from '../../model';
-import { PointerByte, type Byte } from './bytes';
-import { mayCapture, parameterAccess, READ, WRITE } from './effects';
-import { objectOf, type MemoryObject } from './memory';
-import type { Frame, Run } from './run';
+// Checks memory accesses against noalias, memory attributes and alias metadata.
+import type { Attributes, Instruction, IrFunction } from '../../model';
+import { AliasTags } from './alias-tags';
+import { mayCapture, parameterAccess, READ, WRITE, type Effects } from './effects';
 import { undefinedBehaviour, unsure } from './stop';
-import { Pointer, scalarsOf, type Value } from './values';
+import {
+  objectOf,
+  Pointer,
+  PointerByte,
+  scalarsOf,
+  type Activation,
+  type Byte,
+  type MemoryObject,
+  type Restriction,
+  type Value,
+} from './values';
 
-/** What a function promises about the pointers that are based on one of its parameters, while it runs. */
-export interface Restriction {
-  frame: Frame;
-  name: string;
-  allowed: number;
-  mayCapture: boolean;
-  object?: MemoryObject;
-  /** For `noalias`: how each byte was accessed, through the parameter (low bits) and otherwise (high bits). */
-  accesses?: Map<number, number>;
+/** What the checks need to know of the run. */
+export interface AliasingContext {
+  readonly coversAll: boolean;
+  readonly program: { tags: AliasTags };
+  readonly limitedFrames: (Activation & { code: { effects: Effects; source: IrFunction } })[];
 }
 
 /** Finds accesses that break what attributes and metadata promise. */
@@ -23,9 +28,9 @@ export class Aliasing {
   /** The instructions with alias metadata that accessed each byte, and whether they wrote it. */
   private readonly tagged = new Map<MemoryObject, Map<number, Map<Instruction, boolean>>>();
 
-  constructor(private readonly run: Run) {}
+  constructor(private readonly run: AliasingContext) {}
 
-  restrict(value: Value, name: string, attributes: Attributes, frame: Frame): Value {
+  restrict(value: Value, name: string, attributes: Attributes, frame: Activation): Value {
     if (!(value instanceof Pointer)) return value;
     const restriction: Restriction = {
       frame,
@@ -39,7 +44,7 @@ export class Aliasing {
     return new Pointer(value.address, value.object, [...value.via.filter((it) => it.frame.running), restriction]);
   }
 
-  leave(frame: Frame, result: Value): void {
+  leave(frame: Activation, result: Value): void {
     if (this.exclusive.length > 0) this.exclusive = this.exclusive.filter((it) => it.frame !== frame);
     for (const scalar of scalarsOf(result)) {
       if (scalar instanceof Pointer) this.escapes(scalar, (it) => it.frame === frame);

@@ -1,38 +1,22 @@
+// Converts values to the bytes that hold them in memory, and back.
 import type { DataLayout } from '../../layout';
 import type { Type } from '../../model';
+import { anyValue, knownOf, MAYBE_POISON, ones, openOf, UNDEF, vague, Vague, type Bits } from './bits';
 import {
-  anyValue,
-  knownOf,
-  MAYBE_POISON,
   membersOf,
   nullPointer,
-  ones,
-  openOf,
   Pointer,
+  PointerByte,
   poison,
   traitsOf,
-  UNDEF,
-  vague,
-  Vague,
-  type Bits,
+  undefByte,
+  type Byte,
   type Scalar,
   type Value,
 } from './values';
 
-/** Part of a stored pointer, which keeps its provenance. */
-export class PointerByte {
-  constructor(
-    readonly pointer: Pointer,
-    readonly index: number,
-    /** This part of its address. */
-    readonly bits: Bits,
-  ) {}
-}
-
-export type Byte = Bits | PointerByte | typeof poison;
 type Lane = Bits | typeof poison;
 
-export const undefByte = anyValue(8, UNDEF);
 export const plainByte = (byte: Byte): Lane => (byte instanceof PointerByte ? byte.bits : byte);
 
 /** Cuts the same bits into lanes of another width, as `bitcast` does. */

@@ -1,3 +1,4 @@
+// Reads from attributes which memory a function may access.
 import type { Attributes } from '../../model';
 
 export const READ = 1;

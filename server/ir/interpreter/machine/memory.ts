@@ -1,61 +1,18 @@
+// The memory of a run: allocation, loads and stores.
+import { DataLayout } from '../../layout';
 import { intType, type Instruction, type Type } from '../../model';
-import { Aliasing } from './aliasing';
-import { Codec, undefByte, type Byte } from './bytes';
-import type { Run } from './run';
+import { Aliasing, type AliasingContext } from './aliasing';
+import { ones, vague, Vague, type Bits } from './bits';
+import { Codec } from './bytes';
 import { notModelled, undefinedBehaviour, unsure } from './stop';
-import { ones, Pointer, poison, vague, Vague, type Bits, type Scalar, type Value } from './values';
-import { inputAnchor, inputObjects, regionSize, type Given } from './world';
+import { MemoryObject, objectOf, Pointer, poison, undefByte, type Byte, type Scalar, type Value } from './values';
+import { inputAnchor, inputObjects, regionSize, type Given, type World } from './world';
 
 const byteType = intType(8);
 const longestAccess = 1 << 24;
 
-export class MemoryObject {
-  /** What the run has written. */
-  bytes = new Map<number, Byte>();
-  /** What it held at the start, as far as that has been asked for. */
-  readonly initial = new Map<number, Byte>();
-  /** The rest of what it held at the start, unless that is an input. */
-  blank: Byte | undefined = undefByte;
-  alive = true;
-  constant = false;
-  /** The offsets that the run needed it to span. */
-  needed?: [number, number];
-
-  constructor(
-    readonly name: string,
-    /** The first two kinds have the same address on both sides. The others may be anywhere. */
-    readonly kind: 'input' | 'global' | 'internal' | 'function' | 'stack' | 'heap',
-    /** The address of offset 0. */
-    readonly anchor: bigint,
-    readonly from: number,
-    readonly to: number,
-    readonly align: number,
-    /** Later objects have higher numbers, and those that were there at the start have 0. */
-    readonly serial = 0,
-  ) {}
-
-  get isShared(): boolean {
-    return this.kind === 'input' || this.kind === 'global';
-  }
-
-  offsetOf(address: bigint): number {
-    return Number(address - this.anchor);
-  }
-
-  spans(offset: number, size: number): boolean {
-    if (offset < this.from || offset + size > this.to) return false;
-    if (this.kind !== 'input') return true;
-    const needed = (this.needed ??= [offset, offset]);
-    [needed[0], needed[1]] = [Math.min(needed[0], offset), Math.max(needed[1], offset + size)];
-    return true;
-  }
-}
-
-export const objectOf = (value: Value) =>
-  value instanceof Pointer && value.object !== 'unknown' ? value.object : undefined;
-
 /** Hands out addresses from two of an address space's regions. */
-export class Arena {
+class Arena {
   private readonly used = new Map<number, number>();
 
   constructor(private readonly firstRegion: number) {}
@@ -69,7 +26,32 @@ export class Arena {
   }
 }
 
-export const sharedArena = () => new Arena(inputObjects + 1);
+/** Gives each global that others can name one address, for all the runs of a comparison. */
+export class SharedAddresses {
+  private readonly arena = new Arena(inputObjects + 1);
+  private readonly taken = new Map<string, bigint>();
+
+  of(name: string, size: number, align: number, pointerBits: number): bigint {
+    // A pass may raise the alignment of a global that its module defines.
+    const generous = Math.max(align, Math.min(4096, regionSize(pointerBits) / 64));
+    if (!this.taken.has(name)) this.taken.set(name, this.arena.take(size, generous, pointerBits));
+    return this.taken.get(name)!;
+  }
+}
+
+export interface AccessObserver {
+  accessed?(object: MemoryObject, offset: number, size: number, writes: boolean): void;
+}
+
+/** What memory needs of the run. */
+interface MemoryContext extends AliasingContext {
+  readonly layout: DataLayout;
+  readonly options: { world: World; wholeProgram?: boolean; observer?: AccessObserver };
+  effects: number;
+  global(name: string): Value;
+  spend(steps: number): void;
+  nullIsValid(): boolean;
+}
 
 export class Memory {
   /** Input objects and globals, once the run has met them. */
@@ -79,7 +61,7 @@ export class Memory {
   serial = 0;
   private readonly arena = new Arena(inputObjects + 3);
 
-  constructor(private readonly run: Run) {
+  constructor(private readonly run: MemoryContext) {
     this.codec = new Codec(run.layout, run.coversAll, run.coversAll && !run.options.wholeProgram, (pointer, bits) =>
       this.addressOf(pointer, bits),
     );
@@ -119,7 +101,7 @@ export class Memory {
     let object = this.named.get(name);
     if (object) return object;
     const reach = regionSize(bits) / 2 - 1;
-    const [from, to] = this.run.world.extent(name) ?? [-reach, reach];
+    const [from, to] = this.run.options.world.extent(name) ?? [-reach, reach];
     object = new MemoryObject(name, 'input', inputAnchor(name, bits), from, to, 1);
     object.blank = undefined;
     this.named.set(name, object);
@@ -129,7 +111,8 @@ export class Memory {
   /** The object that holds `size` bytes at the pointer. `verb` words the undefined behaviour if none does. */
   locate(pointer: Value, size: number, align: number, verb: string): [MemoryObject, number] {
     if (pointer instanceof Vague && this.run.coversAll) unsure(`${verb} through a pointer that is not fixed`);
-    if (!(pointer instanceof Pointer)) undefinedBehaviour(`${verb} through ${pointer === poison ? 'poison' : 'undef'}`);
+    if (pointer === poison) undefinedBehaviour(`${verb} through poison`, true);
+    if (!(pointer instanceof Pointer)) undefinedBehaviour(`${verb} through undef`);
     const { object, address } = pointer;
     if (object === 'unknown') unsure(`${verb} through a pointer that was made from an integer`);
     if (!object && this.run.nullIsValid()) unsure(`${verb} through null, which may be valid here`);
@@ -146,7 +129,7 @@ export class Memory {
   initialByte(object: MemoryObject, offset: number, wanted = byteType): Byte {
     const byte = object.initial.get(offset) ?? object.blank;
     if (byte !== undefined) return byte;
-    const content = this.run.world.content(object.name, offset, wanted);
+    const content = this.run.options.world.content(object.name, offset, wanted);
     const bytes = this.codec.encode(this.given(content.value, content.type), content.type);
     bytes.forEach((byte, index) => object.initial.set(content.offset + index, byte));
     return object.initial.get(offset)!;
@@ -190,7 +173,7 @@ export class Memory {
     }
     this.run.spend(size > longestAccess ? Infinity : size >> 2);
     this.aliasing.check(pointer as Pointer, ...place, size, writes, by);
-    this.run.observer?.accessed?.(...place, size, writes);
+    this.run.options.observer?.accessed?.(...place, size, writes);
     return place;
   }
 

@@ -1,29 +1,88 @@
-import type { DataLayout } from '../../layout';
-import type { IrFunction } from '../../model';
+// The state of one execution, and the form of the code that it executes.
 import type { Random } from '../../../base/random';
-import type { CallEvent } from '../calls/unknown';
-import { allowsAll, anyEffects, mayCapture } from './effects';
-import { execute } from './execute';
-import { createGlobal, type SharedAddresses } from './globals';
-import { Memory, type MemoryObject } from './memory';
-import type { Code, Op, Program } from './program';
+import type { DataLayout } from '../../layout';
+import type { Instruction, IrFunction, Module } from '../../model';
+import { AliasTags } from './alias-tags';
+import { Vague, type Bits } from './bits';
+import { allowsAll, anyEffects, mayCapture, type Effects } from './effects';
+import { Memory, type AccessObserver, type SharedAddresses } from './memory';
 import { notModelled, Stop, undefinedBehaviour, unsure } from './stop';
-import { identical, Pointer, poison, Vague, type Bits, type Value } from './values';
+import { identical, Pointer, poison, type Activation, type Byte, type MemoryObject, type Value } from './values';
 import type { World } from './world';
 
-export interface Frame {
-  code: Code;
-  values: Value[];
-  /** Objects with a higher number were made during this call. */
-  serial: number;
-  stack: MemoryObject[];
-  running: boolean;
+export type Semantics = (run: Run, operands: Value[]) => Value;
+export type Constant = (run: Run) => Value;
+
+/** Makes poison of a value that breaks it, or is undefined behaviour. `verb` is "returns", "passes" or the like. */
+export type Constraint = (run: Run, value: Value, verb: string) => Value;
+
+/** An instruction, ready to run. */
+export interface Op {
+  instruction: Instruction;
+  /** Unique in its program. */
+  id: number;
+  /** Of its result, among the frame's values. */
+  slot: number;
+  /** Each a slot or a constant. A call's are its arguments, then its bundles' operands, and last its callee. */
+  operands: (number | Constant)[];
+  semantics: Semantics;
+  /** The blocks of its labels. */
+  targets: number[];
 }
 
-export interface Observer {
+/** A function, ready to run. */
+export interface Code {
+  source: IrFunction;
+  blocks: { phis: Op[]; body: Op[]; terminator: Op }[];
+  slots: number;
+  effects: Effects;
+  parameters: (Constraint | undefined)[];
+  result?: Constraint;
+}
+
+/** A module, ready to run. The translation is made of operations on a run, so a run knows it only by this. */
+export interface Executable {
+  readonly module: Module;
+  readonly layout: DataLayout;
+  readonly tags: AliasTags;
+  /** Those that some instruction loads from by name. */
+  readonly loadedGlobals: Set<string>;
+  codeOf(source: IrFunction): Code;
+  execute(run: Run, frame: Frame): Value;
+  createGlobal(run: Run, name: string, register: (pointer: Value) => void): void;
+}
+
+export interface Frame extends Activation {
+  code: Code;
+  values: Value[];
+  stack: MemoryObject[];
+}
+
+/** What an object held at some moment. */
+export interface View {
+  object: MemoryObject;
+  bytes: Map<number, Byte>;
+  /** The range that may be looked at, where that is not all. */
+  size?: number;
+}
+
+/** A call to an unknown function that has effects. Both sides must make the same ones, in the same order. */
+export interface CallEvent {
+  callee: string;
+  op: Op;
+  args: Value[];
+  /** What each pointer argument shows the callee. */
+  passed: (View | undefined)[];
+  /** The written objects that it can reach by itself, and the names of those that it cannot. */
+  visible?: { views: Map<string, View>; hidden: Set<string> };
+  printed: number;
+  /** The program may end in this call, so that nothing after it counts. */
+  mayBeLast: boolean;
+}
+
+export interface Observer extends AccessObserver {
   /** `operands` of a phi are only the one that it took, whose index is `edge`. A branch's `edge` is the one it takes. */
   executed(op: Op, operands: Value[], result: Value, frame: Frame, edge?: number): void;
-  accessed?(object: MemoryObject, offset: number, size: number, writes: boolean): void;
 }
 
 /** Goes through every sequence of choices, one in each run. */
@@ -68,9 +127,7 @@ const deepestCall = 400;
 /** One execution, and all its state. */
 export class Run {
   readonly layout: DataLayout;
-  readonly world: World;
   readonly coversAll: boolean;
-  readonly observer?: Observer;
   readonly memory: Memory;
   readonly frames: Frame[] = [];
   /** Those whose function may not access all memory. */
@@ -95,12 +152,10 @@ export class Run {
   private readonly globals = new Map<string, Value>();
 
   constructor(
-    readonly program: Program,
+    readonly program: Executable,
     readonly options: RunOptions,
   ) {
     this.layout = program.layout;
-    this.world = options.world;
-    this.observer = options.observer;
     this.coversAll = options.choices instanceof Choices;
     this.memory = new Memory(this);
   }
@@ -120,13 +175,8 @@ export class Run {
   call(callee: IrFunction, args: Value[]): Value {
     if (this.frames.length >= deepestCall) throw new Stop('out of steps', 'calls too deeply');
     const code = this.program.codeOf(callee);
-    const frame: Frame = {
-      code,
-      values: new Array<Value>(code.slots),
-      serial: this.memory.serial,
-      stack: [],
-      running: true,
-    };
+    const values = new Array<Value>(code.slots);
+    const frame: Frame = { code, values, serial: this.memory.serial, stack: [], running: true };
     this.spend(code.slots >> 4);
     callee.parameters.forEach(({ name, attributes }, index) => {
       const value = code.parameters[index]?.(this, args[index]!, `takes ${name} as`) ?? args[index]!;
@@ -134,15 +184,14 @@ export class Run {
       const copied = attributes.get('byval');
       const own = copied ? this.copyOf(value, copied, Number(attributes.get('align') ?? 0), name, frame) : value;
       // It is unsettled whether the attributes that limit access hold for a copy too.
-      frame.values[index] =
-        copied && !this.coversAll ? own : this.memory.aliasing.restrict(own, name, attributes, frame);
+      values[index] = copied && !this.coversAll ? own : this.memory.aliasing.restrict(own, name, attributes, frame);
       if (this.coversAll) frame.serial = this.memory.serial;
     });
     const isLimited = !allowsAll(code.effects, anyEffects);
     this.frames.push(frame);
     if (isLimited) this.limitedFrames.push(frame);
 
-    const returned = execute(this, frame);
+    const returned = this.program.execute(this, frame);
     if (callee.attributes.has('noreturn')) undefinedBehaviour('returns from a noreturn function');
     for (const object of frame.stack) object.alive = false;
     const result = code.result?.(this, returned, 'returns') ?? returned;
@@ -157,7 +206,7 @@ export class Run {
   }
 
   global(name: string): Value {
-    if (!this.globals.has(name)) createGlobal(this, name, (pointer) => this.globals.set(name, pointer));
+    if (!this.globals.has(name)) this.program.createGlobal(this, name, (pointer) => this.globals.set(name, pointer));
     return this.globals.get(name)!;
   }
 
@@ -180,6 +229,11 @@ export class Run {
     return known | (picked ?? open & (BigInt(this.choose(2 ** 32)) * 0x9e3779b97f4a7c15n));
   }
 
+  /** The value itself in a run that covers all choices, and otherwise one of those that it stands for. */
+  concrete<T extends Value>(value: T): T | bigint {
+    return value instanceof Vague && !this.coversAll ? this.settle(value) : value;
+  }
+
   nullIsValid(space = 0): boolean {
     const accessed = this.op?.instruction.operands.some(({ type }) => type.text.includes('addrspace'));
     return (
@@ -194,6 +248,6 @@ export class Run {
     const object = this.memory.allocate(name, 'stack', size, align || this.layout.alignOf(type));
     this.memory.read(pointer, size, 1).forEach((byte, offset) => object.bytes.set(offset, byte));
     frame.stack.push(object);
-    return new Pointer(object.anchor, object);
+    return object.base;
   }
 }

@@ -1,3 +1,4 @@
+// The inputs that choose how a function's environment behaves.
 // Inputs that are no value of the program: they choose how its surroundings behave.
 export const unknownWrites = 'whether unknown functions write to memory';
 export const denormalFlushing = (side: 'operands' | 'results') => `the flushing of denormal ${side}`;

@@ -1,24 +1,8 @@
+// The values of a run, and the objects that its pointers point into.
 import type { Type } from '../../model';
-import type { Restriction } from './aliasing';
-import type { MemoryObject } from './memory';
+import { anyValue, knownOf, MAYBE_POISON, openOf, UNDEF, Vague, vague, type Bits } from './bits';
 
 export const poison = 'poison' as const;
-
-/** Each use may see another value. Without this trait, the value is arbitrary but fixed, as after `freeze`. */
-export const UNDEF = 1;
-export const MAYBE_POISON = 2;
-/** Whatever its open bits are, it is a NaN. */
-export const NAN = 4;
-export const NONZERO = 8;
-
-/** Any value that has the `known` bits outside the `open` ones. It may stand for more values than can occur. */
-export class Vague {
-  constructor(
-    readonly known: bigint,
-    readonly open: bigint,
-    readonly traits: number,
-  ) {}
-}
 
 export class Pointer {
   constructor(
@@ -36,29 +20,97 @@ export class Pointer {
 
 export const nullPointer = new Pointer(0n);
 
+/** Part of a stored pointer, which keeps its provenance. */
+export class PointerByte {
+  constructor(
+    readonly pointer: Pointer,
+    readonly index: number,
+    /** This part of its address. */
+    readonly bits: Bits,
+  ) {}
+}
+
+export type Byte = Bits | PointerByte | typeof poison;
+
+export const undefByte = anyValue(8, UNDEF);
+
+export class MemoryObject {
+  /** What the run has written. */
+  bytes = new Map<number, Byte>();
+  /** What it held at the start, as far as that has been asked for. */
+  readonly initial = new Map<number, Byte>();
+  /** The rest of what it held at the start, unless that is an input. */
+  blank: Byte | undefined = undefByte;
+  alive = true;
+  constant = false;
+  /** The offsets that the run needed it to span. */
+  needed?: [number, number];
+
+  constructor(
+    readonly name: string,
+    /** The first two kinds have the same address on both sides. The others may be anywhere. */
+    readonly kind: 'input' | 'global' | 'internal' | 'function' | 'stack' | 'heap',
+    /** The address of offset 0. */
+    readonly anchor: bigint,
+    readonly from: number,
+    readonly to: number,
+    readonly align: number,
+    /** Later objects have higher numbers, and those that were there at the start have 0. */
+    readonly serial = 0,
+  ) {}
+
+  get isShared(): boolean {
+    return this.kind === 'input' || this.kind === 'global';
+  }
+
+  /** A pointer to offset 0. */
+  get base(): Pointer {
+    return new Pointer(this.anchor, this);
+  }
+
+  offsetOf(address: bigint): number {
+    return Number(address - this.anchor);
+  }
+
+  spans(offset: number, size: number): boolean {
+    if (offset < this.from || offset + size > this.to) return false;
+    if (this.kind !== 'input') return true;
+    const needed = (this.needed ??= [offset, offset]);
+    [needed[0], needed[1]] = [Math.min(needed[0], offset), Math.max(needed[1], offset + size)];
+    return true;
+  }
+}
+
+export const objectOf = (value: Value) =>
+  value instanceof Pointer && value.object !== 'unknown' ? value.object : undefined;
+
+/** One call of a function. */
+export interface Activation {
+  /** Objects with a higher number were made during this call. */
+  serial: number;
+  running: boolean;
+}
+
+/** What a function promises about the pointers that are based on one of its parameters, while it runs. */
+export interface Restriction {
+  frame: Activation;
+  name: string;
+  allowed: number;
+  mayCapture: boolean;
+  object?: MemoryObject;
+  /** For `noalias`: how each byte was accessed, through the parameter (low bits) and otherwise (high bits). */
+  accesses?: Map<number, number>;
+}
+
 /** Integers and floats are their unsigned bits. */
 export type Scalar = bigint | Pointer | Vague | typeof poison;
 /** Vectors, arrays and structs are lists, and are never poison as a whole. */
 export type Value = Scalar | Value[];
-export type Bits = bigint | Vague;
 
 export const nothing: Value = [];
 
-const masks: bigint[] = [];
-export const ones = (bits: number) => (masks[bits] ??= (1n << BigInt(bits)) - 1n);
-export const signBit = (bits: number) => ones(bits - 1) + 1n;
-export const signed = (value: bigint, bits: number) => BigInt.asIntN(bits, value);
-export const truth = (holds: boolean) => (holds ? 1n : 0n);
-
-export const anyValue = (bits: number, traits = 0) => new Vague(0n, ones(bits), traits);
-export const knownOf = (value: Bits) => (typeof value === 'bigint' ? value : value.known);
-export const openOf = (value: Bits) => (typeof value === 'bigint' ? 0n : value.open);
 export const traitsOf = (value: Value) => (value instanceof Vague ? value.traits : 0);
 export const mayBePoison = (value: Value) => value === poison || (traitsOf(value) & MAYBE_POISON) !== 0;
-
-export function vague(known: bigint, open: bigint, traits = 0): Bits {
-  return open === 0n && !(traits & MAYBE_POISON) ? known : new Vague(known & ~open, open, traits);
-}
 
 export function withTraits(value: Scalar, traits: number, bits: number): Scalar {
   if (traits === 0 || value === poison) return value;
@@ -73,16 +125,6 @@ export function either(a: Scalar, b: Scalar, bits: number): Scalar {
   const traits = ((traitsOf(a) | traitsOf(b)) & (UNDEF | MAYBE_POISON)) | (traitsOf(a) & traitsOf(b));
   if (a instanceof Pointer || b instanceof Pointer) return anyValue(bits, traits);
   return vague(knownOf(a), openOf(a) | openOf(b) | (knownOf(a) ^ knownOf(b)), traits);
-}
-
-/** Every value that it stands for, if at most `most` bits are open. */
-export function casesOf(value: Bits, most: number): bigint[] | undefined {
-  let cases = [knownOf(value)];
-  for (let open = openOf(value); open > 0n; open &= open - 1n) {
-    if (cases.length >= 2 ** most) return undefined;
-    cases = cases.flatMap((known) => [known, known | (open & -open)]);
-  }
-  return cases;
 }
 
 export function identical(a: Value | undefined, b: Value | undefined): boolean {

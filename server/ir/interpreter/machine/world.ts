@@ -1,3 +1,4 @@
+// The interface through which a run gets its inputs.
 import type { Type } from '../../model';
 
 /** A pointer that is an input: an offset from a named object's anchor, or a bare address. */

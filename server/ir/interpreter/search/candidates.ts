@@ -1,34 +1,19 @@
+// Generates and mutates input values.
+import type { Random } from '../../../base/random';
 import { floatFormats, type FloatFormat } from '../../floats';
 import type { DataLayout } from '../../layout';
 import { instructionsOf, type IrFunction, type Operand, type Type } from '../../model';
-import type { Random } from '../../../base/random';
-import { ones, signBit, signed } from '../machine/values';
+import { ones, signBit, signed } from '../machine/bits';
 import { inputAnchor, inputObjectName, inputObjects, type Given, type Place } from '../machine/world';
 import { withCell, type Cell, type Input, type Supply } from './inputs';
 
 /** Two numbers that a run compared. */
 export type Hint = [bigint, bigint];
 
-const plainFloats = [
-  0,
-  1,
-  2,
-  0.5,
-  3,
-  1.5,
-  2.5,
-  0.1,
-  10,
-  255,
-  256,
-  65536,
-  2 ** 24 + 2,
-  2 ** 31,
-  2 ** 32,
-  2 ** 63,
-  Infinity,
-  NaN,
-];
+const smallFloats = [0, 1, 2, 0.5, 3, 1.5, 2.5, 0.1, 10];
+/** Where conversions to integers start to overflow or round. */
+const boundaryFloats = [255, 256, 65536, 2 ** 24 + 2, 2 ** 31, 2 ** 32, 2 ** 63];
+const plainFloats = [...smallFloats, ...boundaryFloats, Infinity, NaN];
 
 /** Makes up values that are likely to matter to some functions. */
 export class Candidates {
@@ -114,16 +99,10 @@ export class Candidates {
         const second = random.pick(this.integers);
         const shifted = 1n << (constant & 127n);
         const limit = random.pick([ones(bits), ones(bits - 1), -signBit(bits)]);
-        const derived = [
-          -constant,
-          -constant,
-          ~constant,
-          shifted,
-          constant + second,
-          constant - second,
-          constant ^ second,
-        ];
-        return near(random.pick([...derived, limit - constant, limit / (constant || 1n), constant / (second || 1n)]));
+        const ofOne = [-constant, -constant, ~constant, shifted];
+        const ofTwo = [constant + second, constant - second, constant ^ second];
+        const bounds = [limit - constant, limit / (constant || 1n), constant / (second || 1n)];
+        return near(random.pick([...ofOne, ...ofTwo, ...bounds]));
       }
       case 5:
         return near(

@@ -1,20 +1,19 @@
+// Decides whether one run refines another.
 import { floatFormats } from '../../floats';
 import type { Type } from '../../model';
-import type { CallEvent, View } from '../calls/unknown';
-import { plainByte, PointerByte, type Byte } from '../machine/bytes';
-import { objectOf, type MemoryObject } from '../machine/memory';
-import type { Run } from '../machine/run';
+import { knownOf, NAN, openOf, UNDEF, Vague } from '../machine/bits';
+import { plainByte } from '../machine/bytes';
+import type { CallEvent, Run, View } from '../machine/run';
 import {
-  knownOf,
   mayBePoison,
   membersOf,
-  NAN,
-  openOf,
+  objectOf,
   Pointer,
+  PointerByte,
   poison,
   traitsOf,
-  UNDEF,
-  Vague,
+  type Byte,
+  type MemoryObject,
   type Scalar,
   type Value,
 } from '../machine/values';
@@ -95,17 +94,17 @@ export function compareRuns(source: Run, target: Run, result: Type): Difference 
   if (target.events.length > count) return { kind: 'call', event: count };
   if (stopped) return failure();
   if (source.output !== target.output) return { kind: 'output' };
-  if (source.stop || target.stop) return source.stop?.why === target.stop?.why ? 'same' : { kind: 'ending' };
+  if (source.stop && target.stop && source.stop.details.status === target.stop.details.status) return 'same';
+  if (source.stop || target.stop) return { kind: 'ending' };
   if (!allows(source.result!, target.result!, result)) return { kind: 'result' };
 
-  const [before, after] = [source, target].map(
-    ({ memory }) => new Map([...memory.named].map(([name, object]) => [name, { object, bytes: object.bytes }])),
-  );
+  const viewsOf = ({ memory }: Run) =>
+    new Map([...memory.named].map(([name, object]) => [name, { object, bytes: object.bytes }]));
   const isCompared = (object: MemoryObject) =>
     object.kind === 'input' ||
     (object.kind === 'global' && source.program.module.globals.has(object.name)) ||
     (object.kind === 'internal' && isStillRead(object.name, source, target));
-  return compareMemory(source, target, before!, after!, isCompared) ?? 'same';
+  return compareMemory(source, target, viewsOf(source), viewsOf(target), isCompared) ?? 'same';
 }
 
 /** A pass that sees the whole module may drop the stores to an internal variable that nothing reads, or retype it. */

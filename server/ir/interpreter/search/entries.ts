@@ -1,3 +1,4 @@
+// Chooses the functions to compare between two modules.
 import { isInternal, type IrFunction, type Module } from '../../model';
 import { isLibraryName } from '../calls/library-names';
 
@@ -30,7 +31,7 @@ function contentsOf(module: Module): Map<string, string> {
 const signatureOf = ({ result, parameters }: IrFunction) =>
   [result, ...parameters.map((it) => it.type)].map((it) => it.text).join();
 
-/** What decides how an unknown function is played. */
+/** What decides how an unknown function is modelled. */
 const promisesOf = ({ attributes, parameters, resultAttributes }: IrFunction) =>
   JSON.stringify(
     [attributes, resultAttributes, ...parameters.map((it) => it.attributes)].map((it) =>
@@ -63,7 +64,7 @@ export function entriesOf(source: Module, target: Module, scope: Scope): { entri
     }
     return reached;
   };
-  const isPlayedAlike = (name: string) => {
+  const isModelledAlike = (name: string) => {
     const [before, after] = [source.functions.get(name), target.functions.get(name)];
     if (!after || after.defined || name.startsWith('@llvm.') || isLibraryName(name)) return true;
     return !!before && !before.defined && promisesOf(before) === promisesOf(after);
@@ -84,7 +85,7 @@ export function entriesOf(source: Module, target: Module, scope: Scope): { entri
     if (![...reached].some(isChanged)) continue;
     if (signatureOf(before) !== signatureOf(after)) gaps.push('a function whose type changes');
     else if (isLibraryName(before.name, true)) gaps.push("a definition of one of the library's functions");
-    else if (![...reached].every(isPlayedAlike)) gaps.push('a declaration that is new, or whose attributes change');
+    else if (![...reached].every(isModelledAlike)) gaps.push('a declaration that is new, or whose attributes change');
     else entries.push({ before, after, reached });
   }
   const isMissed = ({ name, defined }: IrFunction) =>

@@ -1,5 +1,5 @@
-import type { Op } from '../machine/program';
-import type { Frame, Observer } from '../machine/run';
+// Gives the search feedback on coverage and comparisons.
+import type { Frame, Observer, Op } from '../machine/run';
 import { Pointer, poison, type Value } from '../machine/values';
 import type { Hint } from './candidates';
 

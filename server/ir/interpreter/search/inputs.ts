@@ -1,3 +1,4 @@
+// The input of a run, which grows as the run asks for values.
 import type { DataLayout } from '../../layout';
 import { intType, type Type } from '../../model';
 import type { Given, World } from '../machine/world';

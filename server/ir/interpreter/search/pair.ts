@@ -1,9 +1,11 @@
+// Runs a function before and after a change on one input.
 import { Random } from '../../../base/random';
 import { inputValue } from '../calls/unknown';
-import { isSharedVariable, SharedAddresses } from '../machine/globals';
-import { Program } from '../machine/program';
+import { SharedAddresses } from '../machine/memory';
 import { Choices, Run, type Observer } from '../machine/run';
 import { Stop } from '../machine/stop';
+import { Program } from '../program';
+import { isSharedVariable } from '../program/globals';
 import { bindingEvents, compareRuns, type Difference } from './compare';
 import { entriesOf, type Entry, type Scope } from './entries';
 import { GrowingWorld, type Input, type Supply } from './inputs';
@@ -50,21 +52,11 @@ export class Pair {
     const { before, after } = this.entry;
     const world = new GrowingWorld(start, supply, this.source.layout);
     const { addresses, sharedVariables, sharedArguments } = this;
-    const fromStart = before.name === '@main';
-    const optionsFor = (choices: Choices | Random, steps: number, observer?: Observer) => ({
-      world,
-      addresses,
-      sharedVariables,
-      sharedArguments,
-      fromStart,
-      choices,
-      steps,
-      observer,
-    });
+    const shared = { world, addresses, sharedVariables, sharedArguments, fromStart: before.name === '@main' };
     const args = (run: Run) => before.parameters.map(({ name, type }) => inputValue(run, name, type));
     const choices = new Choices();
     const runSource = (observer?: Observer) =>
-      new Run(this.source, optionsFor(choices, limit, observer)).start(before, args);
+      new Run(this.source, { choices, steps: limit, observer, ...shared }).start(before, args);
 
     const source = runSource(observers?.[0]);
     let steps = Math.min(source.steps, limit) + overhead;
@@ -73,7 +65,7 @@ export class Pair {
       return { outcome: 'unclear', input: world.input, source, gap: gapOf(source), steps };
 
     const allowance = Math.min(source.steps, limit) * 8 + 2000;
-    const options = optionsFor(new Random(start.seed), allowance, observers?.[1]);
+    const options = { choices: new Random(start.seed), steps: allowance, observer: observers?.[1], ...shared };
     const target = new Run(this.target, options).start(after, args);
     steps += Math.min(target.steps, allowance) + overhead;
     let gap = gapOf(source) ?? gapOf(target);

@@ -1,5 +1,6 @@
-import type { IrFunction } from '../../model';
+// The coverage-guided search for a counterexample in one function.
 import { Random } from '../../../base/random';
+import type { IrFunction } from '../../model';
 import type { Observer, Run } from '../machine/run';
 import { Candidates, type Hint } from './candidates';
 import { Guide } from './guide';
@@ -75,9 +76,10 @@ export function search(pair: Pair, budget: number, seed: number): Searched {
     if (isWrong(made)) found.wrong = made;
     else if (made.outcome === 'same') found.compared++;
     else {
-      const why = (target ?? source).stop?.why ?? 'has too many choices';
-      // That one is said of the instruction.
-      obstacle = `a ${target ? 'target' : 'source'} that ${why === 'is reached' ? 'reaches `unreachable`' : why}`;
+      const { stop, op } = target ?? source;
+      const isUnreachable = stop?.kind === 'undefined' && op?.instruction.opcode === 'unreachable';
+      const why = isUnreachable ? 'reaches `unreachable`' : (stop?.why ?? 'has too many choices');
+      obstacle = `a ${target ? 'target' : 'source'} that ${why}`;
     }
     if (guide.isNew) kept.push({ input: made.input, hints: guide.hints });
     if (source.stop?.kind === 'out of steps' && source.steps > limit && found.compared === 0) {

@@ -1,5 +1,6 @@
+// Simplifies the input of a counterexample.
 import { floatFormats } from '../../floats';
-import { ones, signed } from '../machine/values';
+import { ones, signed } from '../machine/bits';
 import type { Given } from '../machine/world';
 import { plainest, withCell, type Cell, type Input } from './inputs';
 import { isWrong, type Attempt, type Pair } from './pair';
@@ -17,14 +18,8 @@ function plainer({ type, value }: Cell): Given[] {
   else {
     const number = typeof value === 'bigint' ? signed(value, type.bits) : 1n << BigInt(type.bits);
     const size = number < 0n ? -number : number;
-    const closer = [
-      number / 65536n,
-      number / 256n,
-      number / 16n,
-      number / 2n,
-      number - number / 4n,
-      number - (number < 0n ? -1n : 1n),
-    ];
+    const fractions = [65536n, 256n, 16n, 2n].map((divisor) => number / divisor);
+    const closer = [...fractions, number - number / 4n, number - (number < 0n ? -1n : 1n)];
     const smaller = [0n, 1n, -1n, 2n, -2n, 3n, 4n, ...closer].filter(
       (it) => (it < 0n ? -it : it) < size || (it === size && number < 0n),
     );
@@ -34,7 +29,7 @@ function plainer({ type, value }: Cell): Given[] {
   return own < 0 ? ladder : ladder.slice(0, own);
 }
 
-const mostRounds = 6;
+const mostSweeps = 6;
 
 /** The same kind of wrong behaviour, from small numbers and without what plays no part. */
 export function shrink(pair: Pair, found: Attempt, budget: number): Attempt {
@@ -49,7 +44,7 @@ export function shrink(pair: Pair, found: Attempt, budget: number): Attempt {
     return best === attempt;
   };
   if (Object.keys(best.input.extents).length > 0) keeps({ ...best.input, extents: {} });
-  for (let round = 0, start: Attempt | undefined; round < mostRounds && start !== best; round++) {
+  for (let sweep = 0, start: Attempt | undefined; sweep < mostSweeps && start !== best; sweep++) {
     start = best;
     for (let index = 0; index < best.input.cells.length; index++) {
       plainer(best.input.cells[index]!).some((value) => keeps(withCell(best.input, index, value)));

@@ -1,21 +1,16 @@
+// The semantics of attributes and metadata that constrain a value.
 import { scalarOf, type Attributes, type Instruction, type Type } from '../../model';
-import { objectOf } from '../machine/memory';
-import type { Run } from '../machine/run';
+import { knownOf, MAYBE_POISON, ones, openOf, UNDEF, Vague, type Bits } from '../machine/bits';
+import type { Constraint, Run } from '../machine/run';
 import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
 import {
-  knownOf,
   mapScalars,
-  MAYBE_POISON,
-  ones,
-  openOf,
+  objectOf,
   Pointer,
   poison,
   scalarsOf,
   traitsOf,
-  UNDEF,
-  Vague,
   withTraits,
-  type Bits,
   type Scalar,
   type Value,
 } from '../machine/values';
@@ -23,8 +18,6 @@ import { formatOf } from './float-rules';
 import { classesOf } from './floats';
 import type { Context } from './lifting';
 
-/** Makes poison of a value that breaks it, or is undefined behaviour. `verb` is "returns", "passes" or the like. */
-export type Constraint = (run: Run, value: Value, verb: string) => Value;
 /** Undefined where the value is too vague to tell. */
 type Test = (run: Run, value: Pointer | Bits) => boolean | undefined;
 
@@ -79,7 +72,7 @@ function testsOf(attributes: Attributes, type: Type, bits: number): Test[] {
 
 export function requireDefined(run: Run, value: Value, what: (problem: string) => string): void {
   for (const scalar of scalarsOf(value)) {
-    if (scalar === poison) undefinedBehaviour(what('poison'));
+    if (scalar === poison) undefinedBehaviour(what('poison'), true);
     if (traitsOf(scalar) & (UNDEF | MAYBE_POISON)) (run.coversAll ? unsure : undefinedBehaviour)(what('undef'));
   }
 }

@@ -1,23 +1,11 @@
+// The rules that all floating-point operations share: fast-math flags, NaNs and denormals.
 import { floatFormats, type FloatFormat } from '../../floats';
 import { intType, scalarOf, type Operation, type Type } from '../../model';
+import { anyValue, MAYBE_POISON, NAN, vague, Vague, type Bits } from '../machine/bits';
 import type { Run } from '../machine/run';
 import { denormalFlushing, denormalModes } from '../machine/settings';
 import { notModelled } from '../machine/stop';
-import {
-  anyValue,
-  either,
-  knownOf,
-  MAYBE_POISON,
-  NAN,
-  openOf,
-  poison,
-  traitsOf,
-  vague,
-  Vague,
-  withTraits,
-  type Bits,
-  type Scalar,
-} from '../machine/values';
+import { either, poison, traitsOf, withTraits, type Scalar } from '../machine/values';
 import { inheritedTraits, onNumbers, widthOf, type Context, type LaneSemantics } from './lifting';
 
 export function formatOf(type: Type): FloatFormat | undefined {
@@ -34,7 +22,7 @@ export function flagFilter(operation: Operation, format: FloatFormat | undefined
   if (!format || !(nnan || ninf || nsz)) return undefined;
   return (run: Run, given: Scalar): Scalar => {
     if (given === poison) return given;
-    const value = run.coversAll ? (given as Bits) : run.settle(given as Bits);
+    const value = run.concrete(given as Bits);
     if (typeof value === 'bigint') {
       if ((nnan && format.isNan(value)) || (ninf && format.isInfinite(value))) return poison;
       if (!nsz || !format.isZero(value)) return value;
@@ -59,10 +47,8 @@ export function withFlags(operation: Operation, { within }: Context, lane: LaneS
   const last = flagFilter(operation, formatOf(operation.type));
   if (!last && !filters.some(Boolean)) return lane;
   return (run, operands) => {
-    const result = lane(
-      run,
-      operands.map((operand, index) => filters[index]?.(run, operand) ?? operand),
-    );
+    const filtered = operands.map((operand, index) => filters[index]?.(run, operand) ?? operand);
+    const result = lane(run, filtered);
     return last?.(run, result) ?? result;
   };
 }
@@ -74,11 +60,8 @@ function resultNan(run: Run, format: FloatFormat, nans: bigint[], mayBeSignallin
     const chosen = run.choose(nans.length + 1);
     return format.magnitude(nans[chosen] ?? quiet) | quiet | (run.choose(2) ? format.signBit : 0n);
   }
-  return new Vague(
-    mayBeSignalling ? format.infinity : quiet,
-    format.signBit | (format.fractionMask >> (mayBeSignalling ? 0n : 1n)),
-    NAN,
-  );
+  const known = mayBeSignalling ? format.infinity : quiet;
+  return new Vague(known, (format.signBit | format.fractionMask) & ~known, NAN);
 }
 
 /** What `"denormal-fp-math"` makes of a denormal result (side 0) or operand (side 1). */
@@ -91,7 +74,7 @@ function flusher({ within }: Context, format: FloatFormat | undefined, side: 0 |
   if (!format || mode === 'ieee') return undefined;
   return (run: Run, value: bigint): bigint => {
     if (!format.isDenormal(value)) return value;
-    const setting = () => run.world.value(denormalFlushing(side ? 'operands' : 'results'), intType(2));
+    const setting = () => run.options.world.value(denormalFlushing(side ? 'operands' : 'results'), intType(2));
     const actual = mode === 'dynamic' ? (denormalModes[Number(setting())] ?? 'ieee') : mode;
     return actual === 'ieee' ? value : actual === 'preserve-sign' ? value & format.signBit : 0n;
   };
@@ -133,12 +116,8 @@ export function arithmetic(
     const finish = (result: Scalar) => {
       if (typeof result !== 'bigint' || !format?.isNan(result)) return result;
       const nans = operands.flatMap((it, at) => (formats[at]?.isNan(it) ? [format.convert(it, formats[at])] : []));
-      return resultNan(
-        run,
-        format,
-        nans,
-        operands.some((it, at) => formats[at]?.isNan(it) && !(it & formats[at].quietBit)),
-      );
+      const mayBeSignalling = operands.some((it, at) => formats[at]?.isNan(it) && !(it & formats[at].quietBit));
+      return resultNan(run, format, nans, mayBeSignalling);
     };
     if (results.length === 1) return finish(results[0]!);
     return run.coversAll
@@ -156,11 +135,7 @@ export function arithmetic(
     }
     if (!operands.some((it) => traitsOf(it) & NAN)) return lane(run, operands);
     // One NaN stands for all: a signalling one, if it may be, as that allows the most.
-    const oneNan = (it: Bits) => knownOf(it) | (openOf(it) & 1n);
-    const result = lane(
-      run,
-      operands.map((it) => (traitsOf(it) & NAN ? oneNan(it as Bits) : it)),
-    );
-    return withTraits(result, inheritedTraits(operands), bits);
+    const withOneNan = operands.map((it) => (it instanceof Vague && it.traits & NAN ? it.known | (it.open & 1n) : it));
+    return withTraits(lane(run, withOneNan), inheritedTraits(operands), bits);
   });
 }

@@ -1,6 +1,6 @@
+// The semantics of floating-point instructions and intrinsics.
 import type { FloatFormat, Real } from '../../floats';
-import type { Operation } from '../../model';
-import { notModelled } from '../machine/stop';
+import type { Operand, Operation } from '../../model';
 import {
   anyValue,
   casesOf,
@@ -8,15 +8,14 @@ import {
   NAN,
   ones,
   openOf,
-  poison,
   signBit,
   signed,
-  traitsOf,
   truth,
   vague,
   type Bits,
-  type Scalar,
-} from '../machine/values';
+} from '../machine/bits';
+import { notModelled } from '../machine/stop';
+import { poison, traitsOf, type Scalar } from '../machine/values';
 import { arithmetic, formatOf, withFlags } from './float-rules';
 import { clamped } from './integer-intrinsics';
 import {
@@ -67,11 +66,8 @@ function extreme(name: string): Lane {
       if (Number.isNaN(order)) {
         const [notNumber, other] = format.isNan(a) ? [a, b] : [b, a];
         // Releases differ on whether `minnum` may give a NaN for a signalling one.
-        return spreadsNan
-          ? [notNumber]
-          : isLoose && run.coversAll && !(notNumber & format.quietBit)
-            ? [other, notNumber]
-            : [other];
+        const mayBeNan = isLoose && run.coversAll && !(notNumber & format.quietBit);
+        return spreadsNan ? [notNumber] : mayBeNan ? [other, notNumber] : [other];
       }
       if (order !== 0) return [order < 0 === isMin ? a : b];
       return isLoose ? [a, b] : [isMin ? a | b : a & b];
@@ -85,7 +81,7 @@ function signing(signOf: (operands: Bits[]) => [bigint, bigint]): Lane {
     const { signBit, magnitude } = formatIn(operation);
     return withFlags(operation, context, (run, given) => {
       if (given.includes(poison)) return poison;
-      const operands = run.coversAll ? (given as Bits[]) : given.map((it) => run.settle(it as Bits));
+      const operands = given.map((it) => run.concrete(it as Bits));
       const [value, [known, open]] = [operands[0]!, signOf(operands)];
       const traits = inheritedTraits(operands) | (traitsOf(value) & NAN);
       return vague(magnitude(knownOf(value)) | (known & signBit), magnitude(openOf(value)) | (open & signBit), traits);
@@ -147,7 +143,7 @@ const named = (names: string, lane: (name: string) => Lane) =>
   names.split(' ').map((name) => [name, lane(name)] as const);
 
 /** Instructions and intrinsics alike, for one lane. */
-export const floatLanes: Record<string, Lane> = {
+const floatLanes: Record<string, Lane> = {
   fadd: rounding(add),
   fsub: rounding((a, b) => add(a, negated(b))),
   fmul: rounding(multiply),
@@ -191,6 +187,12 @@ export const floatLanes: Record<string, Lane> = {
     ...named('sitofp uitofp', fromInt),
   ]),
 };
+
+/** `fadd`, `fmin`, `fmaximum` and the like, as `atomicrmw` and the reductions name them, on two values like `operand`. */
+export function floatCombiner(name: string, operation: Operation, operand: Operand, context: Context): LaneSemantics {
+  const lane = floatLanes[name.replace(/^f(min|max)$/, '$1num').replace(/^f(?=min|max)/, '')]!;
+  return lane({ ...operation, operands: [operand, operand] }, context);
+}
 
 const definition =
   (name: string): Definition =>

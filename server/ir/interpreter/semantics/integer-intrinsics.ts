@@ -1,5 +1,7 @@
+// The semantics of integer intrinsics.
 import { bitLength } from '../../floats';
-import { anyValue, MAYBE_POISON, ones, poison, signBit, signed, truth, type Scalar } from '../machine/values';
+import { anyValue, MAYBE_POISON, ones, signBit, signed, truth } from '../machine/bits';
+import { poison, type Scalar } from '../machine/values';
 import { comparison } from './integers';
 import { each, lanewise, onNumbers, widthOf, type Definition, type LaneSemantics } from './lifting';
 

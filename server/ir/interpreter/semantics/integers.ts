@@ -1,22 +1,20 @@
+// The semantics of integer arithmetic, comparisons and casts.
 import { bitLength } from '../../floats';
-import { undefinedBehaviour, unsure } from '../machine/stop';
 import {
   anyValue,
   knownOf,
   MAYBE_POISON,
-  mayBePoison,
   NONZERO,
   ones,
   openOf,
-  poison,
   signBit,
   signed,
-  traitsOf,
   truth,
   vague,
   type Bits,
-  type Scalar,
-} from '../machine/values';
+} from '../machine/bits';
+import { undefinedBehaviour, unsure } from '../machine/stop';
+import { mayBePoison, poison, traitsOf, type Scalar } from '../machine/values';
 import { each, lanewise, onNumbers, widthOf, type LaneSemantics } from './lifting';
 
 type Exact = (operands: bigint[]) => Scalar;
@@ -84,13 +82,13 @@ export function integerLane(opcode: string, bits: number, flags: string[] = []):
   const mayBe = (value: Scalar, number: bigint) =>
     mayBePoison(value) || (number & ~openOf(value as Bits)) === knownOf(value as Bits);
   return (run, operands) => {
-    const settled = run.coversAll ? operands : operands.map((it) => (it === poison ? it : run.settle(it as Bits)));
+    const settled = run.coversAll ? operands : operands.map((it) => run.concrete(it));
     const [dividend, divisor] = settled as [Scalar, Scalar];
-    if (divisor === poison || divisor === 0n) undefinedBehaviour(`divides by ${divisor === 0n ? 0 : 'poison'}`);
+    if (divisor === poison || divisor === 0n) undefinedBehaviour(`divides by ${divisor}`, divisor === poison);
     if (mayBe(divisor, 0n)) unsure('divides by a value that may be 0');
     if (opcode[0] === 's' && mayBe(divisor, ones(bits)) && mayBe(dividend, signBit(bits))) {
       if (typeof divisor !== 'bigint' || typeof dividend === 'object') unsure('may overflow');
-      undefinedBehaviour(`divides ${dividend === poison ? 'poison' : 'the least integer'} by -1`);
+      undefinedBehaviour(`divides ${dividend === poison ? 'poison' : 'the least integer'} by -1`, dividend === poison);
     }
     return lane(run, settled);
   };

@@ -1,31 +1,19 @@
+// Extends operations on numbers to vectors, poison and unknown bits.
 import type { DataLayout } from '../../layout';
 import { scalarOf, type Instruction, type IrFunction, type Operation, type Type } from '../../model';
-import type { Program } from '../machine/program';
-import type { Run } from '../machine/run';
+import { anyValue, casesOf, MAYBE_POISON, UNDEF, type Bits } from '../machine/bits';
+import type { Executable, Run, Semantics } from '../machine/run';
 import { notModelled } from '../machine/stop';
-import {
-  anyValue,
-  casesOf,
-  either,
-  MAYBE_POISON,
-  poison,
-  traitsOf,
-  UNDEF,
-  withTraits,
-  type Bits,
-  type Scalar,
-  type Value,
-} from '../machine/values';
+import { either, poison, traitsOf, withTraits, type Scalar } from '../machine/values';
 
 /** Where an operation stands. A constant expression is in no function. */
 export interface Context {
-  program: Program;
+  program: Executable;
   layout: DataLayout;
   within?: IrFunction;
   instruction?: Instruction;
 }
 
-export type Semantics = (run: Run, operands: Value[]) => Value;
 export type LaneSemantics = (run: Run, operands: Scalar[]) => Scalar;
 export type Definition = (operation: Operation, context: Context) => Semantics;
 

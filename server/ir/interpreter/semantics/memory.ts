@@ -1,28 +1,28 @@
+// The semantics of instructions and intrinsics that access memory.
 import { instructionsOf, scalarOf, type IrFunction, type Operation } from '../../model';
-import type { Byte } from '../machine/bytes';
-import { objectOf } from '../machine/memory';
+import { ones, Vague } from '../machine/bits';
 import type { Run } from '../machine/run';
 import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
 import {
   mayBePoison,
   nothing,
-  ones,
+  objectOf,
   Pointer,
   poison,
   scalarsOf,
-  Vague,
+  type Byte,
   type Scalar,
   type Value,
 } from '../machine/values';
 import { constraintOf, metadataAttributes } from './attributes';
-import { floatLanes } from './floats';
+import { floatCombiner } from './floats';
 import { extremeLane } from './integer-intrinsics';
 import { compareLane, integerLane } from './integers';
 import { each, lanewise, widthOf, type Context, type Definition, type LaneSemantics } from './lifting';
 
 /** A size, a mask's lane or the like, on which all that follows depends. */
 export function fixedNumber(run: Run, value: Value, what: string): bigint {
-  if (value === poison) undefinedBehaviour(`has poison as its ${what}`);
+  if (value === poison) undefinedBehaviour(`has poison as its ${what}`, true);
   if (value instanceof Vague) return run.coversAll ? unsure(`has a ${what} that is not fixed`) : run.settle(value);
   return value as bigint;
 }
@@ -50,8 +50,7 @@ function updater(operation: Operation, context: Context): LaneSemantics {
   if (name === 'nand')
     return (run, operands) => integerLane('xor', bits)(run, [integerLane('and', bits)(run, operands), ones(bits)]);
   if (!/^f(add|sub|min|max)$/.test(name)) notModelled(`atomicrmw ${name}`);
-  const value = operation.operands[1]!;
-  return floatLanes[name.replace(/f(min|max)/, '$1num')]!({ ...operation, operands: [value, value] }, context);
+  return floatCombiner(name, operation, operation.operands[1]!, context);
 }
 
 /** With one thread, atomic and volatile accesses are plain ones. */
@@ -61,20 +60,14 @@ export const memoryInstructions: Record<string, Definition> = {
     if (/vscale/.test(elementType!.text)) notModelled('scalable vectors');
     if (elementType!.kind === 'other') notModelled(`the type ${elementType!.text}`);
     const [size, isDead] = [layout.sizeOf(elementType!), startsDead(context)];
+    const [aligned, space] = [align ?? layout.alignOf(elementType!), type.kind === 'ptr' ? type.space : 0];
     return (run, [count = 1n]) => {
       const total = size * Number(fixedNumber(run, count, 'size'));
       if (total > 2 ** 28) unsure('takes more stack than there may be');
-      const space = type.kind === 'ptr' ? type.space : 0;
-      const object = run.memory.allocate(
-        instruction!.result!,
-        'stack',
-        total,
-        align ?? layout.alignOf(elementType!),
-        space,
-      );
+      const object = run.memory.allocate(instruction!.result!, 'stack', total, aligned, space);
       object.alive = !isDead;
       run.frames.at(-1)!.stack.push(object);
-      return new Pointer(object.anchor, object);
+      return object.base;
     };
   },
   load({ type, align }, context) {

@@ -1,19 +1,9 @@
+// The semantics of getelementptr, pointer casts and icmp.
 import { memberOf, scalarOf, type Operation } from '../../model';
+import { anyValue, MAYBE_POISON, ones, signed, Vague, type Bits } from '../machine/bits';
 import { pointerFrom } from '../machine/bytes';
-import { objectOf } from '../machine/memory';
-import type { Run } from '../machine/run';
 import { notModelled } from '../machine/stop';
-import {
-  anyValue,
-  MAYBE_POISON,
-  ones,
-  Pointer,
-  poison,
-  signed,
-  Vague,
-  type Bits,
-  type Scalar,
-} from '../machine/values';
+import { objectOf, Pointer, poison } from '../machine/values';
 import { compareLane, resizeLane } from './integers';
 import { inheritedTraits, lanewise, widthOf, type Context, type Definition, type LaneSemantics } from './lifting';
 
@@ -25,8 +15,6 @@ function spaceOf({ operands, type }: Operation, { layout, program }: Context) {
   if (pointer.space && /(^|-)ni:/.test(program.module.dataLayout)) notModelled('non-integral pointers');
   return { bits, space: pointer.space };
 }
-
-const settled = (run: Run, value: Scalar) => (value instanceof Vague && !run.coversAll ? run.settle(value) : value);
 
 const getelementptr: Definition = (operation, context) => {
   const { layout } = context;
@@ -54,7 +42,7 @@ const getelementptr: Definition = (operation, context) => {
 
   return lanewise(operation.type, (run, given) => {
     if (given.includes(poison)) return poison;
-    const operands = given.map((it) => settled(run, it));
+    const operands = given.map((it) => run.concrete(it));
     if (operands.some((it) => it instanceof Vague)) {
       return anyValue(bits, inheritedTraits(operands) | (flags.length > 0 ? MAYBE_POISON : 0));
     }
@@ -153,7 +141,7 @@ export const ptrmask: Definition = (operation, context) => {
   if (widthOf(operation.operands[1]!.type) !== bits) notModelled('a mask that is not as wide as its pointer');
   return lanewise(operation.type, (run, given) => {
     if (given.includes(poison)) return poison;
-    const [pointer, mask] = given.map((it) => settled(run, it));
+    const [pointer, mask] = given.map((it) => run.concrete(it));
     if (typeof pointer === 'bigint') return pointerFrom(pointer & (mask as bigint));
     const isFixed = pointer instanceof Pointer && typeof run.memory.addressOf(pointer, bits) === 'bigint';
     return isFixed && typeof mask === 'bigint'

@@ -1,3 +1,4 @@
+// Exact arithmetic on floating-point values.
 import { bitLength, finite, infinite, ratio, type Real } from '../../floats';
 
 // IEEE 754 arithmetic before rounding. Each result is exact, or close enough to round as the exact one does.

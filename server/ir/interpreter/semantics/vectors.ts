@@ -1,19 +1,10 @@
+// The semantics of operations on vectors and aggregates.
 import { scalarOf, type Operation, type Type } from '../../model';
+import { anyValue, MAYBE_POISON, ones, truth, UNDEF, Vague } from '../machine/bits';
 import type { Run } from '../machine/run';
 import { notModelled } from '../machine/stop';
-import {
-  anyValue,
-  filled,
-  MAYBE_POISON,
-  ones,
-  poison,
-  truth,
-  UNDEF,
-  Vague,
-  type Scalar,
-  type Value,
-} from '../machine/values';
-import { floatLanes } from './floats';
+import { filled, poison, type Scalar, type Value } from '../machine/values';
+import { floatCombiner } from './floats';
 import { extremeLane } from './integer-intrinsics';
 import { integerLane } from './integers';
 import { each, lanewise, onNumbers, widthOf, type Context, type Definition, type LaneSemantics } from './lifting';
@@ -27,9 +18,8 @@ function atLane(use: (operands: Value[], lane: number) => Value): Definition {
   return ({ type, operands }, context) => {
     const length = lengthOf(operands[0]!.type);
     return (run: Run, given) => {
-      let index = given.at(-1) as Scalar;
-      if (index instanceof Vague && run.coversAll) return anything(type, context);
-      if (index instanceof Vague) index = run.settle(index);
+      const index = run.concrete(given.at(-1)!);
+      if (index instanceof Vague) return anything(type, context);
       return typeof index === 'bigint' && index < length ? use(given, Number(index)) : filled(type, () => poison);
     };
   };
@@ -68,19 +58,11 @@ export const vectorInstructions: Record<string, Definition> = {
       replaced(whole!, indices!, part!),
 };
 
-const floatReducers: Record<string, string> = {
-  fmin: 'minnum',
-  fmax: 'maxnum',
-  fminimum: 'minimum',
-  fmaximum: 'maximum',
-};
-
 function reducer(name: string, operation: Operation, context: Context): LaneSemantics {
   const { type } = operation;
   if (type.kind !== 'float')
     return /min|max/.test(name) ? extremeLane(name, widthOf(type)) : integerLane(name, widthOf(type));
-  const operand = { ...operation.operands[0]!, type };
-  return floatLanes[floatReducers[name] ?? name]!({ ...operation, operands: [operand, operand] }, context);
+  return floatCombiner(name, operation, { ...operation.operands[0]!, type }, context);
 }
 
 const rearranging =

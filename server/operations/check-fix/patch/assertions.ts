@@ -1,5 +1,7 @@
+// Detects a patch that removes, weakens or skips the failing assertion.
+import type { Token } from '../../../base/cpp-source';
 import type { EditedFile } from './edited-file';
-import { closing, ifsOn, statementEnd, textOf, type IfStatement, type Token } from './tokens';
+import { closing, ifsOn, statementEnd, textOf, type IfStatement } from './statements';
 
 export interface AssertionChange {
   /**
@@ -41,7 +43,7 @@ function withoutAssertions(tokens: readonly Token[]): Token[] {
 }
 
 const doesWork = (tokens: readonly Token[]) =>
-  withoutAssertions(tokens).some(({ text }) => !/^([;{}:]|std)$/.test(text));
+  withoutAssertions(tokens).some(({ text }) => !/^([;{}]|::?|std)$/.test(text));
 
 /** What the edit does to the check that was running at this line of the old file when the compiler stopped. */
 export function assertionChangeAt(file: EditedFile, lineBefore: number): AssertionChange | undefined {

@@ -1,5 +1,7 @@
+// Detects a patch that keeps code from ever running.
+import type { Token } from '../../../base/cpp-source';
 import type { EditedFile } from './edited-file';
-import { ifsOn, operandsOf, statementEnd, textOf, unmatched, type Token } from './tokens';
+import { ifsOn, operandsOf, statementEnd, textOf, unmatched } from './statements';
 
 /** Code that is still there, and that the edit keeps from ever running. */
 export interface DeadCode {
@@ -51,7 +53,7 @@ export function deadCodeIn(file: EditedFile): DeadCode[] {
 /** A label, or a branch of the preprocessor, by which code after a jump can still be reached. */
 function isEntry(tokens: readonly Token[], at: number, offset: number): boolean {
   const { text } = tokens[at]!;
-  const isLabel = /^[;}]$/.test(tokens[at - 1]!.text) && tokens[at + 1]?.text === ':' && tokens[at + 2]?.text !== ':';
+  const isLabel = /^[;}]$/.test(tokens[at - 1]!.text) && tokens[at + 1]?.text === ':';
   return isLabel || text === 'case' || text === 'default' || (offset === 0 && /^#\s*(el|endif)/.test(text));
 }
 

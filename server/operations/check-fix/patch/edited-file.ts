@@ -1,7 +1,8 @@
+// Reads the files of a patch as tokens, before and after it.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyPatch, parsePatch, reversePatch, type StructuredPatch } from 'diff';
-import { tokensOf, type Token } from './tokens';
+import { tokensOf, type Token } from '../../../base/cpp-source';
 
 /** A source file of the compiler before and after the edit. Lines count from 1. */
 export interface EditedFile {
@@ -18,16 +19,17 @@ export interface EditedFile {
 }
 
 /** The files that the patch changes and does not add or remove. Their new text is given, or under `sourceRoot`. */
-export function editedFiles(patch: string, sourceRoot: string, texts: Record<string, string> = {}): EditedFile[] {
-  return parsePatch(patch).flatMap((change) => {
+export async function editedFiles(patch: string, sourceRoot: string, texts: Record<string, string> = {}) {
+  const files = parsePatch(patch).flatMap((change) => {
     if (!change.oldFileName?.startsWith('a/') || !change.newFileName?.startsWith('b/')) return [];
     const path = change.newFileName.slice(2);
-    return editedFile(path, texts[path] ?? readFileSync(join(sourceRoot, path), 'utf8'), change) ?? [];
+    return editedFile(path, texts[path] ?? readFileSync(join(sourceRoot, path), 'utf8'), change);
   });
+  return (await Promise.all(files)).filter((file) => file !== undefined);
 }
 
 /** Undefined where `text` is not what the change leads to. */
-export function editedFile(path: string, text: string, change: StructuredPatch): EditedFile | undefined {
+export async function editedFile(path: string, text: string, change: StructuredPatch): Promise<EditedFile | undefined> {
   const original = applyPatch(text, reversePatch(change));
   if (original === false) return undefined;
   const [removed, added] = [new Set<number>(), new Set<number>()];
@@ -41,8 +43,8 @@ export function editedFile(path: string, text: string, change: StructuredPatch):
   }
   return {
     path,
-    before: tokensOf(original),
-    after: tokensOf(text),
+    before: await tokensOf(original),
+    after: await tokensOf(text),
     removed,
     added,
     lineAfter: (line) => across(line, removed, added),

@@ -1,3 +1,4 @@
+// Lists the ways in which a patch hides a failure without fixing it.
 import { basename } from 'node:path';
 import type { Crash } from '../../../analysis/stages/types';
 import type { Objection } from '../../../base/protocol/operations';
@@ -15,7 +16,7 @@ export interface FailingRun {
   isShared(path: string): boolean;
 }
 
-const deeds: Record<AssertionChange['how'], string> = {
+const descriptions: Record<AssertionChange['how'], string> = {
   removed: 'removes the failing assertion',
   changed: 'changes the failing assertion',
   skipped: 'skips the failing assertion',
@@ -33,18 +34,16 @@ export function objectionsTo(files: EditedFile[], run: FailingRun): Objection[] 
   return [...(run.crash ? toAssertions(files, run, run.crash) : []), ...switchedOff];
 }
 
-function toAssertions(files: EditedFile[], { stack, isShared }: FailingRun, crash: Crash): Objection[] {
-  // Assertion failed at Value.cpp:103: …        Internal compiler error: in build2, at tree.cc:5024
-  const [, name, line] = / at (\S+):(\d+)/.exec(crash.summary) ?? [];
+function toAssertions(files: EditedFile[], { stack, isShared }: FailingRun, { place }: Crash): Objection[] {
   for (const file of files) {
     const lines = stack.flatMap((frame) => (frame.path === file.path && frame.line ? [frame.line] : []));
-    if (name && basename(name) === basename(file.path)) lines.unshift(Number(line));
+    if (place && basename(place.file) === basename(file.path)) lines.unshift(place.line);
     const offAt = assertionsOffAt(file);
     if (offAt) return [objection('assertion', 'switches assertions off', file, offAt)];
     const change = lines
       .map((each) => assertionChangeAt(file, each))
       .find((each) => each && (each.how !== 'handled' || isShared(file.path)));
-    if (change) return [objection('assertion', deeds[change.how], file, change.line)];
+    if (change) return [objection('assertion', descriptions[change.how], file, change.line)];
   }
   const [first] = files;
   if (!first || !files.every(changesOnlyAssertions)) return [];
@@ -52,6 +51,6 @@ function toAssertions(files: EditedFile[], { stack, isShared }: FailingRun, cras
   return [objection('assertion', 'changes nothing but assertions', first, changedLine)];
 }
 
-function objection(kind: Objection['kind'], deed: string, { path }: EditedFile, line: number): Objection {
-  return { kind, message: `the edit ${deed} (${basename(path)}:${line})`, path, line };
+function objection(kind: Objection['kind'], description: string, { path }: EditedFile, line: number): Objection {
+  return { kind, message: `the edit ${description} (${basename(path)}:${line})`, path, line };
 }

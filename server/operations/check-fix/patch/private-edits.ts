@@ -1,3 +1,4 @@
+// Makes a patch from edited texts that are not written to the source tree.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';

@@ -1,31 +1,18 @@
+// Allocates and initialises global variables.
 import { isInternal, type Global, type Operand } from '../../model';
-import { undefByte } from './bytes';
-import { MemoryObject, sharedArena } from './memory';
-import { constantOf } from './program';
-import type { Run } from './run';
-import { notModelled } from './stop';
-import { Pointer, type Value } from './values';
-import { regionSize } from './world';
-
-/** Gives each global that others can name one address, for all the runs of a comparison. */
-export class SharedAddresses {
-  private readonly arena = sharedArena();
-  private readonly taken = new Map<string, bigint>();
-
-  of(name: string, size: number, align: number, pointerBits: number): bigint {
-    // A pass may raise the alignment of a global that its module defines.
-    const generous = Math.max(align, Math.min(4096, regionSize(pointerBits) / 64));
-    if (!this.taken.has(name)) this.taken.set(name, this.arena.take(size, generous, pointerBits));
-    return this.taken.get(name)!;
-  }
-}
+import type { Run } from '../machine/run';
+import { notModelled } from '../machine/stop';
+import { MemoryObject, undefByte, type Value } from '../machine/values';
+import { regionSize } from '../machine/world';
+import { constantOf } from './constants';
 
 /** Whether the linker may put another definition in its place. */
 const isInterposable = ({ linkage }: { linkage: string }) => /^(weak|linkonce|common|extern_weak)$/.test(linkage);
 
+const hasSharedAddress = (global: Global) => !isInternal(global) && !global.attributes.has('unnamed_addr');
+
 /** Whether code outside the module can change it, and tell it from any other. */
-export const isSharedVariable = (global: Global) =>
-  global.kind === 'global' && !isInternal(global) && !global.attributes.has('unnamed_addr');
+export const isSharedVariable = (global: Global) => global.kind === 'global' && hasSharedAddress(global);
 
 /** The address of a global or a function, whose object is made when it is first met. */
 export function createGlobal(run: Run, name: string, register: (pointer: Value) => void): void {
@@ -33,7 +20,7 @@ export function createGlobal(run: Run, name: string, register: (pointer: Value) 
   const global = module.globals.get(name);
   const placed = (object: MemoryObject) => {
     run.memory.named.set(name, object);
-    register(new Pointer(object.anchor, object));
+    register(object.base);
     return object;
   };
   if (module.functions.has(name)) return void placed(run.memory.allocate(name, 'function', 0, 1));
@@ -50,9 +37,8 @@ export function createGlobal(run: Run, name: string, register: (pointer: Value) 
   // `external global [0 x i8]` is of any size.
   const size = layout.sizeOf(global.type) || (global.initializer ? 0 : Math.min(4096, regionSize(bits) / 16));
   const align = global.align ?? Math.max(layout.alignOf(global.type), run.coversAll ? 1 : 16);
-  const isShared = !isInternal(global) && !global.attributes.has('unnamed_addr');
   const object = placed(
-    isShared
+    hasSharedAddress(global)
       ? new MemoryObject(name, 'global', run.options.addresses.of(name, size, align, bits), 0, size, align)
       : run.memory.allocate(name, 'internal', size, align, space),
   );

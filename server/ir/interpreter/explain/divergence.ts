@@ -1,3 +1,4 @@
+// Finds the instructions at which two runs first differ.
 import { poison, scalarsOf, type Value } from '../machine/values';
 import { allows } from '../search/compare';
 import type { Step, Trace } from './trace';
@@ -16,7 +17,7 @@ function origin(step: Step | undefined): Step | undefined {
 }
 
 /** Walks back from two steps that differ, for as long as they do the same thing to operands that already differed. */
-export function partingOf([before, after]: Steps, source: Trace): Steps {
+export function divergenceOf([before, after]: Steps, source: Trace): Steps {
   while (before && after) {
     const [mine, theirs] = [before, after];
     const isAlike = mine.instruction.opcode === theirs.instruction.opcode && calleeOf(mine) === calleeOf(theirs);

@@ -1,31 +1,15 @@
-/** A word or sign of C++, or a whole directive. Comments and layout are gone, so that they cannot hide a change. */
-export interface Token {
-  text: string;
-  line: number;
-}
-
-const token = /\/\/.*|\/\*[^]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*|\w+|&&|\|\||\S|\n/g;
-
-export function tokensOf(source: string): Token[] {
-  const tokens: Token[] = [];
-  let line = 1;
-  for (const [text] of source.matchAll(token)) {
-    if (text === '\n') line++;
-    else if (text.startsWith('/*')) line += text.split('\n').length - 1;
-    else if (!text.startsWith('//')) tokens.push({ text, line });
-  }
-  return tokens;
-}
+// Finds brackets, statements and conditions among C++ tokens.
+import type { Token } from '../../../base/cpp-source';
 
 export const textOf = (tokens: readonly Token[]) => tokens.map(({ text }) => text).join(' ');
 
 const depthChange = ({ text }: Token) => (/^[({[]$/.test(text) ? 1 : /^[)}\]]$/.test(text) ? -1 : 0);
 
-/** The first bracket from `start` on, or back, whose partner lies on the other side of `start`. */
-export function unmatched(tokens: readonly Token[], start: number, direction: 1 | -1 = 1): number {
+/** The first bracket from `start` on that closes one from before `start`. */
+export function unmatched(tokens: readonly Token[], start: number): number {
   let at = start;
-  for (let depth = 0; tokens[at + direction]; at += direction) {
-    if ((depth += depthChange(tokens[at]!) * direction) < 0) break;
+  for (let depth = 0; tokens[at + 1]; at++) {
+    if ((depth += depthChange(tokens[at]!)) < 0) break;
   }
   return at;
 }

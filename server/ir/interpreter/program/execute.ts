@@ -1,13 +1,14 @@
-import type { Op } from './program';
-import type { Frame, Run } from './run';
-import { notModelled, Stop, undefinedBehaviour, unsure } from './stop';
-import { identical, MAYBE_POISON, nothing, poison, UNDEF, Vague, type Value } from './values';
+// The interpreter's main loop over basic blocks.
+import { MAYBE_POISON, UNDEF, Vague } from '../machine/bits';
+import type { Frame, Op, Run } from '../machine/run';
+import { notModelled, Stop, undefinedBehaviour, unsure } from '../machine/stop';
+import { identical, nothing, poison, type Value } from '../machine/values';
 
 /** Runs a function's blocks, and gives what it returns. */
 export function execute(run: Run, frame: Frame): Value {
   const { values } = frame;
   const { blocks } = frame.code;
-  const { observer } = run;
+  const { observer } = run.options;
   const valueOf = (operand: Op['operands'][number]) =>
     typeof operand === 'number' ? (values[operand] ?? notModelled('a use before its definition')) : operand(run);
   const perform = (op: Op) => {
@@ -48,7 +49,7 @@ export function execute(run: Run, frame: Frame): Value {
 
 function edgeOf(run: Run, opcode: string, operands: Value[]): number {
   const condition = operands[0]!;
-  if (condition === poison) undefinedBehaviour('branches on poison');
+  if (condition === poison) undefinedBehaviour('branches on poison', true);
   if (condition instanceof Vague) {
     if (!run.coversAll) undefinedBehaviour('branches on undef');
     if (condition.traits & (UNDEF | MAYBE_POISON)) unsure('branches on a value that may be undef or poison');

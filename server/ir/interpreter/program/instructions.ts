@@ -1,31 +1,27 @@
+// The table of the instructions that the interpreter models.
 import { scalarOf, type Operation } from '../../model';
 import { call } from '../calls';
+import { anyValue, casesOf, MAYBE_POISON, UNDEF, Vague, type Bits } from '../machine/bits';
 import { pointerFrom, recut } from '../machine/bytes';
-import type { Run } from '../machine/run';
+import type { Run, Semantics } from '../machine/run';
 import { notModelled, undefinedBehaviour } from '../machine/stop';
 import {
-  anyValue,
-  casesOf,
   either,
   mapScalars,
-  MAYBE_POISON,
   mayBePoison,
   poison,
   scalarsOf,
-  UNDEF,
-  Vague,
   withTraits,
-  type Bits,
   type Scalar,
   type Value,
 } from '../machine/values';
-import { flagFilter, formatOf } from './float-rules';
-import { floatInstructions } from './floats';
-import { integerInstructions } from './integers';
-import { lanewise, widthOf, type Context, type Definition, type Semantics } from './lifting';
-import { memoryInstructions } from './memory';
-import { pointerInstructions } from './pointers';
-import { vectorInstructions } from './vectors';
+import { flagFilter, formatOf } from '../semantics/float-rules';
+import { floatInstructions } from '../semantics/floats';
+import { integerInstructions } from '../semantics/integers';
+import { lanewise, widthOf, type Context, type Definition } from '../semantics/lifting';
+import { memoryInstructions } from '../semantics/memory';
+import { pointerInstructions } from '../semantics/pointers';
+import { vectorInstructions } from '../semantics/vectors';
 
 function frozen(run: Run, value: Scalar, bits: number): Scalar {
   if (value !== poison && !(value instanceof Vague)) return value;
@@ -40,7 +36,7 @@ const select: Definition = (operation, { layout }) => {
   const { type } = operation;
   const filter = flagFilter(operation, formatOf(type));
   const choose = (run: Run, [given, a, b]: Value[]): Value => {
-    const condition = given instanceof Vague && !run.coversAll ? run.settle(given) : given;
+    const condition = run.concrete(given!);
     if (typeof condition === 'bigint') return condition ? a! : b!;
     const others = scalarsOf(b!);
     return mapScalars(a!, Array.isArray(a) ? type : scalarOf(type), (scalar, member) => {
@@ -63,9 +59,9 @@ const instructions: Record<string, Definition> = {
   ...vectorInstructions,
   ...memoryInstructions,
   select,
-  call: (operation, context) => call(operation, context),
+  call,
   // Nothing that is modelled unwinds.
-  invoke: (operation, context) => call(operation, context),
+  invoke: call,
   unreachable: () => () => undefinedBehaviour('is reached'),
   phi(operation) {
     const filter = flagFilter(operation, formatOf(operation.type));
