@@ -104,8 +104,6 @@ export interface IrFunction extends Span {
   result: Type;
   resultAttributes: Attributes;
   parameters: Parameter[];
-  /** The offset just after the `(` of its parameters. */
-  parametersStart: number;
   variadic: boolean;
   attributes: Attributes;
   defined: boolean;
@@ -174,3 +172,6 @@ export const instructionsOf = ({ blocks }: IrFunction): Instruction[] => blocks.
 
 /** Whether nothing outside the module can name it. */
 export const isInternal = ({ linkage }: { linkage: string }) => linkage === 'internal' || linkage === 'private';
+
+/** The name of the function that it calls directly. */
+export const calleeOf = ({ call }: Operation) => (call?.callee.kind === 'global' ? call.callee.name : undefined);

@@ -11,7 +11,7 @@ export interface StepMutant {
   passing: BlockSet;
 }
 
-export interface StatementScore {
+interface StatementScore {
   score: number;
   steps: number[];
   reason: string;
@@ -20,7 +20,7 @@ export interface StatementScore {
 export type StatementScores = Map<number, StatementScore>;
 
 /** Statements that just one of the two runs executes. */
-export function coverageDifference({ failing, passing }: StepMutant): number[] {
+function coverageDifference({ failing, passing }: StepMutant): number[] {
   return [...failing.notIn(passing), ...passing.notIn(failing)];
 }
 
@@ -50,7 +50,7 @@ export function metallaxisScores(mutants: StepMutant[]): StatementScores {
   return bestOverMutants(mutants, () => 1);
 }
 
-export function ochiai(failingRuns: number, passingRuns: number, allFailingRuns: number): number {
+function ochiai(failingRuns: number, passingRuns: number, allFailingRuns: number): number {
   return failingRuns === 0 ? 0 : failingRuns / Math.sqrt(allFailingRuns * (failingRuns + passingRuns));
 }
 
@@ -71,7 +71,7 @@ export function ochiaiScores(failing: Iterable<number>[], passing: Iterable<numb
 }
 
 /** Equations 5 and 6: a mean in which the i-th best of n scores weighs n + 1 − i. */
-export function rankSum(scores: number[]): number {
+function rankSum(scores: number[]): number {
   const n = scores.length;
   const total = scores.toSorted((a, b) => b - a).reduce((sum, score, index) => sum + (n - index) * score, 0);
   // Rounding keeps equal means equal, whatever the order of the additions.

@@ -10,7 +10,7 @@ import { candidatesFor, search } from './search/search';
 import { shrink } from './search/shrink';
 
 /** The input of a counterexample, which may show other versions of its function wrong too. */
-export interface KnownInput {
+interface KnownInput {
   function: string;
   input: Input;
   steps: number;

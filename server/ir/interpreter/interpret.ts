@@ -1,15 +1,16 @@
 // Runs a whole program from its main function.
 import type { Instruction } from '../model';
-import { UNDEF, Vague } from './machine/bits';
 import { SharedAddresses } from './machine/memory';
+import { nullPointer } from './machine/objects';
 import { Choices, Run } from './machine/run';
 import { guarded, invalidIr, notModelled } from './machine/stop';
-import { nullPointer, poison, scalarsOf, traitsOf, type Value } from './machine/values';
+import { poison, UNDEF, Vague } from './machine/vague';
+import { scalarsOf, traitsOf, type Value } from './machine/values';
 import type { World } from './machine/world';
 import { Program } from './program';
 
 /** The instruction that it happened at. */
-export interface Site {
+interface Site {
   function: string;
   line: number;
   text: string;
@@ -23,7 +24,7 @@ export type ProgramRun =
   | { result: 'open'; why: string; at?: Site; onUndef: boolean }
   | { result: 'no verdict'; why: string };
 
-export const programBudget = 3_000_000;
+const programBudget = 3_000_000;
 const mostPaths = 16;
 
 const closedWorld: World = {

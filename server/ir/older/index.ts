@@ -3,7 +3,7 @@ import { intrinsicRules } from './intrinsics';
 import type { Rule } from './rule';
 import { syntaxRules, unknownWordRule } from './syntax';
 
-export interface OlderIr {
+interface OlderIr {
   ir: string;
   /** What was done, as in "captures(none) as nocapture". */
   change: string;

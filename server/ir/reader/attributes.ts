@@ -5,9 +5,9 @@ import type { Cursor } from './cursor';
 const takesNextToken = /^(align|cc|section|partition|gc|code_model)$/;
 
 /** Any word is taken for an attribute, so those of later releases are read too. The caller says where they end. */
-export function readAttributes(cursor: Cursor, ends: (token: string) => boolean): Attributes {
+export function readAttributes(cursor: Cursor, ends?: (token: string) => boolean): Attributes {
   const attributes: Attributes = new Map();
-  while (/^([a-z"]|#\d)/.test(cursor.token) && !ends(cursor.token)) {
+  while (/^([a-z"]|#\d)/.test(cursor.token) && !ends?.(cursor.token)) {
     const name = cursor.take();
     if (name[0] === '#') {
       for (const [key, value] of cursor.definitions.attributeGroup(name)) attributes.set(key, value);

@@ -87,10 +87,7 @@ function definitionsOf(text: string): Definitions {
     attributeGroup(name) {
       if (!groups.has(name)) {
         groups.set(name, new Map());
-        groups.set(
-          name,
-          readAttributes(cursorAt(name), () => false),
-        );
+        groups.set(name, readAttributes(cursorAt(name)));
       }
       return groups.get(name)!;
     },
@@ -131,11 +128,10 @@ function readFunction(cursor: Cursor, line: number): IrFunction {
   const result = readType(cursor);
   const name = cursor.take();
   cursor.expect('(');
-  const parametersStart = cursor.previousEnd;
   let [variadic, nextNumber] = [false, 0];
   const readParameter = (): Parameter[] => {
     if ((variadic = cursor.accept('...'))) return [];
-    const [type, attributes] = [readType(cursor), readAttributes(cursor, () => false)];
+    const [type, attributes] = [readType(cursor), readAttributes(cursor)];
     const name = cursor.token[0] === '%' ? cursor.take() : `%${nextNumber}`;
     if (/^%\d+$/.test(name)) nextNumber = Number(name.slice(1)) + 1;
     return [{ name, type, attributes }];
@@ -161,7 +157,7 @@ function readFunction(cursor: Cursor, line: number): IrFunction {
   const body = () => new Cursor(text, cursor.definitions, bodyStart, end - 1);
   return {
     ...{ name, line, start, end, text: text.slice(start, end), linkage, convention, defined },
-    ...{ result, resultAttributes, parameters, parametersStart, variadic, attributes },
+    ...{ result, resultAttributes, parameters, variadic, attributes },
     get blocks() {
       return (blocks ??= readBlocks(body(), nextNumber, lineCounter(text, start, line)));
     },

@@ -1,7 +1,7 @@
 // Ranking signals from the compiler's code itself.
 import type { Location } from '../../../toolchain/coverage/types';
 import type { Observations } from '../observations';
-import { nearMarks, valuesOf, type Mark, type Signal } from './signal';
+import { byFunction, nearMarks, valuesOf, type Mark, type Signal } from './signal';
 import { onlyChecks } from './verifier';
 
 const isHeader = ({ path }: Location) => path.endsWith('.h');
@@ -16,11 +16,8 @@ const headerShare = 0.7;
 export const layer: Signal = (observations) => {
   const { layers, locations } = observations;
   const isCheck = onlyChecks(observations);
-  return {
-    values: valuesOf(layers.length, (block) =>
-      isCheck(block) ? 0 : layers[block]! * (isHeader(locations[block]!) ? headerShare : 1),
-    ),
-  };
+  const share = (block: number) => (isHeader(locations[block]!) ? headerShare : 1);
+  return { values: valuesOf(layers.length, (block) => (isCheck(block) ? 0 : layers[block]! * share(block))) };
 };
 
 /** More lines have more room for a fault. */
@@ -44,9 +41,7 @@ export const busyBlocks: Signal = ({ counts, kind }) =>
 
 /** A fault in the handling of `select` or `nsw` tends to lie in code that names them. */
 export const sharedWords: Signal = ({ locations, source }) =>
-  source && {
-    values: valuesOf(locations.length, (block) => Math.log1p(source.sharedWords.get(locations[block]!.function) ?? 0)),
-  };
+  source && byFunction(locations, (owner) => Math.log1p(source.sharedWords.get(owner) ?? 0));
 
 /**
  * A function that returns nothing works by changing state. A crash mostly trips on state that was left wrong, while
@@ -54,11 +49,7 @@ export const sharedWords: Signal = ({ locations, source }) =>
  */
 export const procedures: Signal = ({ locations, source, kind }) => {
   const sign = kind === 'miscompilation' ? -1 : 1;
-  return (
-    source && {
-      values: valuesOf(locations.length, (block) => (source.procedures.has(locations[block]!.function) ? sign : 0)),
-    }
-  );
+  return source && byFunction(locations, (owner) => (source.procedures.has(owner) ? sign : 0));
 };
 
 const halfwayLines = 5;
@@ -69,11 +60,8 @@ export const invalidations: Signal = (observations) => {
   if (!source || kind !== 'crash') return undefined;
   const reasons: Mark['reasons'] = ['drops cached analysis results', 'this function drops cached analysis results'];
   const calls = Array.from(counts.keys()).filter((block) => source.invalidations[block]);
-  return nearMarks(
-    observations,
-    calls.map((block) => ({ block, strength: 1, reasons })),
-    halfwayLines,
-  );
+  const marks = calls.map((block) => ({ block, strength: 1, reasons }));
+  return nearMarks(observations, marks, halfwayLines);
 };
 
 /** An assertion shows a fault, and is seldom the fault. */

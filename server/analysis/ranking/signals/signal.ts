@@ -1,5 +1,5 @@
 // The form of a ranking signal, and helpers that the signals share.
-import type { SourceFunction } from '../../../toolchain/coverage/types';
+import type { Location, SourceFunction } from '../../../toolchain/coverage/types';
 import type { Observations } from '../observations';
 import { groupBy, type Lines } from '../types';
 
@@ -19,6 +19,11 @@ export function valuesOf(blocks: number, valueOf: (block: number) => number): Fl
   for (let block = 0; block < blocks; block++) values[block] = valueOf(block);
   return values;
 }
+
+/** Gives each block the value of its function. */
+export const byFunction = (locations: Location[], valueOf: (owner: SourceFunction) => number): Measured => ({
+  values: valuesOf(locations.length, (block) => valueOf(locations[block]!.function)),
+});
 
 /** Gives each block the highest value that its function has. */
 export function bestInFunction({ locations }: Observations, values: Float32Array): Float32Array {
@@ -42,11 +47,11 @@ export interface Mark {
 
 /** Spreads each mark over its function. It has half its strength `halfwayLines` from the marked lines. */
 export function nearMarks({ locations, counts }: Observations, marks: Mark[], halfwayLines: number): Measured {
-  const byFunction: Map<SourceFunction, Mark[]> = groupBy(marks, ({ block }) => locations[block]!.function);
+  const marksIn = groupBy(marks, ({ block }) => locations[block]!.function);
   const values = new Float32Array(counts.length);
   const nearest = new Map<number, Mark>();
   for (let block = 0; block < values.length; block++) {
-    const inFunction = byFunction.get(locations[block]!.function);
+    const inFunction = marksIn.get(locations[block]!.function);
     if (!inFunction) continue;
     for (const mark of inFunction) {
       const value = mark.strength / (1 + linesBetween(locations[block]!, locations[mark.block]!) / halfwayLines);

@@ -1,19 +1,10 @@
 // Ranking signals from the coverage of passing and failing runs.
 import type { BlockFlags, Observations } from '../observations';
-import type { Measured, Signal } from './signal';
+import { valuesOf, type Measured, type Signal } from './signal';
 
 interface Run {
   fails: boolean;
   ran: BlockFlags;
-}
-
-/** For each block of the failing run, which counts too, the number of failing and of passing runs that reach it. */
-export function tallyRuns({ counts }: Observations, runs: Run[]) {
-  const failing = new Uint16Array(counts.length).fill(1);
-  const passing = new Uint16Array(counts.length);
-  for (const { fails, ran } of runs) addFlags(fails ? failing : passing, ran);
-  const passingRuns = runs.filter(({ fails }) => !fails).length;
-  return { failing, passing, failingRuns: 1 + runs.length - passingRuns, passingRuns };
 }
 
 function addFlags(tally: Uint16Array, flags: BlockFlags): void {
@@ -21,12 +12,16 @@ function addFlags(tally: Uint16Array, flags: BlockFlags): void {
 }
 
 /** The fault runs in every failing run, so a block that misses a few loses much. Passing runs may reach it too. */
-export function spectrum(observations: Observations, runs: Run[], what: string): Required<Measured> {
-  const { failing, passing, failingRuns, passingRuns } = tallyRuns(observations, runs);
-  const values = new Float32Array(failing.length);
-  for (let block = 0; block < values.length; block++) {
-    values[block] = (failing[block]! / failingRuns) ** 4 * (1 - (passing[block]! + 0.5) / (passingRuns + 1));
-  }
+export function spectrum({ counts }: Observations, runs: Run[], what: string): Required<Measured> {
+  // The failing run itself counts too, and reaches every block.
+  const failing = new Uint16Array(counts.length).fill(1);
+  const passing = new Uint16Array(counts.length);
+  for (const { fails, ran } of runs) addFlags(fails ? failing : passing, ran);
+  const passingRuns = runs.filter(({ fails }) => !fails).length;
+  const failingRuns = 1 + runs.length - passingRuns;
+  const score = (block: number) =>
+    (failing[block]! / failingRuns) ** 4 * (1 - (passing[block]! + 0.5) / (passingRuns + 1));
+  const values = valuesOf(counts.length, score);
   return {
     values,
     reason: (block) =>

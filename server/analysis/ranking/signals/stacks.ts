@@ -7,13 +7,12 @@ import { failedCheckTime } from './verifier';
 
 const halfwayLines = 8;
 
+type Reasons = Mark['reasons'];
+
+const onStackOf = (it: string): Reasons => [`on the stack of ${it}`, `${it}'s stack passes through this function`];
+
 /** The calls on the stacks, weaker the further out they are. */
-function callSites(
-  observations: Observations,
-  stacks: ObservedStack[],
-  reasons: Mark['reasons'],
-  perFrame = 0.7,
-): Mark[] {
+function callSites(observations: Observations, stacks: ObservedStack[], reasons: Reasons, perFrame = 0.7): Mark[] {
   const strengths = new Map<number, number>();
   for (const frames of stacks) {
     frames
@@ -33,8 +32,7 @@ function nearGuiltyCalls(observations: Observations, calls: Mark[]): Measured {
 export const failureStack: Signal = (observations) => {
   const { stacks, kind, locations } = observations;
   if (!stacks?.length || failedCheckTime(observations) !== undefined) return undefined;
-  const reasons: Mark['reasons'] = [`on the stack of the ${kind}`, `the ${kind}'s stack passes through this function`];
-  const marks = callSites(observations, stacks, reasons);
+  const marks = callSites(observations, stacks, onStackOf(`the ${kind}`));
   const byLine = nearMarks(observations, marks, halfwayLines);
   const byFile = new Map(marks.toSorted((a, b) => a.strength - b.strength).map((it) => [locations[it.block]!.path, it.strength])); // prettier-ignore
   const inTime = lastToBeReached(observations);
@@ -55,7 +53,7 @@ function lastToBeReached(observations: Observations): Float32Array {
 export const changeStacks: Signal = (observations) => {
   const { changes } = observations;
   if (!changes?.length) return undefined;
-  const reasons: Mark['reasons'] = ['changes the code being compiled', 'this function changes the code being compiled'];
+  const reasons: Reasons = ['changes the code being compiled', 'this function changes the code being compiled'];
   return nearGuiltyCalls(observations, callSites(observations, changes, reasons));
 };
 
@@ -63,18 +61,15 @@ export const changeStacks: Signal = (observations) => {
 export const poisonOrigin: Signal = (observations) => {
   const { wrongChange } = observations;
   if (!wrongChange?.bringsPoison) return undefined;
-  const reasons: Mark['reasons'] = [
-    'on the stack of the wrong change',
-    "the wrong change's stack passes through this function",
-  ];
-  return nearMarks(observations, callSites(observations, [wrongChange.stack], reasons, 0.5), halfwayLines);
+  const calls = callSites(observations, [wrongChange.stack], onStackOf('the wrong change'), 0.5);
+  return nearMarks(observations, calls, halfwayLines);
 };
 
 /** A verifier runs long after the mistake, so its own stack says nothing. */
 export const rejectedOrigin: Signal = (observations) => {
   const { rejectedOrigin } = observations;
   if (!rejectedOrigin) return undefined;
-  const reasons: Mark['reasons'] = [
+  const reasons: Reasons = [
     'on the stack that made the rejected code',
     'this function helped to make the rejected code',
   ];

@@ -1,9 +1,11 @@
 // Executes call instructions: finds the callee, and applies the attributes.
 import type { Call, IrFunction, Operation } from '../../model';
 import { allowsAll, effectsOf, parameterAccess } from '../machine/effects';
+import { objectOf, Pointer } from '../machine/objects';
 import type { Run, Semantics } from '../machine/run';
 import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
-import { objectOf, Pointer, poison, type Scalar, type Value } from '../machine/values';
+import { poison } from '../machine/vague';
+import type { Scalar, Value } from '../machine/values';
 import { constraintOf, metadataAttributes } from '../semantics/attributes';
 import { flagFilter, formatOf } from '../semantics/float-rules';
 import { lanewise, type Context } from '../semantics/lifting';

@@ -1,9 +1,10 @@
 // The table of the intrinsics that the interpreter models.
 import type { Operation } from '../../model';
-import type { Bits } from '../machine/bits';
+import { nullPointer, Pointer } from '../machine/objects';
 import type { Run, Semantics } from '../machine/run';
 import { exit, notModelled, undefinedBehaviour, unsure } from '../machine/stop';
-import { nothing, nullPointer, Pointer, type Value } from '../machine/values';
+import type { Bits } from '../machine/vague';
+import { nothing, type Value } from '../machine/values';
 import { isNonNull, requireDefined } from '../semantics/attributes';
 import { floatIntrinsics } from '../semantics/floats';
 import { integerIntrinsics } from '../semantics/integer-intrinsics';

@@ -1,10 +1,12 @@
 // Models functions of the C library.
 import type { Operation } from '../../model';
-import { knownOf, NONZERO, ones, openOf, signBit, vague, Vague, type Bits } from '../machine/bits';
+import { ones, signBit } from '../machine/bits';
 import { plainByte } from '../machine/bytes';
+import { objectOf, Pointer } from '../machine/objects';
 import type { Run, Semantics } from '../machine/run';
 import { exit, notModelled, undefinedBehaviour, unsure } from '../machine/stop';
-import { nothing, objectOf, Pointer, poison, traitsOf, type Value } from '../machine/values';
+import { knownOf, NONZERO, openOf, poison, vague, Vague, type Bits } from '../machine/vague';
+import { nothing, traitsOf, type Value } from '../machine/values';
 import { floatIntrinsics } from '../semantics/floats';
 import { integerIntrinsics } from '../semantics/integer-intrinsics';
 import { widthOf, type Context, type Definition } from '../semantics/lifting';

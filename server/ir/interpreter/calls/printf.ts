@@ -3,9 +3,11 @@ import { floatFormats } from '../../floats';
 import type { Operand } from '../../model';
 import { ones, signed } from '../machine/bits';
 import { plainByte } from '../machine/bytes';
+import { Pointer } from '../machine/objects';
 import type { Run } from '../machine/run';
 import { notModelled, unsure } from '../machine/stop';
-import { Pointer, poison, type Value } from '../machine/values';
+import { poison } from '../machine/vague';
+import type { Value } from '../machine/values';
 import { fromInteger, multiply, toInteger, toIntegral } from '../semantics/reals';
 
 function printable(run: Run, given: Value): bigint {

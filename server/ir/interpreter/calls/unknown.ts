@@ -1,21 +1,12 @@
 // Models calls of functions that are only declared.
 import { intType, type IrFunction, type Operation, type Type } from '../../model';
-import { anyValue, MAYBE_POISON, UNDEF, Vague } from '../machine/bits';
 import { ANY, anyEffects, effectsOf, mayCapture, parameterAccess, READ, WRITE } from '../machine/effects';
+import { objectOf, Pointer, type MemoryObject } from '../machine/objects';
 import type { CallEvent, Run, Semantics, View } from '../machine/run';
 import { unknownWrites } from '../machine/settings';
 import { notModelled, Stop, unsure } from '../machine/stop';
-import {
-  filled,
-  membersOf,
-  nothing,
-  objectOf,
-  Pointer,
-  poison,
-  scalarsOf,
-  type MemoryObject,
-  type Value,
-} from '../machine/values';
+import { anyValue, MAYBE_POISON, poison, UNDEF, Vague } from '../machine/vague';
+import { filled, membersOf, nothing, scalarsOf, type Value } from '../machine/values';
 import type { Context } from '../semantics/lifting';
 
 const mostEvents = 200;

@@ -1,5 +1,7 @@
 // Finds the instructions at which two runs first differ.
-import { poison, scalarsOf, type Value } from '../machine/values';
+import { calleeOf } from '../../model';
+import { poison } from '../machine/vague';
+import { scalarsOf, type Value } from '../machine/values';
 import { allows } from '../search/compare';
 import type { Step, Trace } from './trace';
 
@@ -7,7 +9,7 @@ export type Steps = [before: Step | undefined, after: Step | undefined];
 
 /** The same for an instruction whose values were only renumbered. */
 const shapeOf = ({ instruction }: Step) => instruction.text.replace(/%\d+|, !.*| #\d+/g, '');
-const calleeOf = ({ instruction: { call } }: Step) => call?.callee.kind === 'global' && call.callee.name;
+const operationOf = ({ instruction: it, operands }: Step) => [it.opcode, calleeOf(it), operands.length].join();
 const hasPoison = (value: Value | undefined) => value !== undefined && scalarsOf(value).includes(poison);
 
 function origin(step: Step | undefined): Step | undefined {
@@ -20,14 +22,8 @@ function origin(step: Step | undefined): Step | undefined {
 export function divergenceOf([before, after]: Steps, source: Trace): Steps {
   while (before && after) {
     const [mine, theirs] = [before, after];
-    const isAlike = mine.instruction.opcode === theirs.instruction.opcode && calleeOf(mine) === calleeOf(theirs);
     const isObserved = !mine.instruction.result;
-    if (
-      !isAlike ||
-      mine.operands.length !== theirs.operands.length ||
-      (!isObserved && shapeOf(mine) !== shapeOf(theirs))
-    )
-      break;
+    if (operationOf(mine) !== operationOf(theirs) || (!isObserved && shapeOf(mine) !== shapeOf(theirs))) break;
     const index = mine.operands.findIndex((value, at) => !allows(value, theirs.operands[at]!));
     if (!theirs.producers[index]) break;
     [before, after] = [origin(mine.producers[index]), origin(theirs.producers[index])];

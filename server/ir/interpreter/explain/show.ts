@@ -2,8 +2,10 @@
 import type { Lane, ShownValue } from '../../../base/protocol/wrong-run';
 import { floatFormats } from '../../floats';
 import type { Type } from '../../model';
-import { MAYBE_POISON, NAN, signed, UNDEF, Vague } from '../machine/bits';
-import { mayBePoison, membersOf, objectOf, Pointer, poison, traitsOf, type Value } from '../machine/values';
+import { signed } from '../machine/bits';
+import { objectOf, Pointer } from '../machine/objects';
+import { MAYBE_POISON, NAN, poison, UNDEF, Vague } from '../machine/vague';
+import { mayBePoison, membersOf, traitsOf, type Value } from '../machine/values';
 import type { Given } from '../machine/world';
 
 const mostLanes = 32;

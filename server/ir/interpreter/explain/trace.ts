@@ -1,7 +1,8 @@
 // Records each instruction that a run executes.
 import type { Instruction } from '../../model';
+import type { MemoryObject } from '../machine/objects';
 import type { Frame, Observer, Op, Run } from '../machine/run';
-import type { MemoryObject, Value } from '../machine/values';
+import type { Value } from '../machine/values';
 
 /** One execution of an instruction. */
 export interface Step {

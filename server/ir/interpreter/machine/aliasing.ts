@@ -2,18 +2,17 @@
 import type { Attributes, Instruction, IrFunction } from '../../model';
 import { AliasTags } from './alias-tags';
 import { mayCapture, parameterAccess, READ, WRITE, type Effects } from './effects';
-import { undefinedBehaviour, unsure } from './stop';
 import {
   objectOf,
   Pointer,
   PointerByte,
-  scalarsOf,
   type Activation,
   type Byte,
   type MemoryObject,
   type Restriction,
-  type Value,
-} from './values';
+} from './objects';
+import { undefinedBehaviour, unsure } from './stop';
+import { scalarsOf, type Value } from './values';
 
 /** What the checks need to know of the run. */
 export interface AliasingContext {

@@ -1,19 +1,10 @@
 // Converts values to the bytes that hold them in memory, and back.
 import type { DataLayout } from '../../layout';
 import type { Type } from '../../model';
-import { anyValue, knownOf, MAYBE_POISON, ones, openOf, UNDEF, vague, Vague, type Bits } from './bits';
-import {
-  membersOf,
-  nullPointer,
-  Pointer,
-  PointerByte,
-  poison,
-  traitsOf,
-  undefByte,
-  type Byte,
-  type Scalar,
-  type Value,
-} from './values';
+import { ones } from './bits';
+import { nullPointer, Pointer, PointerByte, undefByte, type Byte } from './objects';
+import { anyValue, knownOf, MAYBE_POISON, openOf, poison, UNDEF, vague, Vague, type Bits } from './vague';
+import { membersOf, traitsOf, type Scalar, type Value } from './values';
 
 type Lane = Bits | typeof poison;
 

@@ -2,10 +2,12 @@
 import { DataLayout } from '../../layout';
 import { intType, type Instruction, type Type } from '../../model';
 import { Aliasing, type AliasingContext } from './aliasing';
-import { ones, vague, Vague, type Bits } from './bits';
+import { ones } from './bits';
 import { Codec } from './bytes';
+import { MemoryObject, objectOf, Pointer, undefByte, type Byte } from './objects';
 import { notModelled, undefinedBehaviour, unsure } from './stop';
-import { MemoryObject, objectOf, Pointer, poison, undefByte, type Byte, type Scalar, type Value } from './values';
+import { poison, vague, Vague, type Bits } from './vague';
+import type { Scalar, Value } from './values';
 import { inputAnchor, inputObjects, regionSize, type Given, type World } from './world';
 
 const byteType = intType(8);
@@ -75,7 +77,8 @@ export class Memory {
   }
 
   /** As `ptrtoint` gives it. Of an object that may be anywhere, only the alignment is known. */
-  addressOf(pointer: Pointer, bits: number): Bits {
+  addressOf<T extends Scalar>(pointer: T, bits: number): Bits | Exclude<T, Pointer> {
+    if (!(pointer instanceof Pointer)) return pointer as Exclude<T, Pointer>;
     const object = objectOf(pointer);
     if (!object || object.isShared || !this.run.coversAll) return pointer.address;
     return vague(pointer.address, ones(bits) & -BigInt(object.align));

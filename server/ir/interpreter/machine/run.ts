@@ -3,11 +3,12 @@ import type { Random } from '../../../base/random';
 import type { DataLayout } from '../../layout';
 import type { Instruction, IrFunction, Module } from '../../model';
 import { AliasTags } from './alias-tags';
-import { Vague, type Bits } from './bits';
 import { allowsAll, anyEffects, mayCapture, type Effects } from './effects';
 import { Memory, type AccessObserver, type SharedAddresses } from './memory';
+import { Pointer, type Activation, type Byte, type MemoryObject } from './objects';
 import { notModelled, Stop, undefinedBehaviour, unsure } from './stop';
-import { identical, Pointer, poison, type Activation, type Byte, type MemoryObject, type Value } from './values';
+import { poison, Vague, type Bits } from './vague';
+import { identical, type Value } from './values';
 import type { World } from './world';
 
 export type Semantics = (run: Run, operands: Value[]) => Value;

@@ -1,9 +1,10 @@
 // Translates constants, and rejects the types that are not modelled.
 import type { Operand, Type } from '../../model';
-import { anyValue, UNDEF } from '../machine/bits';
+import { nullPointer } from '../machine/objects';
 import { Run, type Constant, type Executable } from '../machine/run';
 import { notModelled, Stop } from '../machine/stop';
-import { filled, nothing, nullPointer, poison, type Value } from '../machine/values';
+import { anyValue, poison, UNDEF } from '../machine/vague';
+import { filled, nothing, type Value } from '../machine/values';
 import { semanticsOf } from './instructions';
 
 const mostScalars = 4096;

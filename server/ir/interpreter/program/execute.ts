@@ -1,8 +1,8 @@
 // The interpreter's main loop over basic blocks.
-import { MAYBE_POISON, UNDEF, Vague } from '../machine/bits';
 import type { Frame, Op, Run } from '../machine/run';
 import { notModelled, Stop, undefinedBehaviour, unsure } from '../machine/stop';
-import { identical, nothing, poison, type Value } from '../machine/values';
+import { MAYBE_POISON, poison, UNDEF, Vague } from '../machine/vague';
+import { identical, nothing, type Value } from '../machine/values';
 
 /** Runs a function's blocks, and gives what it returns. */
 export function execute(run: Run, frame: Frame): Value {

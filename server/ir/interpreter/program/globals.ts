@@ -1,8 +1,9 @@
 // Allocates and initialises global variables.
 import { isInternal, type Global, type Operand } from '../../model';
+import { MemoryObject, undefByte } from '../machine/objects';
 import type { Run } from '../machine/run';
 import { notModelled } from '../machine/stop';
-import { MemoryObject, undefByte, type Value } from '../machine/values';
+import type { Value } from '../machine/values';
 import { regionSize } from '../machine/world';
 import { constantOf } from './constants';
 

@@ -1,20 +1,11 @@
 // The table of the instructions that the interpreter models.
 import { scalarOf, type Operation } from '../../model';
 import { call } from '../calls';
-import { anyValue, casesOf, MAYBE_POISON, UNDEF, Vague, type Bits } from '../machine/bits';
 import { pointerFrom, recut } from '../machine/bytes';
 import type { Run, Semantics } from '../machine/run';
 import { notModelled, undefinedBehaviour } from '../machine/stop';
-import {
-  either,
-  mapScalars,
-  mayBePoison,
-  poison,
-  scalarsOf,
-  withTraits,
-  type Scalar,
-  type Value,
-} from '../machine/values';
+import { anyValue, casesOf, MAYBE_POISON, poison, UNDEF, Vague, type Bits } from '../machine/vague';
+import { either, mapScalars, mayBePoison, scalarsOf, withTraits, type Scalar, type Value } from '../machine/values';
 import { flagFilter, formatOf } from '../semantics/float-rules';
 import { floatInstructions } from '../semantics/floats';
 import { integerInstructions } from '../semantics/integers';

@@ -1,22 +1,11 @@
 // Decides whether one run refines another.
 import { floatFormats } from '../../floats';
 import type { Type } from '../../model';
-import { knownOf, NAN, openOf, UNDEF, Vague } from '../machine/bits';
 import { plainByte } from '../machine/bytes';
+import { objectOf, Pointer, PointerByte, type Byte, type MemoryObject } from '../machine/objects';
 import type { CallEvent, Run, View } from '../machine/run';
-import {
-  mayBePoison,
-  membersOf,
-  objectOf,
-  Pointer,
-  PointerByte,
-  poison,
-  traitsOf,
-  type Byte,
-  type MemoryObject,
-  type Scalar,
-  type Value,
-} from '../machine/values';
+import { knownOf, NAN, openOf, poison, UNDEF, Vague } from '../machine/vague';
+import { mayBePoison, membersOf, traitsOf, type Scalar, type Value } from '../machine/values';
 
 /** Something that the target does, and the source does not. */
 export type Difference =

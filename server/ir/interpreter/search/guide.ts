@@ -1,6 +1,8 @@
 // Gives the search feedback on coverage and comparisons.
+import { Pointer } from '../machine/objects';
 import type { Frame, Observer, Op } from '../machine/run';
-import { Pointer, poison, type Value } from '../machine/values';
+import { poison } from '../machine/vague';
+import type { Value } from '../machine/values';
 import type { Hint } from './candidates';
 
 const mostHints = 32;

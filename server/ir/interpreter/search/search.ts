@@ -7,7 +7,7 @@ import { Guide } from './guide';
 import type { Cell, Input } from './inputs';
 import { isWrong, type Attempt, type Pair } from './pair';
 
-export interface Searched {
+interface Searched {
   wrong?: Attempt;
   /** The inputs on which both sides could be compared. */
   compared: number;

@@ -1,19 +1,11 @@
 // The semantics of attributes and metadata that constrain a value.
 import { scalarOf, type Attributes, type Instruction, type Type } from '../../model';
-import { knownOf, MAYBE_POISON, ones, openOf, UNDEF, Vague, type Bits } from '../machine/bits';
+import { ones } from '../machine/bits';
+import { objectOf, Pointer } from '../machine/objects';
 import type { Constraint, Run } from '../machine/run';
 import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
-import {
-  mapScalars,
-  objectOf,
-  Pointer,
-  poison,
-  scalarsOf,
-  traitsOf,
-  withTraits,
-  type Scalar,
-  type Value,
-} from '../machine/values';
+import { knownOf, MAYBE_POISON, openOf, poison, UNDEF, Vague, type Bits } from '../machine/vague';
+import { mapScalars, scalarsOf, traitsOf, withTraits, type Scalar, type Value } from '../machine/values';
 import { formatOf } from './float-rules';
 import { classesOf } from './floats';
 import type { Context } from './lifting';

@@ -1,11 +1,11 @@
 // The rules that all floating-point operations share: fast-math flags, NaNs and denormals.
 import { floatFormats, type FloatFormat } from '../../floats';
-import { intType, scalarOf, type Operation, type Type } from '../../model';
-import { anyValue, MAYBE_POISON, NAN, vague, Vague, type Bits } from '../machine/bits';
+import { calleeOf, intType, scalarOf, type Operation, type Type } from '../../model';
 import type { Run } from '../machine/run';
 import { denormalFlushing, denormalModes } from '../machine/settings';
 import { notModelled } from '../machine/stop';
-import { either, poison, traitsOf, withTraits, type Scalar } from '../machine/values';
+import { anyValue, MAYBE_POISON, NAN, poison, vague, Vague, type Bits } from '../machine/vague';
+import { either, traitsOf, withTraits, type Scalar } from '../machine/values';
 import { inheritedTraits, onNumbers, widthOf, type Context, type LaneSemantics } from './lifting';
 
 export function formatOf(type: Type): FloatFormat | undefined {
@@ -94,8 +94,7 @@ export function arithmetic(
   const flushOperands = formats.map((it) => flusher(context, it, 1));
   const flushResult = flusher(context, format, 0);
   const flushes = flushResult !== undefined || flushOperands.some(Boolean);
-  const callee = operation.call?.callee;
-  const canonicalizes = callee?.kind === 'global' && callee.name.startsWith('@llvm.canonicalize');
+  const canonicalizes = calleeOf(operation)?.startsWith('@llvm.canonicalize');
   const isFold = /^f(add|sub)$/.test(operation.opcode);
   const licence = ['reassoc', 'arcp', 'afn', ...(isFold ? [] : ['contract'])].find((flag) => hasFlag(operation, flag));
   const freedom =

@@ -1,46 +1,14 @@
 // The semantics of floating-point instructions and intrinsics.
 import type { FloatFormat, Real } from '../../floats';
 import type { Operand, Operation } from '../../model';
-import {
-  anyValue,
-  casesOf,
-  knownOf,
-  NAN,
-  ones,
-  openOf,
-  signBit,
-  signed,
-  truth,
-  vague,
-  type Bits,
-} from '../machine/bits';
+import { ones, signBit, signed, truth } from '../machine/bits';
 import { notModelled } from '../machine/stop';
-import { poison, traitsOf, type Scalar } from '../machine/values';
+import { anyValue, casesOf, knownOf, NAN, openOf, poison, vague, type Bits } from '../machine/vague';
+import { traitsOf, type Scalar } from '../machine/values';
 import { arithmetic, formatOf, withFlags } from './float-rules';
 import { clamped } from './integer-intrinsics';
-import {
-  each,
-  inheritedTraits,
-  lanewise,
-  onNumbers,
-  widthOf,
-  type Context,
-  type Definition,
-  type LaneSemantics,
-} from './lifting';
-import {
-  add,
-  compare,
-  divide,
-  fromInteger,
-  multiply,
-  nan,
-  negated,
-  remainder,
-  squareRoot,
-  toInteger,
-  toIntegral,
-} from './reals';
+import { eachLanewise, inheritedTraits, onNumbers, widthOf, type Context, type LaneSemantics } from './lifting';
+import * as reals from './reals';
 
 type Lane = (operation: Operation, context: Context) => LaneSemantics;
 
@@ -62,7 +30,7 @@ function extreme(name: string): Lane {
     const [isMin, spreadsNan, isLoose] = [name.startsWith('min'), name.endsWith('imum'), name.length === 6];
     return arithmetic(operation, context, (operands, run) => {
       const [a, b] = operands as [bigint, bigint];
-      const order = compare(format.decode(a), format.decode(b));
+      const order = reals.compare(format.decode(a), format.decode(b));
       if (Number.isNaN(order)) {
         const [notNumber, other] = format.isNan(a) ? [a, b] : [b, a];
         // Releases differ on whether `minnum` may give a NaN for a signalling one.
@@ -90,7 +58,7 @@ function signing(signOf: (operands: Bits[]) => [bigint, bigint]): Lane {
 }
 
 /** Its bit in the mask of `llvm.is.fpclass`. */
-export function classOf(value: bigint, format: FloatFormat): number {
+function classOf(value: bigint, format: FloatFormat): number {
   if (format.isNan(value)) return value & format.quietBit ? 2 : 1;
   const rank = format.isZero(value) ? 0 : format.isDenormal(value) ? 1 : format.isInfinite(value) ? 3 : 2;
   return value & format.signBit ? 32 >> rank : 64 << rank;
@@ -108,7 +76,7 @@ const toInt =
     return arithmetic(operation, context, ([operand]): Scalar[] => {
       const real = format.decode(operand!);
       const beyond = real.kind === 'nan' ? 0n : (real.negative ? -2n : 2n) << BigInt(bits);
-      const whole = real.kind === 'finite' ? toInteger(real) : beyond;
+      const whole = real.kind === 'finite' ? reals.toInteger(real) : beyond;
       const result = clamped(sign, whole, bits);
       const fits = real.kind === 'finite' && (sign === 's' ? signed(result, bits) : result) === whole;
       return [fits || name.endsWith('.sat') ? result : poison];
@@ -121,7 +89,7 @@ const fromInt =
     const [format, bits] = [formatOf(operation.type)!, widthOf(operation.operands[0]!.type)];
     return arithmetic(operation, context, ([value]) => {
       if (operation.flags.includes('nneg') && value! >= signBit(bits)) return [poison];
-      return [format.encode(fromInteger(name[0] === 's' ? signed(value!, bits) : value!))];
+      return [format.encode(reals.fromInteger(name[0] === 's' ? signed(value!, bits) : value!))];
     });
   };
 
@@ -134,7 +102,7 @@ const fcmp: Lane = (operation, context) => {
   };
   const [below, equal, above, unordered] = [-1, 0, 1, NaN].map((order) => [truth(holds(order))]);
   return arithmetic(operation, context, ([a, b]) => {
-    const order = compare(format.decode(a!), format.decode(b!));
+    const order = reals.compare(format.decode(a!), format.decode(b!));
     return (order < 0 ? below : order > 0 ? above : order === 0 ? equal : unordered)!;
   });
 };
@@ -144,19 +112,19 @@ const named = (names: string, lane: (name: string) => Lane) =>
 
 /** Instructions and intrinsics alike, for one lane. */
 const floatLanes: Record<string, Lane> = {
-  fadd: rounding(add),
-  fsub: rounding((a, b) => add(a, negated(b))),
-  fmul: rounding(multiply),
-  fdiv: rounding(divide),
-  frem: rounding(remainder),
-  sqrt: rounding(squareRoot),
-  fma: rounding((a, b, c) => add(multiply(a, b), c)),
+  fadd: rounding(reals.add),
+  fsub: rounding((a, b) => reals.add(a, reals.negated(b))),
+  fmul: rounding(reals.multiply),
+  fdiv: rounding(reals.divide),
+  frem: rounding(reals.remainder),
+  sqrt: rounding(reals.squareRoot),
+  fma: rounding((a, b, c) => reals.add(reals.multiply(a, b), c)),
   fmuladd(operation, context) {
     const format = formatIn(operation);
     return arithmetic(operation, context, (operands) => {
       const [a, b, c] = operands.map((it) => format.decode(it)) as [Real, Real, Real];
-      const products = [multiply(a, b), format.decode(format.encode(multiply(a, b)))];
-      return [...new Set(products.map((product) => format.encode(add(product, c))))];
+      const products = [reals.multiply(a, b), format.decode(format.encode(reals.multiply(a, b)))];
+      return [...new Set(products.map((product) => format.encode(reals.add(product, c))))];
     });
   },
   ldexp(operation, context) {
@@ -180,8 +148,8 @@ const floatLanes: Record<string, Lane> = {
     return onNumbers(1, test, test);
   },
   ...Object.fromEntries([
-    ...named('fptrunc fpext canonicalize', () => rounding((a) => (a.kind === 'nan' ? nan : a))),
-    ...named('floor ceil trunc round roundeven rint nearbyint', (name) => rounding((a) => toIntegral(a, name))),
+    ...named('fptrunc fpext canonicalize', () => rounding((a) => (a.kind === 'nan' ? reals.nan : a))),
+    ...named('floor ceil trunc round roundeven rint nearbyint', (name) => rounding((a) => reals.toIntegral(a, name))),
     ...named('minnum maxnum minimum maximum minimumnum maximumnum', extreme),
     ...named('fptosi fptoui fptosi.sat fptoui.sat', toInt),
     ...named('sitofp uitofp', fromInt),
@@ -194,16 +162,8 @@ export function floatCombiner(name: string, operation: Operation, operand: Opera
   return lane({ ...operation, operands: [operand, operand] }, context);
 }
 
-const definition =
-  (name: string): Definition =>
-  (operation, context) =>
-    lanewise(operation.type, floatLanes[name]!(operation, context));
-
+const laneOf = (name: string, operation: Operation, context: Context) => floatLanes[name]!(operation, context);
 const opcodes = 'fadd fsub fmul fdiv frem fneg fcmp fptrunc fpext fptosi fptoui sitofp uitofp';
-export const floatInstructions = each(opcodes, definition);
-export const floatIntrinsics = each(
-  Object.keys(floatLanes)
-    .filter((name) => !opcodes.split(' ').includes(name))
-    .join(' '),
-  definition,
-);
+const intrinsics = Object.keys(floatLanes).filter((name) => !opcodes.split(' ').includes(name));
+export const floatInstructions = eachLanewise(opcodes, laneOf);
+export const floatIntrinsics = eachLanewise(intrinsics.join(' '), laneOf);

@@ -1,9 +1,10 @@
 // The semantics of integer intrinsics.
 import { bitLength } from '../../floats';
-import { anyValue, MAYBE_POISON, ones, signBit, signed, truth } from '../machine/bits';
-import { poison, type Scalar } from '../machine/values';
+import { ones, signBit, signed, truth } from '../machine/bits';
+import { anyValue, MAYBE_POISON, poison } from '../machine/vague';
+import type { Scalar } from '../machine/values';
 import { comparison } from './integers';
-import { each, lanewise, onNumbers, widthOf, type Definition, type LaneSemantics } from './lifting';
+import { each, eachLanewise, lanewise, onNumbers, widthOf, type Definition, type LaneSemantics } from './lifting';
 
 type Compute = (operands: bigint[], bits: number) => Scalar;
 
@@ -25,11 +26,8 @@ export function clamped(name: string, value: bigint, bits: number): bigint {
 
 export function extremeLane(name: string, bits: number): LaneSemantics {
   const prefersFirst = comparison(name[0] + (name.endsWith('min') ? 'lt' : 'gt'), bits);
-  return onNumbers(
-    bits,
-    ([a, b]) => (prefersFirst(a!, b!) ? a! : b!),
-    () => anyValue(bits),
-  );
+  const pick = ([a, b]: bigint[]) => (prefersFirst(a!, b!) ? a! : b!);
+  return onNumbers(bits, pick, () => anyValue(bits));
 }
 
 /** `mayPoison` says, for vague operands, whether any value could make poison. */
@@ -40,10 +38,8 @@ function intrinsic(compute: Compute, mayPoison: (last: Scalar) => boolean = () =
       const result = compute(numbers, from);
       return typeof result === 'bigint' ? result & ones(to) : result;
     };
-    return lanewise(
-      type,
-      onNumbers(to, exact, (given) => anyValue(to, mayPoison(given.at(-1)!) ? MAYBE_POISON : 0)),
-    );
+    const estimate = (given: Scalar[]) => anyValue(to, mayPoison(given.at(-1)!) ? MAYBE_POISON : 0);
+    return lanewise(type, onNumbers(to, exact, estimate));
   };
 }
 
@@ -77,12 +73,7 @@ export const integerIntrinsics: Record<string, Definition> = {
   bitreverse: intrinsic(([a], bits) => BigInt(`0b${[...digits(a!, bits)].reverse().join('')}`)),
   fshl: intrinsic(([a, b, by], bits) => (((a! << BigInt(bits)) | b!) << (by! % BigInt(bits))) >> BigInt(bits)),
   fshr: intrinsic(([a, b, by], bits) => ((a! << BigInt(bits)) | b!) >> (by! % BigInt(bits))),
-  ...each(
-    'smin smax umin umax',
-    (name) =>
-      ({ type }) =>
-        lanewise(type, extremeLane(name, widthOf(type))),
-  ),
+  ...eachLanewise('smin smax umin umax', (name, { type }) => extremeLane(name, widthOf(type))),
   ...each('scmp ucmp', (name) =>
     intrinsic(([a, b], bits) => (a === b ? 0n : numberOf(name, a!, bits) < numberOf(name, b!, bits) ? -1n : 1n)),
   ),

@@ -1,21 +1,10 @@
 // The semantics of integer arithmetic, comparisons and casts.
 import { bitLength } from '../../floats';
-import {
-  anyValue,
-  knownOf,
-  MAYBE_POISON,
-  NONZERO,
-  ones,
-  openOf,
-  signBit,
-  signed,
-  truth,
-  vague,
-  type Bits,
-} from '../machine/bits';
+import { ones, signBit, signed, truth } from '../machine/bits';
 import { undefinedBehaviour, unsure } from '../machine/stop';
-import { mayBePoison, poison, traitsOf, type Scalar } from '../machine/values';
-import { each, lanewise, onNumbers, widthOf, type LaneSemantics } from './lifting';
+import { anyValue, knownOf, MAYBE_POISON, NONZERO, openOf, poison, vague, type Bits } from '../machine/vague';
+import { mayBePoison, traitsOf, type Scalar } from '../machine/values';
+import { eachLanewise, onNumbers, widthOf, type LaneSemantics } from './lifting';
 
 type Exact = (operands: bigint[]) => Scalar;
 
@@ -141,16 +130,10 @@ export function resizeLane(opcode: string, from: number, to: number, flags: stri
 }
 
 export const integerInstructions = {
-  ...each(
-    'add sub mul shl lshr ashr and or xor udiv sdiv urem srem',
-    (opcode) =>
-      ({ type, flags }) =>
-        lanewise(type, integerLane(opcode, widthOf(type), flags)),
+  ...eachLanewise('add sub mul shl lshr ashr and or xor udiv sdiv urem srem', (opcode, { type, flags }) =>
+    integerLane(opcode, widthOf(type), flags),
   ),
-  ...each(
-    'trunc zext sext',
-    (opcode) =>
-      ({ type, operands, flags }) =>
-        lanewise(type, resizeLane(opcode, widthOf(operands[0]!.type), widthOf(type), flags)),
+  ...eachLanewise('trunc zext sext', (opcode, { type, operands, flags }) =>
+    resizeLane(opcode, widthOf(operands[0]!.type), widthOf(type), flags),
   ),
 };

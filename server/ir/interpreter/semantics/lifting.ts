@@ -1,10 +1,10 @@
 // Extends operations on numbers to vectors, poison and unknown bits.
 import type { DataLayout } from '../../layout';
 import { scalarOf, type Instruction, type IrFunction, type Operation, type Type } from '../../model';
-import { anyValue, casesOf, MAYBE_POISON, UNDEF, type Bits } from '../machine/bits';
 import type { Executable, Run, Semantics } from '../machine/run';
 import { notModelled } from '../machine/stop';
-import { either, poison, traitsOf, withTraits, type Scalar } from '../machine/values';
+import { anyValue, casesOf, MAYBE_POISON, poison, UNDEF, type Bits } from '../machine/vague';
+import { either, traitsOf, withTraits, type Scalar } from '../machine/values';
 
 /** Where an operation stands. A constant expression is in no function. */
 export interface Context {
@@ -49,11 +49,7 @@ export function onNumbers(
     }
     if (isPlain) return exact(operands as bigint[], run);
     const numbers = operands as Bits[];
-    if (!run.coversAll)
-      return exact(
-        numbers.map((it) => run.settle(it)),
-        run,
-      );
+    if (!run.coversAll) return exact(numbers.map(run.settle, run), run);
 
     let combinations: bigint[][] | undefined = [[]];
     for (const operand of numbers) {
@@ -78,3 +74,9 @@ export function widthOf(type: Type): number {
 /** The same definition for each of the names. */
 export const each = (names: string, define: (name: string) => Definition): Record<string, Definition> =>
   Object.fromEntries(names.split(' ').map((name) => [name, define(name)]));
+
+type NamedLane = (name: string, operation: Operation, context: Context) => LaneSemantics;
+
+/** The same for operations that treat each lane of a vector alike. */
+export const eachLanewise = (names: string, lane: NamedLane) =>
+  each(names, (name) => (operation, context) => lanewise(operation.type, lane(name, operation, context)));

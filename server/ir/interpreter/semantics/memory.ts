@@ -1,19 +1,11 @@
 // The semantics of instructions and intrinsics that access memory.
-import { instructionsOf, scalarOf, type IrFunction, type Operation } from '../../model';
-import { ones, Vague } from '../machine/bits';
+import { calleeOf, instructionsOf, scalarOf, type IrFunction, type Operation } from '../../model';
+import { ones } from '../machine/bits';
+import { objectOf, Pointer, type Byte } from '../machine/objects';
 import type { Run } from '../machine/run';
 import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
-import {
-  mayBePoison,
-  nothing,
-  objectOf,
-  Pointer,
-  poison,
-  scalarsOf,
-  type Byte,
-  type Scalar,
-  type Value,
-} from '../machine/values';
+import { poison, Vague } from '../machine/vague';
+import { mayBePoison, nothing, scalarsOf, type Scalar, type Value } from '../machine/values';
 import { constraintOf, metadataAttributes } from './attributes';
 import { floatCombiner } from './floats';
 import { extremeLane } from './integer-intrinsics';
@@ -32,9 +24,7 @@ const markedObjects = new WeakMap<IrFunction, Set<string>>();
 /** An `alloca` whose lifetime is marked is dead until it starts. */
 function startsDead({ within, instruction }: Context): boolean {
   if (!markedObjects.has(within!)) {
-    const starts = instructionsOf(within!).filter(
-      ({ call }) => call?.callee.kind === 'global' && call.callee.name.startsWith('@llvm.lifetime.start'),
-    );
+    const starts = instructionsOf(within!).filter((it) => calleeOf(it)?.startsWith('@llvm.lifetime.start'));
     const marked = starts.flatMap(({ operands }) => operands.flatMap((it) => (it.kind === 'local' ? [it.name] : [])));
     markedObjects.set(within!, new Set(marked));
   }

@@ -1,9 +1,10 @@
 // The semantics of getelementptr, pointer casts and icmp.
 import { memberOf, scalarOf, type Operation } from '../../model';
-import { anyValue, MAYBE_POISON, ones, signed, Vague, type Bits } from '../machine/bits';
+import { ones, signed } from '../machine/bits';
 import { pointerFrom } from '../machine/bytes';
+import { objectOf, Pointer } from '../machine/objects';
 import { notModelled } from '../machine/stop';
-import { objectOf, Pointer, poison } from '../machine/values';
+import { anyValue, MAYBE_POISON, poison, Vague, type Bits } from '../machine/vague';
 import { compareLane, resizeLane } from './integers';
 import { inheritedTraits, lanewise, widthOf, type Context, type Definition, type LaneSemantics } from './lifting';
 
@@ -105,10 +106,7 @@ function comparePointers(operation: Operation, context: Context): LaneSemantics 
       return anyValue(1, sameSign ? MAYBE_POISON : 0);
     }
     if (a instanceof Pointer && b instanceof Pointer) return compare(run, [a.address, b.address]);
-    return compare(
-      run,
-      operands.map((it) => (it instanceof Pointer ? run.memory.addressOf(it, bits) : it)),
-    );
+    return compare(run, [run.memory.addressOf(a!, bits), run.memory.addressOf(b!, bits)]);
   };
 }
 
@@ -117,7 +115,7 @@ const ptrtoint: Definition = (operation, context) => {
   const resize = resizeLane('zext', bits, widthOf(operation.type));
   return lanewise(operation.type, (run, [it]) => {
     run.memory.aliasing.captured(it!);
-    return resize(run, [it instanceof Pointer ? run.memory.addressOf(it, bits) : it!]);
+    return resize(run, [run.memory.addressOf(it!, bits)]);
   });
 };
 

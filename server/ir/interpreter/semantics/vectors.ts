@@ -1,9 +1,10 @@
 // The semantics of operations on vectors and aggregates.
 import { scalarOf, type Operation, type Type } from '../../model';
-import { anyValue, MAYBE_POISON, ones, truth, UNDEF, Vague } from '../machine/bits';
+import { ones, truth } from '../machine/bits';
 import type { Run } from '../machine/run';
 import { notModelled } from '../machine/stop';
-import { filled, poison, type Scalar, type Value } from '../machine/values';
+import { anyValue, MAYBE_POISON, poison, UNDEF, Vague } from '../machine/vague';
+import { filled, type Scalar, type Value } from '../machine/values';
 import { floatCombiner } from './floats';
 import { extremeLane } from './integer-intrinsics';
 import { integerLane } from './integers';

@@ -3,7 +3,8 @@ import type { Token } from '../../../base/cpp-source';
 
 export const textOf = (tokens: readonly Token[]) => tokens.map(({ text }) => text).join(' ');
 
-const depthChange = ({ text }: Token) => (/^[({[]$/.test(text) ? 1 : /^[)}\]]$/.test(text) ? -1 : 0);
+// `[[` and `]]` are single tokens.
+const depthChange = ({ text }: Token) => text.length * (/^[({[]+$/.test(text) ? 1 : /^[)}\]]+$/.test(text) ? -1 : 0);
 
 /** The first bracket from `start` on that closes one from before `start`. */
 export function unmatched(tokens: readonly Token[], start: number): number {
