@@ -36,7 +36,7 @@ export interface Component extends ComponentSource {
   /** How the code that it compiles is read. */
   readonly ir: {
     /** At most `count` small edits of an input. */
-    smallEdits(input: string, count: number, random: Random): Witness[];
+    smallEdits(input: string, count: number, random: Random): Witness[] | Promise<Witness[]>;
     /** The input without the names that its author chose, where passes call things as its language does. */
     keywords?(input: string): string;
     /** Matches where each function starts in a dump around a step. */

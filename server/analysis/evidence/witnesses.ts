@@ -46,7 +46,7 @@ export async function exploreWitnesses(
 
   for (let generation = 0; generation < generations && tried.length < trials; generation++) {
     const count = Math.ceil((trials - tried.length) / (generations - generation));
-    const edits = stage.component.ir.smallEdits(base.variant.input!, count + seen.size, random);
+    const edits = await stage.component.ir.smallEdits(base.variant.input!, count + seen.size, random);
     const fresh = edits.filter((edit) => !seen.has(keyOf(edit))).slice(0, count);
     for (const edit of fresh) seen.add(keyOf(edit));
     const results = await session.runner.map(fresh, async ({ description, variant }): Promise<TriedWitness> => {

@@ -10,7 +10,8 @@ import {
   procedures,
   sharedWords,
 } from './signals/code';
-import { flipOdds, flippedRuns, gentleFlips, luckyFlips, passingFlips } from './signals/flips';
+import { flipPassOdds, flippedRuns, minimalFlips, accidentalFlips, passingFlips } from './signals/flips';
+import { flipPassOdds, passingFlips, flippedRuns, minimalFlips, accidentalFlips } from './signals/flips';
 import { leadUp } from './signals/lead-up';
 import { alikeBlocks, rareFunctions, rarity, similarTests } from './signals/rarity';
 import type { Measured, Signal } from './signals/signal';
@@ -37,9 +38,9 @@ const terms = {
   changeStacks: [changeStacks],
   invalidations: [invalidations],
   causalSteps: [causalSteps],
-  gentleFlips: [gentleFlips, 'flips'],
-  luckyFlips: [luckyFlips, 'flips'],
-  flipOdds: [flipOdds, 'flips'],
+  minimalFlips: [minimalFlips, 'flips'],
+  accidentalFlips: [accidentalFlips, 'flips'],
+  flipPassOdds: [flipPassOdds, 'flips'],
   outerCallers: [outerCallers],
   guiltyFile: [guiltyFile],
   layer: [layer],

@@ -46,7 +46,7 @@ export const gccComponent = {
     rareFunctions: 1.1,
     witnesses: 0.9,
     causalSteps: 3.2,
-    gentleFlips: 1.1,
+    minimalFlips: 1.1,
     outerCallers: -1.5,
     guiltyFile: 2.6,
     layer: 1.5,

@@ -1,6 +1,7 @@
 // Links GCC's output, and builds the reference program.
 import { buildSeconds } from '../../analysis/session';
 import type { Program } from '../../analysis/stages/types';
+import { withoutComments } from '../../base/cpp-source';
 import { errorOf } from '../../base/diagnostics/errors';
 import { findProgram } from '../../base/process/find-program';
 import { succeeded } from '../../base/process/runner';
@@ -12,7 +13,7 @@ const linkFlag = /^-(m(32|64|x32|abi=.*)|[lL].+|Wl,.*|static.*|pthread|pg|nostd.
 
 export function definesMain(source: string): boolean {
   // int main(void) {      main (argc, argv) int argc; …
-  return /\bmain\s*\([^;{}]*\)\s*[{\w]/.test(source.replace(/\/\*[^]*?\*\/|\/\/.*/g, ' '));
+  return /\bmain\s*\([^;{}]*\)\s*[{\w]/.test(withoutComments(source));
 }
 
 /** The same program without optimisation. Most `-f` options do nothing at -O0, but the inter-procedural ones do. */

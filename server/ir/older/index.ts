@@ -1,8 +1,9 @@
+// Rewrites IR from a newer LLVM so that an older one accepts it.
 import { intrinsicRules } from './intrinsics';
 import type { Rule } from './rule';
 import { syntaxRules, unknownWordRule } from './syntax';
 
-export interface OlderIr {
+interface OlderIr {
   ir: string;
   /** What was done, as in "captures(none) as nocapture". */
   change: string;

@@ -65,7 +65,7 @@ async function examine(
   const firstTool = firstToolOf(theCase.candidates[0]!);
   let built = await rebuilt(theCase, session.host, firstTool, request.patched);
   const { sourceRoot, baselineTools } = built.manifest;
-  const files = editedFiles(edits.patch, sourceRoot!, request.patched);
+  const files = await editedFiles(edits.patch, sourceRoot!, request.patched);
   const original = await unless(['not-reproduced'], reproduce(theCase.candidates, session, built.before));
   if (!original) return withoutFailure(theCase, built.manifest, request, session);
   if (await needsOtherTools(original, firstTool, built.manifest, edits))

@@ -4,7 +4,11 @@ import { join } from 'node:path';
 import memoize from 'lodash-es/memoize';
 import { attempt } from '../../base/storage/files';
 import type { CodeMap } from './types';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { withoutComments } from '../../base/cpp-source';
 import { sha256 } from '../../base/storage/cache';
+import type { CodeMap } from './types';
 
 /** Gives a compiler file's lines without comments. Undefined for one that has changed since it was compiled. */
 export type SourceReader = (path: string) => string[] | undefined;
@@ -16,9 +20,3 @@ export function sourceReader(sourceRoot: string | undefined, map: CodeMap): Sour
     return isCompiled ? withoutComments(content.toString()).split('\n') : undefined;
   });
 }
-
-export const literal = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'/g;
-const literalOrComment = new RegExp(`${literal.source}|//.*|/\\*[^]*?\\*/`, 'g');
-
-export const withoutComments = (text: string) =>
-  text.replace(literalOrComment, (found) => (found[0] === '/' ? found.replace(/.+/g, '') : found));

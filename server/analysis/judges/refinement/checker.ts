@@ -1,6 +1,6 @@
 // Defines what a checker of refinement answers.
 import type { WrongRun } from '../../../base/protocol/wrong-run';
-import type { Scope } from '../../../ir/interpreter/search/entries';
+import type { Scope } from '../../../ir/interpreter';
 
 export interface Wrong {
   result: 'wrong';

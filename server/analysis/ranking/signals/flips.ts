@@ -1,15 +1,19 @@
+// Ranking signals from flips, which are runs with one branch of the compiler inverted.
 import type { Observations, ObservedFlip } from '../observations';
 import { groupBy } from '../types';
 import { bestInFunction, nearMarks, valuesOf, type Mark, type Signal } from './signal';
 import { spectrum } from './spectra';
 
-const reasons: Mark['reasons'] = ['flipping this branch removes the failure', 'a flip removes the failure'];
+const reasons: Mark['reasons'] = [
+  'the failure disappears when this branch is inverted',
+  'the failure disappears on inverting the branch',
+];
 
 const halfwayLines = 5;
 
 const passes = ({ outcome }: ObservedFlip) => outcome === 'pass';
 
-function nearPassing(observations: Observations, strengthOf: (flip: ObservedFlip) => number) {
+function nearPassingFlips(observations: Observations, strengthOf: (flip: ObservedFlip) => number) {
   const marks = observations.flips!.filter(passes).map((flip) => {
     const { branchLine: line } = observations.locations[flip.block]!;
     return { block: flip.block, line, strength: strengthOf(flip), reasons };
@@ -24,33 +28,33 @@ function nearPassing(observations: Observations, strengthOf: (flip: ObservedFlip
 export const passingFlips: Signal = (observations) => {
   const { flips } = observations;
   if (!flips) return undefined;
-  const near = nearPassing(observations, () => 1);
+  const near = nearPassingFlips(observations, () => 1);
   const values = near.values.slice();
   for (const { block, outcome } of flips) if (outcome === 'fail') values[block]!--;
   return { values, reason: near.reason };
 };
 
 /** A passing flip that leaves the rest of the run as it was is more like a fix than one that turns the pass off. */
-export const gentleFlips: Signal = (observations) => {
+export const minimalFlips: Signal = (observations) => {
   const { flips, counts, layers } = observations;
   if (!flips) return undefined;
   const inPasses = Array.from(counts.keys()).filter((block) => layers[block]! > 0);
   const shareKept = ({ ran }: ObservedFlip) =>
     ran ? inPasses.reduce((sum, block) => sum + ran[block]!, 0) / inPasses.length : 0;
-  return { values: nearPassing(observations, (flip) => shareKept(flip) ** 8).values };
+  return { values: nearPassingFlips(observations, (flip) => shareKept(flip) ** 8).values };
 };
 
 /** Most crashes are fixed by giving up in time. A passing flip that merely leads to another result is mostly luck. */
-export const luckyFlips: Signal = (observations) => {
+export const accidentalFlips: Signal = (observations) => {
   if (!observations.flips || observations.kind === 'miscompilation') return undefined;
-  return { values: nearPassing(observations, ({ stillOptimises }) => Number(stillOptimises === true)).values };
+  return { values: nearPassingFlips(observations, ({ stillOptimises }) => Number(stillOptimises === true)).values };
 };
 
 /**
  * Most branches of the faulty function matter to the failure. One whose branches can mostly go either way only runs
- * near the fault, even if a few of them remove the failure.
+ * near the fault, even if the failure disappears when a few of them are inverted.
  */
-export const flipOdds: Signal = ({ flips, locations, counts }) => {
+export const flipPassOdds: Signal = ({ flips, locations, counts }) => {
   if (!flips) return undefined;
   const byFunction = groupBy(flips, ({ block }) => locations[block]!.function);
   const logOdds = (inside: ObservedFlip[]) =>
@@ -64,6 +68,6 @@ export const flippedRuns: Signal = (observations) => {
   const { flips } = observations;
   if (!flips) return undefined;
   const runs = flips.flatMap(({ outcome, ran }) => (ran ? [{ fails: outcome === 'fail', ran }] : []));
-  const { values, reason } = spectrum(observations, runs, 'runs with a flipped branch');
+  const { values, reason } = spectrum(observations, runs, 'runs with an inverted branch');
   return { values: bestInFunction(observations, values), reason };
 };

@@ -1,38 +1,13 @@
+// Converts values to the bytes that hold them in memory, and back.
 import type { DataLayout } from '../../layout';
 import type { Type } from '../../model';
-import {
-  anyValue,
-  knownOf,
-  MAYBE_POISON,
-  membersOf,
-  nullPointer,
-  ones,
-  openOf,
-  Pointer,
-  poison,
-  traitsOf,
-  UNDEF,
-  vague,
-  Vague,
-  type Bits,
-  type Scalar,
-  type Value,
-} from './values';
+import { ones } from './bits';
+import { nullPointer, Pointer, PointerByte, undefByte, type Byte } from './objects';
+import { anyValue, knownOf, MAYBE_POISON, openOf, poison, UNDEF, vague, Vague, type Bits } from './vague';
+import { membersOf, traitsOf, type Scalar, type Value } from './values';
 
-/** Part of a stored pointer, which keeps its provenance. */
-export class PointerByte {
-  constructor(
-    readonly pointer: Pointer,
-    readonly index: number,
-    /** This part of its address. */
-    readonly bits: Bits,
-  ) {}
-}
-
-export type Byte = Bits | PointerByte | typeof poison;
 type Lane = Bits | typeof poison;
 
-export const undefByte = anyValue(8, UNDEF);
 export const plainByte = (byte: Byte): Lane => (byte instanceof PointerByte ? byte.bits : byte);
 
 /** Cuts the same bits into lanes of another width, as `bitcast` does. */

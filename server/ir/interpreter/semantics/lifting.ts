@@ -1,31 +1,19 @@
+// Extends operations on numbers to vectors, poison and unknown bits.
 import type { DataLayout } from '../../layout';
 import { scalarOf, type Instruction, type IrFunction, type Operation, type Type } from '../../model';
-import type { Program } from '../machine/program';
-import type { Run } from '../machine/run';
+import type { Executable, Run, Semantics } from '../machine/run';
 import { notModelled } from '../machine/stop';
-import {
-  anyValue,
-  casesOf,
-  either,
-  MAYBE_POISON,
-  poison,
-  traitsOf,
-  UNDEF,
-  withTraits,
-  type Bits,
-  type Scalar,
-  type Value,
-} from '../machine/values';
+import { anyValue, casesOf, MAYBE_POISON, poison, UNDEF, type Bits } from '../machine/vague';
+import { either, traitsOf, withTraits, type Scalar } from '../machine/values';
 
 /** Where an operation stands. A constant expression is in no function. */
 export interface Context {
-  program: Program;
+  program: Executable;
   layout: DataLayout;
   within?: IrFunction;
   instruction?: Instruction;
 }
 
-export type Semantics = (run: Run, operands: Value[]) => Value;
 export type LaneSemantics = (run: Run, operands: Scalar[]) => Scalar;
 export type Definition = (operation: Operation, context: Context) => Semantics;
 
@@ -61,11 +49,7 @@ export function onNumbers(
     }
     if (isPlain) return exact(operands as bigint[], run);
     const numbers = operands as Bits[];
-    if (!run.coversAll)
-      return exact(
-        numbers.map((it) => run.settle(it)),
-        run,
-      );
+    if (!run.coversAll) return exact(numbers.map(run.settle, run), run);
 
     let combinations: bigint[][] | undefined = [[]];
     for (const operand of numbers) {
@@ -90,3 +74,9 @@ export function widthOf(type: Type): number {
 /** The same definition for each of the names. */
 export const each = (names: string, define: (name: string) => Definition): Record<string, Definition> =>
   Object.fromEntries(names.split(' ').map((name) => [name, define(name)]));
+
+type NamedLane = (name: string, operation: Operation, context: Context) => LaneSemantics;
+
+/** The same for operations that treat each lane of a vector alike. */
+export const eachLanewise = (names: string, lane: NamedLane) =>
+  each(names, (name) => (operation, context) => lanewise(operation.type, lane(name, operation, context)));
