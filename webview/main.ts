@@ -1,4 +1,8 @@
 // The panel's entry point, which lays out the page and renders each report.
+import './styles/page.css';
+import './styles/story.css';
+import './styles/chart.css';
+import './styles/steps.css';
 import { select } from 'd3';
 import type { PanelReport } from '../server/base/protocol/panel';
 import { Chart } from './chart';
@@ -12,10 +16,6 @@ import { StepDetails } from './step-details';
 import { StepList } from './step-list';
 import { drawBranches, drawStory } from './story';
 import { button, checkbox, element, section, textField, type Box } from './toolkit';
-import './styles/page.css';
-import './styles/story.css';
-import './styles/chart.css';
-import './styles/steps.css';
 
 const body = select<HTMLElement, unknown>(document.body);
 const empty = element(body, 'p', 'muted', 'No report is open. Right-click a reproducer to isolate its bug.');

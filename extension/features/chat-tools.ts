@@ -1,11 +1,11 @@
 // Offers Faultline's tools to the editor's chat agents.
 import { omit, omitBy } from 'lodash-es';
 import * as vscode from 'vscode';
-import type { Ask } from '../../server/operations';
-import { readOnlyTools, tools } from '../../server/interfaces/mcp/tools';
 import { Cancelled, messageOf } from '../../server/base/diagnostics/errors';
 import type { IsolateRequest } from '../../server/base/protocol/operations';
 import type { Report } from '../../server/base/protocol/report';
+import { readOnlyTools, tools } from '../../server/interfaces/mcp/tools';
+import type { Ask } from '../../server/operations';
 import { newRunId } from '../results/history';
 import { reveal } from '../results/reveal';
 import { ownRoots } from '../results/source-root';

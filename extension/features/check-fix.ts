@@ -5,7 +5,6 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../server/base/diagnostics/errors';
 import type { CompileError, FixResult, RegressionTest } from '../../server/base/protocol/operations';
 import { fixSummary } from '../../server/base/text/fix-sections';
-import { confirm } from '../shell/window';
 import type { Result } from '../results/active-result';
 import { FixTests } from '../results/fix-tests';
 import { rerunRequest } from '../results/rerun';
@@ -14,6 +13,7 @@ import type { Services } from '../services';
 import { command, offer, Problem, type NextSteps } from '../shell/errors';
 import { count } from '../shell/plain-text';
 import { saveAs } from '../shell/save-as';
+import { confirm } from '../shell/window';
 
 interface Depth {
   lit: boolean;

@@ -1,8 +1,8 @@
 // Code lenses on suspect functions, and on the lines that made a wrong change.
 import { upperFirst } from 'lodash-es';
 import * as vscode from 'vscode';
-import type { RankedFunction } from '../../server/base/protocol/report';
 import type { ShownChange } from '../../server/base/protocol/panel';
+import type { RankedFunction } from '../../server/base/protocol/report';
 import { shorten } from '../../server/base/text/phrases';
 import type { OpenSource } from '../results/open-sources';
 import { changesOf } from '../results/places';

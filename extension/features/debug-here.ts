@@ -3,8 +3,8 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { DebugCommand } from '../../server/base/protocol/operations';
-import { joinWords } from '../../server/base/text/shell-words';
 import { placeOf } from '../../server/base/text/phrases';
+import { joinWords } from '../../server/base/text/shell-words';
 import {
   debuggers,
   defaultTerminalDebugger,

@@ -1,7 +1,7 @@
 // The commands that move between suspect lines.
 import * as vscode from 'vscode';
-import { isAt, type Place } from '../results/places';
 import { placeOf } from '../../server/base/text/phrases';
+import { isAt, type Place } from '../results/places';
 import type { Suspect } from '../results/ranking';
 import { reveal } from '../results/reveal';
 import { renumbered, standing } from '../results/wording';

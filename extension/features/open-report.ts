@@ -3,13 +3,13 @@ import { readFile, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { FaultlineError, messageOf } from '../../server/base/diagnostics/errors';
 import { parseReport, type Report } from '../../server/base/protocol/report';
-import { askFile, askFolder } from '../shell/window';
 import { newRunId, type SavedRun } from '../results/history';
 import { chosenRootKey, knownRoots } from '../results/known-roots';
 import { reveal } from '../results/reveal';
 import { SourceRoot } from '../results/source-root';
 import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
+import { askFile, askFolder } from '../shell/window';
 
 const largestReportBytes = 128 << 20;
 const activeRunKey = 'activeRun';

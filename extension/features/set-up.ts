@@ -1,6 +1,6 @@
 // The commands that prepare an instrumented toolchain.
 import * as vscode from 'vscode';
-import type { PrepareRequest, Family, SetupChoice } from '../../server/base/protocol/operations';
+import type { Family, PrepareRequest, SetupChoice } from '../../server/base/protocol/operations';
 import type { Services } from '../services';
 import { command, offer } from '../shell/errors';
 import { plain } from '../shell/plain-text';

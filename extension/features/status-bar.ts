@@ -1,7 +1,7 @@
 // The status bar's items, and its menu of actions.
 import * as vscode from 'vscode';
-import { driftNotes } from '../results/open-sources';
 import { shorten } from '../../server/base/text/phrases';
+import { driftNotes } from '../results/open-sources';
 import { verdict } from '../results/wording';
 import type { Services } from '../services';
 import { plain } from '../shell/plain-text';

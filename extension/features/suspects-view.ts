@@ -1,9 +1,9 @@
 // The tree of suspect files, functions and lines.
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import { printable } from '../../server/base/text/printable';
 import type { RankedFile, RankedFunction } from '../../server/base/protocol/report';
 import { shorten } from '../../server/base/text/phrases';
+import { printable } from '../../server/base/text/printable';
 import { confidenceSentence } from '../../server/base/text/report-text';
 import { heatLevel, type Ranked, type Suspect } from '../results/ranking';
 import { renumbered, standing, verdict } from '../results/wording';

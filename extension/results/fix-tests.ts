@@ -1,8 +1,8 @@
 // Shows the result of checking a fix in the Testing view.
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { statusWords } from '../../server/base/text/fix-sections';
 import type { ChangedInput, FixResult } from '../../server/base/protocol/operations';
+import { statusWords } from '../../server/base/text/fix-sections';
 
 /** One row of the Testing view. It fails if it has a `problem`, or a child that does. */
 interface Check {

@@ -1,10 +1,10 @@
 // Brings a run that an earlier release kept in the history up to date.
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { diagnostic, wordsOf } from '../../server/base/diagnostics';
 import { migrateReport } from '../../server/base/protocol/migration';
 import type { IsolateRequest } from '../../server/base/protocol/operations';
 import type { Report, SavedReport } from '../../server/base/protocol/report';
-import { diagnostic, wordsOf } from '../../server/base/diagnostics';
 
 /** The first release stored no case. How it judged a run, and where the headers were, is in the run's request. */
 export async function migrateRun(saved: SavedReport, request: IsolateRequest | undefined): Promise<Report> {

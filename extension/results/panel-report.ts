@@ -1,6 +1,6 @@
 // Turns a report into what the timeline panel shows.
-import type { PanelFunction, PanelReport, PanelStory } from '../../server/base/protocol/panel';
 import type { Explanation } from '../../server/base/protocol/explanation';
+import type { PanelFunction, PanelReport, PanelStory } from '../../server/base/protocol/panel';
 import type { Report } from '../../server/base/protocol/report';
 import { commandLine, confidenceSentence, guiltyPasses, isFlat, reportNotes } from '../../server/base/text/report-text';
 import type { Result } from './active-result';

@@ -1,6 +1,6 @@
 // Ranks and filters a report's suspects for display.
 import { uniqBy } from 'lodash-es';
-import type { RankedFile, RankedFunction, ReportSpan, Report } from '../../server/base/protocol/report';
+import type { RankedFile, RankedFunction, Report, ReportSpan } from '../../server/base/protocol/report';
 import { isFlat } from '../../server/base/text/report-text';
 
 /**

@@ -1,8 +1,8 @@
 // Shows errors and notifications, with buttons for the next step.
 import * as vscode from 'vscode';
+import { worded, wordsOf } from '../../server/base/diagnostics';
 import { Cancelled, FaultlineError, messageOf, type Remedy } from '../../server/base/diagnostics/errors';
 import type { WayOut } from '../../server/base/diagnostics/voice';
-import { worded, wordsOf } from '../../server/base/diagnostics';
 import { shorten } from '../../server/base/text/phrases';
 import { plain } from './plain-text';
 import { openSettings } from './settings';

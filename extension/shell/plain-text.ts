@@ -1,6 +1,6 @@
 // Escapes untrusted text for the editor's widgets.
-import { printable } from '../../server/base/text/printable';
 import { backticksAround } from '../../server/base/text/markdown';
+import { printable } from '../../server/base/text/printable';
 
 const zeroWidthSpace = '\u200b';
 

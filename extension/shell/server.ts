@@ -7,14 +7,14 @@ import {
   RevealOutputChannelOn,
   TransportKind,
 } from 'vscode-languageclient/node';
-import type { OperationName, RequestOf, ResultOf } from '../../server/operations';
 import { Cancelled, FaultlineError } from '../../server/base/diagnostics/errors';
 import { methods, type Answer, type Call, type CallEvent, type Update } from '../../server/base/protocol/calls';
 import type { Bounds } from '../../server/base/protocol/operations';
 import { printable } from '../../server/base/text/printable';
-import { confirm } from './window';
+import type { OperationName, RequestOf, ResultOf } from '../../server/operations';
 import { command, Problem, ServerStopped } from './errors';
 import { cacheSetting, sandboxSettings } from './settings';
+import { confirm } from './window';
 
 export interface CallOptions {
   token?: vscode.CancellationToken;

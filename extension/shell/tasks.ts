@@ -1,8 +1,8 @@
 // Runs long server calls with progress and cancellation.
 import * as vscode from 'vscode';
-import type { OperationName, RequestOf, ResultOf } from '../../server/operations';
 import type { Progress } from '../../server/base/protocol/operations';
 import type { Report } from '../../server/base/protocol/report';
+import type { OperationName, RequestOf, ResultOf } from '../../server/operations';
 import { plain } from './plain-text';
 import type { CallOptions, Server } from './server';
 import { newestOnly, setContext, windowCaughtUp } from './window';

@@ -1,6 +1,6 @@
 // Asks how to compile and judge a reproducer, and remembers the answers.
 import { basename, dirname } from 'node:path';
-import type { IsolateRequest, ReproducerSource, Family } from '../../server/base/protocol/operations';
+import type { Family, IsolateRequest, ReproducerSource } from '../../server/base/protocol/operations';
 import { sha256 } from '../results/source-root';
 import type { Services } from '../services';
 import { pickCommand, type CommandAnswer } from './command-picker';

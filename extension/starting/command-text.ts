@@ -1,9 +1,9 @@
 // Parses and suggests the text of the command box.
 import { messageOf } from '../../server/base/diagnostics/errors';
-import type { IsolateRequest, Detection } from '../../server/base/protocol/operations';
-import { splitWords } from '../../server/base/text/shell-words';
+import type { Detection, IsolateRequest } from '../../server/base/protocol/operations';
 import { recogniseTool } from '../../server/base/protocol/tool-names';
 import { commandLine } from '../../server/base/text/report-text';
+import { splitWords } from '../../server/base/text/shell-words';
 
 export interface Reading {
   /** What the text adds to the request. Absent when the text cannot be used. */

@@ -2,8 +2,8 @@
 import { basename, dirname, extname } from 'node:path';
 import * as vscode from 'vscode';
 import type { ReproducerSource } from '../../server/base/protocol/operations';
-import { askFile } from '../shell/window';
 import { command, Problem } from '../shell/errors';
+import { askFile } from '../shell/window';
 import type { Input } from './choose-request';
 
 /** The file that was right-clicked, or else the one in the active tab, or else one that the user picks. */

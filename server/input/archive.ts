@@ -2,7 +2,7 @@
 import { gunzipSync } from 'node:zlib';
 import { unzipSync } from 'fflate';
 import { parseTar } from 'nanotar';
-import { FaultlineError, messageOf, errorOf } from '../base/diagnostics/errors';
+import { errorOf, FaultlineError, messageOf } from '../base/diagnostics/errors';
 import { isCompressed, isTar } from './decode';
 import { limits } from './limits';
 

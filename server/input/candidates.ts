@@ -1,7 +1,7 @@
 // Pairs the sources in an input with the commands that may be meant for them.
 import uniqBy from 'lodash-es/uniqBy';
 import { diagnostic, type Diagnostic } from '../base/diagnostics';
-import { FaultlineError, errorOf } from '../base/diagnostics/errors';
+import { errorOf, FaultlineError } from '../base/diagnostics/errors';
 import type { CompilerName } from '../base/protocol/report';
 import { baseName, recogniseTool } from '../base/protocol/tool-names';
 import { joinThroughFiles } from './chains';

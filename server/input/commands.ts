@@ -1,9 +1,9 @@
 // Finds the compiler commands in one line of shell.
 import { stripVTControlCharacters } from 'node:util';
 import type { Diagnostic } from '../base/diagnostics';
-import { FaultlineError, errorOf } from '../base/diagnostics/errors';
-import { parseShellLine, type SimpleCommand } from '../base/text/shell-words';
+import { errorOf, FaultlineError } from '../base/diagnostics/errors';
 import { baseName, recogniseTool, type Tool } from '../base/protocol/tool-names';
+import { parseShellLine, type SimpleCommand } from '../base/text/shell-words';
 import { looksLikeInput } from './flags';
 import { limits } from './limits';
 

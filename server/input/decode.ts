@@ -1,7 +1,7 @@
 // Reads an input file, and decodes its text.
-import { readFile, stat } from 'node:fs/promises';
 import { isUtf8 } from 'node:buffer';
-import { messageOf, errorOf } from '../base/diagnostics/errors';
+import { readFile, stat } from 'node:fs/promises';
+import { errorOf, messageOf } from '../base/diagnostics/errors';
 import { limits } from './limits';
 
 export async function readInputFile(path: string, limitBytes: number = limits.inputBytes): Promise<Buffer> {

@@ -2,8 +2,8 @@
 import { diagnostic } from '../base/diagnostics';
 import { errorOf } from '../base/diagnostics/errors';
 import type { CompilerName } from '../base/protocol/report';
-import { joinWords } from '../base/text/shell-words';
 import { recogniseTool, type Tool } from '../base/protocol/tool-names';
+import { joinWords } from '../base/text/shell-words';
 import type { FoundCommand } from './commands';
 import type { FoundSource } from './findings';
 import { screenFlags } from './flags';

@@ -2,12 +2,12 @@
 import { basename, dirname, resolve } from 'node:path';
 import { errorOf } from '../base/diagnostics/errors';
 import type { IsolateRequest, ReproducerSource } from '../base/protocol/operations';
-import { noSource, withNamedFiles } from './named-files';
 import { pairCandidates } from './candidates';
 import { readInputFile } from './decode';
 import { readFindings, type Input } from './input';
 import { languageOfName } from './language';
 import { limits } from './limits';
+import { noSource, withNamedFiles } from './named-files';
 import type { Reproducer } from './types';
 
 export { compilersFor } from './language';

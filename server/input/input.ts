@@ -1,6 +1,6 @@
 // Tells what kind of input a file is, and hands it to the reader for that kind.
 import { stripVTControlCharacters } from 'node:util';
-import { FaultlineError, errorOf } from '../base/diagnostics/errors';
+import { errorOf, FaultlineError } from '../base/diagnostics/errors';
 import type { Language } from '../base/protocol/report';
 import { baseName } from '../base/protocol/tool-names';
 import { isAliveOutput } from './alive/output';

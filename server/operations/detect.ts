@@ -1,7 +1,7 @@
 // Lists the commands that an input names, without running any.
-import { compilerNamed } from '../components';
 import { FaultlineError } from '../base/diagnostics/errors';
 import type { Detection, ReproducerSource } from '../base/protocol/operations';
+import { compilerNamed } from '../components';
 import { compilersFor, readCandidates } from '../input';
 import type { Reproducer } from '../input/types';
 

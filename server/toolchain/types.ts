@@ -1,7 +1,7 @@
 // Describes a toolchain and its tools.
 import type { Diagnostic } from '../base/diagnostics';
-import type { Instrumentation } from './coverage/types';
 import type { ToolchainInfo } from '../base/protocol/operations';
+import type { Instrumentation } from './coverage/types';
 
 export interface Tool {
   path: string;

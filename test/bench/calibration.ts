@@ -1,5 +1,3 @@
-import type { Confidence } from '../../server/base/protocol/confidence';
-import type { Family } from '../../server/base/protocol/results';
 import {
   chanceOf,
   confidenceOf,
@@ -9,6 +7,8 @@ import {
   type Shares,
 } from '../../server/analysis/ranking/confidence';
 import { groupBy } from '../../server/analysis/ranking/types';
+import type { Confidence } from '../../server/base/protocol/confidence';
+import type { Family } from '../../server/base/protocol/results';
 import { mean } from './scoring';
 import { printTable } from './table';
 

@@ -1,5 +1,5 @@
-import type { Family } from '../../server/base/protocol/results';
 import { scoreBlocks, SignalMeter, signalNames } from '../../server/analysis/ranking/formula';
+import type { Family } from '../../server/base/protocol/results';
 import { componentsOf } from '../../server/components';
 import type { Measured } from './measure';
 import { faultsOf, levels } from './scoring';

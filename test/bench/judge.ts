@@ -4,16 +4,16 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { readVerdict } from '../../server/analysis/judges/refinement/alive-tv';
+import { splitWords } from '../../server/base/text/shell-words';
+import { keepingFunctions } from '../../server/ir/functions';
 import { findCounterexample } from '../../server/ir/interpreter';
-import { sentenceOf } from '../../server/ir/interpreter/explain/text';
 import { describe } from '../../server/ir/interpreter/explain';
+import { sentenceOf } from '../../server/ir/interpreter/explain/text';
 import { pairsOf } from '../../server/ir/interpreter/search/pair';
 import { search } from '../../server/ir/interpreter/search/search';
 import { shrink } from '../../server/ir/interpreter/search/shrink';
-import { readVerdict } from '../../server/analysis/judges/refinement/alive-tv';
-import { keepingFunctions } from '../../server/ir/functions';
 import { readModule } from '../../server/ir/reader';
-import { splitWords } from '../../server/base/text/shell-words';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

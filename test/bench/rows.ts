@@ -1,7 +1,7 @@
-import type { Location } from '../../server/toolchain/coverage/types';
 import { rankBlocks, rankByEvidence } from '../../server/analysis/ranking/default-ranker';
 import type { Observations } from '../../server/analysis/ranking/observations';
 import { bestFirst, groupBy, type Ranking } from '../../server/analysis/ranking/types';
+import type { Location } from '../../server/toolchain/coverage/types';
 
 type Ranker = (observations: Observations) => Ranking;
 

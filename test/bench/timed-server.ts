@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createProtocolConnection } from 'vscode-languageserver/node';
+import { methods, type Answer } from '../../server/base/protocol/calls';
 import type { IsolateRequest } from '../../server/base/protocol/operations';
 import type { Report } from '../../server/base/protocol/report';
-import { methods, type Answer } from '../../server/base/protocol/calls';
 
 /** The built language server, as the editor runs it, with the kernel's account of what it uses. */
 export async function startTimedServer(checkout = '.', cache = process.env.FAULTLINE_CACHE) {

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Cancelled } from '../../server/base/diagnostics/errors';
 import type { Limits } from '../../server/base/process/limits';
 import { Runner } from '../../server/base/process/runner';
-import { Cancelled } from '../../server/base/diagnostics/errors';
 import { temporaryFolder } from '../support/cli';
 import { eventually, expectNoProcessMarked, processesMarked } from '../support/processes';
 

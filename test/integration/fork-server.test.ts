@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { coverageLinkFlags, runtimeCompileFlags, runtimeSource } from '../../server/toolchain/coverage/flags';
-import { Runner } from '../../server/base/process/runner';
 import { Cancelled } from '../../server/base/diagnostics/errors';
+import { Runner } from '../../server/base/process/runner';
+import { coverageLinkFlags, runtimeCompileFlags, runtimeSource } from '../../server/toolchain/coverage/flags';
 import { temporaryFolder } from '../support/cli';
 
 // Faults that no compiler has on demand.

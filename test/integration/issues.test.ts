@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { olderIr } from '../../server/ir/older';
 import { readCandidates } from '../../server/input';
+import { olderIr } from '../../server/ir/older';
 import { faultline, isolateReport, projectRoot, temporaryFolder } from '../support/cli';
 import { aliveReport, aliveSamples, newerLines } from '../support/newer-inputs';
 

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { middleEnd } from '../../server/components/llvm-opt/component';
 import { wordsOf } from '../../server/base/diagnostics';
+import { middleEnd } from '../../server/components/llvm-opt/component';
 import { perform } from '../../server/operations';
 import { withSession } from '../../server/operations/session';
 import { lostFeatures } from '../../server/operations/toolchains/check';

@@ -1,9 +1,9 @@
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { wordsOf } from '../../server/base/diagnostics';
 import { prepare } from '../../server/operations/toolchains/prepare';
 import { resolveToolchain } from '../../server/operations/toolchains/resolve';
-import { wordsOf } from '../../server/base/diagnostics';
 import { setupChoices } from '../../server/operations/toolchains/setup-choices';
 import { recordingHost, runOpt, tinyCheckout } from '../support/tiny-llvm';
 

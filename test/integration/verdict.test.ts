@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { perform } from '../../server/operations';
 import { splitWords } from '../../server/base/text/shell-words';
+import { perform } from '../../server/operations';
 import { faultline, projectRoot, temporaryFolder } from '../support/cli';
 import { recordingHost } from '../support/tiny-llvm';
 

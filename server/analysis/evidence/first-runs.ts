@@ -1,7 +1,7 @@
 // Measures the failing run, and the run without the guilty steps.
-import type { Compiled, Measurable } from '../stages/types';
 import type { Coverage } from '../../toolchain/coverage/types';
 import type { Focus } from '../search/focus';
+import type { Compiled, Measurable } from '../stages/types';
 
 /** Undefined where its coverage is lost. */
 export async function measureFailure({ stage, judge }: Focus & { stage: Measurable }) {

@@ -1,12 +1,12 @@
 // Measures the coverage that the paper's rankers need.
-import { BlockSet } from '../../toolchain/coverage/block-set';
-import type { FoundSteps } from '../search/find-steps';
-import type { Session } from '../session';
-import type { StepTrials } from '../search/step-trials';
 import type { RankerName } from '../../base/protocol/operations';
+import { Random } from '../../base/random';
+import { BlockSet } from '../../toolchain/coverage/block-set';
 import { compscanScores, metallaxisScores, ochiaiScores, rankStatements, type StepMutant } from '../ranking/compscan';
 import type { Ranking } from '../ranking/types';
-import { Random } from '../../base/random';
+import type { FoundSteps } from '../search/find-steps';
+import type { StepTrials } from '../search/step-trials';
+import type { Session } from '../session';
 
 // ODFL compares configurations that differ little from a failing one.
 const configurations = 24;

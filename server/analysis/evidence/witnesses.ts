@@ -1,9 +1,9 @@
 // Gathers evidence from small edits of the input.
-import type { Witness } from '../stages/types';
-import type { Coverage, ProbeRequest } from '../../toolchain/coverage/types';
-import type { Session } from '../session';
 import type { Outcome } from '../../base/protocol/report';
 import type { Random } from '../../base/random';
+import type { Coverage, ProbeRequest } from '../../toolchain/coverage/types';
+import type { Session } from '../session';
+import type { Witness } from '../stages/types';
 import type { EvidenceSource, MeasurableFocus } from './investigation';
 
 export interface TriedWitness extends Witness {

@@ -1,11 +1,11 @@
 // Finds the branches of the compiler that decide whether the failure happens.
-import type { Stage, Variant } from '../stages/types';
+import type { DecisiveBranch } from '../../base/protocol/explanation';
 import type { CodeMap, ProbeRequest } from '../../toolchain/coverage/types';
 import type { Investigation } from '../evidence/investigation';
 import type { Judge } from '../judges/judge';
-import type { DecisiveBranch } from '../../base/protocol/explanation';
 import { scoreBlocks } from '../ranking/formula';
 import { firstFailing } from '../search/first-failing';
+import type { Stage, Variant } from '../stages/types';
 import { conditionAt, statementAt, type Condition } from './source';
 
 const mostBranches = 3;

@@ -1,5 +1,4 @@
 // Fits ranked spans to the conditions and statements of the source.
-import type { SourceReader } from '../../toolchain/coverage/source-text';
 import type { RankedSpan } from '../../base/protocol/report';
 import type { SourceReader } from '../../toolchain/coverage/source-text';
 import { linesOf } from '../ranking/types';

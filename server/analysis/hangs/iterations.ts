@@ -1,8 +1,8 @@
 // Finds the rewrites of the IR that a compile in a loop keeps making.
-import type { Compilation, Compiled } from '../stages/types';
+import { withLocalsNumbered, withoutComments } from '../../ir/text';
 import type { IrEvent } from '../../toolchain/coverage/origin-log';
 import type { Coverage } from '../../toolchain/coverage/types';
-import { withLocalsNumbered, withoutComments } from '../../ir/text';
+import type { Compilation, Compiled } from '../stages/types';
 import { repeatingEnd } from './repeats';
 
 /** Writes that a compile makes again and again. */

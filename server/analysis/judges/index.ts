@@ -1,9 +1,9 @@
 // Chooses the judge for the first compile of a reproducer.
-import type { Compiled, Compilation } from '../stages/types';
 import type { Session } from '../session';
+import type { Compilation, Compiled } from '../stages/types';
 import { detectCrash } from './crash';
-import type { Diagnosis } from './judge';
 import { detectHang } from './hang';
+import type { Diagnosis } from './judge';
 import { detectWrongBehaviour } from './program';
 import { detectWrongIr } from './refinement';
 import { detectByScript } from './test-script';

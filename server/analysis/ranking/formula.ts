@@ -10,8 +10,7 @@ import {
   procedures,
   sharedWords,
 } from './signals/code';
-import { flipPassOdds, flippedRuns, minimalFlips, accidentalFlips, passingFlips } from './signals/flips';
-import { flipPassOdds, passingFlips, flippedRuns, minimalFlips, accidentalFlips } from './signals/flips';
+import { accidentalFlips, flipPassOdds, flippedRuns, minimalFlips, passingFlips } from './signals/flips';
 import { leadUp } from './signals/lead-up';
 import { alikeBlocks, rareFunctions, rarity, similarTests } from './signals/rarity';
 import type { Measured, Signal } from './signals/signal';

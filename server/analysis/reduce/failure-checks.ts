@@ -1,13 +1,13 @@
 // Decides whether smaller IR still has the failure.
 import { rmSync } from 'node:fs';
-import type { Stage } from '../stages/types';
+import { describeEnd } from '../../base/process/runner';
 import { countHazards } from '../../ir/hazards';
 import type { Judge } from '../judges/judge';
+import { runProgram } from '../judges/program/run';
 import { refinementChecker, refinementOf, seesAcrossFunctions } from '../judges/refinement';
 import { faultOf, interpreted } from '../judges/refinement/programs';
-import { runProgram } from '../judges/program/run';
-import { describeEnd } from '../../base/process/runner';
 import type { Session } from '../session';
+import type { Stage } from '../stages/types';
 
 /** How the stage's own input fails, or undefined where it does not show the failure. */
 export type FailureCheck = (stage: Stage) => Promise<string | undefined>;

@@ -1,7 +1,7 @@
 // Decides whether smaller C or C++ still has the failure.
-import { buildSource, driversFor, type Compile } from '../rule-out/source-build';
-import { sameFailureIn, type KnownFailure } from '../reproduce/same-failure';
 import type { Verdict } from '../judges/judge';
+import { sameFailureIn, type KnownFailure } from '../reproduce/same-failure';
+import { buildSource, driversFor, type Compile } from '../rule-out/source-build';
 import type { Session } from '../session';
 
 /** What a reducer likes to bring about, and sanitizers miss. Each name is clang's and GCC's alike. */

@@ -1,6 +1,6 @@
 // Compiles and judges each set of steps once.
-import type { Stage } from '../stages/types';
 import type { Judge, Verdict } from '../judges/judge';
+import type { Stage } from '../stages/types';
 import type { TrySteps } from './step-search';
 
 /** Compiles of one stage with some of its steps. Each set of steps is tried once, and measured once. */

@@ -1,5 +1,5 @@
 // Reads the machine's processes from /proc.
-import { readQuietly, listQuietly } from '../storage/files';
+import { listQuietly, readQuietly } from '../storage/files';
 
 export interface ProcessEntry {
   pid: number;

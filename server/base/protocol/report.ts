@@ -1,8 +1,8 @@
 // The schema of a report, and the parser of saved ones.
 import * as z from 'zod';
+import { errorOf } from '../diagnostics/errors';
 import { compilerNames, diagnostics, line, outcome, sourcePath, strings } from './basics';
 import { confidence } from './confidence';
-import { errorOf } from '../diagnostics/errors';
 import { explanation } from './explanation';
 import { migrateReport } from './migration';
 import { wrongRun } from './wrong-run';

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { messageOf, errorOf } from '../diagnostics/errors';
+import { errorOf, messageOf } from '../diagnostics/errors';
 import { sha256 } from './cache';
 import { ownerTag, removeAbandoned, removeQuietly } from './owner';
 

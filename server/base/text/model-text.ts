@@ -1,11 +1,11 @@
 // Writes reports, source listings and checks for a language model.
+import type { FixResult } from '../protocol/fixes';
+import type { RankedFunction, Report } from '../protocol/report';
 import { commandLines } from './command-lines';
 import { branchLine, wrongChangeLines } from './explanation-text';
 import { fixSections } from './fix-sections';
-import type { FixResult } from '../protocol/fixes';
-import { printable } from './printable';
-import type { RankedFunction, Report } from '../protocol/report';
 import { fence } from './markdown';
+import { printable } from './printable';
 import { confidenceSentence, guiltyPasses, isFlat, reportNotes, suspectsOf } from './report-text';
 
 const longestQuote = 6000;

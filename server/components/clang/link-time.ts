@@ -1,13 +1,13 @@
 // Opens the stages that LTO runs in the linker.
 import { openParts, type Linking, type ProgramFile } from '../../analysis/stages/parts';
 import type { Part } from '../../analysis/stages/types';
-import { chainToAssembly, openCodegen } from './chain';
-import { linkTimeFlags, stageFlags, type LtoMode } from './flags';
 import { setUpOptCommand } from '../llvm/ir-commands';
 import { compileObject } from '../llvm/link';
-import { LinkStage, LtoLink, type LinkedModule, type LinkInput } from './lto-link';
-import { OptStage } from '../llvm-opt/stage';
 import type { Context } from '../llvm/tools';
+import { OptStage } from '../llvm-opt/stage';
+import { chainToAssembly, openCodegen } from './chain';
+import { linkTimeFlags, stageFlags, type LtoMode } from './flags';
+import { LinkStage, LtoLink, type LinkedModule, type LinkInput } from './lto-link';
 
 /** A source of the program, once its own steps are open. */
 export interface CompiledSource {

@@ -1,6 +1,6 @@
 // Reads an internal compiler error from what cc1 printed.
-import type { ProcessResult } from '../../base/process/runner';
 import type { Crash } from '../../analysis/stages/types';
+import type { ProcessResult } from '../../base/process/runner';
 
 /** GCC's exit status after an internal error. */
 const internalErrorStatus = 4;

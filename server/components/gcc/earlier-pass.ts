@@ -1,8 +1,8 @@
 // Finds an earlier pass on whose wrong code the last causal pass only relies.
+import type { Judge } from '../../analysis/judges/judge';
 import { measureGimple } from './gimple';
 import type { GccStep } from './pipeline';
 import type { GccStage } from './stage';
-import type { Judge } from '../../analysis/judges/judge';
 
 /** An earlier pass that may have made the code wrong, so that the last causal one merely relies on it. */
 export interface EarlierPass {

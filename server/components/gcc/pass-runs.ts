@@ -1,9 +1,9 @@
 // Measures the code that one pass of GCC runs on one function.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CodeMap, Coverage } from '../../toolchain/coverage/types';
-import { firstFailing } from '../../analysis/search/first-failing';
 import type { Judge } from '../../analysis/judges/judge';
+import { firstFailing } from '../../analysis/search/first-failing';
+import type { CodeMap, Coverage } from '../../toolchain/coverage/types';
 import { dumpFlags, Dumps } from './dumps';
 import { isOptional } from './passes';
 import type { GccStep } from './pipeline';

@@ -1,7 +1,7 @@
 // Shows GIMPLE or RTL before and after a pass.
 import { rmSync } from 'node:fs';
-import type { StepDiff } from '../../base/protocol/operations';
 import { neverRan, unfinished } from '../../analysis/stages/unfinished';
+import type { StepDiff } from '../../base/protocol/operations';
 import { dumpFlags, Dumps, type Bodies } from './dumps';
 import type { GccStep } from './pipeline';
 import type { GccStage } from './stage';

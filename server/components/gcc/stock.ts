@@ -1,7 +1,7 @@
 // Finds the GCCs that are installed on the system.
 import type { Runner } from '../../base/process/runner';
-import type { Toolchain } from '../../toolchain/types';
 import { programsNamed, versionText } from '../../toolchain/programs';
+import type { Toolchain } from '../../toolchain/types';
 
 /** One toolchain for each major version of GCC on PATH. The one that plain `gcc` runs comes first. */
 export async function stockGccs(runner: Runner): Promise<Toolchain[]> {

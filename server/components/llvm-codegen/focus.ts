@@ -1,12 +1,12 @@
 // Finds the guilty pass of llc.
-import { isCalled, isInstructionSelection } from './steps';
-import { passRunCounter } from '../llvm/counters';
-import { runningPass } from '../llvm/crash';
-import type { LlcStage } from './stage';
-import { passBeforeVerifier } from '../llvm/mir';
 import type { Judge } from '../../analysis/judges/judge';
 import { firstFailing } from '../../analysis/search/first-failing';
 import type { Focus, Pruned } from '../../analysis/search/focus';
+import { passRunCounter } from '../llvm/counters';
+import { runningPass } from '../llvm/crash';
+import { passBeforeVerifier } from '../llvm/mir';
+import type { LlcStage } from './stage';
+import { isCalled, isInstructionSelection } from './steps';
 
 export async function focusInLlc(stage: LlcStage, { kept, causal }: Pruned, judge: Judge): Promise<Focus> {
   const remaining = stage.steps.filter(({ id, required }) => required || kept.includes(id));

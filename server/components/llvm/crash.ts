@@ -1,9 +1,9 @@
 // Reads a crash from what an LLVM tool printed.
 import { basename } from 'node:path';
-import { plainFunctionName } from '../../toolchain/coverage/function-name';
+import type { Crash } from '../../analysis/stages/types';
 import type { ProcessResult } from '../../base/process/runner';
 import type { Frame } from '../../base/protocol/report';
-import type { Crash } from '../../analysis/stages/types';
+import { plainFunctionName } from '../../toolchain/coverage/function-name';
 import { complaintsIn, isBrokenIr } from './verifier-output';
 import { refusesSizeLevel } from './versions/pipelines';
 

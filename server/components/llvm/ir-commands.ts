@@ -1,11 +1,11 @@
 // Sets up the commands of opt and llc on IR.
-import { irIn } from '../../ir/mir';
 import { singleStage } from '../../analysis/stages/chain';
 import type { Chain } from '../../analysis/stages/types';
-import { linkFlagsForIr } from './link';
+import { irIn } from '../../ir/mir';
 import { setUpLlc, type LlcSetup } from '../llvm-codegen/stage';
-import { startsMidway } from './mir';
 import { OptStage, type OptSetup } from '../llvm-opt/stage';
+import { linkFlagsForIr } from './link';
+import { startsMidway } from './mir';
 import { numberedFrom, resolveSequence } from './pass-sequence';
 import { LlvmTool, type Context } from './tools';
 

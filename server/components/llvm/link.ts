@@ -1,7 +1,7 @@
 // Builds objects and executables from IR and assembly.
+import { buildSeconds } from '../../analysis/session';
 import { findProgram } from '../../base/process/find-program';
 import { succeeded } from '../../base/process/runner';
-import { buildSeconds } from '../../analysis/session';
 import { LlvmTool, type Context } from './tools';
 import { hostArchitecture, tripleOf } from './versions/targets';
 

@@ -6,8 +6,8 @@ import { findProgram } from '../../base/process/find-program';
 import type { Runner } from '../../base/process/runner';
 import type { Components } from '../../toolchain/builder';
 import { debianMajor } from '../../toolchain/debian/packages';
-import type { Toolchain } from '../../toolchain/types';
 import { programsNamed, versionText } from '../../toolchain/programs';
+import type { Toolchain } from '../../toolchain/types';
 
 const toolNames = `opt llc lli clang clang++ ld.lld llvm-as llvm-dis llvm-link llvm-reduce llvm-extract llvm-symbolizer
   llvm-profdata llvm-cov llvm-config FileCheck`.split(/\s+/);

@@ -1,8 +1,8 @@
 // Reads several source files as one program.
 import { dirname, relative, resolve } from 'node:path';
+import { readCandidates } from '..';
 import { errorOf } from '../../base/diagnostics/errors';
 import type { IsolateRequest } from '../../base/protocol/operations';
-import { readCandidates } from '..';
 import { isIr, languageOfName } from '../language';
 import type { Reproducer } from '../types';
 

@@ -1,11 +1,11 @@
 // Runs operations in a terminal, with progress, questions and signals.
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline/promises';
-import type { OperationName, RequestOf } from '../../operations';
 import { Cancelled, errorOf, InvalidField } from '../../base/diagnostics/errors';
 import type { Host } from '../../base/protocol/operations';
-import { printable } from '../../base/text/printable';
 import type { Report } from '../../base/protocol/report';
+import { printable } from '../../base/text/printable';
+import type { OperationName, RequestOf } from '../../operations';
 import { ProgressLine } from './progress-line';
 import { printError } from './terminal';
 

@@ -2,8 +2,8 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Report } from '../../base/protocol/report';
-import { joinWords } from '../../base/text/shell-words';
 import { cacheDirectory, sha256, writeAtomically } from '../../base/storage/cache';
+import { joinWords } from '../../base/text/shell-words';
 
 export interface SavedStep {
   folder: string;

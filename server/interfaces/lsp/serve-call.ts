@@ -2,8 +2,8 @@
 import type { MessagePort } from 'node:worker_threads';
 import throttle from 'lodash-es/throttle';
 import { Cancelled, FaultlineError, messageOf } from '../../base/diagnostics/errors';
-import type { Host } from '../../base/protocol/operations';
 import type { Answer, Call, Update } from '../../base/protocol/calls';
+import type { Host } from '../../base/protocol/operations';
 
 export type ToWorker =
   { type: 'call'; call: Call } | { type: 'cancel' } | { type: 'confirmed'; question: number; agreed: boolean };

@@ -1,7 +1,7 @@
 // The entry point of a worker thread, and of the editor's MCP server.
 import { parentPort } from 'node:worker_threads';
-import { perform, type OperationName, type RequestOf } from '../../operations';
 import type { Bounds } from '../../base/protocol/operations';
+import { perform, type OperationName, type RequestOf } from '../../operations';
 import { serveCall } from './serve-call';
 
 if (parentPort) {

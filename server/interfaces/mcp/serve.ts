@@ -1,12 +1,12 @@
 // The MCP server.
 import throttle from 'lodash-es/throttle';
 import { version } from '../../../package.json';
-import { perform } from '../../operations';
+import { wordsOf } from '../../base/diagnostics';
 import { errorOf, FaultlineError, messageOf } from '../../base/diagnostics/errors';
-import { dataNotice } from '../../base/text/model-text';
 import type { Bounds, Host, Progress } from '../../base/protocol/operations';
 import type { Report } from '../../base/protocol/report';
-import { wordsOf } from '../../base/diagnostics';
+import { dataNotice } from '../../base/text/model-text';
+import { perform } from '../../operations';
 import { CallToolRequestSchema, ListToolsRequestSchema, Server, StdioServerTransport } from './mcp-sdk';
 import { readOnlyTools, tools } from './tools';
 

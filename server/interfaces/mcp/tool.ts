@@ -1,10 +1,10 @@
 // How a model's tool is defined, and the fields that the tools share.
 import { isAbsolute, resolve } from 'node:path';
 import * as z from 'zod';
-import type { Ask } from '../../operations';
 import { errorOf, InvalidField } from '../../base/diagnostics/errors';
-import { printableData } from '../../base/text/printable';
 import { compilerNames, type Report } from '../../base/protocol/report';
+import { printableData } from '../../base/text/printable';
+import type { Ask } from '../../operations';
 
 /** What an interface gives to each call of a tool. */
 export interface ToolContext {

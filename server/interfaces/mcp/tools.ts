@@ -1,8 +1,8 @@
 // The tools that a model can call.
 import * as z from 'zod';
 import { errorOf } from '../../base/diagnostics/errors';
-import * as say from '../../base/text/model-text';
 import { compilerNames } from '../../base/protocol/report';
+import * as say from '../../base/text/model-text';
 import { guiltyPasses, isFlat, notesFor, suspectsOf } from '../../base/text/report-text';
 import { screenFlags } from '../../input/flags';
 import { caseFields, caseOf, inputFields, reportOf, result, sourceOf, tool, toolchain, type Tool } from './tool';

@@ -3,8 +3,8 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorOf, messageOf } from '../../base/diagnostics/errors';
 import type { Shard } from '../../base/protocol/operations';
-import { extensionOf, languageOfName } from '../../input/language';
 import { sha256 } from '../../base/storage/cache';
+import { extensionOf, languageOfName } from '../../input/language';
 
 /** Fuzzers such as AFL give their files no extension. */
 const otherInputs = new Set(['', 'md', 'json', 'jsonl', 'sh', 'out']);

@@ -1,13 +1,13 @@
 // Isolates every reproducer in a folder, resuming from stored results.
 import { readFile, realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { readJudging } from '../../input/case/judging';
 import { Cancelled, errorOf, FaultlineError, messageOf } from '../../base/diagnostics/errors';
 import type { BatchRequest, BatchSummary, Host, IsolateRequest } from '../../base/protocol/operations';
 import type { Report } from '../../base/protocol/report';
-import { readInputFile } from '../../input/decode';
 import { cacheDirectory, sha256 } from '../../base/storage/cache';
 import { guiltyPasses } from '../../base/text/report-text';
+import { readJudging } from '../../input/case/judging';
+import { readInputFile } from '../../input/decode';
 import { findReproducers, isInShard } from './discover';
 import { ResultsFolder, type BatchResult } from './results';
 import { summarise, type StoredResult } from './summary';

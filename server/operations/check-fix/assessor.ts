@@ -1,10 +1,10 @@
 // Says what the edited compiler makes of one input.
-import type { Compiled, Stage, Variant } from '../../analysis/stages/types';
 import { otherFailure, type Judge } from '../../analysis/judges/judge';
 import { refinementChecker, seesAcrossFunctions } from '../../analysis/judges/refinement';
 import { asSentence } from '../../analysis/judges/refinement/checker';
-import type { Status } from '../../base/protocol/operations';
 import type { Session } from '../../analysis/session';
+import type { Compiled, Stage, Variant } from '../../analysis/stages/types';
+import type { Status } from '../../base/protocol/operations';
 
 export interface Assessment {
   status: Status;

@@ -2,10 +2,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
-import type { Compiled, RegressionTests, Variant } from '../../analysis/stages/types';
 import { excerpt } from '../../analysis/judges/judge';
-import type { ChangedInput, Comparison } from '../../base/protocol/operations';
 import type { Session } from '../../analysis/session';
+import type { Compiled, RegressionTests, Variant } from '../../analysis/stages/types';
+import type { ChangedInput, Comparison } from '../../base/protocol/operations';
 import { isBad, type Assessor } from './assessor';
 
 /** Something that compiled before the edit. */

@@ -1,9 +1,9 @@
 // Tries variants of the reproducer on the edited compiler.
 import type { Focus } from '../../analysis/search/focus';
-import { variantsOf } from '../../ir/variants';
+import type { Session } from '../../analysis/session';
 import type { FixResult } from '../../base/protocol/operations';
 import type { Random } from '../../base/random';
-import type { Session } from '../../analysis/session';
+import { variantsOf } from '../../ir/variants';
 import { isBad, type Assessor } from './assessor';
 
 type Exploration = NonNullable<FixResult['variants']>;

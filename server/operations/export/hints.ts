@@ -1,7 +1,7 @@
 // Exports a ranking as the location hints of the LLVM APR benchmark.
-import { unqualified } from '../../toolchain/coverage/function-name';
 import type { Report } from '../../base/protocol/report';
 import { fileOf } from '../../base/text/phrases';
+import { unqualified } from '../../toolchain/coverage/function-name';
 
 type LineRange = [first: number, last: number];
 

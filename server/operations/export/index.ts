@@ -1,7 +1,7 @@
 // Exports a report in one of several formats.
 import type { ExportChoice, ExportFormat } from '../../base/protocol/operations';
-import { printableData } from '../../base/text/printable';
 import type { Report } from '../../base/protocol/report';
+import { printableData } from '../../base/text/printable';
 import { toHints } from './hints';
 import { toMarkdown } from './markdown';
 import { toSarif } from './sarif';

@@ -1,9 +1,9 @@
 // Writes the reproducer's section of a Markdown comment.
-import { isMir } from '../../ir/mir';
-import { commandLines, sourceName } from '../../base/text/command-lines';
 import type { Language, Report, StoredFile } from '../../base/protocol/report';
-import { joinWords } from '../../base/text/shell-words';
+import { commandLines, sourceName } from '../../base/text/command-lines';
 import { code, fence } from '../../base/text/markdown';
+import { joinWords } from '../../base/text/shell-words';
+import { isMir } from '../../ir/mir';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const fileCharacters = 30_000;

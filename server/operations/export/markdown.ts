@@ -1,6 +1,6 @@
 // Exports a report as a Markdown comment for an issue.
-import { branchLine, wrongChanges } from '../../base/text/explanation-text';
 import type { Frame, Report } from '../../base/protocol/report';
+import { branchLine, wrongChanges } from '../../base/text/explanation-text';
 import { code, fence } from '../../base/text/markdown';
 import { causalSteps, confidenceSentence } from '../../base/text/report-text';
 import { caseSection } from './markdown-case';

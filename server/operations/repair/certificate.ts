@@ -1,7 +1,7 @@
 // Reads the LLVM APR benchmark's entries, and writes its certificates and submissions.
 import * as z from 'zod';
-import type { Repair } from '.';
 import { errorOf } from '../../base/diagnostics/errors';
+import type { Repair } from '.';
 
 /** An entry of the LLVM APR benchmark. Its hints, its issue and its patch are answers, and are dropped here. */
 const entrySchema = z.object({

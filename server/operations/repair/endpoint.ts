@@ -1,6 +1,6 @@
 // Talks to a language model at an OpenAI-compatible address.
-import type { Chat } from '.';
 import { Cancelled, errorOf, messageOf } from '../../base/diagnostics/errors';
+import type { Chat } from '.';
 import { APIConnectionError, APIConnectionTimeoutError, APIError, OpenAI } from './openai-sdk';
 
 export interface Endpoint {

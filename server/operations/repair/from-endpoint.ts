@@ -1,10 +1,10 @@
 // Runs a whole repair against a model's endpoint, from the reproducer to the certificate.
-import { Repair } from '.';
 import { perform, type Ask } from '..';
 import { errorOf } from '../../base/diagnostics/errors';
 import type { Host, IsolateRequest, ReproducerSource } from '../../base/protocol/operations';
 import { counted } from '../../base/text/phrases';
 import { decodeText, readInputFile } from '../../input/decode';
+import { Repair } from '.';
 import { certificateOf, entryIn, testsOf, type Entry } from './certificate';
 import { chatWith, type Endpoint } from './endpoint';
 

@@ -1,9 +1,9 @@
 // The repair loop, which asks a model for patches and checks each.
 import type { Ask } from '..';
 import { errorOf, FaultlineError, unless } from '../../base/diagnostics/errors';
-import { fixText, numbered, quoted } from '../../base/text/model-text';
 import type { FixResult, IsolateRequest, PatchedFiles } from '../../base/protocol/operations';
 import type { Report } from '../../base/protocol/report';
+import { fixText, numbered, quoted } from '../../base/text/model-text';
 import { firstPrompt } from './prompt';
 import { applyEdits, BadReply, readReply, type Reading } from './reply';
 

@@ -1,7 +1,7 @@
 // Writes the first prompt of a repair.
 import type { Ask } from '..';
-import { dataNotice, functionText, quoted, reportText } from '../../base/text/model-text';
 import type { Report } from '../../base/protocol/report';
+import { dataNotice, functionText, quoted, reportText } from '../../base/text/model-text';
 import { replyFormat } from './reply';
 
 const listedFunctions = 3;

@@ -1,9 +1,9 @@
 // Drafts the text of a pull request.
 import { basename } from 'node:path';
 import type { DescribeRequest, FixResult } from '../../base/protocol/operations';
-import { printableData } from '../../base/text/printable';
 import { code, fence } from '../../base/text/markdown';
 import { counted } from '../../base/text/phrases';
+import { printableData } from '../../base/text/printable';
 
 /** These hold many passes, so a title names the file instead. */
 const mixedFolders = /^(Analysis|CodeGen|IPO|IR|Instrumentation|Scalar|Support|Transforms|Utils|Vectorize|gcc)$/;

@@ -1,8 +1,8 @@
 // Installs what the sandbox needs, as a part of `prepare`.
+import { messageOf, unless } from '../../base/diagnostics/errors';
 import { findProgram } from '../../base/process/find-program';
 import { Runner } from '../../base/process/runner';
 import { findMechanism, sandboxPackages } from '../../base/process/sandbox/mechanism';
-import { messageOf, unless } from '../../base/diagnostics/errors';
 import type { Host } from '../../base/protocol/operations';
 import { ensurePackages } from '../../toolchain/debian/packages';
 

@@ -1,9 +1,9 @@
 // Tells whether instrumented tools are up to date.
 import { existsSync, readFileSync } from 'node:fs';
-import { gccOriginsSource, originsSource, runtimeCompileFlags, runtimeSource } from '../coverage/flags';
-import { blockMapVersion } from '../coverage/map-file';
 import { sha256 } from '../../base/storage/cache';
 import type { Manifest } from '../builder';
+import { gccOriginsSource, originsSource, runtimeCompileFlags, runtimeSource } from '../coverage/flags';
+import { blockMapVersion } from '../coverage/map-file';
 import { hasChanged } from './watch';
 
 /** What instrumented tools were built from. */

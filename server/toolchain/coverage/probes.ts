@@ -1,5 +1,4 @@
-import type { RunContext } from '../../base/process/context';
-import { perContext } from '../../base/process/context';
+import { perContext, type RunContext } from '../../base/process/context';
 import { BlockMap } from './block-map';
 import { BlockProbe } from './block-probe';
 import { openLcovProbe } from './lcov/lcov-probe';

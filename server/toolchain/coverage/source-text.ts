@@ -2,12 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import memoize from 'lodash-es/memoize';
-import { attempt } from '../../base/storage/files';
-import type { CodeMap } from './types';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { withoutComments } from '../../base/cpp-source';
 import { sha256 } from '../../base/storage/cache';
+import { attempt } from '../../base/storage/files';
 import type { CodeMap } from './types';
 
 /** Gives a compiler file's lines without comments. Undefined for one that has changed since it was compiled. */

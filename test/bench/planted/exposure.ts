@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { succeeded, type Command, type ProcessResult, type Runner } from '../../../server/base/process/runner';
 import { readCrash } from '../../../server/components/llvm/crash';
 import { keepingFunctions } from '../../../server/ir/functions';
+import { findCounterexample } from '../../../server/ir/interpreter';
 import { readModule } from '../../../server/ir/reader';
 import { withoutComments, withoutOrigin } from '../../../server/ir/text';
-import { findCounterexample } from '../../../server/ir/interpreter';
-import { succeeded, type Command, type ProcessResult, type Runner } from '../../../server/base/process/runner';
 
 /** A regression test that runs one pass, as the compiler without a fault runs it. */
 export interface PassTest {

@@ -1,5 +1,5 @@
-import type { BlockMap } from '../../../server/toolchain/coverage/block-map';
 import type { FunctionSymbol, Section } from '../../../server/toolchain/coverage/binary/elf';
+import type { BlockMap } from '../../../server/toolchain/coverage/block-map';
 import type { SourceReader } from '../../../server/toolchain/coverage/source-text';
 import type { SourceFunction } from '../../../server/toolchain/coverage/types';
 

@@ -2,13 +2,13 @@ import { copyFileSync, readFileSync, rmSync, symlinkSync, writeFileSync } from '
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { sha256 } from '../../../server/base/storage/cache';
+import { baselineOf } from '../../../server/operations/toolchains/resolve';
+import type { Manifest } from '../../../server/toolchain/builder';
 import { Elf } from '../../../server/toolchain/coverage/binary/elf';
 import { BlockMap } from '../../../server/toolchain/coverage/block-map';
 import { decodeMap, encodeMap } from '../../../server/toolchain/coverage/map-file';
 import { sourceReader } from '../../../server/toolchain/coverage/source-text';
-import { sha256 } from '../../../server/base/storage/cache';
-import type { Manifest } from '../../../server/toolchain/builder';
-import { baselineOf } from '../../../server/operations/toolchains/resolve';
 import { writeManifest } from '../../../server/toolchain/store';
 import { branchFaults, callFaults, type Code, type Fault, type Patch } from './faults';
 

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Cancelled, errorOf } from '../../../server/base/diagnostics/errors';
+import type { BatchRequest, BatchSummary } from '../../../server/base/protocol/operations';
 import { findReproducers } from '../../../server/operations/batch/discover';
 import { mergeResults } from '../../../server/operations/batch/merge';
 import { runBatch } from '../../../server/operations/batch/run';
-import type { BatchRequest, BatchSummary } from '../../../server/base/protocol/operations';
-import { Cancelled, errorOf } from '../../../server/base/diagnostics/errors';
 import { temporaryFolder } from '../../support/cli';
 import { sampleReport, span } from '../../support/report';
 

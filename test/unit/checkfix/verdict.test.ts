@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { distance } from '../../../server/operations/check-fix/compare';
 import { fillSiteConfig } from '../../../server/components/llvm/lit/site-config';
+import { distance } from '../../../server/operations/check-fix/compare';
 import { verdictOf } from '../../../server/operations/check-fix/verdict';
 
 const reproducer = { passes: true, summary: '' };

@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
+import { sha256 } from '../../../server/base/storage/cache';
+import { printable } from '../../../server/base/text/printable';
 import { ProgressLine } from '../../../server/interfaces/cli/progress-line';
 import { toJson } from '../../../server/interfaces/cli/terminal';
 import { storyText, suspectsText } from '../../../server/interfaces/cli/text/report';
-import { printable } from '../../../server/base/text/printable';
-import { sha256 } from '../../../server/base/storage/cache';
 import { temporaryFolder } from '../../support/cli';
 import { reportSaying, sampleReport, span } from '../../support/report';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { rejectedByVerifier } from '../../../server/components/llvm-opt/explain/blame-verifier';
 import { blameByValues, blameFew } from '../../../server/components/llvm-opt/explain/blame-values';
+import { rejectedByVerifier } from '../../../server/components/llvm-opt/explain/blame-verifier';
 import { itemOf } from '../../../server/components/llvm-opt/explain/edits';
 import { readListing } from '../../../server/components/llvm-opt/explain/listing';
 import { originOf } from '../../../server/components/llvm-opt/explain/origin';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withoutComments } from '../../../server/base/cpp-source';
 import { conditionAt, statementAt } from '../../../server/analysis/explain/source';
 import { placedInSource } from '../../../server/analysis/explain/spans';
+import { withoutComments } from '../../../server/base/cpp-source';
 import { span } from '../../support/report';
 
 const lines = withoutComments(`void fold() {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
-import { exportReport } from '../../../server/operations/export';
 import { readCandidates } from '../../../server/input';
+import { exportReport } from '../../../server/operations/export';
 import { reportSaying, sampleReport, span } from '../../support/report';
 
 const readBack = (text: string) => readCandidates({ source: { text, name: 'clipboard' } });

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Random } from '../../../server/base/random';
 import { definesMain, unoptimised } from '../../../server/components/gcc/program';
 import { editsOf, nearbyCompiles } from '../../../server/components/gcc/source-edits';
-import { Random } from '../../../server/base/random';
 
 const edited = async (source: string) => (await editsOf(source)).map(({ before, after }) => `${before}→${after}`);
 

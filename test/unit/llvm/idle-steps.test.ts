@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { idleStepsIn, withMarkers } from '../../../server/components/llvm-opt/idle-steps';
 import { parsePipeline, printPipeline, stepsOf } from '../../../server/components/llvm/pipeline';
+import { idleStepsIn, withMarkers } from '../../../server/components/llvm-opt/idle-steps';
 
 const pipeline = parsePipeline('ipsccp,function(sroa,loop-mssa(licm))');
 const steps = stepsOf(pipeline);

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { FaultlineError } from '../../../server/base/diagnostics/errors';
 import { splitPipelineFlags } from '../../../server/components/llvm/pass-sequence';
 import { parsePipeline, printPipeline, stepsOf } from '../../../server/components/llvm/pipeline';
-import { FaultlineError } from '../../../server/base/diagnostics/errors';
 
 const seeded = { seed: 19, numRuns: 300 };
 const text = fc.stringMatching(/^[a-z][a-z0-9-]{0,8}(<[a-z0-9;=,()-]{0,12}>)?$/);

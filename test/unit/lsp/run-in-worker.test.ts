@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { workersOf } from '../../../server/interfaces/lsp/run-in-worker';
 import { diagnostic } from '../../../server/base/diagnostics';
 import type { Update } from '../../../server/base/protocol/calls';
+import { workersOf } from '../../../server/interfaces/lsp/run-in-worker';
 
 const directory = mkdtempSync(join(tmpdir(), 'worker-'));
 const outfile = join(directory, 'worker.js');

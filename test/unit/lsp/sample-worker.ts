@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { parentPort } from 'node:worker_threads';
-import { serveCall } from '../../../server/interfaces/lsp/serve-call';
 import { Cancelled, errorOf } from '../../../server/base/diagnostics/errors';
 import type { Host } from '../../../server/base/protocol/operations';
+import { serveCall } from '../../../server/interfaces/lsp/serve-call';
 
 const raise = (error: Error) => {
   throw error;

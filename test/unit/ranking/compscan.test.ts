@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { BlockSet } from '../../../server/toolchain/coverage/block-set';
 import {
   compscanScores,
   metallaxisScores,
   ochiaiScores,
   rankStatements,
 } from '../../../server/analysis/ranking/compscan';
+import { BlockSet } from '../../../server/toolchain/coverage/block-set';
 
 // Statements 1 to 3 are f in a.cpp, 4 and 5 are g in b.cpp, and 6 is h in b.cpp.
 const f = { name: 'f', path: 'a.cpp', line: 1, endLine: 3 };

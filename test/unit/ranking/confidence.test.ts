@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { confidenceSentence, isFlat } from '../../../server/base/text/report-text';
 import { calibrations, confidenceOf, sharesOf, withoutGuiltyCode } from '../../../server/analysis/ranking/confidence';
+import { confidenceSentence, isFlat } from '../../../server/base/text/report-text';
 
 const of = (scores, evidence = 'withFlips') => ({
   confidence: confidenceOf(sharesOf(scores.map((score) => ({ score }))), calibrations[evidence]),

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { rankByEvidence } from '../../../server/analysis/ranking/default-ranker';
 import { gccComponent } from '../../../server/components/gcc/component';
 import { llvmWeights } from '../../../server/components/llvm/weights';
 import { TestCoverage } from '../../../server/toolchain/coverage/test-coverage';
-import { rankByEvidence } from '../../../server/analysis/ranking/default-ranker';
 
 const owner = (name, path, line) => ({ name, path, line, endLine: line + 99 });
 const [fold, visit, verify] = [

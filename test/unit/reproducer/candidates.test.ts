@@ -4,7 +4,7 @@ import { readCandidates } from '../../../server/input';
 import { limits } from '../../../server/input/limits';
 import { temporaryFolder } from '../../support/cli';
 import { aprEntry, type Form } from '../../support/input-forms';
-import { c, candidatesOf, commandsOf, ir, type Choices, noteSaying } from './support';
+import { c, candidatesOf, commandsOf, ir, noteSaying, type Choices } from './support';
 
 const twoRuns = { 'a.ll': `; RUN: opt -O1 %s\n; RUN: opt -O1 -S < %s\n; RUN: llc -O2 %s\n${ir}` };
 const loadsPlugin = { 'a.ll': `; RUN: opt -load-pass-plugin=p.so -passes=p %s\n${ir}` };

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { firstFailing } from '../../../server/analysis/search/first-failing';
 import { pruneAtRandom, testEachStep } from '../../../server/analysis/search/paper-variants';
-import { Random } from '../../../server/base/random';
 import { pruneFromTail } from '../../../server/analysis/search/tail-pruning';
+import { Random } from '../../../server/base/random';
 
 const seeded = { seed: 19, numRuns: 200 };
 const range = (count) => Array.from({ length: count }, (_, step) => step);

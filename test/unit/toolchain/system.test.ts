@@ -16,7 +16,12 @@ async function systemWith(scripts: Record<string, string>, ...morePath: string[]
   vi.stubEnv('FAULTLINE_CACHE', temporaryFolder());
   vi.resetModules();
   const folder = '../../../server/operations/toolchains';
-  return { bin, ...(await import(`${folder}/catalogue`)), ...(await import(`${folder}/prepare`)), ...(await import(`${folder}/resolve`)) };
+  return {
+    bin,
+    ...(await import(`${folder}/catalogue`)),
+    ...(await import(`${folder}/prepare`)),
+    ...(await import(`${folder}/resolve`)),
+  };
 }
 
 const llvm = (version: string) => `echo "LLVM version ${version}"`;

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { popularHeaders } from '../../../server/components/llvm/build/common-header';
+import { tablegenRules } from '../../../server/components/llvm/build/installed/tablegen';
 import { parseDepfile } from '../../../server/toolchain/build/object-store';
 import { parseCompileErrors } from '../../../server/toolchain/compile-errors';
 import { asSourceList } from '../../../server/toolchain/debian/source-package';
-import { popularHeaders } from '../../../server/components/llvm/build/common-header';
-import { tablegenRules } from '../../../server/components/llvm/build/installed/tablegen';
 
 test('a depfile gives back any paths that went into it', () => {
   const path = fc.string({ unit: fc.constantFrom(..."ab /#$é%(':"), minLength: 1 }).map((name) => `/${name}.h`);

@@ -1,9 +1,9 @@
 // Interprets whole programs in IR, to find undefined behaviour before and after optimisation.
-import type { Compilation } from '../../stages/types';
-import type { Session } from '../../session';
-import { refinementChecker, refinementOf } from '.';
 import { fullBudget, interpret, type ProgramRun } from '../../../ir/interpreter';
+import type { Session } from '../../session';
+import type { Compilation } from '../../stages/types';
 import type { Judge } from '../judge';
+import { refinementChecker, refinementOf } from '.';
 
 /** What the IR does with the case's arguments, by LangRef. */
 export function interpreted(ir: string, { judging, options }: Session, budget?: number): ProgramRun {

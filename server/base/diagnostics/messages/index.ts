@@ -1,14 +1,14 @@
 // The table of all messages, by area.
 import { analysis } from './analysis';
+import { builds } from './builds';
 import { components } from './components';
 import { findings } from './findings';
-import { sandbox } from './sandbox';
 import { fixes } from './fixes';
 import { general } from './general';
 import { input } from './input';
 import { interfaces } from './interfaces';
+import { sandbox } from './sandbox';
 import { toolchains } from './toolchains';
-import { builds } from './builds';
 
 export const messages = [
   general,

@@ -13,7 +13,7 @@ import { configure, type GccTree } from './configure';
 import { gccEdits, listSources, watchSources } from './edits';
 import { makeCompiler } from './make';
 import { publish, removeToolsExcept } from './publish';
-import { isGccSource, realFolder, requireGccSource, describeSource, unpackDebianSource } from './source';
+import { describeSource, isGccSource, realFolder, requireGccSource, unpackDebianSource } from './source';
 
 const debianId = 'gcc-12';
 const purpose = 'Instrumenting GCC';

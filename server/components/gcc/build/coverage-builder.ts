@@ -10,7 +10,7 @@ import type { BuildContext, Builder, Manifest } from '../../../toolchain/builder
 import type { Tool } from '../../../toolchain/types';
 import type { GccTree } from './configure';
 import { gccEdits, listSources, watchSources } from './edits';
-import { isGccSource, realFolder, requireGccSource, describeSource } from './source';
+import { describeSource, isGccSource, realFolder, requireGccSource } from './source';
 
 const kind = 'coverage-gcc';
 

@@ -1,7 +1,7 @@
 // Works out which instructions a pass created, changed, replaced or erased.
-import type { Aspect, IrEvent } from '../../../toolchain/coverage/origin-log';
-import type { Change } from '../../../base/protocol/explanation';
 import { groupBy } from '../../../analysis/ranking/types';
+import type { Change } from '../../../base/protocol/explanation';
+import type { Aspect, IrEvent } from '../../../toolchain/coverage/origin-log';
 import { isDefinition, nameOf, type Item, type Listing } from './listing';
 
 /** What a step did to one instruction. */

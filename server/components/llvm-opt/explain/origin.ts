@@ -1,6 +1,6 @@
 // Trims a stack to the compiler code that decided on a change.
-import type { StackFrame } from '../../../toolchain/coverage/types';
 import type { Origin } from '../../../base/protocol/explanation';
+import type { StackFrame } from '../../../toolchain/coverage/types';
 
 const longestOrigin = 16;
 

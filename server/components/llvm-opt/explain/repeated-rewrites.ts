@@ -1,8 +1,8 @@
 // Explains a hang by the rewrites that one iteration of its loop makes.
-import type { OptStage } from '../stage';
-import type { IrEvent } from '../../../toolchain/coverage/origin-log';
 import { codeAt, findIterations } from '../../../analysis/hangs/iterations';
 import type { Judge } from '../../../analysis/judges/judge';
+import type { IrEvent } from '../../../toolchain/coverage/origin-log';
+import type { OptStage } from '../stage';
 import type { Blame } from './blame-crash';
 import { mostWrong } from './changes';
 import { readListing } from './listing';

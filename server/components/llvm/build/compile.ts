@@ -1,8 +1,6 @@
 // Compiles LLVM's sources with coverage or assertions.
 import { basename, dirname, join } from 'node:path';
 import { errorOf } from '../../../base/diagnostics/errors';
-import type { ComponentSource } from '../../../toolchain/builder';
-import { coverageCompileFlags } from '../../../toolchain/coverage/flags';
 import { describeEnd, succeeded } from '../../../base/process/runner';
 import { sandboxFor } from '../../../base/process/sandbox';
 import { pathsNamedIn } from '../../../base/process/sandbox/paths';
@@ -10,12 +8,14 @@ import { sha256 } from '../../../base/storage/cache';
 import { sourceFolders } from '../../../toolchain/admit';
 import { writeIfChanged } from '../../../toolchain/build/files';
 import type { Unit } from '../../../toolchain/build/object-store';
+import type { ComponentSource } from '../../../toolchain/builder';
 import { CompileFailure } from '../../../toolchain/compile-errors';
+import { coverageCompileFlags } from '../../../toolchain/coverage/flags';
 import { commonHeader } from './common-header';
 import { ignoreList } from './ignore-list';
 import { primaryOf } from './libraries';
-import { releaseLayoutFlags } from './release-layout';
 import type { Recipe, RecipeContext } from './recipe';
+import { releaseLayoutFlags } from './release-layout';
 
 /** A source file, and what to add to it: coverage and assertions (naming its component), assertions, or nothing. */
 export interface Job {

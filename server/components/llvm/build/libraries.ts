@@ -1,11 +1,11 @@
 // Lists the libraries that can be instrumented, and chooses among them.
 import { existsSync, readFileSync } from 'node:fs';
-import { join, dirname, basename } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { errorOf } from '../../../base/diagnostics/errors';
 import { hostTarget } from '../../../base/process/host-target';
 import type { PrepareRequest } from '../../../base/protocol/operations';
 import { listQuietly } from '../../../base/storage/files';
-import type { ComponentSource, Components } from '../../../toolchain/builder';
+import type { Components, ComponentSource } from '../../../toolchain/builder';
 
 /** A part of LLVM that can be instrumented on its own. */
 export interface Library {

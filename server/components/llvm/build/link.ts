@@ -2,13 +2,13 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { rm, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { sha256 } from '../../../base/storage/cache';
+import { stampOf } from '../../../toolchain/build/digests';
 import { makeFolder } from '../../../toolchain/build/files';
+import { probeVersion } from '../../../toolchain/build/freshness';
 import type { ComponentSource } from '../../../toolchain/builder';
 import { coverageLinkFlags, runtimeCompileFlags, runtimeSource } from '../../../toolchain/coverage/flags';
 import { writeBlockMap } from '../../../toolchain/coverage/write-block-map';
-import { sha256 } from '../../../base/storage/cache';
-import { stampOf } from '../../../toolchain/build/digests';
-import { probeVersion } from '../../../toolchain/build/freshness';
 import type { Tool, Toolchain } from '../../../toolchain/types';
 import { runClang } from './compile';
 import { isRanked } from './libraries';

@@ -1,9 +1,9 @@
 // Compiles the tracer that records which code changes each instruction.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { originsCompileFlags, originsLinkFlags, originsSource } from '../../../toolchain/coverage/flags';
 import { probeVersion } from '../../../toolchain/build/freshness';
 import { CompileFailure } from '../../../toolchain/compile-errors';
+import { originsCompileFlags, originsLinkFlags, originsSource } from '../../../toolchain/coverage/flags';
 import { runClang } from './compile';
 import type { RecipeContext } from './recipe';
 

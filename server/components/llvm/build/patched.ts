@@ -6,7 +6,7 @@ import { errorOf } from '../../../base/diagnostics/errors';
 import type { PatchedFiles } from '../../../base/protocol/operations';
 import { sha256 } from '../../../base/storage/cache';
 import { listQuietly } from '../../../base/storage/files';
-import { writeIfChanged, overlayFlags } from '../../../toolchain/build/files';
+import { overlayFlags, writeIfChanged } from '../../../toolchain/build/files';
 import { includersOf } from '../../../toolchain/build/includers';
 import { ObjectStore } from '../../../toolchain/build/object-store';
 import type { Overlay, RecipeContext } from './recipe';

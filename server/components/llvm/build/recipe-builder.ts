@@ -2,18 +2,18 @@
 import { join } from 'node:path';
 import type { PrepareRequest } from '../../../base/protocol/operations';
 import { sha256 } from '../../../base/storage/cache';
-import { carriedBaseline, probeVersion, type Freshness, isStale } from '../../../toolchain/build/freshness';
+import { carriedBaseline, isStale, probeVersion, type Freshness } from '../../../toolchain/build/freshness';
 import { ObjectStore } from '../../../toolchain/build/object-store';
 import {
   differences,
+  digestsOf,
   editsSinceBaseline,
   readBaseline,
   saveBaseline,
   takeSnapshot,
-  digestsOf,
 } from '../../../toolchain/build/snapshot';
 import { startWatch } from '../../../toolchain/build/watch';
-import type { BuildContext, Manifest, Builder } from '../../../toolchain/builder';
+import type { BuildContext, Builder, Manifest } from '../../../toolchain/builder';
 import { buildTools, buildWithVariables } from './build-tools';
 import { chooseLibraries } from './libraries';
 import { removeOldLinks } from './link';

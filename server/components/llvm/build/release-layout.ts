@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { sha256 } from '../../../base/storage/cache';
 import { readQuietly } from '../../../base/storage/files';
-import { writeIfChanged, overlayFlags } from '../../../toolchain/build/files';
+import { overlayFlags, writeIfChanged } from '../../../toolchain/build/files';
 import type { RecipeContext } from './recipe';
 
 type Edit = [pattern: RegExp, replacement: string];

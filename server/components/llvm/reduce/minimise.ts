@@ -1,8 +1,5 @@
 // Reduces the IR and the command of a test in turn.
-import { reduceFully } from './llvm-reduce';
-import { printingMir } from '../mir';
-import { LlvmTool, type Context } from '../tools';
-import { tripleOf } from '../versions/targets';
+import type { FailureCheck } from '../../../analysis/reduce/failure-checks';
 import { irIn, isMir, machineFunctionsIn, tidyingMirEdits, withoutMachineFunction } from '../../../ir/mir';
 import {
   countLines,
@@ -15,9 +12,12 @@ import {
   withoutTriple,
   withoutUseListOrders,
 } from '../../../ir/text';
-import type { FailureCheck } from '../../../analysis/reduce/failure-checks';
+import { printingMir } from '../mir';
+import { LlvmTool, type Context } from '../tools';
+import { tripleOf } from '../versions/targets';
+import type { LitTest, LitTool } from './lit-test';
+import { reduceFully } from './llvm-reduce';
 import { shortenCommand } from './shorter-commands';
-import type { LitTool, LitTest } from './lit-test';
 
 /** What each step of a reduction works with. Every step takes a failing test and returns one. */
 export interface Reducer extends Context {

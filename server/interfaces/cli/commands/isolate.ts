@@ -2,8 +2,8 @@
 import { basename, join } from 'node:path';
 import type { Command } from 'commander';
 import { messageOf } from '../../../base/diagnostics/errors';
-import { printable } from '../../../base/text/printable';
 import type { Report } from '../../../base/protocol/report';
+import { printable } from '../../../base/text/printable';
 import { checkOutput, requestFor, writeOutput } from '../files';
 import { call } from '../host';
 import { addIsolateOptions, type IsolateOptions } from '../options';

@@ -1,7 +1,7 @@
 // The `repair` and `submission` commands.
 import { InvalidArgumentError, type Command } from 'commander';
-import { checkOutput, inputsOf, readText, requestFor, writeOutput } from '../files';
 import { fixSummary } from '../../../base/text/fix-sections';
+import { checkOutput, inputsOf, readText, requestFor, writeOutput } from '../files';
 import { withHost } from '../host';
 import { addIsolateOptions, type IsolateOptions } from '../options';
 import { print, printDocument, printError, toJson } from '../terminal';

@@ -2,10 +2,10 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { findProgram } from '../../../base/process/find-program';
 import { Cancelled, messageOf } from '../../../base/diagnostics/errors';
-import { historyText } from '../../../base/text/history-sections';
+import { findProgram } from '../../../base/process/find-program';
 import type { VerdictCommands } from '../../../base/protocol/operations';
+import { historyText } from '../../../base/text/history-sections';
 import { section } from '../../../base/text/phrases';
 import { requestFor } from '../files';
 import { call } from '../host';

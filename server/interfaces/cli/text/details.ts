@@ -1,7 +1,7 @@
 // Writes the sections that `isolate --details` adds.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ReportSpan, Report } from '../../../base/protocol/report';
+import type { Report, ReportSpan } from '../../../base/protocol/report';
 import { sha256 } from '../../../base/storage/cache';
 import { indent, section } from '../../../base/text/phrases';
 import { table } from '../terminal';

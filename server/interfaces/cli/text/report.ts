@@ -1,8 +1,7 @@
 // Writes a report for the terminal.
+import type { Failure, Report } from '../../../base/protocol/report';
 import { commandLines } from '../../../base/text/command-lines';
 import { branchLine, wrongChangeLines } from '../../../base/text/explanation-text';
-import type { Failure, Report } from '../../../base/protocol/report';
-import { joinWords } from '../../../base/text/shell-words';
 import { counted, indent, section } from '../../../base/text/phrases';
 import {
   causalSteps,
@@ -12,6 +11,7 @@ import {
   stepNumber,
   suspectsOf,
 } from '../../../base/text/report-text';
+import { joinWords } from '../../../base/text/shell-words';
 import type { SavedStep } from '../saved-step';
 import { table } from '../terminal';
 import { detailSections, scoreText } from './details';

@@ -2,7 +2,15 @@
 import type { Attributes, Instruction, IrFunction } from '../../model';
 import type { AliasTags } from './alias-tags';
 import { mayCapture, parameterAccess, READ, WRITE, type Effects } from './effects';
-import { objectOf, Pointer, PointerByte, type Activation, type Byte, type MemoryObject, type Restriction } from './objects';
+import {
+  objectOf,
+  Pointer,
+  PointerByte,
+  type Activation,
+  type Byte,
+  type MemoryObject,
+  type Restriction,
+} from './objects';
 import { undefinedBehaviour, unsure } from './stop';
 import { scalarsOf, type Value } from './values';
 

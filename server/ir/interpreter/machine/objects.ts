@@ -1,5 +1,5 @@
 // Pointers, the objects that they point into, and the bytes that those hold.
-import { anyValue, UNDEF, type Bits, type poison } from './vague';
+import { anyValue, poison, UNDEF, type Bits } from './vague';
 
 export class Pointer {
   constructor(

@@ -1,7 +1,7 @@
 // The scalar and aggregate values of a run.
 import type { Type } from '../../model';
 import { Pointer } from './objects';
-import { anyValue, knownOf, MAYBE_POISON, openOf, poison, UNDEF, Vague, vague } from './vague';
+import { anyValue, knownOf, MAYBE_POISON, openOf, poison, UNDEF, vague, Vague } from './vague';
 
 /** Integers and floats are their unsigned bits. */
 export type Scalar = bigint | Pointer | Vague | typeof poison;

@@ -1,10 +1,10 @@
 // Instruments a checkout through its CMake and Ninja build.
 import { join } from 'node:path';
 import { isCode } from '../../../../base/diagnostics';
-import { FaultlineError, errorOf } from '../../../../base/diagnostics/errors';
+import { errorOf, FaultlineError } from '../../../../base/diagnostics/errors';
 import type { PrepareRequest } from '../../../../base/protocol/operations';
 import type { BuildContext } from '../../../../toolchain/builder';
-import { chooseLibraries, librariesOf, isTarget } from '../libraries';
+import { chooseLibraries, isTarget, librariesOf } from '../libraries';
 import { recipeBuilder, type Site } from '../recipe-builder';
 import { checkedBuild, checkedSource, idOf, type Checkout } from './checkout';
 import { configureOwnBuild, runOwnBuild } from './own-build';

@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { errorOf } from '../../../../base/diagnostics/errors';
-import { type Runner } from '../../../../base/process/runner';
+import type { Runner } from '../../../../base/process/runner';
 import { sha256 } from '../../../../base/storage/cache';
 import { revParse } from '../../../../toolchain/programs';
 import { checkoutRoot, isBuildOf } from '../find-checkouts';

@@ -8,7 +8,7 @@ import { llvmToolsIn, withSystemTools } from '../../stock';
 import { librariesOf, primaryOf } from '../libraries';
 import { isLtoOnly } from '../lto';
 import type { Recipe } from '../recipe';
-import { configMacro, readCmakeCache, backEndAssertionsOf } from './cache';
+import { backEndAssertionsOf, configMacro, readCmakeCache } from './cache';
 import { gitState, type Checkout } from './checkout';
 import { hasAssertions, parseCompileCommand } from './commands';
 import { partsOf, readGraph, type ToolParts } from './graph';

@@ -13,7 +13,7 @@ import type { BuildContext } from '../../../../toolchain/builder';
 import { revParse } from '../../../../toolchain/programs';
 import { readJson, writeJson } from '../../../../toolchain/store';
 import type { RecipeContext } from '../recipe';
-import { feedsGenerator, isSource, foldersOf } from '../sources';
+import { feedsGenerator, foldersOf, isSource } from '../sources';
 import { findInstallations, type Installation } from './installation';
 
 /** More than this many changed headers are another commit, and not a packager's patches. */
