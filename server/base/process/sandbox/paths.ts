@@ -56,7 +56,7 @@ export function installationOf(program: string): string[] {
     program,
     ...prefixes.flatMap((path) => {
       const prefix = dirname(dirname(path));
-      // The home folder's own bin and lib hold much besides a toolchain.
+      // The home folder's own bin and lib hold much more than a toolchain.
       if (holdsHome(prefix)) return compilerFolders.map((folder) => join(prefix, folder));
       return [...entriesOf(prefix, (name) => installedFolder.test(name)), join(prefix, 'share', basename(path))];
     }),
