@@ -1,6 +1,7 @@
 // Draws the panel's title, actions, warnings and progress.
 import type { Progress } from '../server/base/protocol/operations';
 import type { PanelAction, PanelReport } from '../server/base/protocol/panel';
+import { evidenceSentence } from '../server/base/text/report-text';
 import { send } from './editor';
 import { button, element, link, section, type Box } from './toolkit';
 
@@ -41,10 +42,14 @@ export class Header {
       button(box, 'Export…', act('export'));
       button(box, 'Check My Fix…', act('checkFix'));
     });
-    this.title = section<[string, string]>(element(parent, 'div'), (box, [verdict, summary]) => {
-      heading.text(verdict);
-      if (summary) element(box, 'p', 'summary', summary).attr('tabindex', 0);
-    });
+    this.title = section<[string, string, string | undefined]>(
+      element(parent, 'div'),
+      (box, [verdict, summary, evidence]) => {
+        heading.text(verdict);
+        if (evidence) element(box, 'p', 'evidence', evidence);
+        if (summary) element(box, 'p', 'summary', summary).attr('tabindex', 0);
+      },
+    );
     this.warnings = section<string[]>(element(parent, 'div'), (box, warnings) => {
       for (const warning of warnings) element(box, 'p', 'notice warning', `⚠ ${warning}`).attr('role', 'alert');
     });
@@ -72,7 +77,7 @@ export class Header {
     // An assertion's text is worth its room. For wrong code, the story and the outputs say more than the summary.
     const told =
       report.story && report.failure.kind === 'miscompilation' && report.story.changes.some((it) => it.wrong);
-    this.title([verdict, told ? '' : report.failure.summary]);
+    this.title([verdict, told ? '' : report.failure.summary, evidenceSentence(report.failure)]);
     this.command.text(`${report.command} ${report.name}`).attr('title', `${report.command} ${report.name}`);
     this.hiddenHeat({ off: report.heatOff, step: report.steps.find(({ id }) => id === report.heatStep)?.name });
     this.warnings(report.warnings);

@@ -63,3 +63,30 @@ export const withoutComments = (source: string) =>
 
 /** For a line without comments. Every character keeps its column, and no bracket is left inside a literal. */
 export const withLiteralsMasked = (line: string) => line.replace(literalOrComment, (found) => '"'.repeat(found.length));
+
+/** A function or a class outside all others. */
+export interface Definition {
+  /** The tokens before its body, and those of the whole. */
+  head: Token[];
+  tokens: Token[];
+}
+
+/** Namespaces and `extern "C"` blocks are looked into. */
+export async function definitionsIn(source: string): Promise<Definition[]> {
+  const definitions: Definition[] = [];
+  let [tokens, head, depth]: [Token[], Token[], number] = [[], [], 0];
+  for (const token of await tokensOf(source)) {
+    const { text } = token;
+    const opensScope = text === '{' && (tokens.some((it) => it.text === 'namespace') || tokens.at(-1)?.text[0] === '"');
+    if (depth === 0 && (opensScope || text === ';' || text === '}' || text[0] === '#')) {
+      tokens = [];
+      continue;
+    }
+    if (text === '{' && depth++ === 0) head = [...tokens];
+    tokens.push(token);
+    if (text !== '}' || --depth > 0) continue;
+    if (head.at(-1)?.text !== '=') definitions.push({ head, tokens });
+    tokens = [];
+  }
+  return definitions;
+}

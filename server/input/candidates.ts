@@ -40,7 +40,7 @@ export function pairCandidates(findings: Findings, choices: Choices): Reproducer
   const compiler = choices.compiler ?? recogniseTool(args[0] ?? '')?.compiler;
   const mentions = new Mentions(prose);
   const pairing = { ...choices, compiler, findings, mentions, problems: [...findings.problems] };
-  const claim = readClaim(prose);
+  const claim = findings.claim ?? readClaim(prose);
   const candidates: Reproducer[] = [];
 
   // A source as it was written is worth more than one that was rebuilt.

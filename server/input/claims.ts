@@ -37,8 +37,19 @@ export function labelsOf(prose: Line[]): string {
   ).slice(0, 1000);
 }
 
+// It should print 0.      Expected output: `80 5`
+const rightOutput =
+  /\b(?:should (?:print|output)|(?:expected|correct) (?:output|result)(?: is)?):?\s+(?:[`"']([^`"'\n]{1,200})[`"']|(-?\d[\da-fx]*)(?![\w-]|\.\d))/i;
+
 /** What a report says goes wrong. Undefined where it does not say, or says two things. */
 export function readClaim(prose: Line[]): Claim | undefined {
+  const claim = readSymptom(prose);
+  const [, quoted, number] = (claim?.kind === 'miscompilation' && rightOutput.exec(textOf(prose))) || [];
+  const output = quoted ?? number;
+  return output === undefined ? claim : { ...claim!, output };
+}
+
+function readSymptom(prose: Line[]): Claim | undefined {
   const text = textOf(prose.map((line) => ({ ...line, text: line.text.slice(0, 4000) })));
   const heading = `${titleOf(prose)}\n${labelsOf(prose)}`;
   const quote = quotes.map((pattern) => pattern.exec(text)?.[1]?.trim()).find(Boolean);

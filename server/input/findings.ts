@@ -4,7 +4,7 @@ import type { Language } from '../base/protocol/report';
 import type { FoundCommand } from './commands';
 import { commandsInSource } from './comments';
 import type { Line } from './lines';
-import type { Place } from './types';
+import type { Claim, Place } from './types';
 
 export interface FoundSource {
   /** What commands call it, where that is known. */
@@ -33,6 +33,8 @@ export interface Findings {
   /** Why something that looks like a source cannot be used. */
   problems: Diagnostic[];
   baseCommit?: string;
+  /** What an input without prose says goes wrong. */
+  claim?: Claim;
 }
 
 export function findingsOf(...parts: Partial<Findings>[]): Findings {
@@ -43,6 +45,7 @@ export function findingsOf(...parts: Partial<Findings>[]): Findings {
     prose: parts.flatMap(({ prose = [] }) => prose),
     problems: parts.flatMap(({ problems = [] }) => problems),
     baseCommit: parts.find(({ baseCommit }) => baseCommit)?.baseCommit,
+    claim: parts.find(({ claim }) => claim)?.claim,
   };
 }
 

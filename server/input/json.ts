@@ -11,6 +11,8 @@ import { limits } from './limits';
 /** An entry also holds the fix and its location. Those are answers, and are not read. */
 const entrySchema = z.object({
   base_commit: z.string().nullish(),
+  /** The symptom, as the title of an issue would give it. */
+  bug_type: z.string().nullish(),
   tests: z
     .array(
       z.object({
@@ -58,7 +60,9 @@ function readAprEntry(json: unknown, name: string): Findings {
       commands: found,
     }));
   });
-  return findingsOf({ sources, baseCommit: entry.data.base_commit ?? undefined });
+  const kind = entry.data.bug_type;
+  const claim = kind === 'crash' || kind === 'hang' ? ({ kind } as const) : undefined;
+  return findingsOf({ sources, claim, baseCommit: entry.data.base_commit ?? undefined });
 }
 
 function parseOneValue(text: string, name: string): unknown {

@@ -68,6 +68,8 @@ export interface Claim {
   quote?: string;
   /** The pass that was running when it crashed. */
   pass?: string;
+  /** What the program should print, where the text says so plainly. */
+  output?: string;
 }
 
 export interface Leads {

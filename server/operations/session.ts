@@ -1,8 +1,8 @@
 // Opens the session in which an operation runs: its scratch folder, its sandbox and its compilers.
 import { setMaxListeners } from 'node:events';
 import type { Compilers, Session } from '../analysis/session';
-import { diagnostic } from '../base/diagnostics';
-import { FaultlineError } from '../base/diagnostics/errors';
+import { diagnostic, isCode } from '../base/diagnostics';
+import { errorOf, FaultlineError } from '../base/diagnostics/errors';
 import { Runner } from '../base/process/runner';
 import { sandboxFor } from '../base/process/sandbox';
 import { listDenials } from '../base/process/sandbox/denials';
@@ -31,7 +31,14 @@ export function withSession<T>(
     const { toolchain: id, baseline, timeoutSeconds = defaultTimeoutSeconds } = options;
     const compilers: Compilers = {
       named: compilerNamed,
-      toolchainFor: (name) => resolveToolchain({ id, baseline, family: compilerNamed(name).family }, host),
+      async toolchainFor(name) {
+        const toolchain = await resolveToolchain({ id, baseline, family: compilerNamed(name).family }, host);
+        // Whatever older tools did would pass for the result of the edit.
+        const [cause] = toolchain.notes.flatMap((note) => (isCode(note, 'stale-toolchain') ? note.data.cause : []));
+        if (isCode(cause, 'compiler-does-not-build'))
+          throw errorOf('edit-not-built', { cause }).offering('use-baseline');
+        return toolchain;
+      },
       newerThan: (toolchain) => newerToolchains(toolchain, runner),
       uninstrumented: (toolchain) => families[toolchain.family].uninstrumented(toolchain, runner),
     };

@@ -10,6 +10,7 @@ export function crashJudge(crash: Crash, { process }: Compiled): Judge {
   const { cause, signature, summary, stack } = crash;
   return {
     crash,
+    confirms: true,
     stackOf: (compiled) => compiled.finalStack(),
     failure: {
       kind: 'crash',

@@ -33,6 +33,7 @@ export const detectHang: Diagnose = async (compilation, compiled, session) => {
 
   const judge: Judge = {
     waitsForLimit: true,
+    confirms: true,
     otherCause: diagnostic('slow-to-read'),
     // The samples show where it is.
     hasControl: true,

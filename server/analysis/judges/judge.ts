@@ -5,6 +5,7 @@ import type { Outcome, Report } from '../../base/protocol/report';
 import type { StackFrame } from '../../toolchain/coverage/types';
 import type { Session } from '../session';
 import type { Compilation, Compiled, Crash, Variant } from '../stages/types';
+import type { Expectation } from './program/behaviour';
 
 /** The same failure, a pass, or no verdict. The third is never shown as either of the others. */
 export interface Verdict {
@@ -25,6 +26,10 @@ export interface Judge {
   readonly judgesOutput?: boolean;
   /** It compares a run of the program with a reference, so undefined behaviour can deceive it. */
   readonly runsProgram?: boolean;
+  /** What it found is the compiler's fault whatever the input does: a crash, a hang or a counterexample. */
+  readonly confirms?: boolean;
+  /** How the program should behave. */
+  readonly expected?: Expectation;
   /** It needs the whole input, and cannot tell which function or pass is wrong. */
   readonly needsWholeInput?: boolean;
   /** It is the user's own test, so what it finds is the failure, whatever the report's text claims. */
@@ -63,6 +68,8 @@ export interface NoFailure {
   correct: string;
   /** Why the failure may have had no chance to show. */
   doubt?: Diagnostic;
+  /** What the program did, where it was run. */
+  behaviour?: Expectation;
 }
 
 /** A judge for the failure found, a pass, or the reason why there can be neither. */

@@ -1,5 +1,6 @@
 // Compares a failure with the one that the report's text describes.
 import { diagnostic, type Diagnostic } from '../../base/diagnostics';
+import { isUserDefined } from '../../input/case/judging';
 import type { Claim } from '../../input/types';
 import type { Diagnosis } from '../judges/judge';
 import type { Session } from '../session';
@@ -29,7 +30,6 @@ export function differenceFromClaim({ reproducer: { claim }, judge }: Reproducti
 
 /** The verdict on a compile that succeeds, where the text reports that it does not. Its output does not matter then. */
 export function unmetClaim(claim: Claim | undefined, { judging }: Session): Diagnosis | undefined {
-  const seeksWrongCode = judging.reference ?? judging.expectedStdout ?? judging.testScript;
-  if (!claim || claim.kind === 'miscompilation' || seeksWrongCode !== undefined) return undefined;
+  if (!claim || claim.kind === 'miscompilation' || isUserDefined(judging)) return undefined;
   return { correct: `the text reports ${describe(claim)}, and the compile succeeds` };
 }

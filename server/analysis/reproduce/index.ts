@@ -1,18 +1,23 @@
 // Reproduces the failure, or says why none shows.
-import { diagnostic, type Diagnostic } from '../../base/diagnostics';
+import { diagnostic, isCode, type Diagnostic } from '../../base/diagnostics';
 import { errorOf, FaultlineError } from '../../base/diagnostics/errors';
 import { joinWords } from '../../base/text/shell-words';
+import { isUserDefined } from '../../input/case/judging';
+import { isC } from '../../input/language';
 import type { Reproducer } from '../../input/types';
 import type { Toolchain } from '../../toolchain/types';
 import { detectCompilerFailure, detectWrongCode } from '../judges';
-import type { Diagnosis } from '../judges/judge';
+import type { Diagnosis, NoFailure } from '../judges/judge';
 import { ruleOutCrash } from '../rule-out/crash';
+import { isSuspicion, mayGoOn } from '../rule-out/doubt';
 import { ruleOutProgram, undefinedBehaviourIn } from '../rule-out/program';
+import { hasEvidence } from '../search/evidence-level';
 import type { Session } from '../session';
 import type { Attempt, Reproduction } from './attempt';
 import { attemptsOn } from './attempts';
 import { differenceFromClaim, isClaimed, unmetClaim } from './claims';
 import { differenceFromOriginal } from './original-command';
+import { checkUnoptimised } from './unoptimised';
 
 /**
  * Tries each reading of the input until one fails: all of them for a crash or a hang first, and then for wrong code.
@@ -68,9 +73,16 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
   }
   if (unclaimed) return confirm(unclaimed, candidates, differenceFromClaim(unclaimed));
   if (doubts[0] && !given) throw doubts[0];
+  const ran =
+    given || isUserDefined(session.judging) ? undefined : judged.find(({ diagnosis }) => 'behaviour' in diagnosis);
+  const unoptimised =
+    ran && isC(ran.attempt.reproducer.language)
+      ? await checkUnoptimised(ran.attempt, (ran.diagnosis as NoFailure).behaviour!)
+      : undefined;
+  if (unoptimised?.right) return wrongUnoptimised(ran!.attempt, unoptimised.right, unoptimised.note, candidates);
   // An unstable failure says more than the verdicts on other candidates.
   const unstable = errors.find(({ kind }) => kind === 'cannot-judge');
-  throw unstable ?? (judged.length > 0 ? await noFailure(judged) : errors[0]);
+  throw unstable ?? (judged.length > 0 ? await noFailure(judged, unoptimised?.note) : errors[0]);
 }
 
 /** Makes sure that the failure is stable and is the compiler's, and gathers what the report has to say of it. */
@@ -99,7 +111,29 @@ async function confirm(found: Reproduction, candidates: Reproducer[], warning?: 
     candidates.length > 1 && diagnostic('candidate-failed', { count: candidates.length, origin: reproducer.origin }),
     !reproducer.args && diagnostic('flags-guessed', { flags: joinWords(found.args) }),
   ];
-  return { ...found, diagnostics: diagnostics.flatMap((it) => it || []) };
+  const checked = { ...found, diagnostics: diagnostics.flatMap((it) => it || []) };
+  const suspicions = checked.diagnostics.filter(isSuspicion);
+  if (suspicions.length === 0 || mayGoOn(found.session) || (await hasEvidence(checked))) return checked;
+  throw errorOf('too-little-evidence', { suspicions: suspicions.slice(0, 2) }).offering('go-on-anyway');
+}
+
+/** The compilers may differ as the language lets them, so the failure counts only if leaving steps out removes it. */
+async function wrongUnoptimised(
+  attempt: Attempt,
+  right: Buffer,
+  note: Diagnostic,
+  candidates: Reproducer[],
+): Promise<Reproduction> {
+  const session = {
+    ...attempt.session,
+    judging: { ...attempt.session.judging, expectedStdout: right, isInferred: true },
+  };
+  const diagnosis = await detectWrongCode(attempt.chain.whole, attempt.compiled, session);
+  const found =
+    'judge' in diagnosis &&
+    (await confirm({ diagnostics: [], ...attempt, session, judge: diagnosis.judge }, candidates, note));
+  if (found && (session.judging.anyway || (await hasEvidence(found)))) return found;
+  throw errorOf('same-at-every-level', { note }).offering('open-settings');
 }
 
 function baseCommitNotes({ reproducer: { baseCommit }, toolchain: { commit, version } }: Attempt): Diagnostic[] {
@@ -108,9 +142,15 @@ function baseCommitNotes({ reproducer: { baseCommit }, toolchain: { commit, vers
 }
 
 /** The error for attempts of which none failed. It is a verdict only where nothing could have hidden the failure. */
-async function noFailure(verdicts: { attempt: Attempt; diagnosis: Diagnosis }[]): Promise<FaultlineError> {
+async function noFailure(
+  verdicts: { attempt: Attempt; diagnosis: Diagnosis }[],
+  unoptimised?: Diagnostic,
+): Promise<FaultlineError> {
   const { attempt } = verdicts[0]!;
   const { judging } = attempt.session;
+  // Tools that lack the user's edit say nothing of the source as it is.
+  const stale = attempt.toolchain.notes.find((note) => isCode(note, 'stale-toolchain'));
+  if (stale) return errorOf('tools-are-stale', { stale }).offering('show-log');
   const caveats = [...baseCommitNotes(attempt), attempt.reproducer.caveat ?? []].flat();
   const cannotJudge = (...reasons: Diagnostic[]) => errorOf('cannot-judge', { name: attempt.reproducer.name, reasons });
 
@@ -127,16 +167,18 @@ async function noFailure(verdicts: { attempt: Attempt; diagnosis: Diagnosis }[])
   if (open?.programMayBeAtFault)
     return cannotJudge((await undefinedBehaviourIn(open.attempt)) ?? open.cannotJudge).offering('edit-command');
 
-  const seeksWrongCode = judging.reference ?? judging.expectedStdout ?? judging.testScript;
-  const unchecked = verdicts.find(({ attempt }) => !attempt.chain.whole.assertions && !seeksWrongCode)?.attempt
+  const unchecked = verdicts.find(({ attempt }) => !attempt.chain.whole.assertions && !isUserDefined(judging))?.attempt
     .toolchain;
   if (unchecked) {
     const data = { toolchain: unchecked.id, isPartial: unchecked.libraries.length > 0, ifWrongCode: open?.cannotJudge };
     return cannotJudge(diagnostic('needs-assertions', data), ...caveats).offering('prepare');
   }
   if (open) return cannotJudge(open.cannotJudge, ...caveats).offering('open-settings');
+  const comparesWithItself = verdicts.every(({ attempt: { args } }) => !args.some((arg) => /^-O(?!0)/.test(arg)));
+  if (isCode(unoptimised, 'unoptimised-unchecked') && comparesWithItself)
+    return cannotJudge(diagnostic('nothing-to-compare-with')).offering('open-settings');
   const tried = [...new Set(verdicts.map(({ attempt }) => joinWords([attempt.reproducer.compiler, ...attempt.args])))];
   const reasons = [...new Set(verdicts.flatMap(({ diagnosis }) => ('correct' in diagnosis ? diagnosis.correct : [])))];
   const finding = diagnostic('no-failure', { tried, toolchain: attempt.toolchain.id, reasons });
-  return errorOf('not-reproduced', { finding, caveats }).offering('edit-command');
+  return errorOf('not-reproduced', { finding, checked: unoptimised, caveats }).offering('edit-command');
 }

@@ -8,7 +8,7 @@ import type { Toolchain } from '../../toolchain/types';
 import { compileOrHang } from '../hangs';
 import { detectCompilerFailure, detectWrongCode } from '../judges';
 import { otherFailure, type Verdict } from '../judges/judge';
-import { faultInIr } from '../rule-out/program';
+import { interpretProgram } from '../rule-out/interpreted';
 import { sanitize } from '../rule-out/sanitizers';
 import type { Session } from '../session';
 import { openChain } from '../stages/open';
@@ -72,7 +72,7 @@ async function verdictOn(attempt: Attempt, { failure, toolchain }: KnownFailure)
   if ('cannotJudge' in diagnosis) return noVerdict(wordsOf(diagnosis.cannotJudge));
   const { judge } = diagnosis;
   if (judge.runsProgram && !session.judging.anyway) {
-    const fault = isC(reproducer.language) ? (await sanitize(attempt)).fault : faultInIr(attempt);
+    const fault = isC(reproducer.language) ? (await sanitize(attempt)).fault : (await interpretProgram(attempt)).fault;
     if (fault) return noVerdict(wordsOf(fault));
   }
   return { outcome: 'fail', summary: judge.failure.summary };

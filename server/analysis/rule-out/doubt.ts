@@ -2,23 +2,44 @@
 import type { Diagnostic } from '../../base/diagnostics';
 import { errorOf } from '../../base/diagnostics/errors';
 import type { Code } from '../../base/diagnostics/messages';
+import { isUserDefined } from '../../input/case/judging';
 import type { Session } from '../session';
 
-const doubts: Code[] = [
+/** Each shows that the failure proves nothing against the compiler. */
+const faults: Code[] = [
   'undefined-behaviour',
   'undefined-in-ir',
-  'breaks-aliasing',
+  'reads-unwritten-memory',
   'depends-on-addresses',
   'floating-point-freedom',
   'asks-optimiser',
+  'invisible-difference',
+  'nan-sign',
+  'suspect-denial',
+  'missing-extensions',
+  'fails-without-passes',
 ];
 
-export const blamesProgram = ({ code }: Diagnostic) => doubts.includes(code as Code);
+/** Each leaves too little evidence to blame the compiler, unless the user has said what is right. */
+const suspicions: Code[] = [
+  'needs-promise',
+  'unverifiable',
+  'compiler-warning',
+  'compilers-disagree',
+  'both-compilers-fail',
+  'sanitizers-did-not-run',
+];
 
-/** It ends the run, unless the user has said what the program should do, or to go on. Then it heads the report. */
-export function raised(doubt: Diagnostic | undefined, { judging }: Session): Diagnostic[] {
-  if (doubt && !judging.anyway && !judging.reference && !judging.expectedStdout) throw refusalFor(doubt);
-  return doubt ? [doubt] : [];
+export const blamesProgram = ({ code }: Diagnostic) => faults.includes(code as Code);
+
+export const isSuspicion = ({ code }: Diagnostic) => suspicions.includes(code as Code);
+
+export const mayGoOn = ({ judging }: Session) => judging.anyway || isUserDefined(judging);
+
+/** A fault ends the run, unless the user has said what the program should do, or to go on. Then it heads the report. */
+export function raised(fault: Diagnostic | undefined, session: Session): Diagnostic[] {
+  if (fault && !mayGoOn(session)) throw refusalFor(fault);
+  return fault ? [fault] : [];
 }
 
 export const refusalFor = (doubt: Diagnostic) => errorOf('doubt', { doubt }).offering('go-on-anyway');

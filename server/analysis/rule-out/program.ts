@@ -1,44 +1,91 @@
-// Tests every cause other than the compiler that could make a program misbehave.
-import { diagnostic, type Diagnostic } from '../../base/diagnostics';
+// Runs every check that could show a misbehaving program, and not the compiler, to be at fault.
+import { diagnostic, isCode, type Diagnostic } from '../../base/diagnostics';
 import { errorOf } from '../../base/diagnostics/errors';
 import { isC } from '../../input/language';
-import { definesMain } from '../../ir/text';
 import { detectWrongBehaviour } from '../judges/program';
-import { faultOf, interpreted } from '../judges/refinement/programs';
-import { reopened, withFlags, type Attempt, type Reproduction } from '../reproduce/attempt';
+import { reopened, type Attempt, type Reproduction } from '../reproduce/attempt';
+import { unverifiableConstructs } from './constructs';
 import { raised } from './doubt';
 import { missingExtensions } from './instructions';
+import { agrees, interpretProgram } from './interpreted';
 import { permittedDifferences } from './permitted-differences';
-import { sanitize, typePunning } from './sanitizers';
+import { placeOfFailure } from './places';
+import { promisesNeeded } from './promises';
+import { sanitize, sanitizeTypes } from './sanitizers';
+import { askOtherCompiler, readsUnwrittenMemory } from './second-opinion';
+import { compilerWarnings, dropsConst, openWarnings } from './warnings';
 
+/** Throws for a fault of the program. Returns the suspicions that remain, and a note of what was checked. */
 export async function ruleOutProgram(found: Reproduction): Promise<Diagnostic[]> {
-  const { session } = found;
-  const warnings = await ruleOutProcessor(found);
+  const { session, judge } = found;
   const isSource = isC(found.reproducer.language);
-  if (isSource) {
-    const { fault, gaps, isUndefined } = await sanitize(found);
-    warnings.push(...raised(fault, session));
-    if (!isUndefined && gaps.length > 0) warnings.push(diagnostic('sanitizers-did-not-run', { gaps }));
-  }
-  warnings.push(...raised(faultInIr(found), session));
+  const faults = await ruleOutProcessor(found);
+  const sanitized = isSource ? await sanitize(found) : undefined;
+  faults.push(...raised(sanitized?.fault, session));
+  const interpretation = await interpretProgram(found);
+  if (!sanitized?.isUndefined) faults.push(...raised(interpretation.fault, session));
   for (const { doubt, strict } of permittedDifferences(found)) {
     const chain = await reopened({ ...found, ...strict });
     const diagnosis = chain && (await detectWrongBehaviour(chain.whole, await chain.whole.compile({}), session));
-    if (diagnosis && 'correct' in diagnosis) warnings.push(...raised(doubt, session));
+    if (diagnosis && 'correct' in diagnosis) faults.push(...raised(doubt, session));
   }
-  return isSource ? [...warnings, ...(await tryLenientFlags(found))] : warnings;
+  if (faults.length > 0) return faults;
+
+  // The interpreter checks all that the sanitizers do, and all the promises that IR can express.
+  const isDefined = agrees(interpretation, judge.expected!);
+  const failed = sanitized?.failed ?? [];
+  const lacksMemorySanitizer = failed.some(({ name }) => name === 'memory');
+  const [warnings, other, readsUnwritten] = await Promise.all([
+    isSource ? compilerWarnings(found) : [],
+    askOtherCompiler(found, isDefined),
+    lacksMemorySanitizer && !isDefined ? readsUnwrittenMemory(found) : undefined,
+  ]);
+  const warned = openWarnings(warnings, { interpreter: isDefined, memorySanitizer: !lacksMemorySanitizer });
+  if (readsUnwritten)
+    return [
+      ...raised(
+        diagnostic('reads-unwritten-memory', { warning: warned[0], place: await placeOfFailure(found) }),
+        session,
+      ),
+    ];
+
+  const gaps = isDefined ? [] : failed.filter(({ name }) => name !== 'memory' || readsUnwritten === undefined);
+  const isKept = (promise: string) =>
+    promise === 'constant'
+      ? !dropsConst(warnings)
+      : isDefined || (promise === 'overflow' && !failed.some(({ name }) => name === 'undefined'));
+  const cast = warnings.find(({ option }) => option === 'strict-aliasing')?.place;
+  let promises = await promisesNeeded(found, isKept, cast ?? interpretation.doubtfulPlace);
+  const aliasing = promises.find((it) => isCode(it, 'needs-promise') && it.data.promise === 'aliasing');
+  const types = aliasing && isSource ? await sanitizeTypes(found) : undefined;
+  if (types?.fault) return raised(types.fault, session);
+  if (types) promises = promises.filter((it) => it !== aliasing);
+
+  const checked = diagnostic('program-checked', {
+    agreeing: [isDefined ? 'the interpreter' : [], other.agreeing ?? []].flat(),
+    isSource,
+    unchecked: [
+      isDefined ? [] : failed.map(({ gap }) => gap),
+      interpretation.gap ? `a run in the interpreter (${interpretation.gap})` : [],
+      isSource && !other.agreeing && !other.doubt ? 'a build by another compiler (none can build and run it here)' : [],
+    ].flat(),
+  });
+  const disagreeing = interpretation.behaviour && !isDefined && !other.agreeing && !other.doubt;
+  return [
+    warned,
+    await unverifiableConstructs(found),
+    promises,
+    other.doubt ?? [],
+    disagreeing ? diagnostic('compilers-disagree', { compiler: 'the interpreter' }) : [],
+    gaps.length > 0 ? diagnostic('sanitizers-did-not-run', { gaps: gaps.map(({ gap }) => gap) }) : [],
+    checked,
+  ].flat();
 }
 
-/** For a program whose reference is unsound. Undefined where the sanitizers add nothing. */
+/** Undefined behaviour that a sanitizer or the interpreter finds, which needs no failure to compare with. */
 export async function undefinedBehaviourIn(attempt: Attempt): Promise<Diagnostic | undefined> {
   const sanitized = isC(attempt.reproducer.language) ? await sanitize(attempt) : undefined;
-  return sanitized?.isUndefined ? sanitized.fault : faultInIr(attempt);
-}
-
-export function faultInIr({ chain, session }: Attempt): Diagnostic | undefined {
-  const { input } = chain.whole;
-  const fault = definesMain(input) ? faultOf(interpreted(input, session)) : undefined;
-  return fault ? diagnostic('undefined-in-ir', { fault }) : undefined;
+  return sanitized?.isUndefined ? sanitized.fault : (await interpretProgram(attempt)).fault;
 }
 
 async function ruleOutProcessor(found: Reproduction): Promise<Diagnostic[]> {
@@ -48,20 +95,4 @@ async function ruleOutProcessor(found: Reproduction): Promise<Diagnostic[]> {
   const cause = diagnostic('missing-extensions', { missing: missing.slice(0, 8) });
   if (!anyway) throw errorOf('needs-other-processor', { cause });
   return [cause];
-}
-
-/** Each makes a kind of undefined behaviour defined. */
-const lenientFlags = ['-fno-strict-aliasing', '-fwrapv'];
-
-async function tryLenientFlags(found: Reproduction): Promise<Diagnostic[]> {
-  const flags = lenientFlags.filter((flag) => !found.args.includes(flag));
-  const warnings = await found.session.runner.map(flags, async (flag) => {
-    const chain = await reopened({ ...found, ...withFlags(found, (args) => [...args, flag]) });
-    if (!chain || (await found.judge.trial(chain.whole, {})).outcome !== 'pass') return [];
-    const cast = flag === '-fno-strict-aliasing' && (await typePunning(found));
-    return cast
-      ? raised(diagnostic('breaks-aliasing', { cast }), found.session)
-      : [diagnostic('passes-with-flag', { flag })];
-  });
-  return warnings.flat();
 }

@@ -1,7 +1,10 @@
 // Builds a case's C or C++ with a driver, outside the stages under test.
+import uniqBy from 'lodash-es/uniqBy';
 import { succeeded, type ProcessResult } from '../../base/process/runner';
+import { realPath } from '../../base/process/sandbox/paths';
 import { sourcesOf } from '../../input/sources';
 import { programsNamed } from '../../toolchain/programs';
+import { runProgram } from '../judges/program/run';
 import type { Attempt } from '../reproduce/attempt';
 import { buildSeconds, type Session } from '../session';
 import { withHeadersOnDisk } from '../stages/headers';
@@ -10,7 +13,7 @@ export type Compile = Pick<Attempt, 'reproducer' | 'args' | 'toolchain'>;
 
 /** Flags that say what a source means, and that clang and GCC read alike. */
 const meaningFlag =
-  /^-([DUIlL]|i(nclude|quote|system|macros)|std=|ansi$|pthread$|-?target(=|$)|-sysroot|m(?!llvm|ain-file|relocation|frame|constructor|tune)|f(no-)?(wrapv|strict-overflow|(un)?signed-(char|bitfields)|short-(enums|wchar)|common|gnu89-inline|ms-extensions|openmp|builtin|permissive|pack-struct|delete-null-pointer-checks))/;
+  /^-([DUIlL]|i(nclude|quote|system|macros)|std=|ansi$|pthread$|-?target(=|$)|-sysroot|m(?!llvm|ain-file|relocation|frame|constructor|tune)|f(no-)?(wrapv|strict-aliasing|finite-loops|rounding-math|strict-overflow|(un)?signed-(char|bitfields)|short-(enums|wchar)|common|gnu89-inline|ms-extensions|openmp|builtin|permissive|pack-struct|delete-null-pointer-checks))/;
 const takesNextWord = /^-([DUIlL]|i(nclude|quote|system|macros)|target|-sysroot)$/;
 
 function meaningFlags(args: readonly string[]): string[] {
@@ -27,8 +30,10 @@ function meaningFlags(args: readonly string[]): string[] {
 export function driversFor({ toolchain }: Compile, ...names: ('clang' | 'gcc')[]): string[] {
   const own = names.flatMap((name) => (toolchain.tools[name]?.args?.length ? [] : (toolchain.tools[name]?.path ?? [])));
   const preferred = names.toSorted((a, b) => Number(b in toolchain.tools) - Number(a in toolchain.tools));
-  return [...new Set([...own, ...preferred.flatMap((name) => programsNamed(name).slice(0, 2))])];
+  return uniqBy([...own, ...preferred.flatMap((name) => programsNamed(name))], realPath);
 }
+
+export const isClang = (driver: string) => /clang[^/]*$/.test(driver);
 
 interface SourceBuild {
   process: ProcessResult;
@@ -46,10 +51,14 @@ export async function buildSource(driver: string, flags: string[], attempt: Comp
   const paths = sources.map(({ content, language }) => scratch.store(content, `.${language}`));
   const folders = new Set(sourcesOf(reproducer, args).flatMap((source) => source.reproducer.directory ?? []));
   const includes = [...folders].flatMap((folder) => ['-iquote', folder]);
-  const libraries = ['-lm', ...(sources.some(({ language }) => /^(cpp|ii)$/.test(language)) ? ['-lstdc++'] : [])];
+  const libraries = [
+    '-lm',
+    '-pthread',
+    ...(sources.some(({ language }) => /^(cpp|ii)$/.test(language)) ? ['-lstdc++'] : []),
+  ];
   const executable = scratch.freshPath('.exe');
   // clang refuses much old C that GCC only warns of.
-  const lenient = /clang[^/]*$/.test(driver) ? ['-Wno-everything'] : [];
+  const lenient = isClang(driver) ? ['-Wno-everything'] : [];
   const process = await runner.run({
     file: driver,
     args: [
@@ -68,4 +77,15 @@ export async function buildSource(driver: string, flags: string[], attempt: Comp
   const named = (message: string) =>
     paths.reduce((text, path, index) => text.replaceAll(path, () => sources[index]!.name), message);
   return { process, executable: succeeded(process) ? executable : undefined, named } satisfies SourceBuild;
+}
+
+/** What a build with the first of these drivers that manages one does. Undefined where none builds the program. */
+export async function runBuiltWith(drivers: string[], flags: string[], attempt: Attempt, env?: Record<string, string>) {
+  const { session } = attempt;
+  for (const driver of drivers) {
+    const { executable } = await buildSource(driver, ['-w', ...flags], attempt, session);
+    if (executable)
+      return { driver, run: await runProgram(executable, session, { seconds: session.timeoutSeconds }, env) };
+  }
+  return undefined;
 }

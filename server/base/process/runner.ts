@@ -129,7 +129,7 @@ export function succeeded(result: ProcessResult): boolean {
 }
 
 /** Completes a sentence such as "The program …". */
-export function describeEnd(result: ProcessResult): string {
+export function describeEnd(result: Partial<ProcessResult>): string {
   if (result.stopped === 'time') return 'did not finish in time';
   if (result.stopped === 'output') return 'was stopped for printing too much';
   return result.signal ? `died of ${result.signal}` : `exited with status ${result.exitCode}`;

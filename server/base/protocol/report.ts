@@ -30,6 +30,8 @@ const failure = z.looseObject({
   signature: z.string(),
   /** For a crash: `assertion`, `unreachable`, `invalid-ir`, `fatal-error` or `signal`. */
   cause: z.string().optional(),
+  /** How sure it is that the compiler is at fault. Absent where the user went on in spite of a doubt. */
+  evidence: z.enum(['confirmed', 'likely']).optional(),
   /** Innermost frame first. */
   stack: z.array(frame),
   /** What the compiler, or the user's test script, printed. */

@@ -6,7 +6,7 @@ import { branchLine, wrongChangeLines } from './explanation-text';
 import { fixSections } from './fix-sections';
 import { fence } from './markdown';
 import { printable } from './printable';
-import { confidenceSentence, guiltyPasses, isFlat, reportNotes, suspectsOf } from './report-text';
+import { confidenceSentence, evidenceSentence, guiltyPasses, isFlat, reportNotes, suspectsOf } from './report-text';
 
 const longestQuote = 6000;
 const longestListing = 160;
@@ -38,6 +38,7 @@ export function reportText(report: Report): string {
   const { warnings, notes } = reportNotes(report, 'model');
   const frames = failure.stack.flatMap((it) => (it.path ? `${it.function}   ${it.path}:${it.line}` : []));
   return [
+    ...[evidenceSentence(failure) ?? []].flat(),
     ...quoted('Warnings', warnings),
     ...quoted(`A ${failure.kind} in ${toolchain.id}`, [
       ...(explanation ? [explanation.story] : []),

@@ -1,7 +1,7 @@
 // The facts and sentences about a report that every interface shows.
 import { wordsOf, type Diagnostic } from '../diagnostics';
 import type { Audience } from '../diagnostics/voice';
-import type { Report } from '../protocol/report';
+import type { Failure, Report } from '../protocol/report';
 import { joinWords } from './shell-words';
 
 export const commandLine = ({ compiler, args = [] }: { compiler: string; args?: string[] }) =>
@@ -58,4 +58,24 @@ export function reportNotes(report: Report, audience: Audience): { warnings: str
     warnings: report.warnings.map((warning) => all[report.notes.indexOf(warning)] ?? warning),
     notes: all.filter((_, index) => !report.warnings.includes(report.notes[index]!)),
   };
+}
+
+/** How sure it is that the compiler is at fault, and why. Undefined where the report does not say. */
+export function evidenceSentence({ evidence, kind, cause, judge, counterexample }: Failure): string | undefined {
+  if (!evidence) return undefined;
+  if (evidence === 'likely') {
+    const basis =
+      judge === 'script'
+        ? 'your test fails, and passes with fewer passes'
+        : 'the program goes wrong, and no check proves it to be at fault';
+    return `Likely compiler bug: ${basis}.`;
+  }
+  const basis = counterexample
+    ? 'there is a counterexample'
+    : kind === 'hang'
+      ? 'the compiler hangs'
+      : kind === 'crash' && cause !== 'invalid-ir'
+        ? 'the compiler crashes'
+        : 'valid IR becomes invalid';
+  return `Confirmed compiler bug: ${basis}.`;
 }

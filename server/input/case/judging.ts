@@ -6,6 +6,8 @@ import type { JudgingOptions } from '../../base/protocol/operations';
 /** How a case's failure is told from a pass. Its files are read once, so every trial sees the same bytes. */
 export interface Judging extends Omit<JudgingOptions, 'expectStdoutFile' | 'stdinFile'> {
   expectedStdout?: Buffer;
+  /** `expectedStdout` is another compiler's output or the report's word, and not the user's. */
+  isInferred?: boolean;
   stdin?: Buffer;
 }
 
@@ -38,3 +40,7 @@ async function requireFile(path: string, what: string): Promise<void> {
   if (!status) throw errorOf('judging-file-missing', { what, path });
   if (!status.isFile()) throw errorOf('judging-file-not-regular', { what, path, isFolder: status.isDirectory() });
 }
+
+/** Whether the user has said what the right behaviour is. */
+export const isUserDefined = ({ reference, expectedStdout, testScript, isInferred }: Judging) =>
+  !isInferred && (reference ?? expectedStdout ?? testScript) !== undefined;

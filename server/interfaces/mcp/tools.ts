@@ -24,6 +24,7 @@ const isolate = tool(
         result: number,
         kind: failure.kind,
         summary: failure.summary,
+        evidence: failure.evidence,
         story: explanation?.story,
         guiltyPasses: guiltyPasses(report),
         wrongChanges: explanation?.changes

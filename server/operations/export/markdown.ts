@@ -2,7 +2,7 @@
 import type { Frame, Report } from '../../base/protocol/report';
 import { branchLine, wrongChanges } from '../../base/text/explanation-text';
 import { code, fence } from '../../base/text/markdown';
-import { causalSteps, confidenceSentence } from '../../base/text/report-text';
+import { causalSteps, confidenceSentence, evidenceSentence } from '../../base/text/report-text';
 import { caseSection } from './markdown-case';
 
 const outputCharacters = 3000;
@@ -15,6 +15,7 @@ export function toMarkdown(report: Report): string {
   const chances = confidenceSentence(report);
   const sections = [
     `This is a **${failure.kind}** in ${code(compiler)}: ${code(failure.summary)}`,
+    ...[evidenceSentence(failure) ?? []].flat(),
     ...report.warnings.map((warning) => `**Warning:** ${code(warning)}`),
     ...storySection(report),
     ...caseSection(report),

@@ -1,5 +1,6 @@
 // Goes from a reproducer to a report.
 import { explain } from '../../analysis/explain';
+import { evidenceFor } from '../../analysis/search/evidence-level';
 import { findSteps, type FoundSteps } from '../../analysis/search/find-steps';
 import type { Session } from '../../analysis/session';
 import { localHeaders } from '../../analysis/stages/headers';
@@ -34,6 +35,9 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
       onStage: (trials) => draft.setStage(trials),
       onDecision: (decision, verdict) => draft.record(decision, verdict),
     });
+    const evidence = await evidenceFor(reproduction, found);
+
+    draft.setEvidence(evidence);
     const missing = missingHeat(reproduction, found, draft.causalSteps());
     draft.add([...found.diagnostics, ...missing.diagnostics], missing.code);
     draft.setFocus(found.focus);

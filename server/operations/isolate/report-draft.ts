@@ -3,15 +3,16 @@ import { placedInSource } from '../../analysis/explain/spans';
 import type { Verdict } from '../../analysis/judges/judge';
 import type { Ranking } from '../../analysis/ranking/types';
 import type { Reproduction } from '../../analysis/reproduce/attempt';
+import { isSuspicion } from '../../analysis/rule-out/doubt';
 import type { Focus } from '../../analysis/search/focus';
 import type { Decision } from '../../analysis/search/step-search';
 import type { StepTrials } from '../../analysis/search/step-trials';
 import type { Session } from '../../analysis/session';
-import { withNotes, type Diagnostic } from '../../base/diagnostics';
+import { isCode, withNotes, type Diagnostic } from '../../base/diagnostics';
 import type { Confidence } from '../../base/protocol/confidence';
 import type { Explanation } from '../../base/protocol/explanation';
 import { withHeatLines } from '../../base/protocol/migration';
-import { schemaVersion, type MissingCode, type Report, type Step } from '../../base/protocol/report';
+import { schemaVersion, type Failure, type MissingCode, type Report, type Step } from '../../base/protocol/report';
 import type { SourceReader } from '../../toolchain/coverage/source-text';
 import type { CodeMap, StackFrame } from '../../toolchain/coverage/types';
 
@@ -89,6 +90,10 @@ export class ReportDraft {
     if (missingCode) this.report.missingCode = missingCode;
   }
 
+  setEvidence(level: Partial<Failure>): void {
+    this.report.failure = { ...this.report.failure, ...level };
+  }
+
   setStack(frames: StackFrame[]): void {
     if (frames.length === 0) return;
     const stack = frames
@@ -136,8 +141,11 @@ export class ReportDraft {
   }
 
   private snapshot(): Report {
+    // A counterexample settles what was only suspected of the program.
+    const isSettled = (it: Diagnostic) =>
+      this.report.failure.evidence === 'confirmed' && (isSuspicion(it) || isCode(it, 'program-checked'));
     const stats = { ...this.report.stats, ...this.session.stats, seconds: this.seconds() };
-    const { diagnostics, notes } = withNotes(this.diagnostics);
+    const { diagnostics, notes } = withNotes(this.diagnostics.filter((it) => !isSettled(it)));
     const warnings = notes.filter((_, index) => diagnostics[index]!.severity === 'warning');
     return { ...this.report, warnings, notes, diagnostics, stats };
   }

@@ -74,8 +74,14 @@ async function anyFailure({ candidates }: Case, toolchain: Toolchain, session: S
       : { outcome: 'fail', summary: judge.failure.summary };
   } catch (error) {
     if (!(error instanceof FaultlineError) || !isCode(error.diagnostic, 'not-reproduced')) throw error;
-    const { finding, caveats } = error.diagnostic.data;
-    return { outcome: 'pass', summary: [finding, ...caveats].map((it) => wordsOf(it)).join(' ') };
+    const { finding, checked = [], caveats } = error.diagnostic.data;
+    return {
+      outcome: 'pass',
+      summary: [finding, checked, caveats]
+        .flat()
+        .map((it) => wordsOf(it))
+        .join(' '),
+    };
   }
 }
 

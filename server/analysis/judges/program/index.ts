@@ -29,8 +29,12 @@ export const detectWrongBehaviour: Diagnose = async (compilation, { output }, se
   const actual = await runProgram(executable, session, { seconds });
   const { expected } = reference;
   if (matches(actual, expected)) {
-    const ending = actual.signal ? `${describeEnd(actual)}, and so does its reference` : 'behaves as it should';
-    return passed(`the program ${ending}`, actual.denied, session);
+    const { expectedStdout, reference: flags } = session.judging;
+    const same = expectedStdout
+      ? 'prints the expected output'
+      : `prints and exits as its ${flags ? 'reference' : 'unoptimised'} build does`;
+    const ending = actual.signal ? `${describeEnd(actual)}, and so does its reference` : same;
+    return { ...passed(`the program ${ending}`, actual.denied, session), behaviour: expectationOf(actual) };
   }
   if (!succeeded(actual) && isForAnotherProcessor(executable, session)) return needsRunner;
   const deniedToRightReference = async () => {
@@ -46,8 +50,8 @@ export const detectWrongBehaviour: Diagnose = async (compilation, { output }, se
   const behaviour = expectationOf(actual);
   const invisible =
     session.judging.expectedStdout && !actual.signal && invisibleDifference(behaviour.stdout, expected.stdout);
-  if (invisible && !session.judging.anyway) return { cannotJudge: invisible };
-  if (differsInNanSigns(behaviour, expected) && !session.judging.anyway) return { cannotJudge: diagnostic('nan-sign') };
+  const harmless = invisible || (differsInNanSigns(behaviour, expected) && diagnostic('nan-sign'));
+  if (harmless && !session.judging.anyway) return { cannotJudge: diagnostic('doubt', { doubt: harmless }) };
   if (matches(await runProgram(executable, session, { seconds }), expected)) {
     return { cannotJudge: diagnostic('program-unstable'), programMayBeAtFault: true };
   }
@@ -97,6 +101,8 @@ export const detectWrongBehaviour: Diagnose = async (compilation, { output }, se
       : 'unportable-program';
   const traits = {
     runsProgram: true,
+    expected,
+    diagnostics: [confined.diagnostics, harmless || []].flat(),
     needsWholeInput: true,
     otherCause: diagnostic(cause, { summary: failure.summary }),
     // A reference that was built otherwise has passed.
@@ -104,5 +110,5 @@ export const detectWrongBehaviour: Diagnose = async (compilation, { output }, se
     signal: actual.signal,
     verdictSeconds: actual.milliseconds / 1000,
   };
-  return { judge: outputJudge({ ...traits, ...confined, failure }, verdictOn) };
+  return { judge: outputJudge({ ...traits, failure }, verdictOn) };
 };

@@ -85,6 +85,10 @@ export async function refinementOf(
     counterexample: excerpt(found.counterexample),
     wrongRun: run,
   };
-  const traits = { wrongFunction: found.function, otherCause: diagnostic('unportable-program', { summary }) };
+  const traits = {
+    confirms: true,
+    wrongFunction: found.function,
+    otherCause: diagnostic('unportable-program', { summary }),
+  };
   return { judge: outputJudge({ ...traits, failure, diagnostics, verdictSeconds }, verdictOn) };
 }

@@ -19,7 +19,7 @@ const readBy = (toolchain: string | undefined, say: Voice) =>
   toolchain
     ? ` The toolchain ${toolchain} reads it as it is (${say.either(`--toolchain ${toolchain}`, 'make it the default', 'toolchains')}).`
     : '';
-const undefinedBehaviour = 'The program has undefined behaviour, so the compiler may do anything with it';
+
 const makeItStable = 'A build with assertions or sanitizers may make it stable.';
 
 export const analysis = {
@@ -62,28 +62,24 @@ export const analysis = {
     'suspect-denial': (denial: Denial) => `${programDenied(denial)} That alone may be why it goes wrong.`,
     'out-of-memory': () =>
       'The compiler ran out of memory: runs get 4 GiB, or your `ulimit -v`. With more it may finish.',
-    'undefined-behaviour': ({ what, file, line }: { what: string; file?: string; line?: number }) =>
-      `${undefinedBehaviour}: ${what}${file ? `, at ${file}:${line}` : ''}.`,
-    'breaks-aliasing': ({ cast }: Of<'cast'>) =>
-      `${undefinedBehaviour}: -fno-strict-aliasing alone removes the failure, and the cast at ${cast} breaks strict aliasing.`,
-    'undefined-in-ir': ({ fault }: Of<'fault'>) => `The program ${fault}. So the compiler may change what it does.`,
+
     'depends-on-addresses': () => "The program's behaviour depends on addresses, which change from build to build.",
     'floating-point-freedom': ({ what }: Of<'what'>) =>
       `The difference comes from ${what}, which permits other floating-point results.`,
     'asks-optimiser': ({ name }: Of<'name'>) =>
       `The difference comes from ${name}, whose value depends on the optimisation level.`,
-    'passes-with-flag': ({ flag }: Of<'flag'>) =>
-      `${flag} alone removes the failure. If the program ${flag === '-fwrapv' ? 'relies on signed overflow' : 'reads an object through a pointer of another type'}, the compiler is not at fault.`,
-    'sanitizers-did-not-run': ({ gaps }: { gaps: string[] }) =>
-      `The sanitizers could not run, so these are not ruled out: ${gaps.join('; ')}.`,
+
     'missing-extensions': ({ missing }: { missing: string[] }) =>
       `The program died of SIGILL, and is built for instructions that this processor lacks: ${missing.join(', ')}.`,
     'fails-without-passes': ({ causes }: { causes: Diagnostic[] }, say) =>
       `The failure is there with every pass off, so nothing shows the compiler to be at fault. ${all(causes, say)}`,
   },
   'not-reproduced': {
-    'not-reproduced': ({ finding, caveats }: { finding: Diagnostic; caveats: Diagnostic[] }, say) =>
-      `${say.words(finding)} Check the flags and the toolchain. ${all(caveats, say)}`.trimEnd(),
+    'not-reproduced': (
+      { finding, checked, caveats }: { finding: Diagnostic; checked?: Diagnostic; caveats: Diagnostic[] },
+      say,
+    ) =>
+      `${all([finding, checked ?? []].flat(), say)} Check the flags and the toolchain. ${all(caveats, say)}`.trimEnd(),
     'gone-with-edit': ({ toolchain, summary }: Of<'toolchain' | 'summary'>, say) =>
       `The failure has gone with your edit to ${toolchain}. Before it: ${summary}${say.either('\nAdd --baseline to use the tools from before the edit.', '')}`,
   },
@@ -158,10 +154,7 @@ export const analysis = {
       `The program does not link. Add its libraries to the flags, or use ${say.option('test')}.`,
     'program-unstable': () =>
       'The program goes wrong in some runs only, so a trial would prove nothing. Make it stable.',
-    'invisible-difference': ({ what, expected, actual }: Of<'what' | 'expected' | 'actual'>, say) =>
-      `The expected output differs from the program's only in ${what}: it has ${expected} where the program prints ${actual}. Correct the file, or ${say.addAnyway}.`,
-    'nan-sign': (_: object, say) =>
-      `The outputs differ only in the sign of a NaN, which is mostly unspecified. To go on regardless, ${say.addAnyway}.`,
+
     'needs-runner': (_: object, say) =>
       `The program is built for another kind of processor. Name an emulator with ${say.option('runner')}, such as qemu-aarch64.`,
     'needs-other-processor': ({ cause }: { cause: Diagnostic }, say) =>

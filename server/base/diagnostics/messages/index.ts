@@ -7,6 +7,7 @@ import { fixes } from './fixes';
 import { general } from './general';
 import { input } from './input';
 import { interfaces } from './interfaces';
+import { programs } from './programs';
 import { sandbox } from './sandbox';
 import { toolchains } from './toolchains';
 
@@ -16,6 +17,7 @@ export const messages = [
   builds,
   toolchains,
   analysis,
+  programs,
   findings,
   components,
   fixes,

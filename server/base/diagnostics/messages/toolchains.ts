@@ -23,6 +23,8 @@ export const toolchains = {
       why,
     }: Of<'tool' | 'release'> & { feature: keyof typeof losses; why?: string }) =>
       `The ${tool} of ${release} ${losses[feature]}${why ? `: ${why.replace(/\.$/, '')}` : ''}.`,
+  },
+  warning: {
     'stale-toolchain': ({ cause }: { cause: Diagnostic }, say) =>
       `This toolchain is stale: its lines may not match the source, as it could not be rebuilt. ${say.words(cause)}`,
   },
@@ -56,6 +58,8 @@ export const toolchains = {
       `There is no ${tool} in ${folder}. Build it, or correct --tools.`,
     'build-is-behind': ({ build, targets }: { build: string; targets: string[] }) =>
       `${build} is behind its sources. Run "ninja ${targets.join(' ')}" there first.`,
+    'edit-not-built': ({ cause }: { cause: Diagnostic }, say) =>
+      `Your edit to the compiler does not build, so nothing was run. Correct it${say.either(', or add --baseline to use the tools from before it', '')}.\n${say.words(cause)}`,
     'tools-are-stale': ({ stale }: { stale: Diagnostic }, say) => say.words(stale),
     'stock-has-no-source': ({ toolchain }: Named, say) =>
       `${toolchain} is a compiler of the system, with no sources to rebuild. Run ${prepare(say)}, and then edit its source.`,

@@ -7,6 +7,7 @@ import {
   causalSteps,
   commandLine,
   confidenceSentence,
+  evidenceSentence,
   reportNotes,
   stepNumber,
   suspectsOf,
@@ -27,6 +28,7 @@ export function storyText(report: Report, details = false): string {
     ...wrongChangeLines(explanation, details ? 3 : shown.changes).map((line) => indent(line)),
   ];
   return [
+    ...[evidenceSentence(failure) ?? []].flat(),
     ...report.warnings.map((warning) => `Warning: ${warning}`),
     ...(story ? [story.join('\n')] : []),
     ...section(`${failure.kind[0]!.toUpperCase()}${failure.kind.slice(1)}: ${failure.summary}`, [

@@ -1,0 +1,69 @@
+import type { Token } from '../../base/cpp-source';
+import { diagnostic, type Diagnostic } from '../../base/diagnostics';
+import type { DataOf } from '../../base/diagnostics/messages';
+import type { Reproduction } from '../reproduce/attempt';
+import { definitionsOf, findInSource, placeIn, tryWithoutOptimising, type Located } from './places';
+// Finds the constructs whose correct use no check can establish.
+
+interface Construct {
+  name: DataOf<'unverifiable'>['construct'];
+  pattern: RegExp;
+  /** Only the function that holds it can go wrong by it. */
+  isLocal?: boolean;
+}
+
+const constructs: Construct[] = [
+  { name: 'setjmp', pattern: /\b(_{0,2}(builtin_)?(sig)?setjmp|vfork|(get|swap)context)\s*\(/, isLocal: true },
+  // An empty template is only a barrier, and a label after a declaration is no code.
+  {
+    name: 'assembly',
+    pattern: /(?<!\)\s*)\b(__)?asm(__)?\b(?![\w\s]*\(?\s*""\s*[:),])|\)\s*(__)?asm(__)?[\w\s]*\(\s*"[^"]*[\s%]/,
+    isLocal: true,
+  },
+  {
+    name: 'clock',
+    pattern:
+      /(?<![.>])\b(clock|clock_gettime|gettimeofday|getrusage|timespec_get|omp_get_wtime|_*rdtscp?|__builtin_readcyclecounter)\s*\(|\btime\s*\(\s*(0|NULL|nullptr|&|ptr)|_clock::now\b/,
+  },
+  { name: 'signal', pattern: /\b(signal|sigaction)\s*\((?![^;]*SIG_(IGN|DFL))/ },
+  { name: 'rounding', pattern: /\b(fe(setround|testexcept|enableexcept|setenv)|_mm_setcsr|_MM_SET_\w+_MODE)\s*\(/ },
+];
+
+export async function unverifiableConstructs(found: Reproduction): Promise<Diagnostic[]> {
+  const doubts = await differingDefinitions(found);
+  const keepsRounding =
+    found.args.some((arg) => /^-f(rounding-math|fp-model=strict)$/.test(arg)) ||
+    findInSource(found, /FENV_ACCESS\s+ON/);
+  for (const { name, pattern, isLocal } of constructs) {
+    const place = findInSource(found, pattern);
+    if (!place || (name === 'rounding' && keepsRounding) || (isLocal && (await failsElsewhere(found, pattern))))
+      continue;
+    doubts.push(diagnostic('unverifiable', { construct: name, place }));
+  }
+  return doubts;
+}
+
+const textOf = (tokens: Token[]) => tokens.map(({ text }) => text).join(' ');
+
+/** Whether the failure remains when no function that uses the construct is optimised. */
+async function failsElsewhere(found: Reproduction, pattern: RegExp): Promise<boolean> {
+  const inMacro = new RegExp(`^\\s*#\\s*define(?:.*\\\\\\n)*.*(?:${pattern.source})`, 'm');
+  const users = (await definitionsOf(found)).filter(({ tokens }) => pattern.test(textOf(tokens)));
+  return users.length > 0 && !findInSource(found, inMacro) && (await tryWithoutOptimising(users, found)) === 'fail';
+}
+
+/** Classes and inline functions that two files of C++ define in different ways. */
+async function differingDefinitions(found: Reproduction): Promise<Diagnostic[]> {
+  if (!found.reproducer.otherSources?.length || !/^(cpp|ii)$/.test(found.reproducer.language)) return [];
+  const first = new Map<string, Located>();
+  for (const definition of await definitionsOf(found)) {
+    const { file, head, tokens } = definition;
+    const other = first.get(textOf(head)) ?? definition;
+    first.set(textOf(head), other);
+    if (other.file === file || head.some(({ text }) => text === 'static') || textOf(other.tokens) === textOf(tokens))
+      continue;
+    const place = [other, definition].map((it) => placeIn(found, it.file, it.tokens[0]!.line)).join(' and ');
+    return [diagnostic('unverifiable', { construct: 'definitions', place })];
+  }
+  return [];
+}

@@ -1,0 +1,83 @@
+// Runs the unoptimised program in the interpreter, which checks every promise that its IR makes.
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { diagnostic, type Diagnostic } from '../../base/diagnostics';
+import { describeEnd, succeeded } from '../../base/process/runner';
+import { isC } from '../../input/language';
+import { sourcesOf } from '../../input/sources';
+import { definesMain } from '../../ir/text';
+import { programsNamed } from '../../toolchain/programs';
+import type { Expectation } from '../judges/program/behaviour';
+import { faultOf, interpreted } from '../judges/refinement/programs';
+import type { Attempt } from '../reproduce/attempt';
+import { placeIn } from './places';
+import { buildSource, driversFor } from './source-build';
+
+export interface Interpreted {
+  /** It ran to its end, and all that it did was defined. */
+  behaviour?: { stdout: string; status: number | string };
+  fault?: Diagnostic;
+  /** Where it did something that may break a promise, such as an access through another type. */
+  doubtfulPlace?: string;
+  /** Why it has no verdict. */
+  gap?: string;
+}
+
+export async function interpretProgram(attempt: Attempt): Promise<Interpreted> {
+  const program = await irOf(attempt);
+  if (!program || !definesMain(program.ir)) return { gap: 'it has no IR of the whole program' };
+  const run = interpreted(program.ir, attempt.session);
+  if (run.result === 'finished') return { behaviour: { stdout: run.output.toString('latin1'), status: run.status } };
+  if (run.result === 'no verdict') return { gap: `it has no verdict on ${run.why}` };
+  const { file, line } = sourceLineOf(run.at?.text ?? '', program.ir);
+  const place = placeIn(attempt, file && program.named(file), line);
+  const fault = faultOf({ ...run, at: run.at && { ...run.at, text: run.at.text.replace(/,? (![\w.]+ !|#)\d+/g, '') } });
+  return fault
+    ? { fault: diagnostic('undefined-in-ir', { fault, place }) }
+    : { gap: `the program ${run.why}`, doubtfulPlace: place };
+}
+
+export function agrees({ behaviour }: Interpreted, { stdout, end }: Expectation): boolean {
+  if (!behaviour) return false;
+  const { status } = behaviour;
+  const ended = describeEnd(typeof status === 'number' ? { exitCode: status } : { signal: status });
+  return behaviour.stdout === stdout && (end === undefined ? typeof status === 'number' : end === ended);
+}
+
+/** For C and C++ it is clang's, with all the attributes of an optimising build, whichever compiler is under test. */
+async function irOf(attempt: Attempt) {
+  const { reproducer, args, chain, session, toolchain } = attempt;
+  const modules: string[] = [];
+  const renamings: ((text: string) => string)[] = [];
+  const [clang] = driversFor(attempt, 'clang');
+  if (!isC(reproducer.language))
+    modules.push(...(chain.parts?.map((it) => it.chain) ?? [chain]).map(({ first }) => first.input));
+  else if (!clang) return undefined;
+  else {
+    for (const source of sourcesOf(reproducer, args)) {
+      const flags = ['-O2', '-Xclang', '-disable-llvm-passes', '-gline-tables-only', '-S', '-emit-llvm', '-w'];
+      const { executable, named } = await buildSource(clang, flags, { ...attempt, ...source }, session);
+      if (!executable) return undefined;
+      modules.push(readFileSync(executable, 'utf8'));
+      renamings.push(named);
+    }
+  }
+  const named = (path: string) =>
+    renamings.reduce((text, rename) => rename(text), resolve(session.scratch.directory, path));
+  if (modules.length === 1) return { ir: modules[0]!, named };
+  // Each module numbers its own attribute groups and metadata, so their texts cannot simply be joined.
+  const linker = toolchain.tools['llvm-link']?.path ?? programsNamed('llvm-link')[0];
+  const files = modules.map((ir) => session.scratch.store(ir, '.ll'));
+  const linked =
+    linker &&
+    (await session.runner.run({ file: linker, args: ['-S', ...files], limits: { seconds: session.timeoutSeconds } }));
+  return linked && succeeded(linked) ? { ir: linked.stdout.toString(), named } : undefined;
+}
+
+function sourceLineOf(instruction: string, ir: string): { file?: string; line?: number } {
+  const node = (name: string | undefined) => (name && new RegExp(`^${name} = .*`, 'm').exec(ir)?.[0]) || '';
+  const field = (name: string, text: string) => new RegExp(`\\b${name}:? "?([^",)]+)`).exec(text)?.[1];
+  const location = node(field('dbg', instruction));
+  const file = field('filename', node(field('file', node(field('scope', location)))));
+  return { file, line: Number(field('line', location)) };
+}

@@ -1,0 +1,62 @@
+// Finds the promises of the program that the failure needs, by taking each one back.
+import { diagnostic } from '../../base/diagnostics';
+import type { DataOf } from '../../base/diagnostics/messages';
+import { isC } from '../../input/language';
+import { withFlags, type Reproduction } from '../reproduce/attempt';
+import { findInSource, placeOfFailure, tryChanged, withText } from './places';
+
+interface Assumption {
+  name: DataOf<'needs-promise'>['promise'];
+  /** Shows that a source makes the promise. Every source does where there is none. */
+  madeBy?: RegExp;
+  /** The flags that take it back. Without any, what `madeBy` matches is replaced. */
+  flags?: string[];
+  replacement?: string;
+  /** The token to point at in the function that goes wrong. */
+  at?: RegExp;
+}
+
+const inSource: Assumption[] = [
+  { name: 'aliasing', flags: ['-fno-strict-aliasing'] },
+  { name: 'restrict', madeBy: /\b(__)?restrict(__)?\b/g },
+  { name: 'progress', flags: ['-fno-finite-loops'], at: /^(while|for|goto)$/ },
+  {
+    name: 'attribute',
+    madeBy:
+      /(?<=__attribute(?:__)?\s*\(\((?:[^;{}()]|\([^()]*\))*|\[\[[^\]]*gnu::)\b(__)?(const|pure|malloc|leaf|noreturn|returns_nonnull)(__)?\b/g,
+    replacement: 'unused',
+  },
+  { name: 'library', flags: ['-fno-builtin'], at: /^([mc]alloc|realloc|aligned_alloc|new|errno)$/ },
+  { name: 'constant', madeBy: /(?<!\(\(\s*)\bconst\b/g },
+  { name: 'overflow', flags: ['-fwrapv'] },
+];
+
+const inIr: Assumption[] = [
+  { name: 'aliasing', madeBy: /, !(tbaa|alias\.scope|noalias) !\d+/g },
+  { name: 'restrict', madeBy: / noalias(?=[ ,)])/g },
+  {
+    name: 'progress',
+    madeBy: /(?<=^attributes .*) (mustprogress|willreturn)\b|(?<=llvm\.loop\.)mustprogress/gm,
+    replacement: ' ',
+  },
+];
+
+/** Those of them that `isKept` does not vouch for, and without which the failure goes. */
+export async function promisesNeeded(
+  found: Reproduction,
+  isKept: (name: Assumption['name']) => boolean,
+  knownPlace?: string,
+) {
+  const assumptions = isC(found.reproducer.language) ? inSource : inIr;
+  const made = assumptions.filter(({ name, madeBy }) => !isKept(name) && (!madeBy || findInSource(found, madeBy)));
+  const needed = await found.session.runner.map(made, async ({ name, madeBy, flags, replacement = '', at }) => {
+    const without = flags
+      ? withFlags(found, (args) => [...args, ...flags])
+      : withText(found, (text) => text.replace(madeBy!, replacement));
+    if ((await tryChanged(found, without)) !== 'pass') return [];
+    const place =
+      (name !== 'progress' && knownPlace) || (madeBy ? findInSource(found, madeBy) : await placeOfFailure(found, at));
+    return [diagnostic('needs-promise', { promise: name, flag: flags?.[0], place })];
+  });
+  return needed.flat();
+}
