@@ -13,7 +13,8 @@ export default {
         { path: '^server/', pathNot: inServer(groups.slice(index)) },
       ),
     ),
-    rule('every-server-folder-is-a-group', { path: '^server/', pathNot: inServer(groups) }, {}),
+    rule('no-interface-imports-the-language-server', { path: '^server/interfaces/(?!lsp/)' }, { path: '^server/interfaces/lsp/' }),
+rule('every-server-folder-is-a-group', { path: '^server/', pathNot: inServer(groups) }, {}),
     rule(
       'only-the-registry-imports-a-component',
       { pathNot: '^server/components/' },

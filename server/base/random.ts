@@ -1,3 +1,5 @@
+// A seeded source of random choices.
+
 /** Seeded choices (mulberry32), so that a run can be repeated. */
 export class Random {
   constructor(private state: number) {}

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import type { Session } from '../../server/analysis/session';
+import { wordsOf } from '../../server/base/diagnostics';
 import { withSession } from '../../server/operations/session';
 import { openProbe } from '../../server/toolchain/coverage/probes';
 import type { Probe, ProbedRun, ProbeRequest } from '../../server/toolchain/coverage/types';
@@ -84,7 +85,7 @@ describe.each([
     }));
 
   test('keeps the coverage and the stack of a crash', () =>
-    withProbe(async (run, probe, { notes }) => {
+    withProbe(async (run, probe) => {
       const crash = await run('assert');
       expect(crash.process).toMatchObject({ signal: 'SIGABRT', stderr: expect.stringContaining('value > 0') });
       expect(covered(crash, probe)['before the assertion']).toMatchObject({ function: 'checkPositive', count: 1 });
@@ -92,7 +93,7 @@ describe.each([
         { function: 'checkPositive', path: 'llvm/lib/Fold.cpp' },
         { function: 'main', path: 'llvm/lib/Main.cpp' },
       ]);
-      expect([...notes]).toEqual([]);
+      expect(probe.diagnostics.map((it) => wordsOf(it))).toEqual([]);
     }));
 
   test('writes nothing into the build, with or without coverage', () =>
@@ -124,17 +125,17 @@ describe.each([
     }));
 
   test('says so when coverage is lost', () =>
-    withProbe(async (run, _, { notes }) => {
+    withProbe(async (run, probe) => {
       expect((await run('vanish')).coverage).toBeUndefined();
-      expect([...notes]).toEqual([expect.stringContaining('coverage of a run is missing')]);
+      expect(probe.diagnostics.map((it) => wordsOf(it))).toEqual([expect.stringContaining('coverage of a run is missing')]);
     }));
 
   test('numbers the lines alike when the map is made again, and notices an edit since the build', async () => {
     const numbering = () =>
-      withProbe(async (run, probe, { notes }) => ({
+      withProbe(async (run, probe) => ({
         id: probe.map.id,
         blocks: (await run('fold')).coverage!.blocks,
-        notes: [...notes],
+        notes: probe.diagnostics.map((it) => wordsOf(it)),
       }));
     const first = await numbering();
     rmSync(join(root, 'cache'), { recursive: true });

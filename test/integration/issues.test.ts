@@ -77,7 +77,7 @@ test("an error names the line of the user's own file", async () => {
 test("C for a target without its headers gets the compiler's own, or says which one it lacks", async () => {
   const issue = (header: string) =>
     `# Crash\n${fence(`#include <${header}>\nint f(void) { __builtin_trap(); }\n`)}\`clang --target=mips64-linux-gnu -O1 a.c\`\n`;
-  expect((await refused(issue('stdint.h'))).stderr).toMatch(/the compile succeeds|no failure shows/);
+  expect((await refused(issue('stdint.h'))).stderr).toMatch(/the compile succeeds|No failure shows/);
   expect((await refused(issue('stdio.h'))).stderr).toContain(
     'needs stdio.h, and this machine has none for that target',
   );

@@ -109,7 +109,7 @@ describe('where the printed pipeline inlines less than -O3 does', () => {
   const isCalled = 'grep -q "call void @big" "$1"';
 
   test.each([
-    ['only the command fails', `! ${isCalled}`, /^The failure shows under the pipeline as given/m],
+    ['only the command fails', `! ${isCalled}`, /^The failure shows under your own pipeline/m],
     ['only the list fails', `${isCalled} && grep -q local_unnamed_addr "$1"`, /^Your command itself does not fail/m],
     ['both fail', 'grep -q local_unnamed_addr "$1"', /gives other output than the command itself/],
   ])('the report says so when %s', async (_, condition, note) => {

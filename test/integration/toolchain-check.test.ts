@@ -24,7 +24,7 @@ test("Debian's LLVM lists its steps, reaches a hook and takes a flip", async () 
 test('hooks that are renamed, and branches that are not found, are each named', async () => {
   vi.spyOn(middleEnd.mutators, 'test').mockReturnValue(false);
   vi.spyOn(BlockMap.prototype, 'canFlip').mockReturnValue(false);
-  const lost = (await lostOfDebian()).filter((text) => text.startsWith('The opt'));
+  const lost = (await lostOfDebian()).map((it) => wordsOf(it)).filter((text) => text.startsWith('The opt'));
   expect(lost).toEqual([expect.stringContaining('not traced'), expect.stringContaining('branches flipped')]);
 });
 

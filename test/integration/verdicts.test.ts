@@ -13,7 +13,7 @@ const innocent = [
   ['signed-overflow', 'a.c -- -O2', 3, /undefined behaviour.*signed integer overflow.*a\.c:2.*--anyway/],
   ['uninitialised', 'a.c -- -O2', 3, /undefined behaviour.*uninitialised value, at a\.c:3/],
   ['uninitialised', `a.c ${gcc} -- -O2`, 3, /uninitialised value, at a\.c:3/],
-  ['type-punning', `a.c ${gcc} -- -O2`, 3, /-fno-strict-aliasing alone cures it.*a\.c:10/],
+  ['type-punning', `a.c ${gcc} -- -O2`, 3, /-fno-strict-aliasing alone removes the failure.*a\.c:10/],
   ['fast-math', 'a.c -- -O2 -ffast-math', 3, /-ffast-math, which permits/],
   ['asks-the-optimiser', `a.c ${gcc} -- -O2`, 3, /__builtin_constant_p, whose value depends/],
   ['expectation-lacks-newline', 'a.c --expect-stdout right.txt -- -O2', 3, /only in the newline at its end/],
@@ -53,7 +53,7 @@ describe('a program with undefined behaviour', () => {
 
   test.each(['--anyway', '--reference=-O0'])('is isolated under %s, with the warning first', async (option) => {
     const { exitCode, stdout } = await faultline(['isolate', ...stock, option, '--', '-O1'], { cwd });
-    expect(stdout).toMatch(/^Warning: .*signed integer overflow[^]*\n\nWarning: -fwrapv alone cures/);
+    expect(stdout).toMatch(/^Warning: .*signed integer overflow[^]*\n\nWarning: -fwrapv alone removes/);
     expect(exitCode).toBe(0);
   });
 

@@ -1,3 +1,4 @@
+// Measures a tool that Faultline has instrumented.
 import type { RunContext } from '../../base/process/context';
 import type { Command } from '../../base/process/runner';
 import type { BlockMap } from './block-map';

@@ -1,3 +1,4 @@
+// Opens the probe that suits a tool's instrumentation.
 import { perContext, type RunContext } from '../../base/process/context';
 import { BlockMap } from './block-map';
 import { BlockProbe } from './block-probe';

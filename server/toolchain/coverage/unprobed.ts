@@ -1,3 +1,4 @@
+// Runs a tool that has no instrumentation.
 import type { RunContext } from '../../base/process/context';
 import type { Command } from '../../base/process/runner';
 import type { ProbedRun } from './types';
