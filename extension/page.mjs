@@ -1,3 +1,4 @@
+// Puts together the page that the editor shows for the extension.
 import { readFile } from 'node:fs/promises';
 import { posix } from 'node:path';
 

@@ -26,7 +26,7 @@ export class Services {
     this.history = new History(this.storagePath('history'));
     const fromToolchain = (hash: string) => this.server.call('measuredText', hash).catch(() => undefined);
     this.sources = new OpenSources(this.active, new MeasuredTexts(this.history, fromToolchain));
-    this.own(this.log, this.active, this.documents, this.sources);
+    this.own(this.log, ...this.active.subscriptions, ...this.documents.subscriptions, ...this.sources.subscriptions);
   }
 
   own(...disposables: vscode.Disposable[]): void {

@@ -1,7 +1,6 @@
 // Draws the cells, labels, bands and axis of the timeline chart.
 import type { ScaleLinear } from 'd3';
-import { placeLabels, type Band, type Row } from './layout';
-import { roles } from './roles';
+import { placeLabels, roles, type Band, type Row } from './layout';
 import type { Box } from './toolkit';
 
 export interface Scene {
@@ -29,6 +28,12 @@ const characterWidth = 6.7;
 export function chartHeight(bands: Band[]): number {
   const depth = bands.reduce((deepest, band) => Math.max(deepest, band.depth + 1), 0);
   return bandTop + depth * bandHeight + 18;
+}
+
+function shape(parent: Layer, tag: string, attributes: Record<string, string | number>) {
+  const made = parent.append<SVGElement>(tag);
+  for (const [name, value] of Object.entries(attributes)) made.attr(name, value);
+  return made;
 }
 
 function fit(text: string, pixels: number): string {
@@ -91,17 +96,10 @@ export function drawCallouts(layer: Layer, scene: Scene, onChoose: (row: Row, op
 
   layer.selectChildren().remove();
   for (const { x, lane } of labels.filter((label) => label.lane > 0)) {
-    layer
-      .append('path')
-      .attr('class', 'leader')
-      .attr('d', `M${x},${baseline(lane) + 3}V${markY - 6}`);
+    shape(layer, 'path', { class: 'leader', d: `M${x},${baseline(lane) + 3}V${markY - 6}` });
   }
   const text = (row: Row, kind: string, x: number, y: number, content: string) =>
-    layer
-      .append('text')
-      .attr('class', `${kind} ${row.role}`)
-      .attr('x', x)
-      .attr('y', y)
+    shape(layer, 'text', { class: `${kind} ${row.role}`, x, y })
       .text(content)
       .on('click', () => onChoose(row, false));
   for (const { row, left, width, lane } of labels) text(row, 'callout', left + width / 2, baseline(lane), row.name);
@@ -115,17 +113,9 @@ export function drawBands(layer: Layer, { bands, x, width }: Scene): void {
     if (right <= left) continue;
     const top = bandTop + depth * bandHeight;
     const band = layer.append('g').attr('class', 'band');
-    band
-      .append('rect')
-      .attr('x', left + 0.5)
-      .attr('y', top)
-      .attr('width', Math.max(right - left - 1, 0.5))
-      .attr('height', bandHeight - 2);
-    band
-      .append('text')
-      .attr('x', left + 4)
-      .attr('y', top + (bandHeight - 2) / 2)
-      .text(fit(name.replace(/<.*/, ''), right - left));
+    const height = bandHeight - 2;
+    shape(band, 'rect', { x: left + 0.5, y: top, width: Math.max(right - left - 1, 0.5), height });
+    shape(band, 'text', { x: left + 4, y: top + height / 2 }).text(fit(name.replace(/<.*/, ''), right - left));
     band.append('title').text(name);
   }
 }
@@ -135,7 +125,7 @@ export function drawAxis(layer: Layer, scene: Scene): void {
   const { rows, x, width } = scene;
   const baseline = chartHeight(scene.bands) - 4;
   layer.selectChildren().remove();
-  const text = (at: number, content: string) => layer.append('text').attr('x', at).attr('y', baseline).text(content);
+  const text = (at: number, content: string) => shape(layer, 'text', { x: at, y: baseline }).text(content);
 
   const failing = inSight(scene).find(({ row }) => row.id === scene.firstShownAt);
   let taken: (at: number) => boolean = () => false;
@@ -144,19 +134,14 @@ export function drawAxis(layer: Layer, scene: Scene): void {
     const at = Math.min(failing.right, width - 1);
     const noteWidth = note.length * characterWidth;
     const left = at + noteWidth + 4 > width ? at - noteWidth - 4 : at + 4;
-    layer
-      .append('path')
-      .attr('class', 'failure')
-      .attr('d', `M${at},${cellTop}V${baseline + 3}`);
+    shape(layer, 'path', { class: 'failure', d: `M${at},${cellTop}V${baseline + 3}` });
     text(left < at ? at - 4 : left, note)
       .attr('class', 'failure')
       .style('text-anchor', left < at ? 'end' : 'start');
     taken = (tick) => tick > left - 16 && tick < left + noteWidth + 16;
   }
-  const ticks = x
-    .ticks(Math.max(2, width / 90))
-    .filter((tick) => Number.isInteger(tick) && tick >= 1 && rows[tick - 1]);
-  for (const tick of ticks) {
+  const isStep = (tick: number) => Number.isInteger(tick) && tick >= 1 && rows[tick - 1];
+  for (const tick of x.ticks(Math.max(2, width / 90)).filter(isStep)) {
     const at = x(tick - 0.5);
     if (at > 8 && at < width - 10 && !taken(at)) text(at, String(rows[tick - 1]!.number));
   }

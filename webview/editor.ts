@@ -1,5 +1,5 @@
 // The panel's connection to the editor: messages and saved view state.
-import type { FromPanel, ToPanel } from '../server/base/protocol/panel';
+import type { FromPanel } from '../server/base/protocol/panel';
 
 /** What the user has done in the panel. The editor keeps it while the panel is hidden, and across a reload. */
 export interface ViewState {
@@ -30,8 +30,4 @@ export function remember(change: Partial<ViewState>): void {
 
 export function send(message: FromPanel): void {
   api.postMessage(message);
-}
-
-export function onMessage(listener: (message: ToPanel) => void): void {
-  window.addEventListener('message', (event: MessageEvent<ToPanel>) => listener(event.data));
 }

@@ -20,80 +20,71 @@ function showNotice(box: Box, [text, label, action]: readonly [string, string, P
 }
 
 /** The verdict, the command, and how far the run is. */
-export class Header {
-  private readonly title;
-  private readonly actions;
-  private readonly warnings;
-  private readonly notice;
-  private readonly uninstrumented;
-  private readonly hiddenHeat;
-  private readonly command: Box;
-  private readonly status: Box;
-  private readonly bar: Box;
-  private running = false;
+export function addHeader(parent: Box) {
+  let running = false;
 
-  constructor(parent: Box) {
-    const top = element(parent, 'div', 'top');
-    const heading = element(top, 'h1');
-    this.actions = section<PanelReport['status']>(element(top, 'div', 'actions'), (box, status) => {
-      if (status === 'running') return void button(box, 'Cancel', act('cancel'));
-      button(box, 'Reduce', act('reduce'));
-      button(box, 'Export…', act('export'));
-      button(box, 'Check My Fix…', act('checkFix'));
-    });
-    this.title = section<[string, string]>(element(parent, 'div'), (box, [verdict, summary]) => {
-      heading.text(verdict);
-      if (summary) element(box, 'p', 'summary', summary).attr('tabindex', 0);
-    });
-    this.warnings = section<string[]>(element(parent, 'div'), (box, warnings) => {
-      for (const warning of warnings) element(box, 'p', 'notice warning', `⚠ ${warning}`).attr('role', 'alert');
-    });
-    this.command = element(parent, 'p', 'command');
-    this.status = element(parent, 'p', 'status muted').attr('role', 'status');
-    this.bar = element(parent, 'progress').attr('aria-label', 'Progress of this stage');
-    this.notice = section<PanelReport['missing']>(element(parent, 'div'), (box, what) => {
-      if (what) showNotice(box, missing[what]);
-    });
-    this.uninstrumented = section<string | undefined>(element(parent, 'div'), (box, names) => {
-      if (!names) return;
-      showNotice(box, [`The fault may lie in code that gets no heat: ${names}.`, 'Instrument It', 'addMissingCode']);
-    });
-    this.hiddenHeat = section<{ off?: boolean; step?: string }>(element(parent, 'div'), (box, { off, step }) => {
-      if (!off && step === undefined) return;
-      const notice = element(box, 'div', 'notice');
-      element(notice, 'span', undefined, off ? 'Heat is off.' : `Only the code that ${step} runs has heat.`);
-      link(notice, off ? 'Show Heat' : 'Show All Heat', off ? act('toggleHeat') : () => send({ type: 'limitHeat' }));
-    });
-  }
+  const top = element(parent, 'div', 'top');
+  const heading = element(top, 'h1');
+  const showActions = section<PanelReport['status']>(element(top, 'div', 'actions'), (box, status) => {
+    if (status === 'running') return void button(box, 'Cancel', act('cancel'));
+    button(box, 'Reduce', act('reduce'));
+    button(box, 'Export…', act('export'));
+    button(box, 'Check My Fix…', act('checkFix'));
+  });
+  const showTitle = section<[string, string]>(element(parent, 'div'), (box, [verdict, summary]) => {
+    heading.text(verdict);
+    if (summary) element(box, 'p', 'summary', summary).attr('tabindex', 0);
+  });
+  const showWarnings = section<string[]>(element(parent, 'div'), (box, warnings) => {
+    for (const warning of warnings) element(box, 'p', 'notice warning', `⚠ ${warning}`).attr('role', 'alert');
+  });
+  const command = element(parent, 'p', 'command');
+  const statusLine = element(parent, 'p', 'status muted').attr('role', 'status');
+  const bar = element(parent, 'progress').attr('aria-label', 'Progress of this stage');
+  const showMissing = section<PanelReport['missing']>(element(parent, 'div'), (box, what) => {
+    if (what) showNotice(box, missing[what]);
+  });
+  const showUninstrumented = section<string | undefined>(element(parent, 'div'), (box, names) => {
+    if (!names) return;
+    showNotice(box, [`The fault may lie in code that gets no heat: ${names}.`, 'Instrument It', 'addMissingCode']);
+  });
+  const showHiddenHeat = section<{ off?: boolean; step?: string }>(element(parent, 'div'), (box, { off, step }) => {
+    if (!off && step === undefined) return;
+    const notice = element(box, 'div', 'notice');
+    element(notice, 'span', undefined, off ? 'Heat is off.' : `Only the code that ${step} runs has heat.`);
+    link(notice, off ? 'Show Heat' : 'Show All Heat', off ? act('toggleHeat') : () => send({ type: 'limitHeat' }));
+  });
 
-  show(report: PanelReport): void {
+  function show(report: PanelReport): void {
     const { guilty } = report;
     const verdict = `${kinds[report.failure.kind]}${guilty.length > 0 ? ` in ${guilty.join(', ')}` : ''}`;
     // An assertion's text is worth its room. For wrong code, the story and the outputs say more than the summary.
     const told =
       report.story && report.failure.kind === 'miscompilation' && report.story.changes.some((it) => it.wrong);
-    this.title([verdict, told ? '' : report.failure.summary]);
-    this.command.text(`${report.command} ${report.name}`).attr('title', `${report.command} ${report.name}`);
-    this.hiddenHeat({ off: report.heatOff, step: report.steps.find(({ id }) => id === report.heatStep)?.name });
-    this.warnings(report.warnings);
-    this.actions(report.status);
-    this.notice(report.missing);
-    this.uninstrumented(report.uninstrumented?.join(', '));
+    showTitle([verdict, told ? '' : report.failure.summary]);
+    command.text(`${report.command} ${report.name}`).attr('title', `${report.command} ${report.name}`);
+    showHiddenHeat({ off: report.heatOff, step: report.steps.find(({ id }) => id === report.heatStep)?.name });
+    showWarnings(report.warnings);
+    showActions(report.status);
+    showMissing(report.missing);
+    showUninstrumented(report.uninstrumented?.join(', '));
 
-    const wasRunning = this.running;
-    this.running = report.status === 'running';
-    this.bar.attr('hidden', this.running ? null : '');
+    const wasRunning = running;
+    running = report.status === 'running';
+    bar.attr('hidden', running ? null : '');
     const effort = `${report.stats.compilerRuns} compiler runs in ${report.stats.seconds.toFixed(1)} s · ${report.toolchain}`;
-    if (!this.running)
-      this.status.text(report.status === 'stopped' ? `Stopped early, so this is not final · ${effort}` : effort);
-    else if (!wasRunning) this.status.text('Searching…');
-    this.status.attr('data-status', report.status);
+    if (!running)
+      statusLine.text(report.status === 'stopped' ? `Stopped early, so this is not final · ${effort}` : effort);
+    else if (!wasRunning) statusLine.text('Searching…');
+    statusLine.attr('data-status', report.status);
   }
 
-  showProgress({ stage, fraction }: Progress): void {
-    if (!this.running) return;
+  function showProgress({ stage, fraction }: Progress): void {
+    if (!running) return;
     // Screen readers announce every change of this text, so it holds the stage and no counter.
-    if (this.status.text() !== `${stage}…`) this.status.text(`${stage}…`);
-    this.bar.attr('value', fraction ?? null);
+    if (statusLine.text() !== `${stage}…`) statusLine.text(`${stage}…`);
+    bar.attr('value', fraction ?? null);
   }
+
+  return { show, showProgress };
 }

@@ -1,8 +1,17 @@
-// Computes the timeline's rows, bands and label positions, without the DOM.
+// Computes the timeline's rows with their roles, its bands and its label positions, without the DOM.
 import type { PanelStep } from '../server/base/protocol/panel';
 import type { Step } from '../server/base/protocol/report';
 import { counted } from '../server/base/text/phrases';
-import { roles } from './roles';
+
+/** Each role has a shape and a word, so that none is told by colour alone. */
+export const roles: Record<Role, { mark: string; label: string; meaning: string }> = {
+  guilty: { mark: '◆', label: 'guilty', meaning: 'This step is where things first go wrong.' },
+  preparing: { mark: '●', label: 'preparing', meaning: 'This step shapes the input that the guilty step trips on.' },
+  causal: { mark: '●', label: 'causal', meaning: 'The failure needs this step.' },
+  kept: { mark: '□', label: 'kept', meaning: 'This step cannot be left out, but is not shown to cause the failure.' },
+  pruned: { mark: '·', label: 'pruned', meaning: 'The failure is the same without this step.' },
+  pending: { mark: '?', label: 'not tried', meaning: 'The search has not decided on this step.' },
+};
 
 /** `causal` stands in for `preparing` until some step is known to be guilty. */
 export type Role = Step['role'] | 'causal';

@@ -1,28 +1,28 @@
 // The panel's entry point, which lays out the page and renders each report.
-import { select } from 'd3';
-import type { PanelReport } from '../server/base/protocol/panel';
-import { Chart } from './chart';
-import { freshState, onMessage, remember, send, state, type ViewState } from './editor';
-import { drawOutputs, drawStack } from './failure';
-import { drawFunctions, type Suspects } from './functions';
-import { Header } from './header';
-import { matches, mostTelling, numbered, tally, type Row } from './layout';
-import { numberLinks } from './source-link';
-import { StepDetails } from './step-details';
-import { StepList } from './step-list';
-import { drawBranches, drawStory } from './story';
-import { button, checkbox, element, section, textField, type Box } from './toolkit';
 import './styles/page.css';
 import './styles/story.css';
 import './styles/chart.css';
 import './styles/steps.css';
+import { select } from 'd3';
+import type { PanelReport, ToPanel } from '../server/base/protocol/panel';
+import { Chart } from './chart';
+import { freshState, remember, send, state, type ViewState } from './editor';
+import { drawOutputs, drawStack } from './failure';
+import { drawFunctions, type Suspects } from './functions';
+import { addHeader } from './header';
+import { matches, mostTelling, numbered, tally, type Row } from './layout';
+import { numberLinks } from './source-link';
+import { addStepDetails } from './step-details';
+import { StepList } from './step-list';
+import { drawBranches, drawStory } from './story';
+import { button, checkbox, element, section, textField, type Box } from './toolkit';
 
 const body = select<HTMLElement, unknown>(document.body);
 const empty = element(body, 'p', 'muted', 'No report is open. Right-click a reproducer to isolate its bug.');
 const page = element(body, 'main').attr('hidden', '');
 const region = (parent: Box, name: string, label: string) => element(parent, 'section', name).attr('aria-label', label);
 
-const header = new Header(element(page, 'header'));
+const header = addHeader(element(page, 'header'));
 const findings = element(page, 'div', 'findings');
 const [happened, suspected] = [element(findings, 'div'), element(findings, 'div')];
 const showStory = section(region(happened, 'story', 'What went wrong'), drawStory);
@@ -38,7 +38,7 @@ const counts = element(timeline, 'p', 'tally muted');
 const columns = element(page, 'div', 'columns');
 const list = new StepList(element(columns, 'div', 'list'), choose);
 const side = element(columns, 'div', 'side');
-const details = new StepDetails(region(side, 'details', 'The chosen step'));
+const showDetails = addStepDetails(region(side, 'details', 'The chosen step'));
 const showStack = section(region(side, 'evidence', 'The stack'), drawStack);
 const showNotes = section<string[]>(region(side, 'notes', 'Notes'), (box, notes) => {
   if (notes.length === 0) return;
@@ -94,7 +94,7 @@ function render(): void {
   const isLater = row !== undefined && failing !== undefined && row.number > failing.number;
   const neverRan = isLater && failure.kind !== 'miscompilation' && row.role === 'pruned';
   const functions = row && report.stepFunctions[row.id];
-  details.show({ row, functions, showsFailure: row !== undefined && row === failing, neverRan }, report.heatStep);
+  showDetails({ row, functions, showsFailure: row !== undefined && row === failing, neverRan }, report.heatStep);
   showStory(story);
   showOutputs({ failure, hasStory: story?.changes.some(({ wrong }) => wrong) ?? false });
   showBranches(story?.branches ?? []);
@@ -124,7 +124,7 @@ body.on('keydown', (event: KeyboardEvent) => {
   act();
 });
 
-onMessage((message) => {
+window.addEventListener('message', ({ data: message }: MessageEvent<ToPanel>) => {
   if (message.type === 'progress') return header.showProgress(message.progress);
   if (message.type !== 'report') return;
   report = message.report;

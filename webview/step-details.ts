@@ -3,8 +3,7 @@ import type { Checkbox } from '@vscode/webview-ui-toolkit';
 import type { PanelFunction } from '../server/base/protocol/panel';
 import { send } from './editor';
 import { drawFunctions } from './functions';
-import type { Row } from './layout';
-import { roles } from './roles';
+import { roles, type Row } from './layout';
 import { button, checkbox, element, section, type Box } from './toolkit';
 
 interface Details {
@@ -19,24 +18,13 @@ interface Details {
 const outcomes = { pass: 'the failure goes away', fail: 'the failure stays', other: 'something else goes wrong' };
 
 /** The chosen step: its role, and what happens without it. */
-export class StepDetails {
-  private readonly redraw;
-  private limit?: Checkbox;
-  private limitsHeat = false;
+export function addStepDetails(parent: Box): (details: Details, heatStep: number | undefined) => void {
+  let limit: Checkbox | undefined;
+  let limitsHeat = false;
+  const redraw = section(parent, draw);
 
-  constructor(parent: Box) {
-    this.redraw = section<Details>(parent, (box, details) => this.draw(box, details));
-  }
-
-  show(details: Details, heatStep: number | undefined): void {
-    this.limitsHeat = details.row !== undefined && details.row.id === heatStep;
-    this.redraw(details);
-    // Set in place, since a redraw would take the keyboard's focus from it.
-    if (this.limit) this.limit.checked = this.limitsHeat;
-  }
-
-  private draw(box: Box, { row, functions, showsFailure, neverRan }: Details): void {
-    this.limit = undefined;
+  function draw(box: Box, { row, functions, showsFailure, neverRan }: Details): void {
+    limit = undefined;
     if (!row) return void element(box, 'p', 'muted', 'Choose a step to see what it does to the failure.');
     const role = roles[row.role];
     const heading = element(box, 'h2', 'step-title');
@@ -57,9 +45,16 @@ export class StepDetails {
     const actions = element(box, 'div', 'actions');
     button(actions, 'Compare Before and After', () => send({ type: 'diff', step: row.id }), 'primary');
     if (!functions?.length) return;
-    this.limit = checkbox(actions, "Only this step's heat", (checked) => {
-      if (checked !== this.limitsHeat) send({ type: 'limitHeat', step: checked ? row.id : undefined });
+    limit = checkbox(actions, "Only this step's heat", (checked) => {
+      if (checked !== limitsHeat) send({ type: 'limitHeat', step: checked ? row.id : undefined });
     });
     drawFunctions(box, 'Suspects in this step', { functions });
   }
+
+  return (details, heatStep) => {
+    limitsHeat = details.row !== undefined && details.row.id === heatStep;
+    redraw(details);
+    // Set in place, since a redraw would take the keyboard's focus from it.
+    if (limit) limit.checked = limitsHeat;
+  };
 }

@@ -1,15 +1,12 @@
 // The list of steps, which the keyboard can navigate.
-import type { Row } from './layout';
-import { roles } from './roles';
+import type { Scene } from './chart-marks';
+import { roles, type Row } from './layout';
 import { element, type Box } from './toolkit';
 
-export interface ListData {
-  rows: Row[];
-  selected?: number;
-  firstShownAt?: number;
-}
+type ListData = Pick<Scene, 'rows' | 'selected' | 'firstShownAt'>;
 
 const pageRows = 10;
+const description = 'Steps. Left and right arrows move between causal steps, and Enter compares before and after.';
 
 /** The innermost pass manager, after the tool or the file where a chain has several. */
 function managersOf({ nesting }: Row): string {
@@ -31,10 +28,7 @@ export class StepList {
     this.list = element(parent, 'ul', 'steps')
       .attr('role', 'listbox')
       .attr('tabindex', 0)
-      .attr(
-        'aria-label',
-        'Steps. Left and right arrows move between causal steps, and Enter compares before and after.',
-      )
+      .attr('aria-label', description)
       .on('keydown', (event: KeyboardEvent) => this.press(event));
     new ResizeObserver(() => this.scrollToSelected()).observe(this.list.node()!);
     this.empty = element(parent, 'p', 'muted', 'No step matches.').attr('role', 'status');
@@ -47,6 +41,7 @@ export class StepList {
     const shows = (row: Row) => (row.id === firstShownAt ? ', the failure first shows here' : '');
     const inside = (row: Row) => (row.nesting.length > 0 ? `, in ${row.nesting.join(', ')}` : '');
 
+    const spoken = (row: Row) => `Step ${row.number}, ${row.name}, ${roles[row.role].label}${shows(row)}${inside(row)}`;
     const items = this.list
       .selectAll<HTMLLIElement, Row>('li')
       .data(rows, (row) => row.number)
@@ -60,10 +55,7 @@ export class StepList {
       .classed('shows-failure', (row) => row.id === firstShownAt)
       .attr('title', (row) => [...row.nesting, row.text].join(' › '))
       .attr('aria-selected', (row) => row.id === selected)
-      .attr(
-        'aria-label',
-        (row) => `Step ${row.number}, ${row.name}, ${roles[row.role].label}${shows(row)}${inside(row)}`,
-      )
+      .attr('aria-label', spoken)
       .on('click', (_, row) => this.onChoose(row, false))
       .on('dblclick', (_, row) => this.onChoose(row, true));
     items.select('.number').text((row) => row.number);

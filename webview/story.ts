@@ -27,12 +27,8 @@ function drawChange(item: Box, change: PanelStory['changes'][number], frames: nu
     .classed('code', true)
     .attr('title', 'Show it in the diff');
   if (wrong) element(head, 'span', 'why', why ?? 'wrong');
-  for (const [lead, code] of [
-    ['was', was],
-    ['became', by],
-  ]) {
-    if (code) element(row(item, lead!), 'span', 'code', code.trim());
-  }
+  if (was) element(row(item, 'was'), 'span', 'code', was.trim());
+  if (by) element(row(item, 'became'), 'span', 'code', by.trim());
   origin.slice(0, frames).forEach((frame, depth) => {
     const line = row(item, depth === 0 ? `${kind} by` : 'for').classed('origin', true);
     sourceLink(line, frame);

@@ -12,17 +12,14 @@ import { ownRoots } from '../results/source-root';
 import type { Services } from '../services';
 import { modelBounds, withSettings } from '../shell/settings';
 
+interface ChatTool {
+  prepareInvocation(): object;
+  invoke(options: { input: unknown }, token: vscode.CancellationToken): Promise<object>;
+}
+
 /** What VS Code has from 1.95. */
 interface ToolsApi {
-  lm?: {
-    registerTool?(
-      name: string,
-      tool: {
-        prepareInvocation(): object;
-        invoke(options: { input: unknown }, token: vscode.CancellationToken): Promise<object>;
-      },
-    ): vscode.Disposable;
-  };
+  lm?: { registerTool?(name: string, tool: ChatTool): vscode.Disposable };
   LanguageModelToolResult: new (parts: object[]) => object;
   LanguageModelTextPart: new (text: string) => object;
 }

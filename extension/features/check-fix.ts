@@ -5,15 +5,14 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../server/base/diagnostics/errors';
 import type { CompileError, FixResult, RegressionTest } from '../../server/base/protocol/operations';
 import { fixSummary } from '../../server/base/text/fix-sections';
-import { confirm } from '../shell/window';
-import type { Result } from '../results/active-result';
-import { FixTests } from '../results/fix-tests';
-import { rerunRequest } from '../results/rerun';
+import { rerunRequest, type Result } from '../results/active-result';
+import { fixTests } from '../results/fix-tests';
 import { showText, sourceColumn } from '../results/reveal';
 import type { Services } from '../services';
 import { command, offer, Problem, type NextSteps } from '../shell/errors';
 import { count } from '../shell/plain-text';
 import { saveAs } from '../shell/save-as';
+import { confirm } from '../shell/window';
 
 interface Depth {
   lit: boolean;
@@ -38,8 +37,8 @@ const depths = [
 export function activate(services: Services): void {
   const { active, tasks, server, log } = services;
   const problems = vscode.languages.createDiagnosticCollection('faultline');
-  const tests = new FixTests((lit) => command('faultline.checkFix', { lit })());
-  services.own(problems, tests);
+  const showTests = fixTests(services);
+  services.own(problems);
   let last: Checked | undefined;
   const lastCheck = () => {
     if (last) return last;
@@ -58,7 +57,7 @@ export function activate(services: Services): void {
     const result = await tasks.run('Checking your fix', 'checkFix', request);
     last = { of, result };
     problems.set(result.compileErrors.map((error) => [vscode.Uri.file(error.path), [problemOf(error)]]));
-    tests.show(result);
+    showTests(result);
 
     const checksPatch = result.lit?.checksPatch;
     const steps: NextSteps = {

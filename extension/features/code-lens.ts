@@ -18,25 +18,19 @@ const longestSignature = 12;
 
 export function activate(services: Services): void {
   const { active, sources } = services;
-  services.own(
-    vscode.languages.registerCodeLensProvider(
-      { scheme: 'file' },
-      {
-        onDidChangeCodeLenses: sources.onDidChange,
-        async provideCodeLenses(document) {
-          const source = await sources.of(document);
-          if (!source || !setting('heat.enabled')) return [];
-          const { ranking } = active;
-          const heated = new Set(ranking.hotIn(source.path).map((span) => span.function));
-          const changes = changesOf(active.current?.report.explanation);
-          const ofFunctions = ranking.functions
-            .filter((item, index) => item.path === source.path && (index < alwaysShown || heated.has(item.name)))
-            .flatMap((item) => lenses(item, ranking, source, document));
-          return [...ofFunctions, ...changes.flatMap((change) => originLens(change, source))];
-        },
-      },
-    ),
-  );
+  const provideCodeLenses = async (document: vscode.TextDocument) => {
+    const source = await sources.of(document);
+    if (!source || !setting('heat.enabled')) return [];
+    const { ranking } = active;
+    const heated = new Set(ranking.hotIn(source.path).map((span) => span.function));
+    const changes = changesOf(active.current?.report.explanation);
+    const ofFunctions = ranking.functions
+      .filter((item, index) => item.path === source.path && (index < alwaysShown || heated.has(item.name)))
+      .flatMap((item) => lenses(item, ranking, source, document));
+    return [...ofFunctions, ...changes.flatMap((change) => originLens(change, source))];
+  };
+  const provider = { onDidChangeCodeLenses: sources.onDidChange, provideCodeLenses };
+  services.own(vscode.languages.registerCodeLensProvider({ scheme: 'file' }, provider));
 }
 
 /** Line tables put a function where its body opens, which may be the last line of a long signature. */

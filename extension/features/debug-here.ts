@@ -3,8 +3,9 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { DebugCommand } from '../../server/base/protocol/operations';
-import { joinWords } from '../../server/base/text/shell-words';
 import { placeOf } from '../../server/base/text/phrases';
+import { joinWords } from '../../server/base/text/shell-words';
+import { replayRequest } from '../results/active-result';
 import {
   debuggers,
   defaultTerminalDebugger,
@@ -15,7 +16,6 @@ import {
   type TerminalDebugger,
 } from '../results/debugging';
 import { isAt, placesIn, type Place } from '../results/places';
-import { replayRequest } from '../results/rerun';
 import { reveal } from '../results/reveal';
 import type { Services } from '../services';
 import { command, offer, Problem } from '../shell/errors';
@@ -32,11 +32,8 @@ export function activate(services: Services): void {
   let ours: vscode.SourceBreakpoint | undefined;
   const removeBreakpoint = () => ours && vscode.debug.removeBreakpoints([ours]);
 
-  services.own(
-    vscode.debug.registerDebugAdapterDescriptorFactory(ownType, {
-      createDebugAdapterDescriptor: () => new vscode.DebugAdapterExecutable(findLldbDap() ?? 'lldb-dap'),
-    }),
-  );
+  const createDebugAdapterDescriptor = () => new vscode.DebugAdapterExecutable(findLldbDap() ?? 'lldb-dap');
+  services.own(vscode.debug.registerDebugAdapterDescriptorFactory(ownType, { createDebugAdapterDescriptor }));
 
   services.command('debugHere', async (argument: Argument) => {
     const result = services.active.require();
@@ -61,9 +58,9 @@ export function activate(services: Services): void {
 }
 
 function findLauncher(): ((run: DebugCommand) => { type: string }) | undefined {
-  const installed = debuggers.find(({ extension }) => vscode.extensions.getExtension(extension));
+  const [, installed] = Object.entries(debuggers).find(([id]) => vscode.extensions.getExtension(id)) ?? [];
   // Containers often forbid turning address randomisation off.
-  return installed?.launch ?? (findLldbDap() ? (run) => ({ type: ownType, disableASLR: false, ...run }) : undefined);
+  return installed ?? (findLldbDap() ? (run) => ({ type: ownType, disableASLR: false, ...run }) : undefined);
 }
 
 async function stopFor(services: Services, argument: Argument): Promise<Stop> {

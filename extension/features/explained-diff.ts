@@ -52,6 +52,15 @@ export function activate(services: Services): void {
     return telling.length > 0 ? telling : all;
   };
 
+  const provideHover = async (document: vscode.TextDocument, position: vscode.Position) => {
+    const parts = changesOn(document, position).map(({ change }) => aboutChange(services, change));
+    return parts.length > 0 ? new vscode.Hover(await Promise.all(parts.slice(0, 4))) : undefined;
+  };
+  const provideDefinition = (document: vscode.TextDocument, position: vscode.Position) => {
+    const origin = changesOn(document, position).find(({ change }) => change.origin[0])?.change.origin[0];
+    return origin && locationOf(services, origin).catch(() => undefined);
+  };
+
   const markWrong = (editor: vscode.TextEditor) => {
     if (editor.document.uri.scheme !== scheme) return;
     const wrong = changesIn(editor.document).filter(({ change }) => change.wrong);
@@ -81,24 +90,8 @@ export function activate(services: Services): void {
         return explanation ? withValues(explanation, side) : 'This run is no longer in the history.';
       },
     }),
-    vscode.languages.registerHoverProvider(
-      { scheme },
-      {
-        async provideHover(document, position) {
-          const parts = changesOn(document, position).map(({ change }) => aboutChange(services, change));
-          return parts.length > 0 ? new vscode.Hover(await Promise.all(parts.slice(0, 4))) : undefined;
-        },
-      },
-    ),
-    vscode.languages.registerDefinitionProvider(
-      { scheme },
-      {
-        provideDefinition(document, position) {
-          const origin = changesOn(document, position).find(({ change }) => change.origin[0])?.change.origin[0];
-          return origin && locationOf(services, origin).catch(() => undefined);
-        },
-      },
-    ),
+    vscode.languages.registerHoverProvider({ scheme }, { provideHover }),
+    vscode.languages.registerDefinitionProvider({ scheme }, { provideDefinition }),
   );
 
   services.command('showChange', (index: unknown) => showChange(services, typeof index === 'number' ? index : 0));

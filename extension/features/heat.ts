@@ -51,10 +51,7 @@ export function activate(services: Services): void {
   );
 }
 
-function levelDecoration(
-  level: HeatLevel,
-  background = `faultline.heat${level}Background`,
-): vscode.TextEditorDecorationType {
+function levelDecoration(level: HeatLevel, background = `faultline.heat${level}Background`) {
   return vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
     backgroundColor: new vscode.ThemeColor(background),

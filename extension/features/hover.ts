@@ -18,36 +18,30 @@ const changesShown = 5;
 /** On a line of the compiler: what it changed, whether it decides the failure, and why it is suspected. */
 export function activate(services: Services): void {
   const { active, sources } = services;
-  services.own(
-    vscode.languages.registerHoverProvider(
-      { scheme: 'file' },
-      {
-        async provideHover(document, position) {
-          const source = await sources.of(document);
-          if (!source || !active.current || !setting('heat.enabled')) return undefined;
-          const { report } = active.current;
-          const line = position.line + 1;
-          const isHere = isAt(source, line);
-          const hot = active.ranking.hotIn(source.path);
-          const suspect = hot.find(isHere) ?? layOutHeat(hot, source.now, source.lines.length).get(line)?.suspect;
-          const branch = report.explanation?.branches?.find(isHere);
-          const paragraphs = [
-            ...aboutChanges(changesAt(report, isHere)),
-            ...(branch ? [aboutBranch(branch)] : []),
-            ...(suspect ? aboutSuspect(report, suspect, source) : []),
-          ];
-          if (paragraphs.length === 0) return undefined;
-          const links = [
-            commandLink('Debug Here', 'debugHere', { file: document.fileName, lineNumber: line }),
-            commandLink('Next Suspect', 'nextLine'),
-            commandLink('Timeline', 'showTimeline'),
-          ];
-          const drift = source.drift !== 'none' && `_${driftNotes[source.drift]}_`;
-          return new vscode.Hover([hoverText([...paragraphs, drift]), hoverText([links.join(' · ')])]);
-        },
-      },
-    ),
-  );
+  const provideHover = async (document: vscode.TextDocument, position: vscode.Position) => {
+    const source = await sources.of(document);
+    if (!source || !active.current || !setting('heat.enabled')) return undefined;
+    const { report } = active.current;
+    const line = position.line + 1;
+    const isHere = isAt(source, line);
+    const hot = active.ranking.hotIn(source.path);
+    const suspect = hot.find(isHere) ?? layOutHeat(hot, source.now, source.lines.length).get(line)?.suspect;
+    const branch = report.explanation?.branches?.find(isHere);
+    const paragraphs = [
+      ...aboutChanges(changesAt(report, isHere)),
+      ...(branch ? [aboutBranch(branch)] : []),
+      ...(suspect ? aboutSuspect(report, suspect, source) : []),
+    ];
+    if (paragraphs.length === 0) return undefined;
+    const links = [
+      commandLink('Debug Here', 'debugHere', { file: document.fileName, lineNumber: line }),
+      commandLink('Next Suspect', 'nextLine'),
+      commandLink('Timeline', 'showTimeline'),
+    ];
+    const drift = source.drift !== 'none' && `_${driftNotes[source.drift]}_`;
+    return new vscode.Hover([hoverText([...paragraphs, drift]), hoverText([links.join(' · ')])]);
+  };
+  services.own(vscode.languages.registerHoverProvider({ scheme: 'file' }, { provideHover }));
 }
 
 function aboutChanges(made: ReturnType<typeof changesAt>): string[] {

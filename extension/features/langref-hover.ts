@@ -15,32 +15,29 @@ export function activate(services: Services): void {
   // Each question costs the server a worker, and the mouse asks many.
   const answers = new Map<string, LangrefSection[]>();
 
-  services.own(
-    active.onDidChange(() => answers.clear()),
-    vscode.languages.registerHoverProvider(irDocuments, {
-      async provideHover(document, position, token) {
-        const range = document.getWordRangeAtPosition(position, /[%@!#]?[\w.$-]+:?/);
-        const word = range ? document.getText(range) : '';
-        const instruction = document.lineAt(position).text;
-        const before = instruction.slice(0, position.character);
-        const isCode = /^[^;"]*$/.test(before.replace(/"[^"]*"/g, ''));
-        if (!isCode || !documented.test(word) || !vscode.workspace.isTrusted) return undefined;
+  services.own(active.onDidChange(() => answers.clear()));
 
-        const ask = (toolchain?: string) =>
-          server.call('langref', { words: [word], instruction, toolchain }, { token });
-        const key = `${word}\n${instruction}`;
-        // The report's toolchain may be another machine's. Without any LangRef there is simply no hover.
-        const sections =
-          answers.get(key) ??
-          (await ask(active.current?.report.toolchain.id)
-            .catch(() => ask())
-            .catch(() => undefined));
-        if (!sections) return undefined;
-        answers.set(key, sections);
-        return sections.length > 0 ? new vscode.Hover(sections.map(markdownOf), range) : undefined;
-      },
-    }),
-  );
+  const provideHover: vscode.HoverProvider['provideHover'] = async (document, position, token) => {
+    const range = document.getWordRangeAtPosition(position, /[%@!#]?[\w.$-]+:?/);
+    const word = range ? document.getText(range) : '';
+    const instruction = document.lineAt(position).text;
+    const before = instruction.slice(0, position.character);
+    const isCode = /^[^;"]*$/.test(before.replace(/"[^"]*"/g, ''));
+    if (!isCode || !documented.test(word) || !vscode.workspace.isTrusted) return undefined;
+
+    const ask = (toolchain?: string) => server.call('langref', { words: [word], instruction, toolchain }, { token });
+    const key = `${word}\n${instruction}`;
+    // The report's toolchain may be another machine's. Without any LangRef there is simply no hover.
+    const sections =
+      answers.get(key) ??
+      (await ask(active.current?.report.toolchain.id)
+        .catch(() => ask())
+        .catch(() => undefined));
+    if (!sections) return undefined;
+    answers.set(key, sections);
+    return sections.length > 0 ? new vscode.Hover(sections.map(markdownOf), range) : undefined;
+  };
+  services.own(vscode.languages.registerHoverProvider(irDocuments, { provideHover }));
 }
 
 /** The text is the checkout's, so it is not trusted. */

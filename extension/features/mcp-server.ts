@@ -31,9 +31,7 @@ export function activate(services: Services): void {
   };
   services.own(
     changed,
-    onSettingChange('models', change),
-    onSettingChange('cacheDirectory', change),
-    onSettingChange('sandbox', change),
+    ...['models', 'cacheDirectory', 'sandbox'].map((name) => onSettingChange(name, change)),
     vscode.workspace.onDidGrantWorkspaceTrust(change),
     vscode.workspace.onDidChangeWorkspaceFolders(change),
     api.lm.registerMcpServerDefinitionProvider('faultline', {

@@ -1,15 +1,17 @@
-// Opens saved reports, and restores the last one after a reload.
+// Opens saved reports in a checkout that suits them, and restores the last one after a reload.
 import { readFile, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import * as vscode from 'vscode';
 import * as vscode from 'vscode';
 import { FaultlineError, messageOf } from '../../server/base/diagnostics/errors';
 import { parseReport, type Report } from '../../server/base/protocol/report';
-import { askFile, askFolder } from '../shell/window';
 import { newRunId, type SavedRun } from '../results/history';
-import { chosenRootKey, knownRoots } from '../results/known-roots';
 import { reveal } from '../results/reveal';
-import { SourceRoot } from '../results/source-root';
+import { matchSourceRoots, SourceRoot } from '../results/source-root';
 import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
+import { workspaceFolders } from '../shell/settings';
+import { askFile, askFolder } from '../shell/window';
 
 const largestReportBytes = 128 << 20;
 const activeRunKey = 'activeRun';
@@ -95,4 +97,20 @@ async function chooseSourceRoot(services: Services): Promise<void> {
   await services.context.workspaceState.update(chosenRootKey(report), directory);
   services.active.update(id, { roots: await knownRoots(services, report) });
   await revealStart(services);
+}
+
+/** Where the workspace's state holds the checkout that the user chose for a report. */
+const chosenRootKey = (report: Report) => `sourceRoot.${report.toolchain.id}`;
+
+/** The checkouts in which a saved report can be shown, with the one that the user chose for it first. */
+async function knownRoots({ server, context }: Services, report: Report): Promise<SourceRoot[]> {
+  const toolchains = vscode.workspace.isTrusted ? await server.call('preparedToolchains', null).catch(() => []) : [];
+  // Many people open the compiler's own folder and not the checkout around it.
+  const folders = workspaceFolders().flatMap((folder) =>
+    folder.endsWith(`/${report.toolchain.family}`) ? [folder, dirname(folder)] : [folder],
+  );
+  const matches = await matchSourceRoots(report, [...folders, ...toolchains.flatMap((each) => each.sourceRoot ?? [])]);
+  const directory = context.workspaceState.get<string>(chosenRootKey(report));
+  const chosen = directory && (await SourceRoot.open(directory, report));
+  return chosen ? [chosen, ...matches.filter((root) => root.directory !== directory)] : matches;
 }

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Report } from '../../server/base/protocol/report';
 import { stepNumber } from '../../server/base/text/report-text';
-import { replayRequest } from '../results/rerun';
+import { replayRequest } from '../results/active-result';
 import { sourceColumn } from '../results/reveal';
 import { stepTitle } from '../results/wording';
 import type { Services } from '../services';

@@ -1,11 +1,11 @@
 // The command that has the editor's language model propose a checked patch.
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Ask } from '../../server/operations';
 import { Cancelled, messageOf } from '../../server/base/diagnostics/errors';
-import { labelOf } from '../../server/operations/repair/certificate';
+import type { Ask } from '../../server/operations';
 import { Repair, type Chat } from '../../server/operations/repair';
-import { rerunRequest } from '../results/rerun';
+import { labelOf } from '../../server/operations/repair/certificate';
+import { rerunRequest } from '../results/active-result';
 import { sourceColumn } from '../results/reveal';
 import type { Services } from '../services';
 import { command, offer, Problem } from '../shell/errors';

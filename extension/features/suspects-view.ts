@@ -70,7 +70,8 @@ async function children({ active, sources }: Services, parent?: Node): Promise<N
   const now = (line: number) => source?.now(line) ?? line;
   const reasonsOf = ({ reasons, path }: Suspect | RankedFunction) => renumbered(reasons, path, now);
   if (parent.kind === 'file') {
-    return ranking.functionsIn(parent.item.path).map((item, index) => ({
+    const functions = ranking.functions.filter(({ path }) => path === parent.item.path);
+    return functions.map((item, index) => ({
       kind: 'function',
       item,
       id: `${parent.id}/${index}:${item.line}`,

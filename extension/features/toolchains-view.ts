@@ -13,6 +13,8 @@ import { confirm, setContext } from '../shell/window';
 type Unfinished = ResultOf<'unfinishedToolchains'>[number];
 type Entry = ToolchainInfo | Unfinished;
 
+const removal = "Its folder in Faultline's cache is deleted, with any edits to sources there. Your own checkout stays.";
+
 export function activate(services: Services): void {
   const { server, log } = services;
   const changed = new vscode.EventEmitter<void>();
@@ -57,7 +59,7 @@ export function activate(services: Services): void {
       ...(await server.call('unfinishedToolchains', null)),
     ];
     const toolchain = clicked ?? (await pick('Remove a Toolchain', await removable()));
-    if (!toolchain || !(await confirmRemoval(toolchain))) return;
+    if (!toolchain || !(await confirm(plain(`Remove ${toolchain.id}?`), 'Remove', removal))) return;
     await server.call('removeToolchain', toolchain.id);
     changed.fire();
   });
@@ -108,10 +110,4 @@ async function pick(title: string, entries: Entry[]) {
     throw new Problem('No toolchain has been set up.', { 'Set Up Toolchain': command('faultline.prepare') });
   }
   return (await vscode.window.showQuickPick(items, { title }))?.toolchain;
-}
-
-async function confirmRemoval({ id }: Entry): Promise<boolean> {
-  const detail =
-    "Its folder in Faultline's cache is deleted, with any edits to sources there. Your own checkout stays.";
-  return confirm(plain(`Remove ${id}?`), 'Remove', detail);
 }

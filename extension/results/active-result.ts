@@ -1,10 +1,10 @@
-// Holds the report that is open, and tells the views when it changes.
+// Holds the report that is open, tells the views when it changes, and builds the requests that run its case again.
 import * as vscode from 'vscode';
-import type { IsolateRequest } from '../../server/base/protocol/operations';
+import type { IsolateRequest, ReplayRequest } from '../../server/base/protocol/operations';
 import type { RunStatus } from '../../server/base/protocol/panel';
 import type { Report } from '../../server/base/protocol/report';
 import { command, Problem } from '../shell/errors';
-import { onSettingChange, setting } from '../shell/settings';
+import { onSettingChange, runOptions, setting, withSettings } from '../shell/settings';
 import { Ranking } from './ranking';
 import type { SourceRoot } from './source-root';
 
@@ -22,34 +22,27 @@ export interface Result {
 const nothing = { files: [], functions: [], spans: [] };
 
 /** The one report that the heat, the views and the timeline show. */
-export class ActiveResult implements vscode.Disposable {
-  private result?: Result;
-  private limitedTo?: number;
+export class ActiveResult {
+  /** Changed only through `show` and `update`. */
+  current?: Result;
+  /** The step to which the ranking is limited. */
+  step?: number;
   private ranked?: Ranking;
   private readonly changed = new vscode.EventEmitter<void>();
-  private readonly watcher = onSettingChange('heat', () => this.refresh());
+  readonly subscriptions = [this.changed, onSettingChange('heat', () => this.refresh())];
   readonly onDidChange = this.changed.event;
 
-  get current(): Result | undefined {
-    return this.result;
-  }
-
   get root(): SourceRoot | undefined {
-    return this.result?.roots[0];
-  }
-
-  /** The step to which the ranking is limited. */
-  get step(): number | undefined {
-    return this.limitedTo;
+    return this.current?.roots[0];
   }
 
   get ranking(): Ranking {
-    const view = { step: this.limitedTo, amount: Math.max(1, setting<number>('heat.lines') ?? 50) };
-    return (this.ranked ??= new Ranking(this.result?.report ?? nothing, view));
+    const view = { step: this.step, amount: Math.max(1, setting<number>('heat.lines') ?? 50) };
+    return (this.ranked ??= new Ranking(this.current?.report ?? nothing, view));
   }
 
   require(): Result {
-    if (this.result) return this.result;
+    if (this.current) return this.current;
     throw new Problem('No report is open. Right-click a reproducer and choose "Faultline: Isolate Compiler Bug".', {
       'Open Report': command('faultline.openReport'),
       'Try the Example': command('faultline.tryExample'),
@@ -58,24 +51,19 @@ export class ActiveResult implements vscode.Disposable {
 
   /** `step` limits the ranking of a report that is not shown yet. */
   show(result: Result | undefined, step?: number): void {
-    if (result?.id !== this.result?.id) this.limitedTo = step;
-    this.result = result;
+    if (result?.id !== this.current?.id) this.step = step;
+    this.current = result;
     this.refresh();
   }
 
   /** Does nothing if the user has moved on to another report. */
   update(id: string, change: Partial<Result>): void {
-    if (this.result?.id === id) this.show({ ...this.result, ...change });
+    if (this.current?.id === id) this.show({ ...this.current, ...change });
   }
 
   limitTo(step: number | undefined): void {
-    this.limitedTo = step;
+    this.step = step;
     this.refresh();
-  }
-
-  dispose(): void {
-    this.watcher.dispose();
-    this.changed.dispose();
   }
 
   private refresh(): void {
@@ -83,3 +71,10 @@ export class ActiveResult implements vscode.Disposable {
     this.changed.fire();
   }
 }
+
+const reportSource = ({ report, request }: Result) => ({ report, own: request !== undefined });
+
+/** The request that compiles a result's case again, as it was measured. */
+export const rerunRequest = (result: Result): IsolateRequest => withSettings({ source: reportSource(result) });
+
+export const replayRequest = (result: Result): ReplayRequest => ({ ...reportSource(result), options: runOptions() });

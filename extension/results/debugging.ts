@@ -4,24 +4,15 @@ import { range } from 'lodash-es';
 import which from 'which';
 import type { DebugCommand } from '../../server/base/protocol/operations';
 
-/** Debugger extensions, the preferred first, with how each spells a launch. */
-export const debuggers = [
-  { extension: 'llvm-vs-code-extensions.lldb-dap', launch: (run: DebugCommand) => ({ type: 'lldb-dap', ...run }) },
-  { extension: 'vadimcn.vscode-lldb', launch: (run: DebugCommand) => ({ type: 'lldb', ...run }) },
-  {
-    extension: 'ms-vscode.cpptools',
-    launch: (run: DebugCommand) => ({ type: 'cppdbg', MIMode: defaultTerminalDebugger(), ...run }),
-  },
-  {
-    extension: 'webfreak.debug',
-    launch: ({ program, args, cwd }: DebugCommand) => ({
-      type: 'gdb',
-      target: program,
-      arguments: args.join(' '),
-      cwd,
-    }),
-  },
-];
+type Launcher = (run: DebugCommand) => { type: string };
+
+/** How each debugger's extension spells a launch. The preferred comes first. */
+export const debuggers: Record<string, Launcher> = {
+  'llvm-vs-code-extensions.lldb-dap': (run) => ({ type: 'lldb-dap', ...run }),
+  'vadimcn.vscode-lldb': (run) => ({ type: 'lldb', ...run }),
+  'ms-vscode.cpptools': (run) => ({ type: 'cppdbg', MIMode: defaultTerminalDebugger(), ...run }),
+  'webfreak.debug': ({ program, args, cwd }) => ({ type: 'gdb', target: program, arguments: args.join(' '), cwd }),
+};
 
 /** Debian has it only with its version in the name. The newest is preferred. */
 export function findLldbDap(): string | undefined {

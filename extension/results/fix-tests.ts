@@ -1,8 +1,10 @@
 // Shows the result of checking a fix in the Testing view.
 import { join } from 'node:path';
+import { once } from 'lodash-es';
 import * as vscode from 'vscode';
-import { statusWords } from '../../server/base/text/fix-sections';
 import type { ChangedInput, FixResult } from '../../server/base/protocol/operations';
+import { statusWords } from '../../server/base/text/fix-sections';
+import type { Services } from '../services';
 
 /** One row of the Testing view. It fails if it has a `problem`, or a child that does. */
 interface Check {
@@ -19,14 +21,20 @@ interface Check {
 const withoutIcons = (text: string) => text.replaceAll('$(', '$ (');
 
 /** Shows the checks of a fix in the Testing view, which gets nothing of ours until there is a result. */
-export class FixTests implements vscode.Disposable {
-  private controller?: vscode.TestController;
+export function fixTests(services: Services): (result: FixResult) => void {
+  const controllerOf = once(() => {
+    const controller = vscode.tests.createTestController('faultline.fix', 'Faultline');
+    const { Run } = vscode.TestRunProfileKind;
+    const check = (lit: boolean) => () => void vscode.commands.executeCommand('faultline.checkFix', { lit });
+    controller.createRunProfile('Quick Check', Run, check(false), true);
+    controller.createRunProfile('Full Check', Run, check(true));
+    services.own(controller);
+    return controller;
+  });
 
-  constructor(private readonly checkAgain: (lit: boolean) => unknown) {}
-
-  show(result: FixResult): void {
+  return (result) => {
     const { sourceRoot } = result;
-    const controller = (this.controller ??= this.create());
+    const controller = controllerOf();
     const outcomes = new Map<vscode.TestItem, Check>();
     const itemOf = (check: Check, index: number) => {
       const { label, description, path, line = 1, children = [] } = check;
@@ -47,19 +55,7 @@ export class FixTests implements vscode.Disposable {
       else if (children.length === 0) run.passed(item);
     }
     run.end();
-  }
-
-  dispose(): void {
-    this.controller?.dispose();
-  }
-
-  private create(): vscode.TestController {
-    const controller = vscode.tests.createTestController('faultline.fix', 'Faultline');
-    const { Run } = vscode.TestRunProfileKind;
-    controller.createRunProfile('Quick Check', Run, () => void this.checkAgain(false), true);
-    controller.createRunProfile('Full Check', Run, () => void this.checkAgain(true));
-    return controller;
-  }
+  };
 }
 
 function checksOf(result: FixResult): Check[] {
@@ -74,6 +70,8 @@ function checksOf(result: FixResult): Check[] {
     path: name.startsWith('llvm/test/') ? name : undefined,
     problem: fails ? `${summary}\n\n${diff}` : undefined,
   });
+  const changeOf = (name: string): ChangedInput =>
+    lit?.changes?.find((change) => change.name === name) ?? { name, status: 'unjudged', summary: 'It fails.' };
   const checks: (Check | undefined)[] = [
     {
       label: 'Build',
@@ -103,12 +101,7 @@ function checksOf(result: FixResult): Check[] {
     lit && {
       label: 'lit',
       description: `${lit.total} run in ${lit.directories.join(', ')}`,
-      children: lit.newFailures.map((name) =>
-        changed(
-          lit.changes?.find((change) => change.name === name) ?? { name, status: 'unjudged', summary: 'It fails.' },
-          true,
-        ),
-      ),
+      children: lit.newFailures.map((name) => changed(changeOf(name), true)),
     },
   ];
   return checks.filter((check) => check !== undefined);

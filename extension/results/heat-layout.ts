@@ -2,17 +2,12 @@
 import type { LineMap } from './line-map';
 import { heatLevel, type HeatLevel, type Suspect } from './ranking';
 
-export interface HeatedLine {
-  level: HeatLevel;
-  suspect: Suspect;
-}
-
 /**
  * The heat of a file, by its lines as they are now. The best three suspects are coloured whole, and the others only
- * where they decide. Where they overlap, a line takes the best, since backgrounds would add up.
+ * at their deciding lines. Where they overlap, a line takes the best, since backgrounds would add up.
  */
-export function layOutHeat(hot: Suspect[], now: LineMap, lineCount: number): Map<number, HeatedLine> {
-  const heated = new Map<number, HeatedLine>();
+export function layOutHeat(hot: Suspect[], now: LineMap, lineCount: number) {
+  const heated = new Map<number, { level: HeatLevel; suspect: Suspect }>();
   for (const suspect of hot) {
     const level = heatLevel(suspect.shownRank);
     const shown = level === 4 ? suspect.heatLines : level === 3 ? conditionLines(suspect) : [];

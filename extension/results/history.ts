@@ -121,10 +121,8 @@ export class History {
   }
 
   private async ids(): Promise<string[]> {
-    return (await this.names())
-      .filter((name) => runName.test(name))
-      .sort()
-      .reverse();
+    const ids = (await this.names()).filter((name) => runName.test(name));
+    return ids.sort().reverse();
   }
 
   private readJson(id: string, name: string): Promise<unknown> {

@@ -24,11 +24,11 @@ export interface OpenSource {
 const typingPauseMilliseconds = 150;
 
 /** Matches documents to the report's files, and measured lines to the lines that they have become. */
-export class OpenSources implements vscode.Disposable {
+export class OpenSources {
   private views = new Map<string, { text: string; source: Promise<OpenSource> }>();
   private named?: Set<string>;
   private readonly changed = new vscode.EventEmitter<void>();
-  private readonly subscriptions: vscode.Disposable[];
+  readonly subscriptions: vscode.Disposable[];
   private typing?: NodeJS.Timeout;
   /** Counts the changes, so that an answer that was overtaken can be dropped. */
   version = 0;
@@ -50,6 +50,7 @@ export class OpenSources implements vscode.Disposable {
     };
     this.subscriptions = [
       this.changed,
+      { dispose: () => clearTimeout(this.typing) },
       active.onDidChange(() => {
         this.views = new Map();
         this.named = undefined;
@@ -80,11 +81,6 @@ export class OpenSources implements vscode.Disposable {
   async numbering(places: Pick<Place, 'path'>[]): Promise<(place: Place) => number> {
     const sources = await Promise.all([...new Set(places.map(({ path }) => path))].map((path) => this.at(path)));
     return ({ path, line }) => sources.find((source) => source?.path === path)?.now(line) ?? line;
-  }
-
-  dispose(): void {
-    clearTimeout(this.typing);
-    this.subscriptions.forEach((subscription) => subscription.dispose());
   }
 
   private async pathOf({ uri }: vscode.TextDocument): Promise<string | undefined> {

@@ -1,13 +1,13 @@
 // Turns a report into what the timeline panel shows.
-import type { PanelFunction, PanelReport, PanelStory } from '../../server/base/protocol/panel';
 import type { Explanation } from '../../server/base/protocol/explanation';
+import type { PanelFunction, PanelReport, PanelStory } from '../../server/base/protocol/panel';
 import type { Report } from '../../server/base/protocol/report';
 import { commandLine, confidenceSentence, guiltyPasses, isFlat, reportNotes } from '../../server/base/text/report-text';
 import type { Result } from './active-result';
 import type { OpenSource } from './open-sources';
-import { passClasses } from './pass-classes';
 import { changesOf, placesIn } from './places';
 import { Ranking } from './ranking';
+import type { SourceRoot } from './source-root';
 import { renumbered } from './wording';
 
 const [functionsShown, linesShown, changesShown, branchesShown] = [4, 3, 3, 3];
@@ -98,4 +98,13 @@ async function movedLines(places: { path: string; line: number }[], sourceAt: So
     }
   }
   return moved;
+}
+
+// LOOP_PASS("indvars", IndVarSimplifyPass())     FUNCTION_PASS_WITH_PARAMS("gvn", "GVNPass", …
+const registered = /_PASS(?:_WITH_PARAMS)?\(\s*"([\w-]+)",\s*"?(\w+)/g;
+
+/** The C++ class of each of LLVM's passes, by the pass's name, as this checkout registers them. */
+async function passClasses(root: SourceRoot | undefined): Promise<Map<string, string>> {
+  const registry = (await root?.read('llvm/lib/Passes/PassRegistry.def'))?.toString() ?? '';
+  return new Map([...registry.matchAll(registered)].map(([, name, className]) => [name!, className!]));
 }

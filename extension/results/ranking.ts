@@ -51,10 +51,6 @@ export class Ranking {
     return this.hot.filter((span) => span.path === path);
   }
 
-  functionsIn(path: string): Ranked<RankedFunction>[] {
-    return this.functions.filter((item) => item.path === path);
-  }
-
   spansOf(owner: RankedFunction): Suspect[] {
     const named = this.spans.filter((span) => span.path === owner.path && span.function === owner.name);
     // Overloads share a name.

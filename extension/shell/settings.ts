@@ -4,8 +4,11 @@ import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { Bounds, IsolateRequest, RunOptions, SandboxSettings } from '../../server/base/protocol/operations';
 
+const configuration = () => vscode.workspace.getConfiguration('faultline');
+const isInWorkspace = (name: string) => configuration().inspect(name)?.workspaceValue !== undefined;
+
 export function setting<T>(name: string): T | undefined {
-  return vscode.workspace.getConfiguration('faultline').get<T>(name) ?? undefined;
+  return configuration().get<T>(name) ?? undefined;
 }
 
 export function onSettingChange(name: string, listener: () => unknown): vscode.Disposable {
@@ -16,16 +19,12 @@ export function onSettingChange(name: string, listener: () => unknown): vscode.D
 
 /** Changes a setting in the place that decides it now. */
 export async function changeSetting(name: string, value: unknown): Promise<void> {
-  const configuration = vscode.workspace.getConfiguration('faultline');
-  const inWorkspace = configuration.inspect(name)?.workspaceValue !== undefined;
-  await configuration.update(name, value, !inWorkspace);
+  await configuration().update(name, value, !isInWorkspace(name));
 }
 
 /** Opens the settings at the level that decides. In a remote window, the user's level does not hold a machine's paths. */
 export async function openSettings(name?: string): Promise<void> {
-  const inWorkspace =
-    name && vscode.workspace.getConfiguration('faultline').inspect(name)?.workspaceValue !== undefined;
-  const level = inWorkspace ? 'Workspace' : vscode.env.remoteName ? 'Remote' : '';
+  const level = name && isInWorkspace(name) ? 'Workspace' : vscode.env.remoteName ? 'Remote' : '';
   const query = name ? `faultline.${name}` : '@ext:faultline.faultline';
   await vscode.commands.executeCommand(`workbench.action.open${level}Settings`, { query });
 }

@@ -3,32 +3,25 @@ import * as vscode from 'vscode';
 
 const scheme = 'faultline-text';
 
-export class VirtualDocuments implements vscode.Disposable {
+export class VirtualDocuments {
   private readonly texts = new Map<string, string>();
-  private readonly subscriptions: vscode.Disposable[];
   private made = 0;
 
-  constructor() {
-    this.subscriptions = [
-      vscode.workspace.registerTextDocumentContentProvider(scheme, {
-        provideTextDocumentContent: (uri) => this.texts.get(uri.path) ?? 'This text is gone. Run the command again.',
-      }),
-      vscode.workspace.onDidCloseTextDocument(({ uri }) => {
-        // A change of language also closes a document, and opens it again at once.
-        const isOpen = () => vscode.workspace.textDocuments.some((open) => open.uri.toString() === uri.toString());
-        if (uri.scheme === scheme) setImmediate(() => isOpen() || this.texts.delete(uri.path));
-      }),
-    ];
-  }
+  readonly subscriptions = [
+    vscode.workspace.registerTextDocumentContentProvider(scheme, {
+      provideTextDocumentContent: (uri) => this.texts.get(uri.path) ?? 'This text is gone. Run the command again.',
+    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => {
+      // A change of language also closes a document, and opens it again at once.
+      const isOpen = () => vscode.workspace.textDocuments.some((open) => open.uri.toString() === uri.toString());
+      if (uri.scheme === scheme) setImmediate(() => isOpen() || this.texts.delete(uri.path));
+    }),
+  ];
 
   /** The end of `name` decides the language. */
   create(name: string, text: string): vscode.Uri {
     const uri = vscode.Uri.from({ scheme, path: `/${Date.now().toString(36)}${this.made++}/${name}` });
     this.texts.set(uri.path, text);
     return uri;
-  }
-
-  dispose(): void {
-    this.subscriptions.forEach((subscription) => subscription.dispose());
   }
 }

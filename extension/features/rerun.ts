@@ -1,8 +1,9 @@
-// The command that reduces the open report's reproducer.
+// The commands that run the open report's case again: to reduce it, and to find since when it fails.
 import * as vscode from 'vscode';
 import { FaultlineError, messageOf } from '../../server/base/diagnostics/errors';
+import { historyText } from '../../server/base/text/history-sections';
 import { notesFor } from '../../server/base/text/report-text';
-import { rerunRequest } from '../results/rerun';
+import { rerunRequest } from '../results/active-result';
 import { showText } from '../results/reveal';
 import type { Services } from '../services';
 import { command, offer } from '../shell/errors';
@@ -37,5 +38,11 @@ export function activate(services: Services): void {
       Copy: () => vscode.env.clipboard.writeText(text),
       'Export Report': command('faultline.export'),
     });
+  });
+
+  services.command('since', async () => {
+    const request = rerunRequest(active.require());
+    const found = await tasks.run('Looking into the history', 'since', request);
+    await showText(services, 'since-when.txt', `${historyText(found, 'editor')}\n`, true);
   });
 }
