@@ -1,12 +1,11 @@
 // Detects a toolchain whose files were lost, cut off or moved.
 import { existsSync, realpathSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { diagnostic, type Diagnostic } from '../base/diagnostics';
-import { sizeOf } from '../base/storage/files';
+import { readJson, writeJson } from '../base/storage/cache';
+import { removeTree, sizeOf } from '../base/storage/files';
 import { filesOf } from './build/freshness';
 import type { Manifest } from './builder';
-import { readJson, writeJson } from './store';
 
 /** Notes the sizes of the files that we made. A baseline that has lost one cannot be made again, and is dropped. */
 export function withSizes(manifest: Manifest, directory: string): Manifest {
@@ -25,7 +24,7 @@ export function damagedFiles({ sizes = {} }: Manifest): string[] {
 
 /** Each such file has a folder to itself and its like, which a builder makes again when it is missing. */
 export async function removeDamaged(manifest: Manifest): Promise<void> {
-  for (const path of damagedFiles(manifest)) await rm(dirname(path), { recursive: true, force: true });
+  for (const path of damagedFiles(manifest)) await removeTree(dirname(path));
 }
 
 /** The toolchain's folder as it was spelt when the tools were made. Nothing where they are the user's own. */
@@ -45,17 +44,14 @@ export function spellingOf(directory: string, manifest: Manifest | undefined): s
 export function problemOfMove(manifest: Manifest, directory: string): Diagnostic | undefined {
   const home = homeOf(manifest);
   if (!home || home === spellingOf(directory, manifest)) return undefined;
-  return diagnostic('toolchain-cache-moved', {
-    id: manifest.id,
-    from: dirname(dirname(home)),
-    to: dirname(dirname(directory)),
-  });
+  const cacheOf = (folder: string) => dirname(dirname(folder));
+  return diagnostic('toolchain-cache-moved', { id: manifest.id, from: cacheOf(home), to: cacheOf(directory) });
 }
 
 /** CMake and GCC's configure tie a build folder to its path. It goes once, so that a later `prepare` can resume. */
 export async function clearAfterMove(directory: string): Promise<void> {
   const marker = join(directory, 'cleared.json');
   if (readJson(marker) === directory) return;
-  for (const name of ['build', 'objects', 'tools']) await rm(join(directory, name), { recursive: true, force: true });
+  for (const name of ['build', 'objects', 'tools']) await removeTree(join(directory, name));
   await writeJson(marker, directory);
 }

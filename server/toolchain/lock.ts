@@ -5,8 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 import { Cancelled } from '../base/diagnostics/errors';
 import type { Host } from '../base/protocol/operations';
+import { readJson, writeJson } from '../base/storage/cache';
 import { hasEnded, ownerTag } from '../base/storage/owner';
-import { readJson, writeJson } from './store';
 
 /** The holder renews its lock every second. A busy one may fall behind, so it gets longer than one that is gone. */
 const staleMilliseconds = { alive: 60_000, gone: 2500 };

@@ -3,10 +3,9 @@ import { existsSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { findProgram } from '../base/process/find-program';
 import { succeeded, type Runner } from '../base/process/runner';
-import { cacheDirectory, sha256 } from '../base/storage/cache';
+import { cacheDirectory, readJson, sha256, writeJson } from '../base/storage/cache';
 import { listQuietly } from '../base/storage/files';
 import { stampOf } from './build/digests';
-import { readJson, writeJson } from './store';
 
 /** Programs on PATH with one of these names: the plain ones first, then those such as `opt-19`, newest first. */
 export function programsNamed(...names: string[]): string[] {

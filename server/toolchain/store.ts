@@ -1,9 +1,8 @@
 // Reads and writes the manifests of prepared toolchains, and migrates those of earlier versions.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { diagnostic, type Diagnostic } from '../base/diagnostics';
-import { cacheDirectory, writeAtomically } from '../base/storage/cache';
-import { attempt } from '../base/storage/files';
+import { cacheDirectory, readJson, writeJson } from '../base/storage/cache';
 import type { Manifest } from './builder';
 
 const formatVersion = 1;
@@ -13,11 +12,6 @@ const defaultFile = (family: Manifest['family']) => join(toolchainsDirectory(), 
 const manifestFile = (id: string) => join(toolchainDirectory(id), 'manifest.json');
 
 export const toolchainDirectory = (id: string) => join(toolchainsDirectory(), id);
-
-/** Undefined for a file that is absent or damaged: either way, its content has to be made again. */
-export const readJson = <T>(path: string) => attempt(() => JSON.parse(readFileSync(path, 'utf8')) as T);
-
-export const writeJson = (path: string, value: unknown) => writeAtomically(path, JSON.stringify(value));
 
 /** The folders in the cache, with those whose first `prepare` did not finish. */
 export function storedIds(): string[] {

@@ -36,7 +36,7 @@ export function worded(given: Diagnostic, audience: Audience = 'terminal') {
 
 export const wordsOf = (given: Diagnostic, audience?: Audience) => worded(given, audience).text;
 
-/** The fields of a result: each diagnostic once, with warnings first, and beside them their words. */
+/** The fields of a result: each diagnostic once, with warnings first, and their words in the same order. */
 export function withNotes(all: readonly Diagnostic[]): { diagnostics: Diagnostic[]; notes: string[] } {
   const sorted = all.toSorted((a, b) => Number(b.severity === 'warning') - Number(a.severity === 'warning'));
   const byWords = new Map(sorted.map((it) => [wordsOf(it), it]));

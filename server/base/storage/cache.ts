@@ -1,8 +1,10 @@
-// Locates the cache, and writes files into it atomically.
+// Locates the cache, reads JSON from it, and writes files into it atomically.
 import { createHash, randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { attempt } from './files';
 import { ownerTag, removeAbandoned } from './owner';
 
 export function cacheDirectory(): string {
@@ -33,3 +35,8 @@ export async function writeAtomically(path: string, content: string | Uint8Array
     await rm(partial, { force: true });
   }
 }
+
+/** Undefined for a file that is absent or damaged: either way, its content has to be made again. */
+export const readJson = <T>(path: string) => attempt(() => JSON.parse(readFileSync(path, 'utf8')) as T);
+
+export const writeJson = (path: string, value: unknown) => writeAtomically(path, JSON.stringify(value));

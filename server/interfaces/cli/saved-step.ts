@@ -1,9 +1,9 @@
 // Saves the code around the guilty step, with a script that replays it.
-import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Report } from '../../base/protocol/report';
-import { joinWords } from '../../base/text/shell-words';
 import { cacheDirectory, sha256, writeAtomically } from '../../base/storage/cache';
+import { newestFirst, pathsIn, removeTree } from '../../base/storage/files';
+import { joinWords } from '../../base/text/shell-words';
 
 export interface SavedStep {
   folder: string;
@@ -33,14 +33,6 @@ export async function saveStep({ explanation, toolchain }: Report, chosen?: stri
     Object.assign(files, { [input]: replay.input, 'replay.sh': `${command} "$@"\n` });
   }
   for (const [name, text] of Object.entries(files)) await writeAtomically(join(folder, name), text);
-  if (!chosen) removeOldest(steps);
+  if (!chosen) for (const old of newestFirst(pathsIn(steps)).slice(keptFolders)) await removeTree(old);
   return { folder, names: Object.keys(files), command };
-}
-
-function removeOldest(steps: string): void {
-  const age = (folder: string) => -(statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-  const folders = readdirSync(steps).map((name) => join(steps, name));
-  for (const folder of folders.sort((a, b) => age(a) - age(b)).slice(keptFolders)) {
-    rmSync(folder, { recursive: true, force: true });
-  }
 }

@@ -13,8 +13,8 @@ export async function mergeResults(directories: readonly string[], outputDirecto
   const warnings: string[] = [];
   for (const directory of new Set(directories.map((path) => resolve(path)))) {
     const folder = new ResultsFolder(directory);
-    const ownShards = await folder.readShards();
-    const results = await folder.readAll();
+    const ownShards = folder.readShards();
+    const results = folder.readAll();
     if (ownShards.length + results.length === 0) throw errorOf('merge-empty', { directory });
     shards.push(...ownShards);
     const damaged = results.filter((result) => !result).length;
@@ -48,11 +48,9 @@ async function copyInto(target: ResultsFolder, stored: StoredResult[], shards: S
 /** One finished way of splitting the batch is enough, as a stopped one may have been resumed with another. */
 function unfinishedShards(shards: ShardState[]): string[] {
   const finished = new Set(shards.filter((shard) => shard.finished).map(({ index, count }) => `${index}/${count}`));
-  const missing = [...new Set(shards.map(({ count }) => count))]
-    .map((count) =>
-      Array.from({ length: count }, (_, at) => `${at + 1}/${count}`).filter((name) => !finished.has(name)),
-    )
-    .sort((a, b) => a.length - b.length)[0];
+  const namesOf = (count: number) => Array.from({ length: count }, (_, at) => `${at + 1}/${count}`);
+  const splits = [...new Set(shards.map(({ count }) => count))].map(namesOf);
+  const [missing] = splits.map((names) => names.filter((it) => !finished.has(it))).sort((a, b) => a.length - b.length);
   if (!missing?.length) return [];
   const names = `${missing.slice(0, 20).join(', ')}${missing.length > 20 ? ', …' : ''}`;
   return [`Missing or unfinished shards: ${names}. Run them, and merge again.`];

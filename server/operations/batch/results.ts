@@ -1,10 +1,10 @@
 // Stores a batch's results on disk.
-import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { parseReport } from '../../base/protocol/report';
 import { batchStatuses } from '../../base/protocol/results';
-import { sha256, writeAtomically } from '../../base/storage/cache';
+import { readJson, sha256, writeAtomically } from '../../base/storage/cache';
+import { attempt, pathsIn, readQuietly } from '../../base/storage/files';
 
 const resultSchema = z.object({
   /** Relative to the folder of reproducers. */
@@ -42,15 +42,13 @@ export class ResultsFolder {
   }
 
   /** Undefined when the result or its report is missing or damaged. */
-  async read(path: string): Promise<BatchResult | undefined> {
-    return this.readResultFile(fileNameFor(path));
+  read(path: string): BatchResult | undefined {
+    return this.readResultFile(join(this.directory, 'results', fileNameFor(path)));
   }
 
   /** An entry is undefined where a file is damaged. */
-  async readAll(): Promise<(BatchResult | undefined)[]> {
-    const results = [];
-    for (const name of await this.list('results')) results.push(await this.readResultFile(name));
-    return results;
+  readAll(): (BatchResult | undefined)[] {
+    return this.list('results').map((file) => this.readResultFile(file));
   }
 
   /** The result goes last: once it is there, so is its report. */
@@ -59,11 +57,8 @@ export class ResultsFolder {
     await writeAtomically(join(this.directory, 'results', fileNameFor(result.path)), JSON.stringify(result));
   }
 
-  async readShards(): Promise<ShardState[]> {
-    const shards = [];
-    for (const name of await this.list('shards'))
-      shards.push(await readJson(join(this.directory, 'shards', name), shardSchema));
-    return shards.filter((shard) => shard !== undefined);
+  readShards(): ShardState[] {
+    return this.list('shards').flatMap((file) => shardSchema.safeParse(readJson(file)).data ?? []);
   }
 
   writeShard(shard: ShardState): Promise<void> {
@@ -71,28 +66,18 @@ export class ResultsFolder {
     return writeAtomically(join(this.directory, 'shards', name), JSON.stringify(shard));
   }
 
-  private async readResultFile(name: string): Promise<BatchResult | undefined> {
-    const result = await readJson(join(this.directory, 'results', name), resultSchema);
+  private readResultFile(file: string): BatchResult | undefined {
+    const result = resultSchema.safeParse(readJson(file)).data;
     if (result?.status !== 'isolated') return result;
-    const report = await readFile(this.reportPath(result.path), 'utf8')
-      .then(parseReport)
-      .catch(() => undefined);
-    return report && result;
+    return attempt(() => parseReport(readQuietly(this.reportPath(result.path)))) && result;
   }
 
-  private async list(folder: string): Promise<string[]> {
-    const names = await readdir(join(this.directory, folder)).catch(() => []);
-    return names.filter((name) => name.endsWith('.json')).sort();
+  private list(folder: string): string[] {
+    return pathsIn(join(this.directory, folder), /\.json$/).sort();
   }
 }
 
 function fileNameFor(path: string): string {
   const readable = path.replace(/[^\w.-]+/g, '_').slice(-80);
   return `${readable.replace(/^[.-]+/, '')}-${sha256(path).slice(0, 12)}.json`;
-}
-
-function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
-  return readFile(path, 'utf8')
-    .then((text) => schema.parse(JSON.parse(text)))
-    .catch(() => undefined);
 }

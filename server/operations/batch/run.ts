@@ -1,13 +1,14 @@
 // Isolates every reproducer in a folder, resuming from stored results.
 import { readFile, realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { readJudging } from '../../input/case/judging';
+import { pick } from 'lodash-es';
 import { Cancelled, errorOf, FaultlineError, messageOf } from '../../base/diagnostics/errors';
 import type { BatchRequest, BatchSummary, Host, IsolateRequest } from '../../base/protocol/operations';
 import type { Report } from '../../base/protocol/report';
-import { readInputFile } from '../../input/decode';
 import { cacheDirectory, sha256 } from '../../base/storage/cache';
 import { guiltyPasses } from '../../base/text/report-text';
+import { readJudging } from '../../input/case/judging';
+import { readInputFile } from '../../input/decode';
 import { findReproducers, isInShard } from './discover';
 import { ResultsFolder, type BatchResult } from './results';
 import { summarise, type StoredResult } from './summary';
@@ -32,17 +33,13 @@ export async function runBatch(request: BatchRequest, host: Host, isolate: Isola
     // A file that cannot be read gets its message from `isolate`.
     const content = await readInputFile(source.path).catch(() => Buffer.of());
     const identity = { path, key: sha256(optionsKey + sha256(content)), bytes: content.length };
-    let result = await folder.read(path);
+    let result = folder.read(path);
     if (result?.key !== identity.key || result.status === 'error' || (request.retry && result.status !== 'isolated')) {
       const show = (detail: string) =>
         host.progress({ stage: `Reproducer ${done + 1} of ${paths.length}`, detail, fraction: done / paths.length });
       show(path);
-      const quiet: Host = {
-        ...host,
-        partialReport: undefined,
-        confirm: undefined,
-        progress: ({ stage }) => show(`${path}: ${stage}`),
-      };
+      const progress: Host['progress'] = ({ stage }) => show(`${path}: ${stage}`);
+      const quiet: Host = { ...host, partialReport: undefined, confirm: undefined, progress };
       const { report, ...outcome } = await attempt(() => isolate({ ...request.options, source }, quiet), host.signal);
       result = { ...identity, ...outcome };
       await folder.write(result, report && JSON.stringify(report));
@@ -76,12 +73,7 @@ async function attempt(isolate: () => Promise<Report>, signal: AbortSignal): Pro
     const report = await isolate();
     const { kind, signature, summary } = report.failure;
     const top = report.functions[0];
-    const cause = {
-      kind,
-      signature,
-      guilty: guiltyPasses(report),
-      function: top && { name: top.name, path: top.path },
-    };
+    const cause = { kind, signature, guilty: guiltyPasses(report), function: top && pick(top, 'name', 'path') };
     return { status: 'isolated', message: summary, cause, report };
   } catch (error) {
     if (signal.aborted || error instanceof Cancelled) throw new Cancelled();

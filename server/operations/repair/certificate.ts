@@ -1,7 +1,8 @@
 // Reads the LLVM APR benchmark's entries, and writes its certificates and submissions.
 import * as z from 'zod';
-import type { Repair } from '.';
 import { errorOf } from '../../base/diagnostics/errors';
+import { attempt } from '../../base/storage/files';
+import type { Repair } from '.';
 
 /** An entry of the LLVM APR benchmark. Its hints, its issue and its patch are answers, and are dropped here. */
 const entrySchema = z.object({
@@ -37,13 +38,7 @@ const certificateSchema = z.object({
 export type Entry = z.infer<typeof entrySchema>;
 export type Certificate = z.infer<typeof certificateSchema>;
 
-function parsed<T>(schema: z.ZodType<T>, text: string): T | undefined {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
+const parsed = <T>(schema: z.ZodType<T>, text: string) => attempt(() => schema.parse(JSON.parse(text)));
 
 /** Undefined for any other input. */
 export const entryIn = (text: string) => parsed(entrySchema, text);
@@ -93,11 +88,7 @@ export function certificateOf({ counts, best, messages }: Repair, circumstances:
   };
 }
 
-export interface Method {
-  methodName: string;
-  methodUrl: string;
-  modelUrl: string;
-}
+export type Method = Record<'methodName' | 'methodUrl' | 'modelUrl', string>;
 
 /** Joins certificates, given by their files' names, into what the benchmark's leaderboard takes. */
 export function submissionOf(files: { name: string; text: string }[], { methodName, methodUrl, modelUrl }: Method) {

@@ -1,7 +1,6 @@
 // Hashes files, and remembers the hashes between builds.
 import { readFileSync, statSync } from 'node:fs';
-import { sha256 } from '../../base/storage/cache';
-import { readJson, writeJson } from '../store';
+import { readJson, sha256, writeJson } from '../../base/storage/cache';
 
 const absent = 'absent';
 

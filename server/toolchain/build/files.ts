@@ -1,9 +1,10 @@
 // Lists and writes the files and folders of a build.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Runner } from '../../base/process/runner';
 import { writeAtomically } from '../../base/storage/cache';
+import { removeTree } from '../../base/storage/files';
 
 /** The files and folders under `folder`, as sorted paths relative to `root`. Hidden ones, an editor's say, are left out. */
 export function walk(root: string, folder: string): { files: string[]; folders: string[] } {
@@ -40,8 +41,6 @@ export async function makeFolder(target: string, fill: (partial: string) => Prom
     await removeTree(partial);
   }
 }
-
-const removeTree = (path: string) => rm(path, { recursive: true, force: true });
 
 /** Unpacks what lies under a tarball's top folder. `selection` holds tar's options for choosing members. */
 export function unpackTarball(tarball: string, selection: string[], target: string, runner: Runner): Promise<void> {

@@ -3,9 +3,8 @@ import { existsSync, statSync } from 'node:fs';
 import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { errorOf } from '../../base/diagnostics/errors';
-import { sha256 } from '../../base/storage/cache';
+import { readJson, sha256, writeJson } from '../../base/storage/cache';
 import { sizeOf } from '../../base/storage/files';
-import { readJson, writeJson } from '../store';
 import type { Digests } from './digests';
 
 /** One output of a compiler or generator. */

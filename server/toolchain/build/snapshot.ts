@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, w
 import { join } from 'node:path';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { readJson, writeJson } from '../../base/storage/cache';
 import type { BuildContext, Edits } from '../builder';
-import { readJson, writeJson } from '../store';
 import { Digests } from './digests';
 
 /** Content hashes by path under the source root. */

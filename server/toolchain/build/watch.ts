@@ -1,8 +1,7 @@
 // Tells quickly whether any input of a build has changed.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '../../base/storage/cache';
-import { readJson, writeJson } from '../store';
+import { readJson, sha256, writeJson } from '../../base/storage/cache';
 
 const listFile = (directory: string) => join(directory, 'watched.json');
 

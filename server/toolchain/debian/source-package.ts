@@ -1,9 +1,9 @@
 // Downloads and unpacks a Debian source package.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { errorOf } from '../../base/diagnostics/errors';
-import { listQuietly } from '../../base/storage/files';
+import { pathsIn, removeTree } from '../../base/storage/files';
 import { unpackTarball } from '../build/files';
 import type { BuildContext } from '../builder';
 
@@ -28,7 +28,7 @@ export async function unpackSourcePackage(
   context.host.progress({ stage: `Unpacking the source of ${name}` });
   const selection = ['--wildcards', '--no-wildcards-match-slash', ...folders.map((folder) => `*/${folder}`)];
   await unpackTarball(tarball, selection, target, context.runner);
-  await rm(downloads, { recursive: true, force: true });
+  await removeTree(downloads);
 }
 
 /** Uses a private copy of the system's source lists, so it needs no root and changes nothing of apt's. */
@@ -59,7 +59,6 @@ async function download(name: string, version: string, directory: string, { host
 }
 
 function systemSourceLists(): string[] {
-  const parts = join(aptDirectory, 'sources.list.d');
-  const names = listQuietly(parts).filter((name) => /\.(list|sources)$/.test(name));
-  return [join(aptDirectory, 'sources.list'), ...names.map((name) => join(parts, name))].filter(existsSync);
+  const parts = pathsIn(join(aptDirectory, 'sources.list.d'), /\.(list|sources)$/);
+  return [join(aptDirectory, 'sources.list'), ...parts].filter(existsSync);
 }

@@ -1,11 +1,12 @@
 // Copies a built GCC out of its build folder, and maps its blocks to lines.
-import { existsSync, readdirSync } from 'node:fs';
-import { copyFile, cp, readFile, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { copyFile, cp, readFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { errorOf } from '../../../base/diagnostics/errors';
 import { succeeded } from '../../../base/process/runner';
 import { sandboxFor } from '../../../base/process/sandbox';
 import { sha256 } from '../../../base/storage/cache';
+import { pathsIn, removeTree } from '../../../base/storage/files';
 import { makeFolder } from '../../../toolchain/build/files';
 import type { BuildContext, Manifest } from '../../../toolchain/builder';
 import { blockMapVersion } from '../../../toolchain/coverage/map-file';
@@ -38,23 +39,14 @@ export async function publish(tree: GccTree, context: BuildContext): Promise<Pic
       await writeBlockMap({ ...request, include }, context.runner);
     });
   }
-  return {
-    buildId,
-    tools: {
-      gcc: { path: join(target, 'xgcc'), args: [`-B${target}/`], assertions: true },
-      cc1: {
-        path: join(target, 'cc1'),
-        assertions: true,
-        instrumentation: { kind: 'blocks', mapFile: join(target, mapName) },
-      },
-    },
-  };
+  const instrumentation = { kind: 'blocks' as const, mapFile: join(target, mapName) };
+  const gcc = { path: join(target, 'xgcc'), args: [`-B${target}/`], assertions: true };
+  const cc1 = { path: join(target, 'cc1'), assertions: true, instrumentation };
+  return { buildId, tools: { gcc, cc1 } };
 }
 
 export async function removeToolsExcept(buildIds: (string | undefined)[], directory: string): Promise<void> {
-  for (const name of readdirSync(toolsDirectory(directory)).filter((name) => !buildIds.includes(name))) {
-    await rm(join(toolsDirectory(directory), name), { recursive: true, force: true });
-  }
+  for (const path of pathsIn(toolsDirectory(directory))) if (!buildIds.includes(basename(path))) await removeTree(path);
 }
 
 async function checkCompiles(folder: string, { runner, host }: BuildContext): Promise<void> {

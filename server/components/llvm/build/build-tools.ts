@@ -1,10 +1,10 @@
 // Decides which sources each component's tool recompiles, and builds the tools.
 import { join } from 'node:path';
+import { readJson, writeJson } from '../../../base/storage/cache';
+import type { ComponentSource, WithVariables } from '../../../toolchain/builder';
 import { CompileFailure } from '../../../toolchain/compile-errors';
-import { readJson, writeJson } from '../../../toolchain/store';
-import type { WithVariables, ComponentSource } from '../../../toolchain/builder';
 import type { Toolchain } from '../../../toolchain/types';
-import { compileAll, type Job, canAssert } from './compile';
+import { canAssert, compileAll, type Job } from './compile';
 import { sourcesDefining } from './debug-definitions';
 import { isWithin } from './libraries';
 import { linkTool } from './link';

@@ -1,7 +1,7 @@
 // Finds LLVM checkouts, and the builds that belong to them.
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { listQuietly, modifiedAt } from '../../../base/storage/files';
+import { modifiedAt, pathsIn } from '../../../base/storage/files';
 import { readCmakeCache } from './cmake/cache';
 
 const isCheckout = (folder: string) =>
@@ -21,10 +21,9 @@ export function isBuildOf(build: string, source: string): boolean {
 
 /** LLVM checkouts at, or just under, these folders. Each comes once for each Ninja build near it, the latest first. */
 export async function findLlvmCheckouts(folders: string[]): Promise<{ source: string; build?: string }[]> {
-  const children = (folder: string) => listQuietly(folder).map((name) => join(folder, name));
-  const sources = new Set(
-    folders.flatMap((folder) => [folder, ...children(folder)]).flatMap((f) => checkoutRoot(f) ?? []),
-  );
+  const children = (folder: string) => pathsIn(folder);
+  const candidates = folders.flatMap((folder) => [folder, ...children(folder)]);
+  const sources = new Set(candidates.flatMap((folder) => checkoutRoot(folder) ?? []));
   return [...sources].flatMap((source) => {
     const near = [source, join(source, 'llvm'), dirname(source), ...folders].flatMap(children);
     const nested = near.filter((folder) => /^(build|out)/i.test(basename(folder))).flatMap(children);

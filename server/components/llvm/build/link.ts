@@ -1,14 +1,15 @@
 // Links recompiled objects in front of an existing LLVM's.
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { rm, utimes } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { sha256 } from '../../../base/storage/cache';
+import { modifiedAt, newestFirst, pathsIn, removeTree } from '../../../base/storage/files';
+import { stampOf } from '../../../toolchain/build/digests';
 import { makeFolder } from '../../../toolchain/build/files';
+import { probeVersion } from '../../../toolchain/build/freshness';
 import type { ComponentSource } from '../../../toolchain/builder';
 import { coverageLinkFlags, runtimeCompileFlags, runtimeSource } from '../../../toolchain/coverage/flags';
 import { writeBlockMap } from '../../../toolchain/coverage/write-block-map';
-import { sha256 } from '../../../base/storage/cache';
-import { stampOf } from '../../../toolchain/build/digests';
-import { probeVersion } from '../../../toolchain/build/freshness';
 import type { Tool, Toolchain } from '../../../toolchain/types';
 import { runClang } from './compile';
 import { isRanked } from './libraries';
@@ -60,10 +61,8 @@ export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<
       if (plan.instrumented) {
         host.progress({ stage: `Mapping the blocks of ${tool} to lines` });
         const paths = { executable: join(partial, executable), mapFile: join(partial, mapFile) };
-        await writeBlockMap(
-          { ...paths, sourceRoot: recipe.sourceRoot, include: (path) => isRanked(path, components) },
-          runner,
-        );
+        const include = (path: string) => isRanked(path, components);
+        await writeBlockMap({ ...paths, sourceRoot: recipe.sourceRoot, include }, runner);
       }
     });
   }
@@ -80,13 +79,9 @@ const mostRetired = 4;
 /** Removes links that no manifest names any more. The latest stay for a while, as a run may still be using them. */
 export async function removeOldLinks(inUse: readonly (Toolchain['tools'] | undefined)[], directory: string) {
   const used = new Set(inUse.flatMap((tools) => Object.values(tools ?? {}).map((tool) => dirname(tool!.path))));
-  const folders = readdirSync(join(directory, 'bin')).map((name) => join(directory, 'bin', name));
+  const folders = pathsIn(join(directory, 'bin'));
   for (const folder of folders.filter((folder) => used.has(folder))) await utimes(folder, new Date(), new Date());
-  const retired = folders
-    .filter((folder) => !used.has(folder))
-    .map((folder) => ({ folder, age: Date.now() - statSync(folder).mtimeMs }))
-    .sort((a, b) => a.age - b.age);
-  for (const [index, { folder, age }] of retired.entries()) {
-    if (index >= mostRetired || age > graceMilliseconds) await rm(folder, { recursive: true, force: true });
+  for (const [index, folder] of newestFirst(folders.filter((folder) => !used.has(folder))).entries()) {
+    if (index >= mostRetired || Date.now() - modifiedAt(folder) > graceMilliseconds) await removeTree(folder);
   }
 }

@@ -1,12 +1,11 @@
 // Builds from patched copies of sources, without touching the checkout.
-import { statSync } from 'node:fs';
-import { mkdir, rm, utimes } from 'node:fs/promises';
+import { mkdir, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorOf } from '../../../base/diagnostics/errors';
 import type { PatchedFiles } from '../../../base/protocol/operations';
 import { sha256 } from '../../../base/storage/cache';
-import { listQuietly } from '../../../base/storage/files';
-import { writeIfChanged, overlayFlags } from '../../../toolchain/build/files';
+import { newestFirst, pathsIn, removeTree } from '../../../base/storage/files';
+import { overlayFlags, writeIfChanged } from '../../../toolchain/build/files';
 import { includersOf } from '../../../toolchain/build/includers';
 import { ObjectStore } from '../../../toolchain/build/object-store';
 import type { Overlay, RecipeContext } from './recipe';
@@ -37,11 +36,9 @@ export async function overlayOf(
 }
 
 async function makeRoom(parent: string, name: string): Promise<string> {
-  const others = listQuietly(parent)
-    .flatMap((other) => (other === name ? [] : join(parent, other)))
-    .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
-  for (const folder of others.slice(keptBuilds - 1)) await rm(folder, { recursive: true, force: true });
   const directory = join(parent, name);
+  const others = pathsIn(parent).filter((other) => other !== directory);
+  for (const folder of newestFirst(others).slice(keptBuilds - 1)) await removeTree(folder);
   await mkdir(directory, { recursive: true });
   await utimes(directory, new Date(), new Date());
   return directory;

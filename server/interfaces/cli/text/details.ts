@@ -1,8 +1,9 @@
 // Writes the sections that `isolate --details` adds.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ReportSpan, Report } from '../../../base/protocol/report';
+import type { Report, ReportSpan } from '../../../base/protocol/report';
 import { sha256 } from '../../../base/storage/cache';
+import { attempt } from '../../../base/storage/files';
 import { indent, section } from '../../../base/text/phrases';
 import { table } from '../terminal';
 
@@ -41,13 +42,9 @@ function excerpt(text = ''): string[] {
 
 /** Nothing is shown from a file that has changed since the compiler was built, as its lines may have moved. */
 function sourceLines({ toolchain, sourceHashes }: Report, { path, heatLines }: ReportSpan): string[] {
-  let content: Buffer;
-  try {
-    if (!toolchain.sourceRoot) return [];
-    content = readFileSync(join(toolchain.sourceRoot, path));
-  } catch {
-    return [];
-  }
+  const { sourceRoot } = toolchain;
+  const content = sourceRoot && attempt(() => readFileSync(join(sourceRoot, path)));
+  if (!content) return [];
   const hash = sourceHashes[path];
   if (hash && hash !== sha256(content)) return ['(edited since the compiler was built)'];
   const all = content.toString().split('\n');

@@ -1,9 +1,10 @@
 // Exports the counters of a --coverage build as lcov tracefiles.
-import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import chunk from 'lodash-es/chunk';
 import { errorOf } from '../../../base/diagnostics/errors';
 import type { RunContext } from '../../../base/process/context';
+import { pathsIn } from '../../../base/storage/files';
 import { findReader, readSection } from './build-facts';
 import { readGcovIntermediate, readGcovJson } from './gcov-formats';
 import { formatTracefile, type TraceRecord } from './tracefile';
@@ -39,8 +40,7 @@ export async function openGcovExporter(build: CoverageBuild, { runner, scratch }
       runner.output({ file: reader, args: [...flags, ...names], cwd, isTrusted: true });
     if (builtByGcc) return readGcovJson(await run('--json-format', '--stdout'));
     await run('gcov', '-i');
-    const outputs = readdirSync(cwd).filter((name) => name.endsWith('.gcov'));
-    return outputs.flatMap((name) => readGcovIntermediate(readFileSync(join(cwd, name), 'utf8')));
+    return pathsIn(cwd, /\.gcov$/).flatMap((path) => readGcovIntermediate(readFileSync(path, 'utf8')));
   }
 
   /** A reader takes the counters that are in the same folder as the notes. Links keep it from those in the build folder. */

@@ -1,9 +1,10 @@
 // Exports clang's source-based coverage as lcov tracefiles.
-import { readdirSync, statSync, writeFileSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorOf } from '../../../base/diagnostics/errors';
 import type { RunContext } from '../../../base/process/context';
 import { describeEnd, succeeded } from '../../../base/process/runner';
+import { pathsIn } from '../../../base/storage/files';
 import { findReader } from './build-facts';
 import type { CoverageBuild, Exporter, TracefileSink } from './types';
 
@@ -16,10 +17,7 @@ export async function openLlvmCovExporter(build: CoverageBuild, { runner, scratc
   const cov = await findReader('llvm-cov', 'clang', build);
 
   // The runtime makes the file at start-up, and fills it at exit.
-  const rawProfiles = (folder: string) =>
-    readdirSync(folder)
-      .map((name) => join(folder, name))
-      .filter((path) => path.endsWith('.profraw') && statSync(path).size > 0);
+  const rawProfiles = (folder: string) => pathsIn(folder, /\.profraw$/).filter((path) => statSync(path).size > 0);
 
   async function exportProfiles(inputs: string[], folder: string, flags: string[], sink: TracefileSink) {
     const merged = join(folder, 'merged.profdata');
@@ -33,14 +31,8 @@ export async function openLlvmCovExporter(build: CoverageBuild, { runner, scratc
         ...build.binaries.flatMap((binary, index) => (index ? ['-object', binary] : [binary])),
       ],
     });
-    if (!succeeded(result)) {
-      throw errorOf('coverage-reader-failed', {
-        file: cov,
-        end: describeEnd(result),
-        output: result.stderr.slice(-600),
-      });
-    }
-    sink(result.stdout);
+    if (succeeded(result)) return sink(result.stdout);
+    throw errorOf('coverage-reader-failed', { file: cov, end: describeEnd(result), output: result.stderr.slice(-600) });
   }
 
   return {

@@ -2,15 +2,14 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { errorOf } from '../../../../base/diagnostics/errors';
-import { sha256 } from '../../../../base/storage/cache';
-import { listQuietly, modifiedAt } from '../../../../base/storage/files';
+import { readJson, sha256 } from '../../../../base/storage/cache';
+import { modifiedAt, pathsIn } from '../../../../base/storage/files';
 import { stampOf } from '../../../../toolchain/build/digests';
 import { markBaseline } from '../../../../toolchain/build/snapshot';
 import { hasChanged, startWatch } from '../../../../toolchain/build/watch';
 import type { BuildContext, Builder, Manifest } from '../../../../toolchain/builder';
 import { llvmToolsIn, withSystemTools } from '../../stock';
-import { readJson } from '../../../../toolchain/store';
-import { librariesOf, isWithin, primaryOf } from '../libraries';
+import { isWithin, librariesOf, primaryOf } from '../libraries';
 import { llvmEdits } from '../recipe-builder';
 import { listSources } from '../sources';
 import { configMacro } from './cache';
@@ -54,9 +53,9 @@ async function describe({ sourceRoot, build }: Checkout, context: BuildContext) 
   const primary = primaryOf(components).tool;
   if (!own[primary] || !covered[0]) throw errorOf('coverage-tool-not-built', { build, tool: primary });
 
-  const sharedLibraries = listQuietly(join(build, 'lib'))
-    .filter((name) => /^libLLVM.*\.so/.test(name) && existsSync(join(build, 'lib', name)))
-    .map((name) => realpathSync(join(build, 'lib', name)));
+  const sharedLibraries = pathsIn(join(build, 'lib'), /^libLLVM.*\.so/).flatMap((path) =>
+    existsSync(path) ? realpathSync(path) : [],
+  );
   const coverageKind = coverageFlag.exec(covered[0].command)![1] ? 'llvm-cov' : 'gcov';
   const measured = components.flatMap(({ tool }) => own[tool] ?? []);
   for (const tool of measured) {

@@ -4,7 +4,7 @@ import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { errorOf } from '../../../../base/diagnostics/errors';
 import { findProgram } from '../../../../base/process/find-program';
 import { succeeded, type Runner } from '../../../../base/process/runner';
-import { listQuietly, sizeOf } from '../../../../base/storage/files';
+import { pathsIn, sizeOf } from '../../../../base/storage/files';
 import { programsNamed } from '../../../../toolchain/programs';
 import { configMacro } from '../cmake/cache';
 import { parseCompileCommand } from '../cmake/commands';
@@ -58,9 +58,7 @@ export async function readInstallation(prefix: string, runner: Runner): Promise<
 
   const lacks = (what: string) => errorOf('installation-incomplete', { version, prefix, what });
   if (!existsSync(join(includeDirectory, 'llvm/Config/llvm-config.h'))) throw lacks('its headers');
-  const archives = listQuietly(libraryDirectory)
-    .filter((name) => /^lib(LLVM|Polly)\w*\.a$/.test(name))
-    .map((name) => join(libraryDirectory, name));
+  const archives = pathsIn(libraryDirectory, /^lib(LLVM|Polly)\w*\.a$/);
   if (!archives.length) throw lacks('its static libraries');
   const system = await runner.run({ file, args: ['--link-static', '--system-libs'] });
   // llvm-config: error: missing: /usr/lib/llvm-19/lib/libPolly.a
@@ -84,7 +82,7 @@ export async function systemLinkArgs(installation: Installation, clang: string, 
   const { libraryDirectory, systemLibraries, flags } = installation;
   const searched = /^libraries: =(.*)/m.exec(await runner.output({ file: clang, args: ['-print-search-dirs'] }))?.[1];
   const folders = [libraryDirectory, ...(searched?.split(delimiter) ?? [])];
-  const files = folders.flatMap((folder) => listQuietly(folder).map((name) => join(folder, name)));
+  const files = folders.flatMap((folder) => pathsIn(folder));
   const libraries = systemLibraries.flatMap((library) => {
     const name = library.startsWith('-l') ? `lib${library.slice(2)}` : basename(library).split('.')[0];
     const found = files.filter((file) => basename(file).replace(/\.(a|so[.\d]*)$/, '') === name);

@@ -1,7 +1,7 @@
 // The recipe for an installed LLVM.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { listQuietly } from '../../../../base/storage/files';
+import { pathsIn } from '../../../../base/storage/files';
 import { walk, writeIfChanged } from '../../../../toolchain/build/files';
 import { isTranslationUnit } from '../../../../toolchain/build/includers';
 import type { BuildContext, ComponentSource } from '../../../../toolchain/builder';
@@ -48,9 +48,7 @@ export async function installedRecipe(
   };
   const systemArgs = await systemLinkArgs(installation, clang.path, runner);
   const link = ({ toolFolder, driver, archives: pattern }: ComponentSource) => {
-    const own = listQuietly(libraryDirectory).flatMap((name) =>
-      pattern?.test(name) ? join(libraryDirectory, name) : [],
-    );
+    const own = pattern ? pathsIn(libraryDirectory, pattern) : [];
     const hasDriver = driver && existsSync(join(libraryDirectory, driver.archive));
     const sources = hasDriver ? [driver.main] : walk(sourceRoot, toolFolder!).files.filter(isTranslationUnit);
     return { sources, inputs: [...own, ...archives, ...systemArgs] };

@@ -4,16 +4,15 @@ import { join } from 'node:path';
 import { diagnostic } from '../../../../base/diagnostics';
 import { errorOf } from '../../../../base/diagnostics/errors';
 import { succeeded } from '../../../../base/process/runner';
-import { sha256 } from '../../../../base/storage/cache';
+import { readJson, sha256, writeJson } from '../../../../base/storage/cache';
 import { readQuietly } from '../../../../base/storage/files';
 import { walk } from '../../../../toolchain/build/files';
 import { includersOf } from '../../../../toolchain/build/includers';
 import { differences, type Snapshot } from '../../../../toolchain/build/snapshot';
 import type { BuildContext } from '../../../../toolchain/builder';
 import { revParse } from '../../../../toolchain/programs';
-import { readJson, writeJson } from '../../../../toolchain/store';
 import type { RecipeContext } from '../recipe';
-import { feedsGenerator, isSource, foldersOf } from '../sources';
+import { feedsGenerator, foldersOf, isSource } from '../sources';
 import { findInstallations, type Installation } from './installation';
 
 /** More than this many changed headers are another commit, and not a packager's patches. */
