@@ -6,14 +6,9 @@ import { FaultlineError, messageOf, errorOf } from '../base/diagnostics/errors';
 import { isCompressed, isTar } from './decode';
 import { limits } from './limits';
 
-interface Member {
-  path: string;
-  content: Buffer;
-}
-
 /** The files in a zip, tar or gzip archive, by name. They stay in memory, and archives within are left out. */
-export function unpack(name: string, bytes: Buffer): Member[] {
-  let members: Member[];
+export function unpack(name: string, bytes: Buffer) {
+  let members;
   try {
     members = membersOf(name, bytes);
   } catch (error) {
@@ -31,7 +26,7 @@ export function unpack(name: string, bytes: Buffer): Member[] {
     .sort((a, b) => a.path.localeCompare(b.path, 'en'));
 }
 
-function membersOf(name: string, bytes: Buffer): Member[] {
+function membersOf(name: string, bytes: Buffer): { path: string; content: Buffer }[] {
   if (bytes.toString('latin1', 0, 2) === 'PK' && !isTar(bytes)) {
     let total = 0;
     const filter = ({ originalSize }: { originalSize: number }) => {

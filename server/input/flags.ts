@@ -4,15 +4,12 @@ import type { CompilerName } from '../base/protocol/report';
 import { checkNesting } from './limits';
 import { harmlessLongOptions, optionTables, readsPath, type Dialect } from './option-tables';
 
-export interface ScreenedFlags {
+interface Screening {
   args: string[];
   /** The files that the command compiles, as it names them. */
   inputs: string[];
   /** Options that were left out although they do more than choose the output. */
   dropped: string[];
-}
-
-interface Screening extends ScreenedFlags {
   trusted: boolean;
 }
 
@@ -22,11 +19,7 @@ export function safeFlags(compiler: CompilerName, args: readonly string[]): stri
 }
 
 /** Trusted flags, which the user typed, lose only their output options and inputs. */
-export function screenFlags(
-  compiler: CompilerName,
-  words: readonly string[],
-  { trusted }: { trusted: boolean },
-): ScreenedFlags {
+export function screenFlags(compiler: CompilerName, words: readonly string[], { trusted }: { trusted: boolean }) {
   words.forEach(checkNesting);
   if (!trusted) words.forEach(refuseResponseFile);
   const cc1 = compiler === 'clang' && words[0] === '-cc1';

@@ -1,17 +1,10 @@
 // Reads the machine's processes from /proc.
 import { readQuietly, listQuietly } from '../storage/files';
 
-export interface ProcessEntry {
-  pid: number;
-  parent: number;
-  group: number;
-  session: number;
-}
-
 /** Empty for a process that has ended. */
 export const readProcessFile = (pid: number, name: string) => readQuietly(`/proc/${pid}/${name}`, 'latin1');
 
-export function listProcesses(): ProcessEntry[] {
+export function listProcesses() {
   const pids = listQuietly('/proc').map(Number).filter(Boolean);
   return pids.map((pid) => {
     // 4242 (any name) S 4200 4242 4100 …

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Change, DecisiveBranch } from './explanation';
 import type { Progress } from './operations';
-import type { Failure, Report, Step } from './report';
+import type { Report, Step } from './report';
 
 export type RunStatus = 'running' | 'finished' | 'stopped';
 
@@ -38,15 +38,13 @@ export interface PanelStory {
 export type PanelStep = Step & { className?: string };
 
 /** The part of a report that the timeline shows. */
-export interface PanelReport {
+export interface PanelReport extends Pick<Report, 'stats' | 'failure'> {
   /** The same for all versions of one run's report. */
   id: string;
   status: RunStatus;
   name: string;
   command: string;
   toolchain: string;
-  stats: Report['stats'];
-  failure: Failure;
   /** The names of the guilty passes. */
   guilty: string[];
   story?: PanelStory;

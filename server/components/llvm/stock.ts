@@ -18,12 +18,7 @@ const oldestUsable = 15;
 export const majorOf = (version: string) => parseInt(version);
 
 /** The tools in one folder, by plain name. */
-export function llvmToolsIn(
-  directory: string,
-  assertions: boolean,
-  components: Components = [],
-  suffix = '',
-): Toolchain['tools'] {
+export function llvmToolsIn(directory: string, assertions: boolean, components: Components = [], suffix = '') {
   const tools: Toolchain['tools'] = {};
   for (const name of [...toolNames, ...components.map(({ tool }) => tool)]) {
     const path = findProgram(join(directory, name + suffix));
@@ -67,11 +62,7 @@ function withUsableFirst(toolchains: Toolchain[]): Toolchain[] {
 }
 
 /** Fills the gaps in a build's tools from the system, and says so where that can change a result. */
-export async function withSystemTools(
-  own: Toolchain['tools'],
-  version: string,
-  runner: Runner,
-): Promise<Pick<Toolchain, 'tools' | 'notes'>> {
+export async function withSystemTools(own: Toolchain['tools'], version: string, runner: Runner) {
   const stock = (await stockLlvms(runner)).sort((a, b) => majorOf(b.version) - majorOf(a.version));
   // LLVM reads the IR of older versions, but not of newer ones. So an older clang will do, and no other older tool.
   const frontEnd = stock.find((other) => majorOf(other.version) <= majorOf(version) && other.tools.clang);
@@ -81,5 +72,6 @@ export async function withSystemTools(
   const notes = [];
   if (!own.clang && frontEnd) notes.push(diagnostic('system-clang-used', { version: frontEnd.version }));
   if (!own.llc && sameMajor?.tools.llc) notes.push(diagnostic('system-llc-used', { version: sameMajor.version }));
-  return { tools: { ...sameMajor?.tools, ...Object.fromEntries(borrowed), ...own }, notes };
+  const tools: Toolchain['tools'] = { ...sameMajor?.tools, ...Object.fromEntries(borrowed), ...own };
+  return { tools, notes };
 }

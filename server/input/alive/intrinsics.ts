@@ -1,13 +1,6 @@
 // Maps the instructions of Alive2 that are intrinsics in LLVM IR.
 import { booleanFor, mangle, shapeOf, type Operand } from './operands';
 
-/** A call of an intrinsic, which Alive2 prints as an instruction of its own. */
-export interface IntrinsicCall {
-  name: string;
-  result: string;
-  operands: Operand[];
-}
-
 const renamed: Record<string, string> = {
   fmax: 'maxnum',
   fmin: 'minnum',
@@ -21,8 +14,11 @@ const keepsType =
 
 const plain = (type: string, value: string): Operand => ({ type, value, attributes: [] });
 
-/** `to` is the result's type, where Alive2 prints it. Undefined for what is an instruction in IR too. */
-export function intrinsicFor(opcode: string, operands: Operand[], to: string | undefined): IntrinsicCall | undefined {
+/**
+ * The call of an intrinsic that Alive2 prints as an instruction of its own. `to` is the result's type, where Alive2
+ * prints it. Undefined for what is an instruction in IR too.
+ */
+export function intrinsicFor(opcode: string, operands: Operand[], to: string | undefined) {
   const { type } = operands[0]!;
   const call = (name: string, result: string, overloads: string[], given = operands) => ({
     name: ['@llvm', name.replaceAll('_', '.'), ...overloads.map(mangle)].join('.'),

@@ -5,17 +5,12 @@ import { cacheDirectory, sha256, writeAtomically } from '../../base/storage/cach
 import { newestFirst, pathsIn, removeTree } from '../../base/storage/files';
 import { joinWords } from '../../base/text/shell-words';
 
-export interface SavedStep {
-  folder: string;
-  names: string[];
-  /** Replays the step. `replay.sh` holds it too. */
-  command?: string;
-}
+export type SavedStep = NonNullable<Awaited<ReturnType<typeof saveStep>>>;
 
 const keptFolders = 50;
 
 /** Writes the code around the guilty step into the user's folder, or else into the cache. */
-export async function saveStep({ explanation, toolchain }: Report, chosen?: string): Promise<SavedStep | undefined> {
+export async function saveStep({ explanation, toolchain }: Report, chosen?: string) {
   if (!explanation) return undefined;
   const { before, after, extension = '.txt', replay } = explanation;
   const steps = join(cacheDirectory(), 'steps');
@@ -25,6 +20,7 @@ export async function saveStep({ explanation, toolchain }: Report, chosen?: stri
     [`before${extension}`]: isWhole ? replay.input : before,
     [`after${extension}`]: replay?.output ?? after,
   };
+  // Replays the step. `replay.sh` holds it too.
   let command: string | undefined;
   if (replay) {
     const input = `${isWhole ? 'before' : 'input'}${replay.extension}`;

@@ -26,19 +26,16 @@ export function workersOf(script: string): (call: Call, caller: Caller) => Promi
   };
 }
 
-interface Started {
-  worker: Worker;
-  /** With the error that ended it, if any. */
-  ended: Promise<Error | undefined>;
-}
+type Started = ReturnType<typeof startWorker>;
 
-function startWorker(script: string): Started {
+/** `ended` gives the error that ended it, if any. */
+function startWorker(script: string) {
   // Node would close a descriptor again that a socket has closed, when it may be another thread's.
   const worker = new Worker(script, { trackUnmanagedFds: false });
   worker.unref();
   let failure: Error | undefined;
   worker.on('error', (error: Error) => (failure ??= error));
-  return { worker, ended: new Promise((resolve) => worker.once('exit', () => resolve(failure))) };
+  return { worker, ended: new Promise<Error | undefined>((resolve) => worker.once('exit', () => resolve(failure))) };
 }
 
 async function runInWorker({ worker, ended }: Started, call: Call, caller: Caller): Promise<Answer> {

@@ -1,32 +1,20 @@
 // Exports a ranking as the location hints of the LLVM APR benchmark.
-import { unqualified } from '../../toolchain/coverage/function-name';
+import { groupBy, mapValues, uniq } from 'lodash-es';
 import type { Report } from '../../base/protocol/report';
 import { fileOf } from '../../base/text/phrases';
+import { unqualified } from '../../toolchain/coverage/function-name';
 
 type LineRange = [first: number, last: number];
 
 /** The `hints` object of an LLVM APR benchmark entry, which repair tools take as the bug's location. */
-export interface Hints {
-  components: string[];
-  bug_location_lineno: Record<string, LineRange[]>;
-  bug_location_funcname: Record<string, string[]>;
-}
-
-export function toHints({ files, functions, spans }: Report): Hints {
+export function toHints({ files, functions, spans }: Report) {
+  const rangesOf = (group: Report['spans']) => mergeRanges(group.map((span) => [span.line, span.endLine]));
+  const namesOf = (group: Report['functions']) => uniq(group.map(({ name }) => unqualified(name)));
   return {
-    components: [...new Set(files.slice(0, 3).map(({ path }) => componentOf(path)))],
-    bug_location_lineno: byPath(spans.slice(0, 10), (group) =>
-      mergeRanges(group.map((span) => [span.line, span.endLine])),
-    ),
-    bug_location_funcname: byPath(functions.slice(0, 5), (group) => [
-      ...new Set(group.map(({ name }) => unqualified(name))),
-    ]),
+    components: uniq(files.slice(0, 3).map(({ path }) => componentOf(path))),
+    bug_location_lineno: mapValues(groupBy(spans.slice(0, 10), 'path'), rangesOf),
+    bug_location_funcname: mapValues(groupBy(functions.slice(0, 5), 'path'), namesOf),
   };
-}
-
-function byPath<T extends { path: string }, R>(items: T[], describe: (group: T[]) => R): Record<string, R> {
-  const paths = [...new Set(items.map(({ path }) => path))];
-  return Object.fromEntries(paths.map((path) => [path, describe(items.filter((item) => item.path === path))]));
 }
 
 function mergeRanges(ranges: LineRange[]): LineRange[] {

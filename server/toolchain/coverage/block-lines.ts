@@ -3,15 +3,6 @@ import { floorIndex } from './binary/columns';
 import type { LineTable } from './binary/line-table';
 import { isOnlyBraces, type SourceFile } from './source-files';
 
-export interface BlockLines {
-  file: SourceFile;
-  line: number;
-  endLine: number;
-  /** The line of the block's last instruction, which is its branch if it has one. */
-  lastLine: number;
-  rows: { address: number; line: number }[];
-}
-
 // Lines further apart than this are a jump back to a loop's head, or a cleanup, rather than the same piece of text.
 const widestGap = 4;
 
@@ -22,7 +13,7 @@ export function linesOfBlock(
   start: number,
   end: number,
   endsInBranch: boolean,
-): BlockLines | undefined {
+) {
   let rows = [];
   for (let row = Math.max(floorIndex(table.addresses, start), 0); table.addresses[row]! < end; row++) {
     const file = files[table.files[row]!];
@@ -41,5 +32,6 @@ export function linesOfBlock(
   let high = low;
   while (low > 0 && lines[low]! - lines[low - 1]! <= widestGap) low--;
   while (high < lines.length - 1 && lines[high + 1]! - lines[high]! <= widestGap) high++;
+  // The last line is that of the block's last instruction, which is its branch if it has one.
   return { file: anchor.file, line: lines[low]!, endLine: lines[high]!, lastLine: last.line, rows };
 }

@@ -1,13 +1,10 @@
 // Finds the patterns in GCC's match.pd.
+import { shorten } from '../../base/text/phrases';
 import { floorIndex } from './binary/columns';
 import type { SourceFile } from './source-files';
 
 /** One rule of GCC's `match.pd`, named by the expression that it matches. */
-export interface Pattern {
-  name: string;
-  line: number;
-  endLine: number;
-}
+export type Pattern = ReturnType<typeof patternsIn>[number];
 
 const longestName = 72;
 const commentOrString = /\/\*[^]*?\*\/|\/\/.*|"(?:\\.|[^"\\\n])*"/g;
@@ -25,7 +22,7 @@ export function patternFinder({ path, lines }: SourceFile): ((line: number) => P
   return (line) => patterns[floorIndex(ends, line - 1) + 1];
 }
 
-function patternsIn(lines: string[]): Pattern[] {
+function patternsIn(lines: string[]) {
   const text = lines.join('\n').replace(commentOrString, (skipped) => skipped.replace(/[^\n]/g, ' '));
   let next = 0;
   const starts = Uint32Array.from(lines, ({ length }) => (next += length + 1) - length - 1);
@@ -36,7 +33,7 @@ function patternsIn(lines: string[]): Pattern[] {
     const form = text.slice(index, found[place + 1]?.index).trimEnd();
     const name = `${keyword ?? ''} ${firstTerm(form.slice(head.length))}`.replace(/\s+/g, ' ').trim();
     return {
-      name: name.length > longestName ? `${name.slice(0, longestName - 1)}…` : name,
+      name: shorten(name, longestName),
       line: lineAt(index),
       endLine: lineAt(index + firstTerm(form).length - 1),
     };

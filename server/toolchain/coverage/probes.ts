@@ -5,14 +5,12 @@ import { BlockProbe } from './block-probe';
 import { openLcovProbe } from './lcov/lcov-probe';
 import type { Instrumentation, Probe } from './types';
 
-interface Tool {
-  instrumentation?: Instrumentation;
-}
+type Measured = { instrumentation?: Instrumentation };
 
 /** Undefined for a tool that is not instrumented. */
 export const openProbe = perContext(createProbe);
 
-async function createProbe({ instrumentation }: Tool, session: RunContext): Promise<Probe | undefined> {
+async function createProbe({ instrumentation }: Measured, session: RunContext): Promise<Probe | undefined> {
   if (instrumentation?.kind === 'blocks') return new BlockProbe(await BlockMap.load(instrumentation.mapFile), session);
   return instrumentation && openLcovProbe(instrumentation, session);
 }

@@ -9,14 +9,8 @@ const stackAreaWords = 1 << 18;
 const recordWords = 4;
 export const stackKinds = { watched: 1, sampled: 2, final: 3, path: 4 };
 
-export interface RuntimeLog {
-  reachedLimit: boolean;
-  coverage?: Coverage;
-  stacks(kind: number): { time: number; returnAddresses: Uint32Array }[];
-}
-
 /** Reads and removes a run's log. Undefined where the run died before it made one. */
-export function takeRuntimeLog(path: string, withCoverage: boolean): RuntimeLog | undefined {
+export function takeRuntimeLog(path: string, withCoverage: boolean) {
   const file = attempt(() => openSync(path, 'r'));
   if (file === undefined) return undefined;
   const readWords = (start: number, count: number) => {
@@ -34,7 +28,7 @@ export function takeRuntimeLog(path: string, withCoverage: boolean): RuntimeLog 
     return {
       reachedLimit: reachedLimit === 1,
       coverage: records ? toCoverage(records, deathTime) : undefined,
-      stacks: (kind) => stacksIn(stackArea, kind),
+      stacks: (kind: number) => stacksIn(stackArea, kind),
     };
   } finally {
     closeSync(file);

@@ -81,7 +81,7 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
     ...(asserts(mode) ? [...new Set([primary, mode])].flatMap((it) => layouts.get(it) ?? []) : []),
     ...(typeof mode === 'string' ? plainFlags : coverageFlags),
   ];
-  const headers = new Map<Job['mode'], PrecompiledHeader>();
+  const headers = new Map<Job['mode'], { path: string; code: Unit }>();
   for (const { source, mode } of jobs) {
     if (typeof mode === 'string' || headers.has(mode)) continue;
     headers.set(mode, await precompile(mode, inMode(mode, recipe.flagsOf(source).common), context));
@@ -106,13 +106,12 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
         const args = [...flags, '-MMD', '-MF', depfile, '-o', output];
         const compile = () => runClang(source, args, context, recipe.launcher);
         if (!header) return compile();
-        await runClang(source, [...args, '-include-pch', header.path], context, headerLauncher).catch(
-          (error: unknown) => {
-            // A few files clash with a header that they do not include themselves.
-            if (!(error instanceof CompileFailure)) throw error;
-            return compile();
-          },
-        );
+        const withHeader = [...args, '-include-pch', header.path];
+        await runClang(source, withHeader, context, headerLauncher).catch((error: unknown) => {
+          // A few files clash with a header that they do not include themselves.
+          if (!(error instanceof CompileFailure)) throw error;
+          return compile();
+        });
       },
     };
   };
@@ -135,17 +134,8 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
   return jobs.map(({ mode }, index) => [objects[headers.size + index]!, headerObjects.get(mode) ?? []].flat());
 }
 
-interface PrecompiledHeader {
-  path: string;
-  /** The header's inline functions, which its users then need not compile. */
-  code: Unit;
-}
-
-async function precompile(
-  component: ComponentSource,
-  flags: string[],
-  context: RecipeContext,
-): Promise<PrecompiledHeader> {
+/** Gives the header's path, and the unit with its inline functions, which its users then need not compile. */
+async function precompile(component: ComponentSource, flags: string[], context: RecipeContext) {
   const { recipe, store, host } = context;
   const header = await commonHeader(component, context);
   const identity = [recipe.clang.identity, ...flags, sha256(ignoreList())];

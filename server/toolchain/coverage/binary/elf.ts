@@ -7,11 +7,6 @@ export interface Section {
   data: Buffer;
 }
 
-export interface FunctionSymbol {
-  size: number;
-  mangledName(): string;
-}
-
 const symbolSize = 24;
 const functionSymbolType = 2;
 
@@ -56,10 +51,10 @@ export class Elf {
     return { address, offset, data: await readRange(this.file, offset, size) };
   }
 
-  async functionsByAddress(): Promise<Map<number, FunctionSymbol>> {
+  async functionsByAddress() {
     const symbols = (await this.section('.symtab')).data;
     const names = (await this.section('.strtab')).data;
-    const functions = new Map<number, FunctionSymbol>();
+    const functions = new Map<number, { size: number; mangledName(): string }>();
     for (let at = 0; at < symbols.length; at += symbolSize) {
       if ((symbols[at + 4]! & 15) !== functionSymbolType) continue;
       functions.set(readWord(symbols, at + 8), {

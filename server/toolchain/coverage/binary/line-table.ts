@@ -4,12 +4,7 @@ import { Column } from './columns';
 import { readWord } from './elf';
 
 /** Rows in address order. Each holds until the next; line 0 means no line. */
-export interface LineTable {
-  paths: string[];
-  addresses: Uint32Array;
-  files: Uint32Array;
-  lines: Uint32Array;
-}
+export type LineTable = ReturnType<typeof readLineTable>;
 
 const opcodes = { extended: 0, copy: 1, advancePc: 2, advanceLine: 3, setFile: 4, constAddPc: 8, fixedAdvancePc: 9 };
 const extendedOpcodes = { endSequence: 1, setAddress: 2 };
@@ -42,7 +37,7 @@ class Cursor {
  * Reads the DWARF 4 units of a `.debug_line` section, as our compile flags make them. llvm-symbolizer would need
  * tens of seconds for what this does in one, after every relink.
  */
-export function readLineTable(section: Buffer, firstCodeAddress: number): LineTable {
+export function readLineTable(section: Buffer, firstCodeAddress: number) {
   const pathIndexes = new Map<string, number>();
   const rows = { addresses: new Column(), files: new Column(), lines: new Column() };
   const sequences: { address: number; start: number; end: number }[] = [];

@@ -7,11 +7,6 @@ import type { Command } from '../../../base/process/runner';
 import type { Scratch } from '../../../base/storage/scratch';
 import { plainFunctionName } from '../function-name';
 
-export interface DebuggerFrame {
-  name: string;
-  position?: { file: string; line: number };
-}
-
 // A large debug build takes gdb this long to load.
 const loadingSeconds = 120;
 const hangCpuSeconds = 2;
@@ -40,11 +35,7 @@ const script = [
  * Runs the command again under gdb, which makes it exit where it would have died, so that it writes its counters.
  * Returns the stack at that point: empty if the run ended by itself, or without gdb.
  */
-export async function replayToExit(
-  command: Command,
-  hangs: boolean,
-  { runner, scratch, timeoutSeconds }: RunContext,
-): Promise<DebuggerFrame[]> {
+export async function replayToExit(command: Command, hangs: boolean, { runner, scratch, timeoutSeconds }: RunContext) {
   const gdb = findProgram('gdb');
   const prlimit = findProgram('prlimit');
   if (!gdb || (hangs && !prlimit)) return [];
@@ -92,7 +83,7 @@ const frameLine = /^#\d+ +(?:0x[\da-f]+ in )?(.+?) \([^()]*\)(?: at (.+):(\d+)| 
 const aborting = /^(__|(raise|abort|pthread_kill|\?\?)$)/;
 
 /** Innermost first, from where the compiler called the C library to abort. */
-export function parseBacktrace(text: string): DebuggerFrame[] {
+export function parseBacktrace(text: string) {
   const frames = [...text.matchAll(frameLine)].map(([, name, file, line]) => ({
     name: plainFunctionName(name!),
     position: file ? { file, line: Number(line) } : undefined,

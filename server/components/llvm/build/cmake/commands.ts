@@ -7,14 +7,6 @@ function splitCommands(line: string): string[][] {
   return parseShellLine(line).flatMap((pipe) => pipe.map(({ words }) => words));
 }
 
-export interface CompileCommand {
-  /** What goes before the compiler, such as `['ccache']`. */
-  launcher: string[];
-  compiler: string;
-  /** Those that decide what the code means and how it is laid out, each as one word. */
-  flags: string[];
-}
-
 const joinedSpelling: Record<string, string> = {
   ...Object.fromEntries(['-D', '-U', '-I', '-isystem', '-iquote', '-idirafter'].map((flag) => [flag, flag])),
   '-include': '--include=',
@@ -23,10 +15,14 @@ const joinedSpelling: Record<string, string> = {
 };
 const pathFlag = /^(-I|-isystem|-iquote|-idirafter)(.+)$/;
 const abiFlag = /^(-stdlib=|--target=|--sysroot=|--gcc-(toolchain|install-dir)=|-m(32|64)$|-fsanitize=|-pthread$)/;
+const libraryFlag = /^-l[\w:.+-]+$|^-L.|^-static-lib|^--?(rtlib|unwindlib)=|^-Wl,-rpath,(?!\$ORIGIN\/\.\.\/lib:*$)/;
 const languageFlag = /^(-[DU]|-std=|--include=|-march=|-f(no-)?(rtti|exceptions)$)/;
 
-/** Keeps a list of known flags, as clang has to accept the result even where GCC made the build. */
-export function parseCompileCommand(line: string, cwd: string): CompileCommand {
+/**
+ * Gives the compiler, what goes before it (such as `ccache`), and the flags that decide what the code means and how it
+ * is laid out, each as one word. Only known flags are kept, as clang has to accept them even where GCC made the build.
+ */
+export function parseCompileCommand(line: string, cwd: string) {
   const words = splitCommands(line).find((command) => command.includes('-c')) ?? [];
   const named = words.findIndex((word) => /(^|\/)[\w.-]*(\+\+|clang|gcc)[\w.-]*$/.test(word) && !word.includes('='));
   const at = named >= 0 ? named : words.findIndex((word) => word.startsWith('-')) - 1;
@@ -53,15 +49,7 @@ export const hasAssertions = (flags: readonly string[]) =>
 export function parseLinkCommand(line: string, output: string, cwd: string): { files: string[]; flags: string[] } {
   const isFile = (word: string) => !word.startsWith('-') && /\.(o|a|so(\.[\w.]+)?)$/.test(word);
   const words = splitCommands(line).flat();
-  return {
-    files: words
-      .filter(isFile)
-      .map((word) => resolve(cwd, word))
-      .filter((path) => path !== output),
-    flags: words.filter(
-      (word) =>
-        abiFlag.test(word) ||
-        /^-l[\w:.+-]+$|^-L.|^-static-lib|^--?(rtlib|unwindlib)=|^-Wl,-rpath,(?!\$ORIGIN\/\.\.\/lib:*$)/.test(word),
-    ),
-  };
+  const files = words.filter(isFile).map((word) => resolve(cwd, word));
+  const flags = words.filter((word) => abiFlag.test(word) || libraryFlag.test(word));
+  return { files: files.filter((path) => path !== output), flags };
 }

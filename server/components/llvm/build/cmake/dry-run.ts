@@ -7,11 +7,6 @@ import { ninjaOf } from './graph';
 
 const missingDepfile = /depfile '(?:.*\/)?(.*)' is missing/g;
 
-interface PendingWork {
-  steps: string;
-  reasons: string;
-}
-
 /**
  * What Ninja would do for these targets, or undefined where they are up to date.
  *
@@ -19,7 +14,7 @@ interface PendingWork {
  * cannot see that nothing comes of it. So such steps are asked about again, in a copy of the graph without the depfile.
  */
 export async function pendingWork(build: string, targets: readonly string[], runner: Runner) {
-  const ask = async (...flags: string[]): Promise<PendingWork | undefined> => {
+  const ask = async (...flags: string[]) => {
     const args = [...flags, '-n', '-d', 'explain', ...targets];
     const result = await runner.run({ file: ninjaOf(build), args, cwd: build, isTrusted: true });
     const steps = result.stdout.toString();

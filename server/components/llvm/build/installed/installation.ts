@@ -11,19 +11,7 @@ import { parseCompileCommand } from '../cmake/commands';
 import { isLtoOnly } from '../lto';
 
 /** An installed LLVM, as its `llvm-config` describes it. */
-export interface Installation {
-  prefix: string;
-  version: string;
-  includeDirectory: string;
-  libraryDirectory: string;
-  binDirectory: string;
-  assertions: boolean;
-  /** The language and macro flags that its libraries were compiled with. */
-  flags: string[];
-  archives: string[];
-  /** Such as `-lz`, or a path. */
-  systemLibraries: string[];
-}
+export type Installation = Awaited<ReturnType<typeof readInstallation>>;
 
 const configOf = (prefix: string) => findProgram(join(prefix, 'bin/llvm-config'));
 const prefixOf = (llvmConfig: string) => dirname(dirname(realpathSync(llvmConfig)));
@@ -49,7 +37,7 @@ export function findInstallations(): { prefix: string; version: string }[] {
   });
 }
 
-export async function readInstallation(prefix: string, runner: Runner): Promise<Installation> {
+export async function readInstallation(prefix: string, runner: Runner) {
   const file = configOf(prefix);
   if (!file) throw errorOf('installation-gone', { prefix }).offering('prepare');
   const questions = ['--version', '--includedir', '--libdir', '--bindir', '--assertion-mode', '--cxxflags'];
@@ -66,8 +54,9 @@ export async function readInstallation(prefix: string, runner: Runner): Promise<
   const samples = archives.filter((archive) => /Core|Utils/.test(basename(archive)));
   if (isLtoOnly(samples.sort((a, b) => sizeOf(a)! - sizeOf(b)!)[0])) throw errorOf('installation-is-lto', { prefix });
 
-  // The one include flag is not quoted, and is known already.
+  // The language and macro flags of its libraries. The one include flag is not quoted, and is known already.
   const { flags } = parseCompileCommand(`c++ ${cxxflags.replace(`-I${includeDirectory}`, '')} -c`, prefix);
+  // Such as `-lz`, or a path.
   const systemLibraries = system.stdout.toString().split(/\s+/).filter(Boolean);
   const folders = { includeDirectory, libraryDirectory, binDirectory };
   return { prefix, version, ...folders, assertions: mode === 'ON', flags, archives, systemLibraries };

@@ -4,16 +4,10 @@ import { join } from 'node:path';
 import { writeIfChanged } from '../../../../toolchain/build/files';
 import type { RecipeContext } from '../recipe';
 
-export interface TablegenRule {
-  definitions: string;
-  output: string;
-  args: string[];
-}
-
 // set(LLVM_TARGET_DEFINITIONS X86.td)
 // tablegen(LLVM X86GenAsmWriter1.inc -gen-asm-writer -asmwriternum=1)
-export function tablegenRules(cmakeLists: string): TablegenRule[] {
-  const rules: TablegenRule[] = [];
+export function tablegenRules(cmakeLists: string) {
+  const rules = [];
   let definitions = '';
   for (const [, command, text] of cmakeLists.matchAll(/^\s*(set|tablegen)\(([^)]*)\)/gm)) {
     const [first, second, ...args] = text!.replaceAll('"', '').trim().split(/\s+/);
