@@ -58,10 +58,8 @@ export function pairCandidates(findings: Findings, choices: Choices): Reproducer
     }
     if (candidates.length > limits.candidates) break;
   }
-  return finish(
-    candidates,
-    uniqBy(pairing.problems, (problem) => JSON.stringify(problem)),
-  );
+  const problems = uniqBy(pairing.problems, (problem) => JSON.stringify(problem));
+  return finish(candidates, problems);
 }
 
 function ownDrafts(source: FoundSource, args: string[], { findings, compiler, mentions }: Pairing): Draft[] {
@@ -161,11 +159,6 @@ function readableBy(compiler: CompilerName | undefined, sources: FoundSource[], 
   const readable = sources.filter(({ language }) => !compiler || compilersFor(language).includes(compiler));
   if (readable.length > 0) return readable;
   const { language } = sources[0]!;
-  const readers = compilersFor(language);
-  throw errorOf('source-not-for-compiler', {
-    name,
-    language: describeLanguage(language),
-    compiler: compiler!,
-    readers,
-  }).offering('edit-command');
+  const data = { name, language: describeLanguage(language), compiler: compiler!, readers: compilersFor(language) };
+  throw errorOf('source-not-for-compiler', data).offering('edit-command');
 }

@@ -25,22 +25,19 @@ const hangInTitle = /\b(hangs?|hanging|stuck|infinite (loop|recursion)|(never|no
 const runsProgram =
   /\.\/[\w.-]+\s*($|[;&|])|\ba\.out\b|\blli\b|\b(program|binary|executable|run-?time|generated code)\b(?! (arguments|terminated))/im;
 
-export function titleOf(prose: Line[]): string {
+/** A report's title, and then its labels. */
+export function headingOf(prose: Line[]): string {
   const head = prose.slice(0, 12).filter(({ text }) => text.trim());
   const named = head.find(({ text }) => /^(title|summary|subject):/i.test(text));
-  return (named ?? head.find(({ number }) => number <= 2))?.text.slice(0, 500) ?? '';
-}
-
-export function labelsOf(prose: Line[]): string {
-  return textOf(
-    prose.slice(0, 40).filter(({ text }) => /^\W{0,2}(labels?|keywords|component|product)\W{0,2}:/i.test(text)),
-  ).slice(0, 1000);
+  const title = (named ?? head.find(({ number }) => number <= 2))?.text.slice(0, 500) ?? '';
+  const isLabel = ({ text }: Line) => /^\W{0,2}(labels?|keywords|component|product)\W{0,2}:/i.test(text);
+  return `${title}\n${textOf(prose.slice(0, 40).filter(isLabel)).slice(0, 1000)}`;
 }
 
 /** What a report says goes wrong. Undefined where it does not say, or says two things. */
 export function readClaim(prose: Line[]): Claim | undefined {
   const text = textOf(prose.map((line) => ({ ...line, text: line.text.slice(0, 4000) })));
-  const heading = `${titleOf(prose)}\n${labelsOf(prose)}`;
+  const heading = headingOf(prose);
   const quote = quotes.map((pattern) => pattern.exec(text)?.[1]?.trim()).find(Boolean);
   if (quote ?? crashOutput.test(text)) {
     if (wrongCode.test(heading)) return undefined;

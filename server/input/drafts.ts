@@ -2,12 +2,12 @@
 import { diagnostic } from '../base/diagnostics';
 import { errorOf } from '../base/diagnostics/errors';
 import type { CompilerName } from '../base/protocol/report';
-import { joinWords } from '../base/text/shell-words';
 import { recogniseTool, type Tool } from '../base/protocol/tool-names';
+import { joinWords } from '../base/text/shell-words';
 import type { FoundCommand } from './commands';
 import type { FoundSource } from './findings';
 import { screenFlags } from './flags';
-import { compilersFor, isIr, languageUnder } from './language';
+import { isIr, languageUnder } from './language';
 import { limits } from './limits';
 import type { Unit } from './linking';
 import { anchorPaths } from './paths';
@@ -24,10 +24,10 @@ export function userDraft(
   source: FoundSource,
   allWords: string[],
   chosen: CompilerName | undefined,
-  replaced: Pick<Tool, 'compiler' | 'cxxDriver'> | undefined,
+  replaced: Pick<Tool, 'compiler' | 'cxxDriver'>,
 ): Draft {
   const [words = [], ...piped] = splitAtPipes(allWords);
-  const compiler = chosen ?? impliedCompiler(words, source) ?? replaced?.compiler ?? compilersFor(source.language)[0]!;
+  const compiler = chosen ?? impliedCompiler(words, source) ?? replaced.compiler;
   const args = ownFlags(compiler, words);
   const laterStages = piped.flatMap(([program = '', ...flags]): LaterStage[] => {
     const tool = recogniseTool(program);
@@ -35,7 +35,7 @@ export function userDraft(
   });
   return {
     compiler,
-    language: languageUnder(source.language, words, replaced?.cxxDriver ?? false),
+    language: languageUnder(source.language, words, replaced.cxxDriver),
     args: args.length > 0 || laterStages.length > 0 ? args : undefined,
     ...(laterStages.length > 0 && { laterStages }),
     origin: 'your flags',

@@ -1,5 +1,5 @@
 // Tells a source's language from its name, its text or its flags.
-import type { CompilerName, Language } from '../base/protocol/report';
+import { languages, type CompilerName, type Language } from '../base/protocol/report';
 
 export function isIr(language: Language): boolean {
   return language === 'll' || language === 'bc';
@@ -20,13 +20,8 @@ export function compilersFor(language: Language): CompilerName[] {
 }
 
 const byExtension = new Map<string, Language>([
-  ['ll', 'll'],
-  ['bc', 'bc'],
-  ['mir', 'mir'],
-  ['c', 'c'],
-  ['i', 'i'],
-  ['ii', 'ii'],
-  ...['cpp', 'cc', 'cxx', 'c++', 'cp'].map((extension) => [extension, 'cpp'] as const),
+  ...languages.map((language) => [language, language] as const),
+  ...['cc', 'cxx', 'c++', 'cp'].map((extension) => [extension, 'cpp'] as const),
 ]);
 
 /** In lower case, and past the `.txt` that an issue tracker demands of attachments. */

@@ -1,6 +1,6 @@
 // Reads what a report's prose says of the compiler, its flags and the pass.
 import type { CompilerName } from '../base/protocol/report';
-import { labelsOf, titleOf } from './claims';
+import { headingOf } from './claims';
 import { commandsInLine, type FoundCommand } from './commands';
 import type { FoundSource } from './findings';
 import { compilersFor, isC } from './language';
@@ -35,7 +35,7 @@ export class Mentions {
 
   constructor(prose: Line[]) {
     this.text = textOf(prose);
-    this.heading = `${titleOf(prose)}\n${labelsOf(prose)}`;
+    this.heading = headingOf(prose);
     this.triple = triples.find(([tag]) => tag.test(this.heading))?.[1];
     const sentences = prose.filter(({ text }) => hasEnglish(text) || /^[\w #*]{0,40}:?\s*`*-\w|`-/.test(text));
     this.flags = sentences

@@ -69,11 +69,8 @@ function forOtherProcessor(args: string[], complaint: string, mustRun: boolean):
   const target = targetsByProcessor.find(([names]) => names.test(option.split('=')[1]!))?.[1];
   const isGcc = match[1] !== undefined;
   if (target && !mustRun && !isGcc && !isForOtherTarget(args)) {
-    return {
-      args: [`--target=${target}`, ...args],
-      change: `--target=${target}, which ${option} implies`,
-      exact: true,
-    };
+    const flag = `--target=${target}`;
+    return { args: [flag, ...args], change: `${flag}, which ${option} implies`, exact: true };
   }
   return { args: args.filter((arg) => arg !== option), change: `${option} left out`, exact: false };
 }
@@ -89,17 +86,9 @@ function withoutPartOfPipeline(args: string[], complaint: string): OlderFlags | 
   const isIt = (each: string) => each === parameter || each === `no-${parameter}`;
   // A pass that took no parameters then is called unknown as a whole.
   const bare = pass?.includes('<') ? pass.slice(0, pass.indexOf('<')) : '';
+  const kept = (list: string) => list.split(';').filter((each) => !isIt(each));
   let older = parameter
-    ? pipeline
-        .replace(
-          /<([^<>]*)>/g,
-          (_, list: string) =>
-            `<${list
-              .split(';')
-              .filter((each) => !isIt(each))
-              .join(';')}>`,
-        )
-        .replaceAll('<>', '')
+    ? pipeline.replace(/<([^<>]*)>/g, (_, list: string) => `<${kept(list).join(';')}>`).replaceAll('<>', '')
     : pipeline.replace(/[^,()]+(?![^,()]*\()/g, (each) => (each === pass ? bare : each));
   for (let before = ''; before !== older;) {
     before = older;

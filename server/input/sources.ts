@@ -11,18 +11,10 @@ export interface Source {
 
 export function sourcesOf({ otherSources = [], ...first }: Reproducer, args: string[]): Source[] {
   const folderOf = (name: string) => first.directory && join(first.directory, dirname(name));
-  const others = otherSources.map(({ name, language, content, args: own }) => ({
-    reproducer: {
-      ...first,
-      name,
-      language,
-      content,
-      directory: folderOf(name),
-      laterStages: undefined,
-      place: undefined,
-    },
-    name,
-    args: own ?? args,
-  }));
+  const common = { ...first, laterStages: undefined, place: undefined };
+  const others = otherSources.map(({ name, language, content, args: own = args }) => {
+    const reproducer = { ...common, name, language, content, directory: folderOf(name) };
+    return { reproducer, name, args: own };
+  });
   return [{ reproducer: first, name: first.fileName ?? first.name, args }, ...others];
 }

@@ -49,12 +49,8 @@ export async function startingPrefix(limits: Limits | undefined, confinement?: C
   if (confinement) return confinement.prefix.toSpliced(1, 0, ...options, ...(limits.randomAddresses ? [] : ['-R']));
   const prlimit = findProgram('prlimit');
   if (!prlimit) return [];
-  return [
-    prlimit,
-    '--core=0',
-    ...options,
-    ...(limits.randomAddresses ? [] : await (fixedAddresses ??= probeSetarch())),
-  ];
+  const setarch = limits.randomAddresses ? [] : await (fixedAddresses ??= probeSetarch());
+  return [prlimit, '--core=0', ...options, ...setarch];
 }
 
 /** Compilers iterate over pointers, so random addresses would make coverage differ between equal runs. */

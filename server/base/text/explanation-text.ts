@@ -10,10 +10,8 @@ function originLines(verb: string, [maker, ...callers]: Origin): string[] {
   if (!maker) return [];
   const others = callers.filter((frame) => frame.function !== maker.function && frame.path.endsWith('.cpp'));
   const asker = (maker.path.includes('/Utils/') && others.find(({ path }) => path !== maker.path)) || others[0];
-  const rows = [
-    [`${verb} ${maker.function}`, maker] as const,
-    ...(asker ? [[`for ${asker.function}`, asker] as const] : []),
-  ];
+  const rows = [[`${verb} ${maker.function}`, maker] as const];
+  if (asker) rows.push([`for ${asker.function}`, asker]);
   const width = Math.max(...rows.map(([text]) => text.length));
   return rows.map(([text, place]) => `${text.padEnd(width)}   ${placeOf(place)}`);
 }

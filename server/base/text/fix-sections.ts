@@ -21,22 +21,18 @@ export const statusWords: Record<Status, string> = {
 export function fixSections(result: FixResult, audience: Audience): [title: string, lines: string[]][] {
   const isBrief = audience !== 'editor';
   const { reproducer, witnesses, comparison, variants, lit } = result;
-  const list = <T>(items: readonly T[] = [], line: (item: T) => string, detail?: (item: T) => string | undefined) => {
+  const list = (items: { line: string; detail?: string }[] = []) => {
     if (!isBrief)
-      return items.map((item) => [line(item), detail?.(item)?.trimEnd().replace(/^/gm, '  ') ?? []].flat().join('\n'));
+      return items.map(({ line, detail }) => [line, detail?.trimEnd().replace(/^/gm, '  ') ?? []].flat().join('\n'));
     const more = items.length - shownInBrief;
-    return [...items.slice(0, shownInBrief).map(line), ...(more > 0 ? [`and ${more} more`] : [])];
+    return [...items.slice(0, shownInBrief).map(({ line }) => line), ...(more > 0 ? [`and ${more} more`] : [])];
   };
   const failing = (inputs?: { description: string; summary: string; text: string }[]) =>
-    list(
-      inputs,
-      (it) => `${it.description}: ${it.summary}`,
-      (it) => it.text,
-    );
+    list(inputs?.map((it) => ({ line: `${it.description}: ${it.summary}`, detail: it.text })));
   const sections: Record<string, (string | false | undefined)[]> = {
     'Changed files': result.changedFiles,
     'Compile errors': result.compileErrors.map((it) => `${it.path}:${it.line}:${it.column}: error: ${it.message}`),
-    Objections: list(result.objections, ({ message }) => `${upperFirst(message)}.`),
+    Objections: list(result.objections?.map(({ message }) => ({ line: `${upperFirst(message)}.` }))),
     [`The reproducer ${reproducer?.passes ? 'passes' : 'does not pass'}`]: [
       reproducer?.before && `Before: ${reproducer.before}`,
       reproducer && `Now: ${reproducer.summary}`,
@@ -48,11 +44,7 @@ export function fixSections(result: FixResult, audience: Audience): [title: stri
     ],
     'Inputs that were right before': [
       comparison && `${comparison.changed.length} of ${comparison.total} changed`,
-      ...list(
-        comparison?.changed,
-        (it) => `${it.name}: ${it.summary}`,
-        (it) => it.diff,
-      ),
+      ...list(comparison?.changed.map((it) => ({ line: `${it.name}: ${it.summary}`, detail: it.diff }))),
     ],
     'Variants of the reproducer': [
       variants && `${variants.failing.length} of ${variants.total} fail`,

@@ -109,13 +109,8 @@ function call(text: string, { declarations }: Scope): string {
   if (callee.startsWith('@') && !declarations.has(callee))
     declarations.set(callee, `declare ${result} ${callee}(${list})`);
   const type = fixed > 0 ? `${result} (${list})` : result;
-  return [
-    'call',
-    ...attributes.result,
-    type,
-    `${callee}(${operands.map(argument).join(', ')})`,
-    ...attributes.own,
-  ].join(' ');
+  const target = `${callee}(${operands.map(argument).join(', ')})`;
+  return ['call', ...attributes.result, type, target, ...attributes.own].join(' ');
 }
 
 // ptr %p, 40 x i64 %i, 4 x i64 2

@@ -1,14 +1,8 @@
 // Maps the instructions of Alive2 that are intrinsics in LLVM IR.
 import { booleanFor, mangle, shapeOf, type Operand } from './operands';
 
-const renamed: Record<string, string> = {
-  fmax: 'maxnum',
-  fmin: 'minnum',
-  fmaximum: 'maximum',
-  fminimum: 'minimum',
-  fmaximumnum: 'maximumnum',
-  fminimumnum: 'minimumnum',
-};
+// fmax → maxnum   fminimum → minimum   fmaximumnum → maximumnum
+const renamed = (opcode: string) => opcode.replace(/^fm(ax|in)$/, '$&num').replace(/^f(?=max|min)/, '');
 const keepsType =
   /^([su](add|sub|shl)_sat|[su](min|max)|abs|ct(tz|lz|pop)|bitreverse|bswap|fsh[lr]|[su]mul_fix(_sat)?|fm(ax|in)(imum(num)?)?|copysign|fabs|canonicalize|ceil|floor|rint|nearbyint|round(even)?|trunc|sqrt|fma|fmuladd)$/;
 
@@ -29,7 +23,7 @@ export function intrinsicFor(opcode: string, operands: Operand[], to: string | u
   if (/^(abs|cttz|ctlz)$/.test(opcode) && operands[1]) {
     return call(opcode, type, [type], [operands[0]!, plain('i1', String(/^(1|true)$/.test(operands[1].value)))]);
   }
-  if (keepsType.test(opcode)) return call(renamed[opcode] ?? opcode, type, [type]);
+  if (keepsType.test(opcode)) return call(renamed(opcode), type, [type]);
   if (opcode.endsWith('_overflow'))
     return call(opcode.replace('_', '_with_'), `{${type}, ${booleanFor(type)}}`, [type]);
   if (opcode.startsWith('reduce_')) return call(`vector_${opcode}`, shapeOf(type).element, [type]);

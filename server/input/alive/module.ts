@@ -27,16 +27,13 @@ export function aliveToIr(lines: Line[]): string {
 
 /** `%#3` is no name in IR, and a bare number would have to come in order. */
 function withPlainNames(text: string): string {
-  return text.replace(/^(?!%)(?=[^\s:]+:$)/, '%').replace(
-    /(?<=^|[\s(])[%@][^\s,():\]]+?(?=(\.\.\.)?([\s,():\]]|$))/g,
-    (name) =>
-      name[0] +
-      name
-        .slice(1)
-        .replace(/^#?(?=\d)/, 'v')
-        .replace(/^#/, '')
-        .replace(/[^\w.$-]/g, '.'),
-  );
+  const plain = (name: string) =>
+    name
+      .replace(/^#?(?=\d)/, 'v')
+      .replace(/^#/, '')
+      .replace(/[^\w.$-]/g, '.');
+  const names = /(?<=^|[\s(])[%@][^\s,():\]]+?(?=(\.\.\.)?([\s,():\]]|$))/g;
+  return text.replace(/^(?!%)(?=[^\s:]+:$)/, '%').replace(names, (name) => name[0] + plain(name.slice(1)));
 }
 
 class Module {

@@ -31,12 +31,7 @@ export function storeCase(reproducer: Reproducer, args: string[], judging: Judgi
     directory: hasHeaders ? directory : undefined,
     headers: hasHeaders ? mapValues(headers, toStored) : undefined,
     fileName: reproducer.fileName,
-    otherSources: otherSources?.map(({ name, language, content, args }) => ({
-      name,
-      language,
-      file: toStored(content),
-      args,
-    })),
+    otherSources: otherSources?.map(({ content, ...other }) => ({ ...other, file: toStored(content) })),
     laterStages,
     readable: readable.length > 0 ? readable : undefined,
     ...words,

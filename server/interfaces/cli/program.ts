@@ -36,6 +36,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   const takeFlags = [addIsolate, addReduce, addCheckFix, addRepair, addVerdict, addSince, addBatch].map((add) =>
     add(program, flags),
   );
+  for (const command of takeFlags) command.usage(usageWithFlags(command));
   addRun(program, flags);
   for (const add of [addMerge, addExport, addLangref, addMcp, addSubmission, addPrepare, addToolchains]) add(program);
   for (const command of program.commands) {
@@ -48,4 +49,10 @@ export async function runProgram(argv: string[]): Promise<void> {
       command.error(`${command.name()} takes no compiler flags.`);
   });
   await program.parseAsync(argv.slice(0, separator), { from: 'user' });
+}
+
+/** Such as `<file> [sources...] [options] [-- compiler flags]`, with any options that must be given. */
+function usageWithFlags(command: Command): string {
+  const required = command.options.flatMap((option) => (option.mandatory ? option.flags : []));
+  return [command.usage().replace('[options] ', ''), ...required, '[options] [-- compiler flags]'].join(' ');
 }

@@ -29,10 +29,6 @@ export function printResult<T>(result: T, { json }: { json?: boolean }, asText: 
 export function table(rows: readonly (readonly string[])[]): string[] {
   const width = (column: number) => Math.max(...rows.map((row) => Math.min(row[column]!.length, 60)));
   const widths = rows[0]?.map((_, column) => width(column)) ?? [];
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column]!))
-      .join('  ')
-      .trimEnd(),
-  );
+  const padded = (cell: string, column: number) => cell.padEnd(widths[column]!);
+  return rows.map((row) => row.map(padded).join('  ').trimEnd());
 }

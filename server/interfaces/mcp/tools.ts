@@ -1,8 +1,9 @@
 // The tools that a model can call.
+import { pick } from 'lodash-es';
 import * as z from 'zod';
 import { errorOf } from '../../base/diagnostics/errors';
-import * as say from '../../base/text/model-text';
 import { compilerNames } from '../../base/protocol/report';
+import * as say from '../../base/text/model-text';
 import { guiltyPasses, isFlat, notesFor, suspectsOf } from '../../base/text/report-text';
 import { screenFlags } from '../../input/flags';
 import { caseFields, caseOf, inputFields, reportOf, result, sourceOf, tool, toolchain, type Tool } from './tool';
@@ -109,9 +110,7 @@ const runTool = tool(
     'IR or assembly that it prints. Flags that load code are refused, and those that write files are left out.',
   {
     tool: z.enum(compilerNames),
-    text: inputFields.text,
-    path: inputFields.path,
-    args: inputFields.args,
+    ...pick(inputFields, 'text', 'path', 'args'),
     baseline: z.boolean().optional().describe('Run it as it was before the edits.'),
     toolchain,
   },

@@ -43,21 +43,15 @@ export function toSarif(report: Report): object {
 
 function toResult({ failure, spans }: Report, span: RankedSpan, index: number): object {
   const startLine = Math.max(span.line, 1);
+  const region = { startLine, endLine: Math.max(span.endLine, startLine) };
+  const physicalLocation = { artifactLocation: { uri: toUri(span.path), uriBaseId: 'SRCROOT' }, region };
   const share = span.score / spans[0]!.score;
   return {
     ruleId: failure.kind,
     level: index < 5 ? 'warning' : 'note',
     rank: share > 0 ? Math.min(100, Math.round(share * 1000) / 10) : 0,
     message: message([`Suspect ${index + 1} for this ${failure.kind}: ${failure.summary}`, ...span.reasons].join('\n')),
-    locations: [
-      {
-        physicalLocation: {
-          artifactLocation: { uri: toUri(span.path), uriBaseId: 'SRCROOT' },
-          region: { startLine, endLine: Math.max(span.endLine, startLine) },
-        },
-        logicalLocations: [{ fullyQualifiedName: span.function, kind: 'function' }],
-      },
-    ],
+    locations: [{ physicalLocation, logicalLocations: [{ fullyQualifiedName: span.function, kind: 'function' }] }],
   };
 }
 

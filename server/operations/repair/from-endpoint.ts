@@ -38,16 +38,13 @@ export async function repairWithEndpoint(
   const tests = entry ? testsOf(entry) : [];
   const others = tests.length > 1 ? tests.map((source) => ({ ...request, source })) : [];
   const talk = chatWith(settings, signal);
+  const chat: typeof talk = (messages) => {
+    host.progress({ stage: `Waiting for ${model}` });
+    return talk(messages);
+  };
   const repair = new Repair(
     { report, request: { ...request, source: { report, own: true }, otherSources: undefined }, others, attempts },
-    {
-      ask,
-      onAttempt,
-      chat(messages) {
-        host.progress({ stage: `Waiting for ${model}` });
-        return talk(messages);
-      },
-    },
+    { ask, onAttempt, chat },
   );
   let ending: string;
   let error: unknown;

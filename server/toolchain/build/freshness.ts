@@ -1,9 +1,10 @@
 // Tells whether instrumented tools are up to date.
 import { existsSync, readFileSync } from 'node:fs';
-import { gccOriginsSource, originsSource, runtimeCompileFlags, runtimeSource } from '../coverage/flags';
-import { blockMapVersion } from '../coverage/map-file';
+import { mapValues } from 'lodash-es';
 import { sha256 } from '../../base/storage/cache';
 import type { Manifest } from '../builder';
+import { gccOriginsSource, originsSource, runtimeCompileFlags, runtimeSource } from '../coverage/flags';
+import { blockMapVersion } from '../coverage/map-file';
 import { hasChanged } from './watch';
 
 /** What instrumented tools were built from. */
@@ -39,9 +40,7 @@ export function isStale(manifest: Pick<Manifest<Freshness>, 'details' | 'tools'>
 }
 
 export function unmeasured(tools: Manifest['tools']): Manifest['tools'] {
-  return Object.fromEntries(
-    Object.entries(tools).map(([name, tool]) => [name, { ...tool!, instrumentation: undefined }]),
-  );
+  return mapValues(tools, (tool) => ({ ...tool!, instrumentation: undefined }));
 }
 
 export function carriedBaseline(manifest: Pick<Manifest<Freshness>, 'details' | 'baselineTools'>) {

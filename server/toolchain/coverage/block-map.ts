@@ -20,9 +20,7 @@ export class BlockMap implements CodeMap {
     this.id = header.id;
     this.hasBranches = header.canFlip;
     this.hashes = new Map(header.files.map(({ path, hash }) => [path, hash]));
-    this.functions = header.functions.map(({ name, file, line, endLine }) => {
-      return { name, path: header.files[file]!.path, line, endLine };
-    });
+    this.functions = header.functions.map(({ file, ...rest }) => ({ ...rest, path: header.files[file]!.path }));
   }
 
   static async load(mapFile: string): Promise<BlockMap> {

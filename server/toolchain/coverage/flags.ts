@@ -2,16 +2,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+/** Fixed addresses, stacks that can be walked, and functions that the linker can drop. */
+const layoutFlags = ['-fno-pic', '-fno-pie', '-fno-omit-frame-pointer', '-ffunction-sections'];
+
 /** With these clang flags, a file gives the blocks, lines, stacks and branches that a probe works with. */
 export const coverageCompileFlags = [
   '-O0',
   '-gline-tables-only',
   // The block map reads this version's line tables.
   '-gdwarf-4',
-  '-fno-pic',
-  '-fno-pie',
-  '-fno-omit-frame-pointer',
-  '-ffunction-sections',
+  ...layoutFlags,
   '-fsanitize-coverage=bb,no-prune,trace-pc-guard,pc-table',
 ];
 
@@ -24,16 +24,7 @@ export const runtimeCompileFlags = ['-O2', '-fno-pie', '-fno-omit-frame-pointer'
 
 /** Compile it against LLVM's headers, and link it into `opt` with `originsLinkFlags`. */
 export const originsSource = join(__dirname, 'origins.cpp');
-export const originsCompileFlags = [
-  '-O1',
-  '-g0',
-  '-w',
-  '-fno-pic',
-  '-fno-pie',
-  '-fno-omit-frame-pointer',
-  '-ffunction-sections',
-  '-fno-lto',
-];
+export const originsCompileFlags = ['-O1', '-g0', '-w', ...layoutFlags, '-fno-lto'];
 
 export const originsLinkFlags = () => wrapsOf(originsSource);
 

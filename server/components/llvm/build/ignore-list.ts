@@ -51,18 +51,16 @@ export function ignoreList(): string {
     ...['St', 'ZSt', 'ZNSt', 'ZNKSt', 'NRSt', 'NOSt', 'NKRSt', 'nw', 'dl', 'NK4llvm3Usecv'].map(
       (start) => `_Z${start}*`,
     ),
-    ...[
-      '_ZN4llvm*7classofE*',
-      '_ZN4llvm[en][qe]*_iterator*',
-      '_ZN4llvm[en][qe]ENS_9StringRef*',
-      '_ZN4llvm[en][qe]ERKNS_16DenseMapIterator*',
-      // These only put a pattern together.
-      '_ZN4llvm12PatternMatch[1-9]m_*',
-      '_ZN4llvm12PatternMatch[1-9][0-9]m_*',
-      '_ZN4llvm12PatternMatch*C2E*',
-      '__cxx_global_*',
-      '_GLOBAL__sub_I_*',
-    ],
+    '_ZN4llvm*7classofE*',
+    '_ZN4llvm[en][qe]*_iterator*',
+    '_ZN4llvm[en][qe]ENS_9StringRef*',
+    '_ZN4llvm[en][qe]ERKNS_16DenseMapIterator*',
+    // These only put a pattern together.
+    '_ZN4llvm12PatternMatch[1-9]m_*',
+    '_ZN4llvm12PatternMatch[1-9][0-9]m_*',
+    '_ZN4llvm12PatternMatch*C2E*',
+    '__cxx_global_*',
+    '_GLOBAL__sub_I_*',
   ];
   return patterns.map((pattern) => `fun:${pattern}\n`).join('');
 }

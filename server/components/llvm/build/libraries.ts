@@ -24,11 +24,9 @@ export const primaryOf = (components: Components) => components.find(({ isPrimar
 export function librariesOf(sourceRoot: string, components: Components): Library[] {
   const expand = (pattern: string) => {
     const parent = dirname(pattern);
-    return pattern.endsWith('/*')
-      ? listQuietly(join(sourceRoot, parent))
-          .sort()
-          .map((name) => `${parent}/${name}`)
-      : pattern;
+    if (!pattern.endsWith('/*')) return pattern;
+    const names = listQuietly(join(sourceRoot, parent)).sort();
+    return names.map((name) => `${parent}/${name}`);
   };
   return components
     .flatMap((component) =>

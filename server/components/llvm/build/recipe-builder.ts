@@ -2,24 +2,17 @@
 import { join } from 'node:path';
 import type { PrepareRequest } from '../../../base/protocol/operations';
 import { sha256 } from '../../../base/storage/cache';
-import { carriedBaseline, probeVersion, type Freshness, isStale } from '../../../toolchain/build/freshness';
+import { carriedBaseline, isStale, probeVersion, type Freshness } from '../../../toolchain/build/freshness';
 import { ObjectStore } from '../../../toolchain/build/object-store';
-import {
-  differences,
-  editsSinceBaseline,
-  readBaseline,
-  saveBaseline,
-  takeSnapshot,
-  digestsOf,
-} from '../../../toolchain/build/snapshot';
+import { differences, digestsOf, readBaseline, saveBaseline, takeSnapshot } from '../../../toolchain/build/snapshot';
 import { startWatch } from '../../../toolchain/build/watch';
-import type { BuildContext, Manifest, Builder } from '../../../toolchain/builder';
+import type { BuildContext, Builder, Manifest } from '../../../toolchain/builder';
 import { buildTools, buildWithVariables } from './build-tools';
 import { chooseLibraries } from './libraries';
 import { removeOldLinks } from './link';
 import { overlayOf } from './patched';
 import type { Recipe, RecipeContext } from './recipe';
-import { listSources } from './sources';
+import { listSources, llvmEdits } from './sources';
 
 type Built = Manifest<Freshness>;
 
@@ -118,6 +111,3 @@ async function build(context: Chosen, previous: Built | undefined, { explicit }:
     details: { stamp: watch.stamp, probeVersion: probeVersion() },
   };
 }
-
-export const llvmEdits = ({ sourceRoot }: Manifest, context: BuildContext) =>
-  editsSinceBaseline(sourceRoot!, listSources(sourceRoot!, context.components).files, context);

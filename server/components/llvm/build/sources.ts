@@ -1,10 +1,11 @@
-// Lists the files that LLVM's tools are built from.
+// Lists the files that LLVM's tools are built from, and the edits to them.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorOf } from '../../../base/diagnostics/errors';
 import { walk } from '../../../toolchain/build/files';
 import { isHeader, isTranslationUnit } from '../../../toolchain/build/includers';
-import type { Components } from '../../../toolchain/builder';
+import { editsSinceBaseline } from '../../../toolchain/build/snapshot';
+import type { BuildContext, Components, Manifest } from '../../../toolchain/builder';
 
 /** What the components' tools are made from. */
 export const foldersOf = (components: Components) => [...new Set(components.flatMap((it) => it.sourceFolders))];
@@ -31,3 +32,6 @@ export function listSources(sourceRoot: string, components: Components): { files
     folders: trees.flatMap((tree) => tree.folders),
   };
 }
+
+export const llvmEdits = ({ sourceRoot }: Manifest, context: BuildContext) =>
+  editsSinceBaseline(sourceRoot!, listSources(sourceRoot!, context.components).files, context);

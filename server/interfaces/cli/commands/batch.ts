@@ -12,7 +12,6 @@ export function addBatch(program: Command, flags: string[]): Command {
   const command = program
     .command('batch')
     .description('isolate every reproducer in a folder, and group them by likely cause')
-    .usage('<dir> [options] [-- compiler flags]')
     .argument('<dir>', "a folder of reproducers, such as a fuzzer's output")
     .option('-o, --output <dir>', 'where to keep the results (default: in the cache)')
     .option('--shard <i/n>', 'take only part i of n', values.shard)

@@ -21,7 +21,6 @@ export function addCheckFix(program: Command, flags: string[]): Command {
   const command = program
     .command('check-fix')
     .description("rebuild your edits to the compiler's source, and see whether they fix the failure")
-    .usage('<file> [sources...] [options] [-- compiler flags]')
     .argument('<file>', 'the reproducer, or its report')
     .argument('[sources...]', 'further sources of the same program')
     .option('--no-lit', "skip the guilty pass's regression tests")

@@ -15,7 +15,6 @@ export function addIsolate(program: Command, flags: string[]): Command {
   const command = program
     .command('isolate')
     .description('find the passes and the compiler lines behind a failure')
-    .usage('<file> [sources...] [options] [-- compiler flags]')
     .argument('<file>', 'IR, C, C++, an issue, a crash script, a log or a report; - for standard input')
     .argument('[sources...]', 'further sources of the same program');
   return addIsolateOptions(command)

@@ -11,7 +11,6 @@ export function addReduce(program: Command, flags: string[]): Command {
   const command = program
     .command('reduce')
     .description('make a minimal IR test with the shortest pipeline and a RUN line')
-    .usage('<file> [sources...] [options] [-- compiler flags]')
     .argument('<file>', 'the reproducer, or its report')
     .argument('[sources...]', 'further sources of the same program')
     .option('--keep-source', 'reduce C or C++ as it is, with C-Vise, rather than its IR')

@@ -43,7 +43,6 @@ export function addRepair(program: Command, flags: string[]): Command {
   const command = program
     .command('repair')
     .description('have a language model write a patch, and check it on a private copy')
-    .usage('<file> --model <name> --base-url <url> [options] [-- compiler flags]')
     .argument('<file>', 'the reproducer, its report, or an entry of the LLVM APR benchmark')
     .requiredOption('--model <name>', 'the model to ask')
     .requiredOption('--base-url <url>', 'an OpenAI-compatible address; the key is OPENAI_API_KEY', address)

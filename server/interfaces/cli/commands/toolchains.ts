@@ -1,5 +1,5 @@
 // The `prepare` and `toolchains` commands.
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { hostTarget } from '../../../base/process/host-target';
 import type { PrepareRequest } from '../../../base/protocol/operations';
 import { call, type OutputOptions } from '../host';
@@ -11,6 +11,7 @@ import * as values from '../values';
 type PrepareOptions = Omit<PrepareRequest, 'backend'> & OutputOptions & { backend?: string[] };
 
 export function addPrepare(program: Command): Command {
+  const backend = new Option('--backend [targets]', 'also instrument the code generator and these targets');
   const command = program
     .command('prepare')
     .description('build an instrumented compiler in the cache')
@@ -19,14 +20,9 @@ export function addPrepare(program: Command): Command {
     .option('--build <dir>', 'your build of that checkout', values.path)
     .option('--toolchain <id>', 'add to this prepared toolchain')
     .option('--install <prefix>', "an installed LLVM of that checkout's release, in place of a build", values.path)
-    .option('--libraries <a,b>', 'the libraries to instrument (default: the whole middle end)', values.commaList);
-  command.addOption(
-    command
-      .createOption('--backend [targets]', 'also instrument the code generator and these targets')
-      .preset(hostTarget)
-      .argParser(values.commaList),
-  );
-  command.option('-y, --yes', 'install missing system packages without asking');
+    .option('--libraries <a,b>', 'the libraries to instrument (default: the whole middle end)', values.commaList)
+    .addOption(backend.preset(hostTarget).argParser(values.commaList))
+    .option('-y, --yes', 'install missing system packages without asking');
   return addRunOptions(command).action(async (options: PrepareOptions) => {
     printResult(await call('prepare', options, options), options, (prepared) => toolchainsText([prepared]));
   });
@@ -38,21 +34,15 @@ export function addToolchains(program: Command): Command {
     .description('list, choose or remove toolchains')
     .option('--json', 'print the list as JSON')
     .action(async (options: OutputOptions) => printResult(await call('listToolchains', null), options, toolchainsText));
-  command
-    .command('choose')
-    .description('make a toolchain the default of its family')
-    .argument('<id>')
-    .action(async (id: string) => {
-      await call('chooseToolchain', id);
-      print(`${id} is now the default.`);
-    });
-  command
-    .command('remove')
-    .description('delete a toolchain from the cache')
-    .argument('<id>')
-    .action(async (id: string) => {
-      await call('removeToolchain', id);
-      print(`Removed ${id}.`);
-    });
+  const addChange = (name: 'choose' | 'remove', description: string, done: (id: string) => string) =>
+    command
+      .command(`${name} <id>`)
+      .description(description)
+      .action(async (id: string) => {
+        await call(`${name}Toolchain`, id);
+        print(done(id));
+      });
+  addChange('choose', 'make a toolchain the default of its family', (id) => `${id} is now the default.`);
+  addChange('remove', 'delete a toolchain from the cache', (id) => `Removed ${id}.`);
   return command;
 }

@@ -29,7 +29,6 @@ export function addVerdict(program: Command, flags: string[]): Command {
   const command = program
     .command('verdict')
     .description('exit 0 if the case passes, 1 if it fails and 125 if that cannot be told, as git bisect run wants')
-    .usage('<file> [candidate] [options] [-- compiler flags]')
     .argument('<file>', 'a report, or a reproducer')
     .argument('[candidate]', "a file to judge in place of the report's source")
     .option('--interesting', 'exit 0 only if it fails, as C-Vise and llvm-reduce want')
@@ -83,7 +82,6 @@ export function addSince(program: Command, flags: string[]): Command {
   const command = program
     .command('since')
     .description('list the recent commits to the suspect functions, and the installed compilers that fail')
-    .usage('<file> [options] [-- compiler flags]')
     .argument('<file>', 'a report, or a reproducer to isolate first');
   return addIsolateOptions(command).action(async (file: string, options: IsolateOptions) => {
     const request = await requestFor(file, options, flags);

@@ -1,8 +1,8 @@
 // Writes a report for the terminal.
+import { upperFirst } from 'lodash-es';
+import type { Failure, Report } from '../../../base/protocol/report';
 import { commandLines } from '../../../base/text/command-lines';
 import { branchLine, wrongChangeLines } from '../../../base/text/explanation-text';
-import type { Failure, Report } from '../../../base/protocol/report';
-import { joinWords } from '../../../base/text/shell-words';
 import { counted, indent, section } from '../../../base/text/phrases';
 import {
   causalSteps,
@@ -12,6 +12,7 @@ import {
   stepNumber,
   suspectsOf,
 } from '../../../base/text/report-text';
+import { joinWords } from '../../../base/text/shell-words';
 import type { SavedStep } from '../saved-step';
 import { table } from '../terminal';
 import { detailSections, scoreText } from './details';
@@ -29,7 +30,7 @@ export function storyText(report: Report, details = false): string {
   return [
     ...report.warnings.map((warning) => `Warning: ${warning}`),
     ...(story ? [story.join('\n')] : []),
-    ...section(`${failure.kind[0]!.toUpperCase()}${failure.kind.slice(1)}: ${failure.summary}`, [
+    ...section(`${upperFirst(failure.kind)}: ${failure.summary}`, [
       ...table([
         ['Command', isOneCommand ? commandLine(command) : commandLines(report).join('; ')],
         ['From', `${reproducer.name}, ${reproducer.origin}, with ${toolchain.id} (${toolchain.version})`],

@@ -1,4 +1,5 @@
 // Growable and sorted arrays of integers.
+import { sortedLastIndex } from 'lodash-es';
 
 /** A list of unsigned integers that grows without boxing millions of numbers. */
 export class Column {
@@ -16,16 +17,7 @@ export class Column {
 }
 
 /** The last index whose value is at most `value`, or -1. */
-export function floorIndex(sorted: Uint32Array, value: number): number {
-  let low = 0;
-  let high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle]! <= value) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
-}
+export const floorIndex = (sorted: Uint32Array, value: number) => sortedLastIndex(sorted, value) - 1;
 
 /** The same values in an array of at least this length. */
 export function withRoom(values: Uint32Array, length: number): Uint32Array {

@@ -19,11 +19,7 @@ export function readGcovJson(output: string): TraceRecord[] {
     return files.map(({ file, lines, functions }) => ({
       file: directory ? resolve(directory, file) : file,
       lines: lines.map(({ line_number, count }) => ({ line: line_number, hit: count })),
-      functions: functions.map((found) => ({
-        mangledName: found.name,
-        line: found.start_line,
-        endLine: found.end_line,
-      })),
+      functions: functions.map((it) => ({ mangledName: it.name, line: it.start_line, endLine: it.end_line })),
     }));
   });
 }

@@ -99,8 +99,7 @@ function isDirective({ lines }: SourceFile, line: number): boolean {
 async function plainNames(mangledNames: string[], { runner }: RunContext): Promise<Map<string, string>> {
   const file = findProgram('c++filt', 'llvm-cxxfilt');
   if (!file) throw errorOf('demangler-missing');
-  const demangled = (
-    await runner.output({ file, args: [], input: mangledNames.join('\n') + '\n', isTrusted: true })
-  ).split('\n');
+  const input = `${mangledNames.join('\n')}\n`;
+  const demangled = (await runner.output({ file, args: [], input, isTrusted: true })).split('\n');
   return new Map(mangledNames.map((name, index) => [name, plainFunctionName(demangled[index] ?? name)]));
 }

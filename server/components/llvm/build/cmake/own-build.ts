@@ -52,17 +52,13 @@ export async function configureOwnBuild(
     CMAKE_EXE_LINKER_FLAGS: `"--ld-path=${clang.linker}"`,
     LLVM_TARGETS_TO_BUILD: allTargets.join(';'),
     LLVM_ENABLE_ASSERTIONS: 'ON',
-    ...Object.fromEntries(
-      [
-        'INCLUDE_BENCHMARKS',
-        'INCLUDE_EXAMPLES',
-        'INCLUDE_DOCS',
-        'INCLUDE_TESTS',
-        'ENABLE_BINDINGS',
-        'ENABLE_WARNINGS',
-        'APPEND_VC_REV',
-      ].map((option) => [`LLVM_${option}`, 'OFF']),
-    ),
+    LLVM_INCLUDE_BENCHMARKS: 'OFF',
+    LLVM_INCLUDE_EXAMPLES: 'OFF',
+    LLVM_INCLUDE_DOCS: 'OFF',
+    LLVM_INCLUDE_TESTS: 'OFF',
+    LLVM_ENABLE_BINDINGS: 'OFF',
+    LLVM_ENABLE_WARNINGS: 'OFF',
+    LLVM_APPEND_VC_REV: 'OFF',
   };
   context.host.progress({ stage: 'Configuring a build of LLVM' });
   const definitions = Object.entries(settings).map(([name, value]) => `-D${name}=${value}`);

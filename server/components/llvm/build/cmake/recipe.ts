@@ -1,6 +1,7 @@
 // The recipe for a CMake and Ninja build.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { partition } from 'lodash-es';
 import { errorOf } from '../../../../base/diagnostics/errors';
 import type { BuildContext } from '../../../../toolchain/builder';
 import { ensureClang } from '../../../../toolchain/host-clang';
@@ -8,7 +9,7 @@ import { llvmToolsIn, withSystemTools } from '../../stock';
 import { librariesOf, primaryOf } from '../libraries';
 import { isLtoOnly } from '../lto';
 import type { Recipe } from '../recipe';
-import { configMacro, readCmakeCache, backEndAssertionsOf } from './cache';
+import { backEndAssertionsOf, configMacro, readCmakeCache } from './cache';
 import { gitState, type Checkout } from './checkout';
 import { hasAssertions, parseCompileCommand } from './commands';
 import { partsOf, readGraph, type ToolParts } from './graph';
@@ -56,12 +57,8 @@ export async function cmakeRecipe(
     libraries,
     builds: (source) => objects.has(source),
     flagsOf(source) {
-      const { flags } = commands.get(source)!;
-      const language = source.endsWith('.c') ? ['-xc'] : [];
-      return {
-        common: flags.filter((flag) => common.has(flag)),
-        own: [...flags.filter((flag) => !common.has(flag)), ...language],
-      };
+      const [shared, own] = partition(commands.get(source)!.flags, (flag) => common.has(flag));
+      return { common: shared, own: source.endsWith('.c') ? [...own, '-xc'] : own };
     },
     backEndAssertions: backEndAssertionsOf(build, assertions),
     async outdatedSources({ sources }) {
