@@ -1,8 +1,7 @@
 // Reads a request into a case.
 import type { Host, IsolateRequest, ReportSource, RunOptions } from '../base/protocol/operations';
 import { readCandidates } from '../input';
-import { requireReadable } from '../input/case/bounds';
-import { filesOfInput, filesOfReport, type CaseFiles } from '../input/case/files';
+import { filesOfInput, filesOfReport, requireReadable, type CaseFiles } from '../input/case/files';
 import { judgingOf, reportIn, reproducerOf } from '../input/case/from-report';
 import { readJudging, type Judging } from '../input/case/judging';
 import { readProgram } from '../input/case/several-sources';

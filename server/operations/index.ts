@@ -3,7 +3,7 @@ import type * as z from 'zod';
 import { errorOf, InvalidField } from '../base/diagnostics/errors';
 import type { Host, IsolateRequest } from '../base/protocol/operations';
 import { readCandidates } from '../input';
-import { requireReadable } from '../input/case/bounds';
+import { requireReadable } from '../input/case/files';
 import { reportIn } from '../input/case/from-report';
 import { fromStranger } from '../input/case/trust';
 import { readManifests } from '../toolchain/store';

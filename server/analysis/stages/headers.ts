@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, normalize, relative, resolve } from 'node:path';
 import { errorOf } from '../../base/diagnostics/errors';
-import { requireReadable } from '../../input/case/bounds';
+import { requireReadable } from '../../input/case/files';
 import { isC } from '../../input/language';
 import { sourcesOf } from '../../input/sources';
 import type { Reproducer } from '../../input/types';

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import { errorOf } from '../../base/diagnostics/errors';
 import { liesIn } from '../../base/process/sandbox/paths';
-import { requireReadable } from '../../input/case/bounds';
+import { requireReadable } from '../../input/case/files';
 import { isC } from '../../input/language';
 import { sourcesOf } from '../../input/sources';
 import type { Reproducer } from '../../input/types';

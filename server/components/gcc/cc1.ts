@@ -9,9 +9,8 @@ import { succeeded, type Command } from '../../base/process/runner';
 import { splitWords } from '../../base/text/shell-words';
 import type { Reproducer } from '../../input/types';
 import { admitTools } from '../../toolchain/admit';
-import { openProbe } from '../../toolchain/coverage/probes';
+import { openProbe, runUnprobed } from '../../toolchain/coverage/probes';
 import type { Probe } from '../../toolchain/coverage/types';
-import { runUnprobed } from '../../toolchain/coverage/unprobed';
 import type { Tool, Toolchain } from '../../toolchain/types';
 import { readCrash } from './crash';
 

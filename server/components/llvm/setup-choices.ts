@@ -4,7 +4,7 @@ import { hostTarget } from '../../base/process/host-target';
 import type { SetupChoice } from '../../base/protocol/results';
 import type { ComponentSource } from '../../toolchain/builder';
 import { debianMajor } from '../../toolchain/debian/packages';
-import { findLlvmCheckouts } from './build/find-checkouts';
+import { findLlvmCheckouts } from './build/cmake/checkout';
 import { installationsFor } from './build/installed/release';
 import { librariesOf } from './build/libraries';
 

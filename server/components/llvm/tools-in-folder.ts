@@ -6,7 +6,7 @@ import { findProgram } from '../../base/process/find-program';
 import type { Runner } from '../../base/process/runner';
 import type { Reproducer } from '../../input/types';
 import type { Toolchain } from '../../toolchain/types';
-import { pendingWork } from './build/cmake/dry-run';
+import { pendingWork } from './build/cmake/outdated';
 import { llvmToolsIn, withSystemTools } from './stock';
 
 export async function toolsIn(

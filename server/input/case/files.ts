@@ -1,7 +1,8 @@
-// Decides which of the user's files a case may read in the sandbox.
+// Decides which of the user's files a case may read in the sandbox, and which a model may name.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
+import { errorOf } from '../../base/diagnostics/errors';
 import { holdsHome, liesIn, pathsNamedIn, realPath } from '../../base/process/sandbox/paths';
 import type { Host, IsolateRequest, ReportSource } from '../../base/protocol/operations';
 import { isC, isHeaderName, languageOfName } from '../language';
@@ -100,4 +101,10 @@ function headersNamedBy({ content, language, isSourceFile }: Reproducer, folders
     }
   }
   return [...found];
+}
+
+/** Refuses a path that leads out of a model's bounds, and out of `others`. The user has no bounds. */
+export function requireReadable(path: string, { bounds }: Host, others: readonly string[] = []): void {
+  if (!bounds || liesIn([...bounds.folders, ...others], path)) return;
+  throw errorOf('path-out-of-bounds', { path: path.slice(0, 300) });
 }

@@ -3,8 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { errorOf } from '../../base/diagnostics/errors';
 import { batchStatuses, type BatchSummary } from '../../base/protocol/results';
-import { ResultsFolder, type ShardState } from './results';
-import { summarise, type StoredResult } from './summary';
+import { ResultsFolder, summarise, type ShardState, type StoredResult } from './results';
 
 /** Summarises the results of several shards as one batch, and copies them into `outputDirectory` if given. */
 export async function mergeResults(directories: readonly string[], outputDirectory?: string): Promise<BatchSummary> {

@@ -10,8 +10,7 @@ import { guiltyPasses } from '../../base/text/report-text';
 import { readJudging } from '../../input/case/judging';
 import { readInputFile } from '../../input/decode';
 import { findReproducers, isInShard } from './discover';
-import { ResultsFolder, type BatchResult } from './results';
-import { summarise, type StoredResult } from './summary';
+import { ResultsFolder, summarise, type BatchResult, type StoredResult } from './results';
 
 export type Isolate = (request: IsolateRequest, host: Host) => Promise<Report>;
 

@@ -1,11 +1,11 @@
-// Tells whether instrumented tools are up to date.
-import { existsSync, readFileSync } from 'node:fs';
+// Tells quickly whether instrumented tools are up to date with their inputs.
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { mapValues } from 'lodash-es';
-import { sha256 } from '../../base/storage/cache';
+import { readJson, sha256, writeJson } from '../../base/storage/cache';
 import type { Manifest } from '../builder';
 import { gccOriginsSource, originsSource, runtimeCompileFlags, runtimeSource } from '../coverage/flags';
 import { blockMapVersion } from '../coverage/map-file';
-import { hasChanged } from './watch';
 
 /** What instrumented tools were built from. */
 export interface Freshness {
@@ -46,4 +46,25 @@ export function unmeasured(tools: Manifest['tools']): Manifest['tools'] {
 export function carriedBaseline(manifest: Pick<Manifest<Freshness>, 'details' | 'baselineTools'>) {
   const { baselineTools } = manifest;
   return baselineTools && hasOtherProbes(manifest) ? unmeasured(baselineTools) : baselineTools;
+}
+
+const listFile = (directory: string) => join(directory, 'watched.json');
+
+function stampAll(paths: readonly string[]): string {
+  const stamps = new Float64Array(paths.length * 2);
+  paths.forEach((path, index) => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats) stamps.set([stats.ctimeMs, stats.size], index * 2);
+  });
+  return sha256(new Uint8Array(stamps.buffer));
+}
+
+/** Notes the state of files and folders before a build reads them. `save` it once the build has succeeded. */
+export function startWatch(paths: readonly string[], directory: string): { stamp: string; save(): Promise<void> } {
+  return { stamp: stampAll(paths), save: () => writeJson(listFile(directory), paths) };
+}
+
+export function hasChanged(stamp: string, directory: string): boolean {
+  const paths = readJson<string[]>(listFile(directory));
+  return !paths || stampAll(paths) !== stamp;
 }

@@ -1,3 +1,4 @@
+// Describes coverage, stacks, and the probes that measure them.
 import type { Diagnostic } from '../../base/diagnostics';
 import type { Command, ProcessResult } from '../../base/process/runner';
 import type { OriginLog } from './origin-log';

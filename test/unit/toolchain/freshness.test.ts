@@ -1,8 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { carriedBaseline, isStale, probeVersion } from '../../../server/toolchain/build/freshness';
-import { startWatch } from '../../../server/toolchain/build/watch';
+import { carriedBaseline, isStale, probeVersion, startWatch } from '../../../server/toolchain/build/freshness';
 import { temporaryFolder } from '../../support/cli';
 
 async function builtTools() {

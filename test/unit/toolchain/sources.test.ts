@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { includersOf } from '../../../server/toolchain/build/includers';
-import { sourcesDefining } from '../../../server/components/llvm/build/debug-definitions';
+import { sourcesDefining } from '../../../server/components/llvm/build/build-tools';
 import { chooseLibraries, isRanked, librariesOf } from '../../../server/components/llvm/build/libraries';
 import { assertingTogether, releaseLayoutFlags } from '../../../server/components/llvm/build/release-layout';
 import { backEndSource } from '../../../server/components/llvm-codegen/source';
 import { middleEndSource } from '../../../server/components/llvm-opt/source';
+import { includersOf } from '../../../server/toolchain/build/includers';
 import { projectRoot, temporaryFolder } from '../../support/cli';
 
 const components = [middleEndSource, backEndSource];

@@ -1,11 +1,11 @@
 // Decides which sources each component's tool recompiles, and builds the tools.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJson, writeJson } from '../../../base/storage/cache';
 import type { ComponentSource, WithVariables } from '../../../toolchain/builder';
 import { CompileFailure } from '../../../toolchain/compile-errors';
 import type { Toolchain } from '../../../toolchain/types';
 import { canAssert, compileAll, type Job } from './compile';
-import { sourcesDefining } from './debug-definitions';
 import { isWithin } from './libraries';
 import { linkTool } from './link';
 import type { RecipeContext } from './recipe';
@@ -118,4 +118,21 @@ function planJobs(
   add([...selection.outdated.filter(isForTool), ...recipe.links[component.tool]!.sources], 'plain');
   if (selection.debugged) add([selection.debugged], 'plain');
   return [...modes].map(([source, mode]) => ({ source, mode, variables: source === selection.debugged }));
+}
+
+/**
+ * Code with assertions calls helpers such as `Value::dump`, which a release build leaves out. Given a failed link's
+ * output, this finds the sources that seem to define what is missing.
+ */
+export function sourcesDefining(linkerOutput: string, sourceRoot: string, sources: readonly string[]): string[] {
+  // ld.lld: error: undefined symbol: llvm::Value::dump() const
+  const symbols = [...linkerOutput.matchAll(/undefined (?:hidden )?symbol: (?:llvm::)?([\w:]+)/g)];
+  const names = new Set(symbols.map(([, name]) => name!.split('::').slice(-2).join('::')));
+  if (!names.size) return [];
+  // A definition starts at the left margin, unlike a call.
+  const definition = new RegExp(`^(?:\\w.*[ *&:])?(?:${[...names].join('|')})\\b`, 'm');
+  return sources.filter((source) => {
+    const text = readFileSync(join(sourceRoot, source), 'latin1');
+    return text.includes('NDEBUG') && definition.test(text);
+  });
 }

@@ -2,10 +2,9 @@
 import { join } from 'node:path';
 import type { PrepareRequest } from '../../../base/protocol/operations';
 import { sha256 } from '../../../base/storage/cache';
-import { carriedBaseline, isStale, probeVersion, type Freshness } from '../../../toolchain/build/freshness';
+import { carriedBaseline, isStale, probeVersion, startWatch, type Freshness } from '../../../toolchain/build/freshness';
 import { ObjectStore } from '../../../toolchain/build/object-store';
 import { differences, digestsOf, readBaseline, saveBaseline, takeSnapshot } from '../../../toolchain/build/snapshot';
-import { startWatch } from '../../../toolchain/build/watch';
 import type { BuildContext, Builder, Manifest } from '../../../toolchain/builder';
 import { buildTools, buildWithVariables } from './build-tools';
 import { chooseLibraries } from './libraries';

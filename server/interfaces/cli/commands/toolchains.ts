@@ -1,11 +1,10 @@
 // The `prepare` and `toolchains` commands.
 import { Option, type Command } from 'commander';
 import { hostTarget } from '../../../base/process/host-target';
-import type { PrepareRequest } from '../../../base/protocol/operations';
+import type { PrepareRequest, ToolchainInfo } from '../../../base/protocol/operations';
 import { call, type OutputOptions } from '../host';
 import { addRunOptions } from '../options';
-import { print, printResult } from '../terminal';
-import { toolchainsText } from '../text/toolchains';
+import { print, printResult, table } from '../terminal';
 import * as values from '../values';
 
 type PrepareOptions = Omit<PrepareRequest, 'backend'> & OutputOptions & { backend?: string[] };
@@ -45,4 +44,20 @@ export function addToolchains(program: Command): Command {
   addChange('choose', 'make a toolchain the default of its family', (id) => `${id} is now the default.`);
   addChange('remove', 'delete a toolchain from the cache', (id) => `Removed ${id}.`);
   return command;
+}
+
+function toolchainsText(toolchains: readonly ToolchainInfo[]): string {
+  if (toolchains.length === 0) return 'There is no toolchain yet. Run "faultline prepare" to make one.';
+  const rows = toolchains.map(({ id, version, sizeBytes, libraries, sourceRoot, default: isDefault }) => [
+    isDefault ? '*' : '',
+    id,
+    version,
+    sizeBytes ? `${Math.ceil(sizeBytes / 2 ** 20)} MB` : '-',
+    libraries.length > 3 ? `${libraries.length} libraries` : libraries.join(',') || 'nothing',
+    sourceRoot ?? '-',
+  ]);
+  const problems = toolchains
+    .flatMap(({ problem, lost = [] }) => [problem ?? [], lost].flat())
+    .flatMap((text) => ['', text]);
+  return [...table([['', 'ID', 'VERSION', 'SIZE', 'INSTRUMENTED', 'SOURCE'], ...rows]), ...problems].join('\n');
 }

@@ -5,10 +5,9 @@ import chunk from 'lodash-es/chunk';
 import { errorOf } from '../../../base/diagnostics/errors';
 import type { RunContext } from '../../../base/process/context';
 import { pathsIn } from '../../../base/storage/files';
-import { findReader, readSection } from './build-facts';
+import { findReader, readSection, type CoverageBuild, type Exporter, type TracefileSink } from './build-facts';
 import { readGcovIntermediate, readGcovJson } from './gcov-formats';
 import { formatTracefile, type TraceRecord } from './tracefile';
-import type { CoverageBuild, Exporter, TracefileSink } from './types';
 
 /** An object file that was compiled with --coverage. */
 interface Unit {

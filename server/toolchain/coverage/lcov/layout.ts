@@ -7,8 +7,8 @@ import type { RunContext } from '../../../base/process/context';
 import { findProgram } from '../../../base/process/find-program';
 import { plainFunctionName } from '../function-name';
 import { isOnlyBraces, sourceFileReader, type SourceFile } from '../source-files';
+import type { CoverageBuild, Exporter } from './build-facts';
 import { countedLines, splitRecords, tracedFunctions, type TracedFunction } from './tracefile';
-import type { CoverageBuild, Exporter } from './types';
 
 /** The ranked files of a build, with their functions. */
 export interface FileLayout {

@@ -7,12 +7,12 @@ import type { RunContext } from '../../../base/process/context';
 import { findProgram } from '../../../base/process/find-program';
 import type { Command, ProcessResult } from '../../../base/process/runner';
 import type { Coverage, Probe, ProbedRun, ProbeRequest, StackFrame } from '../types';
+import type { CoverageBuild, Exporter } from './build-facts';
 import { openGcovExporter } from './gcov-exporter';
 import { replayToExit } from './gdb-replay';
 import { loadLineMap, type LineMap } from './line-map';
 import { openLlvmCovExporter } from './llvm-cov-exporter';
 import { executedLines, splitRecords } from './tracefile';
-import type { CoverageBuild, Exporter } from './types';
 
 const exporters = { 'llvm-cov': openLlvmCovExporter, gcov: openGcovExporter };
 const largestCount = 2 ** 32 - 1;

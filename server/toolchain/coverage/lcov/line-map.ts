@@ -5,8 +5,8 @@ import { errorOf } from '../../../base/diagnostics/errors';
 import type { RunContext } from '../../../base/process/context';
 import { cacheDirectory, readJson, sha256, writeJson } from '../../../base/storage/cache';
 import type { CodeMap, Location, SourceFunction, StackFrame } from '../types';
+import type { CoverageBuild, Exporter } from './build-facts';
 import { readLayout, type FileLayout } from './layout';
-import type { CoverageBuild, Exporter } from './types';
 
 /** Raise it when a layout's content changes. */
 const layoutVersion = 1;

@@ -5,8 +5,7 @@ import { errorOf } from '../../../base/diagnostics/errors';
 import type { RunContext } from '../../../base/process/context';
 import { describeEnd, succeeded } from '../../../base/process/runner';
 import { pathsIn } from '../../../base/storage/files';
-import { findReader } from './build-facts';
-import type { CoverageBuild, Exporter, TracefileSink } from './types';
+import { findReader, type CoverageBuild, type Exporter, type TracefileSink } from './build-facts';
 
 // Leaving these out early saves most of the export.
 const unrankedFiles = '^/usr/(include|lib)/|/llvm/(include/llvm|lib)/(ADT|Support)/';

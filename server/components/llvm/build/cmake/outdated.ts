@@ -1,13 +1,14 @@
-// Finds the sources that are newer than a build.
+// Finds the sources that are newer than a build, and asks Ninja about changes that only it can build.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorOf } from '../../../../base/diagnostics/errors';
-import type { Runner } from '../../../../base/process/runner';
+import { succeeded, type Runner } from '../../../../base/process/runner';
 import { modifiedAt } from '../../../../base/storage/files';
+import { withScratch } from '../../../../base/storage/scratch';
 import { includersOf } from '../../../../toolchain/build/includers';
 import { feedsGenerator } from '../sources';
 import type { Checkout } from './checkout';
-import { pendingWork } from './dry-run';
-import type { ToolParts } from './graph';
+import { ninjaOf, type ToolParts } from './graph';
 
 /** The sources that ninja would recompile. Like ninja, it goes by modification times. */
 export function sourcesAheadOfBuild(files: readonly string[], objects: ToolParts['objects'], { sourceRoot }: Checkout) {
@@ -45,4 +46,29 @@ export async function refuseUnbuildable(
   const named = newer.filter((file) => work.reasons.includes(join(sourceRoot, file)));
   const generates = /Building \S+\.(inc|h|def)|Re-running CMake/.test(work.steps);
   if (named.length || generates) throw refuse(named.length ? named : newer);
+}
+
+const missingDepfile = /depfile '(?:.*\/)?(.*)' is missing/g;
+
+/**
+ * What Ninja would do for these targets, or undefined where they are up to date.
+ *
+ * CMake writes no depfile for a `.td` file that includes no other. Ninja then runs that step every time, and a dry run
+ * cannot see that nothing comes of it. So such steps are asked about again, in a copy of the graph without the depfile.
+ */
+export async function pendingWork(build: string, targets: readonly string[], runner: Runner) {
+  const ask = async (...flags: string[]) => {
+    const args = [...flags, '-n', '-d', 'explain', ...targets];
+    const result = await runner.run({ file: ninjaOf(build), args, cwd: build, isTrusted: true });
+    const steps = result.stdout.toString();
+    return succeeded(result) && steps.includes('no work to do') ? undefined : { steps, reasons: result.stderr };
+  };
+  const work = await ask();
+  const missing = new Set(Array.from(work?.reasons.matchAll(missingDepfile) ?? [], ([, name]) => name));
+  if (missing.size === 0) return work;
+  const graph = readFileSync(join(build, 'build.ninja'), 'utf8').replace(
+    /^ +depfile = (?:.*\/)?(.*)\n/gm,
+    (line, name: string) => (missing.has(name) ? '' : line),
+  );
+  return withScratch((scratch) => ask('-f', scratch.store(graph, '.ninja')));
 }
