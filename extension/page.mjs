@@ -1,4 +1,4 @@
-// Puts together the page that the editor shows for the extension.
+// Joins the README and the documents that it links to into one page for the editor.
 import { readFile } from 'node:fs/promises';
 import { posix } from 'node:path';
 

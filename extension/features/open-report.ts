@@ -2,7 +2,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import * as vscode from 'vscode';
 import { FaultlineError, messageOf } from '../../server/base/diagnostics/errors';
 import { parseReport, type Report } from '../../server/base/protocol/report';
 import { newRunId, type SavedRun } from '../results/history';
