@@ -1,7 +1,7 @@
 // Runs a compiler once, and notices when something outside has ended it.
 import { errorOf } from '../../base/diagnostics/errors';
 import type { Command } from '../../base/process/runner';
-import { runUnprobed } from '../../toolchain/coverage/probes';
+import { runUnprobed } from '../../toolchain/coverage/block-probe';
 import type { Probe, ProbedRun } from '../../toolchain/coverage/types';
 import type { Session } from '../session';
 import type { Variant } from './types';

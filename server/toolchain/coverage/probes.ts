@@ -1,11 +1,9 @@
-// Opens the probe that measures a tool's runs, and is itself the probe for tools that we instrumented.
+// Opens the probe that suits a tool's instrumentation.
 import { perContext, type RunContext } from '../../base/process/context';
-import type { Command } from '../../base/process/runner';
 import { BlockMap } from './block-map';
+import { BlockProbe } from './block-probe';
 import { openLcovProbe } from './lcov/lcov-probe';
-import { takeOriginLog } from './origin-log';
-import { stackKinds, takeRuntimeLog } from './runtime-log';
-import type { Instrumentation, Probe, ProbedRun, ProbeRequest, StackSample } from './types';
+import type { Instrumentation, Probe } from './types';
 
 type Measured = { instrumentation?: Instrumentation };
 
@@ -15,56 +13,4 @@ export const openProbe = perContext(createProbe);
 async function createProbe({ instrumentation }: Measured, session: RunContext): Promise<Probe | undefined> {
   if (instrumentation?.kind === 'blocks') return new BlockProbe(await BlockMap.load(instrumentation.mapFile), session);
   return instrumentation && openLcovProbe(instrumentation, session);
-}
-
-export async function runUnprobed(command: Command, session: RunContext): Promise<ProbedRun> {
-  return { process: await session.runner.run(command), finalStack: () => [], watched: () => [], sampled: () => [] };
-}
-
-const largestBlockLimit = 2 ** 32 - 2;
-
-/** Measures a tool that was linked with runtime.c. */
-class BlockProbe implements Probe {
-  readonly slow = false;
-  readonly noFlipsBecause?: string;
-
-  constructor(
-    readonly map: BlockMap,
-    private readonly session: RunContext,
-  ) {
-    if (!map.hasBranches) this.noFlipsBecause = 'they are only supported on x86-64 and AArch64';
-  }
-
-  async run(command: Command, request: ProbeRequest): Promise<ProbedRun> {
-    if (request.bare) return runUnprobed({ ...command, canFork: true }, this.session);
-    const path = this.session.scratch.freshPath('.log');
-    const { execution } = request;
-    const env = {
-      ...command.env,
-      FAULTLINE_LOG: path,
-      FAULTLINE_FLIP: String(request.flip === undefined ? 0 : this.map.branchAddress(request.flip)),
-      FAULTLINE_LIMIT: String(Math.min(Math.ceil(request.blockLimit ?? 0), largestBlockLimit)),
-      FAULTLINE_WATCH: request.watch ? this.map.entryBlocks(request.watch).join(',') : '',
-      ...(execution && { FAULTLINE_BLOCK: String(execution.block), FAULTLINE_HIT: String(execution.hit) }),
-      ...(request.origins && { FAULTLINE_ORIGINS: path }),
-    };
-    const process = await this.session.runner.run({ ...command, env, canFork: true });
-    const log = takeRuntimeLog(path, request.coverage ?? false);
-    const framesAt = (addresses: Iterable<number>) =>
-      [...addresses].flatMap((address) => this.map.frameAt(address) ?? []);
-    const samples = (kind: number): StackSample[] =>
-      (log?.stacks(kind) ?? []).map(({ time, returnAddresses }) => ({ time, frames: framesAt(returnAddresses) }));
-    // A path is its length and then its blocks.
-    const [followed] = (execution && log?.stacks(stackKinds.path)) ?? [];
-    const [length = 0, ...blocks] = followed?.returnAddresses ?? [];
-    return {
-      process: log?.reachedLimit ? { ...process, stopped: 'time' } : process,
-      coverage: log?.coverage,
-      finalStack: () => samples(stackKinds.final)[0]?.frames ?? [],
-      watched: () => samples(stackKinds.watched),
-      sampled: () => samples(stackKinds.sampled),
-      path: followed && { time: followed.time, blocks: blocks.slice(0, length) },
-      origins: request.origins ? takeOriginLog(path, framesAt) : undefined,
-    };
-  }
 }
