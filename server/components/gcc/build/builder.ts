@@ -10,18 +10,10 @@ import type { BuildContext, Builder, Manifest } from '../../../toolchain/builder
 import { ensurePackages } from '../../../toolchain/debian/packages';
 import { ensureClang } from '../../../toolchain/host-clang';
 import { configure, type GccTree } from './configure';
+import { gccEdits, listSources, watchSources } from './edits';
 import { makeCompiler } from './make';
 import { publish, removeToolsExcept } from './publish';
-import {
-  describeSource,
-  gccEdits,
-  isGccSource,
-  listSources,
-  realFolder,
-  requireGccSource,
-  unpackDebianSource,
-  watchSources,
-} from './source';
+import { isGccSource, realFolder, requireGccSource, describeSource, unpackDebianSource } from './source';
 
 const debianId = 'gcc-12';
 const purpose = 'Instrumenting GCC';

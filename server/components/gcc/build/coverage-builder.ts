@@ -4,20 +4,13 @@ import { join } from 'node:path';
 import { errorOf } from '../../../base/diagnostics/errors';
 import { sha256 } from '../../../base/storage/cache';
 import { stampOf } from '../../../toolchain/build/digests';
-import { hasChanged } from '../../../toolchain/build/freshness';
 import { markBaseline } from '../../../toolchain/build/snapshot';
+import { hasChanged } from '../../../toolchain/build/freshness';
 import type { BuildContext, Builder, Manifest } from '../../../toolchain/builder';
 import type { Tool } from '../../../toolchain/types';
 import type { GccTree } from './configure';
-import {
-  describeSource,
-  gccEdits,
-  isGccSource,
-  listSources,
-  realFolder,
-  requireGccSource,
-  watchSources,
-} from './source';
+import { gccEdits, listSources, watchSources } from './edits';
+import { isGccSource, realFolder, requireGccSource, describeSource } from './source';
 
 const kind = 'coverage-gcc';
 

@@ -1,12 +1,10 @@
-// Recognises and unpacks GCC's source, and lists and watches the files that cc1 is built from.
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+// Recognises and unpacks GCC's source.
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { errorOf } from '../../../base/diagnostics/errors';
 import { listQuietly } from '../../../base/storage/files';
-import { unpackTarball, walk } from '../../../toolchain/build/files';
-import { startWatch } from '../../../toolchain/build/freshness';
-import { editsSinceBaseline } from '../../../toolchain/build/snapshot';
-import type { BuildContext, Manifest } from '../../../toolchain/builder';
+import { unpackTarball } from '../../../toolchain/build/files';
+import type { BuildContext } from '../../../toolchain/builder';
 import { revParse } from '../../../toolchain/programs';
 
 const debianSourceDirectory = '/usr/src/gcc-12';
@@ -47,29 +45,3 @@ export async function unpackDebianSource(target: string, { host, runner }: Build
   const selection = ['--anchored', '--no-wildcards-match-slash', ...exclusions];
   await unpackTarball(join(debianSourceDirectory, tarball), selection, target, runner);
 }
-
-const otherFolders = ['testsuite', 'doc', 'po'];
-const sourceName = /^[^.].*\.(cc?|h|def|inc|md|pd|opt|awk|in)$/;
-
-/** What cc1 is built from, relative to the source root. */
-export function listSources(sourceRoot: string): string[] {
-  const gcc = join(sourceRoot, 'gcc');
-  const top = existsSync(gcc) ? readdirSync(gcc, { withFileTypes: true }) : [];
-  const isOtherLanguage = (name: string) => name !== 'c' && existsSync(join(gcc, name, 'config-lang.in'));
-  const folders = top
-    .filter((entry) => entry.isDirectory() && !otherFolders.includes(entry.name) && !isOtherLanguage(entry.name))
-    .map(({ name }) => `gcc/${name}`);
-  return [
-    ...top.filter(({ name }) => sourceName.test(name)).map(({ name }) => `gcc/${name}`),
-    ...[...folders, 'include', 'libcpp'].flatMap((folder) =>
-      walk(sourceRoot, folder).files.filter((path) => sourceName.test(path)),
-    ),
-  ];
-}
-
-export function watchSources(sourceRoot: string, others: readonly string[], { directory }: BuildContext) {
-  return startWatch([...listSources(sourceRoot).map((path) => join(sourceRoot, path)), ...others], directory);
-}
-
-export const gccEdits = ({ sourceRoot }: Manifest, context: BuildContext) =>
-  editsSinceBaseline(sourceRoot!, listSources(sourceRoot!), context);

@@ -1,4 +1,4 @@
-// Links recompiled objects, the coverage runtime and the tracer of origins in front of an existing LLVM's.
+// Links recompiled objects in front of an existing LLVM's.
 import { existsSync } from 'node:fs';
 import { utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -8,19 +8,12 @@ import { stampOf } from '../../../toolchain/build/digests';
 import { makeFolder } from '../../../toolchain/build/files';
 import { probeVersion } from '../../../toolchain/build/freshness';
 import type { ComponentSource } from '../../../toolchain/builder';
-import { CompileFailure } from '../../../toolchain/compile-errors';
-import {
-  coverageLinkFlags,
-  originsCompileFlags,
-  originsLinkFlags,
-  originsSource,
-  runtimeCompileFlags,
-  runtimeSource,
-} from '../../../toolchain/coverage/flags';
+import { coverageLinkFlags, runtimeCompileFlags, runtimeSource } from '../../../toolchain/coverage/flags';
 import { writeBlockMap } from '../../../toolchain/coverage/write-block-map';
 import type { Tool, Toolchain } from '../../../toolchain/types';
 import { runClang } from './compile';
 import { isRanked } from './libraries';
+import { originsInputs } from './origins';
 import type { RecipeContext } from './recipe';
 import { checkAgainstExisting } from './self-check';
 
@@ -90,29 +83,5 @@ export async function removeOldLinks(inUse: readonly (Toolchain['tools'] | undef
   for (const folder of folders.filter((folder) => used.has(folder))) await utimes(folder, new Date(), new Date());
   for (const [index, folder] of newestFirst(folders.filter((folder) => !used.has(folder))).entries()) {
     if (index >= mostRetired || Date.now() - modifiedAt(folder) > graceMilliseconds) await removeTree(folder);
-  }
-}
-
-/** What the tracer adds to a link. Nothing, where it does not compile against this LLVM: reports then say so. */
-async function originsInputs(context: RecipeContext): Promise<string[]> {
-  const { recipe, store } = context;
-  const model = 'llvm/lib/IR/Instruction.cpp';
-  if (!recipe.builds(model) || !existsSync(join(recipe.sourceRoot, model))) return [];
-  const { common } = recipe.flagsOf(model);
-  const flags = [...common, ...originsCompileFlags];
-  try {
-    const object = await store.get({
-      name: 'origins',
-      extension: '.o',
-      identity: [recipe.clang.identity, probeVersion(), ...flags],
-      make(output, depfile) {
-        const args = [...flags, '-c', originsSource, '-MMD', '-MF', depfile, '-o', output];
-        return runClang('The tracer of origins', args, context);
-      },
-    });
-    return [object, ...originsLinkFlags()];
-  } catch (error) {
-    if (error instanceof CompileFailure) return [];
-    throw error;
   }
 }
