@@ -127,7 +127,9 @@ describe.each([
   test('says so when coverage is lost', () =>
     withProbe(async (run, probe) => {
       expect((await run('vanish')).coverage).toBeUndefined();
-      expect(probe.diagnostics.map((it) => wordsOf(it))).toEqual([expect.stringContaining('coverage of a run is missing')]);
+      expect(probe.diagnostics.map((it) => wordsOf(it))).toEqual([
+        expect.stringContaining('coverage of a run is missing'),
+      ]);
     }));
 
   test('numbers the lines alike when the map is made again, and notices an edit since the build', async () => {

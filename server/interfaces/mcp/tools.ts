@@ -1,4 +1,5 @@
 // The tools that a model can call.
+import { pick } from 'lodash-es';
 import * as z from 'zod';
 import { errorOf } from '../../base/diagnostics/errors';
 import { compilerNames } from '../../base/protocol/report';
@@ -109,9 +110,7 @@ const runTool = tool(
     'IR or assembly that it prints. Flags that load code are refused, and those that write files are left out.',
   {
     tool: z.enum(compilerNames),
-    text: inputFields.text,
-    path: inputFields.path,
-    args: inputFields.args,
+    ...pick(inputFields, 'text', 'path', 'args'),
     baseline: z.boolean().optional().describe('Run it as it was before the edits.'),
     toolchain,
   },

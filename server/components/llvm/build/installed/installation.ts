@@ -4,26 +4,14 @@ import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { errorOf } from '../../../../base/diagnostics/errors';
 import { findProgram } from '../../../../base/process/find-program';
 import { succeeded, type Runner } from '../../../../base/process/runner';
-import { listQuietly, sizeOf } from '../../../../base/storage/files';
+import { pathsIn, sizeOf } from '../../../../base/storage/files';
 import { programsNamed } from '../../../../toolchain/programs';
 import { configMacro } from '../cmake/cache';
 import { parseCompileCommand } from '../cmake/commands';
 import { isLtoOnly } from '../lto';
 
 /** An installed LLVM, as its `llvm-config` describes it. */
-export interface Installation {
-  prefix: string;
-  version: string;
-  includeDirectory: string;
-  libraryDirectory: string;
-  binDirectory: string;
-  assertions: boolean;
-  /** The language and macro flags that its libraries were compiled with. */
-  flags: string[];
-  archives: string[];
-  /** Such as `-lz`, or a path. */
-  systemLibraries: string[];
-}
+export type Installation = Awaited<ReturnType<typeof readInstallation>>;
 
 const configOf = (prefix: string) => findProgram(join(prefix, 'bin/llvm-config'));
 const prefixOf = (llvmConfig: string) => dirname(dirname(realpathSync(llvmConfig)));
@@ -49,7 +37,7 @@ export function findInstallations(): { prefix: string; version: string }[] {
   });
 }
 
-export async function readInstallation(prefix: string, runner: Runner): Promise<Installation> {
+export async function readInstallation(prefix: string, runner: Runner) {
   const file = configOf(prefix);
   if (!file) throw errorOf('installation-gone', { prefix }).offering('prepare');
   const questions = ['--version', '--includedir', '--libdir', '--bindir', '--assertion-mode', '--cxxflags'];
@@ -58,9 +46,7 @@ export async function readInstallation(prefix: string, runner: Runner): Promise<
 
   const lacks = (what: string) => errorOf('installation-incomplete', { version, prefix, what });
   if (!existsSync(join(includeDirectory, 'llvm/Config/llvm-config.h'))) throw lacks('its headers');
-  const archives = listQuietly(libraryDirectory)
-    .filter((name) => /^lib(LLVM|Polly)\w*\.a$/.test(name))
-    .map((name) => join(libraryDirectory, name));
+  const archives = pathsIn(libraryDirectory, /^lib(LLVM|Polly)\w*\.a$/);
   if (!archives.length) throw lacks('its static libraries');
   const system = await runner.run({ file, args: ['--link-static', '--system-libs'] });
   // llvm-config: error: missing: /usr/lib/llvm-19/lib/libPolly.a
@@ -68,8 +54,9 @@ export async function readInstallation(prefix: string, runner: Runner): Promise<
   const samples = archives.filter((archive) => /Core|Utils/.test(basename(archive)));
   if (isLtoOnly(samples.sort((a, b) => sizeOf(a)! - sizeOf(b)!)[0])) throw errorOf('installation-is-lto', { prefix });
 
-  // The one include flag is not quoted, and is known already.
+  // The language and macro flags of its libraries. The one include flag is not quoted, and is known already.
   const { flags } = parseCompileCommand(`c++ ${cxxflags.replace(`-I${includeDirectory}`, '')} -c`, prefix);
+  // Such as `-lz`, or a path.
   const systemLibraries = system.stdout.toString().split(/\s+/).filter(Boolean);
   const folders = { includeDirectory, libraryDirectory, binDirectory };
   return { prefix, version, ...folders, assertions: mode === 'ON', flags, archives, systemLibraries };
@@ -84,7 +71,7 @@ export async function systemLinkArgs(installation: Installation, clang: string, 
   const { libraryDirectory, systemLibraries, flags } = installation;
   const searched = /^libraries: =(.*)/m.exec(await runner.output({ file: clang, args: ['-print-search-dirs'] }))?.[1];
   const folders = [libraryDirectory, ...(searched?.split(delimiter) ?? [])];
-  const files = folders.flatMap((folder) => listQuietly(folder).map((name) => join(folder, name)));
+  const files = folders.flatMap((folder) => pathsIn(folder));
   const libraries = systemLibraries.flatMap((library) => {
     const name = library.startsWith('-l') ? `lib${library.slice(2)}` : basename(library).split('.')[0];
     const found = files.filter((file) => basename(file).replace(/\.(a|so[.\d]*)$/, '') === name);
