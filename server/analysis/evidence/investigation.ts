@@ -33,7 +33,7 @@ const astrayAfter = (blocks: number) => 2 * blocks + 2_000_000;
 export interface EvidenceSource {
   /** Shown as progress. */
   stage: string;
-  gather(investigation: Investigation): Promise<Diagnostic | void> | void;
+  gather(investigation: Investigation): Promise<Diagnostic | undefined> | Promise<void>;
 }
 
 /** What the sources of evidence share: the focused failing run, its blocks, and the budget. */

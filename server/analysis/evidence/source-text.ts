@@ -24,7 +24,7 @@ const invalidation = /(\.|->)(forget|invalidate)\w*\(/;
 
 export const sourceText: EvidenceSource = {
   stage: "Reading the compiler's source",
-  gather({ focus: { stage, judge }, observations, read }) {
+  async gather({ focus: { stage, judge }, observations, read }) {
     const wanted = [...wordsIn(`${stage.component.ir.keywords?.(stage.input) ?? ''} ${judge.crash?.signature ?? ''}`)];
     const { locations, layers, differences = [] } = observations;
     const sharedWords = new Map<SourceFunction, number>();

@@ -2,7 +2,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJson, writeJson } from '../../../base/storage/cache';
-import { readJson } from '../../../input/json';
 import type { ComponentSource, WithVariables } from '../../../toolchain/builder';
 import { CompileFailure } from '../../../toolchain/compile-errors';
 import type { Toolchain } from '../../../toolchain/types';

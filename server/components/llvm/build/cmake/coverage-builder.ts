@@ -4,7 +4,6 @@ import { join, relative, resolve } from 'node:path';
 import { errorOf } from '../../../../base/diagnostics/errors';
 import { readJson, sha256 } from '../../../../base/storage/cache';
 import { modifiedAt, pathsIn } from '../../../../base/storage/files';
-import { readJson } from '../../../../input/json';
 import { stampOf } from '../../../../toolchain/build/digests';
 import { hasChanged, startWatch } from '../../../../toolchain/build/freshness';
 import { markBaseline } from '../../../../toolchain/build/snapshot';
