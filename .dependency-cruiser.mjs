@@ -13,6 +13,11 @@ export default {
         { path: '^server/', pathNot: inServer(groups.slice(index)) },
       ),
     ),
+    rule(
+      'no-interface-imports-the-language-server',
+      { path: '^server/interfaces/(?!lsp/)' },
+      { path: '^server/interfaces/lsp/' },
+    ),
     rule('every-server-folder-is-a-group', { path: '^server/', pathNot: inServer(groups) }, {}),
     rule(
       'only-the-registry-imports-a-component',

@@ -1,3 +1,4 @@
+// Joins the README and the documents that it links to into one page for the editor.
 import { readFile } from 'node:fs/promises';
 import { posix } from 'node:path';
 

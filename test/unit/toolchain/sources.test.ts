@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sourcesDefining } from '../../../server/components/llvm/build/debug-definitions';
+import { sourcesDefining } from '../../../server/components/llvm/build/build-tools';
 import { chooseLibraries, isRanked, librariesOf } from '../../../server/components/llvm/build/libraries';
 import { assertingTogether, releaseLayoutFlags } from '../../../server/components/llvm/build/release-layout';
 import { backEnd } from '../../../server/components/llvm-codegen/component';

@@ -1,4 +1,5 @@
 // Writes a report for the terminal.
+import { upperFirst } from 'lodash-es';
 import type { Failure, Report } from '../../../base/protocol/report';
 import { commandLines } from '../../../base/text/command-lines';
 import { branchLine, wrongChangeLines } from '../../../base/text/explanation-text';
@@ -31,7 +32,7 @@ export function storyText(report: Report, details = false): string {
     ...[evidenceSentence(failure) ?? []].flat(),
     ...report.warnings.map((warning) => `Warning: ${warning}`),
     ...(story ? [story.join('\n')] : []),
-    ...section(`${failure.kind[0]!.toUpperCase()}${failure.kind.slice(1)}: ${failure.summary}`, [
+    ...section(`${upperFirst(failure.kind)}: ${failure.summary}`, [
       ...table([
         ['Command', isOneCommand ? commandLine(command) : commandLines(report).join('; ')],
         ['From', `${reproducer.name}, ${reproducer.origin}, with ${toolchain.id} (${toolchain.version})`],

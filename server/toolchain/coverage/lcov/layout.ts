@@ -7,8 +7,8 @@ import type { RunContext } from '../../../base/process/context';
 import { findProgram } from '../../../base/process/find-program';
 import { plainFunctionName } from '../function-name';
 import { isOnlyBraces, sourceFileReader, type SourceFile } from '../source-files';
+import type { CoverageBuild, Exporter } from './build-facts';
 import { countedLines, splitRecords, tracedFunctions, type TracedFunction } from './tracefile';
-import type { CoverageBuild, Exporter } from './types';
 
 /** The ranked files of a build, with their functions. */
 export interface FileLayout {
@@ -99,8 +99,7 @@ function isDirective({ lines }: SourceFile, line: number): boolean {
 async function plainNames(mangledNames: string[], { runner }: RunContext): Promise<Map<string, string>> {
   const file = findProgram('c++filt', 'llvm-cxxfilt');
   if (!file) throw errorOf('demangler-missing');
-  const demangled = (
-    await runner.output({ file, args: [], input: mangledNames.join('\n') + '\n', isTrusted: true })
-  ).split('\n');
+  const input = `${mangledNames.join('\n')}\n`;
+  const demangled = (await runner.output({ file, args: [], input, isTrusted: true })).split('\n');
   return new Map(mangledNames.map((name, index) => [name, plainFunctionName(demangled[index] ?? name)]));
 }

@@ -1,0 +1,6 @@
+#include <stdio.h>
+int main(void) {
+  char path[64] = "usr";
+  sprintf(path, "/%s/lib", path);
+  puts(path);
+}
