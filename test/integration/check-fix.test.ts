@@ -138,3 +138,12 @@ test('a bug is traced to its commit, and its fix gets a test and a description',
 test('a stock compiler has no fix to check', async () => {
   await expect(check(false, { toolchain: 'stock-llvm-19' })).rejects.toThrow('Run faultline prepare');
 });
+
+test('tools that were built from an earlier edit never stand in for one that does not build', async () => {
+  const { edit } = await preparedOnePass();
+  const isolate = () => perform('isolate', { source, budget: 0 }, host);
+  edit(pass, assertion, fix);
+  await expect(isolate()).rejects.toMatchObject({ diagnostic: { code: 'gone-with-edit' } });
+  edit(pass, fix, 'undeclared();');
+  await expect(isolate()).rejects.toMatchObject({ diagnostic: { code: 'edit-not-built' }, message: expect.stringContaining('undeclared') });
+});

@@ -6,14 +6,17 @@ import { cliPath, faultline, isolateReport, projectRoot, temporaryFolder } from 
 
 const fixtures = join(projectRoot, 'test/fixtures/verdicts');
 const gcc = '--compiler gcc --toolchain stock-gcc-12';
+const llvm = '--toolchain stock-llvm-19';
 const hasFlag = (flag) => new RegExp(`\\b${flag}\\b`).test(readFileSync('/proc/cpuinfo', 'latin1'));
+
+const wrongCode = readFileSync(join(projectRoot, 'examples/gcc-wrong-code.c'), 'utf8');
 
 /** Each row: a fixture's folder, what follows `isolate`, the exit status, and what is said. */
 const innocent = [
   ['signed-overflow', 'a.c -- -O2', 3, /undefined behaviour.*signed integer overflow.*a\.c:2.*--anyway/],
   ['uninitialised', 'a.c -- -O2', 3, /undefined behaviour.*uninitialised value, at a\.c:3/],
   ['uninitialised', `a.c ${gcc} -- -O2`, 3, /uninitialised value, at a\.c:3/],
-  ['type-punning', `a.c ${gcc} -- -O2`, 3, /-fno-strict-aliasing alone removes the failure.*a\.c:10/],
+  ['type-punning', `a.c ${gcc} -- -O2`, 3, /needs type-based aliasing, at a\.c:10/],
   ['fast-math', 'a.c -- -O2 -ffast-math', 3, /-ffast-math, which permits/],
   ['asks-the-optimiser', `a.c ${gcc} -- -O2`, 3, /__builtin_constant_p, whose value depends/],
   ['expectation-lacks-newline', 'a.c --expect-stdout right.txt -- -O2', 3, /only in the newline at its end/],
@@ -26,12 +29,24 @@ const innocent = [
   ['script-always-fails', 'a.ll --test test.sh', 3, /every pass off.*always exits with 0/],
   ['script-always-fails', 'a.ll --test test.sh --compiler llc -- -O2', 3, /every pass off.*always exits with 0/],
   ['prints-address', 'a.c -- -O2', 3, /depends on addresses/],
-  ['program-name', 'a.c --reference=-O0 -- -O2', 1, /behaves as it should/],
+  ['program-name', 'a.c --reference=-O0 -- -O2', 1, /prints and exits as its reference build does/],
   ['reference-overflows-stack', 'a.c -- -O2', 3, /died of SIGSEGV, so it proves nothing.*overflows the stack/],
   ['slow-reference', 'a.c --timeout 1 -- -O2', 3, /did not finish in time, so it proves nothing/],
-  ['latin1-source', 'a.c --reference=-O0 -- -O2', 1, /behaves as it should/],
-  ['latin1-source', `a.c ${gcc} -- -O2`, 1, /behaves as it should/],
-  ['wrong-pipeline', 'a.ll', 2, /refuses[^]*loop-mssa/],
+  ['latin1-source', 'a.c --reference=-O0 -- -O2', 1, /prints and exits as its reference build does/],
+  ['latin1-source', `a.c ${gcc} -- -O2`, 1, /as its unoptimised build does. It does the same when clang/],
+  ['aliasing-through-union', `issue.md ${llvm}`, 3, /needs type-based aliasing, at issue\.md:10|strict aliasing, at issue\.md/],
+['restrict-overlap', `a.c ${llvm} -- -O2`, 3, /needs the promise of restrict, at a\.c:3/],
+['malloc-elided', `a.c ${llvm} -- -O2`, 3, /assumes of library functions, at a\.c:3/],
+['endless-loop', `a.cpp ${llvm} -- -O2`, 3, /a loop without side effects ends, at a\.cpp:5/],
+['asm-reads-memory', `a.c ${gcc} -- -O2`, 3, /uses inline assembly, at a\.c:2/],
+['setjmp', `a.c ${gcc} -- -O2`, 3, /uses setjmp, at a\.c:7/],
+['clock', `a.c ${gcc} -- -O2`, 3, /reads a clock, at a\.c:3|from run to run|some runs only/],
+['signal-flag-gcc', `a.c ${gcc} --timeout 1 -- -O2`, 3, /installs a signal handler, at a\.c:7/],
+['data-race', `a.c ${gcc} --timeout 1 -- -O2`, 3, /a data race, at a\.c:\d/],
+['odr', `a.cpp b.cpp ${gcc} -- -O2`, 3, /differently in two files, at a\.cpp:2 and b\.cpp:1/],
+['uninitialised-iostream', `a.cpp ${gcc} -- -O2`, 3, /uninitialized warns at a\.cpp:2/],
+['wrong-at-O0', 'issue.md --toolchain stock-gcc-12', 3, /differently when clang\S* builds it.*"0" instead of "80"/],
+['wrong-pipeline', 'a.ll', 2, /refuses[^]*loop-mssa/],
   ['unknown-cpu', 'a.ll', 2, /refuses[^]*'skylak' is not a recognized processor/],
   ['unknown-cpu', 'a.ll -- -mtriple=i686 -mcpu=skylak', 2, /'skylak' is not a recognized processor/],
   ...(hasFlag('fma') ? [['contraction', 'a.c -- -O2 -mfma -ffp-contract=fast', 3, /contraction/]] : []),
@@ -53,29 +68,75 @@ describe('a program with undefined behaviour', () => {
 
   test.each(['--anyway', '--reference=-O0'])('is isolated under %s, with the warning first', async (option) => {
     const { exitCode, stdout } = await faultline(['isolate', ...stock, option, '--', '-O1'], { cwd });
-    expect(stdout).toMatch(/^Warning: .*signed integer overflow[^]*\n\nWarning: -fwrapv alone removes/);
+    // It claims no evidence, which would be the first line.
+expect(stdout).toMatch(/^Warning: .*signed integer overflow/);
     expect(exitCode).toBe(0);
   });
 
-  test('is caught where only some sanitizers can run, and otherwise the report says which could not', async () => {
+  test('is caught where only some sanitizers can run, and otherwise nothing is blamed', async () => {
     const limited = (folder, ...args) =>
       execa('prlimit', [`--as=${16 * 2 ** 30}`, process.execPath, cliPath, 'isolate', ...args], {
         cwd: folder,
         reject: false,
       });
     expect((await limited(cwd, ...stock, '--', '-O1')).stderr).toMatch(/signed integer overflow/);
-    const { stdout } = await limited(projectRoot, 'examples/gcc-wrong-code.c', ...gcc.split(' '));
-    expect(stdout).toMatch(/^Warning: The sanitizers could not run.*uninitialised reads/);
+    const unchecked = await limited(beyondTheInterpreter(), 'a.c', ...gcc.split(' '));
+    expect([unchecked.exitCode, unchecked.stderr]).toEqual([3, expect.stringMatching(/sanitizers could not run.*bad memory accesses/)]);
   });
 });
 
-test('a function that ends without a value that nobody uses is not undefined behaviour', async () => {
-  const valueless = 'int valueless(void) {\n}\n__attribute__((constructor)) void early(void) { valueless(); }\n';
-  const cwd = temporaryFolder({
-    'a.c': readFileSync(join(projectRoot, 'examples/gcc-wrong-code.c'), 'utf8') + valueless,
+/** A real miscompilation of GCC's, after code that the interpreter does not run. */
+function beyondTheInterpreter(more = '') {
+  const early = 'int valueless(void) {\n}\n__attribute__((constructor)) void early(void) { valueless(); }\n';
+  return temporaryFolder({ 'a.c': wrongCode + early + more });
+}
+
+describe('the evidence', () => {
+  const isolateC = (cwd, ...more) => isolateReport(['a.c', ...more, ...gcc.split(' ')], { cwd });
+
+  test.each([
+    ['crash.ll', 'Confirmed compiler bug: the compiler crashes.'],
+    ['wrong-fold.ll', 'Confirmed compiler bug: there is a counterexample.'],
+    ['wrong-code.ll', 'Confirmed compiler bug: there is a counterexample.'],
+  ])('for %s is the first line', async (name, line) => {
+    const { stdout } = await faultline(['isolate', join('examples', name), '--budget', '0']);
+    expect(stdout.split('\n')[0]).toBe(line);
   });
-  const { warnings } = await isolateReport(['a.c', ...gcc.split(' ')], { cwd });
-  expect(warnings.join()).toContain('a function ends without its value');
+
+  test('is likely where the checks find nothing, and the report says which did not run', async () => {
+    const { failure, notes, warnings } = await isolateC(beyondTheInterpreter());
+    expect([failure.evidence, warnings]).toEqual(['likely', []]);
+    expect(notes.join()).toMatch(/as expected with clang.*not checked: .*a function ends without its value.*the interpreter/);
+  });
+
+  test('comes from the interpreter for a program of several files too', async () => {
+    const cwd = temporaryFolder({
+      'a.c': `${wrongCode}\n__attribute__((const)) int one(void) { return 1; }\n`,
+      'b.c': 'void set(int *to) { *to = 1; }\n',
+    });
+    const { failure, notes } = await isolateC(cwd, 'b.c');
+    expect([failure.evidence, notes.join()]).toEqual(['likely', expect.stringContaining('as expected with the interpreter')]);
+  });
+
+  test('is not spoilt by inline assembly in another function', async () => {
+    const cwd = temporaryFolder({ 'a.c': `${wrongCode}\nvoid rest(void) { __asm__ volatile("nop"); }\n` });
+    expect((await isolateC(cwd)).failure.evidence).toBe('likely');
+  });
+
+  test('is absent under --anyway, and likely for a failure that the user defines', async () => {
+    const cwd = join(fixtures, 'setjmp');
+    const reports = await Promise.all(['--anyway', '--reference=-O0'].map((option) => isolateC(cwd, option)));
+    expect(reports.map(({ failure }) => failure.evidence)).toEqual([undefined, 'likely']);
+    for (const { warnings } of reports) expect(warnings.join()).toContain('uses setjmp');
+  });
+});
+
+test("a benchmark entry's crash that does not show is not reproduced", async () => {
+  const body = 'define i32 @f(i32 %x) {\n  %y = call i32 asm "", "=r,0"(i32 %x)\n  %z = add i32 %y, 0\n  ret i32 %z\n}\n';
+  const tests = [{ commands: ['opt -passes=instcombine -S %s'], tests: [{ test_name: 'f', test_body: body }] }];
+  const cwd = temporaryFolder({ 'entry.json': JSON.stringify({ bug_type: 'crash', tests }) });
+  const { exitCode, stderr } = await faultline(['isolate', 'entry.json'], { cwd });
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining('reports a crash, and the compile succeeds')]);
 });
 
 test('the GCC pass that brings in a signed overflow is guilty', async () => {
