@@ -1,4 +1,4 @@
-import type { FunctionSymbol, Section } from '../../../server/toolchain/coverage/binary/elf';
+import type { Elf, Section } from '../../../server/toolchain/coverage/binary/elf';
 import type { BlockMap } from '../../../server/toolchain/coverage/block-map';
 import type { SourceReader } from '../../../server/toolchain/coverage/source-text';
 import type { SourceFunction } from '../../../server/toolchain/coverage/types';
@@ -22,7 +22,7 @@ export interface Fault {
 export interface Code {
   map: Pick<BlockMap, 'locate' | 'branchAddress' | 'frameAt'>;
   text: Section;
-  symbols: Map<number, FunctionSymbol>;
+  symbols: ReturnType<Elf['functions']>;
   read: SourceReader;
 }
 
