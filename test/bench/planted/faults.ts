@@ -22,7 +22,7 @@ export interface Fault {
 export interface Code {
   map: Pick<BlockMap, 'locate' | 'branchAddress' | 'frameAt'>;
   text: Section;
-  symbols: ReturnType<Elf['functions']>;
+  symbols: Awaited<ReturnType<Elf['functionsByAddress']>>;
   read: SourceReader;
 }
 
