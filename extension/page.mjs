@@ -10,15 +10,16 @@ const slug = (text) =>
     .toLowerCase()
     .replace(/[^\w -]/g, '')
     .replaceAll(' ', '-');
-const anchor = (path, heading) => [posix.basename(path, '.md').toLowerCase(), heading].filter(Boolean).join('--');
+const pageName = (path) => (path === 'docs/README.md' ? 'manual' : posix.basename(path, '.md').toLowerCase());
+const anchor = (path, heading) => [pageName(path), heading].filter(Boolean).join('--');
 
 /**
  * The extension's page, where there is no web address to point at. VS Code drops every picture and link that has
  * none, except a link within the page. So the pages that the README leads to follow it, and its picture becomes text.
  */
 export async function selfContainedPage() {
-  const [, story] = (await readFile('docs/explanation.md', 'utf8')).split(fence);
-  const inWords = `A miscompilation explained. **Faultline: Open Manual** has a picture of one in the editor.\n\n${story}\n`;
+  const [, story] = (await readFile('docs/reference/explanation.md', 'utf8')).split(fence);
+  const inWords = `A miscompilation explained. **Faultline: Open Manual** leads to pictures of one in the editor.\n\n${story}\n`;
   const paths = new Set(['README.md']);
   const pages = [];
   for (const path of paths) {

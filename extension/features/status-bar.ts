@@ -73,7 +73,7 @@ export function activate(services: Services): void {
 
   services.command('showLog', () => log.show());
   services.command('openManual', () => {
-    const readme = vscode.Uri.joinPath(services.context.extensionUri, 'docs/editor.md');
+    const readme = vscode.Uri.joinPath(services.context.extensionUri, 'docs/README.md');
     return vscode.commands.executeCommand('markdown.showPreview', readme);
   });
   services.command('cancel', () => tasks.cancel());

@@ -1,4 +1,4 @@
-// Measures the built-in judge of IR on folders of other people's tests. See docs/ir-judge.md.
+// Measures the built-in judge of IR on folders of other people's tests. See docs/internals/benchmark.md.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';

@@ -1,4 +1,4 @@
-// `npm run bench`. docs/benchmark.md has the method.
+// `npm run bench`. docs/internals/benchmark.md has the method.
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';

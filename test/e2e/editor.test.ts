@@ -43,7 +43,7 @@ it('has a page whose links all work without the repository, and holds the manual
   expect(targets).toContain('editor');
   expect(targets.filter((id) => !page.includes(`<a id="${id}">`))).toEqual([]);
   expect(Object.keys(files)).toEqual(
-    expect.arrayContaining(['extension/docs/editor.md', 'extension/docs/screenshot.png']),
+    expect.arrayContaining(['extension/docs/README.md', 'extension/docs/images/heat.png']),
   );
 });
 

@@ -1,4 +1,4 @@
-// Confines the processes of one operation. docs/safety.md says what that guarantees.
+// Confines the processes of one operation. docs/reference/safety.md says what that guarantees.
 import { readFileSync, rmSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import { errorOf, type FaultlineError } from '../../diagnostics/errors';
