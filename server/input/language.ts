@@ -1,23 +1,28 @@
 // Tells a source's language from its name, its text or its flags.
 import { languages, type CompilerName, type Language } from '../base/protocol/report';
 
-export function isIr(language: Language): boolean {
-  return language === 'll' || language === 'bc';
+interface Kind {
+  description: string;
+  /** Those that read it. The first is the default. */
+  compilers: CompilerName[];
 }
 
-export function isC(language: Language): boolean {
-  return !isIr(language) && language !== 'mir';
-}
+const llvmIr: Kind = { description: 'LLVM IR', compilers: ['opt', 'llc', 'clang'] };
+const cFamily: Kind = { description: 'C or C++', compilers: ['clang', 'gcc'] };
+const kinds: Record<Language, Kind> = {
+  ll: llvmIr,
+  bc: llvmIr,
+  mir: { description: 'MIR', compilers: ['llc'] },
+  c: cFamily,
+  cpp: cFamily,
+  i: cFamily,
+  ii: cFamily,
+};
 
-export function describeLanguage(language: Language): string {
-  return isC(language) ? 'C or C++' : isIr(language) ? 'LLVM IR' : 'MIR';
-}
-
-/** The compilers that read a language. The first is the default. */
-export function compilersFor(language: Language): CompilerName[] {
-  if (language === 'mir') return ['llc'];
-  return isIr(language) ? ['opt', 'llc', 'clang'] : ['clang', 'gcc'];
-}
+export const isIr = (language: Language) => kinds[language] === llvmIr;
+export const isC = (language: Language) => kinds[language] === cFamily;
+export const describeLanguage = (language: Language) => kinds[language].description;
+export const compilersFor = (language: Language) => kinds[language].compilers;
 
 const byExtension = new Map<string, Language>([
   ...languages.map((language) => [language, language] as const),

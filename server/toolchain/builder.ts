@@ -85,7 +85,7 @@ export interface WithVariables {
   source: string;
 }
 
-/** One way to get an instrumented compiler. Register it in `builders.ts`. */
+/** One way to get an instrumented compiler. Its `Family` lists it. */
 export interface Builder<Details = unknown> {
   readonly kind: string;
   /** The id of the toolchain that the request asks for, or undefined if that is another builder's job. */

@@ -26,8 +26,8 @@ const usage = `Usage: npm run bench -- CORPUS_DIR… [options]
   --evidence DIR    where evidence is stored
   --speed           measure time and memory instead
   --lcov ID         with --speed, also compare with this coverage build
-  --beside DIR      with --speed, also time the server that is built in this checkout
-  --beside-cache DIR  where that server has its toolchains
+  --against DIR     with --speed, also time the server that is built in this checkout
+  --against-cache DIR  where that server has its toolchains
   --reduce          reduce each case instead
 Or: npm run bench -- --plant [PASS:COUNT,…] [--toolchain ID] [--evidence DIR]
   plants faults in a copy of opt, and stores their evidence for --fit`;
@@ -45,8 +45,8 @@ const { values: options, positionals } = parseArgs({
     evidence: { type: 'string', default: join(cacheDirectory(), 'bench') },
     speed: { type: 'boolean' },
     lcov: { type: 'string' },
-    beside: { type: 'string' },
-    'beside-cache': { type: 'string' },
+    against: { type: 'string' },
+    'against-cache': { type: 'string' },
     reduce: { type: 'boolean' },
     plant: { type: 'boolean' },
   },

@@ -18,22 +18,22 @@ const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 
 interface Comparisons {
   lcov?: string;
-  beside?: string;
-  'beside-cache'?: string;
+  against?: string;
+  'against-cache'?: string;
 }
 
 /** Run the accuracy benchmark first, which fills the caches. Two servers take turns, so both meet the same machine. */
-export async function benchSpeed(cases: Case[], { lcov, beside, 'beside-cache': cache }: Comparisons): Promise<void> {
+export async function benchSpeed(cases: Case[], { lcov, against, 'against-cache': cache }: Comparisons): Promise<void> {
   const server = await startTimedServer();
-  const other = beside && (await startTimedServer(beside, cache));
+  const other = against && (await startTimedServer(against, cache));
   try {
     const timings: Timing[] = [];
     for (const bug of cases) {
       const ours = await withRequest(bug, server.isolate);
       const theirs = other ? (await withRequest(bug, other.isolate)).seconds : NaN;
       timings.push({ bug, ...ours, theirs });
-      const besideIt = other ? `, beside ${theirs.toFixed(1)} s` : '';
-      console.error(`${bug.set}/${bug.id}: ${ours.seconds.toFixed(1)} s${besideIt}`);
+      const theirTime = other ? `, against ${theirs.toFixed(1)} s` : '';
+      console.error(`${bug.set}/${bug.id}: ${ours.seconds.toFixed(1)} s${theirTime}`);
     }
     printMedians(timings);
     await compareWithReducePipeline(
@@ -110,7 +110,7 @@ async function compareWithLcov(cases: Case[], toolchain: string, server: TimedSe
   printTable("Median seconds for the paper's ranker", header, rows);
 }
 
-/** The examples, beside the same bugs among more code. */
+/** The examples, and the same bugs among more code. */
 async function benchLargeInputs(server: TimedServer): Promise<void> {
   const [ir, c] = ['crash.ll', 'crash.c'].map((name) => readFileSync(join('examples', name), 'utf8'));
   const innocent = ir
