@@ -145,5 +145,8 @@ test('tools that were built from an earlier edit never stand in for one that doe
   edit(pass, assertion, fix);
   await expect(isolate()).rejects.toMatchObject({ diagnostic: { code: 'gone-with-edit' } });
   edit(pass, fix, 'undeclared();');
-  await expect(isolate()).rejects.toMatchObject({ diagnostic: { code: 'edit-not-built' }, message: expect.stringContaining('undeclared') });
+  await expect(isolate()).rejects.toMatchObject({
+    diagnostic: { code: 'edit-not-built' },
+    message: expect.stringContaining('undeclared'),
+  });
 });

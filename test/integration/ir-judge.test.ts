@@ -74,7 +74,7 @@ test.each([
   const cwd = temporaryFolder({ 'a.ll': source });
   const { exitCode, stderr } = await faultline(['isolate', 'a.ll', ...noAlive2, '--', '-passes=instcombine'], { cwd });
   // Undef may happen to be 42, and then nothing differs.
-  expect(stderr).toMatch(exitCode === 1 ? /no counterexample|behaves as it should/ : message);
+  expect(stderr).toMatch(exitCode === 1 ? /no counterexample|as its unoptimised build does/ : message);
   expect([1, 3]).toContain(exitCode);
 });
 

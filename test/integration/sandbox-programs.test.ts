@@ -95,7 +95,7 @@ int main(void) {
       { 'bug/expected': 'shell\n700 15 0\n' },
     );
     const { all } = await run(['verdict', 'a.c', '--expect-stdout', 'expected', '--', '-O1']);
-    expect(all).toMatch(/^Passes: .*the program behaves as it should/m);
+    expect(all).toMatch(/^Passes: .*the program prints (and exits as|the expected output)/m);
   });
 
   test('addresses repeat from run to run', async () => {

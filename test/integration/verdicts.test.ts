@@ -34,19 +34,26 @@ const innocent = [
   ['slow-reference', 'a.c --timeout 1 -- -O2', 3, /did not finish in time, so it proves nothing/],
   ['latin1-source', 'a.c --reference=-O0 -- -O2', 1, /prints and exits as its reference build does/],
   ['latin1-source', `a.c ${gcc} -- -O2`, 1, /as its unoptimised build does. It does the same when clang/],
-  ['aliasing-through-union', `issue.md ${llvm}`, 3, /needs type-based aliasing, at issue\.md:10|strict aliasing, at issue\.md/],
-['restrict-overlap', `a.c ${llvm} -- -O2`, 3, /needs the promise of restrict, at a\.c:3/],
-['malloc-elided', `a.c ${llvm} -- -O2`, 3, /assumes of library functions, at a\.c:3/],
-['endless-loop', `a.cpp ${llvm} -- -O2`, 3, /a loop without side effects ends, at a\.cpp:5/],
-['asm-reads-memory', `a.c ${gcc} -- -O2`, 3, /uses inline assembly, at a\.c:2/],
-['setjmp', `a.c ${gcc} -- -O2`, 3, /uses setjmp, at a\.c:7/],
-['clock', `a.c ${gcc} -- -O2`, 3, /reads a clock, at a\.c:3|from run to run|some runs only/],
-['signal-flag-gcc', `a.c ${gcc} --timeout 1 -- -O2`, 3, /installs a signal handler, at a\.c:7/],
-['data-race', `a.c ${gcc} --timeout 1 -- -O2`, 3, /a data race, at a\.c:\d/],
-['odr', `a.cpp b.cpp ${gcc} -- -O2`, 3, /differently in two files, at a\.cpp:2 and b\.cpp:1/],
-['uninitialised-iostream', `a.cpp ${gcc} -- -O2`, 3, /uninitialized warns at a\.cpp:2/],
-['wrong-at-O0', 'issue.md --toolchain stock-gcc-12', 3, /differently when clang\S* builds it.*"0" instead of "80"/],
-['wrong-pipeline', 'a.ll', 2, /refuses[^]*loop-mssa/],
+  [
+    'aliasing-through-union',
+    `issue.md ${llvm}`,
+    3,
+    /needs type-based aliasing, at issue\.md:10|strict aliasing, at issue\.md/,
+  ],
+  ['pointer-punning', `a.c ${gcc} -- -O2`, 3, /needs type-based aliasing, at a\.c:5/],
+  ['before-constructor', `a.cpp ${gcc} -- -O2`, 3, /before its constructor.*-fno-lifetime-dse/],
+  ['restrict-overlap', `a.c ${llvm} -- -O2`, 3, /needs the promise of restrict, at a\.c:3/],
+  ['malloc-elided', `a.c ${llvm} -- -O2`, 3, /assumes of library functions, at a\.c:3/],
+  ['endless-loop', `a.cpp ${llvm} -- -O2`, 3, /a loop without side effects ends, at a\.cpp:5/],
+  ['asm-reads-memory', `a.c ${gcc} -- -O2`, 3, /uses inline assembly, at a\.c:2/],
+  ['setjmp', `a.c ${gcc} -- -O2`, 3, /uses setjmp, at a\.c:7/],
+  ['clock', `a.c ${gcc} -- -O2`, 3, /reads a clock, at a\.c:3|from run to run|some runs only/],
+  ['signal-flag-gcc', `a.c ${gcc} --timeout 1 -- -O2`, 3, /installs a signal handler, at a\.c:7/],
+  ['data-race', `a.c ${gcc} --timeout 1 -- -O2`, 3, /a data race, at a\.c:\d/],
+  ['odr', `a.cpp b.cpp ${gcc} -- -O2`, 3, /differently in two files, at a\.cpp:2 and b\.cpp:1/],
+  ['uninitialised-iostream', `a.cpp ${gcc} -- -O2`, 3, /uninitialized warns at a\.cpp:2/],
+  ['wrong-at-O0', 'issue.md --toolchain stock-gcc-12', 3, /differently when clang\S* builds it.*"0" instead of "80"/],
+  ['wrong-pipeline', 'a.ll', 2, /refuses[^]*loop-mssa/],
   ['unknown-cpu', 'a.ll', 2, /refuses[^]*'skylak' is not a recognized processor/],
   ['unknown-cpu', 'a.ll -- -mtriple=i686 -mcpu=skylak', 2, /'skylak' is not a recognized processor/],
   ...(hasFlag('fma') ? [['contraction', 'a.c -- -O2 -mfma -ffp-contract=fast', 3, /contraction/]] : []),
@@ -69,7 +76,7 @@ describe('a program with undefined behaviour', () => {
   test.each(['--anyway', '--reference=-O0'])('is isolated under %s, with the warning first', async (option) => {
     const { exitCode, stdout } = await faultline(['isolate', ...stock, option, '--', '-O1'], { cwd });
     // It claims no evidence, which would be the first line.
-expect(stdout).toMatch(/^Warning: .*signed integer overflow/);
+    expect(stdout).toMatch(/^Warning: .*signed integer overflow/);
     expect(exitCode).toBe(0);
   });
 
@@ -81,7 +88,10 @@ expect(stdout).toMatch(/^Warning: .*signed integer overflow/);
       });
     expect((await limited(cwd, ...stock, '--', '-O1')).stderr).toMatch(/signed integer overflow/);
     const unchecked = await limited(beyondTheInterpreter(), 'a.c', ...gcc.split(' '));
-    expect([unchecked.exitCode, unchecked.stderr]).toEqual([3, expect.stringMatching(/sanitizers could not run.*bad memory accesses/)]);
+    expect([unchecked.exitCode, unchecked.stderr]).toEqual([
+      3,
+      expect.stringMatching(/sanitizers could not run.*bad memory accesses/),
+    ]);
   });
 });
 
@@ -106,7 +116,9 @@ describe('the evidence', () => {
   test('is likely where the checks find nothing, and the report says which did not run', async () => {
     const { failure, notes, warnings } = await isolateC(beyondTheInterpreter());
     expect([failure.evidence, warnings]).toEqual(['likely', []]);
-    expect(notes.join()).toMatch(/as expected with clang.*not checked: .*a function ends without its value.*the interpreter/);
+    expect(notes.join()).toMatch(
+      /as expected with clang.*not checked: .*a function ends without its value.*the interpreter/,
+    );
   });
 
   test('comes from the interpreter for a program of several files too', async () => {
@@ -115,7 +127,10 @@ describe('the evidence', () => {
       'b.c': 'void set(int *to) { *to = 1; }\n',
     });
     const { failure, notes } = await isolateC(cwd, 'b.c');
-    expect([failure.evidence, notes.join()]).toEqual(['likely', expect.stringContaining('as expected with the interpreter')]);
+    expect([failure.evidence, notes.join()]).toEqual([
+      'likely',
+      expect.stringContaining('as expected with the interpreter'),
+    ]);
   });
 
   test('is not spoilt by inline assembly in another function', async () => {
@@ -132,7 +147,8 @@ describe('the evidence', () => {
 });
 
 test("a benchmark entry's crash that does not show is not reproduced", async () => {
-  const body = 'define i32 @f(i32 %x) {\n  %y = call i32 asm "", "=r,0"(i32 %x)\n  %z = add i32 %y, 0\n  ret i32 %z\n}\n';
+  const body =
+    'define i32 @f(i32 %x) {\n  %y = call i32 asm "", "=r,0"(i32 %x)\n  %z = add i32 %y, 0\n  ret i32 %z\n}\n';
   const tests = [{ commands: ['opt -passes=instcombine -S %s'], tests: [{ test_name: 'f', test_body: body }] }];
   const cwd = temporaryFolder({ 'entry.json': JSON.stringify({ bug_type: 'crash', tests }) });
   const { exitCode, stderr } = await faultline(['isolate', 'entry.json'], { cwd });

@@ -6,7 +6,7 @@ import { describeEnd, succeeded } from '../../base/process/runner';
 import { isC } from '../../input/language';
 import { sourcesOf } from '../../input/sources';
 import { definesMain } from '../../ir/text';
-import { programsNamed } from '../../toolchain/programs';
+import { programsNamed, versionText } from '../../toolchain/programs';
 import type { Expectation } from '../judges/program/behaviour';
 import { faultOf, interpreted } from '../judges/refinement/programs';
 import type { Attempt } from '../reproduce/attempt';
@@ -19,6 +19,8 @@ export interface Interpreted {
   fault?: Diagnostic;
   /** Where it did something that may break a promise, such as an access through another type. */
   doubtfulPlace?: string;
+  /** Its alias tags differ between types of pointer, as GCC's do. */
+  tellsPointersApart?: boolean;
   /** Why it has no verdict. */
   gap?: string;
 }
@@ -27,7 +29,11 @@ export async function interpretProgram(attempt: Attempt): Promise<Interpreted> {
   const program = await irOf(attempt);
   if (!program || !definesMain(program.ir)) return { gap: 'it has no IR of the whole program' };
   const run = interpreted(program.ir, attempt.session);
-  if (run.result === 'finished') return { behaviour: { stdout: run.output.toString('latin1'), status: run.status } };
+  if (run.result === 'finished')
+    return {
+      behaviour: { stdout: run.output.toString('latin1'), status: run.status },
+      tellsPointersApart: program.tellsPointersApart,
+    };
   if (run.result === 'no verdict') return { gap: `it has no verdict on ${run.why}` };
   const { file, line } = sourceLineOf(run.at?.text ?? '', program.ir);
   const place = placeIn(attempt, file && program.named(file), line);
@@ -50,12 +56,15 @@ async function irOf(attempt: Attempt) {
   const modules: string[] = [];
   const renamings: ((text: string) => string)[] = [];
   const [clang] = driversFor(attempt, 'clang');
+  const major = clang && /clang version (\d+)/.exec(await versionText(clang, session.runner))?.[1];
+  const tellsPointersApart = toolchain.family === 'gcc' && Number(major) >= 19;
   if (!isC(reproducer.language))
     modules.push(...(chain.parts?.map((it) => it.chain) ?? [chain]).map(({ first }) => first.input));
   else if (!clang) return undefined;
   else {
     for (const source of sourcesOf(reproducer, args)) {
       const flags = ['-O2', '-Xclang', '-disable-llvm-passes', '-gline-tables-only', '-S', '-emit-llvm', '-w'];
+      if (tellsPointersApart) flags.push('-fpointer-tbaa');
       const { executable, named } = await buildSource(clang, flags, { ...attempt, ...source }, session);
       if (!executable) return undefined;
       modules.push(readFileSync(executable, 'utf8'));
@@ -64,14 +73,14 @@ async function irOf(attempt: Attempt) {
   }
   const named = (path: string) =>
     renamings.reduce((text, rename) => rename(text), resolve(session.scratch.directory, path));
-  if (modules.length === 1) return { ir: modules[0]!, named };
+  if (modules.length === 1) return { ir: modules[0]!, named, tellsPointersApart };
   // Each module numbers its own attribute groups and metadata, so their texts cannot simply be joined.
   const linker = toolchain.tools['llvm-link']?.path ?? programsNamed('llvm-link')[0];
   const files = modules.map((ir) => session.scratch.store(ir, '.ll'));
   const linked =
     linker &&
     (await session.runner.run({ file: linker, args: ['-S', ...files], limits: { seconds: session.timeoutSeconds } }));
-  return linked && succeeded(linked) ? { ir: linked.stdout.toString(), named } : undefined;
+  return linked && succeeded(linked) ? { ir: linked.stdout.toString(), named, tellsPointersApart } : undefined;
 }
 
 function sourceLineOf(instruction: string, ir: string): { file?: string; line?: number } {

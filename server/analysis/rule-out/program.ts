@@ -50,11 +50,16 @@ export async function ruleOutProgram(found: Reproduction): Promise<Diagnostic[]>
     ];
 
   const gaps = isDefined ? [] : failed.filter(({ name }) => name !== 'memory' || readsUnwritten === undefined);
-  const isKept = (promise: string) =>
-    promise === 'constant'
-      ? !dropsConst(warnings)
-      : isDefined || (promise === 'overflow' && !failed.some(({ name }) => name === 'undefined'));
   const cast = warnings.find(({ option }) => option === 'strict-aliasing')?.place;
+  const isGcc = found.toolchain.family === 'gcc';
+  // The interpreter runs clang's IR, which does not hold all that GCC assumes.
+  const kept: Record<string, boolean> = {
+    aliasing: isDefined && !(isGcc && (cast || !interpretation.tellsPointersApart)),
+    constant: !dropsConst(warnings),
+    lifetime: !isGcc,
+    overflow: isDefined || !failed.some(({ name }) => name === 'undefined'),
+  };
+  const isKept = (promise: string) => kept[promise] ?? isDefined;
   let promises = await promisesNeeded(found, isKept, cast ?? interpretation.doubtfulPlace);
   const aliasing = promises.find((it) => isCode(it, 'needs-promise') && it.data.promise === 'aliasing');
   const types = aliasing && isSource ? await sanitizeTypes(found) : undefined;

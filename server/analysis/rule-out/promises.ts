@@ -9,7 +9,7 @@ interface Assumption {
   name: DataOf<'needs-promise'>['promise'];
   /** Shows that a source makes the promise. Every source does where there is none. */
   madeBy?: RegExp;
-  /** The flags that take it back. Without any, what `madeBy` matches is replaced. */
+  /** The flags that take it back. Without any, the text that `madeBy` matches is replaced. */
   flags?: string[];
   replacement?: string;
   /** The token to point at in the function that goes wrong. */
@@ -28,6 +28,7 @@ const inSource: Assumption[] = [
   },
   { name: 'library', flags: ['-fno-builtin'], at: /^([mc]alloc|realloc|aligned_alloc|new|errno)$/ },
   { name: 'constant', madeBy: /(?<!\(\(\s*)\bconst\b/g },
+  { name: 'lifetime', madeBy: /\bnew\b|~\w+\s*\(|\bconstruct_at\b/g, flags: ['-fno-lifetime-dse'] },
   { name: 'overflow', flags: ['-fwrapv'] },
 ];
 

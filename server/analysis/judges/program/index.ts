@@ -1,11 +1,13 @@
 // Judges output by running the program and comparing it with a reference.
 import { rmSync } from 'node:fs';
+import once from 'lodash-es/once';
 import { diagnostic } from '../../../base/diagnostics';
 import { describeEnd, succeeded } from '../../../base/process/runner';
 import { memoByText } from '../../../base/storage/memo';
 import type { Compilation } from '../../stages/types';
 import { newlyDenied, passed, ruleOutSandbox } from '../confinement';
 import { outputJudge, type Diagnose, type Verdict } from '../judge';
+import { faultOf, interpreted } from '../refinement/programs';
 import {
   describeDifference,
   differsInNanSigns,
@@ -16,6 +18,9 @@ import {
 } from './behaviour';
 import { isForAnotherProcessor, needsRunner, referenceOf } from './reference';
 import { mayRunPrograms, runProgram } from './run';
+
+/** Enough for a reduced test, in which an edit most easily brings poison. */
+const stepsForEditedProgram = 100_000;
 
 /** Wrong code shows as a program that prints, exits or terminates otherwise than it should. */
 export const detectWrongBehaviour: Diagnose = async (compilation, { output }, session) => {
@@ -61,11 +66,14 @@ export const detectWrongBehaviour: Diagnose = async (compilation, { output }, se
     if (!built) return undefined;
     return runProgram(built, session, { seconds: trialSeconds }).finally(() => rmSync(built, { force: true }));
   };
+  const isUndefinedAnyway = once(() => !!faultOf(interpreted(compilation.input, session, stepsForEditedProgram)));
   const memo = memoByText<Verdict>();
-  const verdictOn = ({ program }: Compilation, output: string, input: string | undefined) =>
+  const verdictOn = ({ program, refinable }: Compilation, output: string, input: string | undefined) =>
     memo([output, input], async () => {
       let wanted = expected;
       if (input !== undefined) {
+        const fault = refinable && faultOf(interpreted(input, session, stepsForEditedProgram));
+        if (fault && !isUndefinedAnyway()) return { outcome: 'other', summary: `The edited program ${fault}.` };
         const edited = await run(await program?.reference(input));
         if (!edited || edited.stopped || (edited.signal && describeEnd(edited) !== expected.end)) {
           return { outcome: 'other', summary: 'The edited program has no sound reference run.' };

@@ -34,6 +34,10 @@ const promises = {
     'an object that is const',
     'The program casts const away. Check that it writes to no object that is defined as const.',
   ],
+  lifetime: [
+    'the assumption that an object holds nothing before its constructor and after its destructor',
+    'Check that nothing reads what was stored in it then.',
+  ],
   overflow: ['the assumption that signed arithmetic does not overflow', 'Run it under -fsanitize=undefined.'],
 };
 
