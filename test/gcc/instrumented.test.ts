@@ -36,6 +36,6 @@ test.each(['user', 'model'] as const)('a fix that the %s asks about is built and
     bounds: asker === 'model' ? { folders: [projectRoot], programs: false } : undefined,
   };
   const source = { path: join(projectRoot, 'examples/gcc-crash.c') };
-  const result = await perform('checkFix', { source, compiler: 'gcc' }, host, asker);
+  const result = await perform('checkFix', { source, compiler: 'gcc', lit: false }, host, asker);
   expect(result).toMatchObject({ fixed: true, changedFiles: ['gcc/tree-call-cdce.cc'] });
 });

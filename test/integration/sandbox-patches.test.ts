@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { perform } from '../../server/operations';
+import { withSession } from '../../server/operations/session';
 import { divideAssertion, divideCrash, divideFix, dividePass, preparedOnePass } from '../support/one-pass-llvm';
 import { recordingHost } from '../support/tiny-llvm';
 
@@ -31,4 +32,15 @@ test("a model's patch is built, run and tested in the sandbox", async () => {
   edit(dividePass, divideAssertion, including);
   const { compileErrors } = await perform('checkFix', request, recordingHost(), 'model');
   expect(JSON.stringify(compileErrors)).toMatch(/private.h.*(not found|denied)/);
+});
+
+test("make, which builds a model's edit to GCC, starts its commands in the sandbox", async () => {
+  const printed = await withSession({}, recordingHost(), ({ runner, scratch }) =>
+    runner.output({
+      file: 'make',
+      args: ['-f', scratch.store('all:\n\t@echo made\n', '.mk')],
+      access: { role: 'build' },
+    }),
+  );
+  expect(printed).toBe('made\n');
 });

@@ -92,9 +92,9 @@ test('a branch whose flip changes nothing falls behind', () => {
   expect(rank({ flips: [{ block: 3, outcome: 'fail' }] }).spans.map(({ line }) => line)).toEqual([110, 10, 160, 20]);
 });
 
-describe('of two functions with a cure each', () => {
+describe('of two functions with a passing flip each', () => {
   const two = [at(visit, 10), at(fold, 110)];
-  const cure = (block, more = {}) => ({ block, outcome: 'pass', ran: flags(1, 1), ...more });
+  const passing = (block, more = {}) => ({ block, outcome: 'pass', ran: flags(1, 1), ...more });
   const first = (evidence) => {
     const plain = {
       weights: llvmWeights,
@@ -103,17 +103,17 @@ describe('of two functions with a cure each', () => {
       layers: Float32Array.of(1, 1),
       counts: Uint32Array.of(1, 1),
     };
-    return rankByEvidence({ ...plain, flips: [cure(0), cure(1)], ...evidence }).functions[0].name;
+    return rankByEvidence({ ...plain, flips: [passing(0), passing(1)], ...evidence }).functions[0].name;
   };
 
   test.each([
     ['a tie goes by path', {}, 'fold'],
     [
       'the one that leaves the rest of the run alone wins',
-      { flips: [cure(0), cure(1, { ran: flags(0, 0) })] },
+      { flips: [passing(0), passing(1, { ran: flags(0, 0) })] },
       'visit',
     ],
-    ['giving up beats another result', { flips: [cure(0), cure(1, { stillOptimises: true })] }, 'visit'],
+    ['giving up beats another result', { flips: [passing(0), passing(1, { stillOptimises: true })] }, 'visit'],
   ])('%s', (_, evidence, name) => expect(first(evidence)).toBe(name));
 });
 
@@ -126,7 +126,7 @@ test('a flip that changes nothing clears the rest of its function too', () => {
   );
 });
 
-test('one cure among many idle branches counts for less than one alone', () => {
+test('one passing flip among many idle branches counts for less than one alone', () => {
   const many = [at(visit, 10), at(fold, 110), at(fold, 180), at(fold, 190)];
   const idle = [2, 3].map((block) => ({ block, outcome: 'fail' }));
   const flips = [{ block: 0, outcome: 'pass' }, { block: 1, outcome: 'pass' }, ...idle];
@@ -168,7 +168,7 @@ test('any flips give lists that are sorted, with scores above 0 and at most 1', 
   fc.assert(fc.property(fc.array(flip), isRanked), { seed: 1 });
 });
 
-test('a long block is shared among spans, and only the one with its branch tells of the cure', () => {
+test('a long block is shared among spans, and only the one with its branch tells of the flip', () => {
   const long = { ...at(fold, 110), endLine: 119, branchLine: 119 };
   const { spans } = rank({
     locations: locations.with(1, long).with(2, at(visit, 50)),

@@ -33,7 +33,7 @@ describe.each([
   ],
   ['random order', (steps, trial) => pruneAtRandom(steps, trial, new Random(1))],
 ])('%s', (_, search) => {
-  test('keeps every necessary step and no other, and calls causal only those that cure', async () => {
+  test('keeps every necessary step and no other, and calls causal only those whose removal passes', async () => {
     const property = fc.asyncProperty(bugs, async (bug) => {
       const { kept, causal } = await search(bug.steps, compilerWith(bug));
       expect(kept).toEqual(bug.steps.filter((step) => bug.necessary.includes(step) || bug.structural.includes(step)));

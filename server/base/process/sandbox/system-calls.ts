@@ -31,6 +31,9 @@ const harmless = names(`
   clock_nanosleep_time64 timer_create timer_delete timer_getoverrun timer_gettime timer_gettime64 timer_settime
   timer_settime64 timerfd_create timerfd_gettime timerfd_settime`);
 
+/** make starts each command with these. Without capabilities, they choose only among the caller's own ids. */
+const resettingIds = names('setresuid setresgid setresuid32 setresgid32');
+
 /** The supervisor logs these for a process whose paths are logged. */
 const takingPaths = names(`execve access faccessat faccessat2 chdir stat stat64 lstat lstat64 newfstatat fstatat64 statx
   creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2`);
@@ -58,7 +61,7 @@ const opening = (name: string, flags: number) => [
 /** As `compile-filter.c` reads them. */
 export function filterRules({ logsPaths, may }: Policy): string {
   return [
-    ...harmless.map(allow),
+    ...[...harmless, ...resettingIds].map(allow),
     ...absent.map((name) => rule(name, system.errno.ENOSYS)),
     ...unsupported.map((name) => rule(name, system.errno.ENOTSUP)),
     ...fcntlCommands.flatMap((command) => ['fcntl', 'fcntl64'].map((name) => allowIf(name, 1, command))),
