@@ -33,7 +33,7 @@ const innocent = [
   ['reference-overflows-stack', 'a.c -- -O2', 3, /died of SIGSEGV, so it proves nothing.*overflows the stack/],
   ['slow-reference', 'a.c --timeout 1 -- -O2', 3, /did not finish in time, so it proves nothing/],
   ['latin1-source', 'a.c --reference=-O0 -- -O2', 1, /prints and exits as its reference build does/],
-  ['latin1-source', `a.c ${gcc} -- -O2`, 1, /as its unoptimised build does. It does the same when clang/],
+  ['latin1-source', `a.c ${gcc} -- -O2`, 1, /as its unoptimised build does. It does the same with clang/],
   [
     'aliasing-through-union',
     `issue.md ${llvm}`,
@@ -52,7 +52,7 @@ const innocent = [
   ['data-race', `a.c ${gcc} --timeout 1 -- -O2`, 3, /a data race, at a\.c:\d/],
   ['odr', `a.cpp b.cpp ${gcc} -- -O2`, 3, /differently in two files, at a\.cpp:2 and b\.cpp:1/],
   ['uninitialised-iostream', `a.cpp ${gcc} -- -O2`, 3, /uninitialized warns at a\.cpp:2/],
-  ['wrong-at-O0', 'issue.md --toolchain stock-gcc-12', 3, /differently when clang\S* builds it.*"0" instead of "80"/],
+  ['wrong-at-O0', 'issue.md --toolchain stock-gcc-12', 3, /differently with clang.*"0" instead of "80"/],
   ['wrong-pipeline', 'a.ll', 2, /refuses[^]*loop-mssa/],
   ['unknown-cpu', 'a.ll', 2, /refuses[^]*'skylak' is not a recognized processor/],
   ['unknown-cpu', 'a.ll -- -mtriple=i686 -mcpu=skylak', 2, /'skylak' is not a recognized processor/],

@@ -75,10 +75,7 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
   if (doubts[0] && !given) throw doubts[0];
   const ran =
     given || isUserDefined(session.judging) ? undefined : judged.find(({ diagnosis }) => 'behaviour' in diagnosis);
-  const unoptimised =
-    ran && isC(ran.attempt.reproducer.language)
-      ? await checkUnoptimised(ran.attempt, (ran.diagnosis as NoFailure).behaviour!)
-      : undefined;
+  const unoptimised = ran && (await checkUnoptimised(ran.attempt, (ran.diagnosis as NoFailure).behaviour!));
   if (unoptimised?.right) return wrongUnoptimised(ran!.attempt, unoptimised.right, unoptimised.note, candidates);
   // An unstable failure says more than the verdicts on other candidates.
   const unstable = errors.find(({ kind }) => kind === 'cannot-judge');
@@ -174,7 +171,9 @@ async function noFailure(
     return cannotJudge(diagnostic('needs-assertions', data), ...caveats).offering('prepare');
   }
   if (open) return cannotJudge(open.cannotJudge, ...caveats).offering('open-settings');
-  const comparesWithItself = verdicts.every(({ attempt: { args } }) => !args.some((arg) => /^-O(?!0)/.test(arg)));
+  const comparesWithItself = verdicts.every(
+    ({ attempt: { args, reproducer } }) => isC(reproducer.language) && !args.some((arg) => /^-O(?!0)/.test(arg)),
+  );
   if (isCode(unoptimised, 'unoptimised-unchecked') && comparesWithItself)
     return cannotJudge(diagnostic('nothing-to-compare-with')).offering('open-settings');
   const tried = [...new Set(verdicts.map(({ attempt }) => joinWords([attempt.reproducer.compiler, ...attempt.args])))];

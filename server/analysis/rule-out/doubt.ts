@@ -10,15 +10,16 @@ const faults: Code[] = [
   'undefined-behaviour',
   'undefined-in-ir',
   'reads-unwritten-memory',
-  'depends-on-addresses',
-  'floating-point-freedom',
-  'asks-optimiser',
+
   'invisible-difference',
   'nan-sign',
   'suspect-denial',
   'missing-extensions',
   'fails-without-passes',
 ];
+
+/** Differences that the language permits, and that the user can still define to be a failure. */
+const permitted: Code[] = ['depends-on-addresses', 'floating-point-freedom', 'asks-optimiser'];
 
 /** Each leaves too little evidence to blame the compiler, unless the user has said what is right. */
 const suspicions: Code[] = [
@@ -30,7 +31,11 @@ const suspicions: Code[] = [
   'sanitizers-did-not-run',
 ];
 
-export const blamesProgram = ({ code }: Diagnostic) => faults.includes(code as Code);
+export const blamesProgram = ({ code }: Diagnostic) => [...faults, ...permitted].includes(code as Code);
+
+/** Whether the failure cannot even be called likely. */
+export const leavesNoEvidence = (it: Diagnostic, { judging }: Session) =>
+  isUserDefined(judging) ? faults.includes(it.code as Code) : blamesProgram(it) || isSuspicion(it);
 
 export const isSuspicion = ({ code }: Diagnostic) => suspicions.includes(code as Code);
 

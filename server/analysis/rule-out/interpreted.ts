@@ -2,12 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { diagnostic, type Diagnostic } from '../../base/diagnostics';
-import { describeEnd, succeeded } from '../../base/process/runner';
+import { succeeded } from '../../base/process/runner';
 import { isC } from '../../input/language';
 import { sourcesOf } from '../../input/sources';
 import { definesMain } from '../../ir/text';
 import { programsNamed, versionText } from '../../toolchain/programs';
-import type { Expectation } from '../judges/program/behaviour';
+import { matches, type Ending, type Expectation } from '../judges/program/behaviour';
 import { faultOf, interpreted } from '../judges/refinement/programs';
 import type { Attempt } from '../reproduce/attempt';
 import { placeIn } from './places';
@@ -15,7 +15,7 @@ import { buildSource, driversFor } from './source-build';
 
 export interface Interpreted {
   /** It ran to its end, and all that it did was defined. */
-  behaviour?: { stdout: string; status: number | string };
+  behaviour?: Ending;
   fault?: Diagnostic;
   /** Where it did something that may break a promise, such as an access through another type. */
   doubtfulPlace?: string;
@@ -26,14 +26,15 @@ export interface Interpreted {
 }
 
 export async function interpretProgram(attempt: Attempt): Promise<Interpreted> {
-  const program = await irOf(attempt);
+  let program = isC(attempt.reproducer.language) ? undefined : await irOf(attempt);
+  for (const clang of isC(attempt.reproducer.language) ? driversFor(attempt, 'clang') : [])
+    program ??= await irOf(attempt, clang);
   if (!program || !definesMain(program.ir)) return { gap: 'it has no IR of the whole program' };
   const run = interpreted(program.ir, attempt.session);
-  if (run.result === 'finished')
-    return {
-      behaviour: { stdout: run.output.toString('latin1'), status: run.status },
-      tellsPointersApart: program.tellsPointersApart,
-    };
+  if (run.result === 'finished') {
+    const end = typeof run.status === 'number' ? { exitCode: run.status } : { signal: run.status };
+    return { behaviour: { stdout: run.output, ...end }, tellsPointersApart: program.tellsPointersApart };
+  }
   if (run.result === 'no verdict') return { gap: `it has no verdict on ${run.why}` };
   const { file, line } = sourceLineOf(run.at?.text ?? '', program.ir);
   const place = placeIn(attempt, file && program.named(file), line);
@@ -43,24 +44,18 @@ export async function interpretProgram(attempt: Attempt): Promise<Interpreted> {
     : { gap: `the program ${run.why}`, doubtfulPlace: place };
 }
 
-export function agrees({ behaviour }: Interpreted, { stdout, end }: Expectation): boolean {
-  if (!behaviour) return false;
-  const { status } = behaviour;
-  const ended = describeEnd(typeof status === 'number' ? { exitCode: status } : { signal: status });
-  return behaviour.stdout === stdout && (end === undefined ? typeof status === 'number' : end === ended);
-}
+export const agrees = ({ behaviour }: Interpreted, expected: Expectation) =>
+  !!behaviour && matches(behaviour, expected);
 
 /** For C and C++ it is clang's, with all the attributes of an optimising build, whichever compiler is under test. */
-async function irOf(attempt: Attempt) {
+async function irOf(attempt: Attempt, clang?: string) {
   const { reproducer, args, chain, session, toolchain } = attempt;
   const modules: string[] = [];
   const renamings: ((text: string) => string)[] = [];
-  const [clang] = driversFor(attempt, 'clang');
+
   const major = clang && /clang version (\d+)/.exec(await versionText(clang, session.runner))?.[1];
   const tellsPointersApart = toolchain.family === 'gcc' && Number(major) >= 19;
-  if (!isC(reproducer.language))
-    modules.push(...(chain.parts?.map((it) => it.chain) ?? [chain]).map(({ first }) => first.input));
-  else if (!clang) return undefined;
+  if (!clang) modules.push(...(chain.parts?.map((it) => it.chain) ?? [chain]).map(({ first }) => first.input));
   else {
     for (const source of sourcesOf(reproducer, args)) {
       const flags = ['-O2', '-Xclang', '-disable-llvm-passes', '-gline-tables-only', '-S', '-emit-llvm', '-w'];

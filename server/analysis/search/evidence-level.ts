@@ -1,13 +1,11 @@
 // Decides how sure it is that the compiler is at fault.
-import type { Diagnostic } from '../../base/diagnostics';
 import { unless } from '../../base/diagnostics/errors';
 import type { Failure } from '../../base/protocol/report';
-import { isUserDefined } from '../../input/case/judging';
 import type { Judge } from '../judges/judge';
 import { checkOptimisedProgram } from '../judges/refinement/programs';
 import { refinementJudge } from '../reduce/failure-checks';
 import type { Reproduction } from '../reproduce/attempt';
-import { blamesProgram, isSuspicion } from '../rule-out/doubt';
+import { blamesProgram, isSuspicion, leavesNoEvidence } from '../rule-out/doubt';
 import type { Session } from '../session';
 import type { Stage } from '../stages/types';
 import { findSteps, type FoundSteps } from './find-steps';
@@ -25,8 +23,7 @@ export async function evidenceFor(
     : judge.runsProgram && (await counterexampleFor(focus.stage, session));
   if (proof)
     return { evidence: 'confirmed', counterexample: proof.failure.counterexample, wrongRun: proof.failure.wrongRun };
-  const isDoubted = (it: Diagnostic) => blamesProgram(it) || (isSuspicion(it) && !isUserDefined(session.judging));
-  return diagnostics.some(isDoubted) ? {} : { evidence: 'likely' };
+  return diagnostics.some((it) => leavesNoEvidence(it, session)) ? {} : { evidence: 'likely' };
 }
 
 /** On the values that the program really passes, or else on any values. */

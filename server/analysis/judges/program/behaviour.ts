@@ -9,17 +9,20 @@ export interface Expectation {
   end?: string;
 }
 
-export function expectationOf(result: ProcessResult): Expectation {
+/** Of a real run, or of one in the interpreter. */
+export type Ending = Pick<ProcessResult, 'stdout'> & Partial<ProcessResult>;
+
+export function expectationOf(result: Ending): Expectation {
   return { stdout: result.stdout.toString('latin1'), end: describeEnd(result) };
 }
 
-export function matches(result: ProcessResult, { stdout, end }: Expectation): boolean {
+export function matches(result: Ending, { stdout, end }: Expectation): boolean {
   const endsRight = end === undefined ? !result.signal && !result.stopped : describeEnd(result) === end;
   // How much a program prints before it is stopped is chance.
   return endsRight && (result.stopped !== undefined || result.stdout.toString('latin1') === stdout);
 }
 
-export function describeDifference(result: ProcessResult, expected: Expectation): string {
+export function describeDifference(result: Ending, expected: Expectation): string {
   const actual = expectationOf(result);
   if (expected.end === undefined ? result.signal : actual.end !== expected.end) {
     return `The program ${actual.end}${expected.end ? `, while the reference ${expected.end}` : ''}.`;

@@ -86,13 +86,13 @@ export const programs = {
       ]
         .flat()
         .join(' '),
-    'other-compiler-agrees': ({ compiler }: Of<'compiler'>) => `It does the same when ${compiler} builds it.`,
+    'other-compiler-agrees': ({ compiler }: Of<'compiler'>) => `It does the same with ${compiler}.`,
     'prints-stated-output': ({ stated }: Of<'stated'>) =>
       `It prints ${JSON.stringify(stated)}, as the text says it should.`,
     'unoptimised-unchecked': () =>
       'No other compiler can run it here, so the unoptimised build itself was not checked.',
     'unoptimised-differs': ({ compiler, difference }: Of<'compiler' | 'difference'>) =>
-      `Optimisation changes nothing, but the program behaves differently when ${compiler} builds it. ${difference}`,
+      `Optimisation changes nothing, but the program behaves differently with ${compiler}. ${difference}`,
     'stated-output-differs': ({ stated }: Of<'stated'>) =>
       `Optimisation changes nothing, but the text says that the program should print ${JSON.stringify(stated)}, and it does not.`,
   },
@@ -130,7 +130,7 @@ export const programs = {
         `To go on regardless, ${say.addAnyway}.`,
       ].join('\n'),
     'same-at-every-level': ({ note }: { note: Diagnostic }, say) =>
-      `${say.words(note)} No step of the compile makes that difference. Either the front end is wrong, or the program relies on unspecified behaviour, such as the order in which arguments are evaluated. If you know the right output, give ${say.option('expect-stdout')} and ${say.addAnyway}.`,
+      `${say.words(note)} No step of the compile makes that difference. Either a part that always runs is wrong, such as the front end, or the program relies on unspecified behaviour, such as the order in which arguments are evaluated. If you know the right output, give ${say.option('expect-stdout')} and ${say.addAnyway}.`,
     'nothing-to-compare-with': (_: object, say) =>
       `Its flags do not optimise, and no other compiler can run it here, so nothing says what it should do. Give ${say.option('expect-stdout')} or ${say.option('test')}.`,
   },
