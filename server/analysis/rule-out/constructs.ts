@@ -1,8 +1,11 @@
 import type { Token } from '../../base/cpp-source';
 import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import type { DataOf } from '../../base/diagnostics/messages';
+import { isC } from '../../input/language';
+import { matches } from '../judges/program/behaviour';
 import type { Reproduction } from '../reproduce/attempt';
-import { definitionsOf, findInSource, placeIn, tryWithoutOptimising, type Located } from './places';
+import { allSources, definitionsOf, findInSource, placeIn, tryWithoutOptimising, type Located } from './places';
+import { driversFor, runBuiltWith } from './source-build';
 // Finds the constructs whose correct use no check can establish.
 
 interface Construct {
@@ -23,14 +26,18 @@ const constructs: Construct[] = [
   {
     name: 'clock',
     pattern:
-      /(?<![.>])\b(clock|clock_gettime|gettimeofday|getrusage|timespec_get|omp_get_wtime|_*rdtscp?|__builtin_readcyclecounter)\s*\(|\btime\s*\(\s*(0|NULL|nullptr|&|ptr)|_clock::now\b/,
+      /(?<![.>])\b(clock|clock_gettime|gettimeofday|getrusage|timespec_get|omp_get_wtime|_*rdtscp?|__builtin_readcyclecounter)\s*\(|\btime\s*\(\s*(0|NULL|nullptr|&|ptr)|::now\s*\(/,
   },
   { name: 'signal', pattern: /\b(signal|sigaction)\s*\((?![^;]*SIG_(IGN|DFL))/ },
+  { name: 'frames', pattern: /\b(__builtin_(frame|return)_address|backtrace)\s*\(/ },
+  { name: 'openmp', pattern: /#\s*pragma\s+omp\s+(parallel|task|teams|simd)\b/ },
   { name: 'rounding', pattern: /\b(fe(setround|testexcept|enableexcept|setenv)|_mm_setcsr|_MM_SET_\w+_MODE)\s*\(/ },
 ];
 
 export async function unverifiableConstructs(found: Reproduction): Promise<Diagnostic[]> {
-  const doubts = await differingDefinitions(found);
+  const isOneFile = !found.reproducer.otherSources?.length || !isC(found.reproducer.language);
+  const differing = isOneFile ? undefined : ((await differingDefinitions(found)) ?? (await dependsOnLinkOrder(found)));
+  const doubts = differing ? [differing] : [];
   const keepsRounding =
     found.args.some((arg) => /^-f(rounding-math|fp-model=strict)$/.test(arg)) ||
     findInSource(found, /FENV_ACCESS\s+ON/);
@@ -52,18 +59,31 @@ async function failsElsewhere(found: Reproduction, pattern: RegExp): Promise<boo
   return users.length > 0 && !findInSource(found, inMacro) && (await tryWithoutOptimising(users, found)) === 'fail';
 }
 
-/** Classes and inline functions that two files of C++ define in different ways. */
-async function differingDefinitions(found: Reproduction): Promise<Diagnostic[]> {
-  if (!found.reproducer.otherSources?.length || !/^(cpp|ii)$/.test(found.reproducer.language)) return [];
+/** Functions, and in C++ classes, that two files define in different ways. */
+async function differingDefinitions(found: Reproduction): Promise<Diagnostic | undefined> {
+  const isCxx = /^(cpp|ii)$/.test(found.reproducer.language);
   const first = new Map<string, Located>();
   for (const definition of await definitionsOf(found)) {
     const { file, head, tokens } = definition;
-    const other = first.get(textOf(head)) ?? definition;
-    first.set(textOf(head), other);
-    if (other.file === file || head.some(({ text }) => text === 'static') || textOf(other.tokens) === textOf(tokens))
+    const name = textOf(head).replace(/\b(extern|_*inline_*) /g, '');
+    if (/\b(static|weak)\b/.test(name) || !(isCxx || name.endsWith(')'))) continue;
+    const other = first.get(name) ?? definition;
+    first.set(name, other);
+    if (other.file === file || textOf(other.tokens.slice(other.head.length)) === textOf(tokens.slice(head.length)))
       continue;
     const place = [other, definition].map((it) => placeIn(found, it.file, it.tokens[0]!.line)).join(' and ');
-    return [diagnostic('unverifiable', { construct: 'definitions', place })];
+    return diagnostic('unverifiable', { construct: 'definitions', place });
   }
-  return [];
+  return undefined;
+}
+
+async function dependsOnLinkOrder(found: Reproduction): Promise<Diagnostic | undefined> {
+  const [last, ...others] = allSources(found)
+    .toReversed()
+    .map(({ name, language, content }) => ({ name, language, content }));
+  const reproducer = { ...found.reproducer, ...last!, otherSources: others };
+  const reversed = await runBuiltWith(driversFor(found, 'clang', 'gcc').slice(0, 1), ['-O0'], { ...found, reproducer });
+  return reversed && !matches(reversed.run, found.judge.expected!)
+    ? diagnostic('unverifiable', { construct: 'order' })
+    : undefined;
 }

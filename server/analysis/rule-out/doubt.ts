@@ -19,12 +19,13 @@ const faults: Code[] = [
 ];
 
 /** Differences that the language permits, and that the user can still define to be a failure. */
-const permitted: Code[] = ['depends-on-addresses', 'floating-point-freedom', 'asks-optimiser'];
+const permitted: Code[] = ['depends-on-addresses', 'floating-point-freedom', 'asks-optimiser', 'elided-allocation'];
 
 /** Each leaves too little evidence to blame the compiler, unless the user has said what is right. */
 const suspicions: Code[] = [
   'needs-promise',
   'unverifiable',
+  'behaviour-is-open',
   'compiler-warning',
   'compilers-disagree',
   'both-compilers-fail',

@@ -21,6 +21,8 @@ export interface Interpreted {
   doubtfulPlace?: string;
   /** Its alias tags differ between types of pointer, as GCC's do. */
   tellsPointersApart?: boolean;
+  /** Its behaviour depends on a choice that the compiler is free to make. */
+  suspicion?: Diagnostic;
   /** Why it has no verdict. */
   gap?: string;
 }
@@ -39,9 +41,11 @@ export async function interpretProgram(attempt: Attempt): Promise<Interpreted> {
   const { file, line } = sourceLineOf(run.at?.text ?? '', program.ir);
   const place = placeIn(attempt, file && program.named(file), line);
   const fault = faultOf({ ...run, at: run.at && { ...run.at, text: run.at.text.replace(/,? (![\w.]+ !|#)\d+/g, '') } });
-  return fault
-    ? { fault: diagnostic('undefined-in-ir', { fault, place }) }
-    : { gap: `the program ${run.why}`, doubtfulPlace: place };
+  if (fault) return { fault: diagnostic('undefined-in-ir', { fault, place }) };
+  // A doubt about an access counts only if the failure needs the promise that it may break.
+  if (/^\s*(\S+ = load|store) /.test(run.at?.text ?? ''))
+    return { gap: `the program ${run.why}`, doubtfulPlace: place };
+  return { suspicion: diagnostic('behaviour-is-open', { why: run.why, place }) };
 }
 
 export const agrees = ({ behaviour }: Interpreted, expected: Expectation) =>

@@ -3,6 +3,7 @@ import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import { isC } from '../../input/language';
 import { hasFloatingPoint, withStrictFloatingPoint } from '../../ir/text';
 import { withFlags, type Attempt } from '../reproduce/attempt';
+import { flagsFor } from './promises';
 
 type Compile = Pick<Attempt, 'reproducer' | 'args'>;
 
@@ -45,6 +46,13 @@ export function permittedDifferences({ reproducer, args }: Compile): PermittedDi
         '-ffp-contract=off',
         ...(usesX87 ? ['-ffloat-store'] : []),
       ]),
+    });
+  }
+  if (/\boperator\s+new\b/.test(source)) {
+    const flags = flagsFor({ reproducer }, ['-fno-builtin', '-fno-allocation-dce']);
+    differences.push({
+      doubt: diagnostic('elided-allocation'),
+      strict: withFlags({ reproducer, args }, (own) => [...own, ...flags]),
     });
   }
   const asksOptimiser = /\b(__OPTIMIZE(_SIZE)?__|__NO_INLINE__|__builtin_(constant_p|(dynamic_)?object_size))\b/.exec(

@@ -1,3 +1,4 @@
+import mapValues from 'lodash-es/mapValues';
 import { definitionsIn, withoutComments, type Definition } from '../../base/cpp-source';
 import type { Outcome } from '../../base/protocol/report';
 import { isC } from '../../input/language';
@@ -9,6 +10,12 @@ import type { Compile } from './source-build';
 const mostDefinitions = 24;
 
 export const allSources = ({ reproducer }: Compile) => [reproducer, ...(reproducer.otherSources ?? [])];
+
+/** With the local headers, where the reproducer has them. */
+function allTexts(compile: Compile) {
+  const { headers = {}, language } = compile.reproducer;
+  return [...allSources(compile), ...Object.entries(headers).map(([name, content]) => ({ name, content, language }))];
+}
 
 /** A line of one of the sources, counted as in the user's own file, which may be an issue. */
 export function placeIn({ reproducer: { name, place } }: Compile, file: string | undefined, line: number | undefined) {
@@ -29,7 +36,7 @@ export function ownText({ content, language }: Pick<Reproducer, 'content' | 'lan
 
 /** The first line that matches, in any source. */
 export function findInSource(compile: Compile, pattern: RegExp): string | undefined {
-  for (const source of allSources(compile)) {
+  for (const source of allTexts(compile)) {
     const text = ownText(source);
     const at = text.search(pattern);
     if (at >= 0) return placeIn(compile, source.name, text.slice(0, at).split('\n').length);
@@ -43,13 +50,15 @@ export function withText({ reproducer, args }: Compile, change: (text: string, n
     ...source,
     content: Buffer.from(change(source.content.toString('latin1'), source.name), 'latin1'),
   });
-  return { args, reproducer: { ...changed(reproducer), otherSources: reproducer.otherSources?.map(changed) } };
+  const headers =
+    reproducer.headers && mapValues(reproducer.headers, (content, name) => changed({ content, name }).content);
+  return { args, reproducer: { ...changed(reproducer), otherSources: reproducer.otherSources?.map(changed), headers } };
 }
 
 export type Located = Definition & { file: string };
 
 export async function definitionsOf(compile: Compile): Promise<Located[]> {
-  const sources = allSources(compile).filter(({ language }) => isC(language));
+  const sources = allTexts(compile).filter(({ language }) => isC(language));
   const found = sources.map(async (source) =>
     (await definitionsIn(ownText(source))).map((it) => ({ ...it, file: source.name })),
   );

@@ -4,20 +4,24 @@ import { errorOf } from '../../base/diagnostics/errors';
 import { isC } from '../../input/language';
 import { detectWrongBehaviour } from '../judges/program';
 import { reopened, type Attempt, type Reproduction } from '../reproduce/attempt';
+import { localHeaders } from '../stages/headers';
 import { unverifiableConstructs } from './constructs';
 import { raised } from './doubt';
 import { missingExtensions } from './instructions';
 import { agrees, interpretProgram } from './interpreted';
 import { permittedDifferences } from './permitted-differences';
-import { placeOfFailure } from './places';
+import { findInSource, placeOfFailure } from './places';
 import { promisesNeeded } from './promises';
 import { sanitize, sanitizeTypes } from './sanitizers';
 import { askOtherCompiler, readsUnwrittenMemory } from './second-opinion';
 import { compilerWarnings, dropsConst, openWarnings } from './warnings';
 
 /** Throws for a fault of the program. Returns the suspicions that remain, and a note of what was checked. */
-export async function ruleOutProgram(found: Reproduction): Promise<Diagnostic[]> {
-  const { session, judge } = found;
+export async function ruleOutProgram(given: Reproduction): Promise<Diagnostic[]> {
+  const { session, judge } = given;
+  // The checks read and edit the local headers too.
+  const headers = await localHeaders(given.reproducer, given.args, given.toolchain, session);
+  const found = Object.keys(headers).length > 0 ? { ...given, reproducer: { ...given.reproducer, headers } } : given;
   const isSource = isC(found.reproducer.language);
   const faults = await ruleOutProcessor(found);
   const sanitized = isSource ? await sanitize(found) : undefined;
@@ -55,7 +59,8 @@ export async function ruleOutProgram(found: Reproduction): Promise<Diagnostic[]>
   // The interpreter runs clang's IR, which does not hold all that GCC assumes.
   const kept: Record<string, boolean> = {
     aliasing: isDefined && !(isGcc && (cast || !interpretation.tellsPointersApart)),
-    constant: !dropsConst(warnings),
+    constant: !dropsConst(warnings) && !findInSource(found, /\bconst_cast\b/),
+    initialised: isDefined || !lacksMemorySanitizer,
     lifetime: !isGcc,
     overflow: isDefined || !failed.some(({ name }) => name === 'undefined'),
   };
@@ -79,6 +84,7 @@ export async function ruleOutProgram(found: Reproduction): Promise<Diagnostic[]>
   return [
     warned,
     await unverifiableConstructs(found),
+    interpretation.suspicion ?? [],
     promises,
     other.doubt ?? [],
     disagreeing ? diagnostic('compilers-disagree', { compiler: 'the interpreter' }) : [],

@@ -26,8 +26,13 @@ const inSource: Assumption[] = [
       /(?<=__attribute(?:__)?\s*\(\((?:[^;{}()]|\([^()]*\))*|\[\[[^\]]*gnu::)\b(__)?(const|pure|malloc|leaf|noreturn|returns_nonnull)(__)?\b/g,
     replacement: 'unused',
   },
-  { name: 'library', flags: ['-fno-builtin'], at: /^([mc]alloc|realloc|aligned_alloc|new|errno)$/ },
-  { name: 'constant', madeBy: /(?<!\(\(\s*)\bconst\b/g },
+  {
+    name: 'library',
+    flags: ['-fno-builtin', '-fno-allocation-dce'],
+    at: /^([mc]alloc|realloc|aligned_alloc|new|errno)$/,
+  },
+  { name: 'constant', madeBy: /(?<![(,]\s*)\bconst\s+(?=[\w:<> ]+\s*[=[{;])/g },
+  { name: 'initialised', flags: ['-ftrivial-auto-var-init=zero'] },
   { name: 'lifetime', madeBy: /\bnew\b|~\w+\s*\(|\bconstruct_at\b/g, flags: ['-fno-lifetime-dse'] },
   { name: 'overflow', flags: ['-fwrapv'] },
 ];
@@ -42,6 +47,10 @@ const inIr: Assumption[] = [
   },
 ];
 
+/** Without those that only GCC has, where the compiler is clang. */
+export const flagsFor = ({ reproducer }: Pick<Reproduction, 'reproducer'>, flags: string[]) =>
+  flags.filter((flag) => reproducer.compiler === 'gcc' || !flag.endsWith('-dce'));
+
 /** Those of them that `isKept` does not vouch for, and without which the failure goes. */
 export async function promisesNeeded(
   found: Reproduction,
@@ -52,7 +61,7 @@ export async function promisesNeeded(
   const made = assumptions.filter(({ name, madeBy }) => !isKept(name) && (!madeBy || findInSource(found, madeBy)));
   const needed = await found.session.runner.map(made, async ({ name, madeBy, flags, replacement = '', at }) => {
     const without = flags
-      ? withFlags(found, (args) => [...args, ...flags])
+      ? withFlags(found, (args) => [...args, ...flagsFor(found, flags)])
       : withText(found, (text) => text.replace(madeBy!, replacement));
     if ((await tryChanged(found, without)) !== 'pass') return [];
     const place =

@@ -30,7 +30,7 @@ const sanitizers: Sanitizer[] = [
     seeks: 'data races',
     flags: ['-fsanitize=thread'],
     drivers: ['clang', 'gcc'],
-    neededBy: /\b(pthread_create|thrd_create|omp parallel)\b|<(thread|future)>|\bstd::(j?thread|async)\b/,
+    neededBy: /\b(pthread_create|thrd_create)\b|<(thread|future)>|\bstd::(j?thread|async)\b/,
   },
 ];
 

@@ -28,7 +28,7 @@ const promises = {
   ],
   library: [
     'what the compiler assumes of library functions',
-    'It may remove an allocation whose memory is not used, and take it to succeed. Check too that the program defines no function of the C library.',
+    'It may remove an allocation whose memory is not used, and take it to succeed. It may also fold a call of libm with other rounding. Check too that the program defines no function of the C library.',
   ],
   constant: [
     'an object that is const',
@@ -37,6 +37,10 @@ const promises = {
   lifetime: [
     'the assumption that an object holds nothing before its constructor and after its destructor',
     'Check that nothing reads what was stored in it then.',
+  ],
+  initialised: [
+    'the assumption that no variable is read before it is set',
+    'Check that each variable and member is set before it is read.',
   ],
   overflow: ['the assumption that signed arithmetic does not overflow', 'Run it under -fsanitize=undefined.'],
 };
@@ -62,9 +66,18 @@ const constructs = {
     'changes or reads the floating-point environment',
     'Compilers assume the default one unless they are told. Add -frounding-math, and run again.',
   ],
+  frames: ['looks at its own stack frames', 'Inlining and tail calls change them. Take that out, and run again.'],
+  openmp: [
+    'uses OpenMP',
+    'Its data races and its order of reduction are not checked. Take the pragmas out, and run again.',
+  ],
+  order: [
+    'behaves differently when its files are linked in the other order',
+    'Look for an inline function or a class with two definitions, and for a static object that needs another to be constructed first.',
+  ],
   definitions: [
     'defines the same name differently in two files',
-    'That breaks the one-definition rule, unless they are in different namespaces. Rename one, and run again.',
+    'The compiler may use either, unless they are in different namespaces. Rename one, and run again.',
   ],
 };
 
@@ -105,6 +118,10 @@ export const programs = {
       `The program reads uninitialised memory${at(warning ? undefined : place)}: what it does changes with the value that -ftrivial-auto-var-init and MALLOC_PERTURB_ fill in.${warning ? ` ${say.words(warning)}` : ''}`,
     'invisible-difference': ({ what, expected, actual }: Of<'what' | 'expected' | 'actual'>) =>
       `The expected output differs from the program's only in ${what}: it has ${expected} where the program prints ${actual}. Correct the file.`,
+    'elided-allocation': () =>
+      'The difference comes from a call of operator new that is left out, which C++ permits even where the program has replaced it.',
+    'behaviour-is-open': ({ why, place }: { why: string } & Placed) =>
+      `The program ${why}${at(place)}, and the compiler is free to choose the result. Take that out, and run again.`,
     'nan-sign': () => 'The outputs differ only in the sign of a NaN, which is mostly unspecified.',
     'needs-promise': ({ promise, flag, place }: { promise: keyof typeof promises; flag?: string } & Placed) =>
       `The failure needs ${promises[promise][0]}${at(place)}, and goes ${flag ? `with ${flag}` : 'without that'}. ${promises[promise][1]}`,
