@@ -77,5 +77,9 @@ function bodyAfter(lines: string[], close: Position): Condition['body'] {
   const start = { line: close.line, column: close.column + 1 };
   const end = scan(lines, start, (character, depth) => ';}'.includes(character) && depth <= 0);
   // A closing brace shares its line with the `else` that follows.
-  return end && { line: close.line + 1, endLine: end.line - Number(lines[end.line - 1]![end.column] === '}') };
+  const endLine = end ? end.line - Number(lines[end.line - 1]![end.column] === '}') : 0;
+  // An empty body runs no block, so nothing shows whether it was taken.
+  return lines.slice(close.line, endLine).some((text) => isTelling(text))
+    ? { line: close.line + 1, endLine }
+    : undefined;
 }

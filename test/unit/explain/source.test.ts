@@ -47,3 +47,7 @@ test('whatever the text, a condition or statement includes its line', () => {
     { seed: 1 },
   );
 });
+
+test('an empty body cannot show the value of its condition', () => {
+  expect(conditionAt(['if (a && b) {', '', '} else {', '  f();', '}'], 1).body).toBeUndefined();
+});
