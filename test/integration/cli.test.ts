@@ -59,7 +59,9 @@ test('isolate prints the story, the passes and the suspects, and saves the repor
   });
   expect(exitCode).toBe(0);
   expect(stderr).toContain('Reproducing');
-  expect(stdout).toMatch(/^instcombine crashes on @[^]*\nCrash: [^]*guilty .*instcombine[^]*Functions[^]*InstCombine/);
+  expect(stdout).toMatch(
+    /^Confirmed.*\n\ninstcombine crashes on @[^]*\nCrash: [^]*guilty .*instcombine[^]*Functions[^]*InstCombine/,
+  );
   expect(parseReport(readFileSync(join(cwd, 'new/report.json'), 'utf8')).reproducer.text).toBe(crash);
 });
 

@@ -46,7 +46,9 @@ test('a wrong fold leads to the line and the execution that made it', async () =
 test('the result fits one screen, and the command that it prints replays the step', async () => {
   const folder = temporaryFolder();
   const { stdout } = await faultline(['isolate', '-', '--budget', '0', '--save', folder], { input: wrongFold });
-  expect(stdout).toMatch(/^instcombine makes @badly[^]*created by simplifyIRemMulShl[^]*#1 +guilty[^]*Functions/);
+  expect(stdout).toMatch(
+    /^Confirmed.*\n\ninstcombine makes @badly[^]*created by simplifyIRemMulShl[^]*#1 +guilty[^]*Functions/,
+  );
   expect(stdout.split('\n').length).toBeLessThan(30);
 
   const args = splitWords(readFileSync(join(folder, 'replay.sh'), 'utf8').replace(' "$@"\n', '')).slice(1);

@@ -51,7 +51,7 @@ const innocent = [
   ['endless-loop', `a.cpp ${llvm} -- -O2`, 3, /a loop without side effects ends, at a\.cpp:5/],
   ['asm-reads-memory', `a.c ${gcc} -- -O2`, 3, /uses inline assembly, at a\.c:2/],
   ['setjmp', `a.c ${gcc} -- -O2`, 3, /uses setjmp, at a\.c:7/],
-  ['clock', `a.c ${gcc} -- -O2`, 3, /reads a clock, at a\.c:3|from run to run|some runs only/],
+  ['clock', `a.c ${llvm} -- -O2`, 3, /reads a clock, at a\.c:3|from run to run|some runs only/],
   ['signal-flag-gcc', `a.c ${gcc} --timeout 1 -- -O2`, 3, /installs a signal handler, at a\.c:7/],
   ['data-race', `a.c ${gcc} --timeout 1 -- -O2`, 3, /a data race, at a\.c:\d/],
   ['odr', `a.cpp b.cpp ${gcc} -- -O2`, 3, /differently in two files, at a\.cpp:2 and b\.cpp:1/],
@@ -120,9 +120,7 @@ describe('the evidence', () => {
   test('is likely where the checks find nothing, and the report says which did not run', async () => {
     const { failure, notes, warnings } = await isolateC(beyondTheInterpreter());
     expect([failure.evidence, warnings]).toEqual(['likely', []]);
-    expect(notes.join()).toMatch(
-      /as expected with clang.*not checked: .*a function ends without its value.*the interpreter/,
-    );
+    expect(notes.join()).toMatch(/as expected with clang.*not checked: a run in the interpreter/);
   });
 
   test('comes from the interpreter for a program of several files too', async () => {

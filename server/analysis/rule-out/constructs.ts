@@ -1,3 +1,4 @@
+// Finds the constructs whose correct use no check can establish.
 import type { Token } from '../../base/cpp-source';
 import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import type { DataOf } from '../../base/diagnostics/messages';
@@ -6,7 +7,6 @@ import { matches } from '../judges/program/behaviour';
 import type { Reproduction } from '../reproduce/attempt';
 import { allSources, definitionsOf, findInSource, placeIn, tryWithoutOptimising, type Located } from './places';
 import { driversFor, runBuiltWith } from './source-build';
-// Finds the constructs whose correct use no check can establish.
 
 interface Construct {
   name: DataOf<'unverifiable'>['construct'];

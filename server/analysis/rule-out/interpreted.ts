@@ -1,12 +1,14 @@
 // Runs the unoptimised program in the interpreter, which checks every promise that its IR makes.
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { diagnostic, type Diagnostic } from '../../base/diagnostics';
+import { findProgram } from '../../base/process/find-program';
 import { succeeded } from '../../base/process/runner';
+import { realPath } from '../../base/process/sandbox/paths';
 import { isC } from '../../input/language';
 import { sourcesOf } from '../../input/sources';
 import { definesMain } from '../../ir/text';
-import { programsNamed, versionText } from '../../toolchain/programs';
+import { versionText } from '../../toolchain/programs';
 import { matches, type Ending, type Expectation } from '../judges/program/behaviour';
 import { faultOf, interpreted } from '../judges/refinement/programs';
 import type { Attempt } from '../reproduce/attempt';
@@ -74,7 +76,7 @@ async function irOf(attempt: Attempt, clang?: string) {
     renamings.reduce((text, rename) => rename(text), resolve(session.scratch.directory, path));
   if (modules.length === 1) return { ir: modules[0]!, named, tellsPointersApart };
   // Each module numbers its own attribute groups and metadata, so their texts cannot simply be joined.
-  const linker = toolchain.tools['llvm-link']?.path ?? programsNamed('llvm-link')[0];
+  const linker = clang ? findProgram(join(dirname(realPath(clang)), 'llvm-link')) : toolchain.tools['llvm-link']?.path;
   const files = modules.map((ir) => session.scratch.store(ir, '.ll'));
   const linked =
     linker &&

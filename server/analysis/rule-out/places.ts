@@ -1,3 +1,4 @@
+// Finds the places in the user's source that a doubt is about.
 import mapValues from 'lodash-es/mapValues';
 import { definitionsIn, withoutComments, type Definition } from '../../base/cpp-source';
 import type { Outcome } from '../../base/protocol/report';
@@ -5,7 +6,6 @@ import { isC } from '../../input/language';
 import type { Reproducer } from '../../input/types';
 import { reopened, type Reproduction } from '../reproduce/attempt';
 import type { Compile } from './source-build';
-// Finds the places in the user's source that a doubt is about.
 
 const mostDefinitions = 24;
 

@@ -43,6 +43,8 @@ const typeSanitizer: Sanitizer = {
 };
 
 const slowdown = 4;
+/** Has the memory sanitizer report a missing return value only where it is used. */
+const onlyUses = '-fno-sanitize-memory-param-retval';
 
 /** What is undefined, and where. */
 interface Finding {
@@ -91,7 +93,8 @@ export async function sanitizeTypes(attempt: Attempt): Promise<{ fault?: Diagnos
 const faultFrom = ({ what, file, line }: Finding, attempt: Attempt) =>
   diagnostic('undefined-behaviour', { what, place: placeIn(attempt, file, line) });
 
-async function runUnder({ name, flags, drivers }: Sanitizer, attempt: Attempt): Promise<Outcome> {
+async function runUnder(sanitizer: Sanitizer, attempt: Attempt): Promise<Outcome> {
+  const { name, flags, drivers } = sanitizer;
   const { session } = attempt;
   // A library that is not built with it makes all that it writes look uninitialised.
   const usesLibraries =
@@ -112,8 +115,8 @@ async function runUnder({ name, flags, drivers }: Sanitizer, attempt: Attempt): 
       named(run.stderr),
       allSources(attempt).map((source) => source.name),
     );
-    if (finding && name === 'memory' && endsWithoutValue(finding, attempt))
-      return { failed: 'a function ends without its value' };
+    if (finding && name === 'memory' && endsWithoutValue(finding, attempt) && !flags.includes(onlyUses))
+      return runUnder({ ...sanitizer, flags: [...flags, onlyUses] }, attempt);
     if (finding) return { finding };
     if (run.stopped) return { failed: `the program ${describeEnd(run)}` };
     const complaint =

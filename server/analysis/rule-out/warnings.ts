@@ -8,11 +8,11 @@ import { buildSource, driversFor, isClang } from './source-build';
 const unseenByRuns = 'unsequenced sequence-point string-compare address odr lto-type-mismatch'.split(' ');
 /** Those that a clean run in the interpreter answers. */
 const seenByInterpreter =
-  `return-type return-stack-address return-local-addr dangling dangling-gsl dangling-pointer format varargs non-pod-varargs
+  `return-stack-address return-local-addr dangling dangling-gsl dangling-pointer format varargs non-pod-varargs
   invalid-noreturn incompatible-library-redeclaration builtin-declaration-mismatch int-conversion cast-function-type
   tautological-undefined-compare tautological-pointer-compare infinite-recursion class-memaccess`.split(/\s+/);
 /** Those that MemorySanitizer answers too. */
-const uninitialised = ['uninitialized', 'sometimes-uninitialized', 'maybe-uninitialized'];
+const uninitialised = ['return-type', 'uninitialized', 'sometimes-uninitialized', 'maybe-uninitialized'];
 /** These only say that a promise may be broken. */
 const castsAwayConst = ['cast-qual', 'discarded-qualifiers', 'incompatible-pointer-types-discards-qualifiers'];
 
