@@ -31,7 +31,9 @@ const constructs: Construct[] = [
   { name: 'signal', pattern: /\b(signal|sigaction)\s*\((?![^;]*SIG_(IGN|DFL))/ },
   { name: 'frames', pattern: /\b(__builtin_(frame|return)_address|backtrace)\s*\(/ },
   { name: 'openmp', pattern: /#\s*pragma\s+omp\s+(parallel|task|teams|simd)\b/ },
-  { name: 'rounding', pattern: /\b(fe(setround|testexcept|enableexcept|setenv)|_mm_setcsr|_MM_SET_\w+_MODE)\s*\(/ },
+  { name: 'rounding', pattern: /\b(fesetround|fesetenv)\s*\(/ },
+  { name: 'environment', pattern: /\b(fe(test|enable)except|_mm_[gs]etcsr|_MM_SET_\w+_MODE)\s*\(/ },
+  { name: 'precision', pattern: /\b(__builtin_powi[fl]?|_Complex|complex|__complex__)\b(?!\.h|>)/, isLocal: true },
 ];
 
 export async function unverifiableConstructs(found: Reproduction): Promise<Diagnostic[]> {

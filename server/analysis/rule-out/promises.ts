@@ -27,6 +27,22 @@ const inSource: Assumption[] = [
     replacement: 'unused',
   },
   {
+    name: 'assumption',
+    madeBy: /\b__builtin_assume(_separate_storage|_dereferenceable)?\b|\b__assume\b/g,
+    replacement: '(void)',
+  },
+  { name: 'assumption', madeBy: /(?<=\[[\w\s]*)\bstatic\b|\[\[\s*(\w+::)?assume\b[^;]*\]\]/g },
+  {
+    name: 'pragma',
+    madeBy:
+      /(#\s*pragma\s+|\b_Pragma\s*\(\s*")(clang (loop|fp)|GCC ivdep|ivdep|float_control|STDC (FP_CONTRACT|CX_LIMITED_RANGE))\b(.*"\s*\)|.*)/g,
+  },
+  {
+    name: 'padding',
+    madeBy: /\b(memcmp|fwrite|union)\b|\b(char|u?int8_t)\s*(const\s*)?\*\s*(\)|\w+\s*=)/g,
+    flags: ['-fno-tree-sra'],
+  },
+  {
     name: 'library',
     flags: ['-fno-builtin', '-fno-allocation-dce'],
     at: /^([mc]alloc|realloc|aligned_alloc|new|errno)$/,

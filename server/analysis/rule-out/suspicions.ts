@@ -41,6 +41,8 @@ export async function suspicionsOf(
     constant: !dropsConst(warnings) && !findInSource(found, /\bconst_cast\b/),
     initialised: isDefined || !lacksMemorySanitizer,
     lifetime: !isGcc,
+    padding: !isGcc || !findInSource(found, /\b(struct|class)\b/),
+    pragma: false,
     overflow: isDefined || !failed.some(({ name }) => name === 'undefined'),
   };
   const isKept = (promise: string) => kept[promise] ?? isDefined;
@@ -60,14 +62,14 @@ export async function suspicionsOf(
     ].flat(),
   });
   const disagreeing = interpretation.behaviour && !isDefined && !other.agreeing && !other.doubt;
-  return [
+  const suspicions = [
     warned,
     await unverifiableConstructs(found),
     interpretation.suspicion ?? [],
     promises,
-    other.doubt ?? [],
     disagreeing ? diagnostic('compilers-disagree', { compiler: 'the interpreter' }) : [],
     gaps.length > 0 ? diagnostic('sanitizers-did-not-run', { gaps: gaps.map(({ gap }) => gap) }) : [],
-    checked,
   ].flat();
+  // The other compiler names no cause, so it adds nothing to one that is known.
+  return [suspicions.length > 0 ? suspicions : (other.doubt ?? []), checked].flat();
 }

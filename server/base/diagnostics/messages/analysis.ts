@@ -63,7 +63,8 @@ export const analysis = {
     'out-of-memory': () =>
       'The compiler ran out of memory: runs get 4 GiB, or your `ulimit -v`. With more it may finish.',
 
-    'depends-on-addresses': () => "The program's behaviour depends on addresses, which change from build to build.",
+    'depends-on-addresses': () =>
+      'Two sanitized builds of the program behave differently, so it depends on addresses or on something else that the language leaves open.',
     'floating-point-freedom': ({ what }: Of<'what'>) =>
       `The difference comes from ${what}, which permits other floating-point results.`,
     'asks-optimiser': ({ name }: Of<'name'>) =>

@@ -42,13 +42,25 @@ const promises = {
     'the assumption that no variable is read before it is set',
     'Check that each variable and member is set before it is read.',
   ],
+  assumption: [
+    'an assumption that the source states',
+    'Check that it holds on every call, for instance by making it an assert.',
+  ],
+  pragma: [
+    'a pragma that waives dependences or exact rounding',
+    'Check that what it claims is true. A hint to vectorise also lets the compiler reorder floating-point sums.',
+  ],
+  padding: [
+    'a struct to be copied member by member',
+    'The program reads memory as bytes, and padding has no defined value after a copy. Check that it reads none.',
+  ],
   overflow: ['the assumption that signed arithmetic does not overflow', 'Run it under -fsanitize=undefined.'],
 };
 
 const constructs = {
   setjmp: [
-    'uses setjmp',
-    'A local that changes between setjmp and longjmp has no defined value afterwards. Make such locals volatile, and run again.',
+    'uses setjmp or another function that returns twice',
+    'A local that changes between the two returns has no defined value afterwards. Make such locals volatile, and run again.',
   ],
   assembly: [
     'uses inline assembly',
@@ -63,8 +75,16 @@ const constructs = {
     'What a handler sets has to be volatile sig_atomic_t, or atomic. Check that, or take the handler out and run again.',
   ],
   rounding: [
-    'changes or reads the floating-point environment',
+    'changes the rounding mode',
     'Compilers assume the default one unless they are told. Add -frounding-math, and run again.',
+  ],
+  environment: [
+    'uses floating-point exceptions or control registers',
+    'Compilers may move and remove arithmetic around them. Make the operands and results volatile, and run again.',
+  ],
+  precision: [
+    'uses complex arithmetic or powi',
+    'Their precision is unspecified, and may differ when they are folded. Write the operations out, and run again.',
   ],
   frames: ['looks at its own stack frames', 'Inlining and tail calls change them. Take that out, and run again.'],
   openmp: [
@@ -130,12 +150,12 @@ export const programs = {
     'compiler-warning': ({ option, message, place }: Of<'option' | 'message' | 'place'>) =>
       `-W${option} warns at ${place}: ${message}. Correct that, and run again.`,
     'compilers-disagree': ({ compiler, difference = '', place }: { compiler: string; difference?: string } & Placed) =>
-      `Even unoptimised, the program behaves differently with ${compiler}. ${difference} It may rely on unspecified behaviour, such as the order of evaluation${place ? `, in the function at ${place}` : ''}. Make both agree, and run again.`.replace(
+      `Even unoptimised, the program behaves differently with ${compiler}. ${difference} It may rely on undefined or unspecified behaviour, such as the order of evaluation${place ? `, in the function at ${place}` : ''}. Make both agree, and run again.`.replace(
         '  ',
         ' ',
       ),
     'both-compilers-fail': ({ compiler, place }: { compiler: string } & Placed) =>
-      `The program also goes wrong under ${compiler} -O2, which suggests undefined behaviour that no sanitizer finds${place ? `, in the function at ${place}` : ''}. Reduce it until the cause is plain.`,
+      `The program also goes wrong under ${compiler} -O2, which suggests undefined or unspecified behaviour that no sanitizer finds${place ? `, in the function at ${place}` : ''}. Reduce it until the cause is plain.`,
     'sanitizers-did-not-run': ({ gaps }: { gaps: string[] }) =>
       `The sanitizers could not run, so these are not ruled out: ${gaps.join('; ')}. Install clang with its sanitizer runtimes, and set no limit on virtual memory.`,
   },
