@@ -106,6 +106,8 @@ export interface IrFunction extends Span {
   parameters: Parameter[];
   variadic: boolean;
   attributes: Attributes;
+  /** The kinds of metadata that are attached to it, such as `dbg`. */
+  metadataKinds: string[];
   defined: boolean;
   /** Read when first asked for. Empty for a declaration. */
   readonly blocks: Block[];
@@ -118,6 +120,7 @@ export interface Global extends Span {
   linkage: string;
   /** `unnamed_addr`, `thread_local`, `externally_initialized` and the like. */
   attributes: Attributes;
+  metadataKinds: string[];
   type: Type;
   /** Or what an alias stands for. */
   initializer?: Operand;

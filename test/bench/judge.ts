@@ -1,16 +1,17 @@
 // Measures the built-in judge of IR on folders of other people's tests. See docs/ir-judge.md.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { readVerdict } from '../../server/analysis/judges/refinement/alive-tv';
 import { splitWords } from '../../server/base/text/shell-words';
+import { parsePipeline, printPipeline, stepsOf } from '../../server/components/llvm/pipeline';
 import { keepingFunctions } from '../../server/ir/functions';
-import { findCounterexample } from '../../server/ir/interpreter';
+import { findCounterexample, rulesOf, type Rules, type Scope } from '../../server/ir/interpreter';
 import { describe } from '../../server/ir/interpreter/explain';
 import { sentenceOf } from '../../server/ir/interpreter/explain/text';
-import { pairsOf } from '../../server/ir/interpreter/search/pair';
+import { pairsOf, type Pair } from '../../server/ir/interpreter/search/pair';
 import { search } from '../../server/ir/interpreter/search/search';
 import { shrink } from '../../server/ir/interpreter/search/shrink';
 import { readModule } from '../../server/ir/reader';
@@ -30,6 +31,7 @@ const { values, positionals } = parseArgs({
 });
 const [mode, folder] = positionals;
 const budget = Number(values.budget);
+const version = /version (\S+)/.exec(spawnSync(values.opt, ['--version'], { encoding: 'utf8' }).stdout ?? '')?.[1];
 const counts = new Map<string, number>();
 const count = (what: string) => counts.set(what, (counts.get(what) ?? 0) + 1);
 
@@ -66,6 +68,46 @@ function secondOpinion(before: string, after: string, name: string): string {
   return `. Alive2: ${verdict.result}${verdict.result === 'unknown' ? ` (${verdict.why})` : ''}`;
 }
 
+/** Searches the functions that a change reaches, or those of them that are `wanted`. */
+function judge(name: string, before: string, after: string, scope: Scope, rules: Rules, wanted = (_: Pair) => true) {
+  const { pairs, gaps } = pairsOf(before, after, scope, rules);
+  for (const gap of gaps) count(`no verdict: ${gap}`);
+  for (const pair of pairs.filter(wanted)) {
+    const found = search(pair, budget, 1);
+    if (found.wrong) {
+      const sentence = sentenceOf(describe(pair, shrink(pair, found.wrong, 20_000)));
+      console.log(`ALARM ${name}: ${sentence}${secondOpinion(before, after, pair.entry.before.name)}`);
+    }
+    count(found.wrong ? 'alarms' : found.gap ? `no verdict: ${found.gap}` : 'nothing found');
+  }
+}
+
+/** Unoptimised IR: each function that each pass of -O2 changes. A pass runs on the whole module before the next. */
+function pipeline(name: string, text: string): void {
+  const run = (...args: string[]) =>
+    spawnSync(values.opt, [...args, '-disable-output'], { input: text, encoding: 'utf8' });
+  const passes = parsePipeline(run('-passes=default<O2>', '-print-pipeline-passes').stdout);
+  const steps = stepsOf(passes).filter((step) => !/^(require|invalidate|verify|Bitcode)/.test(step.name));
+  const marked = steps.map(({ id }) => `${printPipeline(passes, new Set([id]))},no-op-module`);
+  const dumps = mkdtempSync(join(values.out, 'dumps'));
+  const { stderr } = run(`-passes=no-op-module,${marked}`, '-print-after=no-op-module', `-ir-dump-directory=${dumps}`);
+  const states = readdirSync(dumps)
+    .sort((a, b) => parseInt(a) - parseInt(b))
+    .map((file) => readFileSync(join(dumps, file), 'utf8'));
+  rmSync(dumps, { recursive: true });
+  if (states.length !== steps.length + 1) throw new Error(stderr);
+  count('files');
+  for (const _ of text.matchAll(/^define /gm)) count('functions');
+  const codeOf = (it: { text: string }) => it.text.replace(/[#!]\d+/g, '');
+  steps.forEach((step, at) => {
+    const [label, before, after] = [`${name} ${step.name}.${at}`, states[at], states[at + 1]];
+    if (before === after) return;
+    console.error(label);
+    if (!step.nesting.includes('function')) return judge(label, before, after, 'external', rulesOf(version));
+    judge(label, before, after, 'all', rulesOf(version), ({ entry }) => codeOf(entry.before) !== codeOf(entry.after));
+  });
+}
+
 /** A test of LLVM's: each function that its first RUN line changes. */
 function sweep(name: string, text: string): void {
   const command = /^; *RUN: *opt ([^|]*)\| *FileCheck/m.exec(text.replace(/\\\n; *RUN:/g, ''))?.[1];
@@ -80,16 +122,7 @@ function sweep(name: string, text: string): void {
   if (!before) return;
   count('files');
   console.error(`${name}, after ${counts.get('nothing found') ?? 0} functions with nothing found`);
-  const { pairs, gaps } = pairsOf(before, after);
-  for (const gap of gaps) count(`no verdict: ${gap}`);
-  for (const pair of pairs) {
-    const found = search(pair, budget, 1);
-    if (found.wrong) {
-      const sentence = sentenceOf(describe(pair, shrink(pair, found.wrong, 20_000)));
-      console.log(`ALARM ${name}: ${sentence}${secondOpinion(before, after, pair.entry.before.name)}`);
-    }
-    count(found.wrong ? 'alarms' : found.gap ? `no verdict: ${found.gap}` : 'nothing found');
-  }
+  judge(name, before, after, 'external', rulesOf(version, splitWords(flags)));
 }
 
 /** A test of Alive2's: `@src` and `@tgt` in one file, or a `.src.ll` beside a `.tgt.ll`. */
@@ -121,10 +154,10 @@ function pair(name: string, text: string): void {
   if (found.result === 'nothing found' && label === 'wrong') console.log(`missed ${name}`);
 }
 
-const measure = { sweep, pairs: pair }[mode];
+const measure = { sweep, pipeline, pairs: pair }[mode];
 if (!measure || !folder)
   throw new Error(
-    'Usage: sweep|pairs FOLDER [--opt PROGRAM] [--out DIR] [--budget STEPS] [--every N --from K] [--functions 40-99] [--only REGEX] [--alive-tv PROGRAM]',
+    'Usage: sweep|pipeline|pairs FOLDER [--opt PROGRAM] [--out DIR] [--budget STEPS] [--every N --from K] [--functions 40-99] [--only REGEX] [--alive-tv PROGRAM]',
   );
 mkdirSync(values.out, { recursive: true });
 const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })

@@ -2,6 +2,7 @@
 import type { WrongRun } from '../../base/protocol/wrong-run';
 import { Random } from '../../base/random';
 import { describe } from './explain';
+import type { Rules } from './machine/rules';
 import { guarded, invalidIr } from './machine/stop';
 import type { Scope } from './search/entries';
 import type { Input } from './search/inputs';
@@ -23,6 +24,7 @@ export interface SearchOptions {
   /** In steps of the interpreter, about one for each instruction. */
   budget?: number;
   scope?: Scope;
+  rules?: Rules;
   /** Where many functions share the budget and nothing shows, search each again for longer. */
   insists?: boolean;
 }
@@ -47,7 +49,7 @@ const secondSearch = { mostShare: 100_000, budget: 12_000_000 };
 /** Looks for an input on which `after` does what `before` does not allow. The same arguments give the same answer. */
 export function findCounterexample(before: string, after: string, options: SearchOptions = {}): Finding {
   const { seed = 1, known = [], budget = fullBudget } = options;
-  const { pairs, gaps } = pairsOf(before, after, options.scope);
+  const { pairs, gaps } = pairsOf(before, after, options.scope, options.rules);
 
   const cleared = new Set<Pair>();
   for (const { function: name, input, steps } of known) {

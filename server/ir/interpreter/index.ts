@@ -2,5 +2,6 @@
 export { findCounterexample, fullBudget, type SearchOptions } from './counterexample';
 export { sentenceOf, textOf } from './explain/text';
 export { interpret, type ProgramRun } from './interpret';
+export { rulesOf, type Rules } from './machine/rules';
 export { guarded, invalidIr } from './machine/stop';
 export type { Scope } from './search/entries';

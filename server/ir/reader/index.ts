@@ -110,18 +110,26 @@ function readGlobal(cursor: Cursor): Global {
     initializer = startsType(cursor.token) ? readTypedOperand(cursor) : readOperand(cursor, type);
   } else if (!declared) initializer = readOperand(cursor, type);
   let align: number | undefined;
+  const metadataKinds: string[] = [];
   while (cursor.token && !cursor.startsLine) {
     if (cursor.accept('align')) align = cursor.number();
-    else cursor.skip();
+    else skipNotingKind(cursor, metadataKinds);
   }
   const [end, linkage] = [cursor.previousEnd, extractLinkage(attributes)];
-  return { name, kind, linkage, attributes, type, initializer, align, start, end, text: cursor.text.slice(start, end) };
+  const text = cursor.text.slice(start, end);
+  return { name, kind, linkage, attributes, metadataKinds, type, initializer, align, start, end, text };
+}
+
+function skipNotingKind(cursor: Cursor, kinds: string[]): void {
+  if (/^![a-zA-Z]/.test(cursor.token) && cursor.peek()[0] === '!') kinds.push(cursor.token.slice(1));
+  cursor.skip();
 }
 
 function readFunction(cursor: Cursor, line: number): IrFunction {
   const { start, text } = cursor;
   const defined = cursor.take() === 'define';
-  while (cursor.token[0] === '!') cursor.take();
+  const metadataKinds: string[] = [];
+  while (cursor.token[0] === '!') skipNotingKind(cursor, metadataKinds);
   const resultAttributes = readAttributes(cursor, startsType);
   const [linkage, convention] = [extractLinkage(resultAttributes), extractConvention(resultAttributes)];
   extract(resultAttributes, /^(dso_\w+|default|hidden|protected|dll(im|ex)port)$/);
@@ -147,7 +155,8 @@ function readFunction(cursor: Cursor, line: number): IrFunction {
       if (/^(personality|prefix|prologue)$/.test(cursor.token)) {
         attributes.set(cursor.take(), '');
         readTypedOperand(cursor);
-      } else if (cursor.take() === '!') cursor.skip();
+      } else if (cursor.accept('!')) cursor.skip();
+      else skipNotingKind(cursor, metadataKinds);
     }
     bodyStart = cursor.previousEnd;
     cursor.moveTo(endOfBody(text, bodyStart));
@@ -157,7 +166,7 @@ function readFunction(cursor: Cursor, line: number): IrFunction {
   const body = () => new Cursor(text, cursor.definitions, bodyStart, end - 1);
   return {
     ...{ name, line, start, end, text: text.slice(start, end), linkage, convention, defined },
-    ...{ result, resultAttributes, parameters, variadic, attributes },
+    ...{ result, resultAttributes, parameters, variadic, attributes, metadataKinds },
     get blocks() {
       return (blocks ??= readBlocks(body(), nextNumber, lineCounter(text, start, line)));
     },

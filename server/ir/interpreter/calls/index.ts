@@ -1,13 +1,14 @@
 // Executes call instructions: finds the callee, and applies the attributes.
-import type { Call, IrFunction, Operation } from '../../model';
-import { allowsAll, effectsOf, parameterAccess } from '../machine/effects';
-import { objectOf, type Pointer } from '../machine/objects';
+import type { Attributes, Call, IrFunction, Operation } from '../../model';
+import { allowsAll, capturesOf, effectsOf, parameterAccess } from '../machine/effects';
+import { objectOf, Pointer } from '../machine/objects';
 import type { Run, Semantics } from '../machine/run';
-import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
+import { notModelled, Stop, undefinedBehaviour, unsure } from '../machine/stop';
 import { poison } from '../machine/vague';
 import type { Scalar, Value } from '../machine/values';
+import { requireKnownHeader } from '../program/allow-list';
 import { constraintOf, metadataAttributes } from '../semantics/attributes';
-import { flagFilter, formatOf } from '../semantics/float-rules';
+import { flagFilter, formatOf, hasOldNsz } from '../semantics/float-rules';
 import { lanewise, type Context } from '../semantics/lifting';
 import { intrinsicCall } from './intrinsics';
 import { libraryCall } from './library';
@@ -23,6 +24,7 @@ export function call(operation: Operation, context: Context): Semantics {
   const name = callee.kind === 'global' ? callee.name : '';
   if (name.startsWith('@llvm.')) {
     const intrinsic = intrinsicCall(name, operation, context);
+    requireNoPointeeState(site);
     return withAttributes(operation, context, functions.get(name), intrinsic, name === '@llvm.assume');
   }
   if (bundles.length > 0) notModelled(`the operand bundle "${bundles[0]!.tag}"`);
@@ -37,7 +39,11 @@ export function call(operation: Operation, context: Context): Semantics {
     if (!isFunction && !isInput) unsure('calls what may be no function');
     const target = isFunction ? functions.get(object.name) : undefined;
     if (!resolved.has(target)) {
-      resolved.set(target, withAttributes(operation, context, target, callTo(target, operation, context), !target));
+      const semantics = withAttributes(operation, context, target, callTo(target, operation, context), !target);
+      resolved.set(
+        target,
+        target?.attributes.has('speculatable') ? speculated(semantics, operation, context) : semantics,
+      );
     }
     return resolved.get(target)!(run, operands);
   };
@@ -56,25 +62,70 @@ function callTo(callee: IrFunction | undefined, operation: Operation, context: C
     if (!fits || result.text !== operation.type.text || convention !== site.convention) {
       notModelled('a call that does not match its callee');
     }
-    if (!callee.defined && isLibraryName(callee.name)) return libraryCall(callee.name, operation, context);
+    requireKnownHeader(callee);
+    if (!callee.defined && isLibraryName(callee.name)) {
+      requireNoPointeeState(site);
+      return libraryCall(callee.name, operation, context);
+    }
   }
   const body: Semantics = callee?.defined ? definedCall(callee, operation) : unknownCall(callee, operation, context);
-  if (!promisesMore(site, callee)) return body;
-  return (run, operands) =>
-    run.coversAll ? notModelled('a call that promises more about memory than its callee') : body(run, operands);
+  const allocator = allocatorAttribute(site, callee);
+  if (allocator && !callee?.defined) notModelled(`an unknown function with ${allocator}`);
+  const doubt = promisesMore(site, callee) && 'a call that promises more about memory than its callee';
+  return (run, operands) => {
+    if (doubt && run.coversAll) notModelled(doubt);
+    // LLVM may remove such a call, or take its result for a new object, whatever the body does.
+    if (allocator && run.isSource) notModelled(`a function with ${allocator}`);
+    return body(run, operands);
+  };
+}
+
+function allocatorAttribute(site: Call, callee: IrFunction | undefined): string | undefined {
+  const all = [site.attributes, ...site.argumentAttributes];
+  if (callee) all.push(callee.attributes, ...callee.parameters.map(({ attributes }) => attributes));
+  return ['allockind', 'allocsize', 'allocalign', 'allocptr'].find((name) => all.some((it) => it.has(name)));
+}
+
+const pointeeState = ['initializes', 'dead_on_return'];
+
+/** These are modelled only on the parameters of a function whose body runs. */
+function requireNoPointeeState({ argumentAttributes }: Call): void {
+  const name = pointeeState.find((name) => argumentAttributes.some((it) => it.has(name)));
+  if (name) notModelled(`${name} on a call of a built-in function`);
+}
+
+/**
+ * A `speculatable` function has no undefined behaviour, so an input on which the target's call of it has some shows only
+ * that the attribute is untrue. The attributes of the call itself are the pass's to drop.
+ */
+function speculated(semantics: Semantics, { call, operands }: Operation, context: Context): Semantics {
+  const constraints = operands.map(({ type }, index) => constraintOf(call!.argumentAttributes[index]!, type, context));
+  return (run, given) => {
+    if (run.coversAll) return semantics(run, given);
+    constraints.forEach((constraint, index) => constraint?.(run, given[index]!, 'passes'));
+    try {
+      return semantics(run, given);
+    } catch (stop) {
+      const isUntrue = stop instanceof Stop && (stop.kind === 'undefined' || stop.kind === 'endless');
+      if (isUntrue) unsure('calls a function that is wrongly marked speculatable');
+      throw stop;
+    }
+  };
 }
 
 function definedCall(callee: IrFunction, { call }: Operation): Semantics {
-  if (callee.attributes.has('naked') || callee.attributes.has('presplitcoroutine'))
-    notModelled('naked functions and coroutines');
   // LLVM takes such a function for the library's, whatever its body does.
   const isMistakable =
     isLibraryName(callee.name, true) && callee.linkage === 'external' && !call!.attributes.has('nobuiltin');
   if (isMistakable) notModelled(`a definition of the library's ${callee.name}`);
+  const allocates = callee.resultAttributes.has('noalias') || call!.resultAttributes.has('noalias');
   return (run, operands) => {
     const { op, operands: given } = run;
+    const { serial } = run.memory;
     const result = run.call(callee, operands);
     [run.op, run.operands] = [op, given];
+    const isOld = result instanceof Pointer && result.address !== 0n && (objectOf(result)?.serial ?? 0) <= serial;
+    if (allocates && isOld && run.isSource) unsure('returns memory that is not new, against noalias');
     return result;
   };
 }
@@ -85,8 +136,17 @@ function promisesMore(site: Call, callee: IrFunction | undefined): boolean {
   return site.argumentAttributes.some((attributes, index) => {
     const declared = callee?.parameters[index]?.attributes ?? none;
     const isExclusive = attributes.has('noalias') && !declared.has('noalias');
-    return isExclusive || (parameterAccess(declared) & ~parameterAccess(attributes)) !== 0;
+    if (isExclusive || (parameterAccess(declared) & ~parameterAccess(attributes)) !== 0) return true;
+    // An unknown function is made to fit these.
+    return !!callee?.defined && promisesMoreOfBody(attributes, declared);
   });
+}
+
+function promisesMoreOfBody(atCall: Attributes, declared: Attributes): boolean {
+  const isNew = (name: string) => atCall.has(name) && atCall.get(name) !== declared.get(name);
+  const [stated, own] = [capturesOf(atCall), capturesOf(declared)];
+  const capturesLess = ((own.elsewhere & ~stated.elsewhere) | (own.returned & ~stated.returned)) !== 0;
+  return capturesLess || [...pointeeState, 'returned', 'nofree', 'writable'].some(isNew);
 }
 
 const isOnOwnStack = ({ frames }: Run, value: Value) =>
@@ -114,7 +174,7 @@ function withAttributes(
     declared?.resultAttributes,
     metadataAttributes(context.instruction, context),
   ].flatMap((it) => (it && constraintOf(it, type, context)) ?? []);
-  const filter = flagFilter(operation, formatOf(type));
+  const filter = flagFilter(operation, formatOf(type), hasOldNsz);
   const flagged = filter && lanewise(type, (run, [lane]: Scalar[]) => filter(run, lane!));
   const isTail = operation.flags.includes('tail') || operation.flags.includes('musttail');
   const neverReturns = site.attributes.has('noreturn') || declared?.attributes.has('noreturn');

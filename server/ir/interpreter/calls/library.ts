@@ -87,13 +87,16 @@ const putchar: Semantics = (run, [given]) => {
   return byte;
 };
 
-const free: Semantics = (_, [pointer]) => {
+const free: Semantics = (run, [pointer]) => {
   if (pointer instanceof Pointer && pointer.address === 0n) return nothing;
   const object = objectOf(pointer!);
   if (!object || object.kind === 'input') notModelled('freeing memory that was allocated elsewhere');
   if (object.kind !== 'heap' || !object.alive || (pointer as Pointer).address !== object.anchor) {
     undefinedBehaviour('frees what is not allocated');
   }
+  const laterFrames = run.frames.filter(({ serial }) => serial >= object.serial);
+  const isKept = (pointer as Pointer).via.some(({ frame, mayFree }) => frame.running && !mayFree);
+  if (run.isSource && (isKept || run.isPromised('nofree', laterFrames))) unsure('frees memory, against nofree');
   object.alive = false;
   return nothing;
 };

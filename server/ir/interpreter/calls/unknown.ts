@@ -1,7 +1,9 @@
 // Models calls of functions that are only declared.
 import { intType, type IrFunction, type Operation, type Type } from '../../model';
-import { ANY, anyEffects, effectsOf, mayCapture, parameterAccess, READ, WRITE } from '../machine/effects';
+import { hasAliasTags } from '../machine/alias-tags';
+import { ANY, anyEffects, capturesOf, effectsOf, parameterAccess, READ, WRITE } from '../machine/effects';
 import { objectOf, Pointer, type MemoryObject } from '../machine/objects';
+import { awaitsInitialization } from '../machine/pointee';
 import type { CallEvent, Run, Semantics, View } from '../machine/run';
 import { unknownWrites } from '../machine/settings';
 import { notModelled, Stop, unsure } from '../machine/stop';
@@ -33,13 +35,12 @@ export function unknownCall(
     new Map([...(callee?.parameters[index]?.attributes ?? []), ...site.argumentAttributes[index]!]);
   const parameters = operation.operands.map((_, index) => attributesOf(index));
   const unmodelled =
-    ['allockind', 'allocsize', 'returns_twice', 'llvm.assume', 'vector-function-abi-variant'].find(has) ??
+    ['returns_twice', 'vector-function-abi-variant'].find(has) ??
     ((site.resultAttributes.has('noalias') || callee?.resultAttributes.has('noalias')) && 'a noalias result') ??
     undefined;
   if (unmodelled) notModelled(`an unknown function with ${unmodelled}`);
   if (parameters.some((it) => it.has('initializes'))) notModelled('an unknown function with initializes');
-  if (['tbaa', 'alias.scope', 'noalias'].some((it) => instruction!.metadata.has(it)))
-    notModelled('alias metadata on an unknown call');
+  if (hasAliasTags(instruction!)) notModelled('alias metadata on an unknown call');
   if (operation.flags.some((flag) => !flag.endsWith('tail'))) notModelled('fast-math flags on an unknown call');
 
   const effects = callee ? effectsOf(callee.attributes) : anyEffects;
@@ -53,6 +54,7 @@ export function unknownCall(
   const written = operation.operands.flatMap(({ type }, index) =>
     type.kind === 'ptr' && accesses[index]! & WRITE ? [index] : [],
   );
+  const captures = parameters.map(capturesOf);
   const returned = parameters.findIndex((it) => it.has('returned'));
 
   return (run, given) => {
@@ -61,19 +63,23 @@ export function unknownCall(
     const name =
       callee?.name ?? `the function at ${objectOf(pointer)!.name}+${objectOf(pointer)!.offsetOf(pointer.address)}`;
     if (run.options.wholeProgram) notModelled(name);
-    args.forEach((value, index) => isEvent && mayCapture(parameters[index]!) && run.memory.aliasing.captured(value));
+    args.forEach((value, index) => {
+      if (isEvent) run.memory.aliasing.captured(value, captures[index]!.elsewhere);
+      if (run.coversAll && accesses[index]! & READ && value instanceof Pointer && awaitsInitialization(value))
+        unsure('passes on memory that it has yet to initialise');
+    });
     if (isEvent) {
       if (run.coversAll && run.limitedFrames.length > 0) unsure('calls an unknown function that its caller rules out');
       if (run.events.length >= mostEvents) throw new Stop('out of steps', 'makes too many calls');
       const passed = args.map((value, index) => {
         const [object, copied] = [objectOf(value), parameters[index]!.get('byval')];
         const size = copied ? layout.sizeOf(run.program.module.typeOf(copied)) : undefined;
-        if (size) run.memory.read(value, size);
+        if (size) run.memory.readByValue(value, size);
         const isReadable =
           object?.alive && accesses[index]! & READ && !run.memory.aliasing.isReserved(object, value as Pointer);
         return isReadable ? { ...viewOf(run, object), size } : undefined;
       });
-      const mayBeLast = !has('willreturn') && !run.frames.some(({ code }) => code.source.attributes.has('willreturn'));
+      const mayBeLast = !has('willreturn') && !run.isPromised('willreturn');
       const visible = effects.other & READ ? visibleMemory(run) : undefined;
       run.events.push({ callee: name, op: run.op!, args, passed, visible, printed: run.output.length, mayBeLast });
       run.effects++;

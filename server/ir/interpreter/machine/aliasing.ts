@@ -1,7 +1,7 @@
 // Checks memory accesses against noalias, memory attributes and alias metadata.
 import type { Attributes, Instruction, IrFunction } from '../../model';
-import type { AliasTags } from './alias-tags';
-import { mayCapture, parameterAccess, READ, WRITE, type Effects } from './effects';
+import { hasAliasTags, type AliasTags } from './alias-tags';
+import { capturesOf, parameterAccess, pointerParts, READ, WRITE, type Effects } from './effects';
 import {
   objectOf,
   Pointer,
@@ -11,12 +11,16 @@ import {
   type MemoryObject,
   type Restriction,
 } from './objects';
+import { onReturn, pointeeStateOf } from './pointee';
 import { undefinedBehaviour, unsure } from './stop';
 import { scalarsOf, type Value } from './values';
 
 /** What the checks need to know of the run. */
 export interface AliasingContext {
   readonly coversAll: boolean;
+  readonly isSource: boolean;
+  readonly op?: { instruction: Instruction };
+  readonly frames: Activation[];
   readonly program: { tags: AliasTags };
   readonly limitedFrames: (Activation & { code: { effects: Effects; source: IrFunction } })[];
 }
@@ -24,6 +28,8 @@ export interface AliasingContext {
 /** Finds accesses that break what attributes and metadata promise. */
 export class Aliasing {
   private exclusive: Restriction[] = [];
+  /** Those that change memory when their function returns. */
+  private readonly pending: Restriction[] = [];
   /** The instructions with alias metadata that accessed each byte, and whether they wrote it. */
   private readonly tagged = new Map<MemoryObject, Map<number, Map<Instruction, boolean>>>();
 
@@ -36,17 +42,22 @@ export class Aliasing {
       name,
       object: objectOf(value),
       allowed: parameterAccess(attributes),
-      mayCapture: mayCapture(attributes),
+      captures: capturesOf(attributes),
+      mayFree: !attributes.has('nofree'),
+      ...pointeeStateOf(value, attributes),
       accesses: attributes.has('noalias') ? new Map() : undefined,
     };
     if (restriction.accesses) this.exclusive.push(restriction);
+    if (restriction.uninitialized) this.pending.push(restriction);
     return new Pointer(value.address, value.object, [...value.via.filter((it) => it.frame.running), restriction]);
   }
 
   leave(frame: Activation, result: Value): void {
     if (this.exclusive.length > 0) this.exclusive = this.exclusive.filter((it) => it.frame !== frame);
+    while (this.pending.at(-1)?.frame === frame) onReturn(this.pending.pop()!, this.run.coversAll);
     for (const scalar of scalarsOf(result)) {
-      if (scalar instanceof Pointer) this.escapes(scalar, (it) => it.frame === frame);
+      if (scalar instanceof Pointer)
+        this.escapes(scalar, (it) => it.frame === frame && it.captures.returned !== pointerParts.all);
     }
   }
 
@@ -61,13 +72,13 @@ export class Aliasing {
     // Memory that may only be written may still be read, as long as that cannot be observed.
     const needed = writes || this.run.coversAll ? access : READ | WRITE;
     for (const { frame, allowed, name } of pointer.via) {
-      if (frame.running && !(allowed & needed)) undefinedBehaviour(`${verb} through ${name}, against its attributes`);
+      if (frame.running && !(allowed & needed)) this.forbid(`${verb} through ${name}, against its attributes`, writes);
     }
     for (const frame of this.run.limitedFrames) {
       if (object.serial > frame.serial) continue;
       const { effects, source } = frame.code;
       const allowed = pointer.via.some((it) => it.frame === frame) ? effects.argument : effects.other;
-      if (!(allowed & needed)) undefinedBehaviour(`${verb} ${object.name}, against the attributes of ${source.name}`);
+      if (!(allowed & needed)) this.forbid(`${verb} ${object.name}, against the attributes of ${source.name}`, writes);
     }
     for (const restriction of this.exclusive) {
       if (restriction.object !== object) continue;
@@ -80,36 +91,64 @@ export class Aliasing {
         }
       }
     }
-    if (this.run.coversAll) this.checkMetadata(object, offset, size, writes, by);
+    if (!this.run.coversAll) return;
+    if (!this.run.isSource) return this.checkMetadata(object, offset, size, writes, by);
+    // The metadata of a call is about all that the callee does to its caller's memory.
+    const accessor = by ?? this.run.op?.instruction;
+    this.checkMetadata(object, offset, size, writes, accessor);
+    for (const { site, serial } of this.run.frames) {
+      if (site && object.serial <= serial && hasAliasTags(site)) this.checkMetadata(object, offset, size, writes, site);
+    }
+    for (const field of (by && this.run.program.tags.copiedFields(by)) ?? []) {
+      this.checkMetadata(
+        object,
+        offset + field.offset,
+        Math.min(field.size, size - field.offset),
+        writes,
+        field.access,
+      );
+    }
+  }
+
+  /** As with a constant, reading memory that never changes counts as no access. */
+  private forbid(why: string, writes: boolean): void {
+    const { op, frames, program } = this.run;
+    const accessors = [op?.instruction, ...frames.map(({ site }) => site)];
+    if (writes || !accessors.some((it) => it && program.tags.isInvariant(it))) undefinedBehaviour(why);
   }
 
   stored(bytes: Byte[], into: MemoryObject): void {
     for (const byte of bytes) {
       if (!(byte instanceof PointerByte) || byte.index > 0) continue;
-      this.escapes(byte.pointer, ({ frame }) => frame.running && into.serial <= frame.serial);
+      this.captured(byte.pointer, pointerParts.all, into.serial);
     }
   }
 
-  captured(value: Value): void {
-    if (value instanceof Pointer) this.escapes(value, ({ frame }) => frame.running);
+  /** `serial` is that of the object which now holds these parts of it. A function's own objects capture nothing. */
+  captured(value: Value, parts = pointerParts.all, serial = 0): void {
+    if (!(value instanceof Pointer)) return;
+    this.escapes(
+      value,
+      ({ frame, captures }) => frame.running && serial <= frame.serial && (parts & ~captures.elsewhere) !== 0,
+    );
   }
 
-  private escapes(pointer: Pointer, from: (restriction: Restriction) => boolean): void {
-    const broken = this.run.coversAll && pointer.via.find((it) => !it.mayCapture && from(it));
+  private escapes(pointer: Pointer, isBroken: (restriction: Restriction) => boolean): void {
+    const broken = this.run.coversAll && pointer.via.find(isBroken);
     if (broken) unsure(`captures ${broken.name}, against its attributes`);
   }
 
   /** Scopes hold for one call or iteration, which is not followed. So a conflict is only a doubt. */
   private checkMetadata(object: MemoryObject, offset: number, size: number, writes: boolean, by?: Instruction) {
-    const isTagged =
-      by !== undefined && ['tbaa', 'alias.scope', 'noalias', 'invariant.load'].some((it) => by.metadata.has(it));
+    const isTagged = by !== undefined && hasAliasTags(by);
     let bytes = this.tagged.get(object);
     if (!bytes && !isTagged) return;
     if (!bytes) this.tagged.set(object, (bytes = new Map()));
     const { tags } = this.run.program;
+    const isInvariant = isTagged && tags.isInvariant(by);
     for (let at = offset; at < offset + size; at++) {
       let earlier = bytes.get(at);
-      if (by && tags.isInvariant(by) && object.bytes.has(at)) unsure('takes memory that changed for invariant');
+      if (isInvariant && (writes || object.bytes.has(at))) unsure('takes memory that changed for invariant');
       // An access that has been here before has met all the others.
       if (by && earlier?.get(by) === writes) continue;
       for (const [other, wrote] of earlier ?? []) {

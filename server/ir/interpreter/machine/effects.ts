@@ -19,8 +19,26 @@ export function parameterAccess(attributes: Attributes): number {
   return (attributes.has('writeonly') ? 0 : READ) | (attributes.has('readonly') ? 0 : WRITE);
 }
 
-export const mayCapture = (attributes: Attributes) =>
-  !attributes.has('nocapture') && attributes.get('captures') !== 'none';
+/** The parts of a pointer that may be captured, as bits. */
+export const pointerParts = { address_is_null: 1, address: 3, read_provenance: 4, provenance: 12, all: 15, none: 0 };
+
+export interface Captures {
+  returned: number;
+  elsewhere: number;
+}
+
+/** From `captures(address, ret: address, provenance)`, or the `nocapture` that came before it. */
+export function capturesOf(attributes: Attributes): Captures {
+  const stated = attributes.get('captures');
+  if (stated === undefined) {
+    const parts = attributes.has('nocapture') ? 0 : pointerParts.all;
+    return { elsewhere: parts, returned: parts };
+  }
+  const partsIn = (text = '') =>
+    (text.match(/\w+/g) ?? []).reduce((parts, word) => parts | pointerParts[word as keyof typeof pointerParts], 0);
+  const [elsewhere, returned] = stated.split('ret:');
+  return { elsewhere: partsIn(elsewhere), returned: partsIn(returned ?? elsewhere) };
+}
 
 /** From `memory(read, argmem: readwrite)`, or the attributes that came before it. */
 export function effectsOf(attributes: Attributes): Effects {

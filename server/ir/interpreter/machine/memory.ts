@@ -5,7 +5,8 @@ import { Aliasing, type AliasingContext } from './aliasing';
 import { ones } from './bits';
 import { Codec } from './bytes';
 import { MemoryObject, objectOf, Pointer, undefByte, type Byte } from './objects';
-import { notModelled, undefinedBehaviour, unsure } from './stop';
+import { hideUninitialized, noteWrite } from './pointee';
+import { notModelled, Stop, undefinedBehaviour, unsure } from './stop';
 import { poison, vague, Vague, type Bits } from './vague';
 import type { Scalar, Value } from './values';
 import { inputAnchor, inputObjects, regionSize, type Given, type World } from './world';
@@ -48,7 +49,7 @@ export interface AccessObserver {
 /** What memory needs of the run. */
 interface MemoryContext extends AliasingContext {
   readonly layout: DataLayout;
-  readonly options: { world: World; wholeProgram?: boolean; observer?: AccessObserver };
+  readonly options: { world: World; observer?: AccessObserver };
   effects: number;
   global(name: string): Value;
   spend(steps: number): void;
@@ -64,9 +65,7 @@ export class Memory {
   private readonly arena = new Arena(inputObjects + 3);
 
   constructor(private readonly run: MemoryContext) {
-    this.codec = new Codec(run.layout, run.coversAll, run.coversAll && !run.options.wholeProgram, (pointer, bits) =>
-      this.addressOf(pointer, bits),
-    );
+    this.codec = new Codec(run.layout, run.coversAll, run.isSource, (pointer, bits) => this.addressOf(pointer, bits));
     this.aliasing = new Aliasing(run);
   }
 
@@ -146,7 +145,29 @@ export class Memory {
     if (type && object.blank === undefined) this.chooseContents(object, offset, type);
     const bytes: Byte[] = [];
     for (let at = offset; at < offset + size; at++) bytes.push(object.bytes.get(at) ?? this.initialByte(object, at));
-    return bytes;
+    return hideUninitialized(pointer as Pointer, offset, bytes);
+  }
+
+  /** LLVM's passes disagree on whether the copy for a `byval` argument counts as a read by the caller. */
+  readByValue(pointer: Value, size: number): Byte[] {
+    if (size > 0) this.locate(pointer, size, 1, 'reads');
+    try {
+      return this.read(pointer, size);
+    } catch (stop) {
+      if (stop instanceof Stop && stop.kind === 'undefined') notModelled('a byval copy that attributes rule out');
+      throw stop;
+    }
+  }
+
+  /** Loads bytes and stores them back, as `writable` does. */
+  rewrite(pointer: Pointer, size: number): void {
+    const [object, offset] = this.locate(pointer, size, 1, 'writes');
+    if (object.constant) undefinedBehaviour(`writes to the constant ${object.name}`);
+    this.run.spend(size >> 2);
+    this.aliasing.check(pointer, object, offset, size, true);
+    for (const { dead } of pointer.via) {
+      for (let at = offset; dead && at < Math.min(offset + size, dead.to); at++) dead.written.add(at);
+    }
   }
 
   write(pointer: Value, bytes: Byte[], align = 1, by?: Instruction): void {
@@ -155,6 +176,7 @@ export class Memory {
     if (object.constant) undefinedBehaviour(`writes to the constant ${object.name}`);
     if (!object.alive) undefinedBehaviour(`writes to ${object.name} outside its lifetime`);
     bytes.forEach((byte, index) => object.bytes.set(offset + index, byte));
+    noteWrite(pointer as Pointer, offset, bytes.length);
     this.aliasing.stored(bytes, object);
     this.run.effects++;
   }

@@ -1,4 +1,6 @@
 // Pointers, the objects that they point into, and the bytes that those hold.
+import type { Instruction } from '../../model';
+import type { Captures } from './effects';
 import { anyValue, poison, UNDEF, type Bits } from './vague';
 
 export class Pointer {
@@ -83,6 +85,8 @@ export const objectOf = (value: unknown) =>
 
 /** One call of a function. */
 export interface Activation {
+  /** The instruction that made the call, unless it is the first. */
+  site?: Instruction;
   /** Objects with a higher number were made during this call. */
   serial: number;
   running: boolean;
@@ -93,7 +97,12 @@ export interface Restriction {
   frame: Activation;
   name: string;
   allowed: number;
-  mayCapture: boolean;
+  captures: Captures;
+  mayFree: boolean;
+  /** For `initializes`: the offsets in the object that have still to be written. */
+  uninitialized?: Set<number>;
+  /** For `dead_on_return`: the offsets that it covers, and those of them that were written. */
+  dead?: { from: number; to: number; written: Set<number> };
   object?: MemoryObject;
   /** For `noalias`: how each byte was accessed, through the parameter (low bits) and otherwise (high bits). */
   accesses?: Map<number, number>;

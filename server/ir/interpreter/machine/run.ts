@@ -1,11 +1,12 @@
 // The state of one execution, and the form of the code that it executes.
 import type { Random } from '../../../base/random';
 import type { DataLayout } from '../../layout';
-import type { Instruction, IrFunction, Module } from '../../model';
+import type { Attributes, Instruction, IrFunction, Module } from '../../model';
 import type { AliasTags } from './alias-tags';
-import { allowsAll, anyEffects, mayCapture, type Effects } from './effects';
+import { allowsAll, anyEffects, capturesOf, type Effects } from './effects';
 import { Memory, type AccessObserver, type SharedAddresses } from './memory';
-import type { Activation, Byte, MemoryObject, Pointer } from './objects';
+import { Pointer, type Activation, type Byte, type MemoryObject } from './objects';
+import type { Rules } from './rules';
 import { notModelled, Stop, undefinedBehaviour, unsure } from './stop';
 import { poison, Vague, type Bits } from './vague';
 import { identical, type Value } from './values';
@@ -37,6 +38,7 @@ export interface Code {
   blocks: { phis: Op[]; body: Op[]; terminator: Op }[];
   slots: number;
   effects: Effects;
+  hasReorderableLoop: boolean;
   parameters: (Constraint | undefined)[];
   result?: Constraint;
 }
@@ -46,6 +48,7 @@ export interface Executable {
   readonly module: Module;
   readonly layout: DataLayout;
   readonly tags: AliasTags;
+  readonly rules: Rules;
   /** Those that some instruction loads from by name. */
   readonly loadedGlobals: Set<string>;
   codeOf(source: IrFunction): Code;
@@ -129,6 +132,8 @@ const deepestCall = 400;
 export class Run {
   readonly layout: DataLayout;
   readonly coversAll: boolean;
+  /** It is the source of a comparison, and so is held to every promise that a pass might rely on. */
+  readonly isSource: boolean;
   readonly memory: Memory;
   readonly frames: Frame[] = [];
   /** Those whose function may not access all memory. */
@@ -158,6 +163,7 @@ export class Run {
   ) {
     this.layout = program.layout;
     this.coversAll = options.choices instanceof Choices;
+    this.isSource = this.coversAll && !options.wholeProgram;
     this.memory = new Memory(this);
   }
 
@@ -168,7 +174,8 @@ export class Run {
       this.result = this.call(entry, this.arguments);
     } catch (stop) {
       if (!(stop instanceof Stop)) throw stop;
-      this.stop = stop;
+      const breaksPromise = stop.kind === 'exit' && this.isSource && this.isPromised('willreturn');
+      this.stop = breaksPromise ? new Stop('unsure', 'never returns, against willreturn') : stop;
     }
     return this;
   }
@@ -177,11 +184,20 @@ export class Run {
     if (this.frames.length >= deepestCall) throw new Stop('out of steps', 'calls too deeply');
     const code = this.program.codeOf(callee);
     const values = new Array<Value>(code.slots);
-    const frame: Frame = { code, values, serial: this.memory.serial, stack: [], running: true };
+    const frame: Frame = {
+      code,
+      values,
+      serial: this.memory.serial,
+      stack: [],
+      running: true,
+      site: this.op?.instruction,
+    };
+    if (this.isSource && callee.attributes.has('norecurse') && this.frames.some((it) => it.code === code))
+      unsure('recurses, against norecurse');
     this.spend(code.slots >> 4);
     callee.parameters.forEach(({ name, attributes }, index) => {
       const value = code.parameters[index]?.(this, args[index]!, `takes ${name} as`) ?? args[index]!;
-      if (this.coversAll && value === poison && !mayCapture(attributes)) unsure('may capture poison');
+      if (this.coversAll && value === poison && !capturesOf(attributes).elsewhere) unsure('may capture poison');
       const copied = attributes.get('byval');
       const own = copied ? this.copyOf(value, copied, Number(attributes.get('align') ?? 0), name, frame) : value;
       // It is unsettled whether the attributes that limit access hold for a copy too.
@@ -191,6 +207,7 @@ export class Run {
     const isLimited = !allowsAll(code.effects, anyEffects);
     this.frames.push(frame);
     if (isLimited) this.limitedFrames.push(frame);
+    if (this.isSource) callee.parameters.forEach(({ attributes }, index) => this.rewrite(values[index]!, attributes));
 
     const returned = this.program.execute(this, frame);
     if (callee.attributes.has('noreturn')) undefinedBehaviour('returns from a noreturn function');
@@ -204,6 +221,13 @@ export class Run {
     frame.running = false;
     this.memory.aliasing.leave(frame, result);
     return result;
+  }
+
+  /** Whether a function that is running, or the call of it, has this attribute. */
+  isPromised(attribute: string, frames = this.frames): boolean {
+    return frames.some(
+      ({ code, site }) => code.source.attributes.has(attribute) || site?.call?.attributes.has(attribute),
+    );
   }
 
   global(name: string): Value {
@@ -242,12 +266,23 @@ export class Run {
     );
   }
 
+  /** `writable` covers the bytes that other attributes make dereferenceable. */
+  private rewrite(value: Value, attributes: Attributes): void {
+    if (!attributes.has('writable') || !(value instanceof Pointer) || value.address === 0n) return;
+    const pointee = attributes.get('sret') ?? attributes.get('byref');
+    const size = Math.max(
+      pointee ? this.layout.storeSizeOf(this.program.module.typeOf(pointee)) : 0,
+      ...['dereferenceable', 'dereferenceable_or_null'].map((name) => Number(attributes.get(name) ?? 0)),
+    );
+    if (size > 0) this.memory.rewrite(value, size);
+  }
+
   private copyOf(pointer: Value, typeText: string, align: number, name: string, frame: Frame): Pointer {
     const type = this.program.module.typeOf(typeText);
     if (type.kind === 'other') notModelled(`the type ${type.text}`);
     const size = this.layout.sizeOf(type);
     const object = this.memory.allocate(name, 'stack', size, align || this.layout.alignOf(type));
-    this.memory.read(pointer, size, 1).forEach((byte, offset) => object.bytes.set(offset, byte));
+    this.memory.readByValue(pointer, size).forEach((byte, offset) => object.bytes.set(offset, byte));
     frame.stack.push(object);
     return object.base;
   }

@@ -1,8 +1,11 @@
 // The interpreter's main loop over basic blocks.
+import type { Instruction } from '../../model';
 import type { Frame, Op, Run } from '../machine/run';
 import { notModelled, Stop, undefinedBehaviour, unsure } from '../machine/stop';
 import { MAYBE_POISON, poison, UNDEF, Vague } from '../machine/vague';
 import { identical, nothing, type Value } from '../machine/values';
+
+export const isBranchOrReturn = ({ opcode }: Instruction) => opcode === 'br' || opcode === 'switch' || opcode === 'ret';
 
 /** Runs a function's blocks, and gives what it returns. */
 export function execute(run: Run, frame: Frame): Value {
@@ -35,9 +38,11 @@ export function execute(run: Run, frame: Frame): Value {
 
     const { opcode } = terminator.instruction;
     let edge = 0;
-    if (opcode === 'br' || opcode === 'switch' || opcode === 'ret') {
+    if (isBranchOrReturn(terminator.instruction)) {
       run.op = terminator;
       const operands = (run.operands = terminator.operands.map(valueOf));
+      // It does nothing, unless something about the instruction is not modelled.
+      terminator.semantics(run, operands);
       if (opcode !== 'ret' && operands.length > 0) edge = edgeOf(run, opcode, operands);
       observer?.executed(terminator, operands, nothing, frame, edge);
       if (opcode === 'ret') return operands[0] ?? nothing;

@@ -5,6 +5,7 @@ import type { Run } from '../machine/run';
 import { notModelled } from '../machine/stop';
 import type { Value } from '../machine/values';
 import { regionSize } from '../machine/world';
+import { requireKnownMetadata } from './allow-list';
 import { constantOf } from './constants';
 
 /** Whether the linker may put another definition in its place. */
@@ -26,6 +27,7 @@ export function createGlobal(run: Run, name: string, register: (pointer: Value) 
   };
   if (module.functions.has(name)) return void placed(run.memory.allocate(name, 'function', 0, 1));
   if (!global || global.kind === 'ifunc') notModelled(`the definition of ${name}`);
+  requireKnownMetadata(global.metadataKinds);
   if (global.kind === 'alias') {
     if (isInterposable(global) || !global.initializer) notModelled('aliases that the linker may replace');
     return register(constantOf(global.initializer, run.program)(run));

@@ -4,12 +4,16 @@ import { instructionsOf, type Instruction, type IrFunction, type Module } from '
 import { readModule } from '../../reader';
 import { AliasTags } from '../machine/alias-tags';
 import { effectsOf } from '../machine/effects';
+import type { Rules } from '../machine/rules';
 import type { Code, Executable, Op } from '../machine/run';
 import { notModelled } from '../machine/stop';
+import { nothing } from '../machine/values';
 import { constraintOf } from '../semantics/attributes';
 import type { Context } from '../semantics/lifting';
+import { requireKnownAnnotations, requireKnownHeader } from './allow-list';
 import { constantOf, deferring, requireModelled } from './constants';
-import { execute } from './execute';
+import { execute, isBranchOrReturn } from './execute';
+import { hasReorderableLoop, withAttributeFlags } from './float-licences';
 import { createGlobal } from './globals';
 import { semanticsOf } from './instructions';
 
@@ -24,7 +28,11 @@ export class Program implements Executable {
   private ops = 0;
   private loaded?: Set<string>;
 
-  constructor(text: string, dataLayout?: string) {
+  constructor(
+    text: string,
+    readonly rules: Rules = {},
+    dataLayout?: string,
+  ) {
     this.module = readModule(text);
     this.layout = new DataLayout(dataLayout || this.module.dataLayout);
     this.tags = new AliasTags(this.module);
@@ -41,6 +49,7 @@ export class Program implements Executable {
   }
 
   private translate(source: IrFunction): Code {
+    requireKnownHeader(source);
     const context: Context = { program: this, layout: this.layout, within: source };
     const named = [...source.parameters.map((it) => it.name), ...instructionsOf(source).map((it) => it.result)];
     const slots = new Map(named.map((name, slot) => [name, slot]));
@@ -61,7 +70,9 @@ export class Program implements Executable {
         semantics: deferring(() => {
           if (instruction.unread) notModelled(`the instruction ${instruction.opcode}`);
           for (const { type } of [instruction, ...operands]) requireModelled(type);
-          return semanticsOf(instruction, { ...context, instruction });
+          requireKnownAnnotations(instruction);
+          if (isBranchOrReturn(instruction)) return () => nothing;
+          return withAttributeFlags(semanticsOf(instruction, { ...context, instruction }), instruction, source);
         }),
       };
     };
@@ -75,6 +86,7 @@ export class Program implements Executable {
     for (const { type } of source.parameters) requireModelled(type);
     return {
       ...{ source, blocks, slots: named.length, effects: effectsOf(source.attributes) },
+      hasReorderableLoop: hasReorderableLoop(source, this),
       parameters: source.parameters.map(({ attributes, type }) => constraintOf(attributes, type, context)),
       result: constraintOf(source.resultAttributes, source.result, context),
     };

@@ -77,5 +77,8 @@ const instructions: Record<string, Definition> = {
 export function semanticsOf(operation: Operation, context: Context): Semantics {
   const { opcode } = operation;
   if (!Object.hasOwn(instructions, opcode)) notModelled(`the instruction ${opcode}`);
+  const isAggregate = operation.type.kind === 'struct' || operation.type.kind === 'array';
+  if (isAggregate && operation.flags.some((flag) => /^(nnan|ninf|nsz|fast)$/.test(flag)))
+    notModelled('fast-math flags on an aggregate');
   return instructions[opcode]!(operation, context);
 }

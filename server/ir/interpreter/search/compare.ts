@@ -6,6 +6,7 @@ import { objectOf, Pointer, PointerByte, type Byte, type MemoryObject } from '..
 import type { CallEvent, Run, View } from '../machine/run';
 import { knownOf, NAN, openOf, poison, UNDEF, Vague } from '../machine/vague';
 import { mayBePoison, membersOf, traitsOf, type Scalar, type Value } from '../machine/values';
+import type { Entry } from './entries';
 
 /** Something that the target does, and the source does not. */
 export type Difference =
@@ -69,7 +70,7 @@ export function bindingEvents({ stop, events }: Run): number | undefined {
 }
 
 /** `unclear` where either run stopped before it showed what it does. */
-export function compareRuns(source: Run, target: Run, result: Type): Difference | 'same' | 'unclear' {
+export function compareRuns(source: Run, target: Run, { before, unstable }: Entry): Difference | 'same' | 'unclear' {
   const count = bindingEvents(source);
   if (count === undefined) return 'unclear';
   const stopped = target.stop && target.stop.kind !== 'exit';
@@ -85,14 +86,14 @@ export function compareRuns(source: Run, target: Run, result: Type): Difference 
   if (source.output !== target.output) return { kind: 'output' };
   if (source.stop && target.stop && source.stop.details.status === target.stop.details.status) return 'same';
   if (source.stop || target.stop) return { kind: 'ending' };
-  if (!allows(source.result!, target.result!, result)) return { kind: 'result' };
+  if (!allows(source.result!, target.result!, before.result)) return { kind: 'result' };
 
   const viewsOf = ({ memory }: Run) =>
     new Map([...memory.named].map(([name, object]) => [name, { object, bytes: object.bytes }]));
   const isCompared = (object: MemoryObject) =>
     object.kind === 'input' ||
     (object.kind === 'global' && source.program.module.globals.has(object.name)) ||
-    (object.kind === 'internal' && isStillRead(object.name, source, target));
+    (object.kind === 'internal' && !unstable.has(object.name) && isStillRead(object.name, source, target));
   return compareMemory(source, target, viewsOf(source), viewsOf(target), isCompared) ?? 'same';
 }
 

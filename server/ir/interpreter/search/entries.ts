@@ -1,6 +1,7 @@
 // Chooses the functions to compare between two modules.
 import { isInternal, type IrFunction, type Module } from '../../model';
 import { isLibraryName } from '../calls/library-names';
+import { isVisible, unstableNames } from './names';
 
 /** A function to run on both sides. */
 export interface Entry {
@@ -8,6 +9,8 @@ export interface Entry {
   after: IrFunction;
   /** The functions and globals that either side may reach from it. */
   reached: Set<string>;
+  /** The names that may stand for different globals on the two sides. */
+  unstable: Set<string>;
 }
 
 /**
@@ -70,6 +73,9 @@ export function entriesOf(source: Module, target: Module, scope: Scope): { entri
     return !!before && !before.defined && promisesOf(before) === promisesOf(after);
   };
 
+  const unstable = unstableNames(source, target);
+  const isMistakable = (name: string) => unstable.has(name) && isVisible(name, [source, target]);
+
   const entries: Entry[] = [];
   const covered = new Set<string>();
   for (const before of source.functions.values()) {
@@ -83,10 +89,12 @@ export function entriesOf(source: Module, target: Module, scope: Scope): { entri
     const reached = reachedFrom(before.name);
     for (const name of reached) covered.add(name);
     if (![...reached].some(isChanged)) continue;
-    if (signatureOf(before) !== signatureOf(after)) gaps.push('a function whose type changes');
+    if (unstable.has(before.name) || [...reached].some(isMistakable))
+      gaps.push('a global that is renamed or renumbered');
+    else if (signatureOf(before) !== signatureOf(after)) gaps.push('a function whose type changes');
     else if (isLibraryName(before.name, true)) gaps.push("a definition of one of the library's functions");
     else if (![...reached].every(isModelledAlike)) gaps.push('a declaration that is new, or whose attributes change');
-    else entries.push({ before, after, reached });
+    else entries.push({ before, after, reached, unstable });
   }
   const isMissed = ({ name, defined }: IrFunction) =>
     defined && target.functions.get(name)?.defined && isChanged(name) && !covered.has(name);

@@ -2,6 +2,7 @@
 import { Random } from '../../../base/random';
 import { inputValue } from '../calls/unknown';
 import { SharedAddresses } from '../machine/memory';
+import type { Rules } from '../machine/rules';
 import { Choices, Run, type Observer } from '../machine/run';
 import { Stop } from '../machine/stop';
 import { Program } from '../program';
@@ -9,6 +10,7 @@ import { isSharedVariable } from '../program/globals';
 import { bindingEvents, compareRuns, type Difference } from './compare';
 import { entriesOf, type Entry, type Scope } from './entries';
 import { GrowingWorld, type Input, type Supply } from './inputs';
+import { restoreDiscardedDefinitions } from './names';
 
 /** One input, run on both sides. */
 export interface Attempt {
@@ -71,7 +73,7 @@ export class Pair {
     let gap = gapOf(source) ?? gapOf(target);
     const compare = (run: Run) => {
       try {
-        return compareRuns(run, target, before.result);
+        return compareRuns(run, target, this.entry);
       } catch (stop) {
         // Comparing memory may be the first to meet a global.
         if (!(stop instanceof Stop)) throw stop;
@@ -95,10 +97,16 @@ export const isWrong = (attempt: Attempt): attempt is Attempt & { outcome: Diffe
   typeof attempt.outcome === 'object';
 
 /** The functions to compare, and why others that changed cannot be. */
-export function pairsOf(before: string, after: string, scope: Scope = 'external'): { pairs: Pair[]; gaps: string[] } {
-  const target = new Program(after);
+export function pairsOf(
+  before: string,
+  after: string,
+  scope: Scope = 'external',
+  rules?: Rules,
+): { pairs: Pair[]; gaps: string[] } {
+  const target = new Program(after, rules);
   // Flags such as -mtriple show only in the output.
-  const source = new Program(before, target.module.dataLayout);
+  const source = new Program(before, rules, target.module.dataLayout);
+  restoreDiscardedDefinitions(source.module, target.module);
   const { entries, gaps } = entriesOf(source.module, target.module, scope);
   return { pairs: entries.map((entry) => new Pair(source, target, entry)), gaps };
 }

@@ -69,11 +69,26 @@ export function requireDefined(run: Run, value: Value, what: (problem: string) =
   }
 }
 
-export function constraintOf(attributes: Attributes, type: Type, { layout }: Context): Constraint | undefined {
+export function constraintOf(attributes: Attributes, type: Type, context: Context): Constraint | undefined {
   if (attributes.size === 0) return undefined;
-  for (const name of ['inalloca', 'preallocated', 'swifterror', 'dead_on_return']) {
-    if (attributes.has(name)) notModelled(`the attribute ${name}`);
-  }
+  const [ofValue, ofPointee] = [valueConstraint(attributes, type, context), pointeeConstraint(attributes, context)];
+  if (!ofValue || !ofPointee) return ofValue ?? ofPointee;
+  return (run, value, verb) => ofPointee(run, ofValue(run, value, verb), verb);
+}
+
+/** A pass may rely on these, and yet leaves them on a pointer that it replaces with poison. So only the source is held to them. */
+function pointeeConstraint(attributes: Attributes, { layout, program }: Context): Constraint | undefined {
+  const name = ['sret', 'byref', 'byval'].find((it) => attributes.has(it));
+  if (!name) return undefined;
+  const type = program.module.typeOf(attributes.get(name)!);
+  const [size, align] = [layout.storeSizeOf(type), Number(attributes.get('align') ?? layout.alignOf(type))];
+  return (run, value, verb) => {
+    if (run.isSource) run.memory.locate(value, size, align, `${verb} a ${name} pointer, which would read`);
+    return value;
+  };
+}
+
+function valueConstraint(attributes: Attributes, type: Type, { layout }: Context): Constraint | undefined {
   const bits = layout.bitsOf(scalarOf(type));
   const tests = testsOf(attributes, type, bits);
   const [size, sizeUnlessNull] = ['dereferenceable', 'dereferenceable_or_null'].map((it) =>
@@ -109,8 +124,6 @@ export function constraintOf(attributes: Attributes, type: Type, { layout }: Con
 export function metadataAttributes(instruction: Instruction | undefined, { program }: Context): Attributes {
   const attributes: Attributes = new Map();
   for (const [name, node] of instruction?.metadata ?? []) {
-    if (/^(invariant\.group|llvm\.access\.group|llvm\.mem\.parallel_loop_access|callees)$/.test(name))
-      notModelled(`!${name}`);
     const text = () => program.tags.fields(node).join(', ');
     if (name === 'range') attributes.set(name, text());
     else if (/^(nonnull|noundef|align|nofpclass|dereferenceable(_or_null)?)$/.test(name)) {

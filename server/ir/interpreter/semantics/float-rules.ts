@@ -1,6 +1,7 @@
 // The rules that all floating-point operations share: fast-math flags, NaNs and denormals.
 import { floatFormats, type FloatFormat } from '../../floats';
-import { calleeOf, intType, scalarOf, type Operation, type Type } from '../../model';
+import { calleeOf, intType, scalarOf, type Attributes, type Operation, type Type } from '../../model';
+import { hasOldFreedom } from '../machine/rules';
 import type { Run } from '../machine/run';
 import { denormalFlushing, denormalModes } from '../machine/settings';
 import { notModelled } from '../machine/stop';
@@ -13,16 +14,19 @@ export function formatOf(type: Type): FloatFormat | undefined {
   return scalar.kind === 'float' ? floatFormats[scalar.name] : undefined;
 }
 
-const hasFlag = ({ flags }: Operation, flag: string) => flags.includes(flag) || flags.includes('fast');
+export const hasFlag = ({ flags }: Operation, flag: string) => flags.includes(flag) || flags.includes('fast');
+
+/** From LLVM 23, `nsz` frees the sign of an operand and not of a result, and means less still to a minimum or maximum. */
+export const hasOldNsz = (run: Run) => hasOldFreedom(run, 22);
 
 /** What `nnan`, `ninf` and `nsz` make of an operand or a result. */
-export function flagFilter(operation: Operation, format: FloatFormat | undefined, signsMatter = true) {
+export function flagFilter(operation: Operation, format: FloatFormat | undefined, freesSign = (_: Run) => true) {
   const [nnan, ninf] = [hasFlag(operation, 'nnan'), hasFlag(operation, 'ninf')];
-  const nsz = signsMatter && hasFlag(operation, 'nsz');
-  if (!format || !(nnan || ninf || nsz)) return undefined;
+  const hasNsz = hasFlag(operation, 'nsz');
+  if (!format || !(nnan || ninf || hasNsz)) return undefined;
   return (run: Run, given: Scalar): Scalar => {
     if (given === poison) return given;
-    const value = run.concrete(given as Bits);
+    const [value, nsz] = [run.concrete(given as Bits), hasNsz && freesSign(run)];
     if (typeof value === 'bigint') {
       if ((nnan && format.isNan(value)) || (ninf && format.isInfinite(value))) return poison;
       if (!nsz || !format.isZero(value)) return value;
@@ -36,15 +40,11 @@ export function flagFilter(operation: Operation, format: FloatFormat | undefined
 }
 
 /** Applies the operation's `nnan`, `ninf` and `nsz` around it. */
-export function withFlags(operation: Operation, { within }: Context, lane: LaneSemantics): LaneSemantics {
-  for (const [name, value] of within?.attributes ?? []) {
-    if (/^(unsafe|no-nans|no-infs|no-signed-zeros|approx-func)-fp-math$/.test(name) && value === 'true')
-      notModelled(`"${name}"`);
-  }
-  const filters = operation.operands.map(({ type }) =>
-    flagFilter(operation, formatOf(type), operation.opcode !== 'fcmp'),
-  );
-  const last = flagFilter(operation, formatOf(operation.type));
+export function withFlags(operation: Operation, lane: LaneSemantics): LaneSemantics {
+  const isExtreme = /min|max/.test(calleeOf(operation) ?? '');
+  const freesOperand = (run: Run) => operation.opcode !== 'fcmp' && (!isExtreme || hasOldNsz(run));
+  const filters = operation.operands.map(({ type }) => flagFilter(operation, formatOf(type), freesOperand));
+  const last = flagFilter(operation, formatOf(operation.type), hasOldNsz);
   if (!last && !filters.some(Boolean)) return lane;
   return (run, operands) => {
     const filtered = operands.map((operand, index) => filters[index]?.(run, operand) ?? operand);
@@ -64,13 +64,19 @@ function resultNan(run: Run, format: FloatFormat, nans: bigint[], mayBeSignallin
   return new Vague(known, (format.signBit | format.fractionMask) & ~known, NAN);
 }
 
-/** What `"denormal-fp-math"` makes of a denormal result (side 0) or operand (side 1). */
+/** The modes of results and of operands, as `"denormal-fp-math"` spells them. LLVM 23 has `denormal_fpenv` instead. */
+function denormalModesOf(attributes: Attributes | undefined, isFloat: boolean): string[] {
+  const listed = attributes?.get('denormal_fpenv')?.split(/\s*,\s*/) ?? [];
+  const general = listed.find((it) => !it.includes(':')) ?? attributes?.get('denormal-fp-math');
+  const ofFloat = listed.find((it) => it.includes(':'))?.replace(/.*:/, '') ?? attributes?.get('denormal-fp-math-f32');
+  const modes = ((isFloat && ofFloat) || general || 'ieee').split(/[,|]/);
+  return modes.map((mode) => mode.trim().replace(/^(preserve|positive)-?/, '$1-'));
+}
+
+/** What the denormal mode makes of a denormal result (side 0) or operand (side 1). */
 function flusher({ within }: Context, format: FloatFormat | undefined, side: 0 | 1) {
-  const attributes = within?.attributes;
-  if (attributes?.has('denormal_fpenv')) notModelled('denormal_fpenv');
-  const stated =
-    (format === floatFormats.float && attributes?.get('denormal-fp-math-f32')) || attributes?.get('denormal-fp-math');
-  const mode = stated?.split(',')[side] ?? stated ?? 'ieee';
+  const modes = denormalModesOf(within?.attributes, format === floatFormats.float);
+  const mode = modes[side] ?? modes[0];
   if (!format || mode === 'ieee') return undefined;
   return (run: Run, value: bigint): bigint => {
     if (!format.isDenormal(value)) return value;
@@ -97,8 +103,16 @@ export function arithmetic(
   const canonicalizes = calleeOf(operation)?.startsWith('@llvm.canonicalize');
   const isFold = /^f(add|sub)$/.test(operation.opcode);
   const licence = ['reassoc', 'arcp', 'afn', ...(isFold ? [] : ['contract'])].find((flag) => hasFlag(operation, flag));
-  const freedom =
-    format && (licence ? `the fast-math flag ${licence}` : context.instruction?.metadata.has('fpmath') && '!fpmath');
+  const attribute = ['unsafe-fp-math', 'approx-func-fp-math'].find(
+    (it) => context.within?.attributes.get(it) === 'true',
+  );
+  const ownFreedom =
+    (licence && `the fast-math flag ${licence}`) ||
+    (attribute && `"${attribute}"`) ||
+    (context.instruction?.metadata.has('fpmath') && '!fpmath');
+  const isAccumulation = /^f(add|sub|mul)$/.test(operation.opcode) || /^@llvm\.fmuladd/.test(calleeOf(operation) ?? '');
+  // A callee may be inlined into the loop.
+  const isReordered = (run: Run) => isAccumulation && run.frames.some(({ code }) => code.hasReorderableLoop);
 
   const exact = (operands: bigint[], run: Run): Scalar => {
     if (operands.some((it, at) => formats[at]?.isValid(it) === false)) notModelled('x86_fp80 bits that are no number');
@@ -126,8 +140,9 @@ export function arithmetic(
   const canPoison = /^fpto[su]i$/.test(operation.opcode) || operation.flags.includes('nneg');
   const lane = onNumbers(bits, exact, () => anyValue(bits, canPoison ? MAYBE_POISON : 0));
 
-  return withFlags(operation, context, (run, operands) => {
+  return withFlags(operation, (run, operands) => {
     if (!run.coversAll) return lane(run, operands);
+    const freedom = format && (ownFreedom || (isReordered(run) && 'a loop whose sums the vectoriser may reorder'));
     if (freedom) {
       run.blindSpot = freedom;
       return anyValue(bits, MAYBE_POISON);

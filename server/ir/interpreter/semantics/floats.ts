@@ -2,10 +2,11 @@
 import type { FloatFormat, Real } from '../../floats';
 import type { Operand, Operation } from '../../model';
 import { ones, signBit, signed, truth } from '../machine/bits';
+import { hasOldFreedom } from '../machine/rules';
 import { notModelled } from '../machine/stop';
 import { anyValue, casesOf, knownOf, NAN, openOf, poison, vague, type Bits } from '../machine/vague';
 import { traitsOf, type Scalar } from '../machine/values';
-import { arithmetic, formatOf, withFlags } from './float-rules';
+import { arithmetic, formatOf, hasFlag, withFlags } from './float-rules';
 import { clamped } from './integer-intrinsics';
 import { eachLanewise, inheritedTraits, onNumbers, widthOf, type Context, type LaneSemantics } from './lifting';
 import * as reals from './reals';
@@ -38,16 +39,18 @@ function extreme(name: string): Lane {
         return spreadsNan ? [notNumber] : mayBeNan ? [other, notNumber] : [other];
       }
       if (order !== 0) return [order < 0 === isMin ? a : b];
-      return isLoose ? [a, b] : [isMin ? a | b : a & b];
+      // The LangRef of LLVM 21 and 22 orders the zeros for `minnum`, which their passes do not yet keep to.
+      const ignoresSign = hasFlag(operation, 'nsz') || (isLoose && hasOldFreedom(run, 20, 23));
+      return ignoresSign ? [a, b] : [isMin ? a | b : a & b];
     });
   };
 }
 
 /** `fneg`, `fabs` and `copysign` change only the sign, even of a NaN. `signOf` gives its known and open bit. */
 function signing(signOf: (operands: Bits[]) => [bigint, bigint]): Lane {
-  return (operation, context) => {
+  return (operation) => {
     const { signBit, magnitude } = formatIn(operation);
-    return withFlags(operation, context, (run, given) => {
+    return withFlags(operation, (run, given) => {
       if (given.includes(poison)) return poison;
       const operands = given.map((it) => run.concrete(it as Bits));
       const [value, [known, open]] = [operands[0]!, signOf(operands)];

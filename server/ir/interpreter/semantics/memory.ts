@@ -4,7 +4,7 @@ import { ones } from '../machine/bits';
 import { objectOf, Pointer, type Byte } from '../machine/objects';
 import type { Run } from '../machine/run';
 import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
-import { poison, Vague } from '../machine/vague';
+import { anyValue, MAYBE_POISON, poison, UNDEF, Vague } from '../machine/vague';
 import { mayBePoison, nothing, scalarsOf, type Scalar, type Value } from '../machine/values';
 import { constraintOf, metadataAttributes } from './attributes';
 import { floatCombiner } from './floats';
@@ -70,7 +70,6 @@ export const memoryInstructions: Record<string, Definition> = {
   },
   store({ operands, align }, context) {
     const { type } = operands[0]!;
-    metadataAttributes(context.instruction, context);
     const aligned = align ?? context.layout.alignOf(type);
     return (run, [value, pointer]) => {
       run.memory.store(pointer!, value!, type, aligned, context.instruction);
@@ -102,7 +101,12 @@ export const memoryInstructions: Record<string, Definition> = {
   },
 };
 
-export function copyBytes(run: Run, [to, from, length]: Value[], mayOverlap: boolean, { instruction }: Context): void {
+export function copyBytes(
+  run: Run,
+  [to, from, length]: Value[],
+  mayOverlap: boolean,
+  { instruction, program }: Context,
+): void {
   const size = Number(fixedNumber(run, length!, 'length'));
   if (size === 0) return;
   const bytes = run.memory.read(from!, size, 1, undefined, instruction);
@@ -110,7 +114,13 @@ export function copyBytes(run: Run, [to, from, length]: Value[], mayOverlap: boo
     const distance = Math.abs(Number(to.address - from.address));
     if (distance > 0 && distance < size) undefinedBehaviour('copies between ranges that overlap');
   }
-  run.memory.write(to!, bytes, 1, instruction);
+  const fields = run.isSource && instruction && program.tags.copiedFields(instruction);
+  // What lies between the fields that `!tbaa.struct` lists is padding, which need not be copied.
+  const kept = (byte: Byte, at: number) =>
+    !fields || fields.some(({ offset, size }) => at >= offset && at < offset + size)
+      ? byte
+      : anyValue(8, UNDEF | MAYBE_POISON);
+  run.memory.write(to!, bytes.map(kept), 1, instruction);
 }
 
 export function setBytes(run: Run, [to, byte, length]: Value[], { instruction }: Context): void {
@@ -136,6 +146,10 @@ const masked =
     );
     return (run, given) => {
       const [pointers, mask] = [given[pointerAt]!, given.at(loads ? -2 : -1) as Value[]];
+      // The alignment is that of the base pointer, whichever lanes are on.
+      const isMisaligned =
+        pointers instanceof Pointer ? !run.memory.isAligned(pointers, align) : !Array.isArray(pointers);
+      if (run.isSource && align > 1 && isMisaligned) unsure(`has a base that need not be aligned to ${align}`);
       const lanes = (given.at(loads ? -1 : 0) as Value[]).map((value, lane) => {
         // LangRef does not say that a poison mask is undefined behaviour.
         if (mask[lane] === poison) unsure('has poison in its mask');

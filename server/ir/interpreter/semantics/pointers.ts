@@ -2,6 +2,7 @@
 import { memberOf, scalarOf, type Operation } from '../../model';
 import { ones, signed } from '../machine/bits';
 import { pointerFrom } from '../machine/bytes';
+import { pointerParts } from '../machine/effects';
 import { objectOf, Pointer } from '../machine/objects';
 import { notModelled } from '../machine/stop';
 import { anyValue, MAYBE_POISON, poison, Vague, type Bits } from '../machine/vague';
@@ -114,7 +115,7 @@ const ptrtoint: Definition = (operation, context) => {
   const { bits } = spaceOf(operation, context);
   const resize = resizeLane('zext', bits, widthOf(operation.type));
   return lanewise(operation.type, (run, [it]) => {
-    run.memory.aliasing.captured(it!);
+    run.memory.aliasing.captured(it!, operation.opcode === 'ptrtoaddr' ? pointerParts.address : pointerParts.all);
     return resize(run, [run.memory.addressOf(it!, bits)]);
   });
 };
