@@ -16,6 +16,7 @@ import { joinWords } from '../base/text/shell-words';
 import { compilerNamed } from '../components';
 import { isC } from '../input/language';
 import type { Reproducer } from '../input/types';
+import { rulesOf } from '../ir/interpreter';
 import { readCase } from './case';
 import { withSession } from './session';
 import { editableToolchain, resolveToolchain } from './toolchains/resolve';
@@ -69,7 +70,11 @@ export async function judgePair(request: PairRequest, host: Host): Promise<PairV
       return printed.output;
     };
     const [before, after] = [await verified('before'), await verified('after')];
-    const found = await refinementChecker(session).check(before, after, session.timeoutSeconds, { scope: 'all' });
+    const isAcross = request.scope === 'module';
+    // Alive2 takes a change across functions for wrong.
+    const checker = refinementChecker(session, isAcross ? 'builtin' : undefined);
+    const options = { scope: isAcross ? 'external' : 'all', rules: rulesOf(toolchain.version) } as const;
+    const found = await checker.check(before, after, session.timeoutSeconds, options);
     if (found.result === 'wrong') {
       return { verdict: 'wrong', summary: found.summary, counterexample: found.counterexample };
     }

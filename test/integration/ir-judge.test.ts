@@ -1,8 +1,10 @@
+import { chmodSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { interpret } from '../../server/ir/interpreter';
-import { faultline, isolateReport, temporaryFolder } from '../support/cli';
+import { faultline, isolateReport, projectRoot, temporaryFolder } from '../support/cli';
 import { computation, programOf } from '../support/random-ir';
 
 test('on programs that it finds defined, the interpreter prints what native code does', async () => {
@@ -93,4 +95,29 @@ define void @guarded() safestack {
     3,
     expect.stringContaining('after safe-stack, which changes behaviour on purpose'),
   ]);
+});
+
+const validTransforms = join(projectRoot, 'test/fixtures/valid-transforms');
+
+test.concurrent.each(readdirSync(validTransforms))('%s is no miscompilation', async (file) => {
+  const args = ['isolate', file, '--budget', '0', '--toolchain', 'stock-llvm-19', ...noAlive2];
+  const { exitCode, stderr } = await faultline(args, { cwd: validTransforms });
+  expect([1, 3], stderr).toContain(exitCode);
+});
+
+test.each([
+  ['ptr %p', 0, /Value mismatch/],
+  ['ptr noalias %p', 3, /without its noalias/],
+])("Alive2's alarm on a function of %s gives status %i", async (parameter, status, message) => {
+  const cwd = temporaryFolder({
+    'a.ll': `define i8 @f(${parameter}, i8 %x) {\n%r = mul i8 %x, 2\nret i8 %r\n}\n`,
+    'alive-tv': `#!/bin/sh\nprintf "define i8 @f() {\\nTransformation doesn't verify!\\nERROR: Value mismatch\\n"\n`,
+  });
+  chmodSync(join(cwd, 'alive-tv'), 0o755);
+  const judge = ['--judge', 'alive2', '--alive-tv', join(cwd, 'alive-tv'), '--toolchain', 'stock-llvm-19'];
+  const { exitCode, stdout, stderr } = await faultline(
+    ['isolate', 'a.ll', '--budget', '0', ...judge, '--', '-passes=instcombine'],
+    { cwd },
+  );
+  expect([exitCode, stdout + stderr]).toEqual([status, expect.stringMatching(message)]);
 });

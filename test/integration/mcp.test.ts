@@ -46,6 +46,11 @@ test('a model isolates, reads, judges, runs and reduces on real LLVM, and can ca
   });
   expect((await call('judge_ir', { ...pair, after: returning('shl i8 %x, 1') })).data.verdict).toMatch(/^(proved|no-)/);
   expect(await call('judge_ir', { ...pair, after: returning('shl i8 %y, 1') })).toMatchObject(refusal(/%y/));
+  const calling = (result: string) =>
+    `define internal i8 @g(i8 %x) {\nret i8 ${result}\n}\ndefine i8 @f() {\n%r = call i8 @g(i8 1)\nret i8 %r\n}\n`;
+  const specialised = { before: calling('%x'), after: calling('1'), toolchain };
+  expect((await call('judge_ir', specialised)).data.verdict).toBe('wrong');
+  expect((await call('judge_ir', { ...specialised, scope: 'module' })).data.verdict).toBe('no-counterexample');
 
   const args = ['-passes=instcombine', '-o', join(workspace, 'out.ll')];
   expect((await call('run_tool', { tool: 'opt', text: pair.before, args, toolchain })).text).toContain('shl i8 %x, 1');

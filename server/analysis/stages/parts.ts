@@ -63,9 +63,9 @@ export async function openParts(
 
 /** The same compilation, as the timeline lists it. */
 export function withSteps(whole: Compilation, steps: Compilation['steps']): Compilation {
-  const { input, outputExtension, probe, program, refinable } = whole;
+  const { input, outputExtension, probe, program, refinable, rules } = whole;
   return {
-    ...{ steps, input, outputExtension, probe, program, refinable },
+    ...{ steps, input, outputExtension, probe, program, refinable, rules },
     get assertions() {
       return whole.assertions;
     },

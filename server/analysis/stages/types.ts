@@ -6,6 +6,7 @@ import type { RegressionTest } from '../../base/protocol/fixes';
 import type { StepDiff } from '../../base/protocol/operations';
 import type { Frame, MissingCode, Reduction } from '../../base/protocol/report';
 import type { Reproducer } from '../../input/types';
+import type { Rules } from '../../ir/interpreter';
 import type { Probe, ProbedRun, ProbeRequest } from '../../toolchain/coverage/types';
 import type { Toolchain } from '../../toolchain/types';
 import type { Component } from '../component';
@@ -111,6 +112,8 @@ export interface Compilation {
   readonly program?: Program;
   /** Present when input and output are LLVM IR, so that one must refine the other. */
   readonly refinable?: boolean;
+  /** What that IR means to this compiler. */
+  readonly rules?: Rules;
   compile(variant: Variant): Promise<Compiled>;
 }
 

@@ -20,9 +20,12 @@ export const toolRun = z.object({
   stderr: z.string(),
 });
 
+/** What the transform may look at. By default, one function at a time. */
+export const pairScope = z.enum(['function', 'module']);
+
 export const pairRequest = runOptions
   .pick({ toolchain: true, judge: true, timeoutSeconds: true })
-  .extend({ before: z.string(), after: z.string() });
+  .extend({ before: z.string(), after: z.string(), scope: pairScope.optional() });
 
 export const pairVerdict = z.object({
   verdict: z.enum(['wrong', 'proved', 'no-counterexample', 'unknown']),

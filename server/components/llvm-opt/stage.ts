@@ -17,6 +17,7 @@ import { neverRan, unfinished } from '../../analysis/stages/unfinished';
 import type { Command } from '../../base/process/runner';
 import type { StepDiff } from '../../base/protocol/operations';
 import type { Reduction } from '../../base/protocol/report';
+import { rulesOf, type Rules } from '../../ir/interpreter';
 import { countLines, definesMain } from '../../ir/text';
 import type { Toolchain } from '../../toolchain/types';
 import { changeCounterOf, eventLimitFlags } from '../llvm/counters';
@@ -79,6 +80,10 @@ export class OptStage extends IrStage<OptSetup> implements Measurable {
   get assertions(): boolean {
     const { assertions, assertionsEverywhere } = this.setup.opt.tool;
     return assertions && (assertionsEverywhere || this.unmeasuredSteps().length === 0);
+  }
+
+  get rules(): Rules {
+    return rulesOf(this.setup.toolchain.version, this.setup.flags);
   }
 
   /** Under another setup, with all of its steps. */

@@ -25,14 +25,14 @@ export async function firstWrongPassRun(stage: OptStage): Promise<Focus | undefi
     return before !== undefined && next !== undefined && before !== next ? [{ before, next }] : [];
   });
   const verdicts = await session.runner.map(changes, (it) =>
-    checker.check(it.before, it.next, secondsPerCheck, effort),
+    checker.check(it.before, it.next, secondsPerCheck, { ...effort, rules: stage.rules }),
   );
 
   for (const [index, found] of verdicts.entries()) {
     if (found.result !== 'wrong') continue;
     // A pass that looks across functions may change one for its callers. A true alarm is repeated by one pass on its own.
     for (const { id } of stage.steps.filter(({ nesting }) => nesting.includes('function'))) {
-      const alone = stage.on(found.rechecker.asRead(changes[index]!.before), [id]).withoutInliner();
+      const alone = stage.on(changes[index]!.before, [id]).withoutInliner();
       const { output } = await alone.compile({});
       const diagnosis =
         output === undefined ? undefined : await refinementOf(alone, output, secondsPerCheck, session, effort);

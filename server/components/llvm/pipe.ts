@@ -54,6 +54,7 @@ export async function openPipe(
       ...withSteps(chain.whole, steps),
       assertions: standIns.every(({ assertions }) => assertions),
       refinable: standIns.every(({ refinable }) => refinable),
+      rules: standIns.find(({ rules }) => rules?.forcesVectorization)?.rules ?? first.rules,
       async compile(variant) {
         const compiled = await chain.whole.compile(variant);
         const position = later[compiled.lastStage! - 1]?.position;

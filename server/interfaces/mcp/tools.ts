@@ -1,6 +1,7 @@
 // The tools that a model can call.
 import * as z from 'zod';
 import { errorOf } from '../../base/diagnostics/errors';
+import { pairScope } from '../../base/protocol/inspection';
 import { compilerNames } from '../../base/protocol/report';
 import * as say from '../../base/text/model-text';
 import { guiltyPasses, isFlat, notesFor, suspectsOf } from '../../base/text/report-text';
@@ -90,7 +91,17 @@ const reduce = tool(
 const judgeIr = tool(
   'Judges whether one module of LLVM IR is a correct translation of another, and gives a counterexample if not. ' +
     'Functions are paired by name. Use it to try a transform before writing it.',
-  { before: z.string(), after: z.string(), toolchain },
+  {
+    before: z.string(),
+    after: z.string(),
+    scope: pairScope
+      .optional()
+      .describe(
+        'By default each function is judged alone. Use module for an interprocedural transform, ' +
+          'which may fit an internal function to its callers.',
+      ),
+    toolchain,
+  },
   async (input, { ask }) => {
     const data = await ask('judgePair', input);
     const verdicts = {

@@ -68,7 +68,7 @@ export class Assessor {
       seesAcrossFunctions(this.before) || this.before.steps.some(({ nesting }) => nesting.includes('cgscc'));
     const checker = refinementChecker(this.session, isAcross ? 'builtin' : undefined);
     const options = { scope: isAcross ? 'external' : 'all', budget: stepsForEachSecond * seconds } as const;
-    const found = await checker.check(untouched ?? input, output, seconds, options);
+    const found = await checker.check(untouched ?? input, output, seconds, { ...options, rules: this.before.rules });
     if (found.result === 'unknown') return unjudged(found.why);
     if (found.result === 'correct') return { status: 'right', summary: asSentence(found.why) };
     return { status: 'wrong', summary: found.summary };

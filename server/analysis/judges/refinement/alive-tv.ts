@@ -1,6 +1,7 @@
 // Checks refinement with Alive2.
 import { errorOf } from '../../../base/diagnostics/errors';
 import { findProgram } from '../../../base/process/find-program';
+import { readModule } from '../../../ir/reader';
 import { withoutAliasTypes, withoutParameterAttributes, withTargetOf } from '../../../ir/text';
 import type { Session } from '../../session';
 import type { Refinement, RefinementChecker } from './checker';
@@ -17,11 +18,15 @@ export function aliveTv(session: Session): RefinementChecker | undefined {
   const file = findProgram(chosenPath(session) || 'alive-tv');
   if (!file) return undefined;
   const checker: RefinementChecker = {
-    asRead: withoutUnsupported,
     async check(source, target, seconds): Promise<Refinement> {
       const found = await runAliveTv(file, source, target, seconds, session);
       if (found.result === 'correct') return { ...found, proved: true, why: 'Alive2 finds the transformation correct' };
       if (found.result === 'unknown') return { ...found, why: `alive-tv gave no verdict (${found.why})` };
+      if ([source, target].some((ir) => losesAttributes(ir, found.function))) {
+        const why =
+          'Alive2 objects to the IR without its noalias, nofree and !tbaa, whose removal can make a correct change look wrong';
+        return { result: 'unknown', why };
+      }
       const summary = `Alive2${found.function ? `, on @${found.function}` : ''}: ${found.error}.`;
       return {
         result: 'wrong',
@@ -45,6 +50,18 @@ export function missingAliveTv(session: Session): string {
 
 /** Alive2 refuses a function that has `noalias` or `nofree` parameters, or type-based alias metadata. */
 const withoutUnsupported = (ir: string) => withoutParameterAttributes(withoutAliasTypes(ir), ['noalias', 'nofree']);
+
+/** Whether Alive2 saw less than is written of the function, or of those that it calls. */
+function losesAttributes(ir: string, name: string | undefined): boolean {
+  const { functions } = readModule(ir);
+  const judged = functions.get(`@${name}`);
+  // LLVM's parser gives an intrinsic its attributes back.
+  const callees = [...functions.values()].filter(
+    (it) => !it.name.startsWith('@llvm.') && judged?.text.includes(`${it.name}(`),
+  );
+  const seen = judged ? [judged.text, ...callees.map(({ text }) => text.split('\n')[0])].join('\n') : ir;
+  return withoutUnsupported(seen) !== seen;
+}
 
 async function runAliveTv(
   file: string,

@@ -21,7 +21,6 @@ const noVerdictOn = (what: string): Refinement => ({
 /** Runs both sides on many inputs. It is bounded by steps, so that its answers never depend on the machine's load. */
 export function builtinChecker(settled: SearchOptions = {}): RefinementChecker {
   return {
-    asRead: (ir) => ir,
     async check(source, target, _seconds, given): Promise<Refinement> {
       // Processes that have ended are served, and new ones started, before the thread is taken.
       await setImmediate();
@@ -42,7 +41,12 @@ export function builtinChecker(settled: SearchOptions = {}): RefinementChecker {
       if (!explained) return noVerdictOn(invalidIr);
       const { run, known } = explained;
       const budget = Math.min(trialBudget.most, Math.max(trialBudget.least, 2 * found.steps));
-      const rechecker = builtinChecker({ scope: options.scope, known: [known, found.known], budget });
+      const rechecker = builtinChecker({
+        scope: options.scope,
+        rules: options.rules,
+        known: [known, found.known],
+        budget,
+      });
       return {
         result: 'wrong',
         summary: `${sentenceOf(run)}.`,

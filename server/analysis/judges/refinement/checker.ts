@@ -1,6 +1,6 @@
 // Defines what a checker of refinement answers.
 import type { WrongRun } from '../../../base/protocol/wrong-run';
-import type { Scope } from '../../../ir/interpreter';
+import type { Rules, Scope } from '../../../ir/interpreter';
 
 export interface Wrong {
   result: 'wrong';
@@ -21,6 +21,8 @@ export type Refinement =
 
 export interface CheckOptions {
   scope?: Scope;
+  /** Those of the compiler that made the target. */
+  rules?: Rules;
   /** Steps for the built-in judge. */
   budget?: number;
   /** Finding nothing would end the run, so it is worth some seconds more. */
@@ -29,8 +31,6 @@ export interface CheckOptions {
 
 /** Decides whether one module of IR is a correct translation of another. */
 export interface RefinementChecker {
-  /** The IR as the checker reads it, without what it cannot model. */
-  asRead(ir: string): string;
   check(source: string, target: string, seconds: number, options?: CheckOptions): Promise<Refinement>;
 }
 

@@ -15,9 +15,8 @@ export function refinementChecker(session: Session, choice = session.options.jud
   if (choice === 'builtin') return builtin;
   const alive = aliveTv(session);
   const missing: Refinement = { result: 'unknown', why: missingAliveTv(session) };
-  if (choice === 'alive2') return alive ?? { asRead: (ir) => ir, check: async () => missing };
+  if (choice === 'alive2') return alive ?? { check: async () => missing };
   return {
-    asRead: builtin.asRead,
     async check(source, target, seconds, options) {
       const first = await builtin.check(source, target, seconds, options);
       if (first.result === 'wrong') return first;
@@ -51,7 +50,7 @@ export async function refinementOf(
 
   const started = performance.now();
   const scope = seesAcrossFunctions(compilation) ? 'external' : 'all';
-  const found = await checker.check(untouched, output, seconds, { scope, ...options });
+  const found = await checker.check(untouched, output, seconds, { scope, rules: compilation.rules, ...options });
   if (found.result === 'correct') return { correct: found.why };
   if (found.result === 'unknown') {
     const hasAlive = aliveTv(session) !== undefined && session.options.judge !== 'builtin';
@@ -60,8 +59,6 @@ export async function refinementOf(
   const deliberate = await deliberateChanges(compilation, output);
   if (deliberate.length > 0) return { cannotJudge: diagnostic('deliberate-change', { passes: deliberate }) };
   const { rechecker, summary, run } = found;
-  const diagnostics =
-    rechecker.asRead(compilation.input) === compilation.input ? [] : [diagnostic('attributes-removed')];
 
   const verdictSeconds = run ? 0 : (performance.now() - started) / 1000;
   // Trials are much like the first check, and a few hard ones must not use up the user's time.
@@ -86,5 +83,5 @@ export async function refinementOf(
     wrongRun: run,
   };
   const traits = { wrongFunction: found.function, otherCause: diagnostic('unportable-program', { summary }) };
-  return { judge: outputJudge({ ...traits, failure, diagnostics, verdictSeconds }, verdictOn) };
+  return { judge: outputJudge({ ...traits, failure, verdictSeconds }, verdictOn) };
 }

@@ -40,8 +40,6 @@ export const analysis = {
       'Your command itself does not fail in this way: only the list of passes that the compiler prints for it does. These steps may belong to another bug.',
     'printed-pipeline-differs': () =>
       'The list of passes that opt prints for your command gives other output than the command itself. Both fail, and the steps are those of the list.',
-    'attributes-removed': () =>
-      'noalias, nofree and !tbaa were removed for Alive2, which can make a correct change look wrong.',
     'program-denied': programDenied,
     'harmless-denial': (denial: Denial) => `${programDenied(denial)} The reference build is right in spite of that.`,
     'no-failure': ({ tried, toolchain, reasons }: { tried: string[]; toolchain: string; reasons: string[] }) =>

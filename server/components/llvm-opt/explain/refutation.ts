@@ -40,7 +40,7 @@ const seconds = 10;
 /** Only the built-in judge gives values, whichever judge found the failure. */
 export function checkerFor(stage: Compilation, checker: RefinementChecker = builtinChecker()): Checker {
   const scope = seesAcrossFunctions(stage) ? 'external' : 'all';
-  return (before, after) => checker.check(before, after, seconds, { scope });
+  return (before, after) => checker.check(before, after, seconds, { scope, rules: stage.rules });
 }
 
 export async function refute(
