@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, 
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { readVerdict } from '../../server/analysis/judges/refinement/alive-tv';
+import { changingPasses } from '../../server/analysis/judges/refinement/deliberate-changes';
 import { splitWords } from '../../server/base/text/shell-words';
 import { parsePipeline, printPipeline, stepsOf } from '../../server/components/llvm/pipeline';
 import { keepingFunctions } from '../../server/ir/functions';
@@ -113,6 +114,7 @@ function sweep(name: string, text: string): void {
   const command = /^; *RUN: *opt ([^|]*)\| *FileCheck/m.exec(text.replace(/\\\n; *RUN:/g, ''))?.[1];
   const flags = command?.replace(/<? *%s|2>&1|(?<= |^)--?S(?= )|-o -(?= )/g, '');
   if (!flags || /[%>]|disable-output|-debug|-stats/.test(flags)) return;
+  if (flags.match(/\w[-\w]*/g)?.some((word) => changingPasses.has(word))) return;
   const [functions, [least, most]] = [text.match(/^define /gm)?.length ?? 0, values.functions.split('-').map(Number)];
   if (functions < least || functions > (most || Infinity)) return;
   const after = optimised(text, splitWords(flags));

@@ -127,12 +127,16 @@ it.each([
   ['!callback', 'declare !callback !0 void @g(); define i8 @f() { call void @g(); ret i8 «0¦1»; }'],
   ['!absolute_symbol', '@v = external global i8, !absolute_symbol !0; define ptr @f() { ret ptr «@v¦null»; }'],
   [
-    'a global that is renamed or renumbered',
+    'a global that is new, renamed or renumbered',
     '«@0 = internal global i8 0; @1¦@0» = global i8 0; define void @f() { store i8 1, ptr «@1¦@0»; ret void; }',
   ],
   [
-    'a global that is renamed or renumbered',
+    'a global that is new, renamed or renumbered',
     '«@v = internal global i8 0; @a = alias i8, ptr @v¦@a = global i8 0»; define i8 @f() { %r = load i8, ptr @a; ret i8 %r; }',
+  ],
+  [
+    'a global that is new, renamed or renumbered',
+    '«@v¦@v.0» = internal externally_initialized global i8 0; define i8 @f() { %r = load i8, ptr «@v¦@v.0»; ret i8 %r; }',
   ],
   ['wrong', 'define void @other() novel { ret void; }; define i8 @f() { ret i8 «0¦1»; }'],
   ['wrong', '@0 = global i8 0; define void @f() { store i8 «1¦2», ptr @0; ret void; }'],

@@ -2,7 +2,7 @@
 import type { Compilation } from '../../stages/types';
 
 /** Sanitizers, profiling, hardening, and passes that apply what the user or the linker has declared. */
-const changingPasses = new Set(
+export const changingPasses = new Set(
   `asan asan-module hwasan msan msan-module tsan tsan-module dfsan nsan rtsan tysan sancov sancov-module sanmd-module
   bounds-checking poison-checking memprof memprof-module alloc-token insert-gcov-profiling instrorderfile instrprof
   pgo-instr-gen ctx-instr-gen ctx-instr-lower ee-instrument jmc-instrumenter safe-stack stack-protector kcfi cfguard

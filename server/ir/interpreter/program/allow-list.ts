@@ -30,7 +30,9 @@ const ofFunctions = words(
   // They only steer or hold back the optimiser.
   `alwaysinline builtin cold disable-tail-calls flatten hot inlinehint minsize no-builtins no-inline-line-tables
    no-jump-tables nobuiltin noduplicate noimplicitfloat noinline noipa nomerge nooutline optdebug optforfuzzing optnone
-   optsize min-legal-vector-width prefer-vector-width profile-sample-accurate use-sample-profile`,
+   optsize min-legal-vector-width prefer-vector-width profile-sample-accurate use-sample-profile
+   call-inline-cost call-threshold-bonus function-inline-cost function-inline-cost-multiplier function-inline-threshold
+   inline-max-stacksize instcombine-no-verify-fixpoint sample-profile-suffix-elision-policy`,
   // Floating-point exceptions are not observable, and the others choose instructions.
   'no-trapping-math correctly-rounded-divide-sqrt-fp-math less-precise-fpmad reciprocal-estimates use-soft-float',
   // For the code generator and the linker.
@@ -40,7 +42,10 @@ const ofFunctions = words(
    no-stack-arg-probe nocf_check nonlazybind noredzone patchable-function patchable-function-entry
    patchable-function-prefix probe-stack sign-return-address sign-return-address-key stack-probe-size
    stack-protector-buffer-size stackrealign target-abi target-cpu target-features tls-load-hoist tune-cpu
-   warn-stack-size zero-call-used-regs`,
+   warn-stack-size zero-call-used-regs cfi-canonical-jump-table darwin-stkchk-strong-link ptrauth-auth-traps
+   ptrauth-calls ptrauth-indirect-gotos ptrauth-returns split-stack`,
+  // Older releases of clang wrote these, and LLVM no longer reads them.
+  'fp-contract-model realign-stack relocation-model ssp-buffers-size',
   // They ask for instrumentation, and the passes that add it are not judged.
   `disable_sanitizer_instrumentation noprofile nosanitize_bounds nosanitize_coverage safestack sanitize_address
    sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability sanitize_realtime
@@ -55,6 +60,8 @@ const metadataKinds = words(
   // Debug information, profiles and hints.
   `DIAssignID annotation callsite dbg guid heapallocsite inline_history irr_loop make.implicit mem.cache_hint memprof
    nontemporal prof section_prefix srcloc unpredictable`,
+  // Marks that passes leave for themselves.
+  'loop_constrainer.loop.clone structurizecfg.uniform',
   // It relaxes the order between threads.
   'mmra',
   // For instrumentation, the linker, and intrinsics that are not modelled.

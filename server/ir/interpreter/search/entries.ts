@@ -90,7 +90,7 @@ export function entriesOf(source: Module, target: Module, scope: Scope): { entri
     for (const name of reached) covered.add(name);
     if (![...reached].some(isChanged)) continue;
     if (unstable.has(before.name) || [...reached].some(isMistakable))
-      gaps.push('a global that is renamed or renumbered');
+      gaps.push('a global that is new, renamed or renumbered');
     else if (signatureOf(before) !== signatureOf(after)) gaps.push('a function whose type changes');
     else if (isLibraryName(before.name, true)) gaps.push("a definition of one of the library's functions");
     else if (![...reached].every(isModelledAlike)) gaps.push('a declaration that is new, or whose attributes change');

@@ -6,6 +6,10 @@ const entitiesOf = ({ globals, functions }: Module) => new Map<string, Global | 
 const kindOf = (it: Global | IrFunction) =>
   'kind' in it ? (it.kind === 'alias' ? 'alias' : `variable of ${it.type.text}`) : 'function';
 
+const isExternallyInitialized = ({ attributes }: Global | IrFunction) => attributes.has('externally_initialized');
+const hasKnownContents = (it: Global) =>
+  !!it.initializer && !isExternallyInitialized(it) && (it.kind !== 'global' || isInternal(it));
+
 /**
  * The names that do not. An unnamed global's number shifts when another is added or removed, and a global that takes
  * the place of an alias, or of a global with other linkage, takes its name too.
@@ -21,6 +25,8 @@ export function unstableNames(source: Module, target: Module): Set<string> {
     if (now && ((old.kind === 'alias') !== (now.kind === 'alias') || isInternal(old) !== isInternal(now)))
       unstable.add(name);
   }
+  // A new variable whose contents are an input may be an old one, or a part of one.
+  for (const [name, now] of target.globals) if (!source.globals.has(name) && !hasKnownContents(now)) unstable.add(name);
   return unstable;
 }
 
@@ -28,7 +34,7 @@ export function unstableNames(source: Module, target: Module): Set<string> {
 export const isVisible = (name: string, modules: Module[]) =>
   modules.some(({ globals, functions }) => {
     const it = globals.get(name) ?? functions.get(name);
-    return it && !isInternal(it);
+    return it && (!isInternal(it) || isExternallyInitialized(it));
   });
 
 /** An `available_externally` definition may be discarded, since the one in another module is the same. */
