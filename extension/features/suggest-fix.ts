@@ -5,7 +5,7 @@ import { Cancelled, messageOf } from '../../server/base/diagnostics/errors';
 import type { Ask } from '../../server/operations';
 import { Repair, type Chat } from '../../server/operations/repair';
 import { labelOf } from '../../server/operations/repair/certificate';
-import { rerunRequest } from '../results/rerun';
+import { rerunRequest } from '../results/active-result';
 import { sourceColumn } from '../results/reveal';
 import type { Services } from '../services';
 import { command, offer, Problem } from '../shell/errors';

@@ -1,10 +1,10 @@
-// Stores a batch's results on disk.
-import { readdir, readFile } from 'node:fs/promises';
+// Stores a batch's results on disk, and groups them by likely cause.
 import { join } from 'node:path';
 import * as z from 'zod';
 import { parseReport } from '../../base/protocol/report';
-import { batchStatuses } from '../../base/protocol/results';
-import { sha256, writeAtomically } from '../../base/storage/cache';
+import { batchStatuses, type BatchGroup, type BatchSummary } from '../../base/protocol/results';
+import { readJson, sha256, writeAtomically } from '../../base/storage/cache';
+import { attempt, pathsIn, readQuietly } from '../../base/storage/files';
 
 const resultSchema = z.object({
   /** Relative to the folder of reproducers. */
@@ -42,15 +42,13 @@ export class ResultsFolder {
   }
 
   /** Undefined when the result or its report is missing or damaged. */
-  async read(path: string): Promise<BatchResult | undefined> {
-    return this.readResultFile(fileNameFor(path));
+  read(path: string): BatchResult | undefined {
+    return this.readResultFile(join(this.directory, 'results', fileNameFor(path)));
   }
 
   /** An entry is undefined where a file is damaged. */
-  async readAll(): Promise<(BatchResult | undefined)[]> {
-    const results = [];
-    for (const name of await this.list('results')) results.push(await this.readResultFile(name));
-    return results;
+  readAll(): (BatchResult | undefined)[] {
+    return this.list('results').map((file) => this.readResultFile(file));
   }
 
   /** The result goes last: once it is there, so is its report. */
@@ -59,11 +57,8 @@ export class ResultsFolder {
     await writeAtomically(join(this.directory, 'results', fileNameFor(result.path)), JSON.stringify(result));
   }
 
-  async readShards(): Promise<ShardState[]> {
-    const shards = [];
-    for (const name of await this.list('shards'))
-      shards.push(await readJson(join(this.directory, 'shards', name), shardSchema));
-    return shards.filter((shard) => shard !== undefined);
+  readShards(): ShardState[] {
+    return this.list('shards').flatMap((file) => shardSchema.safeParse(readJson(file)).data ?? []);
   }
 
   writeShard(shard: ShardState): Promise<void> {
@@ -71,18 +66,14 @@ export class ResultsFolder {
     return writeAtomically(join(this.directory, 'shards', name), JSON.stringify(shard));
   }
 
-  private async readResultFile(name: string): Promise<BatchResult | undefined> {
-    const result = await readJson(join(this.directory, 'results', name), resultSchema);
+  private readResultFile(file: string): BatchResult | undefined {
+    const result = resultSchema.safeParse(readJson(file)).data;
     if (result?.status !== 'isolated') return result;
-    const report = await readFile(this.reportPath(result.path), 'utf8')
-      .then(parseReport)
-      .catch(() => undefined);
-    return report && result;
+    return attempt(() => parseReport(readQuietly(this.reportPath(result.path)))) && result;
   }
 
-  private async list(folder: string): Promise<string[]> {
-    const names = await readdir(join(this.directory, folder)).catch(() => []);
-    return names.filter((name) => name.endsWith('.json')).sort();
+  private list(folder: string): string[] {
+    return pathsIn(join(this.directory, folder), /\.json$/).sort();
   }
 }
 
@@ -91,8 +82,31 @@ function fileNameFor(path: string): string {
   return `${readable.replace(/^[.-]+/, '')}-${sha256(path).slice(0, 12)}.json`;
 }
 
-function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
-  return readFile(path, 'utf8')
-    .then((text) => schema.parse(JSON.parse(text)))
-    .catch(() => undefined);
+export interface StoredResult {
+  result: BatchResult;
+  folder: ResultsFolder;
+}
+
+/** The same summary whatever the order of the results, and so however they were sharded. */
+export function summarise(stored: readonly StoredResult[], warnings: string[] = []): BatchSummary {
+  const counts = Object.fromEntries(batchStatuses.map((status) => [status, 0])) as BatchSummary['counts'];
+  const groups = new Map<string, BatchGroup>();
+  const notIsolated: BatchSummary['notIsolated'] = [];
+  const sorted = stored.toSorted(({ result: a }, { result: b }) => a.bytes - b.bytes || (a.path < b.path ? -1 : 1));
+  for (const { result, folder } of sorted) {
+    const { path, bytes, status, message, cause } = result;
+    counts[status]++;
+    if (!cause) {
+      notIsolated.push({ path, status, message });
+      continue;
+    }
+    // A stock compiler ranks no functions, and then the guilty passes are the best sign of the cause.
+    const key = JSON.stringify([cause.kind, cause.signature, cause.function ?? cause.guilty]);
+    const { kind, guilty } = cause;
+    if (!groups.has(key))
+      groups.set(key, { kind, summary: message, guilty, function: cause.function, reproducers: [] });
+    groups.get(key)!.reproducers.push({ path, bytes, report: folder.reportPath(path) });
+  }
+  const bySize = [...groups.values()].sort((a, b) => b.reproducers.length - a.reproducers.length);
+  return { counts, groups: bySize, notIsolated, warnings };
 }

@@ -1,10 +1,14 @@
+// Measures a tool that Faultline has instrumented.
 import type { RunContext } from '../../base/process/context';
 import type { Command } from '../../base/process/runner';
 import type { BlockMap } from './block-map';
 import { takeOriginLog } from './origin-log';
 import { stackKinds, takeRuntimeLog } from './runtime-log';
 import type { Probe, ProbedRun, ProbeRequest, StackSample } from './types';
-import { runUnprobed } from './unprobed';
+
+export async function runUnprobed(command: Command, session: RunContext): Promise<ProbedRun> {
+  return { process: await session.runner.run(command), finalStack: () => [], watched: () => [], sampled: () => [] };
+}
 
 const largestBlockLimit = 2 ** 32 - 2;
 

@@ -2,8 +2,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { walk } from '../../../toolchain/build/files';
+import { startWatch } from '../../../toolchain/build/freshness';
 import { editsSinceBaseline } from '../../../toolchain/build/snapshot';
-import { startWatch } from '../../../toolchain/build/watch';
 import type { BuildContext, Manifest } from '../../../toolchain/builder';
 
 const otherFolders = ['testsuite', 'doc', 'po'];
