@@ -48,6 +48,11 @@ describe.each([
     `define i32 @f(ptr %p) «¦memory(none)» { %r = load i32, ptr %p‹, !tbaa !6›; ret i32 %r; }; ${tags}`,
   ],
   [
+    "a GPU's constant address space",
+    `target triple = "‹amdgcn›‹|x86_64›"
+     define i32 @f(ptr addrspace(4) %p) «¦memory(none)» { %r = load i32, ptr addrspace(4) %p; ret i32 %r; }`,
+  ],
+  [
     'the alias tags of a call',
     `define internal void @g(ptr %q) { store i32 2, ptr %q; ret void; }
      define i32 @f(ptr %p, ptr %q) { store i32 1, ptr %p, !tbaa !4; call void @g(ptr %q)‹, !tbaa !5›

@@ -38,6 +38,14 @@ export class AliasTags {
     return metadata.has('invariant.load') || (!!flag && !/ (0|false)$/.test(flag));
   }
 
+  /** The alias analysis of GPU targets knows that memory in these address spaces never changes. */
+  usesConstantSpace({ operands }: Instruction): boolean {
+    return (
+      /^(amdgcn|r600|nvptx)/.test(this.module.triple) &&
+      operands.some(({ type }) => /addrspace\([46]\)/.test(type.text))
+    );
+  }
+
   /** From `!tbaa.struct`, which lists an offset, a size and a tag for each. */
   copiedFields(copy: Instruction): CopiedField[] | undefined {
     const node = copy.metadata.get('tbaa.struct');

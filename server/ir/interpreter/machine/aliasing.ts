@@ -95,6 +95,8 @@ export class Aliasing {
     if (!this.run.isSource) return this.checkMetadata(object, offset, size, writes, by);
     // The metadata of a call is about all that the callee does to its caller's memory.
     const accessor = by ?? this.run.op?.instruction;
+    if (writes && accessor && this.run.program.tags.usesConstantSpace(accessor))
+      unsure('may write to a constant address space');
     this.checkMetadata(object, offset, size, writes, accessor);
     for (const { site, serial } of this.run.frames) {
       if (site && object.serial <= serial && hasAliasTags(site)) this.checkMetadata(object, offset, size, writes, site);
@@ -114,7 +116,8 @@ export class Aliasing {
   private forbid(why: string, writes: boolean): void {
     const { op, frames, program } = this.run;
     const accessors = [op?.instruction, ...frames.map(({ site }) => site)];
-    if (writes || !accessors.some((it) => it && program.tags.isInvariant(it))) undefinedBehaviour(why);
+    if (writes || !accessors.some((it) => it && (program.tags.isInvariant(it) || program.tags.usesConstantSpace(it))))
+      undefinedBehaviour(why);
   }
 
   stored(bytes: Byte[], into: MemoryObject): void {

@@ -2,6 +2,7 @@
 import { calleeOf, instructionsOf, scalarOf, type IrFunction, type Operation } from '../../model';
 import { ones } from '../machine/bits';
 import { objectOf, Pointer, type Byte } from '../machine/objects';
+import { hasOldFreedom } from '../machine/rules';
 import type { Run } from '../machine/run';
 import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
 import { anyValue, MAYBE_POISON, poison, UNDEF, Vague } from '../machine/vague';
@@ -131,6 +132,15 @@ export function setBytes(run: Run, [to, byte, length]: Value[], { instruction }:
   run.memory.write(to!, new Array<Byte>(size).fill(byte as Byte), 1, instruction);
 }
 
+/** A masked access's alignment is that of its base, whichever lanes are on. Only from LLVM 22 may that surely be out of bounds. */
+function requireBase(run: Run, base: Value, align: number): void {
+  if (align > 1 && !(base instanceof Pointer && run.memory.isAligned(base, align)))
+    unsure(`has a base that need not be aligned to ${align}`);
+  const object = objectOf(base);
+  if (object && hasOldFreedom(run, 21) && !object.spans(object.offsetOf((base as Pointer).address), 0))
+    unsure(`has a base outside ${object.name}`);
+}
+
 /** `masked.load`, `masked.store`, `masked.gather` and `masked.scatter`. */
 const masked =
   (name: string): Definition =>
@@ -146,10 +156,7 @@ const masked =
     );
     return (run, given) => {
       const [pointers, mask] = [given[pointerAt]!, given.at(loads ? -2 : -1) as Value[]];
-      // The alignment is that of the base pointer, whichever lanes are on.
-      const isMisaligned =
-        pointers instanceof Pointer ? !run.memory.isAligned(pointers, align) : !Array.isArray(pointers);
-      if (run.isSource && align > 1 && isMisaligned) unsure(`has a base that need not be aligned to ${align}`);
+      if (run.isSource && !Array.isArray(pointers)) requireBase(run, pointers, align);
       const lanes = (given.at(loads ? -1 : 0) as Value[]).map((value, lane) => {
         // LangRef does not say that a poison mask is undefined behaviour.
         if (mask[lane] === poison) unsure('has poison in its mask');
