@@ -34,7 +34,7 @@ const [mode, folder] = positionals;
 const budget = Number(values.budget);
 const version = /version (\S+)/.exec(spawnSync(values.opt, ['--version'], { encoding: 'utf8' }).stdout ?? '')?.[1];
 const counts = new Map<string, number>();
-const count = (what: string) => counts.set(what, (counts.get(what) ?? 0) + 1);
+const count = (what: string, times = 1) => counts.set(what, (counts.get(what) ?? 0) + times);
 
 /** What opt prints, or '' if it fails. It is kept, so that another run costs only the judging. */
 function optimised(text: string, args: string[]): string {
@@ -70,7 +70,14 @@ function secondOpinion(before: string, after: string, name: string): string {
 }
 
 /** Searches the functions that a change reaches, or those of them that are `wanted`. */
-function judge(name: string, before: string, after: string, scope: Scope, rules: Rules, wanted = (_: Pair) => true) {
+function judge(
+  name: string,
+  before: string,
+  after: string,
+  scope: Scope,
+  rules: Rules,
+  wanted: (pair: Pair) => boolean = () => true,
+) {
   const { pairs, gaps } = pairsOf(before, after, scope, rules);
   for (const gap of gaps) count(`no verdict: ${gap}`);
   for (const pair of pairs.filter(wanted)) {
@@ -98,7 +105,7 @@ function pipeline(name: string, text: string): void {
   rmSync(dumps, { recursive: true });
   if (states.length !== steps.length + 1) throw new Error(stderr);
   count('files');
-  for (const _ of text.matchAll(/^define /gm)) count('functions');
+  count('functions', text.match(/^define /gm)?.length ?? 0);
   const codeOf = (it: { text: string }) => it.text.replace(/[#!]\d+/g, '');
   steps.forEach((step, at) => {
     const [label, before, after] = [`${name} ${step.name}.${at}`, states[at], states[at + 1]];

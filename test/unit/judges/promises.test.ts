@@ -76,6 +76,11 @@ describe.each([
      define i8 @f() { store i8 1, ptr @v; %p = call ptr @g(); store i8 2, ptr %p; %r = load i8, ptr @v; ret i8 «%r¦1»; }`,
   ],
   [
+    'a lifetime that a callee starts',
+    `define internal void @g(ptr %p) { ‹call void @llvm.lifetime.start.p0(i64 1, ptr %p)›; ret void; }
+     define void @f() { %a = alloca i8; store i8 0, ptr %a; call void «@g(¦@llvm.lifetime.start.p0(i64 1, »ptr %a); ret void; }`,
+  ],
+  [
     'willreturn',
     `define internal void @g() ‹willreturn› { call void @llvm.trap(); ret void; }
      define void @f() { «call void @g()¦»; ret void; }`,

@@ -52,12 +52,12 @@ export async function refinementOf(
   const scope = seesAcrossFunctions(compilation) ? 'external' : 'all';
   const found = await checker.check(untouched, output, seconds, { scope, rules: compilation.rules, ...options });
   if (found.result === 'correct') return { correct: found.why };
+  const deliberate = await deliberateChanges(compilation, output);
+  if (deliberate.length > 0) return { cannotJudge: diagnostic('deliberate-change', { passes: deliberate }) };
   if (found.result === 'unknown') {
     const hasAlive = aliveTv(session) !== undefined && session.options.judge !== 'builtin';
     return { cannotJudge: diagnostic('refinement-unknown', { why: found.why, hasAlive }) };
   }
-  const deliberate = await deliberateChanges(compilation, output);
-  if (deliberate.length > 0) return { cannotJudge: diagnostic('deliberate-change', { passes: deliberate }) };
   const { rechecker, summary, run } = found;
 
   const verdictSeconds = run ? 0 : (performance.now() - started) / 1000;

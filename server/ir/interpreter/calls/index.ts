@@ -1,9 +1,8 @@
 // Executes call instructions: finds the callee, and applies the attributes.
-import type { Attributes, Call, IrFunction, Operation } from '../../model';
-import { allowsAll, capturesOf, effectsOf, parameterAccess } from '../machine/effects';
+import type { IrFunction, Operation } from '../../model';
 import { objectOf, Pointer } from '../machine/objects';
 import type { Run, Semantics } from '../machine/run';
-import { notModelled, Stop, undefinedBehaviour, unsure } from '../machine/stop';
+import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
 import { poison } from '../machine/vague';
 import type { Scalar, Value } from '../machine/values';
 import { requireKnownHeader } from '../program/allow-list';
@@ -13,6 +12,7 @@ import { lanewise, type Context } from '../semantics/lifting';
 import { intrinsicCall } from './intrinsics';
 import { libraryCall } from './library';
 import { isLibraryName } from './library-names';
+import { allocatorAttribute, promisesMore, requireNoPointeeState, speculated } from './promises';
 import { unknownCall } from './unknown';
 
 /** Applies the attributes of the call and of a declared callee, around what the callee does. */
@@ -80,39 +80,6 @@ function callTo(callee: IrFunction | undefined, operation: Operation, context: C
   };
 }
 
-function allocatorAttribute(site: Call, callee: IrFunction | undefined): string | undefined {
-  const all = [site.attributes, ...site.argumentAttributes];
-  if (callee) all.push(callee.attributes, ...callee.parameters.map(({ attributes }) => attributes));
-  return ['allockind', 'allocsize', 'allocalign', 'allocptr'].find((name) => all.some((it) => it.has(name)));
-}
-
-const pointeeState = ['initializes', 'dead_on_return'];
-
-/** These are modelled only on the parameters of a function whose body runs. */
-function requireNoPointeeState({ argumentAttributes }: Call): void {
-  const name = pointeeState.find((name) => argumentAttributes.some((it) => it.has(name)));
-  if (name) notModelled(`${name} on a call of a built-in function`);
-}
-
-/**
- * A `speculatable` function has no undefined behaviour, so an input on which the target's call of it has some shows only
- * that the attribute is untrue. The attributes of the call itself are the pass's to drop.
- */
-function speculated(semantics: Semantics, { call, operands }: Operation, context: Context): Semantics {
-  const constraints = operands.map(({ type }, index) => constraintOf(call!.argumentAttributes[index]!, type, context));
-  return (run, given) => {
-    if (run.coversAll) return semantics(run, given);
-    constraints.forEach((constraint, index) => constraint?.(run, given[index]!, 'passes'));
-    try {
-      return semantics(run, given);
-    } catch (stop) {
-      const isUntrue = stop instanceof Stop && (stop.kind === 'undefined' || stop.kind === 'endless');
-      if (isUntrue) unsure('calls a function that is wrongly marked speculatable');
-      throw stop;
-    }
-  };
-}
-
 function definedCall(callee: IrFunction, { call }: Operation): Semantics {
   // LLVM takes such a function for the library's, whatever its body does.
   const isMistakable =
@@ -128,25 +95,6 @@ function definedCall(callee: IrFunction, { call }: Operation): Semantics {
     if (allocates && isOld && run.isSource) unsure('returns memory that is not new, against noalias');
     return result;
   };
-}
-
-function promisesMore(site: Call, callee: IrFunction | undefined): boolean {
-  const none = new Map<string, string>();
-  if (!allowsAll(effectsOf(site.attributes), effectsOf(callee?.attributes ?? none))) return true;
-  return site.argumentAttributes.some((attributes, index) => {
-    const declared = callee?.parameters[index]?.attributes ?? none;
-    const isExclusive = attributes.has('noalias') && !declared.has('noalias');
-    if (isExclusive || (parameterAccess(declared) & ~parameterAccess(attributes)) !== 0) return true;
-    // An unknown function is made to fit these.
-    return !!callee?.defined && promisesMoreOfBody(attributes, declared);
-  });
-}
-
-function promisesMoreOfBody(atCall: Attributes, declared: Attributes): boolean {
-  const isNew = (name: string) => atCall.has(name) && atCall.get(name) !== declared.get(name);
-  const [stated, own] = [capturesOf(atCall), capturesOf(declared)];
-  const capturesLess = ((own.elsewhere & ~stated.elsewhere) | (own.returned & ~stated.returned)) !== 0;
-  return capturesLess || [...pointeeState, 'returned', 'nofree', 'writable'].some(isNew);
 }
 
 const isOnOwnStack = ({ frames }: Run, value: Value) =>

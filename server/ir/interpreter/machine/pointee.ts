@@ -45,7 +45,7 @@ export function hideUninitialized({ via }: Pointer, offset: number, bytes: Byte[
 
 export const awaitsInitialization = ({ via }: Pointer) => via.some((it) => it.frame.running && it.uninitialized?.size);
 
-/** No pass infers `dead_on_return`, so a target that stores more to such memory need not be told of it. */
+/** No pass infers `dead_on_return`, so only a run that covers all choices makes the written bytes poison. */
 export function onReturn({ object, uninitialized, dead }: Restriction, coversAll: boolean): void {
   for (const at of uninitialized ?? []) if (object!.spans(at, 1)) object!.bytes.set(at, undefByte);
   if (coversAll) for (const at of dead?.written ?? []) object!.bytes.set(at, poison);

@@ -36,10 +36,10 @@ const ofFunctions = words(
   // Floating-point exceptions are not observable, and the others choose instructions.
   'no-trapping-math correctly-rounded-divide-sqrt-fp-math less-precise-fpmad reciprocal-estimates use-soft-float',
   // For the code generator and the linker.
-  `addrspace align alignstack comdat gc local_unnamed_addr partition prefix section unnamed_addr branch-protection-pauth-lr
-   branch-target-enforcement dontcall-error dontcall-warn fn_ret_thunk_extern frame-pointer guarded-control-stack
-   indirect-tls-seg-refs jumptable no-frame-pointer-elim no-frame-pointer-elim-non-leaf no-realign-stack
-   no-stack-arg-probe nocf_check nonlazybind noredzone patchable-function patchable-function-entry
+  `addrspace align alignstack comdat gc local_unnamed_addr partition prefix section unnamed_addr
+   branch-protection-pauth-lr branch-target-enforcement dontcall-error dontcall-warn fn_ret_thunk_extern frame-pointer
+   guarded-control-stack indirect-tls-seg-refs jumptable no-frame-pointer-elim no-frame-pointer-elim-non-leaf
+   no-realign-stack no-stack-arg-probe nocf_check nonlazybind noredzone patchable-function patchable-function-entry
    patchable-function-prefix probe-stack sign-return-address sign-return-address-key stack-probe-size
    stack-protector-buffer-size stackrealign target-abi target-cpu target-features tls-load-hoist tune-cpu
    warn-stack-size zero-call-used-regs cfi-canonical-jump-table darwin-stkchk-strong-link ptrauth-auth-traps
@@ -48,9 +48,9 @@ const ofFunctions = words(
   'fp-contract-model realign-stack relocation-model ssp-buffers-size',
   // They ask for instrumentation, and the passes that add it are not judged.
   `disable_sanitizer_instrumentation noprofile nosanitize_bounds nosanitize_coverage safestack sanitize_address
-   sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability sanitize_realtime
-   sanitize_realtime_blocking sanitize_thread sanitize_type shadowcallstack skipprofile speculative_load_hardening ssp
-   sspreq sspstrong`,
+   sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability
+   sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type shadowcallstack skipprofile
+   speculative_load_hardening ssp sspreq sspstrong`,
 );
 
 const metadataKinds = words(

@@ -29,7 +29,7 @@ export function withAttributeFlags(semantics: Semantics, instruction: Instructio
   };
 }
 
-/** The vectoriser takes a request to vectorise a loop for leave to reorder its sums and products. */
+/** The vectoriser takes a request to vectorise a loop as permission to reorder its sums and products. */
 export function hasReorderableLoop(source: IrFunction, { tags, rules }: Executable): boolean {
   if (rules.forcesVectorization) {
     const places = new Map(source.blocks.map(({ label }, at) => [label, at]));

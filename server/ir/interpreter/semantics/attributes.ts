@@ -76,7 +76,7 @@ export function constraintOf(attributes: Attributes, type: Type, context: Contex
   return (run, value, verb) => ofPointee(run, ofValue(run, value, verb), verb);
 }
 
-/** A pass may rely on these, and yet leaves them on a pointer that it replaces with poison. So only the source is held to them. */
+/** Only the source is held to these, since passes leave them on an unused pointer that they replace with poison. */
 function pointeeConstraint(attributes: Attributes, { layout, program }: Context): Constraint | undefined {
   const name = ['sret', 'byref', 'byval'].find((it) => attributes.has(it));
   if (!name) return undefined;

@@ -16,11 +16,15 @@ export function formatOf(type: Type): FloatFormat | undefined {
 
 export const hasFlag = ({ flags }: Operation, flag: string) => flags.includes(flag) || flags.includes('fast');
 
-/** From LLVM 23, `nsz` frees the sign of an operand and not of a result, and means less still to a minimum or maximum. */
+/** From LLVM 23, `nsz` never frees the sign of a result, nor that of the operands of a minimum or maximum. */
 export const hasOldNsz = (run: Run) => hasOldFreedom(run, 22);
 
 /** What `nnan`, `ninf` and `nsz` make of an operand or a result. */
-export function flagFilter(operation: Operation, format: FloatFormat | undefined, freesSign = (_: Run) => true) {
+export function flagFilter(
+  operation: Operation,
+  format: FloatFormat | undefined,
+  freesSign: (run: Run) => boolean = () => true,
+) {
   const [nnan, ninf] = [hasFlag(operation, 'nnan'), hasFlag(operation, 'ninf')];
   const hasNsz = hasFlag(operation, 'nsz');
   if (!format || !(nnan || ninf || hasNsz)) return undefined;

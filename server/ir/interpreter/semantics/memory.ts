@@ -132,7 +132,7 @@ export function setBytes(run: Run, [to, byte, length]: Value[], { instruction }:
   run.memory.write(to!, new Array<Byte>(size).fill(byte as Byte), 1, instruction);
 }
 
-/** A masked access's alignment is that of its base, whichever lanes are on. Only from LLVM 22 may that surely be out of bounds. */
+/** The alignment is that of the base, whichever lanes are on. LLVM 22 says that the base may be out of bounds. */
 function requireBase(run: Run, base: Value, align: number): void {
   if (align > 1 && !(base instanceof Pointer && run.memory.isAligned(base, align)))
     unsure(`has a base that need not be aligned to ${align}`);
@@ -186,6 +186,9 @@ export const memoryIntrinsics: Record<string, Definition> = {
     const pointer = operands.at(-1)!;
     const object = objectOf(pointer);
     if (object?.kind === 'stack' && (pointer as Pointer).address === object.anchor) {
+      // Once a pass sees that the marker is this object's, as by inlining, the object is dead until then.
+      if (run.isSource && name === 'lifetime.start' && object.alive && object.bytes.size > 0)
+        unsure('starts the lifetime of an object that is in use');
       [object.alive, object.bytes] = [name === 'lifetime.start', new Map()];
       run.effects++;
     } else if (run.coversAll && pointer !== poison) unsure('marks the lifetime of what is no stack object');
