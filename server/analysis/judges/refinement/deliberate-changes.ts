@@ -6,10 +6,9 @@ export const changingPasses = new Set(
   `asan asan-module hwasan msan msan-module tsan tsan-module dfsan nsan rtsan tysan sancov sancov-module sanmd-module
   bounds-checking poison-checking memprof memprof-module alloc-token insert-gcov-profiling instrorderfile instrprof
   pgo-instr-gen ctx-instr-gen ctx-instr-lower ee-instrument jmc-instrumenter safe-stack stack-protector kcfi cfguard
-  cross-dso-cfi lowertypetests wholeprogramdevirt shadow-stack-gc-lowering gc-lowering place-safepoints lower-emutls
-  rewrite-statepoints-for-gc lower-invoke sjlj-eh-prepare forceattrs internalize metarenamer rewrite-symbols`.split(
-    /\s+/,
-  ),
+  cross-dso-cfi lowertypetests simplify-type-tests wholeprogramdevirt shadow-stack-gc-lowering gc-lowering
+  place-safepoints lower-emutls rewrite-statepoints-for-gc lower-invoke sjlj-eh-prepare forceattrs internalize
+  metarenamer rewrite-symbols`.split(/\s+/),
 );
 
 /** The passes that are meant to change what code does, where they have a part in this output. */

@@ -56,6 +56,8 @@ export function unknownCall(
   );
   const captures = parameters.map(capturesOf);
   const returned = parameters.findIndex((it) => it.has('returned'));
+  if (returned >= 0 && operation.operands[returned]!.type.text !== operation.type.text)
+    notModelled('`returned` on an argument of another type than the result');
 
   return (run, given) => {
     const args = given.slice(0, parameters.length);
