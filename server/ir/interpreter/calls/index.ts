@@ -1,17 +1,18 @@
 // Executes call instructions: finds the callee, and applies the attributes.
-import type { Call, IrFunction, Operation } from '../../model';
-import { allowsAll, effectsOf, parameterAccess } from '../machine/effects';
-import { objectOf, type Pointer } from '../machine/objects';
+import type { IrFunction, Operation } from '../../model';
+import { objectOf, Pointer } from '../machine/objects';
 import type { Run, Semantics } from '../machine/run';
 import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
 import { poison } from '../machine/vague';
 import type { Scalar, Value } from '../machine/values';
+import { requireKnownHeader } from '../program/allow-list';
 import { constraintOf, metadataAttributes } from '../semantics/attributes';
-import { flagFilter, formatOf } from '../semantics/float-rules';
+import { flagFilter, formatOf, hasOldNsz } from '../semantics/float-rules';
 import { lanewise, type Context } from '../semantics/lifting';
 import { intrinsicCall } from './intrinsics';
 import { libraryCall } from './library';
 import { isLibraryName } from './library-names';
+import { allocatorAttribute, promisesMore, requireNoPointeeState, speculated } from './promises';
 import { unknownCall } from './unknown';
 
 /** Applies the attributes of the call and of a declared callee, around what the callee does. */
@@ -23,6 +24,7 @@ export function call(operation: Operation, context: Context): Semantics {
   const name = callee.kind === 'global' ? callee.name : '';
   if (name.startsWith('@llvm.')) {
     const intrinsic = intrinsicCall(name, operation, context);
+    requireNoPointeeState(site);
     return withAttributes(operation, context, functions.get(name), intrinsic, name === '@llvm.assume');
   }
   if (bundles.length > 0) notModelled(`the operand bundle "${bundles[0]!.tag}"`);
@@ -37,7 +39,11 @@ export function call(operation: Operation, context: Context): Semantics {
     if (!isFunction && !isInput) unsure('calls what may be no function');
     const target = isFunction ? functions.get(object.name) : undefined;
     if (!resolved.has(target)) {
-      resolved.set(target, withAttributes(operation, context, target, callTo(target, operation, context), !target));
+      const semantics = withAttributes(operation, context, target, callTo(target, operation, context), !target);
+      resolved.set(
+        target,
+        target?.attributes.has('speculatable') ? speculated(semantics, operation, context) : semantics,
+      );
     }
     return resolved.get(target)!(run, operands);
   };
@@ -56,37 +62,39 @@ function callTo(callee: IrFunction | undefined, operation: Operation, context: C
     if (!fits || result.text !== operation.type.text || convention !== site.convention) {
       notModelled('a call that does not match its callee');
     }
-    if (!callee.defined && isLibraryName(callee.name)) return libraryCall(callee.name, operation, context);
+    requireKnownHeader(callee);
+    if (!callee.defined && isLibraryName(callee.name)) {
+      requireNoPointeeState(site);
+      return libraryCall(callee.name, operation, context);
+    }
   }
   const body: Semantics = callee?.defined ? definedCall(callee, operation) : unknownCall(callee, operation, context);
-  if (!promisesMore(site, callee)) return body;
-  return (run, operands) =>
-    run.coversAll ? notModelled('a call that promises more about memory than its callee') : body(run, operands);
+  const allocator = allocatorAttribute(site, callee);
+  if (allocator && !callee?.defined) notModelled(`an unknown function with ${allocator}`);
+  const doubt = promisesMore(site, callee) && 'a call that promises more about memory than its callee';
+  return (run, operands) => {
+    if (doubt && run.coversAll) notModelled(doubt);
+    // LLVM may remove such a call, or take its result for a new object, whatever the body does.
+    if (allocator && run.isSource) notModelled(`a function with ${allocator}`);
+    return body(run, operands);
+  };
 }
 
 function definedCall(callee: IrFunction, { call }: Operation): Semantics {
-  if (callee.attributes.has('naked') || callee.attributes.has('presplitcoroutine'))
-    notModelled('naked functions and coroutines');
   // LLVM takes such a function for the library's, whatever its body does.
   const isMistakable =
     isLibraryName(callee.name, true) && callee.linkage === 'external' && !call!.attributes.has('nobuiltin');
   if (isMistakable) notModelled(`a definition of the library's ${callee.name}`);
+  const allocates = callee.resultAttributes.has('noalias') || call!.resultAttributes.has('noalias');
   return (run, operands) => {
     const { op, operands: given } = run;
+    const { serial } = run.memory;
     const result = run.call(callee, operands);
     [run.op, run.operands] = [op, given];
+    const isOld = result instanceof Pointer && result.address !== 0n && (objectOf(result)?.serial ?? 0) <= serial;
+    if (allocates && isOld && run.isSource) unsure('returns memory that is not new, against noalias');
     return result;
   };
-}
-
-function promisesMore(site: Call, callee: IrFunction | undefined): boolean {
-  const none = new Map<string, string>();
-  if (!allowsAll(effectsOf(site.attributes), effectsOf(callee?.attributes ?? none))) return true;
-  return site.argumentAttributes.some((attributes, index) => {
-    const declared = callee?.parameters[index]?.attributes ?? none;
-    const isExclusive = attributes.has('noalias') && !declared.has('noalias');
-    return isExclusive || (parameterAccess(declared) & ~parameterAccess(attributes)) !== 0;
-  });
 }
 
 const isOnOwnStack = ({ frames }: Run, value: Value) =>
@@ -114,7 +122,7 @@ function withAttributes(
     declared?.resultAttributes,
     metadataAttributes(context.instruction, context),
   ].flatMap((it) => (it && constraintOf(it, type, context)) ?? []);
-  const filter = flagFilter(operation, formatOf(type));
+  const filter = flagFilter(operation, formatOf(type), hasOldNsz);
   const flagged = filter && lanewise(type, (run, [lane]: Scalar[]) => filter(run, lane!));
   const isTail = operation.flags.includes('tail') || operation.flags.includes('musttail');
   const neverReturns = site.attributes.has('noreturn') || declared?.attributes.has('noreturn');

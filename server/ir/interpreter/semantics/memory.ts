@@ -2,9 +2,10 @@
 import { calleeOf, instructionsOf, scalarOf, type IrFunction, type Operation } from '../../model';
 import { ones } from '../machine/bits';
 import { objectOf, Pointer, type Byte } from '../machine/objects';
+import { hasOldFreedom } from '../machine/rules';
 import type { Run } from '../machine/run';
 import { notModelled, undefinedBehaviour, unsure } from '../machine/stop';
-import { poison, Vague } from '../machine/vague';
+import { anyValue, MAYBE_POISON, poison, UNDEF, Vague } from '../machine/vague';
 import { mayBePoison, nothing, scalarsOf, type Scalar, type Value } from '../machine/values';
 import { constraintOf, metadataAttributes } from './attributes';
 import { floatCombiner } from './floats';
@@ -70,7 +71,6 @@ export const memoryInstructions: Record<string, Definition> = {
   },
   store({ operands, align }, context) {
     const { type } = operands[0]!;
-    metadataAttributes(context.instruction, context);
     const aligned = align ?? context.layout.alignOf(type);
     return (run, [value, pointer]) => {
       run.memory.store(pointer!, value!, type, aligned, context.instruction);
@@ -102,7 +102,12 @@ export const memoryInstructions: Record<string, Definition> = {
   },
 };
 
-export function copyBytes(run: Run, [to, from, length]: Value[], mayOverlap: boolean, { instruction }: Context): void {
+export function copyBytes(
+  run: Run,
+  [to, from, length]: Value[],
+  mayOverlap: boolean,
+  { instruction, program }: Context,
+): void {
   const size = Number(fixedNumber(run, length!, 'length'));
   if (size === 0) return;
   const bytes = run.memory.read(from!, size, 1, undefined, instruction);
@@ -110,7 +115,13 @@ export function copyBytes(run: Run, [to, from, length]: Value[], mayOverlap: boo
     const distance = Math.abs(Number(to.address - from.address));
     if (distance > 0 && distance < size) undefinedBehaviour('copies between ranges that overlap');
   }
-  run.memory.write(to!, bytes, 1, instruction);
+  const fields = run.isSource && instruction && program.tags.copiedFields(instruction);
+  // What lies between the fields that `!tbaa.struct` lists is padding, which need not be copied.
+  const kept = (byte: Byte, at: number) =>
+    !fields || fields.some(({ offset, size }) => at >= offset && at < offset + size)
+      ? byte
+      : anyValue(8, UNDEF | MAYBE_POISON);
+  run.memory.write(to!, bytes.map(kept), 1, instruction);
 }
 
 export function setBytes(run: Run, [to, byte, length]: Value[], { instruction }: Context): void {
@@ -119,6 +130,15 @@ export function setBytes(run: Run, [to, byte, length]: Value[], { instruction }:
   run.memory.locate(to!, size, 1, 'writes');
   run.spend(Math.floor(size / 8));
   run.memory.write(to!, new Array<Byte>(size).fill(byte as Byte), 1, instruction);
+}
+
+/** The alignment is that of the base, whichever lanes are on. LLVM 22 says that the base may be out of bounds. */
+function requireBase(run: Run, base: Value, align: number): void {
+  if (align > 1 && !(base instanceof Pointer && run.memory.isAligned(base, align)))
+    unsure(`has a base that need not be aligned to ${align}`);
+  const object = objectOf(base);
+  if (object && hasOldFreedom(run, 21) && !object.spans(object.offsetOf((base as Pointer).address), 0))
+    unsure(`has a base outside ${object.name}`);
 }
 
 /** `masked.load`, `masked.store`, `masked.gather` and `masked.scatter`. */
@@ -136,6 +156,7 @@ const masked =
     );
     return (run, given) => {
       const [pointers, mask] = [given[pointerAt]!, given.at(loads ? -2 : -1) as Value[]];
+      if (run.isSource && !Array.isArray(pointers)) requireBase(run, pointers, align);
       const lanes = (given.at(loads ? -1 : 0) as Value[]).map((value, lane) => {
         // LangRef does not say that a poison mask is undefined behaviour.
         if (mask[lane] === poison) unsure('has poison in its mask');
@@ -165,6 +186,9 @@ export const memoryIntrinsics: Record<string, Definition> = {
     const pointer = operands.at(-1)!;
     const object = objectOf(pointer);
     if (object?.kind === 'stack' && (pointer as Pointer).address === object.anchor) {
+      // Once a pass sees that the marker is this object's, as by inlining, the object is dead until then.
+      if (run.isSource && name === 'lifetime.start' && object.alive && object.bytes.size > 0)
+        unsure('starts the lifetime of an object that is in use');
       [object.alive, object.bytes] = [name === 'lifetime.start', new Map()];
       run.effects++;
     } else if (run.coversAll && pointer !== poison) unsure('marks the lifetime of what is no stack object');
