@@ -61,8 +61,8 @@ const literalOrComment = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|\/\/.*|\/\*[^]*
 export const withoutComments = (source: string) =>
   source.replace(literalOrComment, (found) => (found[0] === '/' ? found.replace(/.+/g, '') : found));
 
-/** For a line without comments. Every character keeps its column, and no bracket is left inside a literal. */
-export const withLiteralsMasked = (line: string) => line.replace(literalOrComment, (found) => '"'.repeat(found.length));
+/** For text without comments. Every character keeps its column, and no bracket is left inside a literal. */
+export const withLiteralsMasked = (text: string) => text.replace(literalOrComment, (found) => '"'.repeat(found.length));
 
 /** A function or a class outside all others. */
 export interface Definition {

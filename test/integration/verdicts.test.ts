@@ -142,6 +142,14 @@ describe('the evidence', () => {
     expect((await isolateC(cwd)).failure.evidence).toBe('likely');
   });
 
+  test('is not spoilt by a string that names a construct, and is by the construct after it', async () => {
+    const named = `${wrongCode}\nconst char *remark = "no asm here, and no signal (or clock())";\n`;
+    expect((await isolateC(temporaryFolder({ 'a.c': named }))).failure.evidence).toBe('likely');
+    const cwd = temporaryFolder({ 'a.c': `${named}long clock(void);\n` });
+    const { warnings } = await isolateC(cwd, '--anyway');
+    expect(warnings).toEqual([expect.stringContaining(`reads a clock, at a.c:${named.split('\n').length}.`)]);
+  });
+
   test('is absent under --anyway, and likely for a failure that the user defines', async () => {
     const cwd = join(fixtures, 'setjmp');
     const reports = await Promise.all(['--anyway', '--reference=-O0'].map((option) => isolateC(cwd, option)));

@@ -42,7 +42,7 @@ export async function unverifiableConstructs(found: Reproduction): Promise<Diagn
   const doubts = differing ? [differing] : [];
   const keepsRounding =
     found.args.some((arg) => /^-f(rounding-math|fp-model=strict)$/.test(arg)) ||
-    findInSource(found, /FENV_ACCESS\s+ON/);
+    findInSource(found, /(\b_Pragma\s*\(\s*"\s*STDC\s+)?FENV_ACCESS\s+ON/);
   for (const { name, pattern, isLocal } of constructs) {
     const place = findInSource(found, pattern);
     if (!place || (name === 'rounding' && keepsRounding) || (isLocal && (await failsElsewhere(found, pattern))))

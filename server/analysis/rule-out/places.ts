@@ -1,6 +1,6 @@
 // Finds the places in the user's source that a doubt is about.
 import mapValues from 'lodash-es/mapValues';
-import { definitionsIn, withoutComments, type Definition } from '../../base/cpp-source';
+import { definitionsIn, withLiteralsMasked, withoutComments, type Definition } from '../../base/cpp-source';
 import type { Outcome } from '../../base/protocol/report';
 import { isC } from '../../input/language';
 import type { Reproducer } from '../../input/types';
@@ -34,12 +34,15 @@ export function ownText({ content, language }: Pick<Reproducer, 'content' | 'lan
   return withoutComments(ownParts.join(''));
 }
 
-/** The first line that matches, in any source. */
+/** The first line that matches, in any source. In C, a match that starts inside a literal is only text. */
 export function findInSource(compile: Compile, pattern: RegExp): string | undefined {
+  const everywhere = new RegExp(pattern, `${pattern.flags.replace('g', '')}g`);
   for (const source of allTexts(compile)) {
     const text = ownText(source);
-    const at = text.search(pattern);
-    if (at >= 0) return placeIn(compile, source.name, text.slice(0, at).split('\n').length);
+    const masked = isC(source.language) ? withLiteralsMasked(text) : text;
+    for (const { index } of text.matchAll(everywhere)) {
+      if (masked[index] !== '"') return placeIn(compile, source.name, text.slice(0, index).split('\n').length);
+    }
   }
   return undefined;
 }
