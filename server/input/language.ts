@@ -21,6 +21,7 @@ const kinds: Record<Language, Kind> = {
 
 export const isIr = (language: Language) => kinds[language] === llvmIr;
 export const isC = (language: Language) => kinds[language] === cFamily;
+export const isCxx = (language: Language) => language === 'cpp' || language === 'ii';
 export const describeLanguage = (language: Language) => kinds[language].description;
 export const compilersFor = (language: Language) => kinds[language].compilers;
 
@@ -72,7 +73,7 @@ export function languageUnder(language: Language, words: readonly string[], cxxD
   if (!isC(language)) return language;
   const at = words.findLastIndex((word) => /^-x(c|c\+\+|(c\+\+-)?cpp-output)?$/.test(word));
   const named = words[at] === '-x' ? words[at + 1] : words[at]?.slice(2);
-  const isCxx = named ? named.startsWith('c++') : cxxDriver || language === 'cpp' || language === 'ii';
-  if (language === 'i' || language === 'ii') return isCxx ? 'ii' : 'i';
-  return isCxx ? 'cpp' : 'c';
+  const readsAsCxx = named ? named.startsWith('c++') : cxxDriver || isCxx(language);
+  if (language === 'i' || language === 'ii') return readsAsCxx ? 'ii' : 'i';
+  return readsAsCxx ? 'cpp' : 'c';
 }

@@ -8,6 +8,7 @@ import type { Reduction } from '../../base/protocol/report';
 import { memoByText } from '../../base/storage/memo';
 import { printable } from '../../base/text/printable';
 import { joinWords } from '../../base/text/shell-words';
+import { isCxx } from '../../input/language';
 import type { Reproduction } from '../reproduce/attempt';
 import type { Session } from '../session';
 import { localHeaders, withHeadersOnDisk } from '../stages/headers';
@@ -52,13 +53,7 @@ export async function reduceSource(found: Reproduction): Promise<Reduction> {
     });
     return summary !== undefined;
   };
-  const ending = await runCvise(
-    cvise,
-    start,
-    /^(cpp|ii)$/.test(reproducer.language) ? 'a.cpp' : 'a.c',
-    isInteresting,
-    session,
-  );
+  const ending = await runCvise(cvise, start, isCxx(reproducer.language) ? 'a.cpp' : 'a.c', isInteresting, session);
 
   const runLine = `// RUN: ${joinWords([reproducer.compiler, ...args, '%s'])}`;
   const source = Buffer.from(best.source, 'latin1').toString().trim();

@@ -2,7 +2,7 @@
 import type { Token } from '../../base/cpp-source';
 import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import type { DataOf } from '../../base/diagnostics/messages';
-import { isC } from '../../input/language';
+import { isC, isCxx } from '../../input/language';
 import { matches } from '../judges/program/behaviour';
 import type { Reproduction } from '../reproduce/attempt';
 import { allSources, definitionsOf, findInSource, placeIn, tryWithoutOptimising, type Located } from './places';
@@ -63,12 +63,12 @@ async function failsElsewhere(found: Reproduction, pattern: RegExp): Promise<boo
 
 /** Functions, and in C++ classes, that two files define in different ways. */
 async function differingDefinitions(found: Reproduction): Promise<Diagnostic | undefined> {
-  const isCxx = /^(cpp|ii)$/.test(found.reproducer.language);
+  const hasClasses = isCxx(found.reproducer.language);
   const first = new Map<string, Located>();
   for (const definition of await definitionsOf(found)) {
     const { file, head, tokens } = definition;
     const name = textOf(head).replace(/\b(extern|_*inline_*) /g, '');
-    if (/\b(static|weak)\b/.test(name) || !(isCxx || name.endsWith(')'))) continue;
+    if (/\b(static|weak)\b/.test(name) || !(hasClasses || name.endsWith(')'))) continue;
     const other = first.get(name) ?? definition;
     first.set(name, other);
     if (other.file === file || textOf(other.tokens.slice(other.head.length)) === textOf(tokens.slice(head.length)))

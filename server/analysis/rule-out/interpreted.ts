@@ -12,6 +12,7 @@ import { versionText } from '../../toolchain/programs';
 import { matches, type Ending, type Expectation } from '../judges/program/behaviour';
 import { faultOf, interpreted } from '../judges/refinement/programs';
 import type { Attempt } from '../reproduce/attempt';
+import { chainsOfParts } from '../stages/chain';
 import { placeIn } from './places';
 import { buildSource, driversFor } from './source-build';
 
@@ -61,7 +62,7 @@ async function irOf(attempt: Attempt, clang?: string) {
 
   const major = clang && /clang version (\d+)/.exec(await versionText(clang, session.runner))?.[1];
   const tellsPointersApart = toolchain.family === 'gcc' && Number(major) >= 19;
-  if (!clang) modules.push(...(chain.parts?.map((it) => it.chain) ?? [chain]).map(({ first }) => first.input));
+  if (!clang) modules.push(...chainsOfParts(chain).map(({ first }) => first.input));
   else {
     for (const source of sourcesOf(reproducer, args)) {
       const flags = ['-O2', '-Xclang', '-disable-llvm-passes', '-gline-tables-only', '-S', '-emit-llvm', '-w'];

@@ -1,6 +1,7 @@
 // Looks for undefined behaviour in C and C++ with the sanitizers.
 import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import { describeEnd, type ProcessResult } from '../../base/process/runner';
+import { isCxx } from '../../input/language';
 import { expectationOf, matches } from '../judges/program/behaviour';
 import { runProgram } from '../judges/program/run';
 import type { Attempt } from '../reproduce/attempt';
@@ -97,8 +98,7 @@ async function runUnder(sanitizer: Sanitizer, attempt: Attempt): Promise<Outcome
   const { name, flags, drivers } = sanitizer;
   const { session } = attempt;
   // A library that is not built with it makes all that it writes look uninitialised.
-  const usesLibraries =
-    /^(cpp|ii)$/.test(attempt.reproducer.language) && findInSource(attempt, /\bstd::|namespace std\b/);
+  const usesLibraries = isCxx(attempt.reproducer.language) && findInSource(attempt, /\bstd::|namespace std\b/);
   if (name === 'memory' && (usesLibraries || attempt.args.some((arg) => /^-l(?!(m|pthread)$)/.test(arg)))) {
     return { failed: 'the program uses libraries that are not instrumented' };
   }

@@ -2,6 +2,7 @@
 import uniqBy from 'lodash-es/uniqBy';
 import { succeeded, type ProcessResult } from '../../base/process/runner';
 import { realPath } from '../../base/process/sandbox/paths';
+import { isCxx } from '../../input/language';
 import { sourcesOf } from '../../input/sources';
 import { programsNamed } from '../../toolchain/programs';
 import { runProgram } from '../judges/program/run';
@@ -51,11 +52,7 @@ export async function buildSource(driver: string, flags: string[], attempt: Comp
   const paths = sources.map(({ content, language }) => scratch.store(content, `.${language}`));
   const folders = new Set(sourcesOf(reproducer, args).flatMap((source) => source.reproducer.directory ?? []));
   const includes = [...folders].flatMap((folder) => ['-iquote', folder]);
-  const libraries = [
-    '-lm',
-    '-pthread',
-    ...(sources.some(({ language }) => /^(cpp|ii)$/.test(language)) ? ['-lstdc++'] : []),
-  ];
+  const libraries = ['-lm', '-pthread', ...(sources.some(({ language }) => isCxx(language)) ? ['-lstdc++'] : [])];
   const executable = scratch.freshPath('.exe');
   // clang refuses much old C that GCC only warns of.
   const lenient = isClang(driver) ? ['-Wno-everything'] : [];

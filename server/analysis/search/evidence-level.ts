@@ -7,6 +7,7 @@ import { refinementJudge } from '../reduce/failure-checks';
 import type { Reproduction } from '../reproduce/attempt';
 import { blamesProgram, isSuspicion, leavesNoEvidence } from '../rule-out/doubt';
 import type { Session } from '../session';
+import { chainsOfParts } from '../stages/chain';
 import type { Stage } from '../stages/types';
 import { findSteps, type FoundSteps } from './find-steps';
 
@@ -39,7 +40,7 @@ async function counterexampleFor(stage: Stage, session: Session): Promise<Judge 
  * the guilty pass in silence, so that no pass is shown as guilty before there is evidence.
  */
 export async function hasEvidence(found: Reproduction): Promise<boolean> {
-  const chains = found.chain.parts?.map(({ chain }) => chain) ?? [found.chain];
+  const chains = chainsOfParts(found.chain);
   // Only IR has counterexamples.
   if (found.diagnostics.some(isSuspicion) && !chains.some(({ first }) => first.refinable)) return false;
   const host = { ...found.session.host, progress() {} };

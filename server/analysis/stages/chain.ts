@@ -3,6 +3,9 @@ import type { Chain, Compilation, LaterStage, Program, Stage, StepInfo } from '.
 
 export const singleStage = (stage: Stage): Chain => ({ first: stage, later: [], whole: stage });
 
+/** The chain of each part, or the chain itself where it has no parts. */
+export const chainsOfParts = (whole: Chain): Chain[] => whole.parts?.map(({ chain }) => chain) ?? [whole];
+
 export const hasStep = ({ steps }: { steps: readonly StepInfo[] }, step: number) => steps.some(({ id }) => id === step);
 
 /** The timeline shows these steps under one heading. */

@@ -4,6 +4,7 @@ import { unfinished } from '../../analysis/stages/unfinished';
 import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import type { Command } from '../../base/process/runner';
 import type { StepDiff } from '../../base/protocol/operations';
+import { isCxx } from '../../input/language';
 import type { Reproducer } from '../../input/types';
 import type { Toolchain } from '../../toolchain/types';
 import { linkAssembly } from '../llvm/link';
@@ -22,10 +23,7 @@ export class ClangCommand {
     readonly context: Context,
   ) {
     this.isFrontEndOnly = args[0] === '-cc1';
-    this.linkFlags = [
-      ...(/^(cpp|ii)$/.test(reproducer.language) ? ['--driver-mode=g++'] : []),
-      ...stageFlags(args).link,
-    ];
+    this.linkFlags = [...(isCxx(reproducer.language) ? ['--driver-mode=g++'] : []), ...stageFlags(args).link];
   }
 
   static async open(reproducer: Reproducer, args: string[], context: Context): Promise<ClangCommand> {

@@ -2,6 +2,7 @@
 import { chainOf, singleStage } from '../../analysis/stages/chain';
 import { chainOfParts, openParts, type ProgramFile } from '../../analysis/stages/parts';
 import type { Chain } from '../../analysis/stages/types';
+import { isCxx } from '../../input/language';
 import type { Source } from '../../input/sources';
 import { definesMain } from '../../ir/text';
 import { buildExecutable, compileObject } from '../llvm/link';
@@ -36,7 +37,7 @@ export async function openProgram(sources: Source[], openSource: OpenSource, con
       },
     };
   });
-  const hasCxx = sources.some(({ reproducer }) => /^(cpp|ii)$/.test(reproducer.language));
+  const hasCxx = sources.some(({ reproducer }) => isCxx(reproducer.language));
   const linkArgs = [...new Set(sources.flatMap(({ args }) => stageFlags(args).link)), ...(hasCxx ? ['-lstdc++'] : [])];
   const linking = { session, linkArgs };
   const compiled = await openParts(files, linking);

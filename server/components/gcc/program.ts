@@ -5,6 +5,7 @@ import { withoutComments } from '../../base/cpp-source';
 import { errorOf } from '../../base/diagnostics/errors';
 import { findProgram } from '../../base/process/find-program';
 import { succeeded } from '../../base/process/runner';
+import { isCxx } from '../../input/language';
 import type { Reproducer } from '../../input/types';
 import { Cc1, driverOf, type Context } from './cc1';
 
@@ -31,7 +32,7 @@ export const referenceFlags = (flags: readonly string[], { session }: Context) =
 
 /** What linking a source needs. */
 export function linkArgsOf({ language }: Reproducer, flags: readonly string[]): string[] {
-  return [...flags.filter((flag) => linkFlag.test(flag)), ...(/^(cpp|ii)$/.test(language) ? ['-lstdc++'] : [])];
+  return [...flags.filter((flag) => linkFlag.test(flag)), ...(isCxx(language) ? ['-lstdc++'] : [])];
 }
 
 /** An executable in the scratch folder. Undefined where it does not link. */

@@ -1,6 +1,7 @@
 // Gives what a maintainer wants in a bug report: the smallest test that the stage at fault can make.
 import { reduceSource } from '../../analysis/reduce/cvise';
 import { findSteps } from '../../analysis/search/find-steps';
+import { chainsOfParts } from '../../analysis/stages/chain';
 import { errorOf } from '../../base/diagnostics/errors';
 import type { Host } from '../../base/protocol/operations';
 import type { Reduction } from '../../base/protocol/report';
@@ -15,7 +16,7 @@ export async function reduce(request: ReduceRequest, host: Host): Promise<Reduct
   return withSession(theCase, host, async (session) => {
     const found = await reproduceOrBlameEdit(theCase.candidates, session);
     const isSource = isC(found.reproducer.language);
-    const chains = found.chain.parts?.map(({ chain }) => chain) ?? [found.chain];
+    const chains = chainsOfParts(found.chain);
     if (isSource && (request.keepSource || !chains.some(({ first }) => first.reduce))) return reduceSource(found);
     const { focus, diagnostics } = await findSteps(found);
     const stage = focus.testStage ?? focus.stage;
