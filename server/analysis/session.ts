@@ -1,4 +1,4 @@
-// What all parts of one operation share. Nothing in it changes but the count of runs.
+// What all parts of one operation share. Nothing in it changes but the count of runs and the errors of builds.
 import type { RunContext } from '../base/process/context';
 import type { CompilerName } from '../base/protocol/report';
 import type { RunOptions } from '../base/protocol/requests';
@@ -11,6 +11,8 @@ export interface Session extends RunContext {
   readonly judging: Judging;
   readonly compilers: Compilers;
   readonly stats: { compilerRuns: number };
+  /** What each assembler or linker that failed has said, in order. */
+  readonly buildErrors: string[];
 }
 
 /** How the analysis reaches compilers without importing one. `operations/session.ts` supplies it. */
@@ -18,6 +20,8 @@ export interface Compilers {
   named(name: CompilerName): Compiler;
   /** The toolchain that the options choose for this compiler, brought up to date. */
   toolchainFor(name: CompilerName): Promise<Toolchain>;
+  /** The toolchain with its checkout's own version of this tool, which is built if need be. */
+  withHelper(toolchain: Toolchain, tool: string): Promise<Toolchain>;
   /** The toolchains of later releases. */
   newerThan(toolchain: Toolchain): Promise<Toolchain[]>;
   /** The optimised build that corresponds to an instrumented one, if this machine has it. */

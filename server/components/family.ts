@@ -1,11 +1,12 @@
 // What a compiler project gives beyond its components: its toolchains and its test runner.
 import type { Session } from '../analysis/session';
+import type { Diagnostic } from '../base/diagnostics';
 import type { Runner } from '../base/process/runner';
 import type { FixResult } from '../base/protocol/fixes';
 import type { CompilerName } from '../base/protocol/report';
 import type { SetupChoice } from '../base/protocol/results';
 import type { Reproducer } from '../input/types';
-import type { BuildContext, Builder, Manifest } from '../toolchain/builder';
+import type { BuildContext, Builder, FindHelpers, Manifest } from '../toolchain/builder';
 import type { Toolchain } from '../toolchain/types';
 
 export interface Family {
@@ -28,7 +29,12 @@ export interface Family {
   /** Present where Faultline can run and write the project's regression tests. */
   readonly lit?: {
     /** Runs the folders' tests with the current tools, and those that fail once more with the baseline's. */
-    run(directories: string[], manifest: Manifest, context: BuildContext): Promise<NonNullable<FixResult['lit']>>;
+    run(
+      directories: string[],
+      manifest: Manifest,
+      helpers: FindHelpers,
+      context: BuildContext,
+    ): Promise<NonNullable<FixResult['lit']> & { diagnostics: Diagnostic[] }>;
     /** The test with new CHECK lines. Undefined where no script wrote the old ones. */
     updated(
       test: { text: string; extension: string },

@@ -2,10 +2,11 @@
 import { reproduce } from '../analysis/reproduce';
 import type { Reproduction } from '../analysis/reproduce/attempt';
 import type { Session } from '../analysis/session';
-import { diagnostic } from '../base/diagnostics';
+import { diagnostic, isCode } from '../base/diagnostics';
 import { errorOf, FaultlineError, unless } from '../base/diagnostics/errors';
 import { compilerNamed } from '../components';
 import type { Reproducer } from '../input/types';
+import { contextOf, withBaseline } from './toolchains/building';
 import { isPrepared } from './toolchains/catalogue';
 import { lookUp, toolchainOf } from './toolchains/resolve';
 
@@ -16,9 +17,13 @@ export async function reproduceOrBlameEdit(candidates: Reproducer[], session: Se
     return usesBaseline ? { ...found, diagnostics: [diagnostic('baseline-tools'), ...found.diagnostics] } : found;
   } catch (error) {
     const showsNoFailure = error instanceof FaultlineError && ['not-reproduced', 'cannot-judge'].includes(error.kind);
-    if (usesBaseline || !showsNoFailure) throw error;
+    // Stale tools may have an edit that the source has not, or lack one that it has.
+    if (usesBaseline || !showsNoFailure || isCode(error.diagnostic, 'tools-are-stale')) throw error;
     const entry = await lookUp({ id, family: compilerNamed(candidates[0]!.compiler).family }, session.host);
-    const baseline = isPrepared(entry) ? toolchainOf(entry).baseline : undefined;
+    const built = isPrepared(entry)
+      ? await unless(['setup'], withBaseline(entry, contextOf(entry, session.host)))
+      : undefined;
+    const baseline = built && toolchainOf(built).baseline;
     const before =
       baseline && (await unless(['not-reproduced', 'cannot-judge'], reproduce(candidates, session, baseline)));
     if (!before) throw error;

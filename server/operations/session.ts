@@ -8,10 +8,14 @@ import { sandboxFor } from '../base/process/sandbox';
 import { listDenials } from '../base/process/sandbox/denials';
 import type { Host } from '../base/protocol/operations';
 import type { RunOptions } from '../base/protocol/requests';
+import { memoByText } from '../base/storage/memo';
 import { withScratch } from '../base/storage/scratch';
 import { compilerNamed, families } from '../components';
 import type { CaseFiles } from '../input/case/files';
 import type { Judging } from '../input/case/judging';
+import type { Helpers } from '../toolchain/builder';
+import { readManifest } from '../toolchain/store';
+import { contextOf, helpersOf } from './toolchains/building';
 import { newerToolchains } from './toolchains/catalogue';
 import { resolveToolchain } from './toolchains/resolve';
 
@@ -29,6 +33,7 @@ export function withSession<T>(
     sandbox?.admit([], files?.libraries);
     const runner = new Runner(host.signal, options.jobs, { temporaryDirectory: scratch.directory, sandbox });
     const { toolchain: id, baseline, timeoutSeconds = defaultTimeoutSeconds } = options;
+    const helpers = memoByText<Helpers>();
     const compilers: Compilers = {
       named: compilerNamed,
       async toolchainFor(name) {
@@ -39,10 +44,27 @@ export function withSession<T>(
           throw errorOf('edit-not-built', { cause }).offering('use-baseline');
         return toolchain;
       },
+      async withHelper(toolchain, tool) {
+        const manifest = readManifest(toolchain.id);
+        if (!manifest) return toolchain;
+        const find = () => helpersOf(manifest, [tool], contextOf(manifest, host, options.jobs));
+        const { tools } = await helpers([manifest.id, tool], find);
+        return { ...toolchain, tools: { ...toolchain.tools, ...tools } };
+      },
       newerThan: (toolchain) => newerToolchains(toolchain, runner),
       uninstrumented: (toolchain) => families[toolchain.family].uninstrumented(toolchain, runner),
     };
-    return work({ host, options, judging, runner, scratch, timeoutSeconds, compilers, stats: { compilerRuns: 0 } })
+    return work({
+      host,
+      options,
+      judging,
+      runner,
+      scratch,
+      timeoutSeconds,
+      compilers,
+      stats: { compilerRuns: 0 },
+      buildErrors: [],
+    })
       .catch((error: unknown) => Promise.reject(withDenials(error, [...(sandbox?.deniedToTools ?? [])])))
       .finally(() => runner.close());
   });

@@ -1,7 +1,7 @@
 // The interface between the cache of toolchains and the code that builds each kind.
 import type { Diagnostic } from '../base/diagnostics';
 import type { Runner } from '../base/process/runner';
-import type { Host, PatchedFiles, PrepareRequest, ToolchainInfo } from '../base/protocol/operations';
+import type { Host, MergeBase, PatchedFiles, PrepareRequest, ToolchainInfo } from '../base/protocol/operations';
 import type { Toolchain } from './types';
 
 /** All that is known of a prepared toolchain. It is saved in one step, once the tools that it names are complete. */
@@ -9,12 +9,16 @@ export interface Manifest<Details = unknown> extends Omit<ToolchainInfo, 'defaul
   /** Names the builder that made it. */
   kind: string;
   tools: Toolchain['tools'];
-  /** The tools as the last `prepare` left them, for check-fix to compare with. */
+  /** The tools without the user's edit, for check-fix to compare with. */
   baselineTools?: Toolchain['tools'];
   /** Changes whenever the tools do. It names the folder for their cached results. */
   buildId: string;
   /** Present wherever `baselineTools` is. */
   baselineBuildId?: string;
+  /** The baseline has moved, and its tools are not built until they are needed. */
+  isBaselineBehind?: boolean;
+  /** An isolation instruments the libraries that it needs. */
+  onDemand?: boolean;
   /** Tools that the last rebuild left out. The baseline's stand in for them. */
   behind?: string[];
   /** The CMake build that the tools come from, where there is one. */
@@ -77,7 +81,16 @@ export interface Edits {
   changedFiles: string[];
   /** A unified diff. */
   patch: string;
+  /** Where the edits start from. Absent where that is the last `prepare`. */
+  mergeBase?: MergeBase;
 }
+
+export interface Helpers {
+  tools: Toolchain['tools'];
+  lacking: Record<string, string>;
+}
+
+export type FindHelpers = (names: string[], mostFiles?: number) => Promise<Helpers>;
 
 export interface WithVariables {
   tool: string;
@@ -103,6 +116,17 @@ export interface Builder<Details = unknown> {
    * names the file when it cannot be rebuilt.
    */
   rebuild(manifest: Manifest<Details>, context: BuildContext): Promise<Manifest<Details>>;
+  /** Brings the baseline's tools up to date, and leaves the others as they are. Absent where the baseline never moves. */
+  rebuildBaseline?(manifest: Manifest<Details>, context: BuildContext): Promise<Manifest<Details>>;
+  /**
+   * Finds or builds tools that need no coverage. One is `lacking`, with the command that makes it, if it needs generated
+   * files or more than `mostFiles` compiles.
+   */
+  helpers?(
+    manifest: Manifest<Details>,
+    wanted: { names: readonly string[]; mostFiles?: number },
+    context: BuildContext,
+  ): Promise<Helpers>;
   /** The path of a copy of the tool in which a debugger sees that file's variables. Undefined where it has no such file. */
   withVariables?(
     manifest: Manifest<Details>,

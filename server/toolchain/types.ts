@@ -19,8 +19,10 @@ export interface Toolchain extends Omit<ToolchainInfo, 'lost'> {
    * GCC: gcc and cc1.
    */
   tools: Partial<Record<string, Tool>>;
-  /** The same toolchain as `prepare` left it, where its sources have been edited since. */
+  /** The same toolchain without the user's edit, where there is one and those tools have been built. */
   baseline?: Toolchain;
+  /** An isolation instruments the libraries that it needs. */
+  onDemand?: boolean;
   /** Ours to write in, for results that hold as long as the tools stay the same. Absent for a stock compiler. */
   resultsDirectory?: string;
   /** What a report must say: that the build is stale, that clang comes from the system, and so on. */

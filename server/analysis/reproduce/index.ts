@@ -1,5 +1,5 @@
 // Reproduces the failure, or says why none shows.
-import { diagnostic, type Diagnostic } from '../../base/diagnostics';
+import { diagnostic, isCode, type Diagnostic } from '../../base/diagnostics';
 import { errorOf, FaultlineError } from '../../base/diagnostics/errors';
 import { joinWords } from '../../base/text/shell-words';
 import { isUserDefined } from '../../input/case/judging';
@@ -99,7 +99,7 @@ async function confirm(found: Reproduction, candidates: Reproducer[], warning?: 
     judge.diagnostics,
     judge.crash && (await ruleOutCrash(found)),
     judge.runsProgram && (await ruleOutProgram(found)),
-    toolchain.notes,
+    toolchain.notes.filter((note) => bearsOn(reproducer, note)),
     reproducer.notes,
     chain.diagnostics,
     chain.leftOut,
@@ -131,4 +131,11 @@ async function wrongUnoptimised(
     (await confirm({ diagnostics: [], ...attempt, session, judge: diagnosis.judge }, candidates, note));
   if (found && (session.judging.anyway || (await hasEvidence(found)))) return found;
   throw errorOf('same-at-every-level', { note }).offering('open-settings');
+}
+
+/** That a tool comes from the system matters only where that tool compiles the input. */
+function bearsOn({ compiler, laterStages = [] }: Reproducer, note: Diagnostic): boolean {
+  const compilers = [compiler, ...laterStages.map((stage) => stage.compiler)];
+  if (isCode(note, 'system-clang-used')) return compilers.includes('clang');
+  return !isCode(note, 'system-llc-used') || compilers.some((name) => name !== 'opt');
 }

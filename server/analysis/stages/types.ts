@@ -163,6 +163,8 @@ export interface Measurable extends Stage {
   readonly prepareOptions: string[];
   /** What lies outside the instrumented code, of these steps and of the crash that printed `stderr`. */
   unmeasured?(steps: readonly number[], stderr: string): { passes: string[]; code: MissingCode };
+  /** What is not instrumented of the libraries that every pass calls. */
+  sharedCode?(): MissingCode;
   /** The same steps on a smaller input, found within so many trials. Undefined where the input is small already. */
   reduced?(trials: number, stillFails: (input: string) => Promise<boolean>): Promise<Measurable | undefined>;
 

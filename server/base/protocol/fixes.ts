@@ -35,6 +35,10 @@ const comparison = z.object({ total: z.number(), changed: z.array(changedInput) 
 
 const failingInput = z.object({ description: z.string(), text: z.string(), status, summary: z.string() });
 
+/** The last commit that the checkout shares with its upstream branch. */
+const mergeBase = z.object({ upstream: z.string(), commit: z.string() });
+export type MergeBase = z.infer<typeof mergeBase>;
+
 export const fixResult = z.object({
   fixed: z.boolean(),
   summary: z.string(),
@@ -44,6 +48,8 @@ export const fixResult = z.object({
   editedFunctions: z.array(z.object({ name: z.string(), path: z.string() })).optional(),
   /** The edits as a unified diff. */
   patch: z.string(),
+  /** Where the edit starts from. Absent where that is the last `prepare`. */
+  mergeBase: mergeBase.optional(),
   compileErrors: z.array(compileError),
   /** Absent when the edit does not compile. */
   reproducer: z
@@ -78,6 +84,8 @@ export const fixResult = z.object({
       total: z.number(),
       newFailures: strings,
       failedBefore: strings,
+      /** Tests that need a tool which is not built. They are not in the total. */
+      notRun: strings.optional(),
       /** Why the new failures fail. */
       changes: z.array(changedInput).optional(),
       /** New CHECK lines for those that do not crash and are not known to be wrong, as a unified diff. */

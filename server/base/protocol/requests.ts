@@ -104,7 +104,7 @@ export const debugRequest = replayRequest.extend({ path: sourcePath.optional() }
 export const toolRequest = z.object({
   tool: z.string(),
   toolchain: z.string().optional(),
-  /** As it was at the last `prepare`, without the user's edits. */
+  /** Without the user's edit. */
   baseline: z.boolean().optional(),
 });
 
@@ -147,12 +147,18 @@ export const prepareRequest = z
     libraries: names.optional(),
     /** The targets to instrument along with the code generator, such as `['X86']`. */
     backend: names.optional(),
+    /** Instruments only the libraries that are named, and leaves each other to the first isolation that needs it. */
+    onDemand: z.boolean().optional(),
     yes: z.boolean().optional(),
     jobs,
   })
   .refine(({ source, build }) => !build || source, {
     path: ['build'],
     error: 'It needs --source, the checkout that it was built from.',
+  })
+  .refine(({ gcc, onDemand }) => !gcc || !onDemand, {
+    path: ['onDemand'],
+    error: 'GCC is instrumented as a whole. Leave it out.',
   });
 
 export type RankerName = (typeof rankerNames)[number];

@@ -57,6 +57,7 @@ export function fixSections(result: FixResult, audience: Audience): [title: stri
       return change ? [`${name} ${statusWords[change.status]}: ${change.summary}`, diff || []].flat().join('\n') : name;
     }),
     'Failed before the edit too': lit?.failedBefore ?? [],
+    'Not run, for want of a tool': lit?.notRun ?? [],
     Notes: notesFor(result, audience).map((note) => `- ${note}`),
   };
   return Object.entries(sections).map(([title, lines]) => [title, lines.flatMap((line) => line || [])]);

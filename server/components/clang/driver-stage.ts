@@ -7,7 +7,7 @@ import type { StepDiff } from '../../base/protocol/operations';
 import { isCxx } from '../../input/language';
 import type { Reproducer } from '../../input/types';
 import type { Toolchain } from '../../toolchain/types';
-import { linkAssembly } from '../llvm/link';
+import { linkAssemblyOfClang } from '../llvm/link';
 import { LlvmTool, type Context } from '../llvm/tools';
 import { stageFlags, unoptimised, withoutLto } from './flags';
 
@@ -45,7 +45,7 @@ export class ClangCommand {
       const { output } = await this.clang.run(this.command([], [...cc1, ...args]));
       return output === undefined
         ? undefined
-        : linkAssembly(output, [...linkFlags, ...(this.isFrontEndOnly ? ['-no-pie'] : [])], context);
+        : linkAssemblyOfClang(output, [...linkFlags, ...(this.isFrontEndOnly ? ['-no-pie'] : [])], context);
     };
     return { link, reference };
   }
@@ -77,7 +77,8 @@ export class DriverStage implements Stage {
     this.steps = [{ id, name: part, text: 'clang', nesting: [], required: true }];
     this.input = clang.reproducer.content.toString();
     this.assertions = clang.clang.tool.assertions;
-    if (hasMain) this.program = clang.program((assembly) => linkAssembly(assembly, clang.linkFlags, clang.context));
+    if (hasMain)
+      this.program = clang.program((assembly) => linkAssemblyOfClang(assembly, clang.linkFlags, clang.context));
   }
 
   command({ timeoutSeconds }: Variant): Command {

@@ -1,10 +1,11 @@
 // Opens the stages that LTO runs in the linker.
 import { openParts, type Linking, type ProgramFile } from '../../analysis/stages/parts';
 import type { Part } from '../../analysis/stages/types';
-import { setUpOptCommand } from '../llvm/ir-commands';
-import { compileObject } from '../llvm/link';
-import type { Context } from '../llvm/tools';
+import { errorOf } from '../../base/diagnostics/errors';
 import { OptStage } from '../llvm-opt/stage';
+import { setUpOptCommand } from '../llvm/ir-commands';
+import { hasOtherClang, objectOf } from '../llvm/link';
+import type { Context } from '../llvm/tools';
 import { chainToAssembly, openCodegen } from './chain';
 import { linkTimeFlags, stageFlags, type LtoMode } from './flags';
 import { LinkStage, LtoLink, type LinkedModule, type LinkInput } from './lto-link';
@@ -19,6 +20,7 @@ export interface CompiledSource {
 
 /** The parts that run in the linker: for each of its modules the link, the link-time passes and code generation. */
 export async function openLinkTime(sources: CompiledSource[], linking: Linking, context: Context): Promise<Part[]> {
+  if (hasOtherClang(context)) throw errorOf('lto-needs-own-clang', { toolchain: context.toolchain.id });
   const inputs = sources.map((source) => linkInputOf(source, context));
   // Commands that only link are not kept, so the first file that asks for LTO speaks for the link.
   const leading = sources.find(({ mode }) => mode)!;
@@ -71,9 +73,4 @@ function linkInputOf({ name, part, mode, args }: CompiledSource, context: Contex
   };
   let made: Promise<string | undefined> | undefined;
   return { name, mode, content: () => (made ??= make()) };
-}
-
-function objectOf(code: string, extension: string, linkFlags: string[], context: Context) {
-  const path = context.session.scratch.store(code, extension);
-  return compileObject(['-O0', '-Xclang', '-disable-llvm-passes', path, ...linkFlags], context);
 }

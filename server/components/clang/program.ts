@@ -5,7 +5,7 @@ import type { Chain } from '../../analysis/stages/types';
 import { isCxx } from '../../input/language';
 import type { Source } from '../../input/sources';
 import { definesMain } from '../../ir/text';
-import { buildExecutable, compileObject } from '../llvm/link';
+import { buildExecutable, compileObject, plainTranslation } from '../llvm/link';
 import type { Context } from '../llvm/tools';
 import { openOptimiser } from './chain';
 import { ClangCommand } from './driver-stage';
@@ -47,7 +47,7 @@ export async function openProgram(sources: Source[], openSource: OpenSource, con
   const linkTime = frontEndsRan && opened.some(({ mode }) => mode) ? await openLinkTime(opened, linking, context) : [];
   const linked = [...opened.flatMap(({ part, mode }) => (mode && frontEndsRan ? [] : part)), ...linkTime];
   const hasMain = compiled.some(({ chain }) => definesMain(chain.first.input));
-  const link = (args: string[]) => buildExecutable(['-O0', '-Xclang', '-disable-llvm-passes', ...args], context);
+  const link = (args: string[]) => buildExecutable([...plainTranslation, ...args], context);
   const chain = chainOfParts([...compiled, ...linkTime], { ...linking, linked, link: hasMain ? link : undefined });
 
   const { program } = chain.whole;

@@ -1,5 +1,6 @@
 // Links GCC's output, and builds the reference program.
 import { buildSeconds } from '../../analysis/session';
+import { noteBuildError } from '../../analysis/stages/build-errors';
 import type { Program } from '../../analysis/stages/types';
 import { withoutComments } from '../../base/cpp-source';
 import { errorOf } from '../../base/diagnostics/errors';
@@ -46,7 +47,7 @@ export async function linkAssemblies(args: readonly string[], context: Context):
     cwd: session.scratch.directory,
     limits: { seconds: buildSeconds(session) },
   });
-  return succeeded(result) ? executable : undefined;
+  return succeeded(result) ? executable : noteBuildError(result, session);
 }
 
 /** Builds executables from the assembly of trials, and the references to compare them with. */

@@ -160,7 +160,8 @@ export class LlcStage extends IrStage<LlcSetup> implements Measurable {
   unmeasured(ids: readonly number[], stderr: string) {
     const { toolchain } = this.setup;
     const onIr = this.steps.filter(({ id, nesting }) => ids.includes(id) && nesting.includes('function'));
-    const steps = this.probe && toolchain.sourceRoot ? stepsOutsideMap(onIr, this.probe.map, toolchain.sourceRoot) : [];
+    const steps =
+      this.probe && toolchain.sourceRoot ? stepsOutsideMap(onIr, this.probe.map, toolchain.sourceRoot) : onIr;
     const libraries = ['CodeGen', this.target ?? [], librariesOfPasses(steps, toolchain), libraryOfCrash(stderr)];
     return { passes: [], code: missingCode('llc', libraries.flat(), toolchain) };
   }

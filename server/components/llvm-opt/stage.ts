@@ -193,8 +193,13 @@ export class OptStage extends IrStage<OptSetup> implements Measurable {
   unmeasured(ids: readonly number[], stderr: string) {
     const { toolchain } = this.setup;
     const steps = this.unmeasuredSteps().filter(({ id }) => ids.includes(id));
-    const libraries = [...librariesOfPasses(steps, toolchain), ...libraryOfCrash(stderr)];
+    const lacking = this.probe ? steps : this.steps.filter(({ id }) => ids.includes(id));
+    const libraries = [...librariesOfPasses(lacking, toolchain), ...libraryOfCrash(stderr)];
     return { passes: steps.map(({ name }) => name), code: missingCode('opt', libraries, toolchain) };
+  }
+
+  sharedCode() {
+    return missingCode('opt', ['Analysis', 'Utils'], this.setup.toolchain);
   }
 
   private unmeasuredSteps(): StepInfo[] {

@@ -38,8 +38,9 @@ export const llvmFamily = (components: readonly ComponentSource[]): Family => ({
     tools: `${build}/bin`,
   }),
 
-  async irReducer({ content, args = [] }, toolchain, session) {
+  async irReducer({ content, args = [] }, given, session) {
     // The one on PATH may be too old for this IR.
+    const toolchain = await session.compilers.withHelper(given, 'llvm-reduce');
     const own = toolchain.tools['llvm-reduce']?.path;
     return own ? [own, ...(await flagsToReduce(content.toString(), args, { toolchain, session }))] : ['llvm-reduce'];
   },

@@ -1,5 +1,8 @@
 // Builds objects and executables from IR and assembly.
+import { readFileSync } from 'node:fs';
 import { buildSeconds } from '../../analysis/session';
+import { noteBuildError } from '../../analysis/stages/build-errors';
+import { isCode } from '../../base/diagnostics';
 import { findProgram } from '../../base/process/find-program';
 import { succeeded } from '../../base/process/runner';
 import { LlvmTool, type Context } from './tools';
@@ -12,40 +15,85 @@ export function lldFlags({ toolchain, session }: Context): string[] {
   return lld ? [`--ld-path=${lld}`] : [];
 }
 
-/** Has clang build an executable in the scratch folder. Undefined when it cannot. */
-export async function buildExecutable(args: readonly string[], context: Context): Promise<string | undefined> {
-  const { session } = context;
-  const clang = await LlvmTool.open('clang', context);
-  const executable = session.scratch.freshPath('.exe');
-  const command = clang.command(
-    [...lldFlags(context), ...args, ...((await context.linkedWith?.()) ?? []), '-w', '-lm', '-o', executable],
-    buildSeconds(session),
-  );
-  return succeeded((await clang.run(command)).process) ? executable : undefined;
+/** Runs one step of a build. Where that fails, the tool's own words are logged, and kept for the error. */
+async function build(tool: LlvmTool, args: readonly string[], extension: string, { session }: Context) {
+  const output = session.scratch.freshPath(extension);
+  const { process } = await tool.run(tool.command([...args, '-o', output], buildSeconds(session)));
+  return succeeded(process) ? output : noteBuildError(process, session);
 }
 
-/** Has clang make an object in the scratch folder. Undefined when it cannot. */
+/** Has clang build an executable in the scratch folder. Undefined when it cannot. */
+export async function buildExecutable(args: readonly string[], context: Context): Promise<string | undefined> {
+  const all = await readableByClang([...args, ...((await context.linkedWith?.()) ?? [])], context);
+  return (
+    all && build(await LlvmTool.open('clang', context), [...lldFlags(context), ...all, '-w', '-lm'], '.exe', context)
+  );
+}
+
+/** Has clang make an object of a source, in the scratch folder. Undefined when it cannot. */
 export async function compileObject(args: readonly string[], context: Context): Promise<string | undefined> {
-  const { session } = context;
-  const clang = await LlvmTool.open('clang', context);
-  const object = session.scratch.freshPath('.o');
-  const flags = [...args, '-fno-crash-diagnostics', '-w', '-c', '-o', object];
-  return succeeded((await clang.run(clang.command(flags, buildSeconds(session)))).process) ? object : undefined;
+  return build(await LlvmTool.open('clang', context), [...args, '-fno-crash-diagnostics', '-w', '-c'], '.o', context);
+}
+
+/** Translates IR as plainly as the code generator can, so that the program shows what the IR means. */
+export const plainTranslation = ['-O0', '-Xclang', '-disable-llvm-passes'];
+
+/** An object of what opt or llc has printed. */
+export function objectOf(code: string, extension: string, linkFlags: readonly string[], context: Context) {
+  const path = context.session.scratch.store(code, extension);
+  return hasOtherClang(context)
+    ? objectByLlc(path, linkFlags, context)
+    : compileObject([...plainTranslation, path, ...linkFlags], context);
 }
 
 export function linkAssembly(assembly: string, linkFlags: readonly string[], context: Context) {
   return buildExecutable([context.session.scratch.store(assembly, '.s'), ...linkFlags], context);
 }
 
-/** Translates IR as plainly as the code generator can, so that the program shows what the IR means. */
-export async function linkIr(ir: string, linkFlags: readonly string[], context: Context) {
-  const path = context.session.scratch.store(ir, '.ll');
-  const direct = await buildExecutable(['-O0', '-Xclang', '-disable-llvm-passes', path, ...linkFlags], context);
-  if (direct || !context.toolchain.tools.llc) return direct;
-  // The system's clang may be too old for this checkout's IR.
-  const llc = await LlvmTool.open('llc', context);
-  const { output } = await llc.run(llc.command(['-O0', '-relocation-model=pic', path, '-o', '-']));
-  return output === undefined ? undefined : linkAssembly(output, linkFlags, context);
+export function linkAssemblyOfClang(assembly: string, linkFlags: readonly string[], context: Context) {
+  return buildExecutable([context.session.scratch.store(assembly, '.asm'), ...linkFlags], context);
+}
+
+export function linkIr(ir: string, linkFlags: readonly string[], context: Context) {
+  return buildExecutable([...plainTranslation, context.session.scratch.store(ir, '.ll'), ...linkFlags], context);
+}
+
+/** The system's clang may be older than the checkout, and then cannot be trusted with its IR or its assembly. */
+export const hasOtherClang = ({ toolchain: { notes, version } }: Context) =>
+  notes.some((note) => isCode(note, 'system-clang-used') && note.data.version !== version);
+
+async function readableByClang(args: readonly string[], context: Context): Promise<string[] | undefined> {
+  const isPrinted = (arg: string) => arg.startsWith(`${context.session.scratch.directory}/`) && /\.(ll|s)$/.test(arg);
+  const given = await Promise.all(
+    args.map((arg) => (hasOtherClang(context) && isPrinted(arg) ? objectByLlc(arg, args, context) : arg)),
+  );
+  return given.every((arg) => arg !== undefined) ? given : undefined;
+}
+
+/** llc reads no assembly file, but it runs its assembler on the inline assembly of a module. */
+async function objectByLlc(path: string, linkFlags: readonly string[], context: Context) {
+  const { session } = context;
+  const toolchain = context.toolchain.tools.llc
+    ? context.toolchain
+    : await session.compilers.withHelper(context.toolchain, 'llc');
+  if (!toolchain.tools.llc) return compileObject([...plainTranslation, path, ...linkFlags], context);
+  const llc = await LlvmTool.open('llc', { ...context, toolchain });
+  const flags = ['-O0', '-filetype=obj', '-relocation-model=pic'];
+  if (path.endsWith('.ll')) return build(llc, [...flags, path], '.o', context);
+  const escaped = readFileSync(path, 'utf8').replace(
+    /["\\]/g,
+    (character) => `\\${character.charCodeAt(0).toString(16)}`,
+  );
+  const module = session.scratch.store(`source_filename = ""\nmodule asm "${escaped}"\n`, '.ll');
+  return build(llc, [...flags, ...assemblerFlags(linkFlags), module], '.o', context);
+}
+
+/** Assembly names no target, so it is the one that clang links for, with what clang would assume of it. */
+function assemblerFlags(linkFlags: readonly string[]): string[] {
+  const named = linkFlags.findLast((flag) => flag.startsWith('--target='))?.slice('--target='.length);
+  const triple = named ?? (linkFlags.includes('-m32') ? 'i686-linux-gnu' : `${hostArchitecture()}-linux-gnu`);
+  const isRiscv = triple.startsWith('riscv64');
+  return [`-mtriple=${triple}`, ...(isRiscv ? ['-mattr=+m,+a,+f,+d,+c', '-target-abi=lp64d'] : [])];
 }
 
 /** IR for another processor needs its target named to the linker. */

@@ -39,7 +39,7 @@ export const otherChoices: SetupChoice[] = [
     family: 'llvm',
     label: 'Another LLVM Checkout…',
     detail: 'Choose a checkout outside this workspace, and a build or an installation of it.',
-    request: {},
+    request: { onDemand: true },
     asks: 'folders',
   },
 ];
@@ -65,6 +65,10 @@ function choicesFor(source: string, builds: string[], libraries: string[]): Setu
     request: { source, ...request },
   });
   const someOrAll = (how: string, rest: string, request: SetupChoice['request']): SetupChoice[] => [
+    choice(`${how}: On Demand`, `Compiles each library when a bug first needs it, and ${rest}.`, {
+      ...request,
+      onDemand: true,
+    }),
     {
       ...choice(`${how}: Chosen Libraries…`, `Compiles a few libraries, in minutes, and ${rest}.`, {
         ...request,

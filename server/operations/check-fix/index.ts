@@ -14,7 +14,7 @@ import type { Edits, Manifest } from '../../toolchain/builder';
 import { CompileFailure } from '../../toolchain/compile-errors';
 import { readCase, type Case } from '../case';
 import { withSession } from '../session';
-import { builderOf, contextOf } from '../toolchains/building';
+import { builderOf, contextOf, helpersOf } from '../toolchains/building';
 import { toolchainOf } from '../toolchains/resolve';
 import { explainFailures } from './lit-changes';
 import { editedFiles } from './patch/edited-file';
@@ -67,22 +67,26 @@ async function examine(
   const { sourceRoot, baselineTools } = built.manifest;
   const files = await editedFiles(edits.patch, sourceRoot!, request.patched);
   const original = await unless(['not-reproduced'], reproduce(theCase.candidates, session, built.before));
-  if (!original) return withoutFailure(theCase, built.manifest, request, session);
+  if (!original) return withoutFailure(theCase, built.manifest, { ...request, ...edits }, session);
   if (await needsOtherTools(original, firstTool, built.manifest, edits))
     built = await rebuilt(theCase, session.host, undefined, request.patched);
 
   const { manifest, context, after } = built;
   const { testDirectories = [], ...found } = await recheck(original, { after, files }, request);
   const unedited =
-    baselineTools && !edits.changedFiles.length ? [diagnostic('source-unchanged', { sourceRoot: sourceRoot! })] : [];
+    baselineTools && !edits.changedFiles.length
+      ? [diagnostic('source-unchanged', { sourceRoot: sourceRoot!, mergeBase: edits.mergeBase })]
+      : [];
   const noting = (...more: Diagnostic[]) => ({ ...found, diagnostics: [...unedited, ...found.diagnostics, ...more] });
   if (!request.lit || !found.reproducer?.passes) return noting();
   const directories = testDirectories.filter((directory) => existsSync(join(sourceRoot!, directory)));
-  const lit = directories.length > 0 && (await families[manifest.family].lit?.run(directories, manifest, context));
-  if (!lit) return noting(diagnostic('no-lit-directory'));
+  const runLit = directories.length > 0 && families[manifest.family].lit?.run;
+  if (!runLit) return noting(diagnostic('no-lit-directory'));
+  const helpers = (names: string[], mostFiles?: number) => helpersOf(manifest, names, context, mostFiles);
+  const { diagnostics: ofRun, ...lit } = await runLit(directories, manifest, helpers, context);
   const { diagnostics, ...changes } = await explainFailures(lit.newFailures, built, session);
   if (lit.total && lit.failedBefore.length === lit.total) diagnostics.push(diagnostic('all-tests-fail-anyway'));
-  return { ...noting(...diagnostics), lit: { ...lit, ...changes } };
+  return { ...noting(...ofRun, ...diagnostics), lit: { ...lit, ...changes } };
 }
 
 /** After a fault in `opt`, the old `llc` finishes a chain as well as a new one would, unless the edit is meant for it. */
@@ -98,7 +102,7 @@ async function needsOtherTools(original: Reproduction, builtTool: string, { behi
 async function withoutFailure(
   theCase: Case,
   manifest: Manifest,
-  { source }: CheckFixRequest,
+  { source, mergeBase }: CheckFixRequest & Edits,
   session: Session,
 ): Promise<Recheck> {
   const name = theCase.candidates[0]!.name;
@@ -106,7 +110,7 @@ async function withoutFailure(
     const isEdited = manifest.buildId !== manifest.baselineBuildId;
     const now =
       isEdited && (await unless(['not-reproduced'], reproduce(theCase.candidates, session, toolchainOf(manifest))));
-    if (!now) throw errorOf('no-failure-to-fix', { name }).offering('edit-command');
+    if (!now) throw errorOf('no-failure-to-fix', { name, mergeBase }).offering('edit-command');
     return {
       reproducer: { passes: false, summary: now.judge.failure.summary },
       diagnostics: [diagnostic('edit-brings-failure'), ...now.diagnostics],

@@ -3,7 +3,7 @@ import type { Host, PatchedFiles } from '../../base/protocol/operations';
 import { compilerNamed, componentsOf } from '../../components';
 import type { Reproducer } from '../../input/types';
 import type { Case } from '../case';
-import { bringUpToDate, contextOf } from '../toolchains/building';
+import { bringUpToDate, contextOf, withBaseline } from '../toolchains/building';
 import { withPatchedFiles } from '../toolchains/patched';
 import { editableToolchain, toolchainOf } from '../toolchains/resolve';
 
@@ -21,7 +21,7 @@ export async function rebuilt(theCase: Case, host: Host, only?: string, patched?
   const prepared = await toolchainFor(theCase, host);
   const context = { ...contextOf(prepared, host, theCase.jobs), only };
   const current = await bringUpToDate(prepared, context);
-  const manifest = patched ? await withPatchedFiles(current, patched, context) : current;
+  const manifest = await (patched ? withPatchedFiles(current, patched, context) : withBaseline(current, context));
   const after = toolchainOf(manifest);
   return { manifest, context, before: after.baseline ?? after, after };
 }

@@ -12,6 +12,7 @@ import { reproduceOrBlameEdit } from '../edited-compiler';
 import { withSession } from '../session';
 import { addHeat, type Evidence } from './heat';
 import { missingHeat } from './missing-heat';
+import { instrumentGuiltyCode } from './on-demand';
 import { ReportDraft } from './report-draft';
 
 /** Lets the benchmark keep the evidence, and try other rankers, while the session is still open. */
@@ -22,7 +23,7 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
   const startedAt = performance.now();
   const settings = { ranker: request.ranker ?? 'default', seed: request.seed ?? 0 };
   const theCase = await readCase(request, host);
-  return withSession(theCase, host, async (opened) => {
+  const report = await withSession(theCase, host, async (opened) => {
     const reproduction = await reproduceOrBlameEdit(theCase.candidates, opened);
     const { reproducer, args, toolchain, session, judge } = reproduction;
     const headers = await localHeaders(reproducer, args, toolchain, session);
@@ -35,6 +36,7 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
       onStage: (trials) => draft.setStage(trials),
       onDecision: (decision, verdict) => draft.record(decision, verdict),
     });
+    if (await instrumentGuiltyCode(reproduction, found)) return undefined;
     const evidence = await evidenceFor(reproduction, found);
 
     draft.setEvidence(evidence);
@@ -51,4 +53,6 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
     await inspect?.(report, found, session, heat.evidence);
     return report;
   });
+  // The new tools have to show the failure for themselves.
+  return report ?? isolate(request, host, inspect);
 }

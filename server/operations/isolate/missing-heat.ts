@@ -11,9 +11,12 @@ export function missingHeat(
   causal: readonly Step[],
 ): { diagnostics: Diagnostic[]; code?: MissingCode } {
   if (!isMeasurable(stage)) return { diagnostics: [] };
-  const { passes = [], code } =
+  const { passes = [], code: needed } =
     stage.unmeasured?.([...causal.map(({ id }) => id), ...focus.guilty], compiled.process.stderr) ?? {};
-  const lacking = code ? [...code.libraries, ...code.backend] : [];
+  const listed = (it?: MissingCode) => (it ? [...it.libraries, ...it.backend] : []);
+  // A pass is often misled by what it calls, and nobody chose to leave that out.
+  const code = listed(needed).length === 0 && toolchain.onDemand ? stage.sharedCode?.() : needed;
+  const lacking = listed(code);
   const adding = Object.entries<string[]>(code ? { libraries: code.libraries, backend: code.backend } : {}).flatMap(
     ([option, names]) => (names.length > 0 ? [`--${option}`, names.join()] : []),
   );

@@ -5,18 +5,19 @@ import { join } from 'node:path';
 import { errorOf } from '../../base/diagnostics/errors';
 import type { Host, LangrefRequest, LangrefSection } from '../../base/protocol/operations';
 import { lookUp } from '../toolchains/resolve';
-import { toMarkdown } from './markdown';
-import { readSections, type Section } from './sections';
+import { fromMyst, toMarkdown } from './markdown';
+import { readMarkdownSections, readSections, type Section } from './sections';
 
 /** The sections of the toolchain's own LangRef. A word that it does not define gives none. */
 export async function langref(request: LangrefRequest, host: Host): Promise<LangrefSection[]> {
   const { id, sourceRoot } = await lookUp({ id: request.toolchain, family: 'llvm' }, host);
-  const path = sourceRoot && join(sourceRoot, 'llvm/docs/LangRef.rst');
-  if (!path || !existsSync(path)) throw errorOf('langref-missing', { id }).offering('prepare');
-  const sections = readSections(await readFile(path, 'utf8'));
+  const path = sourceRoot && ['md', 'rst'].map((it) => join(sourceRoot, `llvm/docs/LangRef.${it}`)).find(existsSync);
+  if (!path) throw errorOf('langref-missing', { id }).offering('prepare');
+  const [read, convert] = path.endsWith('.md') ? [readMarkdownSections, fromMyst] : [readSections, toMarkdown];
+  const sections = read(await readFile(path, 'utf8'));
   return request.words.flatMap((word) =>
     sectionsFor(word, sections, request.instruction).map(({ title, line, body }) => {
-      return { word, title, markdown: toMarkdown(body), path, line };
+      return { word, title, markdown: convert(body), path, line };
     }),
   );
 }
@@ -36,7 +37,7 @@ export function sectionsFor(word: string, sections: Section[], instruction?: str
   const owners = opcode ? named(opcode) : sections.filter(({ title }) => title.endsWith(' Instruction'));
   return owners.flatMap((section) => {
     const paragraphs = section.body.join('\n').split(/\n\s*\n/);
-    const telling = paragraphs.filter((paragraph) => paragraph.includes(`\`\`${name}\`\``));
+    const telling = paragraphs.filter((paragraph) => paragraph.includes(`\`${name}\``));
     const body = telling.join('\n\n').split('\n');
     return telling.length ? [{ ...section, title: `${name}, in the ${section.title}`, body }] : [];
   });

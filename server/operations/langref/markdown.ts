@@ -1,4 +1,4 @@
-// Converts LangRef's reStructuredText to Markdown.
+// Converts LangRef's reStructuredText, or its MyST, to plain Markdown.
 import { underline } from './sections';
 
 /** The little of reStructuredText that LangRef's sections use. */
@@ -26,6 +26,19 @@ export function toMarkdown(lines: string[]): string {
   const parts = out.join('\n').split(/(^```llvm$[^]*?^```$)/m);
   const text = parts.map((part, index) => (index % 2 ? part : inline(part))).join('');
   return text.replace(/\n{3,}/g, '\n\n').trim();
+}
+
+/** MyST's labels, roles and directives mean nothing to other readers. */
+export function fromMyst(lines: string[]): string {
+  return lines
+    .join('\n')
+    .replace(/^ *\([\w .-]+\)=$/gm, '')
+    .replace(/^( *)(`{3,})\{([\w-]+)\}.*\n([^]*?)^\1\2$/gm, '$1**$3**\n\n$4')
+    .replace(/^#{3,} (.*?):?$/gm, '**$1**\n')
+    .replace(/\{\w+\}`([^`<]*?)\s*(?:<([^>]*)>)?`/g, (_, label: string, target = '') => label || target)
+    .replace(/'(`[^`]+`)'/g, '$1')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
 }
 
 function inline(text: string): string {

@@ -9,7 +9,7 @@ import type { Host } from '../../base/protocol/operations';
 import { cacheDirectory } from '../../base/storage/cache';
 import { builders, componentsOf } from '../../components';
 import { filesOf, hasOtherProbes } from '../../toolchain/build/freshness';
-import type { BuildContext, Builder, Manifest } from '../../toolchain/builder';
+import type { BuildContext, Builder, Helpers, Manifest } from '../../toolchain/builder';
 import { damagedFiles, problemOfMove, removeDamaged, spellingOf, withSizes } from '../../toolchain/damage';
 import { withLock } from '../../toolchain/lock';
 import { readManifest, toolchainDirectory, writeManifest } from '../../toolchain/store';
@@ -70,12 +70,49 @@ export async function bringUpToDate(manifest: Manifest, context: BuildContext): 
   });
 }
 
+/** The manifest with tools that match the baseline. They can be had even while the edit does not compile. */
+export async function withBaseline(manifest: Manifest, context: BuildContext): Promise<Manifest> {
+  const builder = builderOf(manifest);
+  const mayHaveMoved =
+    manifest.isBaselineBehind || !manifest.baselineTools || builder.isStale(manifest, context.directory);
+  if (!builder.rebuildBaseline || !mayHaveMoved || !isWritable(context.directory)) return manifest;
+  return changeToolchain(context, async (current = manifest) => ({
+    ...(await builder.rebuildBaseline!(current, context)),
+    isBaselineBehind: undefined,
+  }));
+}
+
+/** Instruments more libraries, and leaves the baseline where it is. */
+export function addLibraries(manifest: Manifest, libraries: readonly string[], context: BuildContext) {
+  return changeToolchain(context, (current = manifest) =>
+    builderOf(current).rebuild({ ...current, libraries: [...current.libraries, ...libraries] }, context),
+  );
+}
+
+/** The checkout's own version of tools that need no coverage. Those that its build lacks are built in the cache. */
+export async function helpersOf(
+  manifest: Manifest,
+  names: readonly string[],
+  context: BuildContext,
+  mostFiles?: number,
+) {
+  const builder = builderOf(manifest);
+  let found: Helpers = { tools: {}, lacking: {} };
+  if (!builder.helpers || !manifest.buildDirectory || !isWritable(context.directory)) return found;
+  await changeToolchain(context, async (current = manifest) => {
+    found = await builder.helpers!(current, { names, mostFiles }, context);
+    return current;
+  });
+  return found;
+}
+
 /** Making a cache read-only touches every file in it. So its tools are up to date as long as no text has changed. */
 async function withoutWriting(manifest: Manifest, context: BuildContext): Promise<Manifest> {
   const [damaged] = [...damagedFiles(manifest), ...filesOf(manifest.tools).filter((path) => !existsSync(path))];
   const isOlder = hasOtherProbes(manifest);
   if (!damaged && !isOlder && manifest.buildId === manifest.baselineBuildId) {
-    if (!(await builderOf(manifest).edits?.(manifest, context))?.changedFiles.length) return manifest;
+    const { changedFiles = [], mergeBase } = (await builderOf(manifest).edits?.(manifest, context)) ?? {};
+    if (!changedFiles.length && (!mergeBase || mergeBase.commit === manifest.commit)) return manifest;
   }
   throw errorOf('cache-is-read-only', { toolchain: manifest.id, cache: cacheDirectory(), damaged, isOlder });
 }

@@ -19,6 +19,7 @@ export async function withPatchedFiles(manifest: Manifest, files: PatchedFiles, 
       behind,
       baselineTools: current.tools,
       baselineBuildId: current.buildId,
+      isBaselineBehind: undefined,
     };
     return current;
   });

@@ -11,7 +11,7 @@ import type { Manifest } from '../../toolchain/builder';
 import { damagedFiles } from '../../toolchain/damage';
 import { readDefault, toolchainDirectory } from '../../toolchain/store';
 import type { Toolchain } from '../../toolchain/types';
-import { bringUpToDate, contextOf } from './building';
+import { bringUpToDate, contextOf, withBaseline } from './building';
 import { defaultEntry, findEntry, infoOf, isPrepared } from './catalogue';
 
 export interface ToolchainQuery {
@@ -33,7 +33,7 @@ export async function lookUp({ id, family }: ToolchainQuery, host: Host): Promis
 /** The tools to run. A prepared toolchain is first rebuilt if its sources have changed. */
 export async function resolveToolchain(query: ToolchainQuery, host: Host): Promise<Toolchain> {
   const entry = await lookUp(query, host);
-  if (query.baseline && isPrepared(entry)) return baselineOf(entry);
+  if (query.baseline && isPrepared(entry)) return currentBaseline(entry, host);
   if (!isPrepared(entry)) return query.id ? { ...entry, notes: [] } : { ...entry, default: true };
   try {
     return toolchainOf(await bringUpToDate(entry, contextOf(entry, host)));
@@ -50,7 +50,8 @@ export async function resolveToolchain(query: ToolchainQuery, host: Host): Promi
 export function toolchainOf(manifest: Manifest): Toolchain {
   const resultsDirectory = madeIfPossible(join(toolchainDirectory(manifest.id), 'results', manifest.buildId));
   const { tools } = manifest;
-  const isEdited = manifest.baselineTools && manifest.buildId !== manifest.baselineBuildId;
+  const isEdited =
+    manifest.baselineTools && !manifest.isBaselineBehind && manifest.buildId !== manifest.baselineBuildId;
   const baseline = isEdited && filesOf(manifest.baselineTools!).every(existsSync) ? baselineOf(manifest) : undefined;
   const notes = [...manifest.notes, ...(manifest.lost ?? [])];
   return {
@@ -59,20 +60,27 @@ export function toolchainOf(manifest: Manifest): Toolchain {
     notes,
     resultsDirectory,
     baseline,
+    onDemand: manifest.onDemand,
   };
 }
 
-/** The tools as the last `prepare` left them. Nothing is rebuilt for them. */
+/** The tools without the user's edit. They are built first if the baseline has moved. */
+export async function currentBaseline(manifest: Manifest, host: Host): Promise<Toolchain> {
+  return baselineOf(await withBaseline(manifest, contextOf(manifest, host)));
+}
+
+/** The baseline's tools as they were last built. */
 export function baselineOf(manifest: Manifest): Toolchain {
   const { baselineTools: tools, baselineBuildId: buildId } = manifest;
-  if (!tools || !buildId || !filesOf(tools).every(existsSync)) throw errorOf('no-baseline', { toolchain: manifest.id });
+  if (!tools || !buildId || manifest.isBaselineBehind || !filesOf(tools).every(existsSync))
+    throw errorOf('no-baseline', { toolchain: manifest.id });
   return toolchainOf({ ...manifest, tools: hasOtherProbes(manifest) ? unmeasured(tools) : tools, buildId });
 }
 
 /** The tools that an entry's version names: those from before any edit, where they were kept. Nothing is rebuilt. */
 export function asPrepared(entry: Manifest | Toolchain): Toolchain {
   if (!isPrepared(entry)) return entry;
-  return entry.baselineTools ? baselineOf(entry) : toolchainOf(entry);
+  return entry.baselineTools && !entry.isBaselineBehind ? baselineOf(entry) : toolchainOf(entry);
 }
 
 /** A cache that is full or read-only still has tools that work. */

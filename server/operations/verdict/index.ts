@@ -23,7 +23,7 @@ import { readCase, type Case } from '../case';
 import { withSession } from '../session';
 import { bringUpToDate, contextOf } from '../toolchains/building';
 import { isPrepared } from '../toolchains/catalogue';
-import { baselineOf, lookUp, toolchainOf } from '../toolchains/resolve';
+import { currentBaseline, lookUp, toolchainOf } from '../toolchains/resolve';
 
 /** Whether a case fails. A report stands for its own failure, and any other input for any failure. */
 export async function verdict(request: VerdictRequest, host: Host): Promise<Verdict> {
@@ -60,7 +60,7 @@ export async function currentTools({ candidates: [reproducer], toolchain: id, ba
   const { compiler, laterStages } = reproducer!;
   const entry = await lookUp({ id, family: compilerNamed(compiler).family }, host);
   if (!isPrepared(entry)) return entry;
-  if (baseline) return baselineOf(entry);
+  if (baseline) return currentBaseline(entry, host);
   const only = laterStages?.length ? undefined : components.find((component) => component.compiler === compiler)?.tool;
   return toolchainOf(await bringUpToDate(entry, { ...contextOf(entry, host, jobs), only }));
 }

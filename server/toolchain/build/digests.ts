@@ -10,6 +10,8 @@ export function stampOf(path: string): string {
   return stats ? `${stats.mtimeMs}/${stats.ctimeMs}/${stats.size}` : absent;
 }
 
+export type Hashes = Pick<Digests, 'of' | 'changedSince'>;
+
 /** Hashes of files as one build first saw them. A file is read again only when its stamp has changed. */
 export class Digests {
   private readonly saved: Map<string, [stamp: string, hash: string]>;
@@ -28,6 +30,14 @@ export class Digests {
       this.seen.set(path, entry);
     }
     return entry[1];
+  }
+
+  /** The same, as if these files had other hashes. */
+  with(hashes: ReadonlyMap<string, string>): Hashes {
+    return {
+      of: (path) => hashes.get(path) ?? this.of(path),
+      changedSince: (path) => !hashes.has(path) && this.changedSince(path),
+    };
   }
 
   /** Whether the file was written after this build hashed it. */

@@ -1,11 +1,12 @@
 // Caches compiled objects by their commands and inputs.
+import { difference, partition, union } from 'lodash-es';
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { errorOf } from '../../base/diagnostics/errors';
 import { readJson, sha256, writeJson } from '../../base/storage/cache';
 import { sizeOf } from '../../base/storage/files';
-import type { Digests } from './digests';
+import type { Hashes } from './digests';
 
 /** One output of a compiler or generator. */
 export interface Unit {
@@ -23,13 +24,20 @@ interface Version {
   inputs: string[];
   /** In bytes, to tell a file that was cut off. */
   size: number;
+  /** The branches, and the baselines of branches, that last used it. */
+  holders?: string[];
 }
+
+/** Of each output: enough for a few branches, each with its baseline. */
+const mostHeld = 8;
 
 /** Keeps outputs under a hash of their command and inputs, so that a kill loses nothing and an undo costs nothing. */
 export class ObjectStore {
+  private readonly used = new Map<string, { unit: Unit; key: string }>();
+
   constructor(
     private readonly directory: string,
-    private readonly digests: Digests,
+    private readonly digests: Hashes,
     /** Relative inputs start from here. */
     private readonly cwd: string,
   ) {}
@@ -39,7 +47,9 @@ export class ObjectStore {
     const current = this.versions(unit).find(({ key, inputs }) => key === this.keyOf(unit, inputs));
     if (!current) return undefined;
     const path = this.pathOf(unit, current.key);
-    return existsSync(path) && sizeOf(path) === current.size ? path : undefined;
+    if (sizeOf(path) !== current.size) return undefined;
+    this.used.set(this.recordOf(unit), { unit, key: current.key });
+    return path;
   }
 
   async get(unit: Unit): Promise<string> {
@@ -65,6 +75,17 @@ export class ObjectStore {
     }
   }
 
+  /** Keeps what this build has used for as long as these holders use nothing else in its place. */
+  async hold(holders: readonly string[]): Promise<void> {
+    for (const { unit, key } of this.used.values()) {
+      const versions = this.versions(unit);
+      const [[used], others] = partition(versions, (version) => version.key === key);
+      if (!used || holders.every((holder) => used.holders?.includes(holder))) continue;
+      const released = others.map((version) => ({ ...version, holders: difference(version.holders, holders) }));
+      await this.keep(unit, [...released, { ...used, holders: union(used.holders, holders) }]);
+    }
+  }
+
   private async readInputs(depfile: string): Promise<string[]> {
     if (!existsSync(depfile)) return [];
     const inputs = parseDepfile(await readFile(depfile, 'utf8')).map((input) => resolve(this.cwd, input));
@@ -72,11 +93,16 @@ export class ObjectStore {
     return [...new Set(inputs)].filter((input) => !input.endsWith('.pch'));
   }
 
-  /** Keeps the first version, which an undone edit returns to, and the latest two. */
-  private async record(unit: Unit, version: Version): Promise<void> {
-    const versions = [...this.versions(unit).filter(({ key }) => key !== version.key), version];
-    const dropped = versions.splice(1, Math.max(0, versions.length - 3));
-    await writeJson(this.recordOf(unit), versions);
+  private record(unit: Unit, version: Version): Promise<void> {
+    this.used.set(this.recordOf(unit), { unit, key: version.key });
+    return this.keep(unit, [...this.versions(unit).filter(({ key }) => key !== version.key), version]);
+  }
+
+  /** Keeps the latest two, for an undo, and the latest of those that are held. */
+  private async keep(unit: Unit, versions: Version[]): Promise<void> {
+    const held = versions.filter(({ holders }) => holders?.length).slice(-mostHeld);
+    const [kept, dropped] = partition(versions, (version) => [...held, ...versions.slice(-2)].includes(version));
+    await writeJson(this.recordOf(unit), kept);
     for (const { key } of dropped) await rm(this.pathOf(unit, key), { force: true });
   }
 

@@ -9,6 +9,7 @@
 #include "llvm/IR/AssemblyAnnotationWriter.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Support/FormattedStream.h"
 #include <csignal>
 #include <cstdio>
@@ -116,6 +117,17 @@ struct Protected : Value {
   using Value::getSubclassDataFromValue;
 };
 
+// Since LLVM 23 they have a field of their own.
+size_t fastMathBits(const User &user) {
+  auto *math = user.getType() ? dyn_cast<FPMathOperator>(&user) : nullptr;
+  if (!math) return 0;
+  size_t bits = 0;
+  for (bool flag : {math->hasAllowReassoc(), math->hasNoNaNs(), math->hasNoInfs(), math->hasNoSignedZeros(),
+                    math->hasAllowReciprocal(), math->hasAllowContract(), math->hasApproxFunc()})
+    bits = bits * 2 + flag;
+  return bits;
+}
+
 // It may be half built or half destroyed, so this only reads fields.
 State stateOf(const User &user) {
   State state{};
@@ -128,6 +140,7 @@ State stateOf(const User &user) {
     state.next = std::next(instruction->getIterator()).getNodePtr();
   }
   state.flags = user.getRawSubclassOptionalData() * 2 + instruction->hasMetadataOtherThanDebugLoc();
+  state.flags ^= fastMathBits(user) << 16;
   if (auto *call = dyn_cast<CallBase>(&user)) state.flags ^= (size_t)call->getAttributes().getRawPointer() << 8;
   mix((size_t)user.getType()), mix((user.*&Protected::getSubclassDataFromValue)());
   if (auto *shuffle = dyn_cast<ShuffleVectorInst>(&user))

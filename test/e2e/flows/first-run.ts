@@ -14,7 +14,7 @@ const coldBuildMilliseconds = 30 * 60_000;
  * Without its manifest a toolchain does not exist. Its objects stay, so that a real set-up is quick the second time.
  * Returns a function that brings back the toolchains that were not set up again.
  */
-async function hideToolchains(): Promise<() => Promise<void>> {
+export async function hideToolchains(): Promise<() => Promise<void>> {
   const toolchains = join(cache, 'toolchains');
   const names = await readdir(toolchains).catch(() => []);
   const manifests = names.map((name) => join(toolchains, name, 'manifest.json')).filter((path) => existsSync(path));

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { sectionsFor } from '../../../server/operations/langref';
-import { toMarkdown } from '../../../server/operations/langref/markdown';
-import { readSections } from '../../../server/operations/langref/sections';
+import { fromMyst, toMarkdown } from '../../../server/operations/langref/markdown';
+import { readMarkdownSections, readSections } from '../../../server/operations/langref/sections';
 
 const sections = readSections(
   `
@@ -46,4 +46,41 @@ test('a flag gives the paragraphs of its instruction that tell of it', () => {
   expect(told('smooth', '  %b = blend smooth i8 %a to i8')).toEqual(paragraph);
   expect(told('smooth', '  %b = add smooth i8 %a, 1')).toEqual([]);
   expect(told('constructor')).toEqual([]);
+});
+
+test('the Markdown of later releases gives the same sections', () => {
+  const text = `
+'tidy(<n>)'
+:   Promises that it is {ref}'tidy <t_tidy>'.
+
+    It stays so.
+
+(i_blend)=
+
+#### "'blend .. to'" Instruction
+
+##### Syntax:
+
+'''
+# not a heading
+'''
+
+With 'smooth' there are no lumps.
+
+(int_stir)=
+
+#### "'llvm.stir.*'" Intrinsic
+
+'''{note}
+Stirs.
+'''
+`;
+  const found = readMarkdownSections(text.replaceAll("'", '`').replaceAll('"', "'"));
+  const told = (word) => sectionsFor(word, found).map(({ title, body }) => [title, fromMyst(body)]);
+  expect(['tidy', 'blend', 'smooth', '@llvm.stir.i8'].flatMap(told)).toEqual([
+    ['tidy(<n>)', 'Promises that it is tidy.\n\nIt stays so.'],
+    ['blend .. to Instruction', '**Syntax**\n\n```\n# not a heading\n```\n\nWith `smooth` there are no lumps.'],
+    ['smooth, in the blend .. to Instruction', 'With `smooth` there are no lumps.'],
+    ['llvm.stir.* Intrinsic', '**note**\n\nStirs.'],
+  ]);
 });

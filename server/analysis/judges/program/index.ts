@@ -1,9 +1,10 @@
 // Judges output by running the program and comparing it with a reference.
-import { rmSync } from 'node:fs';
 import once from 'lodash-es/once';
+import { rmSync } from 'node:fs';
 import { diagnostic } from '../../../base/diagnostics';
 import { describeEnd, succeeded } from '../../../base/process/runner';
 import { memoByText } from '../../../base/storage/memo';
+import { withBuildError } from '../../stages/build-errors';
 import type { Compilation } from '../../stages/types';
 import { newlyDenied, passed, ruleOutSandbox } from '../confinement';
 import { outputJudge, type Diagnose, type Verdict } from '../judge';
@@ -28,9 +29,12 @@ export const detectWrongBehaviour: Diagnose = async (compilation, { output }, se
   if (!program || output === undefined) return undefined;
   if (!mayRunPrograms(session)) return { cannotJudge: diagnostic('programs-not-allowed') };
   const seconds = session.timeoutSeconds;
-  const [reference, executable] = await Promise.all([referenceOf(program, session), program.link(output)]);
+  const [reference, { path: executable, said }] = await Promise.all([
+    referenceOf(program, session),
+    withBuildError(() => program.link(output), session),
+  ]);
   if ('cannotJudge' in reference) return reference;
-  if (!executable) return { cannotJudge: diagnostic('program-does-not-link') };
+  if (!executable) return { cannotJudge: diagnostic('program-does-not-link', { said }) };
   const actual = await runProgram(executable, session, { seconds });
   const { expected } = reference;
   if (matches(actual, expected)) {

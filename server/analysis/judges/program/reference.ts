@@ -3,6 +3,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { diagnostic, type Diagnostic } from '../../../base/diagnostics';
 import { describeEnd, succeeded } from '../../../base/process/runner';
 import type { Session } from '../../session';
+import { withBuildError } from '../../stages/build-errors';
 import type { Program } from '../../stages/types';
 import { denialOf } from '../confinement';
 import type { NoVerdict } from '../judge';
@@ -21,8 +22,8 @@ export async function referenceOf(program: Program, session: Session): Promise<R
   if (expectedStdout !== undefined) {
     return { expected: { stdout: expectedStdout.toString('latin1') }, milliseconds: (seconds * 1000) / 40 };
   }
-  const executable = await program.reference();
-  if (!executable) return { cannotJudge: diagnostic('reference-does-not-build') };
+  const { path: executable, said } = await withBuildError(() => program.reference(), session);
+  if (!executable) return { cannotJudge: diagnostic('reference-does-not-build', { said }) };
   const [first, moved] = await Promise.all([
     runProgram(executable, session, { seconds }),
     runProgram(executable, session, { seconds, randomAddresses: true }),

@@ -7,6 +7,9 @@ interface Denial {
 }
 type Refused = { lines: string[] };
 
+type Said = { said?: string };
+
+const quoting = (said?: string) => (said ? `\n${said}\n` : '');
 const all = (diagnostics: Diagnostic[], say: Voice) => diagnostics.map(say.words).join(' ');
 const programDenied = ({ denied, hasRunner }: Denial) =>
   `The sandbox denied the program${hasRunner ? ' or its runner' : ''} ${denied}.`;
@@ -149,8 +152,8 @@ export const analysis = {
     'script-unstable': () => 'The test script gives different answers for the same output. Make it stable.',
     'programs-not-allowed': () =>
       'Only running this program would tell, and the user has not let a model run programs. They can, with "faultline mcp --allow-programs" or the setting faultline.models.allowPrograms. IR is judged without running it.',
-    'program-does-not-link': (_: object, say) =>
-      `The program does not link. Add its libraries to the flags, or use ${say.option('test')}.`,
+    'program-does-not-link': ({ said }: Said, say) =>
+      `The program does not link. If it needs libraries, add them to the flags, or use ${say.option('test')}.${quoting(said)}`,
     'program-unstable': () =>
       'The program goes wrong in some runs only, so a trial would prove nothing. Make it stable.',
 
@@ -160,8 +163,8 @@ export const analysis = {
       `${say.words(cause)} Run it on one that has them, or name an emulator with ${say.option('runner')}.`,
     'reference-is-slow': (_: object, say) =>
       `The program did not finish in time, but its reference is slow too. Raise ${say.option('timeout')}.`,
-    'reference-does-not-build': (_: object, say) =>
-      `The reference program does not build. Check ${say.option('reference')}, or give ${say.option('expect-stdout')} or ${say.option('test')}.`,
+    'reference-does-not-build': ({ said }: Said, say) =>
+      `The reference program does not build. Check ${say.option('reference')}, or give ${say.option('expect-stdout')} or ${say.option('test')}.${quoting(said)}`,
     'reference-stopped': ({ ending }: Of<'ending'>, say) =>
       `The reference program ${ending}, so it proves nothing. Raise ${say.option('timeout')}, or give ${say.option('expect-stdout')}.`,
     'reference-crashes': ({ ending }: Of<'ending'>, say) =>

@@ -23,6 +23,8 @@ export const components = {
       `${name} is invalid before any pass runs, so no pass is at fault. Correct it.\n${complaint}`,
   },
   setup: {
+    'lto-needs-own-clang': ({ toolchain }: Of<'toolchain'>) =>
+      `-flto hands the IR of ${toolchain} to clang and lld, and the system's are of another version. Build clang and lld too, or leave -flto out.`,
     'no-lld': ({ toolchain }: Of<'toolchain'>) =>
       `-flto needs ld.lld, which ${toolchain} lacks. Install or build lld, or leave -flto out.`,
     'no-linker': (_: object, say) =>

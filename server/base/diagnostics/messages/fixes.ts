@@ -1,7 +1,12 @@
 // Messages about reducing, checking a fix and writing its test.
+import type { MergeBase } from '../../protocol/fixes';
 import type { Messages, Of, Voice } from '../voice';
 
-const lastPrepare = (say: Voice) => say.either('the last "faultline prepare"', 'the toolchain was set up');
+type Since = { mergeBase?: MergeBase };
+const baseline = ({ mergeBase }: Since, say: Voice) =>
+  mergeBase
+    ? `${mergeBase.commit.slice(0, 12)}, the merge base with ${mergeBase.upstream}`
+    : say.either('the last "faultline prepare"', 'the toolchain was set up');
 const reduceBaseline = (say: Voice) => say.either('"faultline reduce --baseline"', '"Reduce Reproducer"');
 const noLit = (say: Voice) => say.either('--no-lit', 'the quick check');
 
@@ -18,11 +23,13 @@ export const fixes = {
     'test-stops-earlier': ({ summary }: Of<'summary'>) =>
       `The test stops where the IR first becomes invalid. Later: ${summary}`,
     'test-is-one-file': () => "The test is one file of the program. To run it, link it with the program's other files.",
-    'source-unchanged': ({ sourceRoot }: Of<'sourceRoot'>, say) =>
-      `No source under ${sourceRoot} has changed since ${lastPrepare(say)}.`,
+    'source-unchanged': (it: Of<'sourceRoot'> & Since, say) =>
+      `No source under ${it.sourceRoot} has changed since ${baseline(it, say)}.`,
     'edit-brings-failure': () => 'The reproducer did not fail before the edit, so the edit brings this failure in.',
     'only-reproducer-checked': () =>
       'This build keeps no tools from before the edit, so only the reproducer was checked.',
+    'tests-lack-tools': ({ count, tools, commands }: Of<'count'> & { tools: string[]; commands: string[] }) =>
+      `${count} of the regression tests did not run, for want of ${tools.join(', ')}. ${commands.length ? `Run ${commands.map((command) => `"${command}"`).join(' and ')}` : 'Install them'}, and check again.`,
     'no-lit-directory': () => 'No regression tests were run: there is no lit directory for a guilty pass.',
     'all-tests-fail-anyway': () =>
       'Every regression test fails without the edit too, so they say nothing. The log has their output.',
@@ -62,12 +69,12 @@ export const fixes = {
   'cannot-judge': {
     'cannot-judge-smaller': ({ summary }: Of<'summary'>) =>
       `A smaller program could not be judged, as this one cannot. ${summary}`,
-    'no-failure-to-fix': ({ name }: Of<'name'>, say) =>
-      `${name} does not fail without the edit, so there is no fix to check. Check the flags. If you ran ${say.prepare()} after the edit, undo it, prepare, and redo it.`,
+    'no-failure-to-fix': (it: Of<'name'> & Since, say) =>
+      `${it.name} does not fail without the edit, so there is no fix to check. Check the flags. The edit is all that has changed since ${baseline(it, say)}. ${it.mergeBase ? 'If a commit of your own brings the bug, put the fix on a branch whose upstream has that commit ("git switch -c fix --track").' : `To start from another point, give the branch an upstream ("git branch -u"), or undo the edit, run ${say.prepare()}, and redo it.`}`,
     'never-seen-to-fail': ({ name }: Of<'name'>) =>
       `${name} passes, but this build keeps no tools from before the edit to show that it ever failed. Give the report that this toolchain made of the failure.`,
-    'no-edit': ({ toolchain }: Of<'toolchain'>, say) =>
-      `${toolchain} has no edit since ${lastPrepare(say)}, so no test can tell before from after. Make the fix first.`,
+    'no-edit': ({ toolchain }: Of<'toolchain'>) =>
+      `${toolchain} has no edit, so no test can tell before from after. Make the fix first.`,
     'reduced-test-still-fails': ({ summary }: Of<'summary'>, say) =>
       `The reduced test still fails with the edit, so CHECK lines would record a bug: ${summary} The fix is too narrow, or there is a second bug. ${reduceBaseline(say)} prints that test.`,
     'no-check-lines': ({ script }: Of<'script'>, say) =>

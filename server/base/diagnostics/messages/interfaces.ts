@@ -56,7 +56,7 @@ export const interfaces = {
   setup: {
     'output-not-written': ({ path, cause }: Of<'path' | 'cause'>) => cannotWrite({ path, option: 'output' }, cause),
     'langref-missing': ({ id }: Of<'id'>, say) =>
-      `Toolchain ${id} has no source with llvm/docs/LangRef.rst. Run ${say.prepare('faultline prepare')}, or choose a toolchain that was prepared from LLVM.`,
+      `Toolchain ${id} has no source with LangRef in llvm/docs. Run ${say.prepare('faultline prepare')}, or choose a toolchain that was prepared from LLVM.`,
     'repair-without-suspects': () =>
       "A repair needs suspects in LLVM's source. Prepare an LLVM toolchain with the library of the guilty pass.",
 

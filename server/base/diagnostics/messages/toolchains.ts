@@ -1,4 +1,5 @@
 // Messages about choosing a toolchain and its tools, and about the options of `prepare`.
+import type { MergeBase } from '../../protocol/fixes';
 import type { Diagnostic, Messages, Of, Voice } from '../voice';
 
 type Named = Of<'toolchain'>;
@@ -65,8 +66,10 @@ export const toolchains = {
       `${toolchain} is a compiler of the system, with no sources to rebuild. Run ${prepare(say)}, and then edit its source.`,
     'no-baseline': ({ toolchain }: Named, say) =>
       `${toolchain} keeps no tools from before an edit. Undo the edit, run ${prepare(say)}, and make the edit again.`,
-    'no-baseline-tool': ({ toolchain }: Named) =>
-      `Toolchain ${toolchain} keeps no tools from before your edits. Run it without --baseline.`,
+    'baseline-needs-own-build': ({ files, mergeBase }: { files: string[]; mergeBase?: MergeBase }, say) =>
+      `The tools from before your edit cannot be built, because only your own build can undo the change to ${files.slice(0, 3).join(', ')}. ${mergeBase ? `Set the edit aside, so that the checkout is at ${mergeBase.commit.slice(0, 12)}` : 'Undo the edit'}, run ninja and ${prepare(say)}, and bring the edit back.`,
+    'git-lacks-file': ({ file, commit, said }: Of<'file' | 'said'> & { commit: string }) =>
+      `git cannot show ${file} as it is in the merge base, ${commit.slice(0, 12)}. Run "git fetch". It said: ${said}`,
     'no-private-patch': ({ toolchain }: Named, say) =>
       `${toolchain} cannot be built with a private patch. Use an LLVM from ${say.prepare()} that is not a coverage build.`,
     'unknown-builder': ({ toolchain }: Named) =>

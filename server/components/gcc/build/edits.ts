@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { walk } from '../../../toolchain/build/files';
 import { startWatch } from '../../../toolchain/build/freshness';
-import { editsSinceBaseline } from '../../../toolchain/build/snapshot';
+import { editsSincePrepare } from '../../../toolchain/build/snapshot';
 import type { BuildContext, Manifest } from '../../../toolchain/builder';
 
 const otherFolders = ['testsuite', 'doc', 'po'];
@@ -30,4 +30,4 @@ export function watchSources(sourceRoot: string, others: readonly string[], { di
 }
 
 export const gccEdits = ({ sourceRoot }: Manifest, context: BuildContext) =>
-  editsSinceBaseline(sourceRoot!, listSources(sourceRoot!), context);
+  editsSincePrepare(sourceRoot!, listSources(sourceRoot!), context);

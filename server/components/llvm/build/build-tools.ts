@@ -25,15 +25,16 @@ interface SourceSelection {
 const isInstrumented = (component: ComponentSource, { libraries }: RecipeContext) =>
   libraries.some((library) => library.component === component);
 
-/** Builds the primary component's tool, and each other that has to differ from the existing one. */
-export async function buildTools(context: RecipeContext) {
+/** Builds each tool that has to differ from the existing one. Those that are not wanted are left `behind`. */
+export async function buildTools(context: RecipeContext, isWanted = (tool: string) => tool === (context.only ?? tool)) {
   const selection = await select(context);
   const built: Toolchain['tools'] = {};
   const behind: string[] = [];
   for (const component of context.components.filter(({ tool }) => context.recipe.links[tool])) {
     const { tool, isPrimary } = component;
-    if (!isPrimary && !selection.outdated.length && !isInstrumented(component, context)) continue;
-    if (tool === (context.only ?? tool)) built[tool] = await buildTool(component, selection, context);
+    const isOurs = isPrimary ? context.libraries.length > 0 : isInstrumented(component, context);
+    if (!isOurs && !selection.outdated.length) continue;
+    if (isWanted(tool)) built[tool] = await buildTool(component, selection, context);
     else behind.push(tool);
   }
   return { built, behind };
@@ -47,8 +48,9 @@ export async function buildWithVariables({ tool, source }: WithVariables, contex
 }
 
 async function select(context: RecipeContext): Promise<SourceSelection> {
-  const { recipe, sources, overlay } = context;
-  const outdated = [...(await recipe.outdatedSources(context)), ...(overlay?.sources ?? [])].filter(recipe.builds);
+  const { recipe, sources, overlay, undone } = context;
+  const replaced = (overlay ?? undone)?.sources ?? [];
+  const outdated = [...(await recipe.outdatedSources(context)), ...replaced].filter(recipe.builds);
   return { built: Object.keys(sources).filter(recipe.builds), outdated };
 }
 
@@ -73,6 +75,7 @@ async function buildTool(component: ComponentSource, selection: SourceSelection,
       instrumented: instrumented && !selection.debugged && !context.overlay,
       assertions: isAsserting || !component.assertionsNeedDump || (instrumented && canAssert(component, recipe)),
       matchesExisting: !selection.outdated.length,
+      forDebugger: !!selection.debugged,
     };
     try {
       const linked = await linkTool(plan, context);

@@ -7,7 +7,7 @@ import { pathsNamedIn } from '../../../base/process/sandbox/paths';
 import { sha256 } from '../../../base/storage/cache';
 import { sourceFolders } from '../../../toolchain/admit';
 import { writeIfChanged } from '../../../toolchain/build/files';
-import type { Unit } from '../../../toolchain/build/object-store';
+import type { ObjectStore, Unit } from '../../../toolchain/build/object-store';
 import type { ComponentSource } from '../../../toolchain/builder';
 import { CompileFailure } from '../../../toolchain/compile-errors';
 import { coverageCompileFlags } from '../../../toolchain/coverage/flags';
@@ -25,7 +25,7 @@ export interface Job {
   variables?: boolean;
 }
 
-const plainFlags = ['-O0', '-gline-tables-only', '-gdwarf-4', '-ffunction-sections'];
+export const plainFlags = ['-O0', '-gline-tables-only', '-gdwarf-4', '-ffunction-sections'];
 // No other object describes a type, so this one has to describe all that it uses.
 const variablesFlags = ['-g', '-gdwarf-4', '-fstandalone-debug'];
 // Most of the time of an unoptimised LLVM goes into the layers of its accessors and casts. Inlined code counts for the
@@ -38,7 +38,7 @@ export const canAssert = ({ assertionsNeedDump }: ComponentSource, recipe: Recip
 
 /** Runs clang, and tells an error in the source from a failure of the machine. */
 export async function runClang(what: string, args: string[], context: RecipeContext, launcher: string[] = []) {
-  const { recipe, runner, host } = context;
+  const { recipe, runner, host, undone } = context;
   const output = dirname(args[args.lastIndexOf('-o') + 1]!);
   const readable = () => [...sourceFolders(recipe.sourceRoot), context.directory, recipe.cwd, ...pathsNamedIn(args)];
   // A model may have written the source: as a private patch, or on disk before it asked for this build.
@@ -46,7 +46,8 @@ export async function runClang(what: string, args: string[], context: RecipeCont
   const sandbox = isFromModel && sandboxFor(host, { readable: readable(), writable: [output] });
   sandbox?.admit([recipe.clang.linker]);
   // A compiler cache lives in the home folder, and would go by the files on disk.
-  const [file, ...rest] = [...(isFromModel ? [] : launcher), recipe.clang.path, ...args];
+  const isCacheable = !isFromModel && !undone;
+  const [file, ...rest] = [...(isCacheable ? launcher : []), recipe.clang.path, ...(undone?.flags ?? []), ...args];
   const command = { file: file!, args: rest, cwd: recipe.cwd, access: { role: 'build' } as const };
   const result = await runner.within({ sandbox, temporaryDirectory: sandbox && output }).run(command);
   if (succeeded(result)) return;
@@ -62,7 +63,7 @@ export async function runClang(what: string, args: string[], context: RecipeCont
 
 /** Compiles those of the jobs that are out of date. Returns the objects to link for each. */
 export async function compileAll(jobs: readonly Job[], context: RecipeContext): Promise<string[][]> {
-  const { recipe, store, runner, host, directory, overlay } = context;
+  const { recipe, store, directory, overlay } = context;
   const overlayFor = (source: string) => (overlay?.sources.includes(source) ? overlay : undefined);
   const ignored = await writeIfChanged(join(directory, 'generated/ignore-list.txt'), ignoreList());
   const coverageFlags = [...coverageCompileFlags, `-fsanitize-coverage-ignorelist=${ignored}`];
@@ -121,17 +122,26 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
     ...[...headers.values()].map(({ code }) => ({ what: 'the common headers', unit: code, store })),
     ...jobs.map((job) => ({ what: job.source, unit: unitOf(job), store: overlayFor(job.source)?.store ?? store })),
   ];
-  const objects = builds.map((build) => build.store.find(build.unit));
+  const objects = await makeAll(builds, 'Compiling LLVM', context);
+  const headerObjects = new Map([...headers.keys()].map((mode, index) => [mode, objects[index]!]));
+  return jobs.map(({ mode }, index) => [objects[headers.size + index]!, headerObjects.get(mode) ?? []].flat());
+}
+
+/** Gives each unit's output, and makes those that are out of date. */
+export async function makeAll(
+  builds: readonly { what: string; unit: Unit; store: ObjectStore }[],
+  stage: string,
+  { runner, host }: RecipeContext,
+): Promise<string[]> {
+  const objects = builds.map(({ store, unit }) => store.find(unit));
   const missing = [...objects.keys()].filter((index) => !objects[index]);
   let done = 0;
   await runner.map(missing, async (index) => {
-    const build = builds[index]!;
-    const detail = `${done + 1}/${missing.length} ${build.what}`;
-    host.progress({ stage: 'Compiling LLVM', detail, fraction: done++ / missing.length });
-    objects[index] = await build.store.make(build.unit);
+    const { what, store, unit } = builds[index]!;
+    host.progress({ stage, detail: `${done + 1}/${missing.length} ${what}`, fraction: done++ / missing.length });
+    objects[index] = await store.make(unit);
   });
-  const headerObjects = new Map([...headers.keys()].map((mode, index) => [mode, objects[index]!]));
-  return jobs.map(({ mode }, index) => [objects[headers.size + index]!, headerObjects.get(mode) ?? []].flat());
+  return objects as string[];
 }
 
 /** Gives the header's path, and the unit with its inline functions, which its users then need not compile. */

@@ -37,7 +37,7 @@ export function librariesOf(sourceRoot: string, components: Components): Library
 
 /** The libraries that the request names, and those prepared before, in the order of `available`. */
 export function chooseLibraries(
-  { libraries, backend }: Pick<PrepareRequest, 'libraries' | 'backend'>,
+  { libraries, backend, onDemand }: Pick<PrepareRequest, 'libraries' | 'backend' | 'onDemand'>,
   prepared: readonly string[],
   available: readonly Library[],
   sourceRoot: string,
@@ -53,7 +53,7 @@ export function chooseLibraries(
     ...available.filter(({ name }) => prepared.includes(name)),
     ...(libraries?.length
       ? libraries.flatMap((name) => named(name, available, 'library'))
-      : available.filter(({ component }) => component.isPrimary)),
+      : available.filter(({ component }) => component.isPrimary && !onDemand)),
     ...(backend ? (backend.length ? backend : [hostTarget]).flatMap((name) => named(name, targets, 'target')) : []),
     ...(backend ? named('CodeGen', available, 'library') : []),
   ]);

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { sha256 } from '../../../base/storage/cache';
 import { modifiedAt, newestFirst, pathsIn, removeTree } from '../../../base/storage/files';
 import { stampOf } from '../../../toolchain/build/digests';
-import { makeFolder } from '../../../toolchain/build/files';
+import { makeFolder, writeIfChanged } from '../../../toolchain/build/files';
 import { probeVersion } from '../../../toolchain/build/freshness';
 import type { ComponentSource } from '../../../toolchain/builder';
 import { coverageLinkFlags, runtimeCompileFlags, runtimeSource } from '../../../toolchain/coverage/flags';
@@ -27,6 +27,7 @@ export interface LinkPlan {
   assertions: boolean;
   /** False where edits are meant to change what the compiler does. */
   matchesExisting: boolean;
+  forDebugger: boolean;
 }
 
 /** Each link gets a folder of its own, so a run that is under way keeps its executable and the map that fits it. */
@@ -44,6 +45,7 @@ export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<
   const { inputs } = recipe.links[tool]!;
   const args = [
     ...[`--ld-path=${recipe.clang.linker}`, ...coverageLinkFlags(), '-Wl,--error-limit=0'],
+    ...(plan.forDebugger ? [] : [await withoutTheirDebugInformation(context)]),
     ...[runtime, ...plan.first, '-Wl,--start-lib', ...plan.replacements, '-Wl,--end-lib', ...inputs],
     ...(tracesOrigins ? await originsInputs(context) : []),
   ];
@@ -71,6 +73,12 @@ export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<
     assertions: plan.assertions,
     ...(plan.instrumented && { instrumentation: { kind: 'blocks', mapFile: join(folder, mapFile) } }),
   };
+}
+
+/** A flag for the linker. The objects of a Debug build have gigabytes of it, and only our own line tables are read. */
+export async function withoutTheirDebugInformation({ directory }: RecipeContext): Promise<string> {
+  const script = 'SECTIONS { /DISCARD/ : { */CMakeFiles/*(.debug_*) *.a:*(.debug_*) } } INSERT AFTER .bss;\n';
+  return `-T${await writeIfChanged(join(directory, 'generated/debug-information.ld'), script)}`;
 }
 
 const graceMilliseconds = 60 * 60_000;

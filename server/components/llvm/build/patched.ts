@@ -23,15 +23,28 @@ export async function overlayOf(
   const unknown = Object.keys(files).find((path) => !sources.includes(path));
   if (unknown) throw errorOf('patched-file-not-source', { path: unknown, tools: components.map(({ tool }) => tool) });
   const directory = await makeRoom(join(toolchainFolder, 'patched'), sha256(JSON.stringify(files)).slice(0, 16));
-  const copies: [string, string][] = [];
-  for (const [path, text] of Object.entries(files)) {
-    copies.push([join(recipe.sourceRoot, path), await writeIfChanged(join(directory, 'source', path), text)]);
-  }
   return {
-    sources: [...new Set(Object.keys(files).flatMap(includersOf(recipe.sourceRoot, sources)))],
-    flags: await overlayFlags(copies, join(directory, 'overlay.json')),
+    ...(await replacing(Object.entries(files), sources, recipe.sourceRoot, directory)),
     store: new ObjectStore(join(directory, 'objects'), digests, recipe.cwd),
     directory,
+  };
+}
+
+/** The translation units that read these files, and the flags that give clang these texts for them. */
+export async function replacing(
+  texts: readonly (readonly [path: string, text: string | Buffer])[],
+  sources: readonly string[],
+  sourceRoot: string,
+  directory: string,
+) {
+  const copies: [string, string][] = [];
+  for (const [path, text] of texts) {
+    copies.push([join(sourceRoot, path), await writeIfChanged(join(directory, 'source', path), text)]);
+  }
+  return {
+    sources: [...new Set(texts.map(([path]) => path).flatMap(includersOf(sourceRoot, sources)))],
+    flags: await overlayFlags(copies, join(directory, 'overlay.json')),
+    copies: new Map(copies),
   };
 }
 

@@ -5,7 +5,7 @@ import type { ObjectStore } from '../../../toolchain/build/object-store';
 import type { Snapshot } from '../../../toolchain/build/snapshot';
 import type { BuildContext } from '../../../toolchain/builder';
 import type { HostClang } from '../../../toolchain/host-clang';
-import type { Toolchain } from '../../../toolchain/types';
+import type { Tool, Toolchain } from '../../../toolchain/types';
 import type { Library } from './libraries';
 
 export interface Link {
@@ -15,11 +15,17 @@ export interface Link {
   inputs: string[];
 }
 
+/** A tool that is not instrumented, such as llvm-reduce. */
+export type Helper =
+  | { existing: Tool }
+  /** Only the existing build can make it, as it needs generated files. */
+  | { command: string }
+  | { command: string; compiles: Map<string, string[]>; inputs: string[] };
+
 /** How to recompile parts of one existing LLVM build, and link them in front of the rest. */
 export interface Recipe {
   sourceRoot: string;
   version: string;
-  commit?: string;
   clang: HostClang;
   /** Goes before the compiler, such as `['ccache']`. */
   launcher: string[];
@@ -44,6 +50,8 @@ export interface Recipe {
   outdatedSources(context: RecipeContext): Promise<string[]>;
   /** By tool. Absent for one that the existing build lacks. */
   links: Partial<Record<string, Link>>;
+  /** What it takes to have another of the checkout's tools. Undefined where the checkout has no such tool. */
+  helper?(tool: string): Promise<Helper | undefined>;
   /** The existing tools. Ours replace some, once they have been checked against them. */
   existingTools: Toolchain['tools'];
   /** Files outside the sources whose change calls for a new build. */
@@ -70,4 +78,6 @@ export interface RecipeContext extends BuildContext {
   digests: Digests;
   store: ObjectStore;
   overlay?: Overlay;
+  /** In a build of the baseline: the translation units that read an edited file, and flags that give them its old text. */
+  undone?: Pick<Overlay, 'sources' | 'flags'> & { copies: Map<string, string> };
 }

@@ -44,12 +44,15 @@ export const assertingTogether = (sources: readonly string[]) =>
   sharingStatistics.some((source) => sources.includes(source)) ? sharingStatistics : [];
 
 /** Flags that make clang read the edited copies under the originals' names. None where this LLVM needs no edit. */
-export async function releaseLayoutFlags(component: string, { recipe, directory }: RecipeContext): Promise<string[]> {
+export async function releaseLayoutFlags(
+  component: string,
+  { recipe, directory, undone }: RecipeContext,
+): Promise<string[]> {
   const own = Object.entries(edits[component] ?? {});
   const copies: [string, string][] = [];
   for (const [file, edit] of own) {
     const name = join(recipe.sourceRoot, file);
-    const text = readQuietly(name);
+    const text = readQuietly(undone?.copies.get(name) ?? name);
     const edited = text.replace(...edit);
     if (edited === text) continue;
     copies.push([name, await writeIfChanged(join(directory, 'generated/layout', file), edited)]);

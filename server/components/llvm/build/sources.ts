@@ -4,8 +4,17 @@ import { join } from 'node:path';
 import { errorOf } from '../../../base/diagnostics/errors';
 import { walk } from '../../../toolchain/build/files';
 import { isHeader, isTranslationUnit } from '../../../toolchain/build/includers';
-import { editsSinceBaseline } from '../../../toolchain/build/snapshot';
+
+import {
+  digestsOf,
+  editsOf,
+  preparedBaseline,
+  takeSnapshot,
+  upstreamBaseline,
+  type Snapshot,
+} from '../../../toolchain/build/snapshot';
 import type { BuildContext, Components, Manifest } from '../../../toolchain/builder';
+import { isWithin } from './libraries';
 
 /** What the components' tools are made from. */
 export const foldersOf = (components: Components) => [...new Set(components.flatMap((it) => it.sourceFolders))];
@@ -33,5 +42,21 @@ export function listSources(sourceRoot: string, components: Components): { files
   };
 }
 
-export const llvmEdits = ({ sourceRoot }: Manifest, context: BuildContext) =>
-  editsSinceBaseline(sourceRoot!, listSources(sourceRoot!, context.components).files, context);
+/** The merge base with the upstream branch, or else the sources of the last `prepare`. */
+export async function baselineSources(
+  sourceRoot: string,
+  now: Snapshot,
+  { components, directory, runner }: BuildContext,
+) {
+  const folders = [...foldersOf(components), ...generatorFolders];
+  const wasSource = (file: string) => isSource(file) && folders.some((folder) => isWithin(folder, file));
+  return (await upstreamBaseline(sourceRoot, now, wasSource, runner)) ?? preparedBaseline(now, directory);
+}
+
+export const presentSources = (sourceRoot: string, context: BuildContext) =>
+  takeSnapshot(sourceRoot, listSources(sourceRoot, context.components).files, digestsOf(context));
+
+export async function llvmEdits({ sourceRoot }: Manifest, context: BuildContext) {
+  const now = presentSources(sourceRoot!, context);
+  return editsOf(sourceRoot!, now, await baselineSources(sourceRoot!, now, context), context.runner);
+}

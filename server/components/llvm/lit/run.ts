@@ -1,27 +1,31 @@
 // Runs LLVM's regression tests with lit.
+import { difference, merge, partition } from 'lodash-es';
 import { existsSync } from 'node:fs';
 import { mkdir, rm, symlink } from 'node:fs/promises';
 import { join, relative } from 'node:path';
+import { diagnostic } from '../../../base/diagnostics';
 import { errorOf } from '../../../base/diagnostics/errors';
 import { findProgram } from '../../../base/process/find-program';
 import { describeEnd } from '../../../base/process/runner';
 import { sandboxFor } from '../../../base/process/sandbox';
 import { liesIn } from '../../../base/process/sandbox/paths';
-import type { FixResult } from '../../../base/protocol/operations';
 import { readJson } from '../../../base/storage/cache';
 import { withScratch, type Scratch } from '../../../base/storage/scratch';
 import { sourceFolders } from '../../../toolchain/admit';
-import type { BuildContext, Manifest } from '../../../toolchain/builder';
+import type { BuildContext, FindHelpers, Helpers, Manifest } from '../../../toolchain/builder';
 import { withLock } from '../../../toolchain/lock';
 import type { Toolchain } from '../../../toolchain/types';
+import { toolsOfTests } from './needed-tools';
 import { findPython } from './python';
-import { layOutSuite, type Suite } from './suite';
+import { essentials, layOutSuite, type Suite } from './suite';
 
 const testRoot = 'llvm/test';
 const litScript = 'llvm/utils/lit/lit.py';
 const failingCodes = ['FAIL', 'XPASS', 'UNRESOLVED', 'TIMEOUT'];
 /** lit's own time limit needs a Python package. This one ends a compiler that the edit sent into a loop. */
 const cpuSecondsPerProcess = 300;
+/** A tool that takes more compiles than this, such as lli, is left to the user. */
+const mostFilesForTests = 60;
 
 interface TestResult {
   name: string;
@@ -32,31 +36,68 @@ interface TestResult {
 export async function runLit(
   directories: string[],
   manifest: Manifest,
+  findHelpers: FindHelpers,
   context: BuildContext,
-): Promise<NonNullable<FixResult['lit']>> {
+) {
   const folder = join(context.directory, 'lit');
+  const helpers: Helpers = { tools: {}, lacking: {} };
+  const isOwn = (name: string) => context.components.some(({ tool }) => tool === name) && manifest.tools[name];
+  const addHelpers = async (names: string[], mostFiles?: number) => {
+    const wanted = [...new Set(names)].filter((name) => !isOwn(name) && !helpers.tools[name]);
+    if (wanted.length) merge(helpers, await findHelpers(wanted, mostFiles));
+    return wanted.some((name) => helpers.tools[name] && helpers.tools[name].path !== manifest.tools[name]?.path);
+  };
   const clear = () => rm(folder, { recursive: true, force: true, maxRetries: 3 });
   const compare = async (scratch: Scratch) => {
     // lit puts paths into commands unquoted, so it sees both folders through links with plain names.
     const suite = { root: scratch.freshPath(), sourceRoot: scratch.freshPath() };
     await symlink(folder, suite.root);
     await symlink(manifest.sourceRoot!, suite.sourceRoot);
-    const run = async (tests: string[], tools: Toolchain['tools'], stage: string) => {
+    let provided: string[] = [];
+    const run = async (tests: string[], own: Toolchain['tools'], stage: string) => {
+      const tools = { ...own, ...helpers.tools };
       await clear();
       await mkdir(folder);
       const python = await findPython(context.runner);
       if (!python || !existsSync(join(suite.sourceRoot, litScript))) throw errorOf('no-lit');
       const programs = await layOutSuite(suite, { python, tools }, manifest, context.runner);
       const sandbox = sandboxFor(context.host, { readable: sourceFolders(suite.sourceRoot), writable: [suite.root] });
-      sandbox?.admit(programs);
+      provided = [...programs.keys()];
+      sandbox?.admit([...programs.values()]);
       const started = [python, ...[tools.opt, tools.llc, tools.FileCheck].flatMap((tool) => tool?.path ?? [])];
       return runTests(tests, suite, stage, started, { ...context, runner: context.runner.within({ sandbox }) });
     };
-    const { total, failed } = await run(directories, manifest.tools, 'Running regression tests');
+    await addHelpers(
+      essentials.filter(
+        (name) => !manifest.tools[name] && !existsSync(join(manifest.buildDirectory ?? '', 'bin', name)),
+      ),
+    );
+    const first = await run(directories, manifest.tools, 'Running regression tests');
+    // Only a test that fails can lack a tool, so nothing is built for those that pass or are unsupported.
+    const needs = toolsOfTests(first.failed, manifest.sourceRoot!);
+    const hasNewTools = await addHelpers([...needs.values()].flat(), mostFilesForTests);
+    const failing = hasNewTools
+      ? (await run(first.failed, manifest.tools, 'Running the tests that lacked a tool')).failed
+      : first.failed;
+    const lackedBy = (test: string) =>
+      needs.get(test)!.filter((name) => helpers.lacking[name] ?? !provided.includes(name));
+    const [notRun, failed] = partition(failing, (test) => lackedBy(test).length > 0);
+    const tools = [...new Set(notRun.flatMap(lackedBy))];
+    const commands = tools.flatMap((name) => helpers.lacking[name] ?? []);
+
     const before = manifest.baselineTools;
     const failedBefore =
       before && failed.length ? (await run(failed, before, 'Running the failed tests without the edit')).failed : [];
-    return { directories, total, newFailures: failed.filter((test) => !failedBefore.includes(test)), failedBefore };
+    return {
+      ...{
+        directories,
+        total: first.total - notRun.length,
+        newFailures: difference(failed, failedBefore),
+        failedBefore,
+      },
+      ...(notRun.length > 0 && { notRun }),
+      diagnostics: notRun.length > 0 ? [diagnostic('tests-lack-tools', { count: notRun.length, tools, commands })] : [],
+    };
   };
   return withLock(folder, context.host, () => withScratch(compare).finally(clear));
 }

@@ -19,18 +19,18 @@ export interface Suite {
 }
 
 /** lit does not start without these, and any version of them will do. */
-const essentials = ['FileCheck', 'not', 'count', 'llvm-config'];
+export const essentials = ['FileCheck', 'not', 'count', 'llvm-config'];
 
 /**
  * Lays out what lit takes for a build folder: the tools under `bin`, and a site configuration under `test`. Returns the
- * tools' own paths.
+ * tools' own paths, by name.
  */
 export async function layOutSuite(
   { root, sourceRoot }: Suite,
   { python, tools }: { python: string; tools: Toolchain['tools'] },
   manifest: Manifest,
   runner: Runner,
-): Promise<string[]> {
+): Promise<Map<string, string>> {
   await Promise.all(['bin', 'test'].map((folder) => mkdir(join(root, folder), { recursive: true })));
   const programs = await programsFor(tools, manifest, runner);
   const missing = essentials.filter((name) => !programs.has(name));
@@ -62,7 +62,7 @@ export async function layOutSuite(
     LLVM_ENABLE_THREADS: true,
   });
   await writeFile(join(root, 'test/lit.site.cfg.py'), config);
-  return [...programs.values()];
+  return programs;
 }
 
 /** By name: the toolchain's own, then their neighbours, then the essentials from any LLVM of the system. */

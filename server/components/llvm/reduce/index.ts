@@ -16,7 +16,8 @@ import { findLlvmReduce } from './llvm-reduce';
 import { minimise, type Reducer } from './minimise';
 
 export async function reduceToLitTest(litTool: LitTool, focus: Focus, original: Reproduction): Promise<Reduction> {
-  const { toolchain, session } = original;
+  const { session } = original;
+  const toolchain = await session.compilers.withHelper(original.toolchain, 'llvm-reduce');
   findLlvmReduce(toolchain);
   let best = litTool.start;
   const reducer = { toolchain, session, litTool, check: checkBy(focus.judge), keep: (test: LitTest) => (best = test) };

@@ -16,7 +16,7 @@ export function addRun(program: Command, toolArgs: string[]): Command {
     .usage('[options] <tool> [arguments...]')
     .argument('<tool>', 'opt, llc, clang, gcc, or another that the toolchain has')
     .option('--toolchain <id>', 'use this toolchain instead of the default')
-    .option('--baseline', 'run the tool as it was at the last "faultline prepare", without your edits')
+    .option('--baseline', 'run the tool from before your edit')
     .option('-q, --quiet', 'show no progress')
     .action(async (tool: string, options: OutputOptions & { toolchain?: string; baseline?: boolean }) => {
       const { toolchain, baseline } = options;

@@ -20,6 +20,7 @@ export function addPrepare(program: Command): Command {
     .option('--toolchain <id>', 'add to this prepared toolchain')
     .option('--install <prefix>', "an installed LLVM of that checkout's release, in place of a build", values.path)
     .option('--libraries <a,b>', 'the libraries to instrument (default: the whole middle end)', values.commaList)
+    .option('--on-demand', 'instrument each library when an isolation first needs it')
     .addOption(backend.preset(hostTarget).argParser(values.commaList))
     .option('-y, --yes', 'install missing system packages without asking');
   return addRunOptions(command).action(async (options: PrepareOptions) => {

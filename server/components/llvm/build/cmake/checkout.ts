@@ -2,10 +2,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { errorOf } from '../../../../base/diagnostics/errors';
-import type { Runner } from '../../../../base/process/runner';
 import { sha256 } from '../../../../base/storage/cache';
 import { modifiedAt, pathsIn } from '../../../../base/storage/files';
-import { revParse } from '../../../../toolchain/programs';
 import { readCmakeCache } from './cache';
 
 export interface Checkout {
@@ -40,13 +38,6 @@ export function idOf(...folders: string[]): string {
   const real = folders.map((folder) => realpathSync(folder));
   const names = real.map((folder) => basename(folder).replace(/\W+/g, '-').slice(0, 30));
   return [...names, sha256(real.join('\0')).slice(0, 6)].join('-').replace(/^-+|(?<=-)-+/g, '');
-}
-
-/** The commit, and the files that change with it. Nothing for a tree that is not the top of a git checkout. */
-export async function gitState(sourceRoot: string, runner: Runner): Promise<{ commit?: string; watched: string[] }> {
-  const args = ['HEAD', '--git-path', 'HEAD', '--git-path', 'logs/HEAD'];
-  const [commit, ...paths] = await revParse(sourceRoot, args, runner);
-  return { commit, watched: paths.map((path) => resolve(sourceRoot, path)) };
 }
 
 const isCheckout = (folder: string) =>

@@ -7,12 +7,13 @@ import { modifiedAt, pathsIn } from '../../../../base/storage/files';
 import { stampOf } from '../../../../toolchain/build/digests';
 import { hasChanged, startWatch } from '../../../../toolchain/build/freshness';
 import { markBaseline } from '../../../../toolchain/build/snapshot';
+import { gitState } from '../../../../toolchain/build/upstream';
 import type { BuildContext, Builder, Manifest } from '../../../../toolchain/builder';
 import { llvmToolsIn, withSystemTools } from '../../stock';
 import { isWithin, librariesOf, primaryOf } from '../libraries';
 import { listSources, llvmEdits } from '../sources';
 import { configMacro } from './cache';
-import { checkedBuild, checkedSource, gitState, idOf, type Checkout } from './checkout';
+import { checkedBuild, checkedSource, idOf, type Checkout } from './checkout';
 import { hasAssertions, parseCompileCommand } from './commands';
 import { readGraph } from './graph';
 

@@ -44,9 +44,11 @@ export async function refuseUnbuildable(
   if (!work) return;
   // Ninja names only the newest input of each step.
   const named = newer.filter((file) => work.reasons.includes(join(sourceRoot, file)));
-  const generates = /Building \S+\.(inc|h|def)|Re-running CMake/.test(work.steps);
-  if (named.length || generates) throw refuse(named.length ? named : newer);
+
+  if (named.length || generatesFiles(work.steps)) throw refuse(named.length ? named : newer);
 }
+
+export const generatesFiles = (steps: string) => /Building \S+\.(inc|h|def)|Re-running CMake/.test(steps);
 
 const missingDepfile = /depfile '(?:.*\/)?(.*)' is missing/g;
 

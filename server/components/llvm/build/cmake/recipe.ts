@@ -1,18 +1,20 @@
 // The recipe for a CMake and Ninja build.
+import { partition } from 'lodash-es';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { partition } from 'lodash-es';
 import { errorOf } from '../../../../base/diagnostics/errors';
-import type { BuildContext } from '../../../../toolchain/builder';
+import type { Runner } from '../../../../base/process/runner';
+import type { BuildContext, Components } from '../../../../toolchain/builder';
 import { ensureClang } from '../../../../toolchain/host-clang';
 import { llvmToolsIn, withSystemTools } from '../../stock';
 import { librariesOf, primaryOf } from '../libraries';
 import { isLtoOnly } from '../lto';
 import type { Recipe } from '../recipe';
 import { backEndAssertionsOf, configMacro, readCmakeCache } from './cache';
-import { gitState, type Checkout } from './checkout';
+import { type Checkout } from './checkout';
 import { hasAssertions, parseCompileCommand } from './commands';
-import { partsOf, readGraph, type ToolParts } from './graph';
+import { partsOf, readGraph, type Graph, type ToolParts } from './graph';
+import { helperOf } from './helper';
 import { refuseUnbuildable, sourcesAheadOfBuild } from './outdated';
 
 /** Compiles with the flags of a CMake and Ninja build, and links against its objects. */
@@ -24,7 +26,8 @@ export async function cmakeRecipe(
   const { sourceRoot, build } = checkout;
   const { runner, components } = context;
   context.host.progress({ stage: `Reading ${build}` });
-  const tools = await builtTools(checkout, context);
+  const graph = await ninjaGraph(build, runner);
+  const tools = builtTools(graph, checkout, components);
   const objects = new Map([...tools.values()].flatMap((parts) => [...parts.objects]));
   refuseUnlinkable(objects, build);
   const commands = new Map([...objects].map(([source, { command }]) => [source, parseCompileCommand(command, build)]));
@@ -42,7 +45,7 @@ export async function cmakeRecipe(
   const version = configMacro(build, 'LLVM_VERSION_STRING') ?? 'unknown';
   const ownTools = llvmToolsIn(join(build, 'bin'), assertions, components);
   const { tools: existingTools, notes } = await withSystemTools(ownTools, version, runner);
-  const git = await gitState(sourceRoot, runner);
+
   const link = ({ objects, external }: ToolParts) => ({
     sources: [],
     inputs: ['-Wl,--start-lib', ...[...objects.values()].map(({ path }) => path), '-Wl,--end-lib', ...external],
@@ -50,7 +53,7 @@ export async function cmakeRecipe(
   return {
     sourceRoot,
     version,
-    commit: git.commit,
+
     clang: await ensureClang({ preferred: typical.compiler, purpose: 'Adding coverage to LLVM', yes }, context),
     launcher: typical.launcher,
     cwd: context.directory,
@@ -66,11 +69,11 @@ export async function cmakeRecipe(
       return sourcesAheadOfBuild(Object.keys(sources), objects, checkout);
     },
     links: Object.fromEntries([...tools].map(([tool, parts]) => [tool, link(parts)])),
+    helper: (tool) => helperOf(tool, { graph, checkout, shared: objects, assertions }, runner),
     existingTools,
     watched: [
       ...['build.ninja', 'bin', '.ninja_log'].map((name) => join(build, name)),
       ...[...objects.values()].map(({ path }) => path),
-      ...git.watched,
     ],
     notes,
   };
@@ -85,11 +88,14 @@ function refuseUnlinkable(objects: ToolParts['objects'], build: string): void {
   if (isLtoOnly(optimisedLate?.path)) throw errorOf('build-is-lto', { build });
 }
 
-/** The primary component's tool, and those of the others that have been built too. */
-async function builtTools({ sourceRoot, build }: Checkout, { runner, components }: BuildContext) {
+function ninjaGraph(build: string, runner: Runner): Promise<Graph> {
   const generator = readCmakeCache(build)?.get('CMAKE_GENERATOR');
   if (generator !== 'Ninja') throw errorOf('build-not-ninja', { build, generator });
-  const graph = await readGraph(build, runner);
+  return readGraph(build, runner);
+}
+
+/** The primary component's tool, and those of the others that have been built too. */
+function builtTools(graph: Graph, { sourceRoot, build }: Checkout, components: Components) {
   const tools = new Map<string, ToolParts>();
   for (const { tool } of components) {
     const executable = join(build, 'bin', tool);

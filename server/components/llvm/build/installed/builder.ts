@@ -7,7 +7,7 @@ import type { BuildContext } from '../../../../toolchain/builder';
 import { clangPackages, debianMajor, ensurePackages } from '../../../../toolchain/debian/packages';
 import { unpackSourcePackage } from '../../../../toolchain/debian/source-package';
 import { ensureClang } from '../../../../toolchain/host-clang';
-import { checkedSource, gitState, idOf } from '../cmake/checkout';
+import { checkedSource, idOf } from '../cmake/checkout';
 import type { Recipe } from '../recipe';
 import { recipeBuilder, type Site } from '../recipe-builder';
 import { checkedPrefix, readInstallation } from './installation';
@@ -38,8 +38,8 @@ async function recipeOf(site: Site, context: BuildContext, { yes }: PrepareReque
   const preferred = findProgram(join(installation.binDirectory, 'clang++'));
   const clang = await ensureClang({ preferred, purpose: 'Adding coverage to LLVM', yes }, context);
   const recipe = await installedRecipe(sourceRoot, installation, clang, context);
-  const { commit, watched } = await gitState(sourceRoot, runner);
-  return { ...recipe, commit, watched: [...recipe.watched, ...watched], notes: [...notes, ...recipe.notes] };
+
+  return { ...recipe, notes: [...notes, ...recipe.notes] };
 }
 
 const kind = 'debian-llvm';
