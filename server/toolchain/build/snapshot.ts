@@ -102,7 +102,7 @@ export async function upstreamBaseline(
   if (!mergeBase) return undefined;
   const texts = await textsAt(mergeBase.commit, { root, files: Object.keys(now), isSource }, runner);
   const hashes = [...texts].flatMap(([file, text]) => (text ? [[file, sha256(text)]] : []));
-const sources: Snapshot = { ...omitBy(now, (_, file) => texts.has(file)), ...Object.fromEntries(hashes) };
+  const sources: Snapshot = { ...omitBy(now, (_, file) => texts.has(file)), ...Object.fromEntries(hashes) };
   return { sources, texts: new Map(differences(sources, now).map((file) => [file, texts.get(file)])), mergeBase };
 }
 
