@@ -2,7 +2,7 @@
 import type { DecisiveBranch } from '../server/base/protocol/explanation';
 import type { PanelStory } from '../server/base/protocol/panel';
 import { send } from './editor';
-import { debugLink, sourceLink } from './source-link';
+import { debugLink, lineLink, sourceLink } from './source-link';
 import { element, link, type Box } from './toolkit';
 
 const signs = { created: '+', changed: '~', replaced: '−', erased: '−', handled: '▸' };
@@ -16,6 +16,7 @@ export function drawStory(box: Box, story: PanelStory | undefined): void {
   const list = element(box, 'ol', 'changes');
   // The likeliest change gets its callers too. More would push the rest of the story out of sight.
   story.changes.forEach((change, at) => drawChange(element(list, 'li'), change, at === 0 ? 3 : 1));
+  for (const { text, ...place } of story.patterns ?? []) lineLink(row(box, 'pattern').attr('title', text), place);
   const all = story.changeCount > story.changes.length ? `, with all ${story.changeCount} changes` : '';
   link(box, story.changeCount > 0 ? `Open the diff${all}` : 'Open the code', () => send({ type: 'change', index: 0 }));
 }

@@ -62,6 +62,7 @@ function storyOf(explanation: Explanation): PanelStory {
     sentence: story,
     inputs: values?.inputs ?? [],
     changes: (wrong.length > 0 || all.length > changesShown ? wrong : all).slice(0, changesShown),
+    patterns: explanation.patterns,
     changeCount: changes.length,
     branches: branches.slice(0, branchesShown),
   };

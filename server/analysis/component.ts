@@ -16,6 +16,13 @@ export interface Compiler {
   readonly usualLevels: readonly string[];
   /** What to try before those: the passes that the reproducer's text names. */
   namedFlags?(reproducer: Reproducer, toolchain: Toolchain, session: Session): Promise<string[][]>;
+  /** The flag for the target that these flags need, where they name none and the default one refuses them. */
+  impliedTarget?(
+    reproducer: Reproducer,
+    args: string[],
+    toolchain: Toolchain,
+    session: Session,
+  ): Promise<string | undefined>;
   /** The same flags without optimisation. */
   unoptimised(args: readonly string[]): string[];
   /** The flags with which it prints its output as text, or as IR where it has the choice. */
@@ -48,6 +55,8 @@ export interface Component extends ComponentSource {
   layer(path: string, sourceRoot: string | undefined): number;
   /** Names of the functions through which a pass changes the code it compiles. */
   readonly mutators: RegExp;
+  /** Names of the functions at which a pass starts. Code that runs only before the first of them is no suspect. */
+  readonly passEntries?: RegExp;
   /** Names of the functions that only build what their caller asks for. Present where rejected code can be traced. */
   readonly constructors?: RegExp;
   /** Trials to spend on evidence when the user names no budget, where they cost more than usual. */

@@ -12,7 +12,7 @@ import type { Findings, FoundSource } from './findings';
 import { compilersFor, describeLanguage, isC } from './language';
 import { Mentions } from './leads';
 import { limits } from './limits';
-import { headersOf, nameSources, sourcesOfOneProgram } from './linking';
+import { driverOf, headersOf, nameSources, sourcesOfOneProgram } from './linking';
 import { isLinked, plansFor } from './plans';
 import type { Reproducer } from './types';
 
@@ -44,10 +44,18 @@ export function pairCandidates(findings: Findings, choices: Choices): Reproducer
   const candidates: Reproducer[] = [];
 
   // A source as it was written is worth more than one that was rebuilt.
-  const readable = readableBy(compiler, sources, name).sort((a, b) => Number(!!a.note) - Number(!!b.note));
+  const drivers = new Map(sources.map((source) => [source, driverOf(source, sources)]));
+  const readable = readableBy(compiler, sources, name)
+    .filter((source) => compiler === 'gcc' || compiler === 'clang' || ![...drivers.values()].includes(source))
+    .sort((a, b) => Number(!!a.note) - Number(!!b.note));
   for (const source of readable) {
     const { content, path, place, note } = source;
-    for (const draft of args.length > 0 ? ownDrafts(source, args, pairing) : foundDrafts(source, pairing)) {
+    const driver = drivers.get(source);
+    for (const found of args.length > 0 ? ownDrafts(source, args, pairing) : foundDrafts(source, pairing)) {
+      const draft =
+        driver && !found.otherSources
+          ? withOthers(found, [{ ...driver, name: driver.name ?? `driver.${driver.language}` }])
+          : found;
       const others = draft.otherSources ?? [];
       const headers = headersOf([content, ...others.map((other) => other.content)], findings);
       const origin = [source.origin, draft.origin].filter(Boolean).join(' with ') || 'the file';
@@ -96,7 +104,7 @@ function foundDrafts(source: FoundSource, pairing: Pairing): Draft[] {
     ? [source, ...plans[0].others.map((unit) => unit.source)]
     : sourcesOfOneProgram(findings.sources);
   const drafts = [...found, ...guesses.map((draft) => withOthers(draft, first === source ? rest : []))];
-  return drafts.map((draft) => (draft.args ? draft : withLeads(draft, source, pairing)));
+  return drafts.map((draft) => withLeads(draft, source, pairing));
 }
 
 /** A level suits any of the `likely` compilers. A flag that names passes says for itself whose it is. */
@@ -116,11 +124,14 @@ function withLeads(
   { mentions, directory, findings }: Pairing,
 ): Draft {
   if (findings.prose.length === 0) return draft;
+  const triple =
+    language === 'bc' || content.includes('target triple') || draft.compiler === 'gcc' ? undefined : mentions.triple;
+  if (draft.args) return triple ? { ...draft, leads: { words: [], flags: [], triple } } : draft;
   const flags = mentions
     .commandsOf(draft.compiler)
     .partial.flatMap((command) => unlessRefused('', [], () => foundFlags(command, directory, [])))
     .filter((args) => args.length > 0);
-  const triple = isC(language) || language === 'bc' || content.includes('target triple') ? undefined : mentions.triple;
+
   return { ...draft, leads: { words: draft.compiler === 'opt' ? mentions.words : [], flags, triple } };
 }
 

@@ -72,3 +72,19 @@ export function headersOf(contents: Buffer[], { headers }: Findings): Record<str
   }
   return included.size > 0 ? Object.fromEntries(included) : undefined;
 }
+
+/** The C with a `main` that calls a function which only this IR defines. */
+export function driverOf({ language, content }: FoundSource, sources: FoundSource[]): FoundSource | undefined {
+  const defined =
+    language === 'll'
+      ? Array.from(content.toString('latin1').matchAll(/^define [^@\n]*@(\w+)\(/gm), ([, name]) => name)
+      : [];
+  if (defined.includes('main')) return undefined;
+  return sources.find((source) => {
+    const text = isC(source.language) ? source.content.toString('latin1') : '';
+    const calls = (name?: string) =>
+      new RegExp(`\\b${name}\\s*\\(`).test(text) &&
+      !new RegExp(`^\\w[\\w *]*\\b${name}\\s*\\([^;{]*\\)\\s*\\{`, 'm').test(text);
+    return /\bmain\s*\(/.test(text) && defined.slice(0, 100).some(calls);
+  });
+}

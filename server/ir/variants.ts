@@ -26,16 +26,37 @@ function once(ir: string, pattern: RegExp, random: Random, by: (match: RegExpExe
   return { description: `\`${match[0]}\` becomes \`${changed}\``, text };
 }
 
+function otherWidth(ir: string, random: Random) {
+  const used = [...new Set([...ir.matchAll(integerType)].map((match) => Number(match[1])))];
+  const from = random.pick(used.filter((width) => width > 1));
+  // A check of a type mostly draws its line between neighbours.
+  const choices = random.next() < 0.5 ? [Math.ceil(from / 2), 2 * from] : widths;
+  const to = random.pick(choices.filter((width) => !used.includes(width)));
+  if (!from || !to) return undefined;
+  const text = ir
+    .replace(integerType, (type) => (type === `i${from}` ? `i${to}` : type))
+    .replace(/@llvm\.[\w.]+/g, (name) => name.replace(new RegExp(`(?<=[.\\d])i${from}\\b`, 'g'), `i${to}`));
+  return { description: `i${from} becomes i${to}`, text };
+}
+
+function otherLanes(ir: string, random: Random) {
+  const from = random.pick(Array.from(ir.matchAll(/<(\d+) x /g), ([, lanes]) => Number(lanes)));
+  if (!from) return undefined;
+  const to = random.pick([Math.ceil(from / 2), 2 * from, 2 * from]);
+  const text = ir
+    .replaceAll(`<${from} x `, `<${to} x `)
+    .replace(/@llvm\.[\w.]+/g, (name) => name.replace(new RegExp(`\\.v${from}(?=\\D)`, 'g'), `.v${to}`));
+  return { description: `vectors of ${from} become vectors of ${to}`, text };
+}
+
 const variations: Variation[] = [
-  function otherWidth(ir, random) {
-    const used = [...new Set([...ir.matchAll(integerType)].map((match) => Number(match[1])))];
-    const from = random.pick(used.filter((width) => width > 1));
-    const to = random.pick(widths.filter((width) => !used.includes(width)));
-    if (!from || !to) return undefined;
-    const text = ir
-      .replace(integerType, (type) => (type === `i${from}` ? `i${to}` : type))
-      .replace(/@llvm\.[\w.]+/g, (name) => name.replace(new RegExp(`(?<=[.\\d])i${from}\\b`, 'g'), `i${to}`));
-    return { description: `i${from} becomes i${to}`, text };
+  otherWidth,
+  otherLanes,
+
+  function otherVector(ir, random) {
+    const longer = otherLanes(ir, random);
+    const wider = longer && otherWidth(longer.text, random);
+    return wider && { description: `${longer.description}; ${wider.description}`, text: wider.text };
   },
 
   function asVectors(ir, random) {

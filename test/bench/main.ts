@@ -9,6 +9,7 @@ import { editableToolchain } from '../../server/operations/toolchains/resolve';
 import { buried } from '../support/buried';
 import { printAccuracy } from './accuracy';
 import { quietHost, readCorpus, type Case } from './corpus';
+import { benchMachineCode } from './machine-code';
 import { measure, store, stored, type Measured } from './measure';
 import { plant, usualPlan } from './planted';
 import { scorePlanted } from './planted/score';
@@ -30,7 +31,9 @@ const usage = `Usage: npm run bench -- CORPUS_DIR… [options]
   --against-cache DIR  where that server has its toolchains
   --reduce          reduce each case instead
 Or: npm run bench -- --plant [PASS:COUNT,…] [--toolchain ID] [--evidence DIR]
-  plants faults in a copy of opt, and stores their evidence for --fit`;
+  plants faults in a copy of opt, and stores their evidence for --fit
+Or: npm run bench -- --machine-code COUNT LLVM_SOURCE [--only TARGET,TARGET] [--toolchain ID] [--evidence DIR]
+  judges llc's code for so many functions of each target's tests`;
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -49,6 +52,7 @@ const { values: options, positionals } = parseArgs({
     'against-cache': { type: 'string' },
     reduce: { type: 'boolean' },
     plant: { type: 'boolean' },
+    'machine-code': { type: 'string' },
   },
 });
 
@@ -83,6 +87,16 @@ async function main(): Promise<void> {
   if (options.plant) {
     const original = await editableToolchain({ id: options.toolchain, family: 'llvm' }, quietHost);
     return plant(original, positionals[0] ?? usualPlan, options.evidence);
+  }
+  if (options['machine-code']) {
+    const targets = options.only?.split(',') ?? ['X86', 'AArch64', 'RISCV'];
+    return benchMachineCode(
+      positionals[0],
+      targets,
+      Number(options['machine-code']),
+      options.toolchain,
+      options.evidence,
+    );
   }
   const toolchain = listPrepared().find(({ id }) => id === options.toolchain);
   if (options.toolchain && !toolchain) throw new Error(`No toolchain ${options.toolchain} is prepared.`);

@@ -19,7 +19,7 @@ export function defaultBudget({ probe, failing, focus, trialBlocks }: Investigat
 } {
   const { stage, judge } = focus;
   if (probe.slow) return { budget: trialsWithSlowProbe };
-  const usual = stage.component.budget ?? (judge.runsProgram ? trialsWithPrograms : usualTrials);
+  const usual = stage.component.budget ?? (judge.runsProgram || failing.machineCode ? trialsWithPrograms : usualTrials);
   const compileSeconds = judge.waitsForLimit ? 0 : failing.process.milliseconds / 1000;
   const isSlow = compileSeconds + (judge.verdictSeconds ?? 0) >= slowTrialSeconds;
   const affordable = isSlow ? 0 : (stage.component.budget ?? Math.floor(blocksForAllTrials / trialBlocks));

@@ -1,4 +1,5 @@
 // Measures the code that each causal step runs.
+import { min } from 'lodash-es';
 import { BlockSet } from '../../toolchain/coverage/block-set';
 import type { EvidenceSource, Investigation } from './investigation';
 
@@ -7,16 +8,24 @@ export const differences: EvidenceSource = {
   stage: 'Measuring the causal steps',
   async gather(investigation) {
     const { found, focus, observations, probe } = investigation;
+    observations.firstPassTime = firstPassTime(investigation);
     const nameOf = (step: number) => found.trials.stage.steps.find(({ id }) => id === step)?.name ?? '';
-    const exact = ((await focus.stepRuns?.()) ?? []).map(({ step, blocks }) => {
-      return { step, name: nameOf(step), guilty: focus.guilty.includes(step), blocks: investigation.ran({ blocks }) };
+    const exact = ((await focus.stepRuns?.()) ?? []).map(({ step, blocks, sharesFiles }) => {
+      return {
+        step,
+        name: nameOf(step),
+        guilty: focus.guilty.includes(step),
+        blocks: investigation.ran({ blocks }),
+        sharesFiles,
+      };
     });
-    const guiltyBlocks = exact.find(({ guilty }) => guilty)?.blocks ?? blocksOfGuiltySteps(investigation);
+    const { blocks = blocksOfGuiltySteps(investigation), sharesFiles } = exact.find(({ guilty }) => guilty) ?? {};
     observations.differences = focus.guilty.map((step) => ({
       step,
       name: nameOf(step),
       guilty: true,
-      blocks: guiltyBlocks,
+      blocks,
+      sharesFiles,
     }));
     for (const run of exact) if (!run.guilty) observations.differences.push(run);
     if (probe.slow || exact.length > 0) return;
@@ -50,4 +59,11 @@ function blocksOfGuiltySteps(investigation: Investigation): Uint8Array {
 
 function onlyIn(run: Uint32Array, other: Uint32Array): number[] {
   return [...new BlockSet(run).notIn(new BlockSet(other))];
+}
+
+function firstPassTime({ focus, observations: { timing, locations } }: Investigation): number | undefined {
+  const { passEntries } = focus.stage.component;
+  return (
+    passEntries && timing && min(timing.first.filter((_, block) => passEntries.test(locations[block]!.function.name)))
+  );
 }

@@ -93,7 +93,7 @@ export class Investigation {
   ) {
     session.host.progress({ stage: 'Measuring the failing run' });
     const focus = { ...found.focus, stage, wrongChange: options.wrongChange };
-    const [failing, without] = await Promise.all([measureFailure(focus), measureWithoutGuilty(focus)]);
+    const [failing, without] = await Promise.all([measureFailure(focus, options.read), measureWithoutGuilty(focus)]);
     return failing && new Investigation(found, focus, stage.probe!, failing, without, toolchain, options, session);
   }
 

@@ -1,6 +1,7 @@
 // Measures what ran up to the wrong change.
 import type { IrEvent } from '../../toolchain/coverage/origin-log';
-import type { EvidenceSource } from './investigation';
+import type { Focus } from '../search/focus';
+import type { EvidenceSource, MeasurableFocus } from './investigation';
 
 const framesToMatch = 5;
 
@@ -11,18 +12,23 @@ const framesToMatch = 5;
 export const wrongChange: EvidenceSource = {
   stage: 'Following the wrong change',
   async gather(investigation) {
-    const { stage, wrongChange: change } = investigation.focus;
-    if (!change?.origin.length) return;
-    const places = change.origin.slice(0, framesToMatch);
-    const isWrong = ({ frames }: IrEvent) =>
-      places.every(({ path, line }) => frames.some((frame) => frame.line === line && frame.path === path));
-    const event = (await stage.compile({ probe: { origins: true } })).origins?.events.findLast(isWrong);
-    const upToIt = event && (await stage.compile({ probe: { coverage: true, blockLimit: event.time } })).coverage;
-    if (!upToIt?.timing) return;
-    investigation.observations.wrongChange = {
-      stack: investigation.observed(event!.frames),
-      lastBefore: investigation.byBlock(upToIt.blocks, upToIt.timing.last),
-      bringsPoison: change.bringsPoison === true,
-    };
+    const { stage, wrongChange: change, origin: known } = investigation.focus;
+    const origin = known ?? (await traced(investigation.focus));
+    const upToIt =
+      origin && (await stage.compile({ ...origin.upToIt, probe: { ...origin.upToIt.probe, coverage: true } })).coverage;
+    if (!origin || !upToIt?.timing) return;
+    const stack = investigation.observed(origin.frames);
+    const lastBefore = investigation.byBlock(upToIt.blocks, upToIt.timing.last);
+    investigation.observations.wrongChange = { stack, lastBefore, bringsPoison: change?.bringsPoison === true };
+    if (known) investigation.observations.rejectedOrigin = stack;
   },
 };
+
+async function traced({ stage, wrongChange: change }: MeasurableFocus): Promise<Focus['origin']> {
+  if (!change?.origin.length || stage.generatesCode) return undefined;
+  const places = change.origin.slice(0, framesToMatch);
+  const isWrong = ({ frames }: IrEvent) =>
+    places.every(({ path, line }) => frames.some((frame) => frame.line === line && frame.path === path));
+  const event = (await stage.compile({ probe: { origins: true } })).origins?.events.findLast(isWrong);
+  return event && { frames: event.frames, upToIt: { probe: { blockLimit: event.time } } };
+}

@@ -31,7 +31,7 @@ export async function explain(focus: Focus, session: Session): Promise<Explained
 }
 
 /** For a tool that prints its code around a pass, and tells no more. Functions that stay the same are left out. */
-async function explainByDumps(step: number, focus: Focus): Promise<Explanation> {
+export async function explainByDumps(step: number, focus: Focus): Promise<Explanation> {
   const { stage } = focus;
   const diff = await stage.stepDiff(
     step,

@@ -1,11 +1,11 @@
 // Tells the failure in one sentence.
+import type { Refutation } from '../judges/judge';
 import type { Focus } from '../search/focus';
 
 export interface Findings {
   /** The function of the compiled code in which things go wrong, where there is just one. */
   function?: string;
-  /** An input on which the output is wrong. `effect` completes "The pass makes @f …". */
-  refutation?: { function: string; effect: string; inputs: { name: string; value: string }[] };
+  refutation?: Refutation;
   /** The rewrites that a pass keeps making. */
   iteration?: { isCycle: boolean; rewrites: number };
 }
@@ -18,7 +18,7 @@ export function storyOf({ stage, judge, guilty, firstShownAt }: Focus, found: Fi
   const nameOf = (id: number | undefined) => stage.steps.find((step) => step.id === id)?.name;
   const pass = nameOf(guilty[0]) ?? 'The compiler';
   const later = firstShownAt === undefined || guilty.includes(firstShownAt) ? undefined : nameOf(firstShownAt);
-  const { refutation } = found;
+  const { refutation = judge.refutation } = found;
   const on = found.function ? ` on ${found.function}` : '';
 
   if (judge.judgesOutput) {
@@ -40,7 +40,7 @@ function repeated({ isCycle, rewrites }: NonNullable<Findings['iteration']>): st
   return isCycle ? `${rewrites} rewrites undo each other` : `it makes the same ${rewrites} rewrites`;
 }
 
-function when({ inputs }: NonNullable<Findings['refutation']>): string {
+function when({ inputs }: Refutation): string {
   const told = inputs.filter(({ value }) => value.length <= longestValue).slice(0, mostInputs);
   if (told.length === 0) return inputs.length > 0 ? ' for some input' : '';
   return ` when ${told.map(({ name, value }) => `${name} = ${value}`).join(', ')}${told.length < inputs.length ? ', …' : ''}`;

@@ -4,12 +4,13 @@ import type { Compilation, Compiled } from '../stages/types';
 import { detectCrash } from './crash';
 import { detectHang } from './hang';
 import type { Diagnosis } from './judge';
+import { detectWrongMachineCode } from './machine-code';
 import { detectWrongBehaviour } from './program';
 import { detectWrongIr } from './refinement';
 import { detectByScript } from './test-script';
 
 const compilerFailures = [detectCrash, detectHang];
-const wrongCode = [detectWrongBehaviour, detectWrongIr];
+const wrongCode = [detectWrongBehaviour, detectWrongIr, detectWrongMachineCode];
 
 /** A crash or a hang, which needs no link and no run. */
 export async function detectCompilerFailure(compilation: Compilation, compiled: Compiled, session: Session) {
@@ -32,6 +33,9 @@ export async function detectWrongCode(
     if (diagnosis) diagnoses.push(diagnosis);
   }
   // A program that runs correctly is a verdict, even where refinement has none to add.
-  const verdict = diagnoses.find((diagnosis) => 'correct' in diagnosis) ?? diagnoses[0];
+  // Functions that are right are none on a program that could not be judged.
+  const verdict = compiled.machineCode
+    ? diagnoses[0]
+    : (diagnoses.find((diagnosis) => 'correct' in diagnosis) ?? diagnoses[0]);
   return verdict ?? { correct: 'it compiles, and without a main function or --test there is no more to check' };
 }

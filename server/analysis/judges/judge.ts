@@ -17,6 +17,13 @@ export interface Trial extends Verdict {
   compiled: Compiled;
 }
 
+/** An input on which the output is wrong. `effect` completes "The pass makes @f …". */
+export interface Refutation {
+  function: string;
+  effect: string;
+  inputs: { name: string; value: string }[];
+}
+
 /** Knows one failure, and recognises it in other compiles. Its traits say what a trial costs and what it shows. */
 export interface Judge {
   readonly failure: Report['failure'];
@@ -38,6 +45,7 @@ export interface Judge {
   readonly waitsForLimit?: boolean;
   /** The function of the compiled code that is wrong, without its `@`. */
   readonly wrongFunction?: string;
+  readonly refutation?: Refutation;
   /** What else would explain a failure that is there with every pass off. Absent where nothing else can. */
   readonly otherCause?: Diagnostic;
   /** The first verdict has shown already that the compiler is at fault, so a required step may be blamed. */

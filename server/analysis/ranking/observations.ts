@@ -31,8 +31,17 @@ export interface Observations {
   /** How often, and when, each block of the focused run ran. Its length is their number. */
   counts: Uint32Array;
   timing?: { first: Uint32Array; last: Uint32Array };
+  /** When the first pass began, where set-up would otherwise count as the work of a step that always runs. */
+  firstPassTime?: number;
   /** For each causal step, the blocks that do not run without it. */
-  differences?: { step: number; name: string; guilty: boolean; blocks: BlockFlags }[];
+  differences?: {
+    step: number;
+    name: string;
+    guilty: boolean;
+    blocks: BlockFlags;
+    /** It has no files of its own, as other steps run much of each. */
+    sharesFiles?: boolean;
+  }[];
   /** The stack of a crash, or samples of a hang's. */
   stacks?: ObservedStack[];
   /** The stacks at which the code under compilation was changed. */
@@ -61,3 +70,6 @@ export interface Observations {
   witnesses?: { fails: boolean; ran: BlockFlags }[];
   flips?: ObservedFlip[];
 }
+
+/** The search has found who made the code at fault, so where the compiler stumbled on it says nothing more. */
+export const knowsMaker = ({ wrongChange, rejectedOrigin }: Observations) => !!wrongChange && !!rejectedOrigin;

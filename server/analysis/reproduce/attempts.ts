@@ -1,4 +1,5 @@
 // Compiles a candidate with each set of flags that is worth a try.
+import { machine } from 'node:os';
 import { diagnostic } from '../../base/diagnostics';
 import { errorOf, unless, type FaultlineError } from '../../base/diagnostics/errors';
 import { joinWords } from '../../base/text/shell-words';
@@ -28,7 +29,12 @@ export async function* attemptsOn(
   let refused: FaultlineError | undefined;
   let hasCompiled = false;
 
-  for (const args of given.args ? [given.args] : await flagsToTry(given, toolchain, session)) {
+  for await (const args of withTargets(
+    given.args ? [given.args] : await flagsToTry(given, toolchain, session),
+    given,
+    toolchain,
+    session,
+  )) {
     session.host.progress({ stage: 'Reproducing the failure', detail: joinWords([given.compiler, ...args]) });
     let state = { ...source, args };
     let result = await compile(state, toolchain, session);
@@ -70,14 +76,32 @@ export async function* attemptsOn(
 /** What the text names comes before the usual levels, and each is tried again with the flags that it mentions. */
 async function flagsToTry(reproducer: Reproducer, toolchain: Toolchain, session: Session): Promise<string[][]> {
   const compiler = session.compilers.named(reproducer.compiler);
-  const { flags = [], triple } = reproducer.leads ?? {};
+  const { flags = [] } = reproducer.leads ?? {};
   const named = (await compiler.namedFlags?.(reproducer, toolchain, session)) ?? [];
   const extras = [[], ...flags.slice(0, 2)];
-  const sets = [named, compiler.usualLevels.map((level) => [level])].flatMap((bases) =>
+  return [named, compiler.usualLevels.map((level) => [level])].flatMap((bases) =>
     extras.flatMap((extra) => bases.map((base) => [...base, ...extra])),
   );
-  const lacksTarget = (args: string[]) => triple && !args.some((arg) => /^--?m(triple|arch)\b/.test(arg));
-  return sets.map((args) => (lacksTarget(args) ? [...args, `-mtriple=${triple}`] : args));
+}
+
+/** A target that the flags imply comes first, and then that of the report's tag. C is tried on the host before that. */
+async function* withTargets(sets: string[][], reproducer: Reproducer, toolchain: Toolchain, session: Session) {
+  const compiler = session.compilers.named(reproducer.compiler);
+  const { triple } = reproducer.leads ?? {};
+  const isDriver = reproducer.compiler === 'clang';
+  const later: string[][] = [];
+  for (const args of sets) {
+    const implied = await compiler.impliedTarget?.(reproducer, args, toolchain, session);
+    const hasTarget = args.some((arg) => /^--?(target|mtriple|triple|march|cc1)\b/.test(arg));
+    if (implied) yield [...args, implied];
+    else if (!triple || hasTarget || (reproducer.args && triple.startsWith(machine()))) yield args;
+    else if (!isDriver) yield [...args, `-mtriple=${triple}`];
+    else {
+      yield args;
+      if (!triple.startsWith(machine())) later.push([...args, `--target=${triple}`]);
+    }
+  }
+  yield* later;
 }
 
 async function compile(

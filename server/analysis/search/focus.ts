@@ -1,7 +1,8 @@
 // Defines the result of the search: the smallest compile that still fails.
 import type { Diagnostic } from '../../base/diagnostics';
+import type { StackFrame } from '../../toolchain/coverage/types';
 import type { Judge, Verdict } from '../judges/judge';
-import type { Stage } from '../stages/types';
+import type { Stage, Variant } from '../stages/types';
 
 /** What the search found: the steps that are left, and which of those are causal. */
 export interface Pruned {
@@ -31,6 +32,8 @@ export interface Focus {
   note?: Diagnostic;
   /** From a further search, among required steps that are finer than the others. */
   finer?: StepFinding[];
+  /** The stack that made the code at fault, where the search has found it, and the compile that stops there. */
+  origin?: { frames: StackFrame[]; upToIt: Variant };
   /** The blocks that each causal step runs within `stage`'s compile, where the compiler can tell exactly. */
-  stepRuns?(): Promise<{ step: number; blocks: Uint32Array }[]>;
+  stepRuns?(): Promise<{ step: number; blocks: Uint32Array; sharesFiles?: boolean }[]>;
 }

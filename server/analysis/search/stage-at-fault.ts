@@ -43,7 +43,10 @@ export async function stageAtFault({
   return {
     stage,
     judge,
-    note: isInterpreted && !doubt ? diagnostic('wrong-in-codegen') : diagnostic('likely-in-codegen', { doubt }),
+    note:
+      judge.confirms || (isInterpreted && !doubt)
+        ? diagnostic('wrong-in-codegen')
+        : diagnostic('likely-in-codegen', { doubt }),
   };
 }
 

@@ -13,6 +13,7 @@ import type { Component } from '../component';
 import type { Judge } from '../judges/judge';
 import type { Reproduction } from '../reproduce/attempt';
 import type { Focus, Pruned } from '../search/focus';
+import type { MachineCode } from './machine-code';
 
 export interface StepInfo {
   /** Unique within the whole compilation, and rising. */
@@ -61,6 +62,8 @@ export interface Compiled extends ProbedRun {
   variant: Variant;
   /** IR or assembly. Present when the compile succeeded. Equal output means equal behaviour. */
   output?: string;
+  /** Present when the output is assembly that was made from IR. */
+  machineCode?: MachineCode;
   /** Neither this nor an output: the compiler ran out of time, or refused the input. */
   crash?: Crash;
   /** It was ended before its time, as it kept coming back to the same code. */

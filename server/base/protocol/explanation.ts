@@ -70,6 +70,8 @@ export const explanation = z.looseObject({
       after: valuesByLine,
     })
     .optional(),
+  /** Where instruction selection is at fault: the few TableGen patterns that name the node or the instruction. */
+  patterns: z.array(z.looseObject({ path: sourcePath, line, text: z.string() })).optional(),
   /** Best first. */
   branches: z.array(decisiveBranch).optional(),
   /** The compiler, with `args` and then a file that holds `input`, shows the failure in as few steps as can be. */

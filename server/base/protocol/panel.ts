@@ -1,6 +1,6 @@
 // The messages between the editor and the timeline panel.
 import * as z from 'zod';
-import type { Change, DecisiveBranch } from './explanation';
+import type { Change, DecisiveBranch, Explanation } from './explanation';
 import type { Progress } from './operations';
 import type { Report, Step } from './report';
 
@@ -32,6 +32,7 @@ export interface PanelStory {
   /** The wrong ones, or else all where they are few. */
   changes: ShownChange[];
   changeCount: number;
+  patterns?: Explanation['patterns'];
   branches: DecisiveBranch[];
 }
 

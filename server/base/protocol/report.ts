@@ -17,7 +17,7 @@ export type CompilerName = (typeof compilerNames)[number];
 export const languages = ['ll', 'bc', 'mir', 'c', 'cpp', 'i', 'ii'] as const;
 export type Language = (typeof languages)[number];
 
-const judgeKind = z.enum(['crash', 'hang', 'program', 'script', 'refinement']);
+const judgeKind = z.enum(['crash', 'hang', 'program', 'script', 'refinement', 'machine-code']);
 
 const frame = z.looseObject({ function: z.string(), path: sourcePath.optional(), line: line.optional() });
 

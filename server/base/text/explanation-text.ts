@@ -27,9 +27,10 @@ function changeLines({ kind, text, was, by, why, origin }: Change): string[] {
 }
 
 /** The wrong changes, or what a crash was handling. Each is a first line and its details. */
-export function wrongChanges({ changes, handling }: Explanation, most = 3): string[][] {
+export function wrongChanges({ changes, handling, patterns = [] }: Explanation, most = 3): string[][] {
   const wrong = changes.filter((change) => change.wrong).slice(0, most);
-  if (!handling) return wrong.map(changeLines);
+  const named = patterns.map((pattern) => `named by the pattern at ${placeOf(pattern)}`);
+  if (!handling) return wrong.map((change) => [...changeLines(change), ...named]);
   return [[`${shorten(handling.text, longestInstruction)}   was being handled`, ...originLines('in', handling.origin)]];
 }
 

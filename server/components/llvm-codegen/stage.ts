@@ -1,8 +1,9 @@
 // Runs IR or MIR through llc.
+import { explainByDumps } from '../../analysis/explain';
 import type { Judge } from '../../analysis/judges/judge';
 import type { Reproduction } from '../../analysis/reproduce/attempt';
 import type { Focus, Pruned } from '../../analysis/search/focus';
-import type { Measurable, Program, Stage, Variant } from '../../analysis/stages/types';
+import type { Compiled, Explained, Measurable, Program, Stage, Variant } from '../../analysis/stages/types';
 import { neverRan, unfinished } from '../../analysis/stages/unfinished';
 import type { Command } from '../../base/process/runner';
 import type { StepDiff } from '../../base/protocol/operations';
@@ -13,7 +14,7 @@ import type { Toolchain } from '../../toolchain/types';
 import { eventLimitFlags, passRunCounter, passRuns } from '../llvm/counters';
 import { IrStage } from '../llvm/ir-stage';
 import { linkAssembly } from '../llvm/link';
-import { sampleAtStart, stepsOfNamedPasses, withNamedPasses, writesMir } from '../llvm/mir';
+import { sampleAtStart, startsMidway, stepsOfNamedPasses, withNamedPasses, writesMir } from '../llvm/mir';
 import { librariesOfPasses, libraryOfCrash, missingCode, stepsOutsideMap } from '../llvm/missing-code';
 import { narrowToFunctions } from '../llvm/narrow';
 import { reduceToLitTest } from '../llvm/reduce';
@@ -22,7 +23,10 @@ import { LlvmTool, type Context } from '../llvm/tools';
 import { hasCounterRanges, hasWorkingCounters, sampleFunction } from '../llvm/versions/abilities';
 import { architectureOf, targetOf } from '../llvm/versions/targets';
 import { backEnd } from './component';
-import { focusInLlc } from './focus';
+import { explainInside } from './explain';
+import { focusInLlc, type LlcFocus } from './focus';
+import { machineCodeOf } from './harness';
+import { dagsAround, traceOf } from './isel';
 import { llcLitTool } from './lit-tool';
 import { isInstructionSelection, listCodegenSteps, stopsBisection, type CodegenStep } from './steps';
 
@@ -33,16 +37,20 @@ export interface LlcSetup extends Context {
   /** Flags with which `llc` translates correctly. */
   referenceFlags: string[];
   allSteps: CodegenStep[];
+  /** Whether it has debug output, and a probe that leaves marks in it. */
+  canTrace?: boolean;
 }
 
 export async function setUpLlc(setup: Omit<LlcSetup, 'allSteps'>, ir: string, firstId: number): Promise<LlcSetup> {
   const triple = tripleIn(ir) ? `target triple = "${tripleIn(ir)}"` : '';
   const path = setup.session.scratch.store(triple + sampleFunction, '.ll');
   const target = targetOf(architectureOf(ir, setup.flags));
+  const { probe, tool } = setup.llc;
+  const canTrace = tool.assertions && probe?.map.defines?.('SelectionDAG::Combine');
   const named = stepsOfNamedPasses(setup.flags, firstId);
-  if (named) return { ...setup, allSteps: named };
+  if (named) return { ...setup, canTrace, allSteps: named };
   const sample = await sampleAtStart({ ...setup, path, target }, (mir) => setup.session.scratch.store(mir, '.mir'));
-  return { ...setup, allSteps: await listCodegenSteps(sample, firstId) };
+  return { ...setup, canTrace, allSteps: await listCodegenSteps(sample, firstId, !!canTrace) };
 }
 
 /** IR or MIR under `llc`. Only passes that a flag can skip, or that the command names, are left out. */
@@ -87,7 +95,7 @@ export class LlcStage extends IrStage<LlcSetup> implements Measurable {
     return new LlcStage(this.setup, input, this.steps);
   }
 
-  private get target(): string | undefined {
+  get target(): string | undefined {
     return targetOf(architectureOf(irIn(this.input), this.setup.flags));
   }
 
@@ -109,6 +117,14 @@ export class LlcStage extends IrStage<LlcSetup> implements Measurable {
     return llc.command([...flags, ...skipping, ...extra, this.inputPath(variant), '-o', '-'], variant.timeoutSeconds);
   }
 
+  override async compile(variant: Variant): Promise<Compiled> {
+    const compiled = await super.compile(variant);
+    const { input = this.input } = variant;
+    const isWhole =
+      compiled.output !== undefined && !isMir(input) && !writesMir(this.setup.flags) && !startsMidway(this.setup.flags);
+    return isWhole ? { ...compiled, machineCode: machineCodeOf(input, compiled.output!, this.setup) } : compiled;
+  }
+
   async narrow(judge: Judge): Promise<Stage> {
     return isMir(this.input) ? this : narrowToFunctions(this, judge);
   }
@@ -117,12 +133,22 @@ export class LlcStage extends IrStage<LlcSetup> implements Measurable {
     return focusInLlc(this, pruned, judge);
   }
 
+  async explain(step: number, focus: Focus): Promise<Explained> {
+    const { inside } = focus as LlcFocus;
+    return {
+      explanation: await (inside ? explainInside(step, focus, inside) : explainByDumps(step, focus)),
+      diagnostics: [],
+    };
+  }
+
   reduce(focus: Focus, original: Reproduction): Promise<Reduction> {
     return reduceToLitTest(llcLitTool(this, focus.guilty), focus, original);
   }
 
   async stepDiff(step: number, steps: readonly number[]): Promise<StepDiff> {
     const own = this.steps.find(({ id }) => id === step)!;
+    if (own.phase)
+      return dagsAround(own.phase, await traceOf(this.narrowed(this.steps.filter(({ id }) => steps.includes(id)))));
     const { name, nesting } = own;
     const dump = async (when: string) => {
       // Before instruction selection the machine function is empty, and the code is still IR.

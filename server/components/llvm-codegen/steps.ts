@@ -5,12 +5,15 @@ import { parsePipeline, stepsOf } from '../llvm/pipeline';
 import type { LlvmTool } from '../llvm/tools';
 import { canDisableByName, hasOption } from '../llvm/versions/abilities';
 import { ownSkipFlags } from '../llvm/versions/skip-flags';
+import { type Phase, isDagSelection, stepsOfPhases } from './isel/phases';
 
 export interface CodegenStep extends StepInfo {
   /** As the old pass manager's stack dumps word it. */
   description: string;
   /** Absent for a step that always runs. */
   skipFlags?: string[];
+  /** Present for a step inside SelectionDAG's selector. */
+  phase?: Phase;
 }
 
 interface ListedPass {
@@ -41,7 +44,11 @@ export const isCalled = (pass: Pick<CodegenStep, 'name' | 'description'>, wordin
 export const stopsBisection = (flag: string) => flag.startsWith(disableByName);
 
 /** The passes that `llc` runs with these flags. A pass that runs twice is one step. */
-export async function listCodegenSteps(sample: SampleRun, firstId: number): Promise<CodegenStep[]> {
+export async function listCodegenSteps(
+  sample: SampleRun,
+  firstId: number,
+  withPhases: boolean,
+): Promise<CodegenStep[]> {
   const [passes, bisected] = await Promise.all([listPasses(sample), passesToDisableByName(sample)]);
   const steps: CodegenStep[] = [];
   for (const pass of passes) {
@@ -52,6 +59,7 @@ export async function listCodegenSteps(sample: SampleRun, firstId: number): Prom
     const nesting = ['codegen', isOnMachineCode ? 'machine-function' : 'function'];
     const id = firstId + steps.length;
     steps.push({ id, name, text: description, description, nesting, required: !skipFlags, skipFlags });
+    if (withPhases && isDagSelection({ name })) steps.push(...stepsOfPhases(steps.at(-1)!));
   }
   return steps;
 }

@@ -17,13 +17,20 @@ const countersOfPasses: Record<string, string> = {
 // A crash ends the run before the counters are printed, so their counts are not known.
 const manyEvents = 1 << 20;
 
+const never = 2 ** 31 - 1;
+const rangeBelow = (count: number) => (count === 1 ? '0' : `0-${count - 1}`);
+
 export function eventLimitFlags(limit: EventLimit | undefined, hasRanges = true): string[] {
   if (!limit) return [];
   const { counter, count } = limit;
   if (counter === passRunCounter) return [`-opt-bisect-limit=${count}`];
   if (!hasRanges) return [`-debug-counter=${counter}-skip=0,${counter}-count=${count}`];
-  return [`-debug-counter=${counter}=${count > 0 ? `0-${count - 1}`.replace(/^0-0$/, '0') : 2 ** 31 - 1}`];
+  return [`-debug-counter=${counter}=${count > 0 ? rangeBelow(count) : never}`];
 }
+
+/** Leaves out one event, counted from 0. Releases without ranges refuse it. */
+export const skippingFlag = (counter: string, place: number) =>
+  `-debug-counter=${counter}=${place > 0 ? `${rangeBelow(place)}:` : ''}${place + 1}-${never}`;
 
 /** The passes of a run under `-opt-bisect-limit=-1`, once for each time that they ran. */
 export function passRuns({ process }: Compiled): string[] {

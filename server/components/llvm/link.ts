@@ -71,6 +71,11 @@ async function readableByClang(args: readonly string[], context: Context): Promi
 }
 
 /** llc reads no assembly file, but it runs its assembler on the inline assembly of a module. */
+export function asModule(assembly: string): string {
+  const escaped = assembly.replace(/["\\]/g, (character) => `\\${character.charCodeAt(0).toString(16)}`);
+  return `source_filename = ""\nmodule asm "${escaped}"\n`;
+}
+
 async function objectByLlc(path: string, linkFlags: readonly string[], context: Context) {
   const { session } = context;
   const toolchain = context.toolchain.tools.llc
@@ -80,11 +85,7 @@ async function objectByLlc(path: string, linkFlags: readonly string[], context: 
   const llc = await LlvmTool.open('llc', { ...context, toolchain });
   const flags = ['-O0', '-filetype=obj', '-relocation-model=pic'];
   if (path.endsWith('.ll')) return build(llc, [...flags, path], '.o', context);
-  const escaped = readFileSync(path, 'utf8').replace(
-    /["\\]/g,
-    (character) => `\\${character.charCodeAt(0).toString(16)}`,
-  );
-  const module = session.scratch.store(`source_filename = ""\nmodule asm "${escaped}"\n`, '.ll');
+  const module = session.scratch.store(asModule(readFileSync(path, 'utf8')), '.ll');
   return build(llc, [...flags, ...assemblerFlags(linkFlags), module], '.o', context);
 }
 

@@ -13,6 +13,8 @@ import { ClangCommand } from '../clang/driver-stage';
 import { ltoModeOf, unoptimised } from '../clang/flags';
 import { linkTimeModeOf, openProgram } from '../clang/program';
 import { LlcStage } from '../llvm-codegen/stage';
+import { withDrivers } from './c-driver';
+import { impliedTarget } from './implied-target';
 import { openOpt, setUpLlcCommand } from './ir-commands';
 import { refuseFaultyMir } from './mir';
 import { openPipe } from './pipe';
@@ -21,15 +23,19 @@ import { LlvmTool, withoutFileNames, type Context } from './tools';
 export const usualLevels = ['-O2', '-O3', '-O1', '-Os', '-Oz'];
 
 /** The commands of all three tools can be piped into each other, so they are opened in one way. */
-export const llvmCompiler: Pick<Compiler, 'family' | 'unoptimised' | 'open'> = {
+export const llvmCompiler: Pick<Compiler, 'family' | 'unoptimised' | 'open' | 'impliedTarget'> = {
   family: 'llvm',
   unoptimised,
+  impliedTarget,
   async open(reproducer, args, toolchain, session) {
     const context = { toolchain, session };
     const sources = sourcesOf(reproducer, args);
     const [first] = sources as [Source];
     const isClang = reproducer.compiler === 'clang';
     const links = isClang && (sources.length > 1 || linkTimeModeOf(first));
+    const drivers = isClang ? [] : sources.slice(1);
+    if (drivers.length)
+      first.reproducer = await withDrivers(first, await textualIr(first.reproducer, context), drivers, context);
     const chain = await (links ? openProgram(sources, openSource, context) : openSource(first, 0, context));
     if (isClang && ltoModeOf(args) && !linkTimeModeOf(first))
       return { ...chain, diagnostics: [diagnostic('lto-without-link')] };

@@ -35,7 +35,7 @@ export function passTests(passNames: string[], opt: LlvmTool, sourceRoot: string
 export function targetTests(architecture: string, llc: LlvmTool, sourceRoot: string): RegressionTests {
   const target = targetOf(architecture);
   const folders = target ? backEnd.testFolders.map((folder) => `${folder}/${target}`) : [];
-  return testsOf(`${architecture} code generation`, 'llc', llc, sourceRoot, () =>
+  return testsOf(`${target ?? architecture} code generation`, 'llc', llc, sourceRoot, () =>
     findRuns(sourceRoot, folders, 'llc', () => true),
   );
 }
@@ -76,7 +76,7 @@ function testsOf(
 }
 
 /** The first suitable command of each test file. */
-async function findRuns(
+export async function findRuns(
   sourceRoot: string,
   folders: readonly string[],
   program: 'opt' | 'llc',

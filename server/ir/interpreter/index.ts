@@ -1,4 +1,5 @@
 // The LLVM IR interpreter, as the rest of the server uses it.
+export { Calls, mismatchOf, resultSlotOf, slotOf, type Call, type Mismatch } from './calls-to-check';
 export { findCounterexample, fullBudget, type SearchOptions } from './counterexample';
 export { sentenceOf, textOf } from './explain/text';
 export { interpret, type ProgramRun } from './interpret';

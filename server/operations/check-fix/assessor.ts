@@ -1,5 +1,7 @@
 // Says what the edited compiler makes of one input.
 import { otherFailure, type Judge } from '../../analysis/judges/judge';
+import { verdictOf } from '../../analysis/judges/machine-code';
+import { checkMachineCode } from '../../analysis/judges/machine-code/check';
 import { refinementChecker, seesAcrossFunctions } from '../../analysis/judges/refinement';
 import { asSentence } from '../../analysis/judges/refinement/checker';
 import type { Session } from '../../analysis/session';
@@ -17,6 +19,8 @@ export const isBad = ({ status }: Pick<Assessment, 'status'>) => status !== 'rig
 const mostHangs = 3;
 /** The built-in judge's share, for each second that Alive2 is given. */
 const stepsForEachSecond = 20_000;
+
+const statuses = { fail: 'wrong', pass: 'right', other: 'unjudged' } as const;
 
 export function withoutOutput(compiled: Compiled): Assessment {
   const status = compiled.crash ? 'crashes' : compiled.process.stopped ? 'hangs' : 'refused';
@@ -47,15 +51,24 @@ export class Assessor {
     const compiled = tried?.compiled ?? (await this.after.compile(patient));
     const { output } = compiled;
     if (!tried || output === undefined) return { ...(await this.assess(compiled)), output };
-    const status = ({ fail: 'wrong', pass: 'right', other: 'unjudged' } as const)[tried.outcome];
+    const status = statuses[tried.outcome];
     return { ...((await this.invalidity(output)) ?? { status, summary: tried.summary }), output };
   }
 
   async assess(compiled: Compiled, seconds = this.session.timeoutSeconds): Promise<Assessment> {
-    const { output, variant, process } = compiled;
+    const { output, process } = compiled;
     if (process.stopped === 'time') this.hangs++;
     if (output === undefined) return withoutOutput(compiled);
-    return (await this.invalidity(output)) ?? this.refinement(variant.input ?? this.before.input, output, seconds);
+    return (await this.invalidity(output)) ?? this.correctness(compiled, seconds);
+  }
+
+  /** Of a compile that gave an output. */
+  async correctness({ output, variant, machineCode }: Compiled, seconds: number): Promise<Assessment> {
+    if (!machineCode) return this.refinement(variant.input ?? this.before.input, output!, seconds);
+    const { outcome, summary } = verdictOf(
+      await checkMachineCode(machineCode, { budget: stepsForEachSecond * seconds }, this.session),
+    );
+    return { status: statuses[outcome], summary };
   }
 
   async refinement(input: string, output: string, seconds: number): Promise<Assessment> {

@@ -27,7 +27,7 @@ export async function explore(
     if (now.status === 'refused') return [];
     if (!isBad(now)) return [{ ...now, description, text }];
     const old = await stage.compile({ input: text });
-    const then = old.output === undefined ? undefined : await assessor.refinement(text, old.output, secondsToJudge);
+    const then = old.output === undefined ? undefined : await assessor.correctness(old, secondsToJudge);
     const isSameCrash = compiled.crash !== undefined && compiled.crash.signature === judge.crash?.signature;
     const isNew = then?.status === 'right' || (then?.status === 'unjudged' && now.status !== 'wrong');
     return [{ ...now, description, text, cause: isNew ? 'edit' : isSameCrash ? 'same-bug' : 'unknown' } as const];

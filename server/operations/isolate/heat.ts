@@ -48,7 +48,8 @@ export async function addHeat(
     return { diagnostics: ranking.spans.length > 0 ? [] : [diagnostic('nothing-to-rank')] };
   }
 
-  const lacksGuiltyCode = !!stage.unmeasured?.(guilty, '').passes.length;
+  const lacking = stage.unmeasured?.(guilty, '');
+  const lacksGuiltyCode = !!lacking?.passes.length || !!lacking?.code.backend.length;
   let firstLook: Observations | undefined;
   const show = ({ observations, signals: meter }: Investigation, lengths = passingLengths) => {
     firstLook ??= { ...observations };

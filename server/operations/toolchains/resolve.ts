@@ -20,6 +20,8 @@ export interface ToolchainQuery {
   family: ToolchainInfo['family'];
   /** The tools from before the user's edit. */
   baseline?: boolean;
+  /** The one tool that has to be up to date. */
+  only?: string;
 }
 
 /** A toolchain that is named by its id may be of either family. */
@@ -36,7 +38,7 @@ export async function resolveToolchain(query: ToolchainQuery, host: Host): Promi
   if (query.baseline && isPrepared(entry)) return currentBaseline(entry, host);
   if (!isPrepared(entry)) return query.id ? { ...entry, notes: [] } : { ...entry, default: true };
   try {
-    return toolchainOf(await bringUpToDate(entry, contextOf(entry, host)));
+    return toolchainOf(await bringUpToDate(entry, { ...contextOf(entry, host), only: query.only }));
   } catch (error) {
     const files = filesOf(entry.tools);
     const isUsable = files.every(existsSync) && !damagedFiles(entry).some((path) => files.includes(path));

@@ -1,10 +1,16 @@
 // Tells whether instrumented tools are up to date.
+import { mapValues } from 'lodash-es';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { mapValues } from 'lodash-es';
 import { readJson, sha256, writeJson } from '../../base/storage/cache';
 import type { Manifest } from '../builder';
-import { gccOriginsSource, originsSource, runtimeCompileFlags, runtimeSource } from '../coverage/flags';
+import {
+  gccOriginsSource,
+  machineMarksSource,
+  originsSource,
+  runtimeCompileFlags,
+  runtimeSource,
+} from '../coverage/flags';
 import { blockMapVersion } from '../coverage/map-file';
 
 /** What instrumented tools were built from. */
@@ -16,7 +22,9 @@ export interface Freshness {
 
 /** Changes when tools that an older Faultline linked cannot be measured by this one. */
 export function probeVersion(): string {
-  const sources = [runtimeSource, originsSource, gccOriginsSource].map((path) => readFileSync(path, 'utf8'));
+  const sources = [runtimeSource, machineMarksSource, originsSource, gccOriginsSource].map((path) =>
+    readFileSync(path, 'utf8'),
+  );
   return sha256([...sources, blockMapVersion, ...runtimeCompileFlags].join('\0')).slice(0, 16);
 }
 

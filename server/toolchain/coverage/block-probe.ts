@@ -35,6 +35,7 @@ export class BlockProbe implements Probe {
       FAULTLINE_LIMIT: String(Math.min(Math.ceil(request.blockLimit ?? 0), largestBlockLimit)),
       FAULTLINE_WATCH: request.watch ? this.map.entryBlocks(request.watch).join(',') : '',
       ...(execution && { FAULTLINE_BLOCK: String(execution.block), FAULTLINE_HIT: String(execution.hit) }),
+      ...(request.marks && { FAULTLINE_MARK: '1' }),
       ...(request.origins && { FAULTLINE_ORIGINS: path }),
     };
     const process = await this.session.runner.run({ ...command, env, canFork: true });

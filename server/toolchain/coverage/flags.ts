@@ -22,6 +22,10 @@ export const coverageLinkFlags = () => ['-no-pie', '-Wl,--gc-sections', '-Wl,--w
 export const runtimeSource = join(__dirname, 'runtime.c');
 export const runtimeCompileFlags = ['-O2', '-fno-pie', '-fno-omit-frame-pointer'];
 
+/** Compile it like the runtime, and link it into LLVM's tools with `machineMarksLinkFlags`. */
+export const machineMarksSource = join(__dirname, 'machine-marks.c');
+export const machineMarksLinkFlags = () => wrapsOf(machineMarksSource);
+
 /** Compile it against LLVM's headers, and link it into `opt` with `originsLinkFlags`. */
 export const originsSource = join(__dirname, 'origins.cpp');
 export const originsCompileFlags = ['-O1', '-g0', '-w', ...layoutFlags, '-fno-lto'];

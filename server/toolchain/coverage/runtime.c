@@ -4,6 +4,7 @@
 //   FAULTLINE_FLIP   the address of the byte whose lowest bit inverts a conditional jump
 //   FAULTLINE_LIMIT  the number of blocks after which to end the run
 //   FAULTLINE_WATCH  blocks at which to record the stack, with commas between
+//   FAULTLINE_MARK   each watched block also leaves a mark in stderr, as does all that machine-marks.c follows
 //   FAULTLINE_BLOCK, FAULTLINE_HIT  one execution of a block: the flip waits for it, and the path from it is recorded
 // fork-server.ts sets this one, and then sends the others with each run:
 //   FAULTLINE_SERVE  the most bytes that a run may print; with it, the process forks for each request
@@ -11,6 +12,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -38,13 +40,14 @@ static struct Log {
 // A guard holds its block's record number, counted from 1, and the watch bit.
 static uint32_t *guards, guardCount;
 static uint32_t limit;
-static uint64_t seenStacks[SEEN_SLOTS];
+static struct { uint64_t hash; uint32_t time; } seenStacks[SEEN_SLOTS];
 static struct sigaction compilersHandlers[NSIG];
 extern void *__libc_stack_end;
 extern int __sigaction(int, const struct sigaction *, struct sigaction *);
 
-// For origins.cpp and gcc-origins.c, where they are linked in.
+// For origins.cpp, machine-marks.c and gcc-origins.c, where they are linked in.
 uint32_t faultlineNow;
+int faultlineLeavesMarks;
 int (*faultlineOnFault)(void *address);
 void (*faultlineOnNextBlock)(void), (*faultlineOnDeath)(void);
 
@@ -65,13 +68,20 @@ static void appendStack(enum StackKind kind, const uint32_t *frames, uint32_t co
   out->stackWords += 3 + count;
 }
 
-static int isNewStack(uint64_t hash) {
+// When this stack was first seen, which is now for a new one. 0 where there is no room for it.
+static uint32_t timeOfStack(uint64_t hash, int *isNew) {
   for (uint32_t probe = 0; probe < 8; probe++) {
-    uint64_t *slot = &seenStacks[((hash >> 32) + probe) % SEEN_SLOTS];
-    if (*slot == hash) return 0;
-    if (!*slot) return *slot = hash, 1;
+    __auto_type slot = &seenStacks[((hash >> 32) + probe) % SEEN_SLOTS];
+    if ((*isNew = !slot->hash)) slot->hash = hash, slot->time = faultlineNow;
+    if (slot->hash == hash) return slot->time;
   }
   return 0;
+}
+
+// Between the bytes 1 and 2, in hexadecimal: the time, the time of the recorded stack, and an object's address.
+void faultlineLeaveMark(uint32_t stackTime, const void *object) {
+  char text[64];
+  if (write(2, text, snprintf(text, sizeof text, "\1%x %x %lx\2", faultlineNow, stackTime, (unsigned long)object)) < 0) return;
 }
 
 // Distributions for AArch64 sign return addresses in their upper bits.
@@ -98,11 +108,18 @@ uint32_t faultlineReturnAddresses(uintptr_t *frame, uint32_t *addresses, uint32_
   return count;
 }
 
-__attribute__((noinline)) static void recordFrameChain(enum StackKind kind, uintptr_t *frame) {
+__attribute__((noinline)) static void recordFrameChain(enum StackKind kind, uintptr_t *frame, const void *object) {
   uint32_t frames[MAX_FRAMES], count = faultlineReturnAddresses(frame, frames, MAX_FRAMES);
   uint64_t hash = 1;
   for (uint32_t i = 0; i < count; i++) hash = (hash ^ frames[i]) * 0x9e3779b97f4a7c15u;
-  if (kind == SAMPLED || isNewStack(hash)) appendStack(kind, frames, count);
+  int isNew = 1;
+  uint32_t time = kind == SAMPLED ? 0 : timeOfStack(hash, &isNew);
+  if (isNew) appendStack(kind, frames, count);
+  if (faultlineLeavesMarks && kind == WATCHED) faultlineLeaveMark(time, object);
+}
+
+void faultlineMarkChange(uintptr_t *frame, const void *object) {
+  if (out) faultlineNow++, recordFrameChain(WATCHED, frame, object);
 }
 
 struct Unwound {
@@ -212,7 +229,7 @@ static void startRecording(void) {
   madvise(mapping, size, MADV_RANDOM); // reading ahead would zero megabytes that few runs touch
   out = mapping;
 
-  limit = numberFrom("FAULTLINE_LIMIT");
+  limit = numberFrom("FAULTLINE_LIMIT"), faultlineLeavesMarks = numberFrom("FAULTLINE_MARK");
   for (char *list = getenv("FAULTLINE_WATCH"); list && *list; list += *list != 0) {
     unsigned long block = strtoul(list, &list, 10);
     if (block < guardCount) guards[block] = WATCH_BIT;
@@ -336,8 +353,8 @@ __attribute__((noinline)) static void visit(uint32_t *guard, uintptr_t *frame) {
   record->last = now;
   record->count++;
   if (chosen.guard) followPath(guard, record->count, *frame);
-  if (*guard & WATCH_BIT) recordFrameChain(WATCHED, frame);
-  if (!(now & SAMPLE_MASK) && now / SAMPLE_MASK <= MAX_SAMPLES) recordFrameChain(SAMPLED, frame);
+  if (*guard & WATCH_BIT) recordFrameChain(WATCHED, frame, 0);
+  if (!(now & SAMPLE_MASK) && now / SAMPLE_MASK <= MAX_SAMPLES) recordFrameChain(SAMPLED, frame, 0);
   if (now == limit) {
     out->reachedLimit = 1;
     if (faultlineOnDeath) faultlineUnrecorded(faultlineOnDeath);

@@ -89,6 +89,8 @@ export interface ProbeRequest {
   origins?: boolean;
   /** Take a stack sample whenever a function with a matching name is entered from somewhere new. */
   watch?: RegExp;
+  /** Have each such entry, and each change to a machine instruction, leave a mark in stderr. `marks.ts` reads them. */
+  marks?: boolean;
   /** End the run as timed out after this many blocks. */
   blockLimit?: number;
 }

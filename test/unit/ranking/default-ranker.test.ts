@@ -52,7 +52,7 @@ test.each([
   ['reached by 2 of 400 fold tests', { rarity: rarityOf(400, 300, 300, 2, 400) }],
   ['on the stack of the crash', { kind: 'crash', stacks: [[3, 0]], timing: undefined }],
   ['runs just before the wrong change', { wrongChange: { stack: [], lastBefore: Uint32Array.of(1, 2, 0, 9, 0) } }],
-  ['on the stack that made the rejected code', { weights: gccComponent.weights, rejectedOrigin: [3, 0] }],
+  ['on the stack that made the wrong code', { weights: gccComponent.weights, rejectedOrigin: [3, 0] }],
   [
     'drops cached analysis results',
     { kind: 'crash', timing: undefined, source: sourceWith({ invalidations: flags(0, 0, 0, 1, 0) }) },

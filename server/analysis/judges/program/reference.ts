@@ -1,5 +1,4 @@
 // Finds out what a program should do.
-import { closeSync, openSync, readSync } from 'node:fs';
 import { diagnostic, type Diagnostic } from '../../../base/diagnostics';
 import { describeEnd, succeeded } from '../../../base/process/runner';
 import type { Session } from '../../session';
@@ -8,6 +7,7 @@ import type { Program } from '../../stages/types';
 import { denialOf } from '../confinement';
 import type { NoVerdict } from '../judge';
 import { expectationOf, matches, type Expectation } from './behaviour';
+import { isForeign, runnerFor } from './emulator';
 import { runProgram } from './run';
 
 export interface Reference {
@@ -47,16 +47,5 @@ export async function referenceOf(program: Program, session: Session): Promise<R
 export const needsRunner = { cannotJudge: diagnostic('needs-runner') };
 
 export function isForAnotherProcessor(executable: string, { judging }: Session): boolean {
-  const [own, host] = [executable, process.execPath].map(machineOf);
-  return !judging.runner?.length && own !== host && !(own === i386 && host === amd64);
-}
-
-const [i386, amd64] = [3, 62];
-
-/** `e_machine` of the ELF header. */
-function machineOf(executable: string): number {
-  const [descriptor, field] = [openSync(executable, 'r'), Buffer.alloc(2)];
-  readSync(descriptor, field, 0, 2, 18);
-  closeSync(descriptor);
-  return field.readUInt16LE();
+  return !judging.runner?.length && isForeign(executable) && runnerFor(executable).length === 0;
 }

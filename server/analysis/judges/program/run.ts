@@ -9,6 +9,7 @@ import type { Command, ProcessResult } from '../../../base/process/runner';
 import { pathsNamedIn } from '../../../base/process/sandbox/paths';
 import { joinWords } from '../../../base/text/shell-words';
 import type { Session } from '../../session';
+import { runnerFor } from './emulator';
 
 const programOutputBytes = 16 << 20;
 /** A program may print its own name, so every build of it runs under the same one. */
@@ -24,9 +25,10 @@ export async function runProgram(
   env?: Record<string, string>,
 ): Promise<ProcessResult> {
   if (!mayRunPrograms(session)) throw errorOf('programs-not-allowed');
-  const { runner = [], programArgs = [], stdin } = session.judging;
+  const { programArgs = [], stdin } = session.judging;
+  const runner = runnerOf(executable, session);
   const cwd = session.scratch.privateDirectory();
-  const command = commandFor(programName, cwd, session);
+  const command = commandFor([...runner, programName], cwd, session);
   // An emulator reserves its guest's whole address space.
   const memory = runner.length > 0 ? { memoryBytes: Infinity } : {};
   try {
@@ -45,9 +47,10 @@ export async function runProgram(
 
 /** A file that a test script can run, and that starts the program in the sandbox, in the private folder `cwd`. */
 export async function launcherOf(executable: string, cwd: string, session: Session) {
-  const { runner, judging } = session;
-  if (!runner.sandbox && !judging.runner?.length) return { path: executable, finish: () => [] };
-  const command = commandFor(executable, cwd, session, [executable]);
+  const { runner } = session;
+  const emulator = runnerOf(executable, session);
+  if (!runner.sandbox && !emulator.length) return { path: executable, finish: () => [] };
+  const command = commandFor([...emulator, executable], cwd, session, [executable]);
   const confinement = await runner.sandbox?.confine(command.file, command);
   const variables = Object.entries(environmentWith(command.env, confinement?.env ?? {})).map((pair) => pair.join('='));
   const prefix = confinement ? ['/usr/bin/env', '-i', ...variables, ...confinement.prefix] : [];
@@ -64,9 +67,13 @@ export async function launcherOf(executable: string, cwd: string, session: Sessi
   };
 }
 
-function commandFor(program: string, cwd: string, { judging, runner }: Session, own: string[] = []): Command {
-  const prefix = judging.runner ?? [];
-  const [file, ...args] = [...prefix, program];
+const runnerOf = (executable: string, { judging }: Session) =>
+  judging.runner?.length ? judging.runner : runnerFor(executable);
+
+/** The last word is the program. */
+function commandFor(words: string[], cwd: string, { runner }: Session, own: string[] = []): Command {
+  const prefix = words.slice(0, -1);
+  const [file, ...args] = words;
   const access = {
     role: 'program' as const,
     readable: [...own, ...pathsNamedIn(prefix)],

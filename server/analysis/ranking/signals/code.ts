@@ -1,6 +1,6 @@
 // Ranking signals from the compiler's code itself.
 import type { Location } from '../../../toolchain/coverage/types';
-import type { Observations } from '../observations';
+import { knowsMaker, type Observations } from '../observations';
 import { byFunction, nearMarks, valuesOf, type Mark, type Signal } from './signal';
 import { onlyChecks } from './verifier';
 
@@ -57,7 +57,7 @@ const halfwayLines = 5;
 /** A stale analysis crashes far from the pass that left it so. The missing call belongs near those that are there. */
 export const invalidations: Signal = (observations) => {
   const { source, kind, counts } = observations;
-  if (!source || kind !== 'crash') return undefined;
+  if (!source || kind !== 'crash' || knowsMaker(observations)) return undefined;
   const reasons: Mark['reasons'] = ['drops cached analysis results', 'this function drops cached analysis results'];
   const calls = Array.from(counts.keys()).filter((block) => source.invalidations[block]);
   const marks = calls.map((block) => ({ block, strength: 1, reasons }));

@@ -1,5 +1,5 @@
 // Ranking signals from the stacks of crashes, hangs and changes to the IR.
-import type { Observations, ObservedStack } from '../observations';
+import { knowsMaker, type Observations, type ObservedStack } from '../observations';
 import { decides } from './code';
 import { nearMarks, recency, valuesOf, type Mark, type Measured, type Signal } from './signal';
 import { guiltyBlocks } from './steps';
@@ -31,7 +31,7 @@ function nearGuiltyCalls(observations: Observations, calls: Mark[]): Measured {
 /** Closeness to the crash or hang, in three equal parts: by line, by file and in time. */
 export const failureStack: Signal = (observations) => {
   const { stacks, kind, locations } = observations;
-  if (!stacks?.length || failedCheckTime(observations) !== undefined) return undefined;
+  if (!stacks?.length || knowsMaker(observations) || failedCheckTime(observations) !== undefined) return undefined;
   const marks = callSites(observations, stacks, onStackOf(`the ${kind}`));
   const byLine = nearMarks(observations, marks, halfwayLines);
   const byFile = new Map(marks.toSorted((a, b) => a.strength - b.strength).map((it) => [locations[it.block]!.path, it.strength])); // prettier-ignore
@@ -69,10 +69,8 @@ export const poisonOrigin: Signal = (observations) => {
 export const rejectedOrigin: Signal = (observations) => {
   const { rejectedOrigin } = observations;
   if (!rejectedOrigin) return undefined;
-  const reasons: Reasons = [
-    'on the stack that made the rejected code',
-    'this function helped to make the rejected code',
-  ];
+  const made = `the ${observations.kind === 'crash' ? 'rejected' : 'wrong'} code`;
+  const reasons: Reasons = [`on the stack that made ${made}`, `this function helped to make ${made}`];
   return nearGuiltyCalls(observations, callSites(observations, [rejectedOrigin], reasons, 0.5));
 };
 

@@ -24,6 +24,7 @@ export const guiltyFile: Signal = (observations) => {
   const { counts, locations } = observations;
   const guilty = guiltyBlocks(observations);
   if (!guilty) return undefined;
+  if (observations.differences![0]!.sharesFiles) return { values: new Float32Array(guilty) };
   const files = new Map<string, { all: number; guilty: number }>();
   const tallies = locations.slice(0, counts.length).map(({ path }, block) => {
     const tally = files.get(path) ?? { all: 0, guilty: 0 };

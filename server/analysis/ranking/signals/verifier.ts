@@ -13,10 +13,21 @@ export function failedCheckTime({ kind, stacks, locations, timing }: Observation
   return (caller === undefined ? timing?.first[frames[outermost]!] : timing?.last[caller]) ?? Infinity;
 }
 
-/** Whether a block only finds the damage or reports it. Such code is rare and needed for the failure, yet innocent. */
+/**
+ * Whether a block only sets up the compile, or finds the damage or reports it. Such code is rare and needed for the
+ * failure, yet innocent.
+ */
 export function onlyChecks(observations: Observations): (block: number) => boolean {
-  const { locations, timing } = observations;
+  const { locations, timing, kind, stacks, firstPassTime = 0 } = observations;
   const since = failedCheckTime(observations) ?? Infinity;
-  const verifiers = new Set([...new Set(locations.map((it) => it.function))].filter(isVerifier));
-  return (block) => verifiers.has(locations[block]!.function) || (timing?.first[block] ?? 0) > since;
+  const crashing = new Set(stacks?.[0]?.map((block) => locations[block]!.function));
+  const isPrinter = (owner: SourceFunction) =>
+    kind === 'crash' && /(^|::)(print|dump)/.test(owner.name) && !crashing.has(owner);
+  const checks = new Set(
+    [...new Set(locations.map((it) => it.function))].filter((it) => isVerifier(it) || isPrinter(it)),
+  );
+  return (block) =>
+    checks.has(locations[block]!.function) ||
+    (timing?.first[block] ?? 0) > since ||
+    (timing?.last[block] ?? Infinity) < firstPassTime;
 }

@@ -154,6 +154,16 @@ export const analysis = {
       'Only running this program would tell, and the user has not let a model run programs. They can, with "faultline mcp --allow-programs" or the setting faultline.models.allowPrograms. IR is judged without running it.',
     'program-does-not-link': ({ said }: Said, say) =>
       `The program does not link. If it needs libraries, add them to the flags, or use ${say.option('test')}.${quoting(said)}`,
+    'machine-code-not-judged': ({ what }: Of<'what'>, say) =>
+      `It compiles, but the machine code could not be checked: there is no verdict on ${what}. Add a main function, or use ${say.option('test')}.`,
+    'harness-does-not-build': ({ said }: Said) =>
+      `It compiles, but the harness that would call its functions does not build.${quoting(said)}`,
+    'machine-code-needs-qemu': ({ architecture }: Of<'architecture'>) =>
+      `It compiles, but running the machine code needs qemu-${architecture}. Install qemu-user.`,
+    'machine-code-needs-extension': ({ extensions }: { extensions: string[] }, say) =>
+      `It compiles, but the machine code has instructions that neither this processor nor QEMU runs${extensions.length ? ` (${extensions.join(' ')})` : ''}. Install a later QEMU, or name an emulator with ${say.option('runner')}.`,
+    'machine-code-needs-helper': ({ symbols, architecture }: Of<'architecture'> & { symbols: string[] }) =>
+      `It compiles, but the machine code calls what no library for ${architecture} and this ABI defines: ${symbols.slice(0, 5).join(', ')}. Install the target's libgcc and C library, if there are any.`,
     'program-unstable': () =>
       'The program goes wrong in some runs only, so a trial would prove nothing. Make it stable.',
 

@@ -1,14 +1,20 @@
 // Links recompiled objects in front of an existing LLVM's.
 import { existsSync } from 'node:fs';
 import { utimes } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { sha256 } from '../../../base/storage/cache';
 import { modifiedAt, newestFirst, pathsIn, removeTree } from '../../../base/storage/files';
 import { stampOf } from '../../../toolchain/build/digests';
 import { makeFolder, writeIfChanged } from '../../../toolchain/build/files';
 import { probeVersion } from '../../../toolchain/build/freshness';
 import type { ComponentSource } from '../../../toolchain/builder';
-import { coverageLinkFlags, runtimeCompileFlags, runtimeSource } from '../../../toolchain/coverage/flags';
+import {
+  coverageLinkFlags,
+  machineMarksLinkFlags,
+  machineMarksSource,
+  runtimeCompileFlags,
+  runtimeSource,
+} from '../../../toolchain/coverage/flags';
 import { writeBlockMap } from '../../../toolchain/coverage/write-block-map';
 import type { Tool, Toolchain } from '../../../toolchain/types';
 import { runClang } from './compile';
@@ -35,18 +41,20 @@ export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<
   const { recipe, store, host, runner, components } = context;
   const { tool, tracesOrigins } = plan.component;
   const { directory } = context.overlay ?? context;
-  const runtime = await store.get({
-    name: 'runtime',
-    extension: '.o',
-    identity: [recipe.clang.identity, probeVersion()],
-    make: (output) =>
-      runClang('The coverage runtime', [...runtimeCompileFlags, '-x', 'c', '-c', runtimeSource, '-o', output], context),
-  });
+  const compiled = (source: string) =>
+    store.get({
+      name: basename(source, '.c'),
+      extension: '.o',
+      identity: [recipe.clang.identity, probeVersion()],
+      make: (output) =>
+        runClang('The coverage runtime', [...runtimeCompileFlags, '-x', 'c', '-c', source, '-o', output], context),
+    });
+  const runtime = await Promise.all([runtimeSource, machineMarksSource].map(compiled));
   const { inputs } = recipe.links[tool]!;
   const args = [
-    ...[`--ld-path=${recipe.clang.linker}`, ...coverageLinkFlags(), '-Wl,--error-limit=0'],
+    ...[`--ld-path=${recipe.clang.linker}`, ...coverageLinkFlags(), ...machineMarksLinkFlags(), '-Wl,--error-limit=0'],
     ...(plan.forDebugger ? [] : [await withoutTheirDebugInformation(context)]),
-    ...[runtime, ...plan.first, '-Wl,--start-lib', ...plan.replacements, '-Wl,--end-lib', ...inputs],
+    ...[...runtime, ...plan.first, '-Wl,--start-lib', ...plan.replacements, '-Wl,--end-lib', ...inputs],
     ...(tracesOrigins ? await originsInputs(context) : []),
   ];
   const stamps = inputs.filter((input) => input.startsWith('/')).map(stampOf);

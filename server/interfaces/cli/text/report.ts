@@ -100,8 +100,8 @@ function firstDifference({ expected, actual }: Failure): string[][] {
 
 /** Alive2 prints both functions first, then its inputs under `Example:`, and last the two results. */
 function valuesOf(counterexample = ''): string[] {
-  const inputs = /^Example:\n((?:.+\n)*)/m.exec(counterexample)?.[1]?.trimEnd().split('\n') ?? [];
-  const results = counterexample.match(/^(Source|Target) value: .*/gm) ?? [];
+  const inputs = /^(?:Example|.* is called with):\n((?:.+\n)*)/m.exec(counterexample)?.[1]?.trimEnd().split('\n') ?? [];
+  const results = counterexample.match(/^((Source|Target) value|The (IR|machine code) gives): .*/gm) ?? [];
   return [...inputs.slice(0, shown.linesOfValues - results.length), ...results]
     .filter(Boolean)
     .map((line) => line.slice(0, 120));

@@ -8,7 +8,7 @@ import type { Run } from '../machine/run';
 import { notModelled, unsure } from '../machine/stop';
 import { poison } from '../machine/vague';
 import type { Value } from '../machine/values';
-import { fromInteger, multiply, toInteger, toIntegral } from '../semantics/reals';
+import { decimalText } from './decimal';
 
 function printable(run: Run, given: Value): bigint {
   const value = run.concrete(given);
@@ -29,7 +29,7 @@ export function stringAt(run: Run, pointer: Value, most = Infinity): string {
   return text;
 }
 
-const conversion = /%([-+ 0#]*)(\d{0,3})(?:\.(\d{0,3}))?(hh|h|ll|l|z|j|t|)([^]?)/g;
+const conversion = /%([-+ 0#]*)(\d{0,3})(?:\.(\d{0,3}))?(hh|h|ll|l|L|z|j|t|)([^]?)/g;
 const bases: Record<string, number | undefined> = { d: 10, i: 10, u: 10, o: 8, x: 16, X: 16 };
 
 /** What `printf` prints. */
@@ -45,7 +45,7 @@ export function formatted(run: Run, values: Value[], operands: Operand[]): strin
       const precision = places === undefined ? undefined : Number(places);
       const pad = (text: string) => (flags.includes('-') ? text.padEnd(Number(width)) : text.padStart(Number(width)));
       const number = (negative: boolean, digits: string, mayPadWithZeros: boolean) => {
-        const sign = negative ? '-' : /[dif]/.test(kind) ? (/\+/.exec(flags) ?? / /.exec(flags) ?? [''])[0] : '';
+        const sign = negative ? '-' : /[diefg]/.test(kind) ? (/\+/.exec(flags) ?? / /.exec(flags) ?? [''])[0] : '';
         const zeros = mayPadWithZeros && flags.includes('0') && !flags.includes('-');
         return pad(sign + digits.padStart(zeros ? Number(width) - sign.length : 0, '0'));
       };
@@ -53,7 +53,7 @@ export function formatted(run: Run, values: Value[], operands: Operand[]): strin
       if (kind === 's' && !size && type.kind === 'ptr') return pad(stringAt(run, value, precision));
       if (kind === 'c' && !size && type.kind === 'int')
         return pad(String.fromCharCode(Number(printable(run, value) & 255n)));
-      if (bases[kind] && type.kind === 'int' && !flags.includes('#')) {
+      if (bases[kind] && type.kind === 'int' && size !== 'L' && !flags.includes('#')) {
         const bits =
           size === 'hh' ? 8 : size === 'h' ? 16 : size === '' ? 32 : size === 'll' ? 64 : run.layout.pointer(0).bits;
         if (type.bits < Math.max(bits, 32)) unsure('prints an argument that is narrower than its format');
@@ -67,17 +67,15 @@ export function formatted(run: Run, values: Value[], operands: Operand[]): strin
           precision === undefined,
         );
       }
-      if (kind === 'f' && type.text === 'double' && !flags.includes('#')) {
-        const real = floatFormats.double.decode(printable(run, value));
+      if (
+        /[efg]/.test(kind) &&
+        type.kind === 'float' &&
+        (size === 'L') === (type.name !== 'double') &&
+        !flags.includes('#')
+      ) {
+        const real = floatFormats[type.name].decode(printable(run, value));
         if (real.kind !== 'finite') return number(real.negative, real.kind.slice(0, 3), false);
-        const decimals = precision ?? 6;
-        const scaled = toIntegral(multiply({ ...real, negative: false }, fromInteger(10n ** BigInt(decimals))), 'rint');
-        const digits = String(toInteger(scaled)).padStart(decimals + 1, '0');
-        return number(
-          real.negative,
-          decimals ? `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}` : digits,
-          true,
-        );
+        return number(real.negative, decimalText(real, kind, precision ?? 6), true);
       }
       return notModelled(/^[a-zA-Z]$/.test(kind) ? `printf's %${kind}` : "this format of printf's");
     },

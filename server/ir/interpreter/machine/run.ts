@@ -108,7 +108,8 @@ export class Choices {
 
 export interface RunOptions {
   world: World;
-  addresses: SharedAddresses;
+  /** Without them, every global may lie anywhere. */
+  addresses?: SharedAddresses;
   /**
    * With `Choices`, the runs together cover all that the code may do, and perhaps more: open results are `Vague`.
    * With `Random`, the run is one thing that the code may do.

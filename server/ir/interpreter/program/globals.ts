@@ -40,9 +40,10 @@ export function createGlobal(run: Run, name: string, register: (pointer: Value) 
   // `external global [0 x i8]` is of any size.
   const size = layout.sizeOf(global.type) || (global.initializer ? 0 : Math.min(4096, regionSize(bits) / 16));
   const align = global.align ?? Math.max(layout.alignOf(global.type), run.coversAll ? 1 : 16);
+  const { addresses } = run.options;
   const object = placed(
-    hasSharedAddress(global)
-      ? new MemoryObject(name, 'global', run.options.addresses.of(name, size, align, bits), 0, size, align)
+    addresses && hasSharedAddress(global)
+      ? new MemoryObject(name, 'global', addresses.of(name, size, align, bits), 0, size, align)
       : run.memory.allocate(name, 'internal', size, align, space),
   );
   object.constant = global.kind === 'constant';

@@ -58,6 +58,17 @@ export class Candidates {
     };
   }
 
+  /** Whole numbers of a few bits multiply and add to ties, which the least denormal then breaks. Others as `supply`. */
+  supplyNearTies(): Supply {
+    const usual = this.supply(0);
+    return (type, used) => {
+      if (type.kind !== 'float') return usual(type, used);
+      const format = floatFormats[type.name];
+      const whole = () => format.fromNumber(Number(this.bits(1 + this.below(Math.min(53, format.fractionBits + 1)))));
+      return (this.chance(0.3) ? 1n : whole()) | (this.chance(0.3) ? format.signBit : 0n);
+    };
+  }
+
   /** A neighbour of an input. With a hint, one that may turn that comparison. */
   varied(parent: Input, hints: Hint[]): Input {
     let input: Input = { cells: parent.cells, extents: {}, seed: this.below(2 ** 30) };

@@ -86,6 +86,19 @@ const toInt =
     });
   };
 
+/** `lrint`, `llround` and so on. */
+const toNearestInt =
+  (name: string): Lane =>
+  (operation, context) => {
+    const [format, bits] = [formatIn(operation), widthOf(operation.type)];
+    return arithmetic(operation, context, ([operand]) => {
+      const real = reals.toIntegral(format.decode(operand!), name.replace(/^l+/, ''));
+      const whole = real.kind === 'finite' ? reals.toInteger(real) : undefined;
+      const fits = whole !== undefined && signed(whole & ones(bits), bits) === whole;
+      return [fits ? whole & ones(bits) : notModelled(`llvm.${name} of a value that does not fit`)];
+    });
+  };
+
 const fromInt =
   (name: string): Lane =>
   (operation, context) => {
@@ -155,6 +168,7 @@ const floatLanes: Record<string, Lane> = {
     ...named('floor ceil trunc round roundeven rint nearbyint', (name) => rounding((a) => reals.toIntegral(a, name))),
     ...named('minnum maxnum minimum maximum minimumnum maximumnum', extreme),
     ...named('fptosi fptoui fptosi.sat fptoui.sat', toInt),
+    ...named('lrint llrint lround llround', toNearestInt),
     ...named('sitofp uitofp', fromInt),
   ]),
 };

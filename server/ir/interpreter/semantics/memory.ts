@@ -79,7 +79,8 @@ export const memoryInstructions: Record<string, Definition> = {
   },
   fence: () => () => nothing,
   atomicrmw(operation, context) {
-    const { type, align } = operation;
+    // Unless it says otherwise, an atomic update is aligned to its size.
+    const { type, align = context.layout.storeSizeOf(type) } = operation;
     const update = lanewise(type, updater(operation, context));
     return (run, [pointer, value]) => {
       // It may become a loop on a whole word, which poison would spoil.
@@ -89,8 +90,9 @@ export const memoryInstructions: Record<string, Definition> = {
       return old;
     };
   },
-  cmpxchg({ operands, align, flags }, { instruction }) {
+  cmpxchg({ operands, align: given, flags }, { instruction, layout }) {
     const { type } = operands[1]!;
+    const align = given ?? layout.storeSizeOf(type);
     const equals = compareLane('eq', widthOf(type));
     return (run, [pointer, expected, value]) => {
       const old = run.memory.load(pointer!, type, align, instruction);
