@@ -14,6 +14,11 @@ export function drawStory(box: Box, story: PanelStory | undefined): void {
   const inputs = story.inputs.map(({ name, value }) => `${name} = ${value}`);
   if (inputs.length > 0) element(box, 'p', 'inputs code', inputs.join(', ')).attr('title', inputs.join('\n'));
   const list = element(box, 'ol', 'changes');
+  for (const [first, ...details] of story.inSource ?? []) {
+    const item = element(list, 'li');
+    element(item, 'div', 'row', first);
+    for (const detail of details) element(item, 'div', 'row code muted', detail);
+  }
   // The likeliest change gets its callers too. More would push the rest of the story out of sight.
   story.changes.forEach((change, at) => drawChange(element(list, 'li'), change, at === 0 ? 3 : 1));
   for (const { text, ...place } of story.patterns ?? []) lineLink(row(box, 'pattern').attr('title', text), place);

@@ -2,6 +2,7 @@
 import type { Explanation } from '../../server/base/protocol/explanation';
 import type { PanelFunction, PanelReport, PanelStory } from '../../server/base/protocol/panel';
 import type { Report } from '../../server/base/protocol/report';
+import { sourceLines } from '../../server/base/text/explanation-text';
 import { commandLine, confidenceSentence, guiltyPasses, isFlat, reportNotes } from '../../server/base/text/report-text';
 import type { Result } from './active-result';
 import type { OpenSource } from './open-sources';
@@ -60,6 +61,7 @@ function storyOf(explanation: Explanation): PanelStory {
   const wrong = all.filter((change) => change.wrong);
   return {
     sentence: story,
+    inSource: explanation.source && sourceLines(explanation.source),
     inputs: values?.inputs ?? [],
     changes: (wrong.length > 0 || all.length > changesShown ? wrong : all).slice(0, changesShown),
     patterns: explanation.patterns,

@@ -61,6 +61,8 @@ export interface Component extends ComponentSource {
   readonly constructors?: RegExp;
   /** Trials to spend on evidence when the user names no budget, where they cost more than usual. */
   readonly budget?: number;
+  /** The share of the budget that goes to small edits of the input, even where branches can be flipped. */
+  readonly shareOfWitnesses?: number;
   /** An input that its passes change at -O2, with which `prepare` checks the tool. */
   readonly sample: {
     language: Reproducer['language'];

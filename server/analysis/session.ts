@@ -24,6 +24,8 @@ export interface Compilers {
   withHelper(toolchain: Toolchain, tool: string): Promise<Toolchain>;
   /** The toolchains of later releases. */
   newerThan(toolchain: Toolchain): Promise<Toolchain[]>;
+  /** The one that the plain command runs. */
+  stock(family: Toolchain['family']): Promise<Toolchain | undefined>;
   /** The optimised build that corresponds to an instrumented one, if this machine has it. */
   uninstrumented(toolchain: Toolchain): Promise<Toolchain | undefined>;
 }

@@ -64,6 +64,20 @@ export const withoutComments = (source: string) =>
 /** For text without comments. Every character keeps its column, and no bracket is left inside a literal. */
 export const withLiteralsMasked = (text: string) => text.replace(literalOrComment, (found) => '"'.repeat(found.length));
 
+const anyToken =
+  /\/\/(?:\\\r?\n|.)*|\/\*[^]*?(?:\*\/|$(?![^]))|(^[ \t]*#(?:\\\r?\n|\/\*[^]*?\*\/|.)*|\w*R"([^(\s]{0,16})\([^]*?\)\2"|\w*"(?:\\[^]|[^"\\\n])*"|\.?\d(?:[eEpP][+-]|'\w|[\w.])*|\w*'(?:\\.|[^'\\\n])*'|[\w$\u0080-\uffff]+|\.\.\.|::|->|<=>|&&|\|\||\+\+|--|[-+*/%^&|!=<]=|\S)/gm;
+
+/** For text that is long, or invalid on purpose, where the parser would spend its time on recovery. */
+export function quickTokensOf(source: string): Token[] {
+  const tokens: Token[] = [];
+  let [line, nextBreak] = [1, source.indexOf('\n')];
+  for (const { 1: text, index: at } of source.matchAll(anyToken)) {
+    for (; nextBreak >= 0 && nextBreak < at; line++) nextBreak = source.indexOf('\n', nextBreak + 1);
+    if (text) tokens.push({ text: text.trimStart(), at: at + text.length - text.trimStart().length, line });
+  }
+  return tokens;
+}
+
 /** A function or a class outside all others. */
 export interface Definition {
   /** The tokens before its body, and those of the whole. */

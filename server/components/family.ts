@@ -28,13 +28,13 @@ export interface Family {
   irReducer?(reproducer: Reproducer, toolchain: Toolchain, session: Session): Promise<string[]>;
   /** Present where Faultline can run and write the project's regression tests. */
   readonly lit?: {
-    /** Runs the folders' tests with the current tools, and those that fail once more with the baseline's. */
+    /** Runs these tests, or folders of them, with the current tools, and those that fail once more with the baseline's. */
     run(
-      directories: string[],
+      tests: string[],
       manifest: Manifest,
       helpers: FindHelpers,
       context: BuildContext,
-    ): Promise<NonNullable<FixResult['lit']> & { diagnostics: Diagnostic[] }>;
+    ): Promise<Omit<NonNullable<FixResult['lit']>, 'directories'> & { diagnostics: Diagnostic[] }>;
     /** The test with new CHECK lines. Undefined where no script wrote the old ones. */
     updated(
       test: { text: string; extension: string },

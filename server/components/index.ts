@@ -3,19 +3,20 @@ import type { Compiler, Component } from '../analysis/component';
 import type { CompilerName } from '../base/protocol/report';
 import type { Toolchain } from '../toolchain/types';
 import { clang } from './clang';
+import { frontEnd } from './clang/front-end/component';
 import type { Family } from './family';
 import { gcc } from './gcc';
 import { gccComponent } from './gcc/component';
 import { gccFamily } from './gcc/family';
-import { llvmFamily } from './llvm/family';
 import { llc } from './llvm-codegen';
 import { backEnd } from './llvm-codegen/component';
 import { opt } from './llvm-opt';
 import { middleEnd } from './llvm-opt/component';
+import { llvmFamily } from './llvm/family';
 
 const compilers: Compiler[] = [opt, llc, clang, gcc];
 
-export const components: Component[] = [middleEnd, backEnd, gccComponent];
+export const components: Component[] = [middleEnd, backEnd, frontEnd, gccComponent];
 
 export const compilerNamed = (wanted: CompilerName) => compilers.find(({ name }) => name === wanted)!;
 

@@ -10,9 +10,10 @@ const quotes = [
   /(?:LLVM ERROR|error in backend): (Broken (?:module|function) found)/,
   /(?:LLVM ERROR|error in backend): (.{1,200})/,
   /^(.{1,200})\nUNREACHABLE executed/m,
-  /internal compiler error: (.{1,200}?)(?:, at \S+)?$/m,
+  // Only the driver says which signal ended the compiler proper.
+  /internal compiler error: (?!.{0,40}(?:signal terminated |\()program)(.{1,200}?)(?:, at \S+)?$/m,
 ];
-const crashOutput = /^[ \t]*(Stack dump:|PLEASE submit a bug|UNREACHABLE executed|\d+\.\s+Program arguments:)/m;
+const crashOutput = /^[ \t]*(Stack dump:|PLEASE submit a bug|UNREACHABLE executed|\d+\.\s+Program arguments:|\S+: internal compiler error:)/m;
 const runningPass =
   /Running pass ["'](?:loop[\w-]*\()?([\w -]{1,80})(?:<[^>\n]*>)?\)?["']|during (?:GIMPLE|RTL|IPA) pass: (\S{1,80})/;
 
@@ -46,10 +47,23 @@ export function readClaim(prose: Line[]): Claim | undefined {
   return output === undefined ? claim : { ...claim!, output };
 }
 
+/** A sentence may go on after the message that it quotes. */
+function quotedBy(pattern: RegExp, text: string): string | undefined {
+  const found = pattern.exec(text);
+  if (!found) return undefined;
+  const before = text.slice(text.lastIndexOf('\n', found.index) + 1, found.index);
+  const closing =
+    ['"', '`'].find((mark) => before.split(mark).length % 2 === 0) ?? (/“[^”]*$/.test(before) ? '”' : '\n');
+  return found[1]!
+    .split(closing)[0]!
+    .replace(/\s*(…|\.\.\.)$/, '')
+    .trim();
+}
+
 function readSymptom(prose: Line[]): Claim | undefined {
   const text = textOf(prose.map((line) => ({ ...line, text: line.text.slice(0, 4000) })));
   const heading = headingOf(prose);
-  const quote = quotes.map((pattern) => pattern.exec(text)?.[1]?.trim()).find(Boolean);
+  const quote = quotes.map((pattern) => quotedBy(pattern, text)).find(Boolean);
   if (quote ?? crashOutput.test(text)) {
     if (wrongCode.test(heading)) return undefined;
     // Someone who interrupts a hang gets a stack dump too.

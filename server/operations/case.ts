@@ -6,6 +6,7 @@ import { judgingOf, reportIn, reproducerOf } from '../input/case/from-report';
 import { readJudging, type Judging } from '../input/case/judging';
 import { readProgram } from '../input/case/several-sources';
 import type { Reproducer } from '../input/types';
+import { readManifest } from '../toolchain/store';
 import { toolchainOfReport } from './toolchains/resolve';
 
 /** All that is needed to see a failure. It is read once, so a file that changes meanwhile changes nothing. */
@@ -17,7 +18,10 @@ export interface Case extends RunOptions {
 }
 
 export async function readCase(request: IsolateRequest, host: Host): Promise<Case> {
-  const { source } = request;
+  const { source, toolchain: id } = request;
+  // GCC has just one command.
+  const compiler =
+    request.compiler ?? (id && (readManifest(id)?.family === 'gcc' || id.startsWith('stock-gcc-')) ? 'gcc' : undefined);
   const given = await readJudging(request);
   const fromReport = async (saved: ReportSource) => ({
     ...request,
@@ -32,9 +36,9 @@ export async function readCase(request: IsolateRequest, host: Host): Promise<Cas
     judging: given,
     files: filesOfInput(candidates, request, host),
   });
-  if (request.otherSources?.length) return fromInput(await readProgram(request));
+  if (request.otherSources?.length) return fromInput(await readProgram({ ...request, compiler }));
   if ('report' in source) return fromReport(source);
   const report = await reportIn(source);
   if (report) return fromReport({ report });
-  return fromInput(await readCandidates({ ...request, source }, (path) => requireReadable(path, host)));
+  return fromInput(await readCandidates({ ...request, source, compiler }, (path) => requireReadable(path, host)));
 }

@@ -51,6 +51,7 @@ export function withSession<T>(
         const { tools } = await helpers([manifest.id, tool], find);
         return { ...toolchain, tools: { ...toolchain.tools, ...tools } };
       },
+      stock: async (family) => (await families[family].stock(runner))[0],
       newerThan: (toolchain) => newerToolchains(toolchain, runner),
       uninstrumented: (toolchain) => families[toolchain.family].uninstrumented(toolchain, runner),
     };

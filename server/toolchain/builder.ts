@@ -19,6 +19,8 @@ export interface Manifest<Details = unknown> extends Omit<ToolchainInfo, 'defaul
   isBaselineBehind?: boolean;
   /** An isolation instruments the libraries that it needs. */
   onDemand?: boolean;
+  /** The `option` of each component that was asked for. */
+  components?: string[];
   /** Tools that the last rebuild left out. The baseline's stand in for them. */
   behind?: string[];
   /** The CMake build that the tools come from, where there is one. */
@@ -48,6 +50,17 @@ export interface ComponentSource {
   toolFolder?: string;
   /** Every build must have its tool, and its libraries are instrumented where a request names none. */
   isPrimary?: boolean;
+  /**
+   * The option of `prepare` that adds it, which is also its folder in the checkout, and starts its libraries' names.
+   * Until then, a toolchain neither builds nor watches its sources.
+   */
+  option?: string;
+  /** What Debian's LLVM needs for it, with `N` for the major version. */
+  debianPackages?: string[];
+  /** Patterns for `-fsanitize-coverage-ignorelist`, for its own accessors and containers. */
+  unmeasuredFunctions?: string[];
+  /** Its tool reads its own arguments, and finds these folders beside its `bin`. */
+  ownDriver?: { folders: string[] };
   /** The other components, by name, whose libraries keep their coverage in this tool. */
   alsoCovers?: string[];
   /** Matches the static libraries that the tool needs from an installation, other than LLVM's own. */

@@ -11,6 +11,8 @@ export interface Tool {
   /** True where the libraries that we did not recompile have assertions too. */
   assertionsEverywhere?: boolean;
   instrumentation?: Instrumentation;
+  /** The existing build's tool, for runs that need neither coverage nor assertions. Absent once its sources are edited. */
+  original?: Tool;
 }
 
 export interface Toolchain extends Omit<ToolchainInfo, 'lost'> {

@@ -103,9 +103,9 @@ describe('a crash', () => {
   test("a crash of clang's front end is reported as one, with its stack", async () => {
     const folder = temporaryFolder({ 'parser.c': '#pragma clang __debug crash\n' });
     const report = await isolateReport([join(folder, 'parser.c'), '--', '-O2']);
-    expect(causal(report)).toEqual(['front end guilty']);
-    expect(report.failure.stack.map((frame) => frame.function).join()).toContain('clang::');
-    expect(report.notes.join()).toContain('front end');
+    expect(causal(report)).toEqual(['preprocess guilty', 'line 1: #pragma clang __debug crash guilty']);
+    expect(report.failure.stack.map((frame) => frame.function).join()).toContain('Preprocessor::');
+    expect(report.notes.join()).toContain('faultline prepare --clang');
   });
 });
 

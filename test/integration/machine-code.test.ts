@@ -79,6 +79,7 @@ test.each(['-mtriple=x86_64', '-mtriple=aarch64', '-mtriple=riscv64 -mattr=+m,+a
 const divide = 'define i32 @f(i32 %a, i32 %b) {\n  %r = udiv i32 %a, %b\n  ret i32 %r\n}';
 test.each([
   ['a helper that no library has', divide, '-mtriple=riscv32', /calls what no library .*__udivsi3/],
+  ['thread-local storage', `@t = thread_local global i32 1\n${divide}`, '-O2', /no verdict on thread-local variables/],
   ['a target that the harness lacks', divide, '-mtriple=msp430', /no verdict on code for msp430/],
 ])('%s gives no verdict, and is named', async (_, ir, flags, said) => {
   const { exitCode, stderr } = await run(ir, flags);

@@ -25,7 +25,7 @@ export const differences: EvidenceSource = {
       name: nameOf(step),
       guilty: true,
       blocks,
-      sharesFiles,
+      sharesFiles: sharesFiles ?? focus.stage.diagnoses,
     }));
     for (const run of exact) if (!run.guilty) observations.differences.push(run);
     if (probe.slow || exact.length > 0) return;

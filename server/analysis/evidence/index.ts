@@ -28,7 +28,7 @@ export async function gatherEvidence(
   if (investigation.budget <= 0) return investigation;
   if (reduced || !wasRarityCached) showRanking(investigation);
   // Flips come last, as they follow the ranking.
-  await gather(investigation.probe.noFlipsBecause ? [flips, witnesses] : [flips], investigation);
+  await gather(investigation.probe.noFlipsBecause ? [flips, witnesses] : [witnesses, flips], investigation);
   return investigation;
 }
 

@@ -68,7 +68,8 @@ export class Investigation {
     const { blocks, counts, timing } = failing.coverage;
     const locations: Location[] = [];
     const { kind } = focus.judge.failure;
-    this.observations = { weights: focus.stage.component.weights, kind, locations, layers: new Float32Array(), counts };
+    const { component, diagnoses: checksInput } = focus.stage;
+ this.observations = { weights: component.weights, checksInput, kind, locations, layers: new Float32Array(), counts };
     this.signals = new SignalMeter(this.observations);
 
     const ranked = Array.from(blocks.keys()).filter((position) => this.add(blocks[position]!) !== undefined);

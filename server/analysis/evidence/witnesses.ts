@@ -15,13 +15,15 @@ const generations = 3;
 
 /**
  * Small edits of the input that pass, or still fail, tell the code that matters from the code that merely runs. Flips
- * tell it better, so this is for builds that have none.
+ * tell it better for passes, so this is for builds that have none, and for components that ask for it.
  */
 export const witnesses: EvidenceSource = {
   stage: 'Trying small edits of the input',
   async gather(investigation) {
     const { focus, measuring, random, session } = investigation;
-    const tried = await exploreWitnesses(focus, investigation.budget, measuring, random, session);
+    const share = investigation.probe.noFlipsBecause ? 1 : focus.stage.component.shareOfWitnesses;
+    if (!share) return;
+    const tried = await exploreWitnesses(focus, Math.floor(share * investigation.budget), measuring, random, session);
     investigation.budget -= tried.length;
     investigation.observations.witnesses = tried.flatMap(({ outcome, coverage }) =>
       coverage && outcome !== 'other' ? [{ fails: outcome === 'fail', ran: investigation.ran(coverage) }] : [],

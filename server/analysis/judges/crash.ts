@@ -24,7 +24,8 @@ export function crashJudge(crash: Crash, { process }: Compiled): Judge {
     async trial(compilation, variant) {
       const compiled = await compilation.compile(variant);
       if (compiled.output !== undefined) return { outcome: 'pass', summary: 'The compile succeeds.', compiled };
-      if (compiled.crash?.signature === signature) return { outcome: 'fail', summary, compiled };
+      const isElsewhere = crash.site && compiled.crash?.site && compiled.crash.site !== crash.site;
+      if (compiled.crash?.signature === signature && !isElsewhere) return { outcome: 'fail', summary, compiled };
       return { ...otherFailure(compiled), compiled };
     },
   };

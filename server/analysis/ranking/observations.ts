@@ -26,6 +26,8 @@ export interface Observations {
   /** Those of the component at fault. */
   weights: Weights;
   kind: Failure['kind'];
+  /** What it verifies is the user's source, so a function of that name is a suspect like any other. */
+  checksInput?: boolean;
   locations: Location[];
   layers: Float32Array;
   /** How often, and when, each block of the focused run ran. Its length is their number. */

@@ -1,7 +1,7 @@
 // Reduces C and C++ with C-Vise.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { diagnostic, withNotes } from '../../base/diagnostics';
+import { Diagnostic, diagnostic, withNotes } from '../../base/diagnostics';
 import { Cancelled, errorOf } from '../../base/diagnostics/errors';
 import { findProgram } from '../../base/process/find-program';
 import type { Reduction } from '../../base/protocol/report';
@@ -18,7 +18,7 @@ import { endedEarly, openTestBridge } from './test-bridge';
 /** C-Vise gets as long as this many compiles may take. Its passes take minutes even on a few lines. */
 const timeoutsPerReduction = 120;
 
-const countLines = (source: string) => source.split('\n').filter((line) => line.trim()).length;
+export const countLines = (source: string) => source.split('\n').filter((line) => line.trim()).length;
 
 /** Has C-Vise shrink the C or C++ itself. Sources are Latin-1 strings here, which keeps every byte. */
 export async function reduceSource(found: Reproduction): Promise<Reduction> {
@@ -55,18 +55,28 @@ export async function reduceSource(found: Reproduction): Promise<Reduction> {
   };
   const ending = await runCvise(cvise, start, isCxx(reproducer.language) ? 'a.cpp' : 'a.c', isInteresting, session);
 
-  const runLine = `// RUN: ${joinWords([reproducer.compiler, ...args, '%s'])}`;
-  const source = Buffer.from(best.source, 'latin1').toString().trim();
-  const text = `${runLine}\n// ${printable(best.summary!).replace(/[\s\\]+/g, ' ')}\n\n${source}\n`;
-  const sizes = { linesBefore: countLines(original), linesAfter: countLines(source) };
   const partial = reproducer.otherSources?.length ? [diagnostic('one-source-reduced', { name: reproducer.name })] : [];
+  const notes = [ending ?? [], found.diagnostics, partial].flat();
+  return reductionOfSource(Buffer.from(best.source, 'latin1').toString(), args, best.summary!, notes, found);
+}
+
+/** Reduced C or C++, under its command and its failure. */
+export function reductionOfSource(
+  source: string,
+  args: string[],
+  summary: string,
+  notes: Diagnostic[],
+  { reproducer, session }: Reproduction,
+): Reduction {
+  const runLine = `// RUN: ${joinWords([reproducer.compiler, ...args, '%s'])}`;
   return {
-    text,
+    text: `${runLine}\n// ${printable(summary).replace(/[\s\\]+/g, ' ')}\n\n${source.trim()}\n`,
     runLine,
     language: reproducer.language,
     passes: [],
-    ...sizes,
-    ...withNotes([ending ?? [], found.diagnostics, partial].flat()),
+    linesBefore: countLines(reproducer.content.toString()),
+    linesAfter: countLines(source),
+    ...withNotes(notes),
     ...(session.host.signal.aborted && { cancelled: true }),
   };
 }

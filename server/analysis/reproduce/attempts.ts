@@ -3,6 +3,7 @@ import { machine } from 'node:os';
 import { diagnostic } from '../../base/diagnostics';
 import { errorOf, unless, type FaultlineError } from '../../base/diagnostics/errors';
 import { joinWords } from '../../base/text/shell-words';
+import { isC } from '../../input/language';
 import type { Reproducer } from '../../input/types';
 import type { Toolchain } from '../../toolchain/types';
 import { compileOrHang } from '../hangs';
@@ -53,6 +54,16 @@ export async function* attemptsOn(
       throw error;
     }
     hasCompiled = true;
+    if (!given.args && isC(given.language) && result.compiled.crash) {
+      // A level that was only guessed stays only if the crash needs it.
+      const plain = await compile(
+        { ...state, args: state.args.filter((arg) => !/^-O.$/.test(arg)) },
+        toolchain,
+        session,
+      );
+      if (!(plain instanceof Refusal) && plain.compiled.crash?.signature === result.compiled.crash.signature)
+        result = plain;
+    }
     if (state.changes.every(({ inSource }) => inSource)) source = state;
     if (state.changes.length === 0) {
       yield result;

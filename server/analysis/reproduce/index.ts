@@ -106,7 +106,7 @@ async function confirm(found: Reproduction, candidates: Reproducer[], warning?: 
     baseCommitNotes(found),
     await differenceFromOriginal(found),
     candidates.length > 1 && diagnostic('candidate-failed', { count: candidates.length, origin: reproducer.origin }),
-    !reproducer.args && diagnostic('flags-guessed', { flags: joinWords(found.args) }),
+    !reproducer.args && found.args.length > 0 && diagnostic('flags-guessed', { flags: joinWords(found.args) }),
   ];
   const checked = { ...found, diagnostics: diagnostics.flatMap((it) => it || []) };
   const suspicions = checked.diagnostics.filter(isSuspicion);

@@ -15,13 +15,16 @@ export class Refusal extends FaultlineError {
   }
 }
 
+/** Gives the source the name that the user knows, in place of its copy's. */
+export const withSourceName = (text: string, name: string, { scratch }: Session) =>
+  text
+    .split(scratch.directory)
+    .map((part, index) => (index === 0 ? part : part.replace(/^\/\w+\.\w+/, () => name)))
+    .join('');
+
 export function refusal(first: string, source: string, { process, ran }: Compiled, session: Session): Refusal {
   const [tool, name] = [ran?.tool ?? first, ran?.on ?? source];
-  const { directory } = session.scratch;
-  const lines = process.stderr
-    .split(directory)
-    .map((part, index) => (index === 0 ? part : part.replace(/^\/\w+\.\w+/, () => name)))
-    .join('')
+  const lines = withSourceName(process.stderr, name, session)
     .replace(/^\S*\/[\w-]+: (?=\S)/gm, '')
     .replace(/^(PLEASE submit|Stack dump:)[^]*/m, '')
     .trim()

@@ -47,6 +47,8 @@ export interface Crash {
   cause: 'assertion' | 'unreachable' | 'invalid-ir' | 'fatal-error' | 'signal';
   /** Equal for the same crash on another input: no addresses, temporary paths or value names. */
   signature: string;
+  /** The function that it comes in, where a probe has told. Two crashes that differ in it are not the same. */
+  site?: string;
   summary: string;
   /** Of the failed assertion or the internal error, as the compiler printed it. */
   place?: { file: string; line: number };
@@ -89,6 +91,8 @@ export interface RegressionTests {
   blockLimit?: number;
   /** The same tests on every call, and no more than run in about a minute. */
   commands(): Promise<Command[]>;
+  /** Every test that can be run alone, with its path from the source root, so that those which reach an edit can be found. */
+  all?(): Promise<{ path: string; command: Command }[]>;
   /** The folders that hold most of them, relative to the source root, for `check-fix`. */
   directories?(): Promise<string[]>;
 }
@@ -126,6 +130,8 @@ export interface Stage extends Compilation {
   readonly component?: Component;
   /** Whether it translates IR to machine code. */
   readonly generatesCode?: boolean;
+  /** Whether its input may be invalid, so that ordinary errors are its output. */
+  readonly diagnoses?: boolean;
   /** Why a fault in this stage has no finer steps and no heat. */
   readonly limitation?: Diagnostic;
   /** The variant as a command for a debugger. Its input file lies in the scratch folder. */
@@ -162,8 +168,8 @@ export interface Explained {
 /** A stage whose tool can be instrumented, with what the sources of evidence need of it. */
 export interface Measurable extends Stage {
   readonly component: Component;
-  /** The options of `prepare` that instrument the tool. */
-  readonly prepareOptions: string[];
+  /** The options of `prepare` that instrument the tool. Absent where none does. */
+  readonly prepareOptions?: string[];
   /** What lies outside the instrumented code, of these steps and of the crash that printed `stderr`. */
   unmeasured?(steps: readonly number[], stderr: string): { passes: string[]; code: MissingCode };
   /** What is not instrumented of the libraries that every pass calls. */
@@ -213,6 +219,8 @@ export interface Chain {
   readonly leftOut?: Diagnostic;
   /** For the report: how this differs from what the user asked for. */
   readonly diagnostics?: readonly Diagnostic[];
+  /** The stage that made the first one's input, where that ran once and for all. */
+  earlier?(): Promise<Stage>;
   /** The user's original command, where taking it apart into steps may have changed it. */
   literal?(): Chain;
 }

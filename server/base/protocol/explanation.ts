@@ -47,6 +47,21 @@ const decisiveBranch = z.looseObject({
   executions: z.number().optional(),
 });
 
+/** For a failure of the front end. */
+const inSource = z.looseObject({
+  /** In the reproducer, or in a header. `text` is that line. */
+  place: z
+    .looseObject({ file: z.string(), line: z.number(), column: z.number(), text: z.string().optional() })
+    .optional(),
+  /** The compiler's own crash lines, outermost first. */
+  doing: z.array(z.string()),
+  /** The last errors and warnings before the crash. */
+  diagnostics: z.array(z.string()),
+  /** Absent where it is not known. */
+  isValid: z.boolean().optional(),
+  because: z.string(),
+});
+
 const valuesByLine = z.array(z.looseObject({ line, value: z.string() }));
 
 export const explanation = z.looseObject({
@@ -72,6 +87,7 @@ export const explanation = z.looseObject({
     .optional(),
   /** Where instruction selection is at fault: the few TableGen patterns that name the node or the instruction. */
   patterns: z.array(z.looseObject({ path: sourcePath, line, text: z.string() })).optional(),
+  source: inSource.optional(),
   /** Best first. */
   branches: z.array(decisiveBranch).optional(),
   /** The compiler, with `args` and then a file that holds `input`, shows the failure in as few steps as can be. */
@@ -88,6 +104,7 @@ export const explanation = z.looseObject({
 });
 
 export type Explanation = z.infer<typeof explanation>;
+export type InSource = z.infer<typeof inSource>;
 export type Change = z.infer<typeof change>;
 export type Origin = Change['origin'];
 export type DecisiveBranch = z.infer<typeof decisiveBranch>;

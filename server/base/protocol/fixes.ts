@@ -84,6 +84,8 @@ export const fixResult = z.object({
       total: z.number(),
       newFailures: strings,
       failedBefore: strings,
+      /** Present where the tests were chosen because they run an edited function: how many more do. */
+      leftOut: z.number().optional(),
       /** Tests that need a tool which is not built. They are not in the total. */
       notRun: strings.optional(),
       /** Why the new failures fail. */

@@ -27,6 +27,8 @@ export type ShownChange = Pick<
 
 export interface PanelStory {
   sentence: string;
+  /** Where a front end crashed, and on what. Each is a first line and its details. */
+  inSource?: string[][];
   /** The arguments of the counterexample. */
   inputs: { name: string; value: string }[];
   /** The wrong ones, or else all where they are few. */

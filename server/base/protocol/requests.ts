@@ -147,6 +147,8 @@ export const prepareRequest = z
     libraries: names.optional(),
     /** The targets to instrument along with the code generator, such as `['X86']`. */
     backend: names.optional(),
+    /** Further parts of the checkout to instrument, such as `['clang']`. The middle end is then left as it is. */
+    components: names.optional(),
     /** Instruments only the libraries that are named, and leaves each other to the first isolation that needs it. */
     onDemand: z.boolean().optional(),
     yes: z.boolean().optional(),

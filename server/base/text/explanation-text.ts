@@ -1,5 +1,5 @@
 // Writes an explanation's wrong changes and decisive branches as plain lines.
-import type { Change, DecisiveBranch, Explanation, Origin } from '../protocol/explanation';
+import type { Change, DecisiveBranch, Explanation, InSource, Origin } from '../protocol/explanation';
 import { placeOf, shorten } from './phrases';
 
 const signs = { created: '+', changed: '~', replaced: '-', erased: '-' };
@@ -26,8 +26,24 @@ function changeLines({ kind, text, was, by, why, origin }: Change): string[] {
   ];
 }
 
+/** With the label that LLVM's tracker gives such a crash. Each is a first line and its details. */
+export function sourceLines({ place, doing, diagnostics, isValid, because }: InSource): string[][] {
+  const validity =
+    isValid === undefined
+      ? 'The code may be valid'
+      : isValid
+        ? 'The code is valid (crash-on-valid)'
+        : 'The code is invalid (crash-on-invalid)';
+  return [
+    ...(doing.length > 0 ? [[place?.text ? `${place.line} | ${place.text}` : 'The compiler was at:', ...doing]] : []),
+    ...(diagnostics.length > 0 ? [['Before the crash, it reported:', ...diagnostics]] : []),
+    [`${validity}: ${because}.`],
+  ];
+}
+
 /** The wrong changes, or what a crash was handling. Each is a first line and its details. */
-export function wrongChanges({ changes, handling, patterns = [] }: Explanation, most = 3): string[][] {
+export function wrongChanges({ changes, handling, source, patterns = [] }: Explanation, most = 3): string[][] {
+  if (source) return sourceLines(source);
   const wrong = changes.filter((change) => change.wrong).slice(0, most);
   const named = patterns.map((pattern) => `named by the pattern at ${placeOf(pattern)}`);
   if (!handling) return wrong.map((change) => [...changeLines(change), ...named]);

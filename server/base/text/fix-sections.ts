@@ -50,7 +50,13 @@ export function fixSections(result: FixResult, audience: Audience): [title: stri
       variants && `${variants.failing.length} of ${variants.total} fail`,
       ...failing(variants?.failing),
     ],
-    'Regression tests': [lit && `${lit.total} run in ${lit.directories.join(', ')}`],
+    'Regression tests': [
+      lit && `${lit.total} run in ${lit.directories.join(', ')}`,
+      lit?.leftOut !== undefined &&
+        (lit.leftOut
+          ? `They are the most relevant of those that run an edited function. ${lit.leftOut} more were left out.`
+          : 'They are all the tests that run an edited function.'),
+    ],
     'New failures': (lit?.newFailures ?? []).map((name) => {
       const change = lit?.changes?.find((it) => it.name === name);
       const diff = change?.diff && firstLines(change.diff, isBrief ? 20 : Infinity).replace(/^/gm, '  ');

@@ -1,44 +1,49 @@
 // Takes a clang command apart into its front end, opt and llc.
 import { chainOf, singleStage } from '../../analysis/stages/chain';
 import { isRefusal, refusal } from '../../analysis/stages/refusal';
-import type { Chain, LaterStage, Program, Stage } from '../../analysis/stages/types';
+import type { Chain, Compiled, LaterStage, Program, Stage } from '../../analysis/stages/types';
 import { diagnostic } from '../../base/diagnostics';
 import { definesMain, withoutOrigin } from '../../ir/text';
 import { openProbe } from '../../toolchain/coverage/probes';
+import { LlcStage, setUpLlc } from '../llvm-codegen/stage';
+import { OptStage } from '../llvm-opt/stage';
 import { linkAssembly, linkIr } from '../llvm/link';
 import { numberedFrom, parsePrintedPipeline, pipelineSequence } from '../llvm/pass-sequence';
 import { LlvmTool, type Context } from '../llvm/tools';
-import { LlcStage, setUpLlc } from '../llvm-codegen/stage';
-import { OptStage } from '../llvm-opt/stage';
 import { DriverStage, type ClangCommand } from './driver-stage';
 import { ltoModeOf, stageFlags } from './flags';
+import { FrontEndStage } from './front-end/stage';
 
 /** Takes a clang compile apart: its front end runs once, and `opt` and `llc` do the rest in every trial. */
 export async function openClang(command: ClangCommand, firstId = 0): Promise<Chain> {
   const optimiser = await openOptimiser(command, firstId);
-  if (!optimiser.component) return singleStage(optimiser);
+  if ('diagnoses' in optimiser) return singleStage(optimiser);
   const { args, linkFlags, context } = command;
   const codegen = await openCodegen(args, linkFlags, optimiser.input, firstId + optimiser.steps.length, context);
   const programOf = (link: Program['link']) => optimiser.program && command.program(link);
   const chain = chainToAssembly(optimiser, [], codegen, programOf, optimiser.setup);
-  return { ...chain, literal: () => singleStage(new DriverStage(command, 'clang', definesMain(optimiser.input))) };
+  return {
+    ...chain,
+    literal: () => singleStage(new DriverStage(command, definesMain(optimiser.input))),
+    earlier: () => FrontEndStage.open(command, 0),
+  };
 }
 
 /** clang's passes on what its front end gives, or the front end itself where that fails. */
-export async function openOptimiser(command: ClangCommand, firstId: number): Promise<OptStage | DriverStage> {
+export async function openOptimiser(command: ClangCommand, firstId: number): Promise<OptStage | FrontEndStage> {
   const { clang, context, reproducer, linkFlags } = command;
   const { toolchain, session } = context;
   // Listing the passes needs no code, and a large file takes long to parse.
   const listing = command.command(['-mllvm', '-print-pipeline-passes', '-emit-llvm']);
   const empty = session.scratch.store('', `.${reproducer.language.replace('bc', 'll')}`);
   const [frontEnd, printed] = await Promise.all([
-    clang.run(command.command(['-Xclang', '-disable-llvm-passes', '-emit-llvm'])),
+    runFrontEnd(command),
     clang.run({ ...listing, args: listing.args.with(-3, empty) }),
     // A session keeps the block maps that it has read, so they load while clang runs.
     ...[toolchain.tools.opt, toolchain.tools.llc].map((tool) => tool && openProbe(tool, session)),
   ]);
   if (isRefusal(frontEnd)) throw refusal('clang', reproducer.name, frontEnd, session);
-  if (frontEnd.output === undefined) return new DriverStage(command, 'front end', false, firstId);
+  if (frontEnd.output === undefined) return FrontEndStage.open(command, firstId, frontEnd);
 
   const opt = await LlvmTool.open('opt', context);
   const pipeline = parsePrintedPipeline(printed.output?.trim() || (await pipelineByLevel(opt, command)));
@@ -47,6 +52,17 @@ export async function openOptimiser(command: ClangCommand, firstId: number): Pro
   const sequence = numberedFrom(firstId, passes);
   const flags = stageFlags(command.args).opt;
   return new OptStage({ ...context, opt, sequence, flags, linkFlags }, withoutOrigin(frontEnd.output));
+}
+
+async function runFrontEnd(command: ClangCommand): Promise<Compiled> {
+  const tool = await LlvmTool.measured('clang', command.context);
+  const run = (...extra: string[]) =>
+    tool.run(FrontEndStage.commandOf(command, tool, ['-Xclang', '-disable-llvm-passes', '-emit-llvm', ...extra]));
+  const compiled = await run();
+  // A warning that is made an error is no reason to leave the passes unexamined.
+  return isRefusal(compiled) && command.args.some((arg) => /^--?(Werror|pedantic-errors)/.test(arg))
+    ? run('-w')
+    : compiled;
 }
 
 /** Before version 17, clang cannot print its pipeline. */

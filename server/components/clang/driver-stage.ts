@@ -1,7 +1,7 @@
 // Runs clang itself, for what opt and llc cannot do.
 import type { Compiled, Program, Stage, StepInfo, Variant } from '../../analysis/stages/types';
 import { unfinished } from '../../analysis/stages/unfinished';
-import { diagnostic, type Diagnostic } from '../../base/diagnostics';
+import { diagnostic } from '../../base/diagnostics';
 import type { Command } from '../../base/process/runner';
 import type { StepDiff } from '../../base/protocol/operations';
 import { isCxx } from '../../input/language';
@@ -30,11 +30,20 @@ export class ClangCommand {
     return new ClangCommand(await LlvmTool.open('clang', context), reproducer, args, context);
   }
 
-  /** Prints assembly, or what `-emit-llvm` or `-E` among `extra` asks for. */
+  /** Prints assembly, or what `-emit-llvm` or `-E` among `extra` asks for. It gives no warnings. */
   command(extra: string[], args = this.args, seconds?: number): Command {
-    const action = this.isFrontEndOnly && extra.some((arg) => arg === '-emit-llvm' || arg === '-E') ? [] : ['-S'];
-    const added = this.isFrontEndOnly ? extra.filter((arg) => arg !== '-Xclang') : ['-fno-crash-diagnostics', ...extra];
-    return this.clang.command([...args, ...added, ...action, '-w', ...this.source(), '-o', '-'], seconds);
+    return this.clang.command(this.argumentsFor([...extra, '-w'], undefined, args), seconds);
+  }
+
+  /** `input` takes the place of the reproducer's text. */
+  argumentsFor(extra: string[], input?: string, args = this.args): string[] {
+    const hasAction = extra.some(
+      (arg) => arg === '-fsyntax-only' || (this.isFrontEndOnly && /^-(emit-llvm|E)$/.test(arg)),
+    );
+    const added = this.isFrontEndOnly
+      ? extra.filter((arg) => !/^-(Xclang|fno-color-diagnostics)$/.test(arg))
+      : ['-fno-crash-diagnostics', '-Qunused-arguments', ...extra];
+    return [...args, ...added, ...(hasAction ? [] : ['-S']), ...this.source(input), '-o', '-'];
   }
 
   program(link: (output: string) => Promise<string | undefined>): Program {
@@ -50,18 +59,25 @@ export class ClangCommand {
     return { link, reference };
   }
 
-  source(): string[] {
+  /** The reproducer itself is stored as its own bytes, which need not be UTF-8. */
+  source(input?: string): string[] {
     const { content, language, directory } = this.reproducer;
     const includes = directory === undefined ? [] : ['-iquote', directory];
-    return [...includes, this.context.session.scratch.store(content, `.${language}`)];
+    return [
+      ...includes,
+      this.context.session.scratch.store(
+        input === undefined || input === content.toString() ? content : input,
+        `.${language}`,
+      ),
+    ];
   }
 }
 
-/** A clang command as one step: for a front end that fails, and for a failure that `opt` and `llc` do not repeat. */
+/** A clang command as one step, for a failure that `opt` and `llc` do not repeat. */
 export class DriverStage implements Stage {
   readonly component = undefined;
-  readonly limitation: Diagnostic;
-  readonly steps: StepInfo[];
+  readonly limitation = diagnostic('only-under-clang');
+  readonly steps: StepInfo[] = [{ id: 0, name: 'clang', text: 'clang', nesting: [], required: true }];
   readonly input: string;
   readonly outputExtension = '.s';
   readonly assertions: boolean;
@@ -69,12 +85,8 @@ export class DriverStage implements Stage {
 
   constructor(
     private readonly clang: ClangCommand,
-    readonly part: 'front end' | 'clang',
     hasMain: boolean,
-    id = 0,
   ) {
-    this.limitation = diagnostic(part === 'clang' ? 'only-under-clang' : 'fails-in-front-end');
-    this.steps = [{ id, name: part, text: 'clang', nesting: [], required: true }];
     this.input = clang.reproducer.content.toString();
     this.assertions = clang.clang.tool.assertions;
     if (hasMain)
@@ -82,9 +94,8 @@ export class DriverStage implements Stage {
   }
 
   command({ timeoutSeconds }: Variant): Command {
-    const extra = this.part === 'front end' ? ['-Xclang', '-disable-llvm-passes', '-emit-llvm'] : [];
     // With no probe, the symbolized dump is the only stack there is.
-    return { ...this.clang.command(extra, undefined, timeoutSeconds), env: {} };
+    return { ...this.clang.command([], undefined, timeoutSeconds), env: {} };
   }
 
   compile(variant: Variant): Promise<Compiled> {
@@ -100,6 +111,6 @@ export class DriverStage implements Stage {
   async withToolchain(toolchain: Toolchain): Promise<Stage> {
     const { reproducer, args, context } = this.clang;
     const command = await ClangCommand.open(reproducer, args, { ...context, toolchain });
-    return new DriverStage(command, this.part, this.program !== undefined, this.steps[0]!.id);
+    return new DriverStage(command, this.program !== undefined);
   }
 }

@@ -59,7 +59,7 @@ export async function openProgram(sources: Source[], openSource: OpenSource, con
 async function openPreLink({ reproducer, args }: Source, firstId: number, context: Context): Promise<Chain> {
   const command = await ClangCommand.open(reproducer, args, context);
   const optimiser = await openOptimiser(command, firstId);
-  if (!optimiser.component) return singleStage(optimiser);
+  if ('diagnoses' in optimiser) return singleStage(optimiser);
   const program = command.program(optimiser.program!.link);
   return chainOf(optimiser, [], { judgedStage: 0, outputExtension: '.ll', program });
 }

@@ -1,7 +1,7 @@
 // Runs GCC's compiler proper as a trial.
 import { basename } from 'node:path';
 import type { Session } from '../../analysis/session';
-import { refusal } from '../../analysis/stages/refusal';
+import { refusal, withSourceName } from '../../analysis/stages/refusal';
 import { runVariant } from '../../analysis/stages/run-variant';
 import type { Compiled, LinkedWith, Variant } from '../../analysis/stages/types';
 import { errorOf } from '../../base/diagnostics/errors';
@@ -98,13 +98,11 @@ export class Cc1 {
 
 /** Takes out what GCC says about our own options, and gives the source the name that the user knows. */
 function withoutOwnNotes(stderr: string, { session, reproducer }: Context): string {
-  return (
-    stderr
-      // cc1: note: disable pass tree-fre3 for functions in the range of [0, 4294967295]
-      // ***dbgcnt: upper limit 3 reached for match.***
-      .replace(/^(\S+: note: (dis|en)able pass |\*\*\*dbgcnt: ).*\n/gm, '')
-      .split(session.scratch.directory)
-      .map((part, index) => (index === 0 ? part : part.replace(/^\/\w+\.\w+/, () => reproducer.name)))
-      .join('')
+  // cc1: note: disable pass tree-fre3 for functions in the range of [0, 4294967295]
+  // ***dbgcnt: upper limit 3 reached for match.***
+  return withSourceName(
+    stderr.replace(/^(\S+: note: (dis|en)able pass |\*\*\*dbgcnt: ).*\n/gm, ''),
+    reproducer.name,
+    session,
   );
 }

@@ -38,6 +38,7 @@ export function readCrash({ stderr, signal, exitCode, stopped }: Omit<ProcessRes
       cause: isAssertion ? 'assertion' : caughtSignal.test(message) ? 'signal' : 'fatal-error',
       signature,
       place: placeIn(message),
+      stack: stackIn(stderr),
       summary: `Internal compiler error: ${message}${during}.`,
     };
   }
@@ -48,6 +49,16 @@ export function readCrash({ stderr, signal, exitCode, stopped }: Omit<ProcessRes
 export function runningPass(stderr: string): string | undefined {
   const [, kind, name] = duringPass.exec(stderr) ?? [];
   return kind && `${kind === 'GIMPLE' ? 'tree' : kind.toLowerCase()}-${name}`;
+}
+
+// 0x6a3f1c tsubst(tree_node*, tree_node*, int, tree_node*)
+// 	../../src/gcc/cp/pt.cc:15474
+function stackIn(stderr: string): Crash['stack'] {
+  const frames = stderr.matchAll(/^0x[\da-f]+ ([^(\n]+).*(?:\n\t(?:\S*?\/(gcc\/\S+):(\d+)$)?)?/gm);
+  return Array.from(frames, ([, name, path, line]) => ({
+    function: name!,
+    ...(path && Number(line) > 0 && { path, line: Number(line) }),
+  })).filter((frame) => !/^(crash_signal|fancy_abort|internal_error|__libc|\?\?\?)/.test(frame.function));
 }
 
 // in build2, at tree.cc:5024

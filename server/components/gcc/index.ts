@@ -1,11 +1,17 @@
 // The gcc command.
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Compiler } from '../../analysis/component';
+import type { Session } from '../../analysis/session';
 import { singleStage } from '../../analysis/stages/chain';
 import { chainOfParts, openParts, type ProgramFile } from '../../analysis/stages/parts';
 import type { Chain } from '../../analysis/stages/types';
 import { diagnostic } from '../../base/diagnostics';
+import { isCxx } from '../../input/language';
 import { sourcesOf, type Source } from '../../input/sources';
+import { Toolchain } from '../../toolchain/types';
 import { Cc1, type Context } from './cc1';
+import { CxxFrontEndStage } from './cxx-front-end';
 import { Pipeline } from './pipeline';
 import {
   definesMain,
@@ -27,22 +33,39 @@ export const gcc: Compiler = {
 
   unoptimised,
 
-  async open(reproducer, args, toolchain, session) {
-    const context = { toolchain, session, reproducer };
+  async open(reproducer, args, given, session) {
     const sources = sourcesOf(reproducer, args);
-    const chain = await (sources.length > 1 ? openProgram(sources, context) : openSource(withoutLto(args), 0, context));
+    const toolchain = await ableToCompile(sources, given, session);
+    const context = { toolchain, session, reproducer };
+    const opened = await (sources.length > 1
+      ? openProgram(sources, context)
+      : openSource(withoutLto(args), 0, context));
+    const borrowed =
+      toolchain === given ? [] : [diagnostic('system-gxx-used', { toolchain: given.id, version: toolchain.version })];
+    const chain = { ...opened, diagnostics: [...(opened.diagnostics ?? []), ...borrowed] };
     return sources.some(({ args }) => args.some(isLto)) ? { ...chain, leftOut: diagnostic('gcc-lto-left-out') } : chain;
   },
 
   async preprocess(reproducer, args, toolchain, session) {
-    const cc1 = await Cc1.open(args, { toolchain, session, reproducer });
+    const able = await ableToCompile(sourcesOf(reproducer, args), toolchain, session);
+    const cc1 = await Cc1.open(args, { toolchain: able, session, reproducer });
     return (await cc1.run(cc1.command(reproducer.content.toString(), ['-E']))).process.stdout.toString();
   },
 };
 
+/** A GCC that Faultline has built compiles only C. */
+async function ableToCompile(sources: Source[], toolchain: Toolchain, session: Session): Promise<Toolchain> {
+  const { cc1 } = toolchain.tools;
+  const lacksCxx = cc1 && !existsSync(join(dirname(cc1.path), 'cc1plus'));
+  const needsCxx = sources.some(({ reproducer }) => isCxx(reproducer.language));
+  return (lacksCxx && needsCxx && (await session.compilers.stock('gcc'))) || toolchain;
+}
+
 async function openSource(flags: string[], firstId: number, context: Context): Promise<Chain> {
   const cc1 = await Cc1.open(flags, context);
-  const pipeline = await Pipeline.read(cc1, firstId);
+  const frontEnd = isCxx(context.reproducer.language) ? new CxxFrontEndStage(cc1, flags, firstId) : undefined;
+  const [pipeline, isInFrontEnd] = await Promise.all([Pipeline.read(cc1, firstId), frontEnd?.crashes()]);
+  if (isInFrontEnd) return singleStage(frontEnd!);
   const input = context.reproducer.content.toString();
   const program = definesMain(input) || context.linkedWith ? programOf(input, flags, context) : undefined;
   // The search is over flags. `focus` then searches the passes that those flags leave.

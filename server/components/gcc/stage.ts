@@ -5,6 +5,7 @@ import { hasStep } from '../../analysis/stages/chain';
 import type { Compiled, Measurable, Program, Variant } from '../../analysis/stages/types';
 import type { Command } from '../../base/process/runner';
 import type { StepDiff } from '../../base/protocol/operations';
+import { isCxx } from '../../input/language';
 import type { Probe } from '../../toolchain/coverage/types';
 import type { Toolchain } from '../../toolchain/types';
 import { Cc1 } from './cc1';
@@ -34,7 +35,7 @@ export class GccStage implements Measurable {
   readonly program: Program | undefined;
   readonly outputExtension = '.s';
   readonly component = gccComponent;
-  readonly prepareOptions = ['--gcc'];
+  readonly prepareOptions?: string[];
   /** Even a release of GCC keeps its assertions, and `-fchecking` turns its verifiers on. */
   readonly assertions = true;
 
@@ -43,6 +44,7 @@ export class GccStage implements Measurable {
     this.input = setup.input;
     this.probe = setup.cc1.probe;
     this.program = setup.program;
+    if (!isCxx(setup.cc1.context.reproducer.language)) this.prepareOptions = ['--gcc'];
   }
 
   with(changes: Partial<Setup>): GccStage {

@@ -1,4 +1,6 @@
 // Reads a crash from what an LLVM tool printed.
+import { findKey } from 'lodash-es';
+import { constants } from 'node:os';
 import { basename } from 'node:path';
 import type { Crash } from '../../analysis/stages/types';
 import type { ProcessResult } from '../../base/process/runner';
@@ -62,10 +64,16 @@ function readCause(stderr: string, signal: string | undefined): Crash | undefine
   const death = signal ?? (/^Stack dump:|frontend command failed/m.test(stderr) ? 'a fatal signal' : undefined);
   if (!death) return undefined;
   const pass = runningPass(stderr);
-  if (!pass) return { cause: 'signal', signature: death, summary: `The compiler died of ${death}.` };
+  if (!pass) return { cause: 'signal', signature: death, summary: `The compiler died of ${signalOfDriver(stderr) ?? death}.` };
   // The signature has to stay the same as passes are deleted from their manager.
   const summary = `The compiler died of ${death} in ${passInManager(stderr) ?? pass}.`;
   return { cause: 'signal', signature: `${death} in ${pass}`, summary };
+}
+
+// clang: error: clang frontend command failed with exit code 139 (use -v to see invocation)
+function signalOfDriver(stderr: string): string | undefined {
+  const status = Number(/frontend command failed with exit code (\d+)/.exec(stderr)?.[1]);
+  return findKey(constants.signals, (number) => number === status - 128);
 }
 
 /** The dump names no loop pass and no CGSCC pass, but only the manager that holds it. */

@@ -94,7 +94,7 @@ async function stagesOf(
   if (compiler === 'gcc') throw errorOf('gcc-after-llvm').offering('edit-command');
   const source = { ...reproducer, name: 'the piped IR', language: 'll' as const, content: Buffer.from(sample) };
   const optimiser = await openOptimiser(await ClangCommand.open(source, withoutLto(args), context), firstId);
-  if (!optimiser.component) return [{ steps: optimiser.steps, on: () => optimiser }];
+  if ('diagnoses' in optimiser) return [{ steps: optimiser.steps, on: () => optimiser }];
   const setup = linking(optimiser.setup);
   // clang gives the IR its own target, where that has none.
   const on = (input: string) => new OptStage(setup, tripleIn(input) ? input : withTargetOf(optimiser.input, input));

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { RegressionTests } from '../../analysis/stages/types';
+import { CompilerName } from '../../base/protocol/report';
 import { sha256 } from '../../base/storage/cache';
 import { splitWords } from '../../base/text/shell-words';
 import { safeFlags } from '../../input/flags';
@@ -92,7 +93,7 @@ export async function findRuns(
       const commands = [...text.replace(/\\\n; *RUN:/g, ' ').matchAll(runLine)].map((match) => match[1]!);
       const args = commands
         .filter(suits)
-        .map((command) => flagsOf(program, command))
+        .map((command) => runLineFlags(program, command))
         .find(Boolean);
       if (args) runs.push({ path, args, bytes: text.replace(/^\s*;.*\n/gm, '').length });
     }
@@ -100,7 +101,8 @@ export async function findRuns(
   return runs;
 }
 
-function flagsOf(program: 'opt' | 'llc', command: string): string[] | undefined {
+/** The safe flags of a command in a test, without its input and outputs. */
+export function runLineFlags(program: CompilerName, command: string): string[] | undefined {
   const flags = command.replace(/<? *%s(?=\s|$)|\s\d?> *(&\d|\S+)|-o +\S+/g, ' ');
   // Other substitutions stand for files that only lit provides.
   if (!command.includes('%s') || flags.includes('%')) return undefined;

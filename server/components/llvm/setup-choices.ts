@@ -21,6 +21,7 @@ export const otherChoices: SetupChoice[] = [
     libraries: [
       ...['InstCombine', 'Analysis', 'Scalar', 'Utils', 'Vectorize', 'IPO', 'AggressiveInstCombine', 'IR'],
       ...['Coroutines', 'Instrumentation', 'CFGuard', 'HipStdPar', 'ObjCARC', 'CodeGen', 'X86', 'AArch64', 'RISCV'],
+      ...['clangLex', 'clangParse', 'clangSema', 'clangAST', 'clangCodeGen'],
     ],
   },
   {
@@ -34,6 +35,12 @@ export const otherChoices: SetupChoice[] = [
     label: `${debianLlvm}: Middle End and ${hostTarget} Back End`,
     detail: `Adds CodeGen and the ${hostTarget} target, for bugs in code generation. About twice the work.`,
     request: { backend: [hostTarget] },
+  },
+  {
+    family: 'llvm',
+    label: `${debianLlvm}: Clang's Front End`,
+    detail: 'Lex, Parse, Sema, AST and CodeGen: some 300 files to compile.',
+    request: { components: ['clang'] },
   },
   {
     family: 'llvm',

@@ -32,8 +32,17 @@ export class LlvmTool {
     private readonly session: Session,
   ) {}
 
-  static async open(name: string, { toolchain, session }: Context): Promise<LlvmTool> {
-    const tool = toolchain.tools[name];
+  /** The quickest build of it that has the user's edits. */
+  static open(name: string, context: Context): Promise<LlvmTool> {
+    return LlvmTool.measured(name, context, context.toolchain.tools[name]?.original);
+  }
+
+  /** With coverage and assertions, where the toolchain has such a build. */
+  static async measured(
+    name: string,
+    { toolchain, session }: Context,
+    tool = toolchain.tools[name],
+  ): Promise<LlvmTool> {
     if (!tool) throw errorOf('no-such-tool', { toolchain: toolchain.id, tool: name }).offering('prepare');
     admitTools(toolchain.tools, session.runner);
     session.runner.sandbox?.expect(tool.path);

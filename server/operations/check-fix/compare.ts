@@ -1,7 +1,7 @@
 // Compares the output before and after an edit, on inputs that were right.
+import { createTwoFilesPatch } from 'diff';
 import { readFileSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
-import { createTwoFilesPatch } from 'diff';
 import { excerpt } from '../../analysis/judges/judge';
 import type { Session } from '../../analysis/session';
 import type { Compiled, RegressionTests, Variant } from '../../analysis/stages/types';
@@ -23,7 +23,7 @@ const notJudged = { status: 'unjudged', summary: 'It compiles, and was not judge
 
 /** Only the inputs are used. Whether a test passes is for lit to say. */
 export async function testInputs(tests: RegressionTests | undefined, count: number, sourceRoot: string) {
-  const isSource = (arg: string) => arg.startsWith(sourceRoot) && /\.(ll|c)$/.test(arg);
+  const isSource = (arg: string) => arg.startsWith(sourceRoot) && /\.(ll|c|cpp)$/.test(arg);
   return ((await tests?.commands()) ?? [])
     .flatMap(({ args }) => args.find(isSource) ?? [])
     .filter((path) => statSync(path).size <= largestTestBytes)

@@ -72,21 +72,27 @@ async function examine(
     built = await rebuilt(theCase, session.host, undefined, request.patched);
 
   const { manifest, context, after } = built;
-  const { testDirectories = [], ...found } = await recheck(original, { after, files }, request);
+  const { testDirectories = [], reaching, ...found } = await recheck(original, { after, files }, request);
   const unedited =
     baselineTools && !edits.changedFiles.length
       ? [diagnostic('source-unchanged', { sourceRoot: sourceRoot!, mergeBase: edits.mergeBase })]
       : [];
   const noting = (...more: Diagnostic[]) => ({ ...found, diagnostics: [...unedited, ...found.diagnostics, ...more] });
   if (!request.lit || !found.reproducer?.passes) return noting();
-  const directories = testDirectories.filter((directory) => existsSync(join(sourceRoot!, directory)));
+  const tests = reaching?.paths.length
+    ? reaching.paths
+    : testDirectories.filter((directory) => existsSync(join(sourceRoot!, directory)));
+  const directories = [...new Set(tests.map((test) => (reaching?.paths.length ? test.split('/', 3).join('/') : test)))];
   const runLit = directories.length > 0 && families[manifest.family].lit?.run;
   if (!runLit) return noting(diagnostic('no-lit-directory'));
   const helpers = (names: string[], mostFiles?: number) => helpersOf(manifest, names, context, mostFiles);
-  const { diagnostics: ofRun, ...lit } = await runLit(directories, manifest, helpers, context);
+  const { diagnostics: ofRun, ...lit } = await runLit(tests, manifest, helpers, context);
   const { diagnostics, ...changes } = await explainFailures(lit.newFailures, built, session);
   if (lit.total && lit.failedBefore.length === lit.total) diagnostics.push(diagnostic('all-tests-fail-anyway'));
-  return { ...noting(...ofRun, ...diagnostics), lit: { ...lit, ...changes } };
+  return {
+    ...noting(...ofRun, ...diagnostics),
+    lit: { directories, ...lit, leftOut: reaching?.paths.length ? reaching.leftOut : undefined, ...changes },
+  };
 }
 
 /** After a fault in `opt`, the old `llc` finishes a chain as well as a new one would, unless the edit is meant for it. */

@@ -13,7 +13,7 @@ export const toolchainFor = ({ candidates: [reproducer], toolchain }: Case, host
 /** clang's passes run in the first component of its family. */
 export function firstToolOf({ compiler }: Reproducer): string {
   const own = componentsOf(compilerNamed(compiler).family);
-  return (own.find((component) => component.compiler === compiler) ?? own[0]!).tool;
+  return (own.find((component) => component.compiler === compiler && !component.option) ?? own[0]!).tool;
 }
 
 /** The tools from before the user's edit and after it. Only the tool named is sure to have the edit, if one is. */

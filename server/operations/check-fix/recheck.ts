@@ -15,6 +15,7 @@ import { explore } from './explore';
 import { failingRun } from './failing-run';
 import type { EditedFile } from './patch/edited-file';
 import { objectionsTo } from './patch/objections';
+import { ReachingTests, testsReaching } from './reaching-tests';
 import { rerun } from './reproducer';
 
 export interface Recheck extends Pick<
@@ -23,6 +24,8 @@ export interface Recheck extends Pick<
 > {
   /** Relative to the source root. */
   testDirectories?: string[];
+  /** Where they are known, they run in place of those folders. */
+  reaching?: ReachingTests;
   diagnostics: Diagnostic[];
 }
 
@@ -84,6 +87,10 @@ export async function recheck(
     variants,
     editedFunctions,
     diagnostics,
+    reaching:
+      lit && tests && stage?.probe
+        ? await testsReaching(files, tests, stage.probe, original.toolchain, session)
+        : undefined,
     testDirectories: await tests?.directories?.(),
   };
 }

@@ -14,7 +14,11 @@ export async function rerun(original: Reproduction, after: Toolchain) {
   const { reproducer, args, judge, session } = original;
   session.host.progress({ stage: 'Rerunning the reproducer' });
 
-  const { whole } = await openChain(reproducer, args, after, session);
+  const { first } = original.chain;
+  // The right answer to invalid code is an error, with which no chain opens.
+  const whole = await (first.diagnoses
+    ? first.withToolchain(after)
+    : openChain(reproducer, args, after, session).then((it) => it.whole));
   const { outcome, summary, compiled } = await judge.trial(whole, { timeoutSeconds: session.timeoutSeconds });
   const result = (assessment: Assessment) => ({ ...assessment, output: compiled.output && excerpt(compiled.output) });
   if (compiled.output === undefined) return result({ ...withoutOutput(compiled), summary });

@@ -11,6 +11,7 @@ export function missingHeat(
   causal: readonly Step[],
 ): { diagnostics: Diagnostic[]; code?: MissingCode } {
   if (!isMeasurable(stage)) return { diagnostics: [] };
+  if (!stage.prepareOptions) return { diagnostics: stage.probe ? [] : [diagnostic('cannot-be-instrumented')] };
   const { passes = [], code: needed } =
     stage.unmeasured?.([...causal.map(({ id }) => id), ...focus.guilty], compiled.process.stderr) ?? {};
   const listed = (it?: MissingCode) => (it ? [...it.libraries, ...it.backend] : []);

@@ -22,7 +22,7 @@ export async function regressionTest(request: IsolateRequest, host: Host): Promi
   const reduction = await reduce({ ...request, toolchain: id, baseline: true }, host);
   const name = `reduced.${reduction.language ?? (isMir(reduction.text) ? 'mir' : 'll')}`;
   const candidates = await readCandidates({ source: { text: reduction.text, name } });
-  const { before, after } = await rebuilt(theCase, host, firstToolOf(candidates[0]!));
+  const { before, after } = await rebuilt(theCase, host, reduction.language ? undefined : firstToolOf(candidates[0]!));
 
   return withSession(theCase, host, async (session) => {
     const {
@@ -32,7 +32,7 @@ export async function regressionTest(request: IsolateRequest, host: Host): Promi
     if (!stage.writeTest) throw errorOf('cannot-write-test');
     const edited = await new Assessor(stage, await stage.withToolchain(after), session, true).trial({}, judge);
     if (isBad(edited)) throw errorOf('reduced-test-still-fails', { summary: edited.summary });
-    host.progress({ stage: 'Writing the CHECK lines' });
+    host.progress({ stage: 'Writing the test' });
     return stage.writeTest(reduction, original, after);
   });
 }

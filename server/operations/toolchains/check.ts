@@ -48,11 +48,8 @@ export async function lostFeatures(toolchain: Toolchain, session: Session): Prom
   return lost;
 }
 
-async function lossesOn(
-  { compiler, sample, mutators }: Component,
-  toolchain: Toolchain,
-  session: Session,
-): Promise<Loss[]> {
+async function lossesOn(component: Component, toolchain: Toolchain, session: Session): Promise<Loss[]> {
+  const { compiler, sample, mutators } = component;
   const { language, text, libraries } = sample;
   const reproducer = {
     name: `sample.${language}`,
@@ -62,7 +59,8 @@ async function lossesOn(
     origin: 'a sample',
     notes: [],
   };
-  const stage = (await openChain(reproducer, ['-O2'], toolchain, session)).first;
+  const chain = await openChain(reproducer, ['-O2'], toolchain, session);
+  const stage = (await chain.earlier?.()) ?? chain.first;
   const whole = await stage.compile({});
   if (whole.output === undefined) return [{ feature: 'sample' }];
 

@@ -15,8 +15,14 @@ export const coverageCompileFlags = [
   '-fsanitize-coverage=bb,no-prune,trace-pc-guard,pc-table',
 ];
 
-/** Addresses in the block map hold only in an executable that is not relocated. */
-export const coverageLinkFlags = () => ['-no-pie', '-Wl,--gc-sections', '-Wl,--wrap=main', ...wrapsOf(runtimeSource)];
+/**
+ * Addresses in the block map hold only in an executable that is not relocated. A run of a tool that reads its own
+ * arguments has to start at `main`, which the runtime does where it has no parser of options to stand in for.
+ */
+export const coverageLinkFlags = (readsOwnArguments = false) => [
+  ...['-no-pie', '-Wl,--gc-sections', '-Wl,--wrap=main'],
+  ...wrapsOf(runtimeSource).filter((flag) => !readsOwnArguments || !flag.includes('ParseCommandLineOptions')),
+];
 
 /** Compile it with `runtimeCompileFlags`, and link it into each instrumented tool. */
 export const runtimeSource = join(__dirname, 'runtime.c');

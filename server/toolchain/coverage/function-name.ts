@@ -4,7 +4,7 @@
 const symbolicOperator = /^operator(\(\)|\[\]|<=>|<<=?|>>=?|->\*?|[<>]=?)/;
 
 /**
- * A demangled name as a maintainer says it: no `llvm::`, template arguments or parameters. What is local to a
+ * A demangled name as a maintainer says it: no `llvm::` or `clang::`, template arguments or parameters. What is local to a
  * function, such as a lambda, gets that function's name.
  *
  * `bool llvm::Foo<int>::bar(int)::$_0::operator()` gives `Foo::bar`.
@@ -26,7 +26,7 @@ export function plainFunctionName(demangled: string): string {
     else if (character === ' ' && !name.includes('operator')) name = '';
     else name += character;
   }
-  return name.trim().replace(/^llvm::/, '') || demangled;
+  return name.trim().replace(/^(llvm|clang)::/, '') || demangled;
 }
 
 export const unqualified = (name: string) => name.split('::').at(-1)!;

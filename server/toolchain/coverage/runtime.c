@@ -158,6 +158,7 @@ static void onFatalSignal(int number, siginfo_t *info, void *context) {
   if (number == SIGSEGV && faultlineOnFault && faultlineOnFault(info->si_addr)) return;
   __sigaction(number, &compilersHandlers[number], 0);
   recordFinalStack();
+  out = 0; // what runs from here on only reports the crash, and tidies up
   int faultRepeats = info->si_code > 0 && number != SIGTRAP;
   if (!faultRepeats) raise(number);
 }

@@ -50,6 +50,8 @@ export interface CodeMap {
   canFlip(block: number): boolean;
   /** Whether a function of this name is instrumented, where the map can tell. */
   defines?(name: string): boolean;
+  /** The first block of each function, lambda and template instance with a matching name, where the map can tell. */
+  entryBlocks?(name: RegExp): number[];
   /** SHA-256 of a source file when it was compiled. */
   sourceHash(path: string): string | undefined;
 }

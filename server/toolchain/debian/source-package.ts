@@ -1,6 +1,6 @@
 // Downloads and unpacks a Debian source package.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { errorOf } from '../../base/diagnostics/errors';
 import { pathsIn, removeTree } from '../../base/storage/files';
@@ -17,18 +17,50 @@ export function asSourceList(text: string): string {
     .replace(/^Types:.*$/gim, 'Types: deb-src');
 }
 
-/** Unpacks the named top folders of a source package's upstream tarball. `target` appears only once it is complete. */
+interface SourcePackage {
+  name: string;
+  upstreamVersion: string;
+  /** Top folders of its upstream tarball. */
+  folders: string[];
+  /** Those of them that do not compile against the installed headers without Debian's patches. */
+  patched?: string[];
+}
+
+/** Each folder appears in `target` only once it is complete. */
 export async function unpackSourcePackage(
-  { name, upstreamVersion, folders }: { name: string; upstreamVersion: string; folders: string[] },
+  { name, upstreamVersion, folders, patched = [] }: SourcePackage,
   target: string,
   context: BuildContext,
 ): Promise<void> {
-  const downloads = join(context.directory, 'download');
+  const downloads = `${target}.download`;
   const tarball = await download(name, upstreamVersion, downloads, context);
   context.host.progress({ stage: `Unpacking the source of ${name}` });
   const selection = ['--wildcards', '--no-wildcards-match-slash', ...folders.map((folder) => `*/${folder}`)];
-  await unpackTarball(tarball, selection, target, context.runner);
+  const unpacked = join(downloads, 'unpacked');
+  await removeTree(unpacked);
+  await unpackTarball(tarball, selection, unpacked, context.runner);
+  const toPatch = patched.filter((folder) => folders.includes(folder));
+  if (toPatch.length > 0) await applyPatches(downloads, toPatch, unpacked, context);
+  if (!existsSync(target)) await rename(unpacked, target);
+  else for (const folder of folders) await rename(join(unpacked, folder), join(target, folder));
   await removeTree(downloads);
+}
+
+async function applyPatches(downloads: string, folders: string[], root: string, { runner }: BuildContext) {
+  const packaging = join(downloads, 'debian');
+  await removeTree(packaging);
+  await unpackTarball(pathsIn(downloads, /\.debian\.tar\./)[0]!, [], packaging, runner);
+  const series = readFileSync(join(packaging, 'patches/series'), 'utf8').match(/^[^#\s]\S*/gm) ?? [];
+  const only = folders.map((folder) => `--include=${folder}/*`);
+  for (const patch of series.map((name) => join(packaging, 'patches', name))) {
+    if (!folders.some((folder) => readFileSync(patch, 'latin1').includes(`/${folder}/`))) continue;
+    await runner.output({
+      file: 'git',
+      args: ['apply', '-C1', ...only, patch],
+      cwd: root,
+      env: { GIT_CEILING_DIRECTORIES: downloads },
+    });
+  }
 }
 
 /** Uses a private copy of the system's source lists, so it needs no root and changes nothing of apt's. */

@@ -82,7 +82,12 @@ async function planFor(ir: string, { rules, dataLayout }: Translation, { budget,
   const { module } = source.program;
   const plan: Plan = { source, functions: [], calls: [] };
   if (module.globals.has('@llvm.global_ctors')) return { ...plan, gap: notJudged('global constructors') };
-  const visible = definitionsOf(module).filter((it) => !isInternal(it) && it.linkage !== 'available_externally');
+  // The harness has no C library to set up the thread's storage, and has its own `main`.
+  if ([...module.globals.values()].some(({ attributes }) => attributes.has('thread_local')))
+    return { ...plan, gap: notJudged('thread-local variables') };
+  const visible = definitionsOf(module).filter(
+    (it) => !isInternal(it) && it.linkage !== 'available_externally' && it.name !== '@main',
+  );
   const ordered = visible.toSorted(
     (a, b) => Number(b.name === known?.callee.name) - Number(a.name === known?.callee.name),
   );

@@ -1,4 +1,5 @@
 // Ranking signals from the coverage of passing and failing runs.
+import { partition, sortBy, sum } from 'lodash-es';
 import type { BlockFlags, Observations } from '../observations';
 import { valuesOf, type Measured, type Signal } from './signal';
 
@@ -31,5 +32,12 @@ export function spectrum({ counts }: Observations, runs: Run[], what: string): R
   };
 }
 
-export const witnesses: Signal = (observations) =>
-  observations.witnesses && spectrum(observations, observations.witnesses, 'variants of the input');
+const nearest = 8;
+
+/** Most edits pass by going another way early on. Those that stay nearest to the failing run tell what it alone does. */
+export const witnesses: Signal = (observations) => {
+  if (!observations.witnesses) return undefined;
+  const [failing, passing] = partition(observations.witnesses, 'fails');
+  const near = sortBy(passing, ({ ran }) => -sum(ran)).slice(0, nearest);
+  return spectrum(observations, [...failing, ...near], 'variants of the input');
+};

@@ -2,12 +2,13 @@
 import type { SourceFunction } from '../../../toolchain/coverage/types';
 import type { Observations } from '../observations';
 
-const isVerifier = ({ name }: SourceFunction) => /verif/i.test(name);
+const isVerifier = ({ name }: SourceFunction, { checksInput }: Observations) => !checksInput && /verif/i.test(name);
 
 /** When the check began that ended the compiler. Undefined for any other failure. */
-export function failedCheckTime({ kind, stacks, locations, timing }: Observations): number | undefined {
+export function failedCheckTime(observations: Observations): number | undefined {
+ const { kind, stacks, locations, timing } = observations;
   const frames = (kind === 'crash' && stacks?.[0]) || [];
-  const outermost = frames.findLastIndex((block) => isVerifier(locations[block]!.function));
+  const outermost = frames.findLastIndex((block) => isVerifier(locations[block]!.function, observations));
   if (outermost < 0) return undefined;
   const caller = frames[outermost + 1];
   return (caller === undefined ? timing?.first[frames[outermost]!] : timing?.last[caller]) ?? Infinity;
@@ -24,7 +25,7 @@ export function onlyChecks(observations: Observations): (block: number) => boole
   const isPrinter = (owner: SourceFunction) =>
     kind === 'crash' && /(^|::)(print|dump)/.test(owner.name) && !crashing.has(owner);
   const checks = new Set(
-    [...new Set(locations.map((it) => it.function))].filter((it) => isVerifier(it) || isPrinter(it)),
+    [...new Set(locations.map((it) => it.function))].filter((it) => isVerifier(it, observations) || isPrinter(it)),
   );
   return (block) =>
     checks.has(locations[block]!.function) ||

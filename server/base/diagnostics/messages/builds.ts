@@ -112,6 +112,10 @@ export const builds = {
     'tool-not-built': ({ tool, build }: Of<'tool' | 'build'>) =>
       `${tool} is not fully built in ${build}. Run "ninja -C ${build} ${tool}" first.`,
     'back-end-not-built': ({ build }: Build) => `--backend needs llc. Run "ninja -C ${build} llc" first.`,
+    'component-not-built': ({ option, tool, build }: Build & Of<'option' | 'tool'>) =>
+      `--${option} needs ${tool}. Add ${option} to LLVM_ENABLE_PROJECTS, and run "ninja -C ${build} ${tool}" first.`,
+    'installation-lacks-component': ({ prefix, option }: Of<'prefix' | 'option'>) =>
+      `--${option} needs the static libraries of ${option} and ${option}-tblgen, and ${prefix} lacks them. Install its development packages, or use --build.`,
     'tool-of-other-libraries': ({ tool, build, root }: Of<'tool' | 'build' | 'root'>) =>
       `The ${tool} in ${build} is not built from the libraries of ${root}.`,
     'installation-gone': ({ prefix }: Of<'prefix'>, say) =>

@@ -23,8 +23,12 @@ export const findings = {
       'Interpreted, the optimised IR is defined on this run and does what its input does, so the fault lies in code generation.',
     'likely-in-codegen': ({ doubt }: { doubt?: string }) =>
       `The optimised IR does not fail when translated plainly, so code generation was searched. The IR may still be at fault${doubt ? `: ${doubt}` : ''}.`,
-    'fails-in-front-end': () =>
-      "This is a failure of clang's front end, before any pass runs. The front end is not instrumented, so start from the stack.",
+    'fails-in-gcc-front-end': () =>
+      "This is a failure of GCC's C++ front end, before any pass runs. Faultline instruments only the C compiler, so there is no heat. Start from what GCC printed.",
+    'cannot-be-instrumented': () =>
+      "Faultline instruments only GCC's C compiler, so C++ gets no heat. The same code as C may.",
+    'system-gxx-used': ({ toolchain, version }: Of<'toolchain' | 'version'>) =>
+      `${toolchain} has no C++ compiler, so the system's g++ ${version} was used, which gives no heat.`,
     'only-under-clang': () =>
       'The failure shows under clang, but not when opt and llc run the same passes, so it has no finer steps and no heat.',
     'fails-in-linker': () =>

@@ -2,7 +2,7 @@
 // library, as not every ABI has one. machine-code/script.ts writes its input, in which numbers have 64 bits:
 //   each call:    function, size of the arguments, size of the result, count of regions, the arguments, the regions
 //   each region:  global (from 1, or 0 for an address), address or offset, size, its bytes
-// It writes one byte as it starts. For each call it writes 0 if the memory could not be mapped, and otherwise 1, the
+// It writes "harness" as it starts. For each call it writes 0 if the memory could not be mapped, and otherwise 1, the
 // result and the regions.
 typedef unsigned long long Number;
 typedef unsigned long Word;

@@ -40,6 +40,7 @@ export const harnessOf = (
     const isForeign = !own && architecture !== hostArchitecture();
     if (isForeign && !emulator) return diagnostic('machine-code-needs-qemu', { architecture });
     let result = isForeign ? undefined : await run(own);
+    const hostLacksSome = result?.signal === 'SIGILL';
     while (emulator && !own && (!result || result.signal === 'SIGILL')) {
       result = await run([emulator, '-cpu', [processor, ...wanted.filter((it) => !unknownToQemu.has(it))].join()]);
       // qemu-riscv64: can't apply global rv64-riscv-cpu.zicond=true: Property 'rv64-riscv-cpu.zicond' not found
@@ -53,7 +54,8 @@ export const harnessOf = (
       ...target.filter((flag) => /mcpu|mattr|^[+]/.test(flag)),
       ...(ir.match(/"target-(cpu|features)"="[^"]*"/) ?? []).slice(0, 1),
     ];
-    if (result!.signal === 'SIGILL')
+    // QEMU takes some instructions that it lacks for others, such as XOP's for a `pop`, and then crashes.
+    if (result!.signal === 'SIGILL' || (hostLacksSome && result!.signal))
       return diagnostic('machine-code-needs-extension', { extensions: lacking.length ? lacking : named });
     if (result!.exitCode === missingSymbolStatus)
       return diagnostic('machine-code-needs-helper', { symbols: missing, architecture });

@@ -25,12 +25,11 @@ export function thunksFor(
   globals: readonly Global[],
   layout: DataLayout,
 ): string {
-  const variable = ({ name, type, initializer, align, attributes }: Global) => {
+  const variable = ({ name, type, initializer, align }: Global) => {
     const size = layout.sizeOf(type) || 4096;
-    const local = attributes.has('thread_local') ? 'thread_local ' : '';
     return initializer
       ? `${name} = external global i8`
-      : `${name} = ${local}global [${size} x i8] zeroinitializer, align ${Math.max(align ?? 1, layout.alignOf(type), 16)}`;
+      : `${name} = global [${size} x i8] zeroinitializer, align ${Math.max(align ?? 1, layout.alignOf(type), 16)}`;
   };
   const declared = [...module.globals.values()].filter((global) => !global.initializer && !globals.includes(global));
   const table = (name: string, entries: string[]) =>

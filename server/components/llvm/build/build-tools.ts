@@ -25,6 +25,11 @@ interface SourceSelection {
 const isInstrumented = (component: ComponentSource, { libraries }: RecipeContext) =>
   libraries.some((library) => library.component === component);
 
+const isSourceOf =
+  ({ sourceFolders }: ComponentSource) =>
+  (source: string) =>
+    sourceFolders.some((folder) => isWithin(folder, source));
+
 /** Builds each tool that has to differ from the existing one. Those that are not wanted are left `behind`. */
 export async function buildTools(context: RecipeContext, isWanted = (tool: string) => tool === (context.only ?? tool)) {
   const selection = await select(context);
@@ -33,7 +38,7 @@ export async function buildTools(context: RecipeContext, isWanted = (tool: strin
   for (const component of context.components.filter(({ tool }) => context.recipe.links[tool])) {
     const { tool, isPrimary } = component;
     const isOurs = isPrimary ? context.libraries.length > 0 : isInstrumented(component, context);
-    if (!isOurs && !selection.outdated.length) continue;
+    if (!isOurs && !selection.outdated.some(isSourceOf(component))) continue;
     if (isWanted(tool)) built[tool] = await buildTool(component, selection, context);
     else behind.push(tool);
   }
@@ -74,7 +79,7 @@ async function buildTool(component: ComponentSource, selection: SourceSelection,
       // A debugger needs no block map, and neither does the check of a patch.
       instrumented: instrumented && !selection.debugged && !context.overlay,
       assertions: isAsserting || !component.assertionsNeedDump || (instrumented && canAssert(component, recipe)),
-      matchesExisting: !selection.outdated.length,
+      matchesExisting: !selection.outdated.some(isSourceOf(component)),
       forDebugger: !!selection.debugged,
     };
     try {
@@ -117,8 +122,8 @@ function planJobs(
     recipe.backEndAssertions === 'present' ? [] : assertingTogether([...modes.keys(), ...withAssertions]);
   const asserting = [...withAssertions, ...partners].filter((source) => selection.built.includes(source));
   add(asserting, 'assertions');
-  const isForTool = (source: string) => component.sourceFolders.some((folder) => isWithin(folder, source));
-  add([...selection.outdated.filter(isForTool), ...recipe.links[component.tool]!.sources], 'plain');
+
+  add([...selection.outdated.filter(isSourceOf(component)), ...recipe.links[component.tool]!.sources], 'plain');
   if (selection.debugged) add([selection.debugged], 'plain');
   return [...modes].map(([source, mode]) => ({ source, mode, variables: source === selection.debugged }));
 }

@@ -1,5 +1,5 @@
 // Compiles LLVM's sources with coverage or assertions.
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { errorOf } from '../../../base/diagnostics/errors';
 import { describeEnd, succeeded } from '../../../base/process/runner';
 import { sandboxFor } from '../../../base/process/sandbox';
@@ -65,12 +65,17 @@ export async function runClang(what: string, args: string[], context: RecipeCont
 export async function compileAll(jobs: readonly Job[], context: RecipeContext): Promise<string[][]> {
   const { recipe, store, directory, overlay } = context;
   const overlayFor = (source: string) => (overlay?.sources.includes(source) ? overlay : undefined);
-  const ignored = await writeIfChanged(join(directory, 'generated/ignore-list.txt'), ignoreList());
-  const coverageFlags = [...coverageCompileFlags, `-fsanitize-coverage-ignorelist=${ignored}`];
+
   const layouts = new Map<Job['mode'], string[]>();
   const primary = primaryOf(context.components);
   const asserts = (mode: Job['mode']) => (typeof mode === 'string' ? mode === 'assertions' : canAssert(mode, recipe));
+  const ignored = new Map<Job['mode'], string>();
   for (const mode of new Set([primary, ...jobs.map((job) => job.mode)])) {
+    if (typeof mode !== 'string')
+      ignored.set(
+        mode,
+        await writeIfChanged(join(directory, 'generated', mode.option ?? '', 'ignore-list.txt'), ignoreList(mode)),
+      );
     if (typeof mode === 'string' || recipe.backEndAssertions === 'present' || !asserts(mode)) continue;
     layouts.set(mode, await releaseLayoutFlags(mode.name, context));
   }
@@ -80,7 +85,9 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
     ...existing.filter((flag) => !asserts(mode) || flag !== '-DNDEBUG'),
     // Every component includes the primary one's headers.
     ...(asserts(mode) ? [...new Set([primary, mode])].flatMap((it) => layouts.get(it) ?? []) : []),
-    ...(typeof mode === 'string' ? plainFlags : coverageFlags),
+    ...(typeof mode === 'string'
+      ? plainFlags
+      : [...coverageCompileFlags, `-fsanitize-coverage-ignorelist=${ignored.get(mode)}`]),
   ];
   const headers = new Map<Job['mode'], { path: string; code: Unit }>();
   for (const { source, mode } of jobs) {
@@ -97,12 +104,12 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
       ...(overlayFor(source)?.flags ?? []),
       '-w',
       '-c',
-      join(recipe.sourceRoot, source),
+      resolve(recipe.sourceRoot, source),
     ];
     return {
       name: `${variables ? 'variables' : typeof mode === 'string' ? mode : mode.name}/${source}`,
       extension: '.o',
-      identity: [recipe.clang.identity, ...flags, header ? sha256(ignoreList()) : ''],
+      identity: [recipe.clang.identity, ...flags, typeof mode === 'string' ? '' : sha256(ignoreList(mode))],
       async make(output, depfile) {
         const args = [...flags, '-MMD', '-MF', depfile, '-o', output];
         const compile = () => runClang(source, args, context, recipe.launcher);
@@ -148,7 +155,7 @@ export async function makeAll(
 async function precompile(component: ComponentSource, flags: string[], context: RecipeContext) {
   const { recipe, store, host } = context;
   const header = await commonHeader(component, context);
-  const identity = [recipe.clang.identity, ...flags, sha256(ignoreList())];
+  const identity = [recipe.clang.identity, ...flags, sha256(ignoreList(component))];
   const what = 'A header of LLVM';
   // Inputs are compared by content, so a header that was only touched must not make clang refuse the result.
   const pchFlags = ['-fpch-instantiate-templates', '-fpch-codegen', '-Xclang', '-fno-pch-timestamp'];

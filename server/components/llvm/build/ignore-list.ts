@@ -1,5 +1,7 @@
 // Lists the functions of LLVM that get no coverage.
 
+import { ComponentSource } from '../../../toolchain/builder';
+
 // Each instrumented block costs a call, and most blocks that run are those of containers, casts and accessors.
 // `src:` entries only match a main file, so code from headers has to be matched by its mangled name.
 
@@ -35,11 +37,11 @@ const accessors = `
   Value::assertModuleIsMaterializedImpl Type::isIntegerTy Type::isPointerTy Type::isVectorTy Type::isIntOrIntVectorTy
   Type::getScalarType IntegerType::getBitWidth PatternMatch::match PatternMatch::bind_ty`;
 
-const words = (text: string) => text.trim().split(/\s+/);
-const mangled = (name: string) => name.replace(/(?:::)?(\w+)/g, (_, part: string) => `${part.length}${part}`);
+export const words = (text: string) => text.trim().split(/\s+/);
+export const mangled = (name: string) => name.replace(/(?:::)?(\w+)/g, (_, part: string) => `${part.length}${part}`);
 
 /** The text of a file for `-fsanitize-coverage-ignorelist`. Its patterns read the same as globs and as regexes. */
-export function ignoreList(): string {
+export function ignoreList({ unmeasuredFunctions = [] }: ComponentSource): string {
   const inLlvm = [
     ...words(families).map((prefix) => `${prefix.length < 10 ? '[1-9]' : '[1-9][0-9]'}${prefix}`),
     ...words(families).flatMap((prefix) => (prefix.length < 10 ? [`[1-9][0-9]${prefix}`] : [])),
@@ -61,6 +63,7 @@ export function ignoreList(): string {
     '_ZN4llvm12PatternMatch*C2E*',
     '__cxx_global_*',
     '_GLOBAL__sub_I_*',
+    ...unmeasuredFunctions,
   ];
   return patterns.map((pattern) => `fun:${pattern}\n`).join('');
 }

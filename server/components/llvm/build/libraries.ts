@@ -1,4 +1,5 @@
 // Lists the libraries that can be instrumented, and chooses among them.
+import { difference } from 'lodash-es';
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errorOf } from '../../../base/diagnostics/errors';
@@ -21,6 +22,23 @@ export const isTarget = ({ folder }: Library) => isWithin('llvm/lib/Target', fol
 
 export const primaryOf = (components: Components) => components.find(({ isPrimary }) => isPrimary)!;
 
+const libraryName = ({ option = '' }: ComponentSource, folder: string) => option + basename(folder);
+
+/** The components that every toolchain has, and those that were asked for, by their option or by one of their libraries. */
+export function chosenComponents(all: Components, options: readonly string[] = [], libraries: readonly string[] = []) {
+  const usual = all
+    .filter(({ option }) => !option)
+    .flatMap(({ libraryFolders }) => libraryFolders.map((it) => basename(it)));
+  const choices = all.flatMap(({ option }) => option ?? []);
+  const unknown = options.find((option) => !choices.includes(option));
+  if (unknown) throw errorOf('library-unknown', { noun: 'component', name: unknown, choices });
+  const isNamed = (component: ComponentSource) =>
+    component.libraryFolders
+      .flatMap((folder) => [folder, libraryName(component, folder), ...difference([basename(folder)], usual)])
+      .some((name) => libraries.some((given) => given.trim().toLowerCase() === name.toLowerCase()));
+  return all.filter((component) => !component.option || options.includes(component.option) || isNamed(component));
+}
+
 export function librariesOf(sourceRoot: string, components: Components): Library[] {
   const expand = (pattern: string) => {
     const parent = dirname(pattern);
@@ -30,14 +48,21 @@ export function librariesOf(sourceRoot: string, components: Components): Library
   };
   return components
     .flatMap((component) =>
-      component.libraryFolders.flatMap(expand).map((folder) => ({ name: basename(folder), folder, component })),
+      component.libraryFolders
+        .flatMap(expand)
+        .map((folder) => ({ name: libraryName(component, folder), folder, component })),
     )
     .filter(({ folder }) => existsSync(join(sourceRoot, folder, 'CMakeLists.txt')));
 }
 
 /** The libraries that the request names, and those prepared before, in the order of `available`. */
 export function chooseLibraries(
-  { libraries, backend, onDemand }: Pick<PrepareRequest, 'libraries' | 'backend' | 'onDemand'>,
+  {
+    libraries,
+    backend,
+    onDemand,
+    components = [],
+  }: Pick<PrepareRequest, 'libraries' | 'backend' | 'onDemand' | 'components'>,
   prepared: readonly string[],
   available: readonly Library[],
   sourceRoot: string,
@@ -45,17 +70,23 @@ export function chooseLibraries(
   const named = (name: string, among: readonly Library[], noun: string) => {
     const wanted = name.trim().toLowerCase().replace(/\/$/, '');
     const found = among.filter((library) => spellingsOf(library, sourceRoot).includes(wanted));
-    if (found.length) return found;
+    // Both LLVM and clang have a CodeGen.
+    const preferred = found.filter(({ component: { option } }) =>
+      option ? components.includes(option) : !components.length,
+    );
+    if (found.length) return preferred.length ? preferred : found;
     throw errorOf('library-unknown', { noun, name, choices: among.map((library) => library.name) });
   };
   const targets = available.filter(isTarget);
+  const isWhole = ({ isPrimary, option = '' }: ComponentSource) =>
+    components.length ? components.includes(option) : isPrimary;
   const chosen = new Set([
     ...available.filter(({ name }) => prepared.includes(name)),
     ...(libraries?.length
       ? libraries.flatMap((name) => named(name, available, 'library'))
-      : available.filter(({ component }) => component.isPrimary && !onDemand)),
+      : available.filter(({ component }) => isWhole(component) && !onDemand)),
     ...(backend ? (backend.length ? backend : [hostTarget]).flatMap((name) => named(name, targets, 'target')) : []),
-    ...(backend ? named('CodeGen', available, 'library') : []),
+    ...(backend ? named('llvm/lib/CodeGen', available, 'library') : []),
   ]);
   return available.filter((library) => chosen.has(library));
 }
@@ -78,3 +109,6 @@ export function isRanked(path: string, components: Components): boolean {
     sourceFolders.some((folder) => folder !== toolFolder && isWithin(folder, path));
   return components.some(isInLibraries) && !/^llvm\/(include\/llvm-c|(lib|include\/llvm)\/(ADT|Support))\//.test(path);
 }
+
+/** The checkout's top folder that a source lies in. A generated one counts as LLVM's. */
+export const projectOf = (source: string) => /^\w+(?=\/)/.exec(source)?.[0] ?? 'llvm';

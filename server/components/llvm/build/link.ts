@@ -1,6 +1,6 @@
 // Links recompiled objects in front of an existing LLVM's.
 import { existsSync } from 'node:fs';
-import { utimes } from 'node:fs/promises';
+import { mkdir, symlink, utimes } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { sha256 } from '../../../base/storage/cache';
 import { modifiedAt, newestFirst, pathsIn, removeTree } from '../../../base/storage/files';
@@ -18,7 +18,7 @@ import {
 import { writeBlockMap } from '../../../toolchain/coverage/write-block-map';
 import type { Tool, Toolchain } from '../../../toolchain/types';
 import { runClang } from './compile';
-import { isRanked } from './libraries';
+import { isRanked, isWithin } from './libraries';
 import { originsInputs } from './origins';
 import type { RecipeContext } from './recipe';
 import { checkAgainstExisting } from './self-check';
@@ -39,7 +39,8 @@ export interface LinkPlan {
 /** Each link gets a folder of its own, so a run that is under way keeps its executable and the map that fits it. */
 export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<Tool> {
   const { recipe, store, host, runner, components } = context;
-  const { tool, tracesOrigins } = plan.component;
+  const { tool, tracesOrigins, ownDriver } = plan.component;
+  const existing = recipe.existingTools[tool];
   const { directory } = context.overlay ?? context;
   const compiled = (source: string) =>
     store.get({
@@ -52,7 +53,7 @@ export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<
   const runtime = await Promise.all([runtimeSource, machineMarksSource].map(compiled));
   const { inputs } = recipe.links[tool]!;
   const args = [
-    ...[`--ld-path=${recipe.clang.linker}`, ...coverageLinkFlags(), ...machineMarksLinkFlags(), '-Wl,--error-limit=0'],
+    ...[`--ld-path=${recipe.clang.linker}`, ...coverageLinkFlags(!!ownDriver), ...machineMarksLinkFlags(), '-Wl,--error-limit=0'],
     ...(plan.forDebugger ? [] : [await withoutTheirDebugInformation(context)]),
     ...[...runtime, ...plan.first, '-Wl,--start-lib', ...plan.replacements, '-Wl,--end-lib', ...inputs],
     ...(tracesOrigins ? await originsInputs(context) : []),
@@ -60,11 +61,14 @@ export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<
   const stamps = inputs.filter((input) => input.startsWith('/')).map(stampOf);
   const key = sha256([plan.instrumented, ...args, ...stamps].join('\0')).slice(0, 16);
   const folder = join(directory, 'bin', `${tool}-${key}`);
-  const [executable, mapFile] = [tool, 'blocks.map'];
+  const [executable, mapFile] = [ownDriver ? `bin/${tool}` : tool, 'blocks.map'];
 
   if (![executable, ...(plan.instrumented ? [mapFile] : [])].every((name) => existsSync(join(folder, name)))) {
     await makeFolder(folder, async (partial) => {
       host.progress({ stage: `Linking ${tool}` });
+      if (ownDriver) await mkdir(join(partial, 'bin'));
+      for (const name of ownDriver?.folders ?? [])
+        await symlink(join(recipe.links[tool]!.prefix, name), join(partial, name));
       // Writing through a mapping would turn a full disk into a crash of the linker.
       await runClang(tool, [...args, '-Wl,--no-mmap-output-file', '-o', join(partial, executable)], context);
       if (plan.matchesExisting) await checkAgainstExisting(plan.component, join(partial, executable), context);
@@ -79,6 +83,7 @@ export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<
   return {
     path: join(folder, executable),
     assertions: plan.assertions,
+    ...(ownDriver && plan.matchesExisting && { original: existing }),
     ...(plan.instrumented && { instrumentation: { kind: 'blocks', mapFile: join(folder, mapFile) } }),
   };
 }
@@ -94,9 +99,10 @@ const mostRetired = 4;
 
 /** Removes links that no manifest names any more. The latest stay for a while, as a run may still be using them. */
 export async function removeOldLinks(inUse: readonly (Toolchain['tools'] | undefined)[], directory: string) {
-  const used = new Set(inUse.flatMap((tools) => Object.values(tools ?? {}).map((tool) => dirname(tool!.path))));
+  const paths = inUse.flatMap((tools) => Object.values(tools ?? {}).map((tool) => tool!.path));
   const folders = pathsIn(join(directory, 'bin'));
-  for (const folder of folders.filter((folder) => used.has(folder))) await utimes(folder, new Date(), new Date());
+  const used = new Set(folders.filter((folder) => paths.some((path) => isWithin(folder, path))));
+  for (const folder of used) await utimes(folder, new Date(), new Date());
   for (const [index, folder] of newestFirst(folders.filter((folder) => !used.has(folder))).entries()) {
     if (index >= mostRetired || Date.now() - modifiedAt(folder) > graceMilliseconds) await removeTree(folder);
   }

@@ -17,7 +17,7 @@ import type { BuildContext, Builder, Manifest } from '../../../toolchain/builder
 import { baselineHolder, buildBaseline, buildIdOf, survivingBaseline, withBaselineTools, type Built } from './baseline';
 import { buildTools, buildWithVariables } from './build-tools';
 import { buildHelpers } from './helpers';
-import { chooseLibraries } from './libraries';
+import { chooseLibraries, chosenComponents } from './libraries';
 import { removeOldLinks } from './link';
 import { overlayOf } from './patched';
 import type { Recipe, RecipeContext } from './recipe';
@@ -35,7 +35,8 @@ interface RecipeKind extends Pick<Builder, 'kind' | 'claim'> {
 }
 
 export function recipeBuilder({ kind, claim, locate, recipeOf }: RecipeKind): Builder<Built['details']> {
-  const reopen = async (built: Built, context: BuildContext) => {
+  const reopen = async (built: Built, given: BuildContext) => {
+    const context = within(built, given);
     const recipe = await recipeOf(built, context);
     return { ...context, recipe, libraries: recipe.libraries.filter(({ name }) => built.libraries.includes(name)) };
   };
@@ -43,13 +44,15 @@ export function recipeBuilder({ kind, claim, locate, recipeOf }: RecipeKind): Bu
     kind,
     claim,
     isStale,
-    edits: llvmEdits,
+    edits: (built, context) => llvmEdits(built, within(built, context)),
 
     /** Adds the libraries that the request names. With no upstream branch, the result is the baseline. */
-    async prepare(request, previous, context) {
+    async prepare(request, previous, given) {
+      const options = [...(previous?.components ?? []), ...(request.components ?? [])];
+      const context = { ...given, components: chosenComponents(given.components, options, request.libraries) };
       const site = await locate(request, context);
       const recipe = await recipeOf(site, context, request);
-      const onDemand = request.onDemand ?? (request.backend && previous?.onDemand);
+      const onDemand = request.onDemand ?? (request.backend && !request.components?.length && previous?.onDemand);
       const libraries = chooseLibraries(
         { ...request, onDemand },
         previous?.libraries ?? [],
@@ -66,7 +69,8 @@ export function recipeBuilder({ kind, claim, locate, recipeOf }: RecipeKind): Bu
       return build(await reopen(previous, context), origin, previous, { explicit: false });
     },
 
-    async rebuildBaseline(built, context) {
+    async rebuildBaseline(built, given) {
+      const context = within(built, given);
       const sourceRoot = built.sourceRoot!;
       const baseline = await baselineSources(sourceRoot, presentSources(sourceRoot, context), context);
       if (survivingBaseline(built, baseline, built.libraries)?.isWhole) return built;
@@ -89,6 +93,11 @@ export function recipeBuilder({ kind, claim, locate, recipeOf }: RecipeKind): Bu
     },
   };
 }
+
+const within = (built: Built, context: BuildContext): BuildContext => ({
+  ...context,
+  components: chosenComponents(context.components, built.components),
+});
 
 type Chosen = Omit<RecipeContext, 'sources' | 'digests' | 'store'>;
 
@@ -135,6 +144,7 @@ async function build(
   const manifest: Built = {
     ...origin,
     ...{ id: context.id, family: 'llvm', version: recipe.version, commit, sourceRoot, libraries, tools, behind },
+    components: context.components.flatMap(({ option }) => option ?? []),
     buildId: buildIdOf(tools, context),
     notes: recipe.notes,
     details: { stamp: watch.stamp, probeVersion: probeVersion(), baseline: previous?.details.baseline },

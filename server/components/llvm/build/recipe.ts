@@ -13,6 +13,8 @@ export interface Link {
   sources: string[];
   /** Objects, libraries and flags to link after ours. */
   inputs: string[];
+  /** The folder that holds the existing tool's `bin`. */
+  prefix: string;
 }
 
 /** A tool that is not instrumented, such as llvm-reduce. */
@@ -35,8 +37,8 @@ export interface Recipe {
   /** Whether the existing build compiles this file, relative to the source root. */
   builds(source: string): boolean;
   /**
-   * As the existing build has them, with `-DNDEBUG` if it has no assertions. All files share the `common` ones, and so
-   * does a precompiled header.
+   * As the existing build has them, with `-DNDEBUG` if it has no assertions. All files of one project, such as LLVM or
+   * clang, share the `common` ones, and so does a precompiled header.
    */
   flagsOf(source: string): { common: string[]; own: string[] };
   /** They are impossible where the machine model's tables, which every target has, would change their layout. */

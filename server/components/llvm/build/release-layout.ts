@@ -22,6 +22,12 @@ const edits: Partial<Record<string, Record<string, Edit>>> = {
     ],
     'llvm/lib/Transforms/Utils/Local.cpp': [/^(void OverflowTracking::mergeFlags.*\n)#ifndef NDEBUG/m, '$1#if 0'],
   },
+  'front-end': {
+    'clang/include/clang/Analysis/Analyses/UnsafeBufferUsage.h': [
+      /DebugNoteByVar DebugNotesByVar;/,
+      'static inline $&',
+    ],
+  },
   'back-end': {
     'llvm/include/llvm/CodeGen/ScheduleDAG.h': [/^( *)bool StressSched;/m, '$1static inline bool StressSched = false;'],
     'llvm/include/llvm/CodeGen/TargetLowering.h': [/virtual (void verifyTargetSDNode)/, '$1'],

@@ -15,11 +15,11 @@ import { sourceFolders } from '../../../toolchain/admit';
 import type { BuildContext, FindHelpers, Helpers, Manifest } from '../../../toolchain/builder';
 import { withLock } from '../../../toolchain/lock';
 import type { Toolchain } from '../../../toolchain/types';
+import { projectOf } from '../build/libraries';
 import { toolsOfTests } from './needed-tools';
 import { findPython } from './python';
 import { essentials, layOutSuite, type Suite } from './suite';
 
-const testRoot = 'llvm/test';
 const litScript = 'llvm/utils/lit/lit.py';
 const failingCodes = ['FAIL', 'XPASS', 'UNRESOLVED', 'TIMEOUT'];
 /** lit's own time limit needs a Python package. This one ends a compiler that the edit sent into a loop. */
@@ -33,13 +33,10 @@ interface TestResult {
   output?: string;
 }
 
-export async function runLit(
-  directories: string[],
-  manifest: Manifest,
-  findHelpers: FindHelpers,
-  context: BuildContext,
-) {
+/** `tests` are files or folders of one project's suite. */
+export async function runLit(tests: string[], manifest: Manifest, findHelpers: FindHelpers, context: BuildContext) {
   const folder = join(context.directory, 'lit');
+  const project = projectOf(tests[0]!);
   const helpers: Helpers = { tools: {}, lacking: {} };
   const isOwn = (name: string) => context.components.some(({ tool }) => tool === name) && manifest.tools[name];
   const addHelpers = async (names: string[], mostFiles?: number) => {
@@ -50,7 +47,7 @@ export async function runLit(
   const clear = () => rm(folder, { recursive: true, force: true, maxRetries: 3 });
   const compare = async (scratch: Scratch) => {
     // lit puts paths into commands unquoted, so it sees both folders through links with plain names.
-    const suite = { root: scratch.freshPath(), sourceRoot: scratch.freshPath() };
+    const suite = { root: scratch.freshPath(), sourceRoot: scratch.freshPath(), project };
     await symlink(folder, suite.root);
     await symlink(manifest.sourceRoot!, suite.sourceRoot);
     let provided: string[] = [];
@@ -64,7 +61,10 @@ export async function runLit(
       const sandbox = sandboxFor(context.host, { readable: sourceFolders(suite.sourceRoot), writable: [suite.root] });
       provided = [...programs.keys()];
       sandbox?.admit([...programs.values()]);
-      const started = [python, ...[tools.opt, tools.llc, tools.FileCheck].flatMap((tool) => tool?.path ?? [])];
+      const started = [
+        python,
+        ...[tools.opt, tools.llc, tools[project], tools.FileCheck].flatMap((tool) => tool?.path ?? []),
+      ];
       return runTests(tests, suite, stage, started, { ...context, runner: context.runner.within({ sandbox }) });
     };
     await addHelpers(
@@ -72,7 +72,7 @@ export async function runLit(
         (name) => !manifest.tools[name] && !existsSync(join(manifest.buildDirectory ?? '', 'bin', name)),
       ),
     );
-    const first = await run(directories, manifest.tools, 'Running regression tests');
+    const first = await run(tests, manifest.tools, 'Running regression tests');
     // Only a test that fails can lack a tool, so nothing is built for those that pass or are unsupported.
     const needs = toolsOfTests(first.failed, manifest.sourceRoot!);
     const hasNewTools = await addHelpers([...needs.values()].flat(), mostFilesForTests);
@@ -90,7 +90,6 @@ export async function runLit(
       before && failed.length ? (await run(failed, before, 'Running the failed tests without the edit')).failed : [];
     return {
       ...{
-        directories,
         total: first.total - notRun.length,
         newFailures: difference(failed, failedBefore),
         failedBefore,
@@ -105,12 +104,13 @@ export async function runLit(
 /** Tests go in and come out as paths under the source root. */
 async function runTests(
   tests: string[],
-  { root, sourceRoot }: Suite,
+  { root, sourceRoot, project }: Suite,
   stage: string,
   /** Python, and then the tools that the tests run most. */
   tools: string[],
   { host, runner }: BuildContext,
 ): Promise<{ total: number; failed: string[] }> {
+  const testRoot = `${project}/test`;
   const lit = join(sourceRoot, litScript);
   const resultsFile = join(root, 'results.json');
   const [file, ...prefix] = [

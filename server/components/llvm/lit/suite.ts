@@ -16,6 +16,8 @@ export interface Suite {
   /** An empty folder for lit to write in. */
   root: string;
   sourceRoot: string;
+  /** The checkout's folder whose tests run, such as `llvm`. */
+  project: string;
 }
 
 /** lit does not start without these, and any version of them will do. */
@@ -26,7 +28,7 @@ export const essentials = ['FileCheck', 'not', 'count', 'llvm-config'];
  * tools' own paths, by name.
  */
 export async function layOutSuite(
-  { root, sourceRoot }: Suite,
+  { root, sourceRoot, project }: Suite,
   { python, tools }: { python: string; tools: Toolchain['tools'] },
   manifest: Manifest,
   runner: Runner,
@@ -43,7 +45,10 @@ export async function layOutSuite(
   const targetList = join(built, 'include/llvm/Config/Targets.def');
   const targets = existsSync(targetList) ? readFileSync(targetList, 'utf8').match(/(?<=^LLVM_TARGET\()\w+/gm) : [];
   const hostTriple = configMacro(built, 'LLVM_HOST_TRIPLE') ?? '';
-  const config = fillSiteConfig(readFileSync(join(source, 'test/lit.site.cfg.py.in'), 'utf8'), {
+  const config = fillSiteConfig(readFileSync(join(sourceRoot, project, 'test/lit.site.cfg.py.in'), 'utf8'), {
+    [`${project.toUpperCase()}_SOURCE_DIR`]: join(sourceRoot, project),
+    [`${project.toUpperCase()}_BINARY_DIR`]: root,
+    CURRENT_TOOLS_DIR: join(root, 'bin'),
     LLVM_SOURCE_DIR: source,
     LLVM_BINARY_DIR: root,
     LLVM_TOOLS_DIR: join(root, 'bin'),
@@ -58,7 +63,7 @@ export async function layOutSuite(
     LLVM_TARGET_TRIPLE: configMacro(built, 'LLVM_DEFAULT_TARGET_TRIPLE') ?? hostTriple,
     LLVM_NATIVE_ARCH: configMacro(built, 'LLVM_NATIVE_ARCH') ?? '',
     TARGETS_TO_BUILD: targets?.join(' ') ?? '',
-    ENABLE_ASSERTIONS: tools.opt!.assertions,
+    ENABLE_ASSERTIONS: (tools[project] ?? tools.opt!).assertions,
     LLVM_ENABLE_THREADS: true,
   });
   await writeFile(join(root, 'test/lit.site.cfg.py'), config);

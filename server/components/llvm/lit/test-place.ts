@@ -16,7 +16,7 @@ import type { Draft } from './write-test';
 export async function placeOf(
   draft: Draft,
   passes: string[],
-  { name: fileName, directory = '' }: Reproducer,
+  original: Reproducer,
   toolchain: Toolchain,
   session: Session,
 ) {
@@ -39,16 +39,27 @@ export async function placeOf(
     ...(draft.args.some((arg) => /^--?(debug|stats)/.test(arg)) ? ['asserts'] : []),
   ];
 
+  return { path: freePath(folder, original, 'pr', draft.extension, toolchain.sourceRoot!), requires };
+}
+
+/** Named after the issue's number, with the suite's own `prefix`, or else after the reproducer. */
+export function freePath(
+  folder: string,
+  { name: fileName, directory = '' }: Reproducer,
+  prefix: string,
+  extension: string,
+  sourceRoot: string,
+) {
   const name = basename(fileName).replace(/\.\w+$/, '');
   const issue = /\d{4,}/.exec(name)?.[0] ?? /^(?:pr|gh|issue)?-?(\d{4,})$/i.exec(basename(directory))?.[1];
   const stem = issue
-    ? `pr${issue}`
+    ? prefix + issue
     : name
         .replace(/[^\w]+/g, '-')
         .replace(/^-|-$/g, '')
         .slice(0, 60) || 'regression';
   for (let copy = 1; ; copy++) {
-    const path = `${folder}/${stem}${copy > 1 ? `-${copy}` : ''}${draft.extension}`;
-    if (!exists(path)) return { path, requires };
+    const path = `${folder}/${stem}${copy > 1 ? `-${copy}` : ''}${extension}`;
+    if (!existsSync(join(sourceRoot, path))) return path;
   }
 }

@@ -52,13 +52,16 @@ export async function writeLitTest(
 }
 
 /** lit and the scripts run a shell on what a test says, so nothing from the reproducer may read as a command. */
+export function refuseDirectives(args: readonly string[], code: string): void {
+  const odd = args.find((arg) => arg !== '%s' && !/^[\w=,.:+<>;()/-]+$/.test(arg));
+  const unsafe = odd ?? /(RUN|XFAIL|REQUIRES|UNSUPPORTED|DEFINE|ALLOW_RETRIES|UTC_ARGS):|END\./.exec(code)?.[0];
+  if (unsafe !== undefined) throw errorOf('lit-directive', { text: unsafe });
+}
+
 export function draftOf({ text, runLine }: Pick<Reduction, 'text' | 'runLine'>): Draft {
   const [tool, ...args] = splitWords(runLine.replace(/^. RUN: /, ''));
   const ir = text.replace(/^[ \t]*[;#].*\n/gm, '').trimStart();
-  const odd = args.find((arg) => arg !== '%s' && !/^[\w=,.:+<>;()/-]+$/.test(arg));
-  const directive = /(RUN|XFAIL|REQUIRES|UNSUPPORTED|DEFINE|ALLOW_RETRIES|UTC_ARGS):|END\./.exec(ir)?.[0];
-  const unsafe = odd ?? directive;
-  if (unsafe !== undefined) throw errorOf('lit-directive', { text: unsafe });
+  refuseDirectives(args, ir);
   // Without a triple, llc compiles for whichever machine runs the test.
   const lacksTriple = tool === 'llc' && !tripleOf(irIn(ir), args) && !args.some((arg) => /^--?march\b/.test(arg));
   if (lacksTriple) args.unshift(`-mtriple=${hostArchitecture()}-unknown-linux-gnu`);

@@ -1,7 +1,9 @@
 // The `prepare` and `toolchains` commands.
 import { Option, type Command } from 'commander';
+import { basename } from 'node:path';
 import { hostTarget } from '../../../base/process/host-target';
 import type { PrepareRequest, ToolchainInfo } from '../../../base/protocol/operations';
+import { components } from '../../../components';
 import { call, type OutputOptions } from '../host';
 import { addRunOptions } from '../options';
 import { print, printResult, table } from '../terminal';
@@ -23,8 +25,19 @@ export function addPrepare(program: Command): Command {
     .option('--on-demand', 'instrument each library when an isolation first needs it')
     .addOption(backend.preset(hostTarget).argParser(values.commaList))
     .option('-y, --yes', 'install missing system packages without asking');
+  const optional = components.filter(({ option }) => option);
+  for (const { option, libraryFolders } of optional)
+    command.option(
+      `--${option}`,
+      `instrument ${option}'s ${libraryFolders.map((folder) => basename(folder)).join(', ')}`,
+    );
   return addRunOptions(command).action(async (options: PrepareOptions) => {
-    printResult(await call('prepare', options, options), options, (prepared) => toolchainsText([prepared]));
+    const chosen = optional.flatMap(({ option }) => (option! in options ? option! : []));
+    printResult(
+      await call('prepare', { ...options, components: chosen.length ? chosen : undefined }, options),
+      options,
+      (prepared) => toolchainsText([prepared]),
+    );
   });
 }
 

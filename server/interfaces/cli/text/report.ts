@@ -3,7 +3,7 @@ import { upperFirst } from 'lodash-es';
 import type { Failure, Report } from '../../../base/protocol/report';
 import { commandLines } from '../../../base/text/command-lines';
 import { branchLine, wrongChangeLines } from '../../../base/text/explanation-text';
-import { counted, indent, section } from '../../../base/text/phrases';
+import { counted, indent, section, shorten } from '../../../base/text/phrases';
 import {
   causalSteps,
   commandLine,
@@ -18,7 +18,7 @@ import type { SavedStep } from '../saved-step';
 import { table } from '../terminal';
 import { detailSections, scoreText } from './details';
 
-const shown = { steps: 6, changes: 2, linesOfValues: 6, command: 240 };
+const shown = { steps: 6, changes: 2, linesOfValues: 6, command: 240, frames: 12 };
 
 /** What is known before the ranking: the story, the failure and the passes. */
 export function storyText(report: Report, details = false): string {
@@ -55,6 +55,9 @@ export function suspectsText(
     name,
     `${path}:${line}`,
   ]);
+  const stack = report.failure.stack
+    .slice(0, details ? Infinity : shown.frames)
+    .map((frame) => [shorten(frame.function, 90), frame.path ? `${frame.path}:${frame.line}` : '']);
   const notes = reportNotes(report, 'terminal').notes.map((note) => `- ${note}`);
   const chances = confidenceSentence(report);
   const more = details ? '' : ' --details shows every change, the files and the hottest lines.';
@@ -63,6 +66,7 @@ export function suspectsText(
       ...table(rows),
       ...(chances ? [chances] : []),
     ]),
+    ...section('Stack', functions.length > 0 ? [] : table(stack)),
     ...section('Decisive branches', explanation?.branches?.map(branchLine) ?? []),
     ...(details ? detailSections(report) : []),
     ...section('Notes', notes),

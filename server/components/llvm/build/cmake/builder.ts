@@ -30,6 +30,13 @@ const builder = recipeBuilder({
   async recipeOf(site, context, request) {
     const recipe = await cmakeRecipe(checkoutAt(site), request?.yes, context);
     if (request?.backend && !recipe.links.llc) throw errorOf('back-end-not-built', { build: site.buildDirectory! });
+    const unbuilt = request && context.components.find(({ option, tool }) => option && !recipe.links[tool]);
+    if (unbuilt)
+      throw errorOf('component-not-built', {
+        option: unbuilt.option!,
+        tool: unbuilt.tool,
+        build: site.buildDirectory!,
+      });
     return recipe;
   },
 });

@@ -38,7 +38,9 @@ export async function configureOwnBuild(
   }
   const before = readCmakeCache(build)?.get('LLVM_TARGETS_TO_BUILD')?.split(';') ?? [];
   const allTargets = [...new Set([...before, hostTarget, ...targets])];
-  if (existsSync(join(build, 'build.ninja')) && allTargets.length === before.length) return;
+  const projects = context.components.flatMap(({ option }) => option ?? []).join(';');
+  const hasProjects = (readCmakeCache(build)?.get('LLVM_ENABLE_PROJECTS') ?? '') === projects;
+  if (existsSync(join(build, 'build.ninja')) && allTargets.length === before.length && hasProjects) return;
 
   const clang = await ensureClang({ purpose: 'Building LLVM', yes }, context);
   const launcher = process.env.CMAKE_CXX_COMPILER_LAUNCHER ?? findProgram('ccache', 'sccache') ?? '';
@@ -51,6 +53,7 @@ export async function configureOwnBuild(
     CMAKE_CXX_COMPILER_LAUNCHER: launcher,
     CMAKE_EXE_LINKER_FLAGS: `"--ld-path=${clang.linker}"`,
     LLVM_TARGETS_TO_BUILD: allTargets.join(';'),
+    LLVM_ENABLE_PROJECTS: projects,
     LLVM_ENABLE_ASSERTIONS: 'ON',
     LLVM_INCLUDE_BENCHMARKS: 'OFF',
     LLVM_INCLUDE_EXAMPLES: 'OFF',

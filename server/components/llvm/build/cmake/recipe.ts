@@ -1,13 +1,13 @@
 // The recipe for a CMake and Ninja build.
-import { partition } from 'lodash-es';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { intersection, memoize, partition } from 'lodash-es';
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { errorOf } from '../../../../base/diagnostics/errors';
 import type { Runner } from '../../../../base/process/runner';
 import type { BuildContext, Components } from '../../../../toolchain/builder';
 import { ensureClang } from '../../../../toolchain/host-clang';
 import { llvmToolsIn, withSystemTools } from '../../stock';
-import { librariesOf, primaryOf } from '../libraries';
+import { librariesOf, primaryOf, projectOf } from '../libraries';
 import { isLtoOnly } from '../lto';
 import type { Recipe } from '../recipe';
 import { backEndAssertionsOf, configMacro, readCmakeCache } from './cache';
@@ -37,9 +37,13 @@ export async function cmakeRecipe(
   const libraries = librariesOf(sourceRoot, components).filter(
     ({ folder, component }) => commandsIn(folder).length && tools.has(component.tool),
   );
-  const [typical, ...others] = libraries.flatMap(({ folder }) => commandsIn(folder));
+  const commandsOf = (project: string) =>
+    libraries.flatMap(({ folder }) => (projectOf(folder) === project ? commandsIn(folder) : []));
+  const [typical] = commandsOf('llvm');
   if (!typical) throw errorOf('tool-of-other-libraries', { tool: primaryOf(components).tool, build, root: sourceRoot });
-  const common = new Set(typical.flags.filter((flag) => others.every(({ flags }) => flags.includes(flag))));
+  const commonTo = memoize(
+    (project: string) => new Set(intersection(...commandsOf(project).map(({ flags }) => flags))),
+  );
   const assertions = hasAssertions(typical.flags);
 
   const version = configMacro(build, 'LLVM_VERSION_STRING') ?? 'unknown';
@@ -48,6 +52,7 @@ export async function cmakeRecipe(
 
   const link = ({ objects, external }: ToolParts) => ({
     sources: [],
+    prefix: build,
     inputs: ['-Wl,--start-lib', ...[...objects.values()].map(({ path }) => path), '-Wl,--end-lib', ...external],
   });
   return {
@@ -60,7 +65,7 @@ export async function cmakeRecipe(
     libraries,
     builds: (source) => objects.has(source),
     flagsOf(source) {
-      const [shared, own] = partition(commands.get(source)!.flags, (flag) => common.has(flag));
+      const [shared, own] = partition(commands.get(source)!.flags, (flag) => commonTo(projectOf(source)).has(flag));
       return { common: shared, own: source.endsWith('.c') ? [...own, '-xc'] : own };
     },
     backEndAssertions: backEndAssertionsOf(build, assertions),
@@ -98,8 +103,10 @@ function ninjaGraph(build: string, runner: Runner): Promise<Graph> {
 function builtTools(graph: Graph, { sourceRoot, build }: Checkout, components: Components) {
   const tools = new Map<string, ToolParts>();
   for (const { tool } of components) {
-    const executable = join(build, 'bin', tool);
-    if (!existsSync(executable) || !graph.has(executable)) continue;
+    const path = join(build, 'bin', tool);
+    // clang is a link to clang-N.
+    const executable = existsSync(path) && join(build, 'bin', basename(realpathSync(path)));
+    if (!executable || !graph.has(executable)) continue;
     const parts = partsOf(executable, graph, build, sourceRoot);
     if ([...parts.objects.values()].every(({ path }) => existsSync(path))) tools.set(tool, parts);
   }

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findProgram } from '../../../../base/process/find-program';
 import type { PrepareRequest } from '../../../../base/protocol/operations';
-import type { BuildContext } from '../../../../toolchain/builder';
+import type { BuildContext, Components } from '../../../../toolchain/builder';
 import { clangPackages, debianMajor, ensurePackages } from '../../../../toolchain/debian/packages';
 import { unpackSourcePackage } from '../../../../toolchain/debian/source-package';
 import { ensureClang } from '../../../../toolchain/host-clang';
@@ -45,11 +45,16 @@ async function recipeOf(site: Site, context: BuildContext, { yes }: PrepareReque
 const kind = 'debian-llvm';
 const debianPrefix = `/usr/lib/llvm-${debianMajor}`;
 
-const packages = [
+const packagesFor = (components: Components) => [
   ...clangPackages,
-  ...['llvm-N', 'llvm-N-dev', 'llvm-N-tools', 'libclang-rt-N-dev', 'libpolly-N-dev'].map((name) =>
-    name.replace('N', String(debianMajor)),
-  ),
+  ...[
+    'llvm-N',
+    'llvm-N-dev',
+    'llvm-N-tools',
+    'libclang-rt-N-dev',
+    'libpolly-N-dev',
+    ...components.flatMap((it) => it.debianPackages ?? []),
+  ].map((name) => name.replace('N', String(debianMajor))),
   ...['libzstd-dev', 'libz3-dev', 'libxml2-dev', 'zlib1g-dev', 'binutils', 'xz-utils'],
 ];
 
@@ -60,11 +65,18 @@ export const debianLlvmBuilder = recipeBuilder({
 
   async locate(request, context) {
     const sourceRoot = sourceRootOf(context);
-    await ensurePackages(packages, { purpose: `Preparing LLVM ${debianMajor}`, yes: request.yes }, context);
-    if (!existsSync(sourceRoot)) {
+    await ensurePackages(
+      packagesFor(context.components),
+      { purpose: `Preparing LLVM ${debianMajor}`, yes: request.yes },
+      context,
+    );
+    const patched = context.components.flatMap(({ option }) => option ?? []);
+ const wanted = ['llvm', 'cmake', 'third-party', ...patched];
+    const folders = wanted.filter((folder) => !existsSync(join(sourceRoot, folder)));
+    if (folders.length > 0) {
       const { version } = await readInstallation(debianPrefix, context.runner);
       const source = { name: `llvm-toolchain-${debianMajor}`, upstreamVersion: version };
-      await unpackSourcePackage({ ...source, folders: ['llvm', 'cmake', 'third-party'] }, sourceRoot, context);
+      await unpackSourcePackage({ ...source, folders, patched }, sourceRoot, context);
     }
     return { sourceRoot };
   },

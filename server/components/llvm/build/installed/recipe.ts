@@ -1,18 +1,19 @@
 // The recipe for an installed LLVM.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathsIn } from '../../../../base/storage/files';
+import { errorOf } from '../../../../base/diagnostics/errors';
+import { pathsIn, readQuietly } from '../../../../base/storage/files';
 import { walk, writeIfChanged } from '../../../../toolchain/build/files';
 import { isTranslationUnit } from '../../../../toolchain/build/includers';
 import type { BuildContext, ComponentSource } from '../../../../toolchain/builder';
 import type { HostClang } from '../../../../toolchain/host-clang';
 import { llvmToolsIn, withSystemTools } from '../../stock';
 import { backEndAssertionsOf } from '../cmake/cache';
-import { librariesOf } from '../libraries';
-import type { Recipe } from '../recipe';
+import { librariesOf, projectOf } from '../libraries';
+import type { Link, Recipe } from '../recipe';
 import { systemLinkArgs, type Installation } from './installation';
 import { sourcesAheadOfRelease } from './release';
-import { generateTarget } from './tablegen';
+import { generateHeaders } from './tablegen';
 
 /** Only LLVM's public configuration is installed. This is what its libraries need of the private one. */
 const privateConfig = (version: string) => `#include "llvm/Config/llvm-config.h"
@@ -25,6 +26,9 @@ const privateConfig = (version: string) => `#include "llvm/Config/llvm-config.h"
 
 const targetOf = (source: string) => /^llvm\/lib\/Target\/[^/]+(?=\/)/.exec(source)?.[0];
 
+/** The library whose private headers TableGen may have to make. */
+const generatingFolderOf = (source: string) => targetOf(source) ?? /^(?!llvm\/)\w+\/lib\/\w+(?=\/)/.exec(source)?.[0];
+
 /** Compiles against an installation's generated headers, and links against its static libraries. */
 export async function installedRecipe(
   sourceRoot: string,
@@ -36,22 +40,39 @@ export async function installedRecipe(
   const generated = join(directory, 'generated');
   await writeIfChanged(join(generated, 'include/llvm/Config/config.h'), privateConfig(version));
   const isMacro = (flag: string) => /^-[DU]/.test(flag);
-  const common = [
+  const language = [
     ...installation.flags.filter((flag) => !isMacro(flag)),
     ...(assertions ? [] : ['-DNDEBUG']),
     ...installation.flags.filter((flag) => isMacro(flag) && flag !== '-DNDEBUG'),
-    ...[join(sourceRoot, 'llvm/include'), join(generated, 'include'), includeDirectory].map((path) => `-I${path}`),
   ];
+  const includes = [join(sourceRoot, 'llvm/include'), join(generated, 'include'), includeDirectory].map(
+    (path) => `-I${path}`,
+  );
   const hasTarget = (source: string) => {
     const target = targetOf(source)?.split('/').pop();
     return !target || archives.includes(join(libraryDirectory, `libLLVM${target}CodeGen.a`));
   };
   const systemArgs = await systemLinkArgs(installation, clang.path, runner);
-  const link = ({ toolFolder, driver, archives: pattern }: ComponentSource) => {
+  const link = async ({
+    tool,
+    option,
+    toolFolder,
+    driver,
+    archives: pattern,
+  }: ComponentSource): Promise<[string, Link]> => {
     const own = pattern ? pathsIn(libraryDirectory, pattern) : [];
+    if (option && (!own.length || !existsSync(join(binDirectory, `${option}-tblgen`))))
+      throw errorOf('installation-lacks-component', { prefix, option });
     const hasDriver = driver && existsSync(join(libraryDirectory, driver.archive));
     const sources = hasDriver ? [driver.main] : walk(sourceRoot, toolFolder!).files.filter(isTranslationUnit);
-    return { sources, inputs: [...own, ...archives, ...systemArgs] };
+    // CMake writes the `main` of such a tool.
+    if (option && readQuietly(join(sourceRoot, toolFolder!, 'CMakeLists.txt')).includes('GENERATE_DRIVER')) {
+      const template = readQuietly(join(sourceRoot, 'llvm/cmake/modules/llvm-driver-template.cpp.in'));
+      sources.push(
+        await writeIfChanged(join(generated, `${tool}-driver.cpp`), template.replaceAll('@TOOL_NAME@', tool)),
+      );
+    }
+    return [tool, { sources, inputs: [...own, ...archives, ...systemArgs], prefix }];
   };
   const present = components.filter(({ toolFolder }) => toolFolder && existsSync(join(sourceRoot, toolFolder)));
 
@@ -70,19 +91,19 @@ export async function installedRecipe(
     libraries: librariesOf(sourceRoot, present).filter(({ folder }) => hasTarget(`${folder}/`)),
     builds: (source) => source.endsWith('.cpp') && hasTarget(source) && !isUnused(source),
     flagsOf(source) {
-      const target = targetOf(source);
-      // Another project of the checkout, such as clang, has public headers of its own.
-      const project = source.startsWith('llvm/') ? [] : [join(sourceRoot, source.replace(/\/.*/, '/include'))];
-      const folders = target ? [join(sourceRoot, target), join(generated, target)] : project;
-      return { common, own: folders.map((folder) => `-I${folder}`) };
+      const [project, folder] = [projectOf(source), generatingFolderOf(source)];
+      // Its headers in the checkout come before those that are installed. clang is written for a compiler without TBAA.
+      const ofProject = project === 'llvm' ? [] : ['-fno-strict-aliasing', `-I${join(sourceRoot, project, 'include')}`];
+      const own = folder ? [sourceRoot, generated].map((root) => `-I${join(root, folder)}`) : [];
+      return { common: [...language, ...ofProject, ...includes], own };
     },
     backEndAssertions: backEndAssertionsOf(join(includeDirectory, '..'), assertions),
     async generate(jobs, context) {
-      const targets = new Set(jobs.flatMap(({ source }) => targetOf(source) ?? []));
-      for (const target of targets) await generateTarget(target, join(binDirectory, 'llvm-tblgen'), context);
+      for (const folder of new Set(jobs.flatMap(({ source }) => generatingFolderOf(source) ?? [])))
+        await generateHeaders(folder, join(binDirectory, `${projectOf(folder)}-tblgen`), context);
     },
     outdatedSources: sourcesAheadOfRelease,
-    links: Object.fromEntries(present.map((component) => [component.tool, link(component)])),
+    links: Object.fromEntries(await Promise.all(present.map(link))),
     existingTools,
     watched: archives,
     notes,

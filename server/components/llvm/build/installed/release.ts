@@ -11,6 +11,7 @@ import { includersOf } from '../../../../toolchain/build/includers';
 import { differences, type Snapshot } from '../../../../toolchain/build/snapshot';
 import type { BuildContext } from '../../../../toolchain/builder';
 import { revParse } from '../../../../toolchain/programs';
+import { projectOf } from '../libraries';
 import type { RecipeContext } from '../recipe';
 import { feedsGenerator, foldersOf, isSource } from '../sources';
 import { findInstallations, type Installation } from './installation';
@@ -88,16 +89,20 @@ export async function sourcesAheadOfRelease(context: RecipeContext): Promise<str
   return [...new Set(changed.flatMap(includers))];
 }
 
-/** What the installed libraries were built from: the sources as the first build saw them, less git's edits. */
+/** What the installed libraries were built from: each project as its first build saw it, less git's edits. */
 async function releaseSources(context: RecipeContext): Promise<Snapshot> {
   const { sources, recipe, directory, id } = context;
   const file = join(directory, 'pristine.json');
   const known = readJson<{ version: string; sources: Snapshot }>(file);
-  if (known?.version === recipe.version) return known.sources;
-  if (known) throw errorOf('installation-changed', { from: known.version, to: recipe.version, id });
-  if (existsSync(file)) throw errorOf('release-record-damaged', { path: file });
+  if (known && known.version !== recipe.version)
+    throw errorOf('installation-changed', { from: known.version, to: recipe.version, id });
+  if (!known && existsSync(file)) throw errorOf('release-record-damaged', { path: file });
+  const recorded = new Set(Object.keys(known?.sources ?? {}).map(projectOf));
+  const isNew = (path: string) => !recorded.has(projectOf(path));
+  if (known && !Object.keys(sources).some(isNew)) return known.sources;
   const hashes = new Map([...Object.entries(sources), ...(await gitEdits(recipe.sourceRoot, recipe.version, context))]);
-  const released = Object.fromEntries([...hashes].flatMap(([path, hash]) => (hash ? [[path, hash]] : [])));
+  const added = [...hashes].flatMap(([path, hash]) => (hash && isNew(path) ? [[path, hash]] : []));
+  const released: Snapshot = { ...known?.sources, ...Object.fromEntries(added) };
   await writeJson(file, { version: recipe.version, sources: released });
   return released;
 }
