@@ -1,6 +1,7 @@
 // Draws the explanation: the wrong changes and the decisive branches.
 import type { DecisiveBranch } from '../server/base/protocol/explanation';
 import type { PanelStory } from '../server/base/protocol/panel';
+import { effectOnTests } from '../server/base/text/explanation-text';
 import { send } from './editor';
 import { debugLink, lineLink, sourceLink } from './source-link';
 import { element, link, type Box } from './toolkit';
@@ -21,6 +22,11 @@ export function drawStory(box: Box, story: PanelStory | undefined): void {
   }
   // The likeliest change gets its callers too. More would push the rest of the story out of sight.
   story.changes.forEach((change, at) => drawChange(element(list, 'li'), change, at === 0 ? 3 : 1));
+  for (const { text, kind, places } of story.findings ?? []) {
+    const item = element(list, 'li').classed('wrong', kind !== 'true-answers' && kind !== 'held-object');
+    element(item, 'div', 'finding', text);
+    for (const place of places) sourceLink(row(item, place.role).classed('origin', true), place);
+  }
   for (const { text, ...place } of story.patterns ?? []) lineLink(row(box, 'pattern').attr('title', text), place);
   const all = story.changeCount > story.changes.length ? `, with all ${story.changeCount} changes` : '';
   link(box, story.changeCount > 0 ? `Open the diff${all}` : 'Open the code', () => send({ type: 'change', index: 0 }));
@@ -62,5 +68,6 @@ export function drawBranches(box: Box, branches: DecisiveBranch[]): void {
     const condition = element(item, 'p', 'condition');
     element(condition, 'span', 'code', branch.condition);
     if (branch.was !== undefined) element(condition, 'strong', undefined, ` was ${branch.was}`);
+    if (branch.tests) element(item, 'p', 'muted', `The failure disappears, ${effectOnTests(branch.tests)}.`);
   }
 }

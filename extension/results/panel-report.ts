@@ -65,6 +65,7 @@ function storyOf(explanation: Explanation): PanelStory {
     inputs: values?.inputs ?? [],
     changes: (wrong.length > 0 || all.length > changesShown ? wrong : all).slice(0, changesShown),
     patterns: explanation.patterns,
+    findings: explanation.findings,
     changeCount: changes.length,
     branches: branches.slice(0, branchesShown),
   };

@@ -29,7 +29,8 @@ export function placesIn(report: Report, changes = changesOf(report.explanation)
   const { explanation, failure } = report;
   const origins = (wrong: boolean) => changes.flatMap((change) => (change.wrong === wrong ? change.origin : []));
   const frames = failure.stack.flatMap(({ path, line = 1 }) => (path ? [{ path, line }] : []));
-  return [...origins(true), ...(explanation?.branches ?? []), ...origins(false), ...frames];
+  const found = explanation?.findings?.flatMap(({ places }) => places) ?? [];
+  return [...origins(true), ...found, ...(explanation?.branches ?? []), ...origins(false), ...frames];
 }
 
 /** Tells whether a place of the report has become this line of a file. */

@@ -1,5 +1,7 @@
 // Runs the sources of evidence in order.
 import { differences } from './differences';
+import { findings } from './findings';
+import { flipEffects } from './flip-effects';
 import { flips } from './flips';
 import type { EvidenceSource, Investigation } from './investigation';
 import { cachedRarity, rarity } from './rarity';
@@ -11,7 +13,7 @@ import { witnesses } from './witnesses';
 import { wrongChange } from './wrong-change';
 
 /** These cost no trials. */
-const firstLook = [stacks, differences, sourceText, wrongChange, rejectedCode, cachedRarity];
+const firstLook = [stacks, differences, sourceText, wrongChange, rejectedCode, findings, cachedRarity];
 
 export async function gatherEvidence(
   first: Investigation,
@@ -28,7 +30,10 @@ export async function gatherEvidence(
   if (investigation.budget <= 0) return investigation;
   if (reduced || !wasRarityCached) showRanking(investigation);
   // Flips come last, as they follow the ranking.
-  await gather(investigation.probe.noFlipsBecause ? [flips, witnesses] : [witnesses, flips], investigation);
+  await gather(
+    investigation.probe.noFlipsBecause ? [flips, witnesses] : [witnesses, flips, flipEffects],
+    investigation,
+  );
   return investigation;
 }
 

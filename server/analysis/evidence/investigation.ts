@@ -10,17 +10,18 @@ import type { BlockFlags, Observations, ObservedStack } from '../ranking/observa
 import type { FoundSteps } from '../search/find-steps';
 import type { Focus } from '../search/focus';
 import type { Session } from '../session';
-import type { Compiled, Measurable } from '../stages/types';
+import type { Clues, Compiled, Measurable } from '../stages/types';
 import { defaultBudget } from './budget';
 import { measureFailure, measureWithoutGuilty } from './first-runs';
 
-export type MeasurableFocus = Focus & { stage: Measurable; wrongChange?: Change };
+export type MeasurableFocus = Focus & { stage: Measurable; wrongChange?: Change; clues?: Clues };
 
 export interface InvestigationOptions {
   budget?: number;
   seed?: number;
   /** The first that the explanation calls wrong. */
   wrongChange?: Change;
+  clues?: Clues;
   read: SourceReader;
   /** Those of the investigation that this one takes over from. */
   diagnostics?: Diagnostic[];
@@ -69,7 +70,14 @@ export class Investigation {
     const locations: Location[] = [];
     const { kind } = focus.judge.failure;
     const { component, diagnoses: checksInput } = focus.stage;
- this.observations = { weights: component.weights, checksInput, kind, locations, layers: new Float32Array(), counts };
+    this.observations = {
+      weights: component.weights,
+      checksInput,
+      kind,
+      locations,
+      layers: new Float32Array(),
+      counts,
+    };
     this.signals = new SignalMeter(this.observations);
 
     const ranked = Array.from(blocks.keys()).filter((position) => this.add(blocks[position]!) !== undefined);
@@ -93,7 +101,7 @@ export class Investigation {
     session: Session,
   ) {
     session.host.progress({ stage: 'Measuring the failing run' });
-    const focus = { ...found.focus, stage, wrongChange: options.wrongChange };
+    const focus = { ...found.focus, stage, wrongChange: options.wrongChange, clues: options.clues };
     const [failing, without] = await Promise.all([measureFailure(focus, options.read), measureWithoutGuilty(focus)]);
     return failing && new Investigation(found, focus, stage.probe!, failing, without, toolchain, options, session);
   }

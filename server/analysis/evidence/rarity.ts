@@ -42,7 +42,7 @@ export const cachedRarity: EvidenceSource = {
   },
 };
 
-function sampleFor({ focus, probe, toolchain, budget }: Investigation) {
+export function sampleFor({ focus, probe, toolchain, budget }: Investigation) {
   const tests = focus.stage.regressionTests(focus.possiblyGuilty ?? focus.guilty);
   if (!tests) return undefined;
   const most = probe.slow ? budget : Infinity;

@@ -11,7 +11,7 @@ const fewestTrials = 50;
  */
 export async function onReducedInput(investigation: Investigation): Promise<Investigation | undefined> {
   const { found, toolchain, session, seed, read, diagnostics } = investigation;
-  const { stage, judge, wrongChange } = investigation.focus;
+  const { stage, judge, wrongChange, clues } = investigation.focus;
   const trials = Math.floor(investigation.budget * shareOfBudget);
   if (!judge.crash || trials < fewestTrials) return undefined;
   const smaller = await stage.reduced?.(trials, async (input) => {
@@ -19,6 +19,6 @@ export async function onReducedInput(investigation: Investigation): Promise<Inve
     return (await judge.trial(stage, { input, probe: { bare: true } })).outcome === 'fail';
   });
   if (!smaller) return undefined;
-  const options = { budget: investigation.budget, seed, wrongChange, read, diagnostics };
+  const options = { budget: investigation.budget, seed, wrongChange, clues, read, diagnostics };
   return Investigation.start(found, smaller, toolchain, options, session);
 }

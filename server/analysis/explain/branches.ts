@@ -68,6 +68,7 @@ export async function decisiveBranches(
       was: path && valueOf(condition, path.blocks, probe.map),
       hit: path && (await hitsUntil(path.time, [place], stage))[0],
       executions,
+      tests: observations.flips?.find((flip) => blocks[flip.block] === block)?.tests,
     };
   });
 }

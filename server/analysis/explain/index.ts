@@ -18,7 +18,7 @@ export async function explain(focus: Focus, session: Session): Promise<Explained
     stage: 'Explaining the guilty step',
     detail: stage.steps.find(({ id }) => id === step)?.name,
   });
-  const { explanation, diagnostics } = (await stage.explain?.(step, focus)) ?? {
+  const { explanation, clues, diagnostics }: Explained = (await stage.explain?.(step, focus)) ?? {
     explanation: await explainByDumps(step, focus),
     diagnostics: [],
   };
@@ -26,6 +26,7 @@ export async function explain(focus: Focus, session: Session): Promise<Explained
     return { diagnostics: [diagnostic('too-long-to-explain')] };
   return {
     explanation: stage.input.length > longestText ? { ...explanation, replay: undefined } : explanation,
+    clues,
     diagnostics,
   };
 }

@@ -10,7 +10,8 @@ import {
   procedures,
   sharedWords,
 } from './signals/code';
-import { accidentalFlips, flipPassOdds, flippedRuns, minimalFlips, passingFlips } from './signals/flips';
+import { brokenInvariant, falseAnswer, heldObject } from './signals/findings';
+import { accidentalFlips, flipPassOdds, flippedRuns, harmlessFlips, minimalFlips, passingFlips } from './signals/flips';
 import { leadUp } from './signals/lead-up';
 import { alikeBlocks, rareFunctions, rarity, similarTests } from './signals/rarity';
 import type { Measured, Signal } from './signals/signal';
@@ -23,7 +24,11 @@ type Term = [signal: Signal, evidence?: 'rarity' | 'witnesses' | 'flips'];
 
 /** In the order in which their reasons are told. Each component weighs them in its own way. */
 const terms = {
+  falseAnswer: [falseAnswer],
+  brokenInvariant: [brokenInvariant],
+  heldObject: [heldObject],
   passingFlips: [passingFlips, 'flips'],
+  harmlessFlips: [harmlessFlips, 'flips'],
   failureStack: [failureStack],
   poisonOrigin: [poisonOrigin],
   rejectedOrigin: [rejectedOrigin],
@@ -78,6 +83,9 @@ export class SignalMeter {
         changes,
         wrongChange,
         observations.rejectedOrigin,
+        observations.falseAnswer,
+        observations.breakers,
+        observations.makers,
         observations.source,
         evidence && observations[evidence],
       ];

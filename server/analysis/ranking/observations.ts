@@ -15,6 +15,8 @@ export interface ObservedFlip {
   ran?: BlockFlags;
   /** For a flip that removes the failure: the guilty step still changes the code. */
   stillOptimises?: boolean;
+  /** Of some regression tests that reach the branch, how many it changes the output of. */
+  tests?: { tried: number; changed: number };
 }
 
 /**
@@ -58,6 +60,12 @@ export interface Observations {
   };
   /** The stack that made the statement which the compiler rejects. */
   rejectedOrigin?: ObservedStack;
+  /** When each block last ran while an analysis computed a false answer, or 0. */
+  falseAnswer?: Uint32Array;
+  /** The stacks that broke an invariant. */
+  breakers?: ObservedStack[];
+  /** The stacks that made and last changed the object that the crash holds. */
+  makers?: ObservedStack[];
   source?: {
     /** How many words of the input and of the crash each function has. */
     sharedWords: Map<SourceFunction, number>;

@@ -7,7 +7,7 @@ import type { StepDiff } from '../../base/protocol/operations';
 import type { Frame, MissingCode, Reduction } from '../../base/protocol/report';
 import type { Reproducer } from '../../input/types';
 import type { Rules } from '../../ir/interpreter';
-import type { Probe, ProbedRun, ProbeRequest } from '../../toolchain/coverage/types';
+import type { Probe, ProbedRun, ProbeRequest, StackFrame } from '../../toolchain/coverage/types';
 import type { Toolchain } from '../../toolchain/types';
 import type { Component } from '../component';
 import type { Judge } from '../judges/judge';
@@ -91,6 +91,8 @@ export interface RegressionTests {
   blockLimit?: number;
   /** The same tests on every call, and no more than run in about a minute. */
   commands(): Promise<Command[]>;
+  /** The command with these arguments, which one of `commands` has, changed to print its output. */
+  printing?(args: readonly string[]): Command;
   /** Every test that can be run alone, with its path from the source root, so that those which reach an edit can be found. */
   all?(): Promise<{ path: string; command: Command }[]>;
   /** The folders that hold most of them, relative to the source root, for `check-fix`. */
@@ -160,8 +162,19 @@ export interface Stage extends Compilation {
   writeTest?(reduction: Reduction, original: Reproducer, after: Toolchain): Promise<RegressionTest>;
 }
 
+/** What the findings of an explanation give to the ranking. */
+export interface Clues {
+  /** The compile that ends as a false answer is returned, and the time at which it was asked for. */
+  falseAnswer?: { upToIt: Variant; since: number };
+  /** The stacks that broke an invariant. */
+  breakers?: StackFrame[][];
+  /** The stacks that made and last changed the object that a crash holds. */
+  makers?: StackFrame[][];
+}
+
 export interface Explained {
   explanation?: Explanation;
+  clues?: Clues;
   diagnostics: Diagnostic[];
 }
 

@@ -45,6 +45,8 @@ const decisiveBranch = z.looseObject({
   was: z.boolean().optional(),
   /** How often the branch runs in all. */
   executions: z.number().optional(),
+  /** Of so many regression tests that reach it, how many have another output when it is inverted. */
+  tests: z.looseObject({ tried: z.number(), changed: z.number() }).optional(),
 });
 
 /** For a failure of the front end. */
@@ -60,6 +62,15 @@ const inSource = z.looseObject({
   /** Absent where it is not known. */
   isValid: z.boolean().optional(),
   because: z.string(),
+});
+
+/** Where the compiler first believed or built something false, or that no such place was found. */
+const finding = z.looseObject({
+  kind: z.enum(['false-answer', 'true-answers', 'broken-invariant', 'held-object', 'differing-cost']),
+  /** A sentence. */
+  text: z.string(),
+  /** The lines that it is about, each with what it did there: "asked by". */
+  places: z.array(z.looseObject({ ...place, role: z.string() })),
 });
 
 const valuesByLine = z.array(z.looseObject({ line, value: z.string() }));
@@ -88,6 +99,7 @@ export const explanation = z.looseObject({
   /** Where instruction selection is at fault: the few TableGen patterns that name the node or the instruction. */
   patterns: z.array(z.looseObject({ path: sourcePath, line, text: z.string() })).optional(),
   source: inSource.optional(),
+  findings: z.array(finding).optional(),
   /** Best first. */
   branches: z.array(decisiveBranch).optional(),
   /** The compiler, with `args` and then a file that holds `input`, shows the failure in as few steps as can be. */
@@ -104,6 +116,7 @@ export const explanation = z.looseObject({
 });
 
 export type Explanation = z.infer<typeof explanation>;
+export type Finding = z.infer<typeof finding>;
 export type InSource = z.infer<typeof inSource>;
 export type Change = z.infer<typeof change>;
 export type Origin = Change['origin'];

@@ -35,6 +35,7 @@ export interface PanelStory {
   changes: ShownChange[];
   changeCount: number;
   patterns?: Explanation['patterns'];
+  findings?: Explanation['findings'];
   branches: DecisiveBranch[];
 }
 

@@ -1,5 +1,5 @@
 // Reads, lists and removes files and folders that may not exist.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 
@@ -30,3 +30,10 @@ export const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false }
 
 /** 0 for a file that does not exist. */
 export const modifiedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+/** Reads and removes a file. Undefined where there is none. */
+export function takeText(path: string): string | undefined {
+  const text = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+  rmSync(path, { force: true });
+  return text;
+}

@@ -1,6 +1,6 @@
 // Writes an explanation's wrong changes and decisive branches as plain lines.
 import type { Change, DecisiveBranch, Explanation, InSource, Origin } from '../protocol/explanation';
-import { placeOf, shorten } from './phrases';
+import { counted, placeOf, shorten } from './phrases';
 
 const signs = { created: '+', changed: '~', replaced: '-', erased: '-' };
 const longestInstruction = 110;
@@ -41,9 +41,17 @@ export function sourceLines({ place, doing, diagnostics, isValid, because }: InS
   ];
 }
 
-/** The wrong changes, or what a crash was handling. Each is a first line and its details. */
-export function wrongChanges({ changes, handling, source, patterns = [] }: Explanation, most = 3): string[][] {
-  if (source) return sourceLines(source);
+/** The wrong changes or what a crash was handling, and then the findings. Each is a first line and its details. */
+export function wrongChanges(explanation: Explanation, most = 3): string[][] {
+  const { source, findings = [] } = explanation;
+  const lines = findings.map(({ text, places }) => [
+    text,
+    ...places.map((it) => `${it.role} ${it.function}   ${placeOf(it)}`),
+  ]);
+  return source ? sourceLines(source) : [...changesAtFault(explanation, most), ...lines];
+}
+
+function changesAtFault({ changes, handling, patterns = [] }: Explanation, most: number): string[][] {
   const wrong = changes.filter((change) => change.wrong).slice(0, most);
   const named = patterns.map((pattern) => `named by the pattern at ${placeOf(pattern)}`);
   if (!handling) return wrong.map((change) => [...changeLines(change), ...named]);
@@ -57,5 +65,11 @@ export function branchLine(branch: DecisiveBranch): string {
   const { condition = branch.function, was, hit, executions = 1 } = branch;
   const when = executions > 1 && hit ? ` (hit ${hit})` : '';
   const value = was === undefined ? '' : `was ${was}; `;
-  return `${placeOf(branch)}   ${condition}   ${value}the failure disappears when it is inverted${when}`;
+  return `${placeOf(branch)}   ${condition}   ${value}the failure disappears when it is inverted${when}${branch.tests ? `, ${effectOnTests(branch.tests)}` : ''}`;
+}
+
+/** Completes "the failure disappears when it is inverted, …". */
+export function effectOnTests({ tried, changed }: NonNullable<DecisiveBranch['tests']>): string {
+  if (tried === 0) return 'and no small regression test reaches it';
+  return `${changed ? `but ${changed}` : 'and none'} of ${counted(tried, 'other test')} ${changed > 1 ? 'change' : 'changes'}`;
 }

@@ -7,6 +7,7 @@ export const passRunCounter = 'opt-bisect';
 const countersOfPasses: Record<string, string> = {
   instcombine: 'instcombine-visit',
   'early-cse': 'early-cse',
+  'slp-vectorizer': 'slp-vectorized',
   newgvn: 'newgvn-vn',
   dse: 'dse-memoryssa',
   dce: 'dce-transform',

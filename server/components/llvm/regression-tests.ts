@@ -50,14 +50,16 @@ function testsOf(
 ): RegressionTests {
   // Trials print text, and the code that does so must not look rare.
   const asText = program === 'opt' ? ['-S'] : [];
+  const access = { readable: [join(sourceRoot, 'llvm/test')] };
   return {
     name,
+    printing: (args) => ({ ...tool.command([]), args: [...args.slice(0, -1), '-'], access }),
     async commands() {
       const small = (await find()).filter(({ bytes }) => bytes <= largestTestBytes[program]);
       const sample = small.map((run) => ({ run, key: sha256(run.path) })).sort((a, b) => (a.key < b.key ? -1 : 1));
       return sample.slice(0, mostTests).map(({ run }) => ({
         ...tool.command([...run.args, ...asText, join(sourceRoot, run.path), '-o', '/dev/null']),
-        access: { readable: [join(sourceRoot, 'llvm/test')] },
+        access,
       }));
     },
     async directories() {

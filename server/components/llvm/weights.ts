@@ -2,6 +2,10 @@
 import type { Weights } from '../../analysis/ranking/formula';
 
 export const llvmWeights: Weights = {
+  falseAnswer: 3,
+  brokenInvariant: 1,
+  heldObject: 0.5,
+  harmlessFlips: 0.3,
   passingFlips: 0.2,
   failureStack: 3.3,
   poisonOrigin: 2.5,

@@ -33,6 +33,7 @@ const isolate = tool(
           .filter(({ wrong }) => wrong)
           .map(({ text, why, origin }) => ({ text, why, origin: origin.slice(0, 3) })),
         functions: suspectsOf(report),
+        findings: explanation?.findings,
         confidence: report.confidence && { ...report.confidence, isFlat: isFlat(report) },
         sourceRoot: used.sourceRoot,
         notes: notesFor(report, 'model'),

@@ -11,7 +11,7 @@ import { candidatesFor, search } from './search/search';
 import { shrink } from './search/shrink';
 
 /** The input of a counterexample, which may show other versions of its function wrong too. */
-interface KnownInput {
+export interface KnownInput {
   function: string;
   input: Input;
   steps: number;

@@ -9,7 +9,7 @@ import type { Observations } from '../../analysis/ranking/observations';
 import { finalLengths, passingLengths } from '../../analysis/ranking/types';
 import type { FoundSteps } from '../../analysis/search/find-steps';
 import type { Session } from '../../analysis/session';
-import { isMeasurable } from '../../analysis/stages/types';
+import { Clues, isMeasurable } from '../../analysis/stages/types';
 import { diagnostic, type Diagnostic } from '../../base/diagnostics';
 import type { Explanation } from '../../base/protocol/explanation';
 import type { RankerName } from '../../base/protocol/operations';
@@ -28,6 +28,7 @@ interface HeatOptions {
   seed: number;
   budget?: number;
   explanation?: Explanation;
+  clues?: Clues;
 }
 
 /** Ranks the compiler's code, again and again as the evidence comes in. There is evidence only if the default ranker ran. */
@@ -35,7 +36,7 @@ export async function addHeat(
   draft: ReportDraft,
   found: FoundSteps,
   toolchain: Toolchain,
-  { ranker, seed, budget, explanation }: HeatOptions,
+  { ranker, seed, budget, explanation, clues }: HeatOptions,
   session: Session,
 ): Promise<{ evidence?: Evidence; diagnostics: Diagnostic[] }> {
   const { stage, guilty, judge } = found.focus;
@@ -60,7 +61,7 @@ export async function addHeat(
   };
   // No change that a hang repeats is more wrong than the others.
   const wrongChange = judge.waitsForLimit ? undefined : explanation?.changes.find(({ wrong }) => wrong);
-  const first = await Investigation.start(found, stage, toolchain, { seed, budget, wrongChange, read }, session);
+  const first = await Investigation.start(found, stage, toolchain, { seed, budget, wrongChange, clues, read }, session);
   if (!first) return { diagnostics: [diagnostic('coverage-missing')] };
   const investigation = await gatherEvidence(first, show);
   show(investigation, finalLengths);

@@ -44,10 +44,10 @@ export async function isolate(request: IsolateRequest, host: Host, inspect?: Ins
     draft.add([...found.diagnostics, ...missing.diagnostics], missing.code);
     draft.setFocus(found.focus);
 
-    const { explanation, diagnostics } = await explain(found.focus, session);
+    const { explanation, clues, diagnostics } = await explain(found.focus, session);
     draft.add(diagnostics);
     if (explanation) draft.setExplanation(explanation, found.focus.stage.probe?.map);
-    const heat = await addHeat(draft, found, toolchain, { ...request, ...settings, explanation }, session);
+    const heat = await addHeat(draft, found, toolchain, { ...request, ...settings, explanation, clues }, session);
     draft.add([...(found.focus.stage.probe?.diagnostics ?? []), ...heat.diagnostics]);
     const report = draft.finish();
     await inspect?.(report, found, session, heat.evidence);

@@ -127,7 +127,8 @@ export class ReportDraft {
   private hashSources(map: CodeMap): void {
     const { files, explanation } = this.report;
     const places = [...(explanation?.changes ?? []), explanation?.handling].flatMap((it) => it?.origin ?? []);
-    const paths = [...files, ...places].map(({ path }) => path).filter((path) => map.sourceHash(path));
+    const found = explanation?.findings?.flatMap((it) => it.places) ?? [];
+    const paths = [...files, ...places, ...found].map(({ path }) => path).filter((path) => map.sourceHash(path));
     this.report.sourceHashes = Object.fromEntries(paths.map((path) => [path, map.sourceHash(path)!]));
   }
 

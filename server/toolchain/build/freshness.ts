@@ -5,11 +5,14 @@ import { join } from 'node:path';
 import { readJson, sha256, writeJson } from '../../base/storage/cache';
 import type { Manifest } from '../builder';
 import {
+  answersSource,
   gccOriginsSource,
   machineMarksSource,
   originsSource,
   runtimeCompileFlags,
   runtimeSource,
+  tracingHeader,
+  verifiersSource,
 } from '../coverage/flags';
 import { blockMapVersion } from '../coverage/map-file';
 
@@ -22,7 +25,8 @@ export interface Freshness {
 
 /** Changes when tools that an older Faultline linked cannot be measured by this one. */
 export function probeVersion(): string {
-  const sources = [runtimeSource, machineMarksSource, originsSource, gccOriginsSource].map((path) =>
+  const tracers = [originsSource, verifiersSource, answersSource, tracingHeader];
+  const sources = [runtimeSource, machineMarksSource, gccOriginsSource, ...tracers].map((path) =>
     readFileSync(path, 'utf8'),
   );
   return sha256([...sources, blockMapVersion, ...runtimeCompileFlags].join('\0')).slice(0, 16);

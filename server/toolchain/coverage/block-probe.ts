@@ -1,10 +1,12 @@
 // Measures a tool that Faultline has instrumented.
 import type { RunContext } from '../../base/process/context';
 import type { Command } from '../../base/process/runner';
+import { takeAnswerLog } from './answer-log';
 import type { BlockMap } from './block-map';
 import { takeOriginLog } from './origin-log';
 import { stackKinds, takeRuntimeLog } from './runtime-log';
 import type { Probe, ProbedRun, ProbeRequest, StackSample } from './types';
+import { takeVerifierLog } from './verifier-log';
 
 export async function runUnprobed(command: Command, session: RunContext): Promise<ProbedRun> {
   return { process: await session.runner.run(command), finalStack: () => [], watched: () => [], sampled: () => [] };
@@ -37,6 +39,9 @@ export class BlockProbe implements Probe {
       ...(execution && { FAULTLINE_BLOCK: String(execution.block), FAULTLINE_HIT: String(execution.hit) }),
       ...(request.marks && { FAULTLINE_MARK: '1' }),
       ...(request.origins && { FAULTLINE_ORIGINS: path }),
+      ...(request.follow && { FAULTLINE_FOLLOW: String(request.follow) }),
+      ...(request.verify && { FAULTLINE_VERIFY: `${path}.verifiers` }),
+      ...(request.answers && { FAULTLINE_ANSWERS: `${path}.answers` }),
     };
     const process = await this.session.runner.run({ ...command, env, canFork: true });
     const log = takeRuntimeLog(path, request.coverage ?? false);
@@ -55,6 +60,8 @@ export class BlockProbe implements Probe {
       sampled: () => samples(stackKinds.sampled),
       path: followed && { time: followed.time, blocks: blocks.slice(0, length) },
       origins: request.origins ? takeOriginLog(path, framesAt) : undefined,
+      answers: request.answers ? takeAnswerLog(`${path}.answers`, framesAt) : undefined,
+      verifiers: request.verify ? takeVerifierLog(`${path}.verifiers`) : undefined,
     };
   }
 }

@@ -32,18 +32,19 @@ export const runtimeCompileFlags = ['-O2', '-fno-pie', '-fno-omit-frame-pointer'
 export const machineMarksSource = join(__dirname, 'machine-marks.c');
 export const machineMarksLinkFlags = () => wrapsOf(machineMarksSource);
 
-/** Compile it against LLVM's headers, and link it into `opt` with `originsLinkFlags`. */
+/** The tracers. Compile them against LLVM's headers with `tracerCompileFlags`, and link them into `opt`. */
 export const originsSource = join(__dirname, 'origins.cpp');
-export const originsCompileFlags = ['-O1', '-g0', '-w', ...layoutFlags, '-fno-lto'];
-
-export const originsLinkFlags = () => wrapsOf(originsSource);
+export const verifiersSource = join(__dirname, 'verifiers.cpp');
+export const answersSource = join(__dirname, 'answers.cpp');
+export const tracingHeader = join(__dirname, 'tracing.h');
+export const tracerCompileFlags = ['-O1', '-g0', '-w', ...layoutFlags, '-fno-lto', '-fno-access-control'];
 
 /** Compile it like the runtime, and link it into `cc1` with `gccOriginsLinkFlags`. */
 export const gccOriginsSource = join(__dirname, 'gcc-origins.c');
 export const gccOriginsLinkFlags = () => wrapsOf(gccOriginsSource);
 
 /** For each mangled name that the source stands in for. */
-function wrapsOf(source: string): string[] {
+export function wrapsOf(source: string): string[] {
   const names = readFileSync(source, 'utf8').match(/(?<=\(|__wrap_)_Z\w+/g)!;
   return [...new Set(names)].map((name) => `-Wl,--wrap=${name}`);
 }

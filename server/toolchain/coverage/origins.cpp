@@ -5,44 +5,25 @@
 //
 // It does nothing unless FAULTLINE_ORIGINS names a path. origin-log.ts reads the files that it writes there:
 //   PATH.before, PATH.after   the module, with a line `;@ ID BLOCK OPERANDS…` above each function and instruction
-//   PATH.events               lines that start with stack, event, held or full
+//   PATH.events               lines that start with stack, event, held, object or full
+// FAULTLINE_FOLLOW names one allocation by its number. Each write to it is an event too.
+#include "tracing.h"
 #include "llvm/IR/AssemblyAnnotationWriter.h"
-#include "llvm/IR/Instructions.h"
-#include "llvm/IR/Module.h"
-#include "llvm/IR/Operator.h"
 #include "llvm/Support/FormattedStream.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include <csignal>
 #include <cstdio>
 #include <map>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <unwind.h>
+#include <unordered_map>
 
-using namespace llvm;
-
-// From runtime.c.
-extern "C" {
-extern int (*faultlineOnFault)(void *address);
-extern void (*faultlineOnNextBlock)(), (*faultlineOnDeath)();
-extern uint32_t faultlineNow;
-void faultlineUnrecorded(void (*work)());
-}
+Module *faultlineModule;
 
 namespace {
 // Pages of differing protection count against the kernel's limit of about 65,000 mappings.
-constexpr size_t mostBytes = 192 << 20, mostFaults = 400000, mostDirty = 1 << 16, mostFrames = 96;
-
-struct Stack {
-  uint32_t time, count, addresses[mostFrames];
-};
-
-/** What the printed form of an instruction depends on. */
-struct State {
-  const void *block, *previous, *next;
-  size_t flags, detail;
-  std::vector<const Value *> operands;
-};
+constexpr size_t mostBytes = 192 << 20, mostFaults = 400000, mostDirty = 1 << 16;
 
 /** One allocation: a User with its operands, or the operands that hang off a phi. */
 struct Region {
@@ -53,6 +34,11 @@ struct Region {
   State state;
 };
 
+/** One of the compiler's own objects, such as a recipe of a VPlan. */
+struct Allocation {
+  uint32_t number, count, addresses[12];
+};
+
 struct Write {
   Region *region;
   Stack stack;
@@ -60,13 +46,17 @@ struct Write {
 
 const char *path;
 FILE *events;
-const Module *traced;
+Module *&traced = faultlineModule;
 char *arena;
 size_t pageSize, usedBytes, faults, dirtyCount;
 Region **regionOfPage;
 Write *dirty;
 bool takesNextAllocation, hasStarted, hasEnded;
 User *hangingOff;
+std::unordered_map<void *, Allocation> *allocations;
+uint32_t allocationCount, numberToFollow;
+Region *followed;
+bool isBusy;
 
 Region *regionAt(const void *address) {
   size_t offset = (uintptr_t)address - (uintptr_t)arena;
@@ -85,19 +75,6 @@ long idOf(const Value *value) {
   return others.emplace(value, -(long)others.size() - 1).first->second;
 }
 
-// The distribution's libraries have no frame pointers.
-void capture(Stack &stack) {
-  stack.time = faultlineNow, stack.count = 0;
-  auto add = [](_Unwind_Context *context, void *data) {
-    Stack &stack = *(Stack *)data;
-    int isFaulting;
-    uintptr_t address = _Unwind_GetIPInfo(context, &isFaulting) + (isFaulting != 0);
-    if (address && address <= UINT32_MAX) stack.addresses[stack.count++] = address;
-    return stack.count < mostFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
-  };
-  _Unwind_Backtrace(add, &stack);
-}
-
 void record(const User *user, const char *aspect, const Stack &stack, const Value *from = 0, const Value *to = 0) {
   static auto &known = *new std::map<std::vector<uint32_t>, size_t>;
   auto [entry, isNew] = known.emplace(std::vector(stack.addresses, stack.addresses + stack.count), known.size());
@@ -111,46 +88,6 @@ void record(const User *user, const char *aspect, const Stack &stack, const Valu
   if (from && to && isa<Constant>(to)) to->printAsOperand(text);
   fprintf(events, "event %ld %s %u %zu %ld %ld %.200s\n", pageOf(user), aspect, stack.time, entry->second, pageOf(from),
           idOf(to), text.str().c_str());
-}
-
-struct Protected : Value {
-  using Value::getSubclassDataFromValue;
-};
-
-// Since LLVM 23 they have a field of their own.
-size_t fastMathBits(const User &user) {
-  auto *math = user.getType() ? dyn_cast<FPMathOperator>(&user) : nullptr;
-  if (!math) return 0;
-  size_t bits = 0;
-  for (bool flag : {math->hasAllowReassoc(), math->hasNoNaNs(), math->hasNoInfs(), math->hasNoSignedZeros(),
-                    math->hasAllowReciprocal(), math->hasAllowContract(), math->hasApproxFunc()})
-    bits = bits * 2 + flag;
-  return bits;
-}
-
-// It may be half built or half destroyed, so this only reads fields.
-State stateOf(const User &user) {
-  State state{};
-  auto mix = [&](size_t part) { state.detail = (state.detail ^ part) * 0x9e3779b97f4a7c15u; };
-  if (auto *function = dyn_cast<Function>(&user)) state.flags = (size_t)function->getAttributes().getRawPointer();
-  auto *instruction = dyn_cast<Instruction>(&user);
-  if (!instruction) return state;
-  if ((state.block = instruction->getParent())) {
-    state.previous = std::prev(instruction->getIterator()).getNodePtr();
-    state.next = std::next(instruction->getIterator()).getNodePtr();
-  }
-  state.flags = user.getRawSubclassOptionalData() * 2 + instruction->hasMetadataOtherThanDebugLoc();
-  state.flags ^= fastMathBits(user) << 16;
-  if (auto *call = dyn_cast<CallBase>(&user)) state.flags ^= (size_t)call->getAttributes().getRawPointer() << 8;
-  mix((size_t)user.getType()), mix((user.*&Protected::getSubclassDataFromValue)());
-  if (auto *shuffle = dyn_cast<ShuffleVectorInst>(&user))
-    for (int lane : shuffle->getShuffleMask()) mix(lane);
-  if (auto *address = dyn_cast<GetElementPtrInst>(&user)) mix((size_t)address->getSourceElementType());
-  if (!user.getOperandList()) return state;
-  if (auto *phi = dyn_cast<PHINode>(&user))
-    for (const BasicBlock *block : phi->blocks()) mix((size_t)block);
-  for (const Use &operand : user.operands()) state.operands.push_back(operand.get());
-  return state;
 }
 
 void compare(User &user, const Stack &stack) {
@@ -178,11 +115,13 @@ void protect(Region &region, bool isWritable) {
 bool isOfInterest(const User &user) { return isa<Instruction>(user) || isa<Function>(user); }
 
 void settle() {
+  SaveAndRestore busy(isBusy, true);
   size_t unbuilt = 0;
   for (size_t index = 0; index < dirtyCount; index++) {
     Region &region = *dirty[index].region;
     if (region.isFreed) continue;
-    if (!region.user || !region.user->getType()) dirty[unbuilt++] = dirty[index];
+    if (&region == followed) record((User *)region.start, "detail", dirty[index].stack), protect(region, false);
+    else if (!region.user || !region.user->getType()) dirty[unbuilt++] = dirty[index];
     else if (isOfInterest(*region.user)) compare(*region.user, dirty[index].stack), protect(region, false);
   }
   dirtyCount = unbuilt;
@@ -247,6 +186,8 @@ void start() {
     protect(region, false);
   }
   if (traced) saveModule(".before");
+  if (const char *number = getenv("FAULTLINE_FOLLOW")) numberToFollow = atol(number);
+  allocations = new std::unordered_map<void *, Allocation>;
 }
 
 void finish() {
@@ -270,6 +211,13 @@ _Unwind_Reason_Code recordHeld(_Unwind_Context *context, void *) {
       if (region && region->user == *slot && isa<Instruction>(*slot)) fprintf(events, " %ld", idOf(*slot));
     }
     fputc('\n', events);
+    for (User **slot = frame - 1; slot >= top && slot >= frame - 6; slot--) {
+      auto found = allocations->find(*slot);
+      if (found == allocations->end()) continue;
+      fprintf(events, "object %u", found->second.number);
+      for (uint32_t index = 0; index < found->second.count; index++) fprintf(events, " %u", found->second.addresses[index]);
+      fputc('\n', events);
+    }
   }
   return ++depth < (int)mostFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
@@ -282,8 +230,9 @@ void onDeath() {
   fflush(events);
   if (fork() == 0) {
     for (int number : {SIGSEGV, SIGABRT, SIGILL, SIGBUS, SIGTRAP, SIGFPE}) signal(number, SIG_DFL);
-    close(2), alarm(5);
+    close(2), alarm(5), isBusy = true;
     _Unwind_Backtrace(recordHeld, nullptr), fflush(events);
+    if (faultlineVerify) faultlineVerify();
     finish();
     _exit(0);
   }
@@ -307,12 +256,25 @@ bool isTracing() {
 }
 
 void *allocate(size_t bytes) {
+  SaveAndRestore busy(isBusy, true);
   size_t size = (bytes + pageSize - 1) / pageSize * pageSize;
   if (usedBytes + size > mostBytes) return giveUp(), nullptr;
   auto *region = new Region{arena + usedBytes, size, hangingOff, true, false, false, {}};
   for (; size; size -= pageSize, usedBytes += pageSize) regionOfPage[usedBytes / pageSize] = region;
   if (hasStarted && hangingOff) markDirty(*region);
   return region->start;
+}
+
+/** Notes who makes each object, for those that a crash turns out to hold. */
+void *allocateObject(size_t size, void *(*real)(size_t), uintptr_t *frame) {
+  SaveAndRestore busy(isBusy, true);
+  Allocation made{++allocationCount};
+  made.count = faultlineReturnAddresses(frame, made.addresses, std::size(made.addresses));
+  void *object = made.number == numberToFollow ? allocate(size) : nullptr;
+  if (object) protect(*(followed = regionAt(object)), false);
+  else object = real(size);
+  (*allocations)[object] = made;
+  return object;
 }
 
 void *newUser(void *(*real)(size_t, size_t, size_t), size_t size, size_t operands, size_t descriptor) {
@@ -335,6 +297,7 @@ void hangOff(void (*real)(User *, unsigned, bool), User *user, unsigned count, b
 
 /** Pages are never used twice, so that an address stays an identity. */
 bool release(void *address) {
+  SaveAndRestore busy(isBusy, true);
   Region *region = regionAt(address);
   if (!region) return false;
   region->isFreed = true;
@@ -349,10 +312,6 @@ bool release(void *address) {
 }
 } // namespace
 
-// flags.ts has the linker wrap each mangled name below. One that this LLVM lacks is left alone.
-#define WRAP(name, Result, ...)                                                                                        \
-  extern "C" Result __real_##name(__VA_ARGS__) __attribute__((weak));                                                  \
-  extern "C" __attribute__((visibility("hidden"))) Result __wrap_##name(__VA_ARGS__)
 #define WRAP_NEW(name)                                                                                                 \
   WRAP(name, void *, size_t size, size_t a, size_t b) { return newUser(__real_##name, size, a, b); }
 #define WRAP_HANG_OFF(name)                                                                                            \
@@ -372,7 +331,8 @@ WRAP_HANG_OFF(_ZN4llvm4User15growHungoffUsesEjb)
 extern "C" void *__real__Znwm(size_t), __real__ZdlPv(void *), __real__ZdlPvm(void *, size_t);
 extern "C" void *__wrap__Znwm(size_t size) {
   void *pages = std::exchange(takesNextAllocation, false) ? allocate(size) : nullptr;
-  return pages ? pages : __real__Znwm(size);
+  if (pages || !allocations || isBusy || hasEnded) return pages ? pages : __real__Znwm(size);
+  return allocateObject(size, __real__Znwm, (uintptr_t *)__builtin_frame_address(0));
 }
 extern "C" void __wrap__ZdlPv(void *address) {
   if (!release(address)) __real__ZdlPv(address);

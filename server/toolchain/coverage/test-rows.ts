@@ -1,5 +1,7 @@
 // Counts over the bit matrix of blocks and tests.
 
+import { range } from 'lodash-es';
+
 function bitsIn(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
@@ -33,6 +35,11 @@ export class TestRows {
       for (let at = 0; at < rowWords; at++) counts[block]! += bitsIn(words[block * rowWords + at]! & among[at]!);
     }
     return counts;
+  }
+
+  testsOf(block: number): number[] {
+    const row = this.words.subarray(block * this.rowWords);
+    return range(32 * this.rowWords).filter((test) => row[test >> 5]! & (1 << test));
   }
 
   /** For each test, the sum of the weights of the blocks that it reaches. */

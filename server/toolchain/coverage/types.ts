@@ -1,7 +1,9 @@
 // Defines coverage, stacks and the probes that measure them.
 import type { Diagnostic } from '../../base/diagnostics';
 import type { Command, ProcessResult } from '../../base/process/runner';
+import { AnswerLog } from './answer-log';
 import type { OriginLog } from './origin-log';
+import { VerifierLog } from './verifier-log';
 
 /** How a tool's runs can be measured. `probes.ts` opens a probe for each kind. */
 export type Instrumentation =
@@ -89,6 +91,12 @@ export interface ProbeRequest {
   execution?: { block: number; hit: number };
   /** Record who changes the IR, where the tool can. */
   origins?: boolean;
+  /** With `origins`: also record each write to the allocation of this number. */
+  follow?: number;
+  /** With `origins`: run the compiler's verifiers where the run ends. */
+  verify?: boolean;
+  /** Record what the analyses answer, where the tool can. */
+  answers?: boolean;
   /** Take a stack sample whenever a function with a matching name is entered from somewhere new. */
   watch?: RegExp;
   /** Have each such entry, and each change to a machine instruction, leave a mark in stderr. `marks.ts` reads them. */
@@ -110,6 +118,8 @@ export interface ProbedRun {
   /** When the chosen execution came, and the next blocks of the same call. */
   path?: { time: number; blocks: number[] };
   origins?: OriginLog;
+  answers?: AnswerLog;
+  verifiers?: VerifierLog;
 }
 
 /** Runs one instrumented tool and measures it. */

@@ -53,6 +53,7 @@ export function builtinChecker(settled: SearchOptions = {}): RefinementChecker {
         function: run.function.slice(1),
         counterexample: textOf(run),
         run,
+        input: known,
         rechecker,
       };
     },

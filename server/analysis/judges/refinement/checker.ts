@@ -1,6 +1,6 @@
 // Defines what a checker of refinement answers.
 import type { WrongRun } from '../../../base/protocol/wrong-run';
-import type { Rules, Scope } from '../../../ir/interpreter';
+import type { KnownInput, Rules, Scope } from '../../../ir/interpreter';
 
 export interface Wrong {
   result: 'wrong';
@@ -11,6 +11,8 @@ export interface Wrong {
   counterexample: string;
   /** The counterexample as data. Alive2 gives none. */
   run?: WrongRun;
+  /** Its input, in the form that the interpreter takes. */
+  input?: KnownInput;
   /** The checker that found it, set up to tell quickly whether other outputs are wrong too. */
   rechecker: RefinementChecker;
 }

@@ -71,3 +71,10 @@ export const flippedRuns: Signal = (observations) => {
   const { values, reason } = spectrum(observations, runs, 'runs with an inverted branch');
   return { values: bestInFunction(observations, values), reason };
 };
+
+/** A flip that is close to the fix leaves the pass's other tests as they were. */
+export const harmlessFlips: Signal = (observations) => {
+  if (!observations.flips) return undefined;
+  const shareUnchanged = ({ tests }: ObservedFlip) => (tests ? 1 - tests.changed / (tests.tried || 1) : 0);
+  return { values: nearPassingFlips(observations, shareUnchanged).values };
+};

@@ -12,7 +12,12 @@ type Reasons = Mark['reasons'];
 const onStackOf = (it: string): Reasons => [`on the stack of ${it}`, `${it}'s stack passes through this function`];
 
 /** The calls on the stacks, weaker the further out they are. */
-function callSites(observations: Observations, stacks: ObservedStack[], reasons: Reasons, perFrame = 0.7): Mark[] {
+export function callSites(
+  observations: Observations,
+  stacks: ObservedStack[],
+  reasons: Reasons,
+  perFrame = 0.7,
+): Mark[] {
   const strengths = new Map<number, number>();
   for (const frames of stacks) {
     frames
@@ -23,7 +28,7 @@ function callSites(observations: Observations, stacks: ObservedStack[], reasons:
 }
 
 /** Code that is older than the guilty step was only changed by it, so other steps' calls do not count. */
-function nearGuiltyCalls(observations: Observations, calls: Mark[]): Measured {
+export function nearGuiltyCalls(observations: Observations, calls: Mark[]): Measured {
   const guilty = guiltyBlocks(observations);
   return nearMarks(observations, guilty ? calls.filter(({ block }) => guilty[block]) : calls, halfwayLines);
 }

@@ -1,4 +1,5 @@
 // Explains a pass of opt.
+import { compact } from 'lodash-es';
 import { hitsUntil } from '../../../analysis/explain/branches';
 import { storyOf } from '../../../analysis/explain/story';
 import { firstFailing } from '../../../analysis/search/first-failing';
@@ -7,15 +8,20 @@ import type { Compiled, Explained } from '../../../analysis/stages/types';
 import { unfinished } from '../../../analysis/stages/unfinished';
 import { diagnostic, type Diagnostic } from '../../../base/diagnostics';
 import type { Change } from '../../../base/protocol/explanation';
+import { sourceReader } from '../../../toolchain/coverage/source-text';
 import type { OptStage } from '../stage';
 import { handledAtCrash, type Blame } from './blame-crash';
 import { blameByValues, blameFew } from './blame-values';
 import { rejectedByVerifier } from './blame-verifier';
+import { brokenInvariant } from './broken-invariant';
 import { changesOf, eventOf, mostWrong } from './changes';
+import { differingCost } from './differing-cost';
 import { itemOf } from './edits';
+import { falseAnswer, Found } from './false-answer';
+import { heldObject } from './held-object';
 import { excerptOf, readListing } from './listing';
 import { originOf } from './origin';
-import { checkerFor, refute, type Checker } from './refutation';
+import { checkerFor, Refutation, refute, type Checker } from './refutation';
 import { iterationOf } from './repeated-rewrites';
 import { beyond, trace, transition, type Trace, type Transition } from './trace';
 
@@ -71,6 +77,7 @@ export async function explainIr(stage: OptStage, step: number, focus: Focus): Pr
     });
   const where = (blames[0] ? itemOf(blames[0].edit) : handled?.item)?.function ?? (crashing && `@${crashing}`);
   const handling = handled && !handledEdit ? handled : undefined;
+  const found = await findingsOf(stage, focus, steps, { traced, plain, refutation });
   const isAlone = stage.steps.length === 1 && !change.isUnfinished;
   const explanation = {
     story: storyOf(focus, { refutation, function: where, iteration }),
@@ -91,9 +98,29 @@ export async function explainIr(stage: OptStage, step: number, focus: Focus): Pr
       origin: originOf(handling.frames),
     },
     values: refutation && { inputs: refutation.inputs, before: valuesOf('before'), after: valuesOf('after') },
+    findings: found.map(({ finding }) => finding),
     replay: { ...stage.replay(), output: isAlone ? after.text : undefined },
   };
-  return { explanation, diagnostics: note ? [note] : [] };
+  return { explanation, clues: Object.assign({}, ...found.map(({ clues }) => clues)), diagnostics: note ? [note] : [] };
+}
+
+async function findingsOf(
+  stage: OptStage,
+  { judge }: Focus,
+  steps: number[],
+  { traced, plain, refutation }: { traced?: Trace; plain?: Compiled; refutation?: Refutation },
+): Promise<Found[]> {
+  if (refutation) return compact([await falseAnswer(stage, steps, refutation.input)]);
+  if (!judge.crash || !traced || !plain) return [];
+  const crashed = plain.crash && plain.finalStack().length > 0 ? plain : await stage.compile({ probe: {} });
+  const read = sourceReader(stage.setup.toolchain.sourceRoot, stage.probe!.map);
+  return compact(
+    await Promise.all([
+      brokenInvariant(stage, traced, crashed),
+      heldObject(stage, traced, read),
+      differingCost(stage, crashed),
+    ]),
+  );
 }
 
 async function traceStep(

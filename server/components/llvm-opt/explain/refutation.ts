@@ -10,6 +10,7 @@ import {
   type ShownValue,
   type WrongRun,
 } from '../../../base/protocol/wrong-run';
+import { KnownInput } from '../../../ir/interpreter';
 import type { Transition } from './trace';
 
 export type Checker = (before: string, after: string) => Promise<Refinement>;
@@ -18,6 +19,7 @@ export type Checker = (before: string, after: string) => Promise<Refinement>;
 export interface Refutation {
   function: string;
   inputs: { name: string; value: string }[];
+  input: KnownInput;
   /** The same by name, with their lanes. */
   inputValues: Map<string, ShownValue>;
   /** The value of each instruction that ran, by its line. One without a result has an empty text. */
@@ -56,6 +58,7 @@ export async function refute(
     new Map([...values, ...(first ? [first] : [])].map((it) => [it.line, it]));
   return {
     function: run.function,
+    input: found.input!,
     inputs: run.inputs.map(({ name, value }) => ({ name, value })),
     inputValues: new Map(run.inputs.map((input) => [input.name, input])),
     before: byLine(run.before, before),

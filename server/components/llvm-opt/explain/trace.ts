@@ -15,6 +15,7 @@ export interface Transition {
 
 export interface Trace extends Transition {
   held: OriginLog['held'];
+  objects: OriginLog['objects'];
   /** The compile that was traced, which times in `events` refer to. */
   variant: Variant;
 }
@@ -34,8 +35,8 @@ export async function trace(stage: Stage, plain: Compiled): Promise<Trace | stri
   if (output !== plain.output || crash?.signature !== plain.crash?.signature || !origins.after) {
     return 'the step behaves differently when it is traced, as it may after a use of freed memory';
   }
-  const { before, after, events, held } = origins;
-  return { ...transition(readListing(before), readListing(after), events), held, variant };
+  const { before, after, events, held, objects } = origins;
+  return { ...transition(readListing(before), readListing(after), events), held, objects, variant };
 }
 
 const keyOf = (event?: IrEvent) => event && [event.id, event.aspect, originOf(event.frames)[0]?.line].join();

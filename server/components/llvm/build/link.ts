@@ -1,7 +1,7 @@
 // Links recompiled objects in front of an existing LLVM's.
 import { existsSync } from 'node:fs';
 import { mkdir, symlink, utimes } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { sha256 } from '../../../base/storage/cache';
 import { modifiedAt, newestFirst, pathsIn, removeTree } from '../../../base/storage/files';
 import { stampOf } from '../../../toolchain/build/digests';
@@ -19,9 +19,10 @@ import { writeBlockMap } from '../../../toolchain/coverage/write-block-map';
 import type { Tool, Toolchain } from '../../../toolchain/types';
 import { runClang } from './compile';
 import { isRanked, isWithin } from './libraries';
-import { originsInputs } from './origins';
+
 import type { RecipeContext } from './recipe';
 import { checkAgainstExisting } from './self-check';
+import { tracerInputs } from './tracers';
 
 export interface LinkPlan {
   component: ComponentSource;
@@ -53,10 +54,15 @@ export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<
   const runtime = await Promise.all([runtimeSource, machineMarksSource].map(compiled));
   const { inputs } = recipe.links[tool]!;
   const args = [
-    ...[`--ld-path=${recipe.clang.linker}`, ...coverageLinkFlags(!!ownDriver), ...machineMarksLinkFlags(), '-Wl,--error-limit=0'],
+    ...[
+      `--ld-path=${recipe.clang.linker}`,
+      ...coverageLinkFlags(!!ownDriver),
+      ...machineMarksLinkFlags(),
+      '-Wl,--error-limit=0',
+    ],
     ...(plan.forDebugger ? [] : [await withoutTheirDebugInformation(context)]),
     ...[...runtime, ...plan.first, '-Wl,--start-lib', ...plan.replacements, '-Wl,--end-lib', ...inputs],
-    ...(tracesOrigins ? await originsInputs(context) : []),
+    ...(tracesOrigins ? await tracerInputs(inputs, context) : []),
   ];
   const stamps = inputs.filter((input) => input.startsWith('/')).map(stampOf);
   const key = sha256([plan.instrumented, ...args, ...stamps].join('\0')).slice(0, 16);

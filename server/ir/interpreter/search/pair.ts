@@ -9,7 +9,7 @@ import { Program } from '../program';
 import { isSharedVariable } from '../program/globals';
 import { bindingEvents, compareRuns, type Difference } from './compare';
 import { entriesOf, type Entry, type Scope } from './entries';
-import { GrowingWorld, type Input, type Supply } from './inputs';
+import { GrowingWorld, plainest, type Input, type Supply } from './inputs';
 import { restoreDiscardedDefinitions } from './names';
 
 /** One input, run on both sides. */
@@ -50,12 +50,27 @@ export class Pair {
     );
   }
 
-  attempt(start: Input, supply: Supply, limit: number, observers?: [Observer, Observer]): Attempt {
-    const { before, after } = this.entry;
+  private settingOf(start: Input, supply: Supply) {
+    const { before } = this.entry;
     const world = new GrowingWorld(start, supply, this.source.layout);
     const { addresses, sharedVariables, sharedArguments } = this;
     const shared = { world, addresses, sharedVariables, sharedArguments, fromStart: before.name === '@main' };
-    const args = (run: Run) => before.parameters.map(({ name, type }) => inputValue(run, name, type));
+    return {
+      world,
+      shared,
+      args: (run: Run) => before.parameters.map(({ name, type }) => inputValue(run, name, type)),
+    };
+  }
+
+  /** The source alone, with its first choices. */
+  sourceRun(input: Input, steps: number, observer: Observer): Run {
+    const { shared, args } = this.settingOf(input, plainest);
+    return new Run(this.source, { choices: new Choices(), steps, observer, ...shared }).start(this.entry.before, args);
+  }
+
+  attempt(start: Input, supply: Supply, limit: number, observers?: [Observer, Observer]): Attempt {
+    const { before, after } = this.entry;
+    const { world, shared, args } = this.settingOf(start, supply);
     const choices = new Choices();
     const runSource = (observer?: Observer) =>
       new Run(this.source, { choices, steps: limit, observer, ...shared }).start(before, args);

@@ -1,0 +1,31 @@
+// Ranking signals from the first thing that the compiler believed or built wrongly.
+
+import { decides } from './code';
+import { Mark, Signal, valuesOf } from './signal';
+import { callSites, nearGuiltyCalls } from './stacks';
+
+/** The fault of an analysis lies in the code that computed its innermost false answer. */
+export const falseAnswer: Signal = (observations) => {
+  const times = observations.falseAnswer;
+  if (!times) return undefined;
+  const values = valuesOf(times.length, (block) => Number(times[block]! > 0 && decides(observations, block)));
+  return { values, reason: (block) => (values[block] ? 'helps to compute the false answer' : undefined) };
+};
+
+export const brokenInvariant: Signal = (observations) => {
+  const { breakers } = observations;
+  const reasons: Mark['reasons'] = [
+    'on the stack that breaks an invariant',
+    'this function helps to break an invariant',
+  ];
+  return breakers && nearGuiltyCalls(observations, callSites(observations, breakers, reasons));
+};
+
+export const heldObject: Signal = (observations) => {
+  const { makers } = observations;
+  const reasons: Mark['reasons'] = [
+    'makes or changes what the crash works on',
+    'this function makes or changes what the crash works on',
+  ];
+  return makers && nearGuiltyCalls(observations, callSites(observations, makers, reasons));
+};
