@@ -18,6 +18,8 @@ export interface Family {
   uninstrumented(toolchain: Toolchain, runner: Runner): Promise<Toolchain | undefined>;
   /** The compilers in a folder of the user's: a build's, or one that was unpacked. The system only adds helpers. */
   toolsIn(folder: string, reproducer: Reproducer, runner: Runner): Promise<Toolchain>;
+  /** The commands that compile and link a project's C and C++. */
+  drivers(toolchain: Toolchain): Record<'c' | 'cxx', string[]>;
   /** The shell command that makes a compiler in the user's own build folder, and where its tools then lie. */
   ownBuild(build: string, compiler: CompilerName): { command: string; tools: string };
   /** The ways to prepare the checkouts in or near these folders, the quickest first. */

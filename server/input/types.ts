@@ -15,6 +15,8 @@ export interface Reproducer {
   laterStages?: LaterStage[];
   /** The further sources that are linked into the one program. */
   otherSources?: OtherSource[];
+  /** Where it is one file of a project: what its link needs, which then gives an object and no executable. */
+  linkedWith?(): Promise<string[]>;
   /** The source's own name, where there are others. */
   fileName?: string;
   /** Local headers that come with the input, by their paths from the source's folder. */

@@ -1,7 +1,7 @@
 // Cuts a module down to some of its functions.
 import type { IrFunction, Module } from './model';
 
-const globalName = /@(?:[\w.$-]+|"[^"]*")/g;
+export const globalName = /@(?:[\w.$-]+|"[^"]*")/g;
 
 export const definitionsOf = ({ functions }: Module) => [...functions.values()].filter(({ defined }) => defined);
 

@@ -17,11 +17,13 @@ export interface Case extends RunOptions {
   files: CaseFiles;
 }
 
+/** GCC has just one command. */
+export const compilerOfToolchain = (id: string | undefined) =>
+  id && (readManifest(id)?.family === 'gcc' || id.startsWith('stock-gcc-')) ? 'gcc' : undefined;
+
 export async function readCase(request: IsolateRequest, host: Host): Promise<Case> {
   const { source, toolchain: id } = request;
-  // GCC has just one command.
-  const compiler =
-    request.compiler ?? (id && (readManifest(id)?.family === 'gcc' || id.startsWith('stock-gcc-')) ? 'gcc' : undefined);
+  const compiler = request.compiler ?? compilerOfToolchain(id);
   const given = await readJudging(request);
   const fromReport = async (saved: ReportSource) => ({
     ...request,

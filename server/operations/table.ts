@@ -15,6 +15,7 @@ import { exportChoices, exportReport } from './export';
 import { judgePair, readSource, runTool } from './inspect';
 import { isolate } from './isolate';
 import { langref } from './langref';
+import { project } from './project';
 import { reduce } from './reduce';
 import { debugCommand, stepDiff } from './replay';
 import { describeFix } from './submission/description';
@@ -50,6 +51,7 @@ const toolchains = z.array(results.toolchainInfo);
 export const operations = {
   detect: operation({ request: requests.reproducerSource, result: results.detection, run: detect }),
   isolate: operation({ request: requests.isolateRequest, result: reportSchema, run: isolate, forModels: true }),
+  project: operation({ request: requests.projectRequest, result: reportSchema, run: project }),
   reduce: operation({ request: requests.reduceRequest, result: reduction, run: reduce, forModels: true }),
   checkFix: operation({ request: requests.checkFixRequest, result: fixes.fixResult, run: checkFix, forModels: true }),
   regressionTest: operation({

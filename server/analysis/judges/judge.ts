@@ -62,6 +62,10 @@ export interface Judge {
   forPart?(share: number): Judge;
   /** How long the first verdict took, beyond the compile. */
   readonly verdictSeconds?: number;
+  /** A verdict runs a project's tests, so even a small file is worth narrowing. */
+  readonly isSlow?: boolean;
+  /** Runs a build that capture.c is linked into, and returns what that recorded. */
+  capture?(built: string): Promise<Buffer>;
   /** Compiles the variant and judges it. */
   trial(compilation: Compilation, variant: Variant): Promise<Trial>;
 }

@@ -60,8 +60,8 @@ export interface Observations {
   };
   /** The stack that made the statement which the compiler rejects. */
   rejectedOrigin?: ObservedStack;
-  /** When each block last ran while an analysis computed a false answer, or 0. */
-  falseAnswer?: Uint32Array;
+  /** From 0 to 1, the part that each block has in computing an analysis's false answer. */
+  falseAnswer?: Float32Array;
   /** The stacks that broke an invariant. */
   breakers?: ObservedStack[];
   /** The stacks that made and last changed the object that the crash holds. */

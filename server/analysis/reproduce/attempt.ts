@@ -3,7 +3,7 @@ import type { Diagnostic } from '../../base/diagnostics';
 import { unless } from '../../base/diagnostics/errors';
 import type { Reproducer } from '../../input/types';
 import type { Toolchain } from '../../toolchain/types';
-import type { Judge } from '../judges/judge';
+import type { Diagnosis, Judge } from '../judges/judge';
 import type { Session } from '../session';
 import { openChain } from '../stages/open';
 import type { Chain, Compiled } from '../stages/types';
@@ -21,6 +21,8 @@ export interface Attempt {
   compiled: Compiled;
   /** `compiled` hangs, and that needs no second run to confirm it. */
   isSeenTwice?: boolean;
+  /** The uninstrumented build, where `compiled` is its output, and the judge that found that wrong. */
+  quickly?: { toolchain: Toolchain; diagnosis: Diagnosis };
   diagnostics?: Diagnostic[];
 }
 
@@ -32,8 +34,8 @@ export interface Reproduction extends Attempt {
 }
 
 /** The chain of an attempt whose source, flags or tools were changed. Undefined where the compiler refuses that. */
-export async function reopened({ reproducer, args, toolchain, isLiteral, session }: Uncompiled) {
-  const chain = await unless(['bad-input'], openChain(reproducer, args, toolchain, session));
+export async function reopened({ reproducer, args, toolchain, quickly, isLiteral, session }: Uncompiled) {
+  const chain = await unless(['bad-input'], openChain(reproducer, args, quickly?.toolchain ?? toolchain, session));
   return isLiteral ? chain?.literal?.() : chain;
 }
 

@@ -12,6 +12,7 @@ import { openChain } from '../stages/open';
 import { isRefusal, refusal, Refusal } from '../stages/refusal';
 import { adapt, explainRefusal, isAboutSource, type Adapted } from './adapting';
 import type { Attempt } from './attempt';
+import { wrongWithoutInstrumentation } from './large-program';
 
 const mostChanges = 24;
 
@@ -122,7 +123,8 @@ async function compile(
 ): Promise<Attempt | Refusal> {
   try {
     const chain = await openChain(reproducer, args, toolchain, session);
-    const attempt = await compileOrHang({ reproducer, args, toolchain, chain, session });
+    const setup = { reproducer, args, toolchain, chain, session };
+    const attempt = (await wrongWithoutInstrumentation(setup)) ?? (await compileOrHang(setup));
     const { compiled } = attempt;
     if (compiled.process.stopped === 'output')
       throw errorOf('too-much-output', { name: reproducer.name, compiler: reproducer.compiler }).offering(

@@ -36,7 +36,8 @@ export async function reproduce(candidates: Reproducer[], session: Session, give
   const detectOutput = unmet ? () => Promise.resolve(unmet) : detectWrongCode;
 
   const examine = async (attempt: Attempt, detect: typeof detectCompilerFailure) => {
-    const diagnosis = await detect(attempt.chain.whole, attempt.compiled, attempt.session);
+    const known = attempt.isLiteral ? undefined : attempt.quickly?.diagnosis;
+    const diagnosis = known ?? (await detect(attempt.chain.whole, attempt.compiled, attempt.session));
     const found = diagnosis && 'judge' in diagnosis && { diagnostics: [], ...attempt, judge: diagnosis.judge };
     if (found && isClaimed(found)) return confirm(found, candidates);
     if (found) unclaimed ??= found;

@@ -6,6 +6,7 @@ import type { Verdict } from '../judges/judge';
 import type { Reproduction } from '../reproduce/attempt';
 import { runControl } from '../rule-out/control';
 import type { Focus } from './focus';
+import { narrowProgram } from './narrow-program';
 import { pruneAtRandom, testEachStep } from './paper-variants';
 import { partAtFault } from './part-at-fault';
 import { stageAtFault } from './stage-at-fault';
@@ -29,16 +30,24 @@ export interface StepListener {
   onDecision?(decision: Decision, verdict: Verdict | undefined): void;
 }
 
+interface StepOptions extends StepListener {
+  ranker?: RankerName;
+  seed?: number;
+  /** Does not narrow a wrong program to some of its functions. */
+  keepsProgram?: boolean;
+}
+
 export async function findSteps(
   reproduction: Reproduction,
-  { ranker = 'default', seed = 0, ...listener }: StepListener & { ranker?: RankerName; seed?: number } = {},
+  { ranker = 'default', seed = 0, keepsProgram, ...listener }: StepOptions = {},
 ): Promise<FoundSteps> {
   const { session } = reproduction;
   const stage = 'Finding the causal steps';
   session.host.progress({ stage });
-  const { apart, ...part } = await partAtFault(reproduction);
-  const { stage: whole, judge: ofWhole, note } = await stageAtFault(part);
+  const { apart, ...file } = await partAtFault(reproduction);
   // The paper's rankers take the input as it is.
+  const part = ranker === 'default' && !keepsProgram ? await narrowProgram(file) : file;
+  const { stage: whole, judge: ofWhole, note } = await stageAtFault(part);
   const atFault = (ranker === 'default' && !ofWhole.needsWholeInput && (await whole.narrow?.(ofWhole))) || whole;
   const judge = ofWhole.forPart?.(atFault === whole ? 1 : atFault.input.length / whole.input.length) ?? ofWhole;
   const trials = new StepTrials(atFault, judge, ranker !== 'default');

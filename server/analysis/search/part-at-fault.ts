@@ -1,11 +1,14 @@
 // Finds the file of a program whose compile has the failure.
+import { intersection } from 'lodash-es';
 import { diagnostic } from '../../base/diagnostics';
 import { errorOf } from '../../base/diagnostics/errors';
+import { counted } from '../../base/text/phrases';
 import { detectWrongCode } from '../judges';
 import type { Judge } from '../judges/judge';
 import type { Reproduction } from '../reproduce/attempt';
 import type { Part } from '../stages/types';
 import type { StepFinding } from './focus';
+import { minimalSubset } from './minimal-subset';
 import { passesUntransformed } from './stage-at-fault';
 
 interface PartAtFault extends Reproduction {
@@ -25,7 +28,8 @@ export async function partAtFault(reproduction: Reproduction): Promise<PartAtFau
     summary: 'The failure is there without the steps of this file.',
   });
 
-  for (const part of parts) {
+  const suspects = await suspectParts(reproduction, parts);
+  for (const part of suspects) {
     const { outcome, compiled } = await judge.trial(part.chain.whole, {});
     if (outcome !== 'fail' || (await onlyExposes(part, compiled.output, parts.at(-1)!, judge))) continue;
     const note = diagnostic('file-at-fault', {
@@ -41,7 +45,7 @@ export async function partAtFault(reproduction: Reproduction): Promise<PartAtFau
     };
   }
 
-  for (const part of judge.judgesOutput ? parts.at(-1)!.siblings.slice(1) : []) {
+  for (const part of judge.judgesOutput ? intersection(parts.at(-1)!.siblings.slice(1), suspects) : []) {
     const chain = await part.withEarlierOptimised();
     const compiled = await chain.whole.compile({});
     // The first judge remembers this very output as correct, so another is needed.
@@ -53,6 +57,19 @@ export async function partAtFault(reproduction: Reproduction): Promise<PartAtFau
     return { ...reproduction, chain, compiled, judge: diagnosis.judge, diagnostics: [...diagnostics, note], apart };
   }
   throw errorOf('unstable-in-parts', { summary: judge.failure.summary });
+}
+
+/** Bisects over the outputs that are there already, so that a trial costs only a link. */
+async function suspectParts(
+  { chain, judge, compiled, session }: Reproduction,
+  parts: readonly Part[],
+): Promise<readonly Part[]> {
+  if (!judge.runsProgram || !chain.optimisedOnly || parts.length <= 2) return parts;
+  const fails = async (chosen: Part[]) =>
+    (await judge.trial(chain.optimisedOnly!(chosen, compiled), {})).outcome === 'fail';
+  const onTrial = (left: number) =>
+    session.host.progress({ stage: 'Finding the file', detail: `about ${counted(left, 'trial')} left` });
+  return (await minimalSubset(parts, fails, { onTrial })) ?? parts;
 }
 
 /** Pre-link passes have no code generator of their own, so their IR is put to that of the link. */

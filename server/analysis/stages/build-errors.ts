@@ -11,7 +11,7 @@ export function noteBuildError(result: ProcessResult, { host, scratch, buildErro
 }
 
 /** The path of what is built, or else the first error that came up meanwhile. */
-export async function withBuildError(build: () => Promise<string | undefined>, { buildErrors }: Session) {
+export async function withBuildError<T>(build: () => Promise<T | undefined>, { buildErrors }: Session) {
   const earlier = buildErrors.length;
   const path = await build();
   return { path, said: buildErrors[earlier] ?? buildErrors.at(-1) };

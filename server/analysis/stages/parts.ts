@@ -2,7 +2,7 @@
 import { memoByText } from '../../base/storage/memo';
 import type { Session } from '../session';
 import { under } from './chain';
-import type { Chain, Compilation, Compiled, LinkedWith, Part, Program } from './types';
+import type { Chain, Compilation, Compiled, LinkedWith, Part } from './types';
 
 /** One file of a program, as a compiler knows it. */
 export interface ProgramFile {
@@ -55,6 +55,7 @@ export async function openParts(
       startsFrom,
       siblings,
       linkedWith,
+      plain: () => plain(index),
       withEarlierOptimised: () => open(index),
     });
   }
@@ -88,13 +89,11 @@ interface Ending extends Linking {
 /** The whole build. Its output is that of each linked part, one after another. */
 export function chainOfParts(parts: readonly Part[], { linked, link, linkArgs, session }: Ending): Chain {
   const { first, later, whole: leading } = parts[0]!.chain;
-  const linkAll: Program['link'] | undefined =
-    link &&
-    ((output) => {
-      const [, ...pieces] = output.split(separator);
-      const paths = pieces.flatMap((text, at) => (at % 2 ? session.scratch.store(text, pieces[at - 1]!) : []));
-      return link([...paths, ...linkArgs]);
-    });
+  const piecesOf = (output: string) => {
+    const [, ...pieces] = output.split(separator);
+    return pieces.flatMap((text, at) => (at % 2 ? session.scratch.store(text, pieces[at - 1]!) : []));
+  };
+  const linkAll = link && ((output: string) => link([...piecesOf(output), ...linkArgs]));
   const whole: Compilation = {
     steps: parts.flatMap(({ chain }) => chain.whole.steps),
     input: parts.flatMap(({ chain, startsFrom }) => (startsFrom.length > 0 ? [] : chain.whole.input)).join('\n'),
@@ -115,5 +114,29 @@ export function chainOfParts(parts: readonly Part[], { linked, link, linkArgs, s
       return { ...compiled!, output, lastStage: undefined };
     },
   };
-  return { first, later, whole, parts, diagnostics: parts.flatMap(({ chain }) => chain.diagnostics ?? []) };
+  const optimisedOnly = (chosen: readonly Part[], compiled: Compiled): Compilation => {
+    const pieces = compiled.output!.split(new RegExp(`(?=${separator.source.replace(/[()]/g, '')})`, 'm'));
+    const output = pieces.filter((_, index) => chosen.includes(parts[index]!)).join('');
+    const linkWithPlain = async () => {
+      const plain = await Promise.all(parts.filter((part) => !chosen.includes(part)).map((part) => part.plain()));
+      return link!([...piecesOf(output), ...plain.filter((path) => path !== undefined), ...linkArgs]);
+    };
+    return {
+      ...withSteps(whole, whole.steps),
+      program: { ...whole.program!, link: linkWithPlain },
+      compile: async () => ({ ...compiled, output }),
+    };
+  };
+  const isMixable = whole.program && linked.length === parts.length;
+  return {
+    first,
+    later,
+    whole,
+    parts,
+    optimisedOnly: isMixable ? optimisedOnly : undefined,
+    diagnostics: parts.flatMap(({ chain }) => chain.diagnostics ?? []),
+  };
 }
+
+/** With `-r`, the link gives an object for a larger program, which has its own libraries. */
+export const mathLibraryFor = (linkArgs: readonly string[]) => (linkArgs.includes('-r') ? [] : ['-lm']);

@@ -164,8 +164,8 @@ export interface Stage extends Compilation {
 
 /** What the findings of an explanation give to the ranking. */
 export interface Clues {
-  /** The compile that ends as a false answer is returned, and the time at which it was asked for. */
-  falseAnswer?: { upToIt: Variant; since: number };
+  /** The compile that ends as a false answer is returned, the time at which it was asked for, and the analysis's file. */
+  falseAnswer?: { upToIt: Variant; since: number; path?: string };
   /** The stacks that broke an invariant. */
   breakers?: StackFrame[][];
   /** The stacks that made and last changed the object that a crash holds. */
@@ -217,8 +217,26 @@ export interface Part {
   readonly siblings: readonly Part[];
   /** The other files, unoptimised. */
   readonly linkedWith: LinkedWith;
+  /** The path of its own file, built without optimisation. */
+  plain(): Promise<string | undefined>;
   /** The same chain, whose program has the siblings before it optimised. */
   withEarlierOptimised(): Promise<Chain>;
+}
+
+/** A small program, made from real calls of a function. */
+export interface Standalone extends Pick<Reproducer, 'language' | 'compiler'> {
+  text: string;
+  /** Each set of flags with which it may fail, the shortest first. */
+  args: string[][];
+  /** Present where the interpreter has seen it go wrong. */
+  confirmed?: { stage: Stage; judge: Judge };
+}
+
+export interface Narrowed {
+  /** It optimises only these functions, and links with the rest. */
+  chain: Chain;
+  functions: string[];
+  standalone(): Promise<Standalone | undefined>;
 }
 
 /** Stages, each of which takes the output of the one before. `chain.ts` makes and walks them. */
@@ -232,6 +250,10 @@ export interface Chain {
   readonly leftOut?: Diagnostic;
   /** For the report: how this differs from what the user asked for. */
   readonly diagnostics?: readonly Diagnostic[];
+  /** For a program that goes wrong. Undefined where it is small, or needs more than a few functions optimised. */
+  narrowed?(judge: Judge): Promise<Narrowed | undefined>;
+  /** The program of `output`, which `whole` gave, with only these parts optimised. Absent with LTO. */
+  optimisedOnly?(parts: readonly Part[], compiled: Compiled): Compilation;
   /** The stage that made the first one's input, where that ran once and for all. */
   earlier?(): Promise<Stage>;
   /** The user's original command, where taking it apart into steps may have changed it. */

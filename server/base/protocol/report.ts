@@ -152,6 +152,8 @@ const savedReport = z.looseObject({
   command,
   case: storedCase.optional(),
   reduction: reduction.optional(),
+  /** From `project`: what has to be optimised for its check to fail, and whether `reproducer` fails without the project. */
+  project: z.looseObject({ files: strings, functions: strings, standsAlone: z.boolean() }).optional(),
   toolchain: z.looseObject({
     id: z.string(),
     family: z.enum(families),

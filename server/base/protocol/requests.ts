@@ -65,7 +65,7 @@ const judgingOptions = z.object({
 export const isolateRequest = z.object({
   source: z.union([reproducerSource, reportSource]),
   /** The paths of further sources, to be linked with `source` into one program. */
-  otherSources: z.array(z.string()).max(31, 'A program may have at most 32 sources. Reduce it first.').optional(),
+  otherSources: z.array(z.string()).optional(),
   compiler: oneOf(compilerNames).optional(),
   /** They replace the flags found in the reproducer. */
   args: strings.optional(),
@@ -76,6 +76,27 @@ export const isolateRequest = z.object({
   ...runOptions.shape,
   ...judgingOptions.shape,
 });
+
+const shellCommand = z.string().trim().min(1, 'Give a shell command, such as "make".');
+
+export const projectRequest = isolateRequest
+  .pick({
+    compiler: true,
+    args: true,
+    ranker: true,
+    budget: true,
+    seed: true,
+    reference: true,
+    anyway: true,
+    aliveArgs: true,
+  })
+  .extend({
+    ...runOptions.shape,
+    directory: z.string(),
+    /** Both run in a private copy of the folder. The check exits with 0 when the program is right. */
+    build: shellCommand,
+    check: shellCommand,
+  });
 
 export const reduceRequest = isolateRequest.extend({
   /** Reduce C or C++ as it is, with C-Vise, even where it could be made into IR. */
@@ -170,6 +191,7 @@ export type ReportSource = z.infer<typeof reportSource>;
 export type RunOptions = z.infer<typeof runOptions>;
 export type JudgingOptions = z.infer<typeof judgingOptions>;
 export type IsolateRequest = z.infer<typeof isolateRequest>;
+export type ProjectRequest = z.infer<typeof projectRequest>;
 export type ReduceRequest = z.infer<typeof reduceRequest>;
 export type CheckFixRequest = z.infer<typeof checkFixRequest>;
 export type PatchedFiles = NonNullable<CheckFixRequest['patched']>;

@@ -9,6 +9,7 @@ import { LlcStage, setUpLlc } from '../llvm-codegen/stage';
 import { OptStage } from '../llvm-opt/stage';
 import { linkAssembly, linkIr } from '../llvm/link';
 import { numberedFrom, parsePrintedPipeline, pipelineSequence } from '../llvm/pass-sequence';
+import { splitProgram } from '../llvm/split-program';
 import { LlvmTool, type Context } from '../llvm/tools';
 import { DriverStage, type ClangCommand } from './driver-stage';
 import { ltoModeOf, stageFlags } from './flags';
@@ -18,14 +19,25 @@ import { FrontEndStage } from './front-end/stage';
 export async function openClang(command: ClangCommand, firstId = 0): Promise<Chain> {
   const optimiser = await openOptimiser(command, firstId);
   if ('diagnoses' in optimiser) return singleStage(optimiser);
-  const { args, linkFlags, context } = command;
-  const codegen = await openCodegen(args, linkFlags, optimiser.input, firstId + optimiser.steps.length, context);
-  const programOf = (link: Program['link']) => optimiser.program && command.program(link);
-  const chain = chainToAssembly(optimiser, [], codegen, programOf, optimiser.setup);
+  const { args, linkFlags } = command;
+  const onwards = async (first: OptStage, programOf: (link: Program['link']) => Program | undefined) => {
+    const { toolchain, session, linkedWith } = first.setup;
+    const codegen = await openCodegen(args, linkFlags, first.input, firstId + first.steps.length, {
+      toolchain,
+      session,
+      linkedWith,
+    });
+    return chainToAssembly(first, [], codegen, programOf, first.setup);
+  };
+  const reopen = async (ir: string, context: Context) => {
+    const first = optimiser.with({ ...context, opt: await LlvmTool.open('opt', context) }, ir);
+    return onwards(first, (link) => first.program && { ...first.program, link });
+  };
   return {
-    ...chain,
+    ...(await onwards(optimiser, (link) => optimiser.program && command.program(link))),
     literal: () => singleStage(new DriverStage(command, definesMain(optimiser.input))),
     earlier: () => FrontEndStage.open(command, 0),
+    narrowed: (judge) => splitProgram(optimiser, reopen, judge),
   };
 }
 
@@ -50,8 +62,8 @@ export async function openOptimiser(command: ClangCommand, firstId: number): Pro
   // clang adds these around its passes, as opt does.
   const passes = pipelineSequence(pipeline.filter(({ text }) => text !== 'verify' && text !== 'print'));
   const sequence = numberedFrom(firstId, passes);
-  const flags = stageFlags(command.args).opt;
-  return new OptStage({ ...context, opt, sequence, flags, linkFlags }, withoutOrigin(frontEnd.output));
+  const { opt: flags, llc } = stageFlags(command.args);
+  return new OptStage({ ...context, opt, sequence, flags, linkFlags, level: llc[0] }, withoutOrigin(frontEnd.output));
 }
 
 async function runFrontEnd(command: ClangCommand): Promise<Compiled> {

@@ -6,12 +6,19 @@ import { findProgram } from '../../base/process/find-program';
 import type { Family } from '../family';
 import { gccBuilder } from './build/builder';
 import { coverageGccBuilder } from './build/coverage-builder';
+import { driverOf } from './cc1';
 import { stockGccs } from './stock';
 
 export const gccFamily: Family = {
   builders: [gccBuilder, coverageGccBuilder],
   stock: stockGccs,
   uninstrumented: async (_toolchain, runner) => (await stockGccs(runner))[0],
+  /** A GCC that is not installed lacks its start files, so the system's driver runs its compiler proper. */
+  drivers(toolchain) {
+    const { path, args = [] } = driverOf(toolchain);
+    const c = args.length > 0 ? (findProgram('gcc') ?? path) : path;
+    return { c: [c, ...args], cxx: [c.replace(/gcc(?=[^/]*$)/, 'g++')] };
+  },
   ownBuild: (build) => ({ command: `make -C ${build} all-gcc`, tools: `${build}/gcc` }),
 
   async toolsIn(folder, _reproducer, runner) {

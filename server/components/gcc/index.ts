@@ -12,6 +12,7 @@ import { sourcesOf, type Source } from '../../input/sources';
 import { Toolchain } from '../../toolchain/types';
 import { Cc1, type Context } from './cc1';
 import { CxxFrontEndStage } from './cxx-front-end';
+import { narrowSource } from './narrow';
 import { Pipeline } from './pipeline';
 import {
   definesMain,
@@ -36,7 +37,7 @@ export const gcc: Compiler = {
   async open(reproducer, args, given, session) {
     const sources = sourcesOf(reproducer, args);
     const toolchain = await ableToCompile(sources, given, session);
-    const context = { toolchain, session, reproducer };
+    const context = { toolchain, session, reproducer, linkedWith: reproducer.linkedWith };
     const opened = await (sources.length > 1
       ? openProgram(sources, context)
       : openSource(withoutLto(args), 0, context));
@@ -70,7 +71,20 @@ async function openSource(flags: string[], firstId: number, context: Context): P
   const program = definesMain(input) || context.linkedWith ? programOf(input, flags, context) : undefined;
   // The search is over flags. `focus` then searches the passes that those flags leave.
   const steps = pipeline.steps.map((step) => ({ ...step, required: step.kind === 'pass' }));
-  return singleStage(new GccStage({ cc1, pipeline, flags, input, program, steps, extraArgs: [] }));
+  const chain = singleStage(new GccStage({ cc1, pipeline, flags, input, program, steps, extraArgs: [] }));
+  if (isCxx(context.reproducer.language)) return chain;
+  const reopen = (text: string, more: string[] = []) => {
+    const linkedWith = async () => [
+      ...((await context.linkedWith?.()) ?? linkArgsOf(context.reproducer, flags)),
+      ...more,
+    ];
+    return openSource(flags, firstId, {
+      ...context,
+      linkedWith,
+      reproducer: { ...context.reproducer, content: Buffer.from(text) },
+    });
+  };
+  return { ...chain, narrowed: (judge) => narrowSource(input, flags, context, reopen, judge) };
 }
 
 async function openProgram(sources: Source[], context: Context): Promise<Chain> {

@@ -1,6 +1,7 @@
 // Links GCC's output, and builds the reference program.
 import { buildSeconds } from '../../analysis/session';
 import { noteBuildError } from '../../analysis/stages/build-errors';
+import { mathLibraryFor } from '../../analysis/stages/parts';
 import type { Program } from '../../analysis/stages/types';
 import { withoutComments } from '../../base/cpp-source';
 import { errorOf } from '../../base/diagnostics/errors';
@@ -43,7 +44,7 @@ export async function linkAssemblies(args: readonly string[], context: Context):
   const result = await session.runner.run({
     file: linkingDriver(context),
     // Code that is not position-independent links only so, and all other code does too.
-    args: ['-no-pie', '-fno-use-linker-plugin', ...args, '-lm', '-w', '-o', executable],
+    args: ['-no-pie', '-fno-use-linker-plugin', ...args, ...mathLibraryFor(args), '-w', '-o', executable],
     cwd: session.scratch.directory,
     limits: { seconds: buildSeconds(session) },
   });

@@ -48,6 +48,8 @@ export interface OptSetup extends Context {
   /** Those that are not passes. */
   flags: string[];
   linkFlags: string[];
+  /** The option of opt that comes nearest to the passes, where they are clang's. */
+  level?: string;
   /** The user's reference command, as IR to link. */
   referenceIr?(input: string): Promise<string | undefined>;
 }

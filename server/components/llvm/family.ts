@@ -1,5 +1,6 @@
 // LLVM's toolchains and its test runner.
 import { dirname, join } from 'node:path';
+import { errorOf } from '../../base/diagnostics/errors';
 import { findProgram } from '../../base/process/find-program';
 import type { ComponentSource } from '../../toolchain/builder';
 import type { Family } from '../family';
@@ -31,6 +32,12 @@ export const llvmFamily = (components: readonly ComponentSource[]): Family => ({
       tools[name] = { path, assertions: false };
     }
     return { ...toolchain, tools };
+  },
+
+  drivers({ id, tools: { clang } }) {
+    if (!clang) throw errorOf('no-such-tool', { toolchain: id, tool: 'clang' }).offering('prepare');
+    const c = [(clang.original ?? clang).path];
+    return { c, cxx: [...c, '--driver-mode=g++'] };
   },
 
   ownBuild: (build, compiler) => ({

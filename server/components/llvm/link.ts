@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { buildSeconds } from '../../analysis/session';
 import { noteBuildError } from '../../analysis/stages/build-errors';
+import { mathLibraryFor } from '../../analysis/stages/parts';
 import { isCode } from '../../base/diagnostics';
 import { findProgram } from '../../base/process/find-program';
 import { succeeded } from '../../base/process/runner';
@@ -26,7 +27,13 @@ async function build(tool: LlvmTool, args: readonly string[], extension: string,
 export async function buildExecutable(args: readonly string[], context: Context): Promise<string | undefined> {
   const all = await readableByClang([...args, ...((await context.linkedWith?.()) ?? [])], context);
   return (
-    all && build(await LlvmTool.open('clang', context), [...lldFlags(context), ...all, '-w', '-lm'], '.exe', context)
+    all &&
+    build(
+      await LlvmTool.open('clang', context),
+      [...lldFlags(context), ...all, '-w', ...mathLibraryFor(all)],
+      '.exe',
+      context,
+    )
   );
 }
 

@@ -28,7 +28,7 @@ export const llvmCompiler: Pick<Compiler, 'family' | 'unoptimised' | 'open' | 'i
   unoptimised,
   impliedTarget,
   async open(reproducer, args, toolchain, session) {
-    const context = { toolchain, session };
+    const context = { toolchain, session, linkedWith: reproducer.linkedWith };
     const sources = sourcesOf(reproducer, args);
     const [first] = sources as [Source];
     const isClang = reproducer.compiler === 'clang';

@@ -7,6 +7,7 @@ import { addExport } from './commands/export';
 import { addIsolate } from './commands/isolate';
 import { addLangref } from './commands/langref';
 import { addMcp } from './commands/mcp';
+import { addProject } from './commands/project';
 import { addReduce } from './commands/reduce';
 import { addRepair, addSubmission } from './commands/repair';
 import { addRun, toolArgumentsAt } from './commands/run';
@@ -33,8 +34,8 @@ export async function runProgram(argv: string[]): Promise<void> {
     .showHelpAfterError('See "faultline --help".')
     .exitOverride();
 
-  const takeFlags = [addIsolate, addReduce, addCheckFix, addRepair, addVerdict, addSince, addBatch].map((add) =>
-    add(program, flags),
+  const takeFlags = [addIsolate, addProject, addReduce, addCheckFix, addRepair, addVerdict, addSince, addBatch].map(
+    (add) => add(program, flags),
   );
   for (const command of takeFlags) command.usage(usageWithFlags(command));
   addRun(program, flags);

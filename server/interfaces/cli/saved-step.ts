@@ -10,7 +10,10 @@ export type SavedStep = NonNullable<Awaited<ReturnType<typeof saveStep>>>;
 const keptFolders = 50;
 
 /** Writes the code around the guilty step into the user's folder, or else into the cache. */
-export async function saveStep({ explanation, toolchain }: Report, chosen?: string) {
+export async function saveStep(
+  { explanation, toolchain, project, reproducer, command: given }: Report,
+  chosen?: string,
+) {
   if (!explanation) return undefined;
   const { before, after, extension = '.txt', replay } = explanation;
   const steps = join(cacheDirectory(), 'steps');
@@ -27,6 +30,10 @@ export async function saveStep({ explanation, toolchain }: Report, chosen?: stri
     const words = ['faultline', 'run', '--toolchain', toolchain.id, replay.compiler, ...replay.args];
     command = joinWords([...words, join(folder, input)]);
     Object.assign(files, { [input]: replay.input, 'replay.sh': `${command} "$@"\n` });
+  }
+  if (project?.standsAlone) {
+    const runLine = `${reproducer.language === 'll' ? ';' : '//'} RUN: ${joinWords([given.compiler, ...given.args])} %s`;
+    files[`reproducer.${reproducer.language}`] = `${runLine}\n${reproducer.text}`;
   }
   for (const [name, text] of Object.entries(files)) await writeAtomically(join(folder, name), text);
   if (!chosen) for (const old of newestFirst(pathsIn(steps)).slice(keptFolders)) await removeTree(old);

@@ -179,7 +179,9 @@ const Instruction *placeOf(const Claim &claim, const Function &function, Snapsho
 
 Function *functionOf(const Claim &claim) {
   const Function *found = nullptr;
-  for (const Value *value : concat<const Value *const>(ArrayRef(claim.values), ArrayRef<const Value *>(claim.context))) {
+  SmallVector<const Value *> all = claim.values;
+  all.push_back(claim.context);
+  for (const Value *value : all) {
     if (auto *argument = dyn_cast_or_null<Argument>(value)) found = argument->getParent();
     auto *instruction = dyn_cast_or_null<Instruction>(value);
     if (instruction && !(found = instruction->getParent() ? instruction->getFunction() : nullptr)) return nullptr;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { quickTokensOf } from '../../../server/base/cpp-source';
-import { declarationsIn, neededBy, withoutSpans } from '../../../server/components/clang/front-end/declarations';
+import { declarationsIn, neededBy, withoutSpans } from '../../../server/base/c-declarations';
 import { removableParts } from '../../../server/components/clang/front-end/edits';
 import { minimise, tidied } from '../../../server/components/clang/front-end/minimise';
 import { withExpectations } from '../../../server/components/clang/front-end/verify-test';

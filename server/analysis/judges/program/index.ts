@@ -1,8 +1,10 @@
 // Judges output by running the program and comparing it with a reference.
 import once from 'lodash-es/once';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { diagnostic } from '../../../base/diagnostics';
 import { describeEnd, succeeded } from '../../../base/process/runner';
+import { attempt } from '../../../base/storage/files';
 import { memoByText } from '../../../base/storage/memo';
 import { withBuildError } from '../../stages/build-errors';
 import type { Compilation } from '../../stages/types';
@@ -113,6 +115,17 @@ export const detectWrongBehaviour: Diagnose = async (compilation, { output }, se
       : 'unportable-program';
   const traits = {
     runsProgram: true,
+    async capture(built: string) {
+      let log = Buffer.alloc(0);
+      await runProgram(
+        built,
+        session,
+        { seconds },
+        { FAULTLINE_CAPTURE: 'calls' },
+        (folder) => (log = attempt(() => readFileSync(join(folder, 'calls'))) ?? log),
+      );
+      return log;
+    },
     expected,
     diagnostics: [confined.diagnostics, harmless || []].flat(),
     needsWholeInput: true,

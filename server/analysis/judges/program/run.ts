@@ -23,6 +23,8 @@ export async function runProgram(
   session: Session,
   limits: Limits,
   env?: Record<string, string>,
+  /** Reads what it has left in its folder. */
+  collect?: (folder: string) => void,
 ): Promise<ProcessResult> {
   if (!mayRunPrograms(session)) throw errorOf('programs-not-allowed');
   const { programArgs = [], stdin } = session.judging;
@@ -41,6 +43,7 @@ export async function runProgram(
       limits: { outputBytes: programOutputBytes, ...memory, ...limits },
     });
   } finally {
+    collect?.(cwd);
     rmSync(cwd, { recursive: true, force: true });
   }
 }

@@ -1,14 +1,14 @@
 // Ranking signals from the first thing that the compiler believed or built wrongly.
 
 import { decides } from './code';
-import { Mark, Signal, valuesOf } from './signal';
+import { Mark, Signal } from './signal';
 import { callSites, nearGuiltyCalls } from './stacks';
 
 /** The fault of an analysis lies in the code that computed its innermost false answer. */
 export const falseAnswer: Signal = (observations) => {
-  const times = observations.falseAnswer;
-  if (!times) return undefined;
-  const values = valuesOf(times.length, (block) => Number(times[block]! > 0 && decides(observations, block)));
+  const parts = observations.falseAnswer;
+  if (!parts) return undefined;
+  const values = parts.map((part, block) => (decides(observations, block) ? part : 0));
   return { values, reason: (block) => (values[block] ? 'helps to compute the false answer' : undefined) };
 };
 

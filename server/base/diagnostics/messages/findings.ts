@@ -14,6 +14,8 @@ export const findings = {
   note: {
     'file-at-fault': ({ name, isShownByRun }: { name: string; isShownByRun: boolean }) =>
       `The fault lies in the compile of ${name}${isShownByRun ? ': the program goes wrong with the others unoptimised' : ''}.`,
+    'functions-at-fault': ({ names }: { names: string[] }) =>
+      `The program goes wrong with only ${names.join(' and ')} optimised.`,
     'files-at-fault': ({ name, others }: { name: string; others: string[] }) =>
       `No file makes the program go wrong when it alone is optimised. These are the steps that ${name} needs together with an optimised ${others.join(' and ')}, and the fault may lie on either side. Check that the files agree on their declarations.`,
     'codegen-only-exposes': ({ summary }: Of<'summary'>) =>

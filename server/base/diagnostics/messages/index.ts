@@ -8,6 +8,7 @@ import { general } from './general';
 import { input } from './input';
 import { interfaces } from './interfaces';
 import { programs } from './programs';
+import { projects } from './projects';
 import { sandbox } from './sandbox';
 import { toolchains } from './toolchains';
 
@@ -21,6 +22,7 @@ export const messages = [
   findings,
   components,
   fixes,
+  projects,
   sandbox,
   interfaces,
 ] as const;

@@ -27,6 +27,8 @@ const table = {
   debugger: { sharesFiles: true, mostProcesses: few, may: ['list processes', 'trace'] },
   /** The build of a model's edit to a compiler. */
   build: { sharesFiles: true, mostProcesses: many, may: [] },
+  /** A project's own build and tests. */
+  project: { sharesFiles: true, mostProcesses: many, may: ['make links', 'use shared memory', 'list processes'] },
   lit: { sharesFiles: true, mostProcesses: many, may: ['make links', 'use shared memory'] },
 } satisfies Record<string, Policy>;
 

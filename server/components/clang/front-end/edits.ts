@@ -3,7 +3,7 @@ import { uniqBy } from 'lodash-es';
 import type { Witness } from '../../../analysis/stages/types';
 import { quickTokensOf, type Token } from '../../../base/cpp-source';
 import type { Random } from '../../../base/random';
-import { depthAfter, endOf, withoutSpans, type Span } from './declarations';
+import { depthAfter, endOf, withoutSpans, type Span } from '../../../base/c-declarations';
 
 /** What can often go without a syntax error, largest first: statements, members, items of a list and bracketed parts. */
 export function removableParts(source: string): Span[] {
@@ -64,7 +64,7 @@ export function runsOfTokens(source: string, length: number): Span[] {
 
 export function sourceWitnesses(source: string, count: number, random: Random): Witness[] {
   const isSmall = ({ from, to }: Span) => to - from <= 40;
-    const spans = [...runsOfTokens(source, 1), ...removableParts(source).filter(isSmall)];
+  const spans = [...runsOfTokens(source, 1), ...removableParts(source).filter(isSmall)];
   const shuffled = spans.map((span) => ({ span, key: random.next() })).sort((a, b) => a.key - b.key);
   return shuffled.slice(0, count).map(({ span }) => ({
     description: `without "${source.slice(span.from, span.to).replace(/\s+/g, ' ')}" on line ${source.slice(0, span.from).split('\n').length}`,

@@ -3,7 +3,7 @@ import { chunk } from 'lodash-es';
 import type { Token } from '../../../base/cpp-source';
 import { quickTokensOf } from '../../../base/cpp-source';
 import { sha256 } from '../../../base/storage/cache';
-import { declarationsIn, depthAfter, endOf, withoutSpans, type Span } from './declarations';
+import { declarationsIn, depthAfter, endOf, withoutSpans, type Span } from '../../../base/c-declarations';
 import { removableParts, runsOfTokens } from './edits';
 
 export interface Minimising {

@@ -19,7 +19,7 @@ import { LlvmTool } from '../../llvm/tools';
 import { ClangCommand } from '../driver-stage';
 import { frontEnd } from './component';
 import { activitiesIn, sourceNameOf } from './crash-lines';
-import { declarationsIn, neededBy, withoutSpans } from './declarations';
+import { declarationsIn, neededBy, withoutSpans } from '../../../base/c-declarations';
 import { explainCrash } from './explain';
 import { minimise } from './minimise';
 import { reduceSource } from './reduce';

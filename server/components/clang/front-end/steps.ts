@@ -3,7 +3,7 @@ import { chunk } from 'lodash-es';
 import type { StepInfo } from '../../../analysis/stages/types';
 import { shorten } from '../../../base/text/phrases';
 import { printable } from '../../../base/text/printable';
-import { declarationsIn, type Declaration } from './declarations';
+import { declarationsIn, type Declaration } from '../../../base/c-declarations';
 
 export const phases = ['preprocess', 'parse and check', 'instantiate', 'evaluate constants', 'generate IR'] as const;
 export type Phase = (typeof phases)[number];

@@ -53,30 +53,35 @@ export async function falseAnswer(
   let answer = outermost;
   while (innerOf(answer).some(isFalse)) answer = innerOf(answer).find(isFalse)!;
   const upToIt = { steps, probe: { ...variant.probe, blockLimit: answer.end } };
-  const decided = await lastDecision(stage, upToIt, answer.start);
+  const decided = await lastLineOf(answer, stage, upToIt);
   const places = [
     ...inRole('answered in', decided ? [decided] : []),
     ...inRole('asked by', originOf(outermost.frames)),
   ];
   return {
     finding: { kind: 'false-answer', text: `${answer.asked} said that ${outcomes.get(answer)}.`, places },
-    clues: { falseAnswer: { upToIt, since: answer.start } },
+    clues: { falseAnswer: { upToIt, since: answer.start, path: decided?.path } },
   };
 }
 
 /** The first of a stack, if it has any. */
 export const inRole = (role: string, origin: Origin) => origin.slice(0, 1).map((place) => ({ ...place, role }));
 
-/** The analysis's last line that had not run before it was asked, or else its last branch. */
-async function lastDecision(stage: Stage, upToIt: Variant, since: number): Promise<Origin[number] | undefined> {
+/** Where the function that was asked came to its answer. Undefined where it is not instrumented. */
+async function lastLineOf(
+  { asked, start }: Answer,
+  stage: Stage,
+  upToIt: Variant,
+): Promise<Origin[number] | undefined> {
   const { coverage } = await stage.compile({ ...upToIt, probe: { ...upToIt.probe, coverage: true } });
   const { map } = stage.probe!;
   const ran = Array.from(coverage?.blocks ?? [], (block, at) => ({ block, time: coverage!.timing!.last[at]! }));
-  const decisions = ran.filter(
-    ({ block, time }) =>
-      time > since && map.canFlip(block) && /\/Analysis\/.*\.cpp$/.test(map.locate(block)?.path ?? ''),
-  );
-  const last = maxBy(decisions, 'time');
+  const own = ran.filter(({ block, time }) => time > start && map.locate(block)?.function.name === asked);
+  const last =
+    maxBy(
+      own.filter(({ block }) => map.canFlip(block)),
+      'time',
+    ) ?? maxBy(own, 'time');
   const location = last && map.locate(last.block);
   return (
     location && { path: location.path, line: location.branchLine ?? location.endLine, function: location.function.name }

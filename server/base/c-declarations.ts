@@ -1,5 +1,5 @@
 // Splits C and C++ into its top-level declarations, without parsing it: the source is often invalid.
-import { quickTokensOf, type Token } from '../../../base/cpp-source';
+import { quickTokensOf, type Token } from './cpp-source';
 
 export interface Span {
   from: number;
