@@ -2,9 +2,10 @@
 import { setTimeout } from 'node:timers/promises';
 import { diagnostic } from '../../base/diagnostics';
 import type { Toolchain } from '../../toolchain/types';
+import { detectHang } from '../judges/hang';
 import { reopened, type Attempt, type Uncompiled } from '../reproduce/attempt';
 import type { Session } from '../session';
-import type { Compiled } from '../stages/types';
+import type { Compilation, Compiled } from '../stages/types';
 import { findIterations } from './iterations';
 import { blocksPerByte, loopIn, sampledBlocks } from './loop';
 
@@ -40,13 +41,14 @@ export async function compileOrHang(setup: Uncompiled): Promise<Attempt> {
   try {
     let compiled = await running;
     if (!ranOut(compiled)) return { ...setup, compiled };
+    const hasLoop = loopIn(compiled.sampled()) !== undefined;
+    // A limit that the user has named is always waited for.
+    const seeksCycle = hasLoop && options.timeoutSeconds === undefined && !compiled.lastStage;
+    if (!isSampled && seeksCycle && !ranOut(await uninstrumented()) && (await cyclesInOneFunction(setup, compiled)))
+      return { ...setup, compiled: { ...compiled, isCycle: true }, isSeenTwice: true };
     // Code that is not instrumented counts no blocks, so it has had the whole time.
     if (isSampled && compiled.coverage?.timing?.end === sampledBlocks) {
-      const hasLoop = loopIn(compiled.sampled()) !== undefined;
-      // A limit that the user has named is always waited for.
-      const seeksCycle = hasLoop && options.timeoutSeconds === undefined && !compiled.lastStage;
-      const repeated = seeksCycle ? await findIterations(chain.first, compiled) : undefined;
-      const isCycle = repeated?.isCycle && repeated.count >= endlessIterations;
+      const isCycle = seeksCycle && (await cycles(chain.first, compiled));
       if (isCycle || (hasLoop && ranOut(await uninstrumented())))
         return { ...setup, compiled: { ...compiled, isCycle }, isSeenTwice: true };
       compiled = await chain.whole.compile({});
@@ -56,6 +58,20 @@ export async function compileOrHang(setup: Uncompiled): Promise<Attempt> {
     needless.abort();
     await started?.catch(() => {});
   }
+}
+
+async function cycles(compilation: Compilation, long: Compiled): Promise<boolean> {
+  const repeated = await findIterations(compilation, long);
+  return !!repeated?.isCycle && repeated.count >= endlessIterations;
+}
+
+/** A large input is too much to trace, but the function that the compile is stuck in may not be. */
+async function cyclesInOneFunction({ chain, session }: Uncompiled, compiled: Compiled): Promise<boolean> {
+  const diagnosis = await detectHang(chain.first, compiled, session);
+  const narrowed = diagnosis && 'judge' in diagnosis && (await chain.first.narrow?.(diagnosis.judge));
+  return (
+    !!narrowed && cycles(narrowed, await narrowed.compile({ probe: { coverage: true, blockLimit: sampledBlocks } }))
+  );
 }
 
 /** Undefined unless the compile ends when it gets the time that instrumentation may cost. */

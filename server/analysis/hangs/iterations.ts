@@ -3,6 +3,7 @@ import { withLocalsNumbered, withoutComments } from '../../ir/text';
 import type { IrEvent } from '../../toolchain/coverage/origin-log';
 import type { Coverage } from '../../toolchain/coverage/types';
 import type { Compilation, Compiled } from '../stages/types';
+import { loopIn } from './loop';
 import { repeatingEnd } from './repeats';
 
 /** Writes that a compile makes again and again. */
@@ -20,7 +21,7 @@ export interface Iterations {
 }
 
 /** In blocks. Tracing is slow, so the start of the compile is tried alone at first. */
-const tracedLengths = [2 ** 18, 2 ** 20, 2 ** 22];
+const tracedLengths = [2 ** 18, 2 ** 20, 2 ** 22, 2 ** 24, 2 ** 26];
 /** A constant may change its sign in each iteration, so the code can take several to come back. This covers 1 to 4, and 6. */
 const iterationsApart = 12;
 
@@ -28,7 +29,9 @@ const iterationsApart = 12;
 export async function findIterations(compilation: Compilation, long: Compiled): Promise<Iterations | undefined> {
   const { coverage } = long;
   if (!coverage?.timing) return undefined;
-  for (const blockLimit of tracedLengths) {
+  // The longer ones are for a loop that starts late.
+  const latest = Math.max(2 ** 22, 8 * (loopIn(long.sampled())?.since ?? 0));
+  for (const blockLimit of tracedLengths.filter((length) => length <= latest)) {
     const log = await traceUpTo(blockLimit, compilation);
     if (!log?.before || log.isFull) return undefined;
     const iterations = wholeIterationsIn(log.events);

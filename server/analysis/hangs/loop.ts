@@ -1,7 +1,7 @@
 // Finds the loop of a compile that does not end, from samples of its stack.
 import type { StackSample } from '../../toolchain/coverage/types';
 
-/** The runtime takes no samples after this many. */
+/** Enough for the samples to show a loop, and about a second's work. */
 export const sampledBlocks = 64 * 2 ** 21;
 /** More than a whole pipeline spends on a byte of IR. */
 export const blocksPerByte = 10_000;

@@ -5,6 +5,8 @@ import type { Compilation, Compiled, Variant } from '../stages/types';
 import { otherFailure, type Diagnose, type Judge } from './judge';
 
 const leastBlocks = 12_000_000;
+/** Three samples. */
+const hastyBlocks = 6_500_000;
 
 export const detectHang: Diagnose = async (compilation, compiled, session) => {
   if (compiled.process.stopped !== 'time') return undefined;
@@ -22,9 +24,13 @@ export const detectHang: Diagnose = async (compilation, compiled, session) => {
 
   /** A run that has settled in the same function need not be waited for. */
   const endedByCount = async (current: Compilation, variant: Variant): Promise<Compiled | undefined> => {
-    const blocks = Math.max(3 * leastBlocks, 4 * (loop?.since ?? 0), blocksPerByte * current.input.length);
+    const blocks = Math.max(
+      3 * leastBlocks,
+      4 * (loop?.since ?? 0),
+      Math.min(sampledBlocks, blocksPerByte * current.input.length),
+    );
     const { bare, blockLimit: ownLimit } = variant.probe ?? {};
-    if (!loop || bare || ownLimit || current.probe?.slow !== false || blocks > sampledBlocks) return undefined;
+    if (!loop || bare || ownLimit || current.probe?.slow !== false) return undefined;
     const run = await current.compile({ timeoutSeconds, ...variant, probe: { ...variant.probe, blockLimit: blocks } });
     const ranOutOfTime = (run.sampled().at(-1)?.time ?? 0) < 0.9 * blocks;
     if (!run.process.stopped || ranOutOfTime) return run;
@@ -40,7 +46,7 @@ export const detectHang: Diagnose = async (compilation, compiled, session) => {
     stackOf: (run) => stackOfLoop(run.sampled()),
     failure: { kind: 'hang', judge: 'hang', signature: 'hang', summary, stack: [] },
     blockLimit: blockLimitFor(1),
-    forPart: (share) => ({ ...judge, blockLimit: blockLimitFor(share) }),
+    forPart: (share) => ({ ...judge, blockLimit: blockLimitFor(share), hasty: hastyFor(share) }),
     async trial(current, variant) {
       const compiled =
         (await endedByCount(current, variant)) ?? (await current.compile({ timeoutSeconds, ...variant }));
@@ -48,6 +54,19 @@ export const detectHang: Diagnose = async (compilation, compiled, session) => {
       if (compiled.process.stopped === 'time') return { outcome: 'fail', summary, compiled };
       return { ...otherFailure(compiled), compiled };
     },
+  };
+  /** It takes a run for hanging once that is seen in the same loop, well after the failing run got there. */
+  const hastyFor = (share: number): Judge | undefined => {
+    const blockLimit = Math.round(4 * share * (loop?.since ?? 0)) + hastyBlocks;
+    const trial: Judge['trial'] = async (current, variant) => {
+      const compiled = await current.compile({ ...variant, timeoutSeconds: timeoutSeconds / 2, probe: { blockLimit } });
+      const isInLoop = compiled.process.stopped === 'time' && staysIn(loop!.function, compiled.sampled().slice(-2), 0);
+      if (isInLoop) return { outcome: 'fail', summary, compiled };
+      return compiled.output === undefined
+        ? judge.trial(current, variant)
+        : { outcome: 'pass', summary: 'The compile finishes.', compiled };
+    };
+    return loop && { ...judge, trial };
   };
   return { judge };
 };

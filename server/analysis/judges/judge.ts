@@ -60,6 +60,8 @@ export interface Judge {
   readonly blockLimit?: number;
   /** The judge for a part of the input, which has this share of its size. */
   forPart?(share: number): Judge;
+  /** A judge that takes less time and may be wrong, so that its last word has to be confirmed. */
+  readonly hasty?: Judge;
   /** How long the first verdict took, beyond the compile. */
   readonly verdictSeconds?: number;
   /** A verdict runs a project's tests, so even a small file is worth narrowing. */

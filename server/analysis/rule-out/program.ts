@@ -22,6 +22,10 @@ export async function ruleOutProgram(given: Reproduction): Promise<Diagnostic[]>
   const faults = await ruleOutProcessor(found);
   const sanitized = isSource ? await sanitize(found) : undefined;
   faults.push(...raised(sanitized?.fault, session));
+  // On a large program the other checks take many compiles, and a counterexample from a real call settles them all.
+  const narrowed =
+    given.quickly && faults.length === 0 && given.chain.first.refinable && (await given.chain.narrowed?.(given.judge));
+  if (narrowed && (await narrowed.standalone())?.confirmed) return [];
   const interpretation = await interpretProgram(found);
   if (!sanitized?.isUndefined) faults.push(...raised(interpretation.fault, session));
   for (const { doubt, strict } of permittedDifferences(found)) {

@@ -56,7 +56,9 @@ export async function findSteps(
 
   // The paper's rankers search as it says.
   const idle =
-    ranker === 'default' ? await atFault.idleSteps?.(async (traced) => (await judge.trial(traced, {})).compiled) : [];
+    ranker === 'default'
+      ? await atFault.idleSteps?.(async (traced) => (await (judge.hasty ?? judge).trial(traced, {})).compiled)
+      : [];
   const searchWith = (tried: StepTrials) => {
     let decided = 0;
     return searchFor(ranker, tried, seed, {
@@ -71,7 +73,9 @@ export async function findSteps(
     });
   };
   const uninstrumented = ranker === 'default' ? await uninstrumentedStage(atFault, judge) : undefined;
-  const quick = uninstrumented && (await searchWith(new StepTrials(uninstrumented, judge)));
+  const hasty = ranker === 'default' && trials.optional.length > 1 ? judge.hasty : undefined;
+  const quick =
+    (uninstrumented ?? hasty) && (await searchWith(new StepTrials(uninstrumented ?? atFault, hasty ?? judge)));
   const search = quick && (await trials.trySteps(quick.kept)) === 'fail' ? quick : await searchWith(trials);
 
   session.host.progress({ stage: 'Finding the guilty step' });

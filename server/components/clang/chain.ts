@@ -1,4 +1,6 @@
 // Takes a clang command apart into its front end, opt and llc.
+import { memoize } from 'lodash-es';
+import type { Judge } from '../../analysis/judges/judge';
 import { chainOf, singleStage } from '../../analysis/stages/chain';
 import { isRefusal, refusal } from '../../analysis/stages/refusal';
 import type { Chain, Compiled, LaterStage, Program, Stage } from '../../analysis/stages/types';
@@ -37,7 +39,7 @@ export async function openClang(command: ClangCommand, firstId = 0): Promise<Cha
     ...(await onwards(optimiser, (link) => optimiser.program && command.program(link))),
     literal: () => singleStage(new DriverStage(command, definesMain(optimiser.input))),
     earlier: () => FrontEndStage.open(command, 0),
-    narrowed: (judge) => splitProgram(optimiser, reopen, judge),
+    narrowed: memoize((judge: Judge) => splitProgram(optimiser, reopen, judge)),
   };
 }
 

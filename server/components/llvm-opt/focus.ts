@@ -38,14 +38,17 @@ export async function focusInOpt(stage: OptStage, { kept }: Pruned, original: Ju
   const narrowed = await simplest(from(start), judge);
   const changing = prefix.slice(0, -1).filter((_, index) => index >= start && before[index] !== before[index + 1]);
   const possiblyGuilty = [...changing, firstShownAt];
-  const guilty = changing.length > 0 ? await firstToBreakAnalysis(narrowed, possiblyGuilty) : undefined;
+  const checked = judge.waitsForLimit ? changing : possiblyGuilty;
+  // Earlier passes of a loop pipeline feed the one that hangs in the ordinary way, so only a verifier can blame them.
+  const unshown = judge.waitsForLimit ? firstShownAt : undefined;
+  const guilty = (changing.length > 0 ? await firstToBreakAnalysis(narrowed, checked) : undefined) ?? unshown;
   const [earlier, later] = [changing.at(-1), firstShownAt].map(
     (id) => stage.steps.find((step) => step.id === id)?.name,
   );
   const note = earlier && guilty === undefined ? diagnostic('stale-state', { earlier, later: later! }) : undefined;
   return {
     guilty: [guilty ?? changing.at(-1) ?? firstShownAt],
-    possiblyGuilty,
+    possiblyGuilty: guilty === unshown && unshown !== undefined ? undefined : possiblyGuilty,
     firstShownAt,
     stage: narrowed,
     judge,

@@ -3,6 +3,7 @@ import type { Compiler } from '../../analysis/component';
 import { minimalSubset } from '../../analysis/search/minimal-subset';
 import { withBuildError } from '../../analysis/stages/build-errors';
 import { errorOf } from '../../base/diagnostics/errors';
+import { succeeded } from '../../base/process/runner';
 import { counted } from '../../base/text/phrases';
 import type { Toolchain } from '../../toolchain/types';
 import type { Objects } from './mixed-build';
@@ -51,9 +52,10 @@ export async function guiltyObjects(build: MixedBuild, setting: Setting): Promis
 
   host.progress({ stage: 'Running the check on the reference' });
   if (await fails([])) {
-    if (!(await fails([], true))) throw errorOf('check-is-flaky');
+    const again = (await build.check(reference))!;
+    if (succeeded(again)) throw errorOf('check-is-flaky');
     await sanitizeProject(build, reference, build.units, setting);
-    throw errorOf('reference-fails-check');
+    throw errorOf('reference-fails-check', { said: build.workspace.said(again) });
   }
   const onTrial = (left: number) =>
     host.progress({ stage: 'Finding the object file', detail: `about ${counted(left, 'trial')} left` });

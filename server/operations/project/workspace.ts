@@ -73,4 +73,4 @@ export class Workspace {
 }
 
 /** The user may have them outside the system's folders. */
-const buildTools = ['make', 'cmake', 'ctest', 'ninja', 'meson', 'python3', 'pkg-config'];
+const buildTools = ['make', 'cmake', 'ctest', 'ninja', 'meson', 'pkg-config'];

@@ -22,7 +22,7 @@
 #include <unistd.h>
 #include <unwind.h>
 
-enum { STACK_WORDS = 1 << 18, MAX_FRAMES = 128, SEEN_SLOTS = 1 << 15, SAMPLE_MASK = (1 << 21) - 1, MAX_SAMPLES = 64 };
+enum { STACK_WORDS = 1 << 18, MAX_FRAMES = 128, SEEN_SLOTS = 1 << 15, SAMPLE_MASK = (1 << 21) - 1 };
 enum StackKind { WATCHED = 1, SAMPLED = 2, FINAL = 3, PATH = 4 };
 enum { PATH_BLOCKS = 48, RUNS_WORTH_A_COPY = 16 };
 static const uint32_t WATCH_BIT = 1u << 31;
@@ -355,7 +355,7 @@ __attribute__((noinline)) static void visit(uint32_t *guard, uintptr_t *frame) {
   record->count++;
   if (chosen.guard) followPath(guard, record->count, *frame);
   if (*guard & WATCH_BIT) recordFrameChain(WATCHED, frame, 0);
-  if (!(now & SAMPLE_MASK) && now / SAMPLE_MASK <= MAX_SAMPLES) recordFrameChain(SAMPLED, frame, 0);
+  if (!(now & SAMPLE_MASK)) recordFrameChain(SAMPLED, frame, 0);
   if (now == limit) {
     out->reachedLimit = 1;
     if (faultlineOnDeath) faultlineUnrecorded(faultlineOnDeath);

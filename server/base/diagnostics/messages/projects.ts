@@ -48,8 +48,8 @@ export const projects = {
       `Optimised and unoptimised objects of the project do not link together. Give other flags with ${say.option('reference')}, such as -O1.${showing(said)}`,
     'check-is-flaky': () =>
       'The check is flaky: it both passed and failed on the same program. Make it repeat its test, or leave out what varies.',
-    'reference-fails-check': (_: object, say) =>
-      `The check fails without optimisation too, and the sanitizers find nothing. Check that it can pass, or give other flags with ${say.option('reference')}. Faultline repeats only compiles and links, so if the check runs a copy of the program, make that copy in the check.`,
+    'reference-fails-check': ({ said }: { said: string }, say) =>
+      `The check fails without optimisation too, and the sanitizers find nothing. Check that it can pass, or give other flags with ${say.option('reference')}. Faultline repeats only compiles and links, so if the check runs a copy of the program, make that copy in the check.${showing(said)}`,
     'file-does-not-repeat': ({ name, summary, command }: Of<'name' | 'summary' | 'command'>) =>
       `The check fails when ${name} is optimised, but not when "${command}" is taken apart into its passes. ${summary} Preprocess that file, and isolate it with a test script.`,
   },

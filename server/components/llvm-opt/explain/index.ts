@@ -22,7 +22,7 @@ import { heldObject } from './held-object';
 import { excerptOf, readListing } from './listing';
 import { originOf } from './origin';
 import { checkerFor, Refutation, refute, type Checker } from './refutation';
-import { iterationOf } from './repeated-rewrites';
+import { iterationOf, lateRewrites } from './repeated-rewrites';
 import { beyond, trace, transition, type Trace, type Transition } from './trace';
 
 /** Explains a pass of `opt`: its changes, who made each, and which is wrong. */
@@ -32,14 +32,17 @@ export async function explainIr(stage: OptStage, step: number, focus: Focus): Pr
   const plain =
     focus.judge.waitsForLimit && stage.steps.length === steps.length ? undefined : await stage.compile({ steps });
   const { traced, note } = await traceStep(stage, earlier, plain);
-  const iteration = plain ? undefined : await iterationOf(stage, focus.judge, earlier.output ?? stage.input);
+  const givesUp = /converge|fixpoint|iterations/i.test(plain?.crash?.signature ?? '');
+  const iteration =
+    plain && !givesUp ? undefined : await iterationOf(stage, focus.judge, earlier.output ?? stage.input);
+  const late = givesUp && traced && !iteration ? await lateRewrites(stage, traced) : undefined;
   const untraced = async () => {
     const unchecked = plain?.crash && (await stage.compile({ steps, extraArgs: ['-disable-verify'] }));
     const before = earlier.output ?? stage.input;
     const after = plain?.output ?? unchecked?.output;
     return { ...transition(readListing(before), readListing(after ?? before)), isUnfinished: after === undefined };
   };
-  const change: Transition & { isUnfinished?: boolean } = traced ?? iteration ?? (await untraced());
+  const change: Transition & { isUnfinished?: boolean } = iteration ?? traced ?? (await untraced());
   const { before, after, edits } = change;
 
   const checker = checkerFor(stage);
@@ -47,10 +50,10 @@ export async function explainIr(stage: OptStage, step: number, focus: Focus): Pr
   const refutation = isWrongCode ? await refute(change, checker) : undefined;
   const rejected = plain?.crash ? rejectedByVerifier(change, plain.process.stderr) : [];
   const isInvalid = rejected.length > 0 || plain?.crash?.cause === 'invalid-ir';
-  const handled = traced && plain?.crash && !isInvalid ? handledAtCrash(traced) : undefined;
+  const handled = traced && plain?.crash && !isInvalid && !givesUp ? handledAtCrash(traced) : undefined;
   const handledEdit = edits.find(({ after, event }) => after && after === handled?.item && event?.aspect !== 'placed');
   const narrowed = traced && refutation && (await firstWrongEvent(stage, traced, refutation.again));
-  let blames: Blame[] = iteration?.blames ?? [];
+  let blames: Blame[] = iteration?.blames ?? late ?? [];
   if (narrowed?.length) blames = narrowed;
   else if (refutation) blames = blameByValues(change, refutation);
   else if (isWrongCode && focus.firstShownAt === step) blames = blameFew(edits);

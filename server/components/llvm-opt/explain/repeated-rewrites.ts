@@ -6,7 +6,8 @@ import type { OptStage } from '../stage';
 import type { Blame } from './blame-crash';
 import { mostWrong } from './changes';
 import { readListing } from './listing';
-import { transition, type Transition } from './trace';
+import type { Trace } from './trace';
+import { beyond, trace, transition, type Transition } from './trace';
 
 /** One iteration of a pass that keeps making the same changes. `before` is the step's input, and `after` ends the iteration. */
 export interface Iteration extends Transition {
@@ -50,4 +51,22 @@ function resultOf({ edits, events }: Transition, all: IrEvent[]) {
   const later = all.filter(({ time }) => time > events.at(-1)!.time);
   const [undone] = later.flatMap(({ aspect, id, from }) => made.get(aspect === 'erased' ? id : from) ?? []);
   return undone ?? edits[0];
+}
+
+/** What InstCombine still changes in the iteration that should only confirm its fixpoint. */
+export async function lateRewrites(stage: OptStage, whole: Trace): Promise<Blame[] | undefined> {
+  const { sequence } = stage.setup;
+  const flags = (steps: readonly number[]) =>
+    sequence
+      .flags(steps)
+      .map((flag) =>
+        flag.replace(/(?<!no-)verify-fixpoint/g, 'no-$&').replace(/\binstcombine(?![<\w-])/g, '$&<no-verify-fixpoint>'),
+      );
+  const lenient = stage.with({ sequence: { ...sequence, flags } }, stage.input);
+  const shorter = await trace(lenient, await lenient.compile({ steps: whole.variant.steps }));
+  const late = typeof shorter === 'string' ? undefined : beyond(shorter, whole);
+  return late?.edits.map((edit) => ({
+    edit,
+    why: 'comes only in a further iteration, so an earlier fold left work undone',
+  }));
 }

@@ -115,5 +115,9 @@ function savedText(saved: SavedStep | undefined): string[] {
   if (!saved) return [];
   const { folder, names, command } = saved;
   const replay = command && (command.length <= shown.command ? command : joinWords(['sh', `${folder}/replay.sh`]));
-  return [`Saved ${names[0]} and ${names[1]} in ${folder}${replay ? `. To replay the step:\n  ${replay}` : ''}`];
+  const alone = names.find((name) => name.startsWith('reproducer.'));
+  return [
+    ...(alone ? [`${folder}/${alone} fails on its own, and is ready for an issue.`] : []),
+    `Saved ${names[0]} and ${names[1]} in ${folder}${replay ? `. To replay the step:\n  ${replay}` : ''}`,
+  ];
 }
