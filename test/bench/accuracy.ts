@@ -13,7 +13,6 @@ import { figure, printTable } from './table';
 type Row = (measured: Measured) => Partial<Cost> & { ranks: CaseRanks };
 
 const isIr = ({ bug }: Measured) => (bug.request.compiler ?? 'opt') === 'opt';
-const isGcc = (measured: Measured) => familyOf(measured) === 'gcc';
 
 const rescored = (rank: (observations: Observations) => Ranking): Row => {
   const known = new Map<Measured, CaseRanks>();
@@ -29,11 +28,16 @@ export function printAccuracy(measured: Measured[], fit?: { planted: Example[] }
   if (absent.length) console.log(`These do not show, and are left out: ${absent.map(({ bug }) => bug.id).join(', ')}.`);
   const all = measured.filter((it) => !absent.includes(it));
   const byDefault = rescored((observations) => rankByEvidence(observations));
+  const claims = all.flatMap((it) => {
+    const rank = byDefault(it).ranks.function?.first;
+    return it.report?.confidence && rank ? [{ ...it.report.confidence, rank }] : [];
+  });
+  if (claims.length > 0) printClaims('The chances in the reports', claims);
   const rows = new Map<string, Row>([['**default**', (it) => ({ ...byDefault(it), ...it.report?.stats })]]);
   rows.set('first ranking', (it) => ({ ranks: scoreCase(it.firstLook && rankByEvidence(it.firstLook), it.bug.fix) }));
   if (fit) {
     const { heldOut, whole } = crossValidate(all, fit.planted);
-    let curves: Calibration | undefined;
+    const curves = new Map<string, Calibration>();
     for (const [name, evidence] of [
       ['default', 'observations'],
       ['first ranking', 'firstLook'],
@@ -41,15 +45,16 @@ export function printAccuracy(measured: Measured[], fit?: { planted: Example[] }
       const results = new Map(
         all.map((it) => {
           const { fold, weights } = heldOut.get(it.bug);
-          const ranking = it[evidence] && rankByEvidence(it[evidence], { weights });
+          const ranking = it[evidence] && rankByEvidence({ ...it[evidence], weights });
           return [it, { fold, shares: ranking && sharesOf(ranking.functions), ranks: scoreCase(ranking, it.bug.fix) }];
         }),
       );
       rows.set(`${name}, cross-validated`, (it) => results.get(it));
       const guesses = [...results]
-        .filter(([it, { shares, ranks }]) => (isIr(it) || isGcc(it)) && shares && ranks.function)
+        .filter(([, { shares, ranks }]) => shares && ranks.function)
         .map(([it, result]) => ({ ...result, family: familyOf(it), rank: result.ranks.function.first }));
-      if (guesses.length > 0) curves = printCalibration(name, guesses, curves);
+      for (const [family, own] of groupBy(guesses, (it) => it.family))
+        curves.set(family, printCalibration(`${family}, ${name}`, own, curves.get(family)));
     }
     for (const [family, weights] of whole) {
       printTable(`Fitted weights for ${family}`, ['signal', 'weight'], Object.entries(weights));

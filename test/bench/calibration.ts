@@ -6,15 +6,12 @@ import {
   type Curve,
   type Shares,
 } from '../../server/analysis/ranking/confidence';
-import { groupBy } from '../../server/analysis/ranking/types';
 import type { Confidence } from '../../server/base/protocol/confidence';
-import type { Family } from '../../server/base/protocol/results';
 import { mean } from './scoring';
 import { printTable } from './table';
 
 /** A ranking by weights that were fitted without its bug, and the rank of its faulty function. */
 export interface Guess {
-  family: Family;
   fold: number;
   shares: Shares;
   rank: number;
@@ -52,9 +49,7 @@ export function printCalibration(title: string, guesses: Guess[], withMoreEviden
   });
   const whole = fitCalibration(guesses);
   const curves = JSON.stringify(whole, (_, value) => value.toFixed?.(2) ?? value);
-  for (const [family, own] of groupBy(claims, (it) => it.family)) {
-    printClaims(`Chances on ${family}: ${title}, with ${curves}`, own);
-  }
+  printClaims(`Chances on ${title}, with ${curves}`, claims);
   return whole;
 }
 
@@ -67,5 +62,18 @@ export function printClaims(title: string, claims: (Confidence & { rank: number 
       return [inBand.length, inBand.filter(({ rank }) => rank <= places[key]).length];
     }),
   ]);
+  const sorted = claims.toSorted((a, b) => a.firstFunction - b.firstFunction);
+  const parts = {
+    all: sorted,
+    'the lower half': sorted.slice(0, sorted.length >> 1),
+    'the higher half': sorted.slice(sorted.length >> 1),
+  };
+  for (const [name, part] of Object.entries(parts)) {
+    const percents = (key: keyof Shares) =>
+      [part.map((it) => it[key]), part.map(({ rank }) => Number(rank <= places[key]))].map(
+        (values) => `${Math.round(100 * mean(values))}%`,
+      );
+    rows.push([`mean of ${name}`, ...keys.flatMap(percents)]);
+  }
   printTable(title, ['claim', 'first function', 'right', 'first five', 'right'], rows);
 }

@@ -1,6 +1,5 @@
 import { scoreBlocks, SignalMeter, signalNames } from '../../server/analysis/ranking/formula';
 import type { Family } from '../../server/base/protocol/results';
-import { componentsOf } from '../../server/components';
 import type { Measured } from './measure';
 import { faultsOf, levels } from './scoring';
 
@@ -15,16 +14,21 @@ export interface Example {
 
 export const familyOf = ({ bug }: Measured): Family => (bug.request.compiler === 'gcc' ? 'gcc' : 'llvm');
 
-/** The signals that the family's components weigh. */
-export const signalsOf = (family: Family) => signalNames(componentsOf(family)[0].weights);
+/** Any may be chosen. */
+export const allSignals = signalNames();
 
-/** `leastScore` leaves out innocent blocks that the product's weights score lower, where the best has 1. */
-export function exampleOf(measured: Measured, leastScore = 0): Example {
+/** Innocent blocks that the product's weights score lower, where the best has 1, are left out to save time. */
+const leastScore = 1e-4;
+
+export function exampleOf(measured: Measured): Example {
   const { bug, observations } = measured;
   const family = familyOf(measured);
   if (!observations) return { family, values: new Float32Array(), faulty: [] };
-  const signals = new SignalMeter(observations).measure();
-  const scores = scoreBlocks(observations, signals);
+  const scores = scoreBlocks(observations, new SignalMeter(observations).measure());
+  const signals = new SignalMeter({
+    ...observations,
+    weights: Object.fromEntries(allSignals.map((name) => [name, 0])),
+  }).measure();
   const faults = faultsOf(bug.fix);
   const isFaulty = (block: number, level: (typeof levels)[number]) => {
     const location = observations.locations[block];
@@ -33,7 +37,7 @@ export function exampleOf(measured: Measured, leastScore = 0): Example {
   const blocks = Array.from(observations.counts.keys()).filter(
     (block) => scores[block] >= leastScore || isFaulty(block, 'function') || isFaulty(block, 'line'),
   );
-  const columns = signalsOf(family).map((name) => signals.get(name)?.values);
+  const columns = allSignals.map((name) => signals.get(name)?.values);
   const values = Float32Array.from(blocks.flatMap((block) => columns.map((column) => column?.[block] ?? 0)));
   const faulty = levels.map((level) => Array.from(blocks.keys()).filter((row) => isFaulty(blocks[row], level)));
   return { family, values, faulty: faulty.filter(({ length }) => length > 0) };

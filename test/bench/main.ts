@@ -10,6 +10,7 @@ import { buried } from '../support/buried';
 import { printAccuracy } from './accuracy';
 import { quietHost, readCorpus, type Case } from './corpus';
 import { benchMachineCode } from './machine-code';
+import { benchFixes } from './fixes';
 import { measure, store, stored, type Measured } from './measure';
 import { plant, usualPlan } from './planted';
 import { scorePlanted } from './planted/score';
@@ -30,6 +31,7 @@ const usage = `Usage: npm run bench -- CORPUS_DIR… [options]
   --against DIR     with --speed, also time the server that is built in this checkout
   --against-cache DIR  where that server has its toolchains
   --reduce          reduce each case instead
+  --fixes WHICH     check the "upstream" or the "wrong" fixes of each benchmark entry instead
 Or: npm run bench -- --plant [PASS:COUNT,…] [--toolchain ID] [--evidence DIR]
   plants faults in a copy of opt, and stores their evidence for --fit
 Or: npm run bench -- --machine-code COUNT LLVM_SOURCE [--only TARGET,TARGET] [--toolchain ID] [--evidence DIR]
@@ -51,6 +53,7 @@ const { values: options, positionals } = parseArgs({
     against: { type: 'string' },
     'against-cache': { type: 'string' },
     reduce: { type: 'boolean' },
+    fixes: { type: 'string' },
     plant: { type: 'boolean' },
     'machine-code': { type: 'string' },
   },
@@ -106,6 +109,7 @@ async function main(): Promise<void> {
     .map(asAsked);
   if (cases.length === 0 || !rankers.every((name) => rankerNames.includes(name))) throw new Error(usage);
   if (options.speed) await benchSpeed(cases, options);
+  else if (options.fixes) await benchFixes(cases, toolchain.sourceRoot, options.fixes);
   else if (options.reduce) await benchReduce(cases);
   else printAccuracy(await measureAll(cases), options.fit ? { planted: scorePlanted(options.evidence) } : undefined);
 }

@@ -8,6 +8,7 @@ import { searchFor, type FoundSteps } from '../../server/analysis/search/find-st
 import { StepTrials } from '../../server/analysis/search/step-trials';
 import type { Session } from '../../server/analysis/session';
 import { FaultlineError } from '../../server/base/diagnostics/errors';
+import type { Finding } from '../../server/base/protocol/explanation';
 import type { Report } from '../../server/base/protocol/report';
 import { writeAtomically } from '../../server/base/storage/cache';
 import { isolate, type Inspector } from '../../server/operations/isolate';
@@ -23,7 +24,7 @@ export interface Cost {
 export interface Measurement {
   error?: string;
   errorKind?: FaultlineError['kind'];
-  report?: Pick<Report, 'stats' | 'steps' | 'failure' | 'notes'>;
+  report?: Pick<Report, 'stats' | 'steps' | 'failure' | 'notes' | 'confidence'> & { findings?: Finding[] };
   firstLook?: Observations;
   observations?: Observations;
   paper?: Record<string, Cost & { ranks: CaseRanks }>;
@@ -42,8 +43,17 @@ export async function measure(bug: Case, rankers: string[]): Promise<Measurement
     errorKind: undefined,
     ...(withDefault && { report: undefined, firstLook: undefined, observations: undefined }),
   };
-  const inspect: Inspector = async ({ stats, steps, failure, notes }, found, session, evidence) => {
-    if (withDefault) Object.assign(measurement, { report: { stats, steps, failure, notes }, ...evidence });
+  const inspect: Inspector = async (
+    { stats, steps, failure, notes, confidence, explanation },
+    found,
+    session,
+    evidence,
+  ) => {
+    if (withDefault)
+      Object.assign(measurement, {
+        report: { stats, steps, failure, notes, confidence, findings: explanation?.findings },
+        ...evidence,
+      });
     if (found.trials.stage.probe) measurement.paper = await measurePaper(bug, rankers, found, session);
   };
   try {

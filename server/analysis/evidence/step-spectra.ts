@@ -6,10 +6,14 @@ import { compscanScores, metallaxisScores, ochiaiScores, rankStatements, type St
 import type { Ranking } from '../ranking/types';
 import type { FoundSteps } from '../search/find-steps';
 import type { StepTrials } from '../search/step-trials';
+import type { Location } from '../../toolchain/coverage/types';
 import type { Session } from '../session';
 
 // ODFL compares configurations that differ little from a failing one.
 const configurations = 24;
+
+/** A header that a run barely touches would have the best mean score of all files. */
+const isStatement = (location: Location | undefined) => location && !/\.(h|inc|def)$/.test(location.path);
 
 /** The paper's ranker, its variants and its baseline: all of them look only at coverage under different steps. */
 export async function rankAsPaper(
@@ -22,7 +26,7 @@ export async function rankAsPaper(
   const { map } = trials.stage.probe!;
   const executedWith = async (steps: readonly number[]) => {
     const blocks = await trials.blocks(steps);
-    return blocks && new BlockSet(blocks.filter((block) => map.locate(block)));
+    return blocks && new BlockSet(blocks.filter((block) => isStatement(map.locate(block))));
   };
   const rank = (scores: Parameters<typeof rankStatements>[0], runs: BlockSet[]) => {
     const executed = new Set<number>();
@@ -50,8 +54,9 @@ export async function rankAsPaper(
   const mutants = measured.flat();
 
   const [failing, passing] = [mutants.map((it) => it.failing), mutants.map((it) => it.passing)];
-  if (ranker === 'sbfl') return rank(ochiaiScores(failing, passing), [...failing, ...passing]);
-  return rank((ranker === 'mbfl' ? metallaxisScores : compscanScores)(mutants), [...failing, ...passing]);
+  // Only what a failing run executes can be at fault.
+  if (ranker === 'sbfl') return rank(ochiaiScores(failing, passing), failing);
+  return rank((ranker === 'mbfl' ? metallaxisScores : compscanScores)(mutants), failing);
 }
 
 /** The pruned sequence, that without each causal step, and some with a few pruned steps put back. */

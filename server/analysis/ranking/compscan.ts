@@ -80,7 +80,7 @@ function rankSum(scores: number[]): number {
 
 const unscored: StatementScore = { score: 0, steps: [], reason: '' };
 
-/** `executed` holds every statement that any of the compared runs executes. Those without a score count as zero. */
+/** `executed` holds every statement that a failing run executes. Those without a score count as zero. */
 export function rankStatements(
   scores: StatementScores,
   executed: Iterable<number>,

@@ -11,7 +11,7 @@ const roundingSlack = 0.999;
 
 export function rankByEvidence(
   observations: Observations,
-  { weights = observations.weights, lengths = finalLengths, meter = new SignalMeter(observations) } = {},
+  { lengths = finalLengths, meter = new SignalMeter(observations) } = {},
 ): Ranking {
   const measured = meter.measure();
   const signals = [...measured.values()];
@@ -26,7 +26,7 @@ export function rankByEvidence(
           ) ?? [],
       )
       .slice(0, mostReasons);
-  return rankBlocks(observations, scoreBlocks(observations, measured, weights), explain, lengths);
+  return rankBlocks(observations, scoreBlocks(observations, measured), explain, lengths);
 }
 
 /** Adds the blocks' scores up to spans, functions and files. The best of each list scores 1. */

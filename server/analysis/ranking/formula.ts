@@ -60,7 +60,8 @@ export type SignalName = keyof typeof terms;
 export type Signals = Map<SignalName, Measured>;
 export type Weights = Partial<Record<SignalName, number>>;
 
-export const signalNames = (weights: Weights) => (Object.keys(terms) as SignalName[]).filter((name) => name in weights);
+export const signalNames = (weights?: Weights) =>
+  (Object.keys(terms) as SignalName[]).filter((name) => !weights || name in weights);
 
 /** Measures one bug's signals as its evidence comes in, each one again only when what it reads has changed. */
 export class SignalMeter {
@@ -100,14 +101,10 @@ export class SignalMeter {
 }
 
 /** The exponential of the signals' weighted sum, scaled so that the best block has 1. */
-export function scoreBlocks(
-  observations: Observations,
-  measured: Signals,
-  weights = observations.weights,
-): Float64Array {
+export function scoreBlocks(observations: Observations, measured: Signals): Float64Array {
   const sums = new Float64Array(observations.locations.length);
   for (const [name, { values }] of measured) {
-    const weight = weights[name]!;
+    const weight = observations.weights[name]!;
     for (let block = 0; block < values.length; block++) sums[block]! += weight * values[block]!;
   }
   let best = -Infinity;

@@ -11,9 +11,6 @@ import { printTable } from '../table';
 
 export const plantedSet = 'planted';
 
-// This leaves about a tenth of the blocks, without which the fit would take an hour.
-const leastScore = Math.exp(-12);
-
 /** Prints how the product's weights and chances do on the stored planted faults, and returns those for the fit. */
 export function scorePlanted(evidence: string): Example[] {
   const folder = join(evidence, plantedSet);
@@ -31,7 +28,7 @@ export function scorePlanted(evidence: string): Example[] {
       kind: report?.failure.kind ?? 'no report',
       ranks: scoreCase(ranking, bug.fix),
       claim: ranking && confidenceOf(sharesOf(ranking.functions), calibrations.withFlips),
-      example: exampleOf({ ...measurement, bug }, leastScore),
+      example: exampleOf({ ...measurement, bug }),
     };
   });
   const rows = [['all', results] as const, ...groupBy(results, ({ kind }) => kind)].map(([kind, own]) => {

@@ -25,9 +25,11 @@ export const rarity: Signal = (observations) => {
 
 /** A function that meets an unusual case may mishandle it in any of its lines. */
 export const rareFunctions: Signal = (observations, earlier) => {
-  const ofBlocks = earlier.get('rarity');
+  const ofBlocks = earlier.get('rarity') ?? ofRarity(observations);
   return ofBlocks && { values: bestInFunction(observations, ofBlocks.values) };
 };
+
+const ofRarity = (observations: Observations) => rarity(observations, new Map());
 
 const closestTests = 10;
 
@@ -41,7 +43,9 @@ export const similarTests: Signal = (observations, earlier) => {
   const rows = rowsOf(observations);
   const guilty = guiltyBlocks(observations);
   const shared = rows.totals(
-    earlier.get('rarity')!.values.map((weight, block) => (layers[block] && guilty?.[block] !== 0 ? weight : 0)),
+    (earlier.get('rarity') ?? ofRarity(observations)!).values.map((weight, block) =>
+      layers[block] && guilty?.[block] !== 0 ? weight : 0,
+    ),
   );
   const byLikeness = Array.from(shared.keys()).sort((a, b) => shared[b]! - shared[a]!);
   const closest = byLikeness.slice(0, Math.min(closestTests, rarity.tests));
