@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { Cancelled, messageOf } from '../../server/base/diagnostics/errors';
 import type { IsolateRequest } from '../../server/base/protocol/operations';
 import type { Report } from '../../server/base/protocol/report';
-import { readOnlyTools, tools } from '../../server/interfaces/mcp/tools';
+import { readOnlyTools, tools } from '../../server/operations/model-tools';
 import type { Ask } from '../../server/operations';
 import { newRunId } from '../results/history';
 import { reveal } from '../results/reveal';

@@ -42,7 +42,13 @@ export function activate(services: Services): void {
       };
       const repair = new Repair(
         { report: of.report, request: rerunRequest(of), attempts },
-        { ask, chat: chatWith(model, token, say), onAttempt: (attempt, how) => log.info(`Attempt ${attempt}: ${how}`) },
+        {
+          ask,
+          askAsModel: (name, request) =>
+            server.call(name, request, { token, bounds: { folders: [], programs: false } }),
+          chat: chatWith(model, token, say),
+          onAttempt: (attempt, how) => log.info(`Attempt ${attempt}: ${how}`),
+        },
       );
       try {
         return (await repair.run()) ? repair.best : undefined;

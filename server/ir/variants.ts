@@ -26,13 +26,23 @@ function once(ir: string, pattern: RegExp, random: Random, by: (match: RegExpExe
   return { description: `\`${match[0]}\` becomes \`${changed}\``, text };
 }
 
+export const integerWidthsIn = (ir: string) => [
+  ...new Set(Array.from(ir.matchAll(integerType), ([, bits]) => Number(bits))),
+];
+export const laneCountsIn = (ir: string) => [
+  ...new Set(Array.from(ir.matchAll(/<(\d+) x /g), ([, lanes]) => Number(lanes))),
+];
+
 function otherWidth(ir: string, random: Random) {
-  const used = [...new Set([...ir.matchAll(integerType)].map((match) => Number(match[1])))];
+  const used = integerWidthsIn(ir);
   const from = random.pick(used.filter((width) => width > 1));
   // A check of a type mostly draws its line between neighbours.
   const choices = random.next() < 0.5 ? [Math.ceil(from / 2), 2 * from] : widths;
   const to = random.pick(choices.filter((width) => !used.includes(width)));
-  if (!from || !to) return undefined;
+  return from && to ? withWidth(ir, from, to) : undefined;
+}
+
+export function withWidth(ir: string, from: number, to: number): EditedIr {
   const text = ir
     .replace(integerType, (type) => (type === `i${from}` ? `i${to}` : type))
     .replace(/@llvm\.[\w.]+/g, (name) => name.replace(new RegExp(`(?<=[.\\d])i${from}\\b`, 'g'), `i${to}`));
@@ -40,9 +50,11 @@ function otherWidth(ir: string, random: Random) {
 }
 
 function otherLanes(ir: string, random: Random) {
-  const from = random.pick(Array.from(ir.matchAll(/<(\d+) x /g), ([, lanes]) => Number(lanes)));
-  if (!from) return undefined;
-  const to = random.pick([Math.ceil(from / 2), 2 * from, 2 * from]);
+  const from = random.pick(laneCountsIn(ir));
+  return from ? withLanes(ir, from, random.pick([Math.ceil(from / 2), 2 * from, 2 * from])) : undefined;
+}
+
+export function withLanes(ir: string, from: number, to: number): EditedIr {
   const text = ir
     .replaceAll(`<${from} x `, `<${to} x `)
     .replace(/@llvm\.[\w.]+/g, (name) => name.replace(new RegExp(`\\.v${from}(?=\\D)`, 'g'), `.v${to}`));

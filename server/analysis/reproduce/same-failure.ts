@@ -12,6 +12,7 @@ import { interpretProgram } from '../rule-out/interpreted';
 import { sanitize } from '../rule-out/sanitizers';
 import type { Session } from '../session';
 import { openChain } from '../stages/open';
+import { Refusal } from '../stages/refusal';
 import { isCheck } from '../stages/types';
 import type { Attempt } from './attempt';
 
@@ -22,6 +23,8 @@ export interface KnownFailure {
   toolchain: string;
   /** It shows only under the user's command as one step. */
   isLiteral?: boolean;
+  /** It is a crash of a front end, whose right answer may be an error. */
+  isInFrontEnd?: boolean;
 }
 
 const noVerdict = (summary: string): Verdict => ({ outcome: 'other', summary });
@@ -42,6 +45,9 @@ export async function sameFailureIn(
       known,
     );
   } catch (error) {
+    const diagnosed =
+      known.isInFrontEnd && error instanceof Refusal && error.data.lines.find((line) => /:\d+:\d+: error: /.test(line));
+    if (diagnosed) return { outcome: 'pass' as const, summary: `It is rejected, with no crash: ${diagnosed}` };
     if (error instanceof FaultlineError) return noVerdict(error.message);
     throw error;
   }

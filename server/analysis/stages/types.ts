@@ -82,6 +82,17 @@ export interface Witness {
   variant: Variant;
 }
 
+export interface RunnableTest {
+  /** From the source root. */
+  path: string;
+  /** Changes with its text. */
+  stamp: string;
+  /** Those that can be run without lit. They print their output. */
+  commands: Command[];
+  /** All else that the test does is to check what those print. */
+  isComplete: boolean;
+}
+
 export interface RegressionTests {
   /** Names this set of tests in the cache, and in reasons: "instcombine". */
   name: string;
@@ -93,8 +104,10 @@ export interface RegressionTests {
   commands(): Promise<Command[]>;
   /** The command with these arguments, which one of `commands` has, changed to print its output. */
   printing?(args: readonly string[]): Command;
-  /** Every test that can be run alone, with its path from the source root, so that those which reach an edit can be found. */
-  all?(): Promise<{ path: string; command: Command }[]>;
+  /** Every test of the tool, of any pass, so that those which reach an edit can be found. */
+  all?(): Promise<RunnableTest[]>;
+  /** One of their commands, with the same tool of another toolchain. */
+  commandWith?(command: Command, toolchain: Toolchain): Promise<Command>;
   /** The folders that hold most of them, relative to the source root, for `check-fix`. */
   directories?(): Promise<string[]>;
 }

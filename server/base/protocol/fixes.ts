@@ -27,6 +27,8 @@ const changedInput = z.object({
   name: z.string(),
   status,
   summary: z.string(),
+  /** The functions of a test that are optimised less than before, where the old output was not found wrong. */
+  lost: strings.optional(),
   /** From the old output to the new. */
   diff: z.string().optional(),
 });
@@ -41,10 +43,12 @@ export type MergeBase = z.infer<typeof mergeBase>;
 
 export const fixResult = z.object({
   fixed: z.boolean(),
+  /** The fix works, and is not `fixed` only because some tests expect output that was wrong or no better. */
+  needsTestUpdates: z.boolean().optional(),
   summary: z.string(),
   sourceRoot: z.string().optional(),
   changedFiles: strings,
-  /** Those that the failing compile runs. */
+  /** Those that the failing compile runs, the most suspect first. */
   editedFunctions: z.array(z.object({ name: z.string(), path: z.string() })).optional(),
   /** The edits as a unified diff. */
   patch: z.string(),
@@ -63,6 +67,7 @@ export const fixResult = z.object({
       guiltyPass: z.string().optional(),
       /** What the edited compiler makes of it. */
       output: z.string().optional(),
+      outputExtension: z.string().optional(),
     })
     .optional(),
   objections: z.array(objection).optional(),
@@ -71,7 +76,7 @@ export const fixResult = z.object({
     .optional(),
   /** Of inputs that were right before the edit. */
   comparison: comparison.optional(),
-  /** Of the reproducer. One that fails was right before the edit, crashes as the reproducer did, or neither. */
+  /** Of the reproducer. One that fails was right before the edit, has the reproducer's bug, or neither. */
   variants: z
     .object({
       total: z.number(),
@@ -108,6 +113,7 @@ export const regressionTest = z.object({
   input: z.string(),
   before: z.string().optional(),
   after: z.string(),
+  outputExtension: z.string().optional(),
   notes: strings,
 });
 

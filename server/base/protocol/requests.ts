@@ -107,13 +107,13 @@ export const reduceRequest = isolateRequest.extend({
 export const patchablePath = z.string().regex(/^llvm\/lib(\/\w[\w.+-]*)+\.(cpp|h)$/);
 
 export const checkFixRequest = isolateRequest.extend({
-  /** Whether to run the guilty pass's regression tests too. */
+  /** Whether to run the regression tests that reach the edit too. */
   lit: z.boolean(),
   /** The user's word that the failing assertion was the fault, so that the edit may change it. */
   assertionWasWrong: z.boolean().optional(),
   /** The new texts of some sources, to check in place of the edits on disk. The checkout stays as it is. */
   patched: z.record(patchablePath, z.string()).optional(),
-  /** Variants of the reproducer to try on the edited compiler. By default 60 with `lit`, and otherwise none. */
+  /** Variants of the reproducer to try on the edited compiler. By default 120 with `lit`, and otherwise none. */
   variants: wholeNumber(0, 100_000).optional(),
 });
 

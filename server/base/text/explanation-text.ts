@@ -16,7 +16,7 @@ function originLines(verb: string, [maker, ...callers]: Origin): string[] {
   return rows.map(([text, place]) => `${text.padEnd(width)}   ${placeOf(place)}`);
 }
 
-function changeLines({ kind, text, was, by, why, origin }: Change): string[] {
+export function changeLines({ kind, text, was, by, why, origin }: Change): string[] {
   const shown = `${signs[kind]} ${shorten(text, longestInstruction)}${by ? `  → ${shorten(by, 40)}` : ''}`;
   const told = why && shorten(why, 160);
   return [

@@ -2,7 +2,7 @@
 import upperFirst from 'lodash-es/upperFirst';
 import type { Audience } from '../diagnostics/voice';
 import type { FixResult, Status } from '../protocol/fixes';
-import { section } from './phrases';
+import { counted, section } from './phrases';
 import { notesFor } from './report-text';
 
 const shownInBrief = 8;
@@ -50,8 +50,15 @@ export function fixSections(result: FixResult, audience: Audience): [title: stri
       variants && `${variants.failing.length} of ${variants.total} fail`,
       ...failing(variants?.failing),
     ],
+    'A variant that still fails': [
+      isBrief &&
+        audience !== 'model' &&
+        variants?.failing[0] &&
+        firstLines(variants.failing[0].text.replace(/^(;|source_filename).*\n/gm, ''), 25),
+    ],
     'Regression tests': [
-      lit && `${lit.total} run in ${lit.directories.join(', ')}`,
+      lit &&
+        `${lit.total} run in ${lit.directories.slice(0, 4).join(', ')}${lit.directories.length > 4 ? ` and ${counted(lit.directories.length - 4, 'other folder')}` : ''}`,
       lit?.leftOut !== undefined &&
         (lit.leftOut
           ? `They are the most relevant of those that run an edited function. ${lit.leftOut} more were left out.`

@@ -2,7 +2,7 @@
 import type { FixResult } from '../protocol/fixes';
 import type { RankedFunction, Report } from '../protocol/report';
 import { commandLines } from './command-lines';
-import { branchLine, wrongChangeLines } from './explanation-text';
+import { branchLine, changeLines, wrongChangeLines } from './explanation-text';
 import { fixSections } from './fix-sections';
 import { fence } from './markdown';
 import { printable } from './printable';
@@ -47,6 +47,12 @@ export function reportText(report: Report): string {
       `Guilty pass: ${guiltyPasses(report).join(', ') || 'not known'}`,
     ]),
     ...quoted('What went wrong, and the code that did it', explanation && wrongChangeLines(explanation)),
+    ...quoted(
+      'The rewrites that repeat',
+      failure.kind === 'hang' && explanation
+        ? explanation.changes.slice(0, 40).map((it) => changeLines(it).join('\n  '))
+        : [],
+    ),
     ...quoted('Stack', frames.slice(0, 6)),
     ...quoted('Before the guilty step', explanation?.before, 3000),
     ...quoted('After it', explanation?.after === explanation?.before ? undefined : explanation?.after, 3000),

@@ -49,6 +49,11 @@ export class LlvmTool {
     return LlvmTool.opened(tool, session);
   }
 
+  /** The tool of this name in another toolchain, for the same session. */
+  of(name: string, toolchain: Toolchain): Promise<LlvmTool> {
+    return LlvmTool.measured(name, { toolchain, session: this.session });
+  }
+
   command(args: readonly string[], seconds = this.session.timeoutSeconds): Command {
     return {
       file: this.tool.path,

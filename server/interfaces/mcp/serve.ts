@@ -1,14 +1,21 @@
 // The MCP server.
 import throttle from 'lodash-es/throttle';
 import { version } from '../../../package.json';
-import { wordsOf } from '../../base/diagnostics';
-import { errorOf, FaultlineError, messageOf } from '../../base/diagnostics/errors';
+import { diagnostic, wordsOf } from '../../base/diagnostics';
+import { FaultlineError, messageOf } from '../../base/diagnostics/errors';
 import type { Bounds, Host, Progress } from '../../base/protocol/operations';
 import type { Report } from '../../base/protocol/report';
 import { dataNotice } from '../../base/text/model-text';
 import { perform } from '../../operations';
-import { CallToolRequestSchema, ListToolsRequestSchema, Server, StdioServerTransport } from './mcp-sdk';
-import { readOnlyTools, tools } from './tools';
+import { readOnlyTools, tools } from '../../operations/model-tools';
+import {
+  CallToolRequestSchema,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+  Server,
+  StdioServerTransport,
+} from './mcp-sdk';
 
 const progressMilliseconds = 500;
 
@@ -35,6 +42,12 @@ export async function serve(
   }));
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, call) => {
+    // The protocol counts this as the client's error, and not as a result.
+    if (!Object.hasOwn(tools, params.name))
+      throw new McpError(
+        ErrorCode.InvalidParams,
+        wordsOf(diagnostic('no-such-mcp-tool', { name: params.name }), 'model'),
+      );
     const progressToken = params._meta?.progressToken;
     // Each stage counts from zero again, and the protocol's number may only grow.
     let count = 0;
@@ -45,7 +58,6 @@ export async function serve(
     }, progressMilliseconds);
     const host: Host = { signal: call.signal, progress, log, bounds, noSandbox };
     const answer = (async () => {
-      if (!Object.hasOwn(tools, params.name)) throw errorOf('no-such-mcp-tool', { name: params.name });
       return tools[params.name]!.call(params.arguments, {
         ask: (name, request) => perform(name, request, host, 'model'),
         folder: bounds.folders[0],

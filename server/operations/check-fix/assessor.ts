@@ -22,6 +22,8 @@ const stepsForEachSecond = 20_000;
 
 const statuses = { fail: 'wrong', pass: 'right', other: 'unjudged' } as const;
 
+const unjudged = (why: string) => ({ status: 'unjudged' as const, summary: `It compiles, and ${why}.` });
+
 export function withoutOutput(compiled: Compiled): Assessment {
   const status = compiled.crash ? 'crashes' : compiled.process.stopped ? 'hangs' : 'refused';
   return { status, summary: otherFailure(compiled).summary };
@@ -72,17 +74,21 @@ export class Assessor {
   }
 
   async refinement(input: string, output: string, seconds: number): Promise<Assessment> {
-    const unjudged = (why: string) => ({ status: 'unjudged' as const, summary: `It compiles, and ${why}.` });
     if (this.before.diagnoses) return { status: 'unjudged', summary: 'The front end finishes. Read its diagnostics.' };
     if (!this.before.refinable) return unjudged('only IR can be judged without running it');
     const untouched = (await this.before.compile({ input, steps: [] })).output;
     if (untouched === output) return { status: 'right', summary: 'The IR is left unchanged.' };
+    return this.refines(untouched ?? input, output, seconds);
+  }
+
+  /** For an input as the compiler prints it. */
+  async refines(input: string, output: string, seconds: number): Promise<Assessment> {
     // Alive2 takes a change across functions for wrong.
     const isAcross =
       seesAcrossFunctions(this.before) || this.before.steps.some(({ nesting }) => nesting.includes('cgscc'));
     const checker = refinementChecker(this.session, isAcross ? 'builtin' : undefined);
     const options = { scope: isAcross ? 'external' : 'all', budget: stepsForEachSecond * seconds } as const;
-    const found = await checker.check(untouched ?? input, output, seconds, { ...options, rules: this.before.rules });
+    const found = await checker.check(input, output, seconds, { ...options, rules: this.before.rules });
     if (found.result === 'unknown') return unjudged(found.why);
     if (found.result === 'correct') return { status: 'right', summary: asSentence(found.why) };
     return { status: 'wrong', summary: found.summary };

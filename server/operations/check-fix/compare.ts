@@ -19,7 +19,7 @@ export interface Input {
 const largestTestBytes = 12_000;
 const mostJudged = 12;
 const secondsToJudge = 3;
-const notJudged = { status: 'unjudged', summary: 'It compiles, and was not judged.' } as const;
+export const notJudged = { status: 'unjudged', summary: 'It compiles, and was not judged.' } as const;
 
 /** Only the inputs are used. Whether a test passes is for lit to say. */
 export async function testInputs(tests: RegressionTests | undefined, count: number, sourceRoot: string) {
@@ -35,7 +35,7 @@ export async function testInputs(tests: RegressionTests | undefined, count: numb
     }));
 }
 
-function diffOf(before: string, after: string): string {
+export function diffOf(before: string, after: string): string {
   const patch = createTwoFilesPatch('before', 'after', before, after, undefined, undefined, { timeout: 2000 });
   return excerpt(patch?.slice(patch.indexOf('--- before')) ?? 'The outputs differ throughout.');
 }

@@ -1,6 +1,6 @@
 // Checks the user's edit to the compiler.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { reproduce } from '../../analysis/reproduce';
 import type { Reproduction } from '../../analysis/reproduce/attempt';
 import { stageAtFault } from '../../analysis/search/stage-at-fault';
@@ -79,19 +79,24 @@ async function examine(
       : [];
   const noting = (...more: Diagnostic[]) => ({ ...found, diagnostics: [...unedited, ...found.diagnostics, ...more] });
   if (!request.lit || !found.reproducer?.passes) return noting();
-  const tests = reaching?.paths.length
-    ? reaching.paths
-    : testDirectories.filter((directory) => existsSync(join(sourceRoot!, directory)));
-  const directories = [...new Set(tests.map((test) => (reaching?.paths.length ? test.split('/', 3).join('/') : test)))];
+  const reached = reaching ? [...reaching.paths, ...reaching.unchanged] : [];
+  const existing = testDirectories.filter((directory) => existsSync(join(sourceRoot!, directory)));
+  // Where the checks have refused the edit already, the pass's whole folder would only take time.
+  if (!reaching && existing.length > 0 && !verdictOf(found).fixed) return noting(diagnostic('lit-not-needed'));
+  const tests = reached.length > 0 ? reaching!.paths : existing;
+  const directories =
+    reached.length > 0 ? [...new Set(reached.map((test) => dirname(test).split('/', 4).join('/')))] : existing;
   const runLit = directories.length > 0 && families[manifest.family].lit?.run;
   if (!runLit) return noting(diagnostic('no-lit-directory'));
   const helpers = (names: string[], mostFiles?: number) => helpersOf(manifest, names, context, mostFiles);
-  const { diagnostics: ofRun, ...lit } = await runLit(tests, manifest, helpers, context);
+  const none = { total: 0, newFailures: [], failedBefore: [], diagnostics: [] };
+  const { diagnostics: ofRun, ...lit } = tests.length > 0 ? await runLit(tests, manifest, helpers, context) : none;
   const { diagnostics, ...changes } = await explainFailures(lit.newFailures, built, session);
-  if (lit.total && lit.failedBefore.length === lit.total) diagnostics.push(diagnostic('all-tests-fail-anyway'));
+  const total = lit.total + (reaching?.unchanged.length ?? 0);
+  if (total && lit.failedBefore.length === total) diagnostics.push(diagnostic('all-tests-fail-anyway'));
   return {
     ...noting(...ofRun, ...diagnostics),
-    lit: { directories, ...lit, leftOut: reaching?.paths.length ? reaching.leftOut : undefined, ...changes },
+    lit: { directories, ...lit, total, leftOut: reached.length > 0 ? reaching!.leftOut : undefined, ...changes },
   };
 }
 

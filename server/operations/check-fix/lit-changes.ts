@@ -1,7 +1,7 @@
 // Explains the regression tests that an edit breaks.
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Session } from '../../analysis/session';
 import { openChain } from '../../analysis/stages/open';
 import { diagnostic } from '../../base/diagnostics';
@@ -11,7 +11,8 @@ import { families } from '../../components';
 import { readCandidates } from '../../input';
 import type { Toolchain } from '../../toolchain/types';
 import { Assessor, isBad } from './assessor';
-import { changeOf } from './compare';
+import { changeOf, diffOf } from './compare';
+import { changeByFunction } from './losses';
 
 export interface Toolchains {
   before: Toolchain;
@@ -45,11 +46,15 @@ async function changeIn(name: string, { before, after }: Toolchains, session: Se
     const assessor = new Assessor(first, await first.withToolchain(after), session);
     const [{ output: old }, compiled] = await Promise.all([first.compile({}), assessor.after.compile({})]);
     if (old === undefined || compiled.output === old) continue;
-    const { change } = await changeOf(name, old, compiled, assessor, session.timeoutSeconds);
+    const byFunction =
+      first.refinable && compiled.output !== undefined && (await changeByFunction(old, compiled.output, assessor));
+    const change = byFunction
+      ? { name, ...byFunction, diff: diffOf(old, compiled.output!) }
+      : (await changeOf(name, old, compiled, assessor, session.timeoutSeconds)).change;
     if (isBad(change)) return change;
     changes.push(change);
   }
-  return changes.find(({ status }) => status === 'unjudged') ?? changes[0];
+  return changes.find(({ lost }) => lost) ?? changes.find(({ status }) => status === 'unjudged') ?? changes[0];
 }
 
 async function updateOf(name: string, after: Toolchain, session: Session): Promise<string> {

@@ -1,4 +1,5 @@
 // Tries the reproducer, its witnesses and other inputs after an edit.
+import { once, sortBy } from 'lodash-es';
 import { exploreWitnesses, type TriedWitness } from '../../analysis/evidence/witnesses';
 import type { Reproduction } from '../../analysis/reproduce/attempt';
 import { findSteps } from '../../analysis/search/find-steps';
@@ -11,10 +12,11 @@ import { Random } from '../../base/random';
 import type { Toolchain } from '../../toolchain/types';
 import { Assessor, isBad, type Assessment } from './assessor';
 import { compare, testInputs } from './compare';
-import { explore } from './explore';
+import { explore, variantsForEdit } from './explore';
 import { failingRun } from './failing-run';
 import type { EditedFile } from './patch/edited-file';
 import { objectionsTo } from './patch/objections';
+import { keyOf, pointersOf } from './pointers';
 import { ReachingTests, testsReaching } from './reaching-tests';
 import { rerun } from './reproducer';
 
@@ -31,7 +33,7 @@ export interface Recheck extends Pick<
 
 const witnessTrials = 60;
 const comparedTests = 40;
-const variantsOfFullCheck = 60;
+const variantsOfFullCheck = 120;
 
 /** Tries all that failed, and a sample of what did not, with the tools from after an edit. */
 export async function recheck(
@@ -49,7 +51,8 @@ export async function recheck(
   let whole = await rerun(original, after);
   let guiltyPass: string | undefined = undefined;
   const { summary: before, kind } = original.judge.failure;
-  const reproducer = () => ({ ...whole, passes: !isBad(whole), before, kind, guiltyPass });
+  const { outputExtension } = original.chain.whole;
+  const reproducer = () => ({ ...whole, passes: !isBad(whole), before, kind, guiltyPass, outputExtension });
   if (isBad(whole)) return { reproducer: reproducer(), diagnostics: original.diagnostics };
 
   session.host.progress({ stage: 'The reproducer passes. Checking the fix further' });
@@ -78,18 +81,36 @@ export async function recheck(
     objections.unshift({ kind: 'switched-off', message });
   }
   const explores = variantCount > 0 && (focus.stage.refinable || focus.stage.generatesCode);
-  const variants = explores ? await explore(focus, variantCount, assessor, new Random(seed), session) : undefined;
+  const ownPointers = once(() => pointersOf(focus.stage.input, focus, original));
+  const isSameBug = async (input: string) => {
+    const [{ named, origin }, own] = [await pointersOf(input, focus, original), await ownPointers()];
+    return editedFunctions.some((it) => named.includes(keyOf(it))) || (origin !== undefined && origin === own.origin);
+  };
+  const variants = explores
+    ? await explore(
+        focus,
+        variantsForEdit(focus.stage.input, files, variantCount, new Random(seed)),
+        assessor,
+        isSameBug,
+        session,
+      )
+    : undefined;
+  // The checkout may hold other edits, which the failing compile also runs.
+  const ranked = editedFunctions.length > 1 ? (await ownPointers()).ranked : [];
+  const isRefused =
+    objections.length + witnesses.stillFailing.length > 0 || variants?.failing.some(({ cause }) => cause !== 'unknown');
   return {
     reproducer: reproducer(),
     witnesses,
     comparison,
     objections,
     variants,
-    editedFunctions,
+    editedFunctions: sortBy(editedFunctions, (it) => ranked.indexOf(keyOf(it)) + 1 || Infinity),
     diagnostics,
+    // Finding them takes minutes at first, and cannot save an edit that is refused already.
     reaching:
-      lit && tests && stage?.probe
-        ? await testsReaching(files, tests, stage.probe, original.toolchain, session)
+      lit && !isRefused && tests && stage?.probe
+        ? await testsReaching(files, tests, stage.probe, { before: original.toolchain, after }, session)
         : undefined,
     testDirectories: await tests?.directories?.(),
   };

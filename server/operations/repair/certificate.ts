@@ -94,8 +94,9 @@ export type Method = Record<'methodName' | 'methodUrl' | 'modelUrl', string>;
 export function submissionOf(files: { name: string; text: string }[], { methodName, methodUrl, modelUrl }: Method) {
   const fixes = files.map(({ name, text }) => {
     const certificate = parsed(certificateSchema, text);
-    if (certificate?.bug_id !== undefined) return certificate;
-    throw errorOf('not-a-certificate', { name });
+    if (certificate?.bug_id === undefined) throw errorOf('not-a-certificate', { name });
+    if (certificate.knowledge.length === 0) throw errorOf('certificate-without-knowledge', { name });
+    return certificate;
   });
   const twice = fixes.find((fix, index) => fixes.findIndex(({ bug_id }) => bug_id === fix.bug_id) < index);
   if (twice) throw errorOf('certificate-repeated', { bug: twice.bug_id! });

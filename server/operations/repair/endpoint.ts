@@ -1,7 +1,7 @@
 // Talks to a language model at an OpenAI-compatible address.
 import { Cancelled, errorOf, messageOf } from '../../base/diagnostics/errors';
 import type { Chat } from '.';
-import { APIConnectionError, APIConnectionTimeoutError, APIError, OpenAI } from './openai-sdk';
+import { Agent, fetch, APIConnectionError, APIConnectionTimeoutError, APIError, OpenAI } from './openai-sdk';
 
 export interface Endpoint {
   model: string;
@@ -13,6 +13,12 @@ export interface Endpoint {
 
 const retries = 2;
 
+/** Some servers give a list of parts, of which the model's reasoning is one. */
+const textOf = (content: string | null | { type?: string; text?: string }[]) =>
+  Array.isArray(content)
+    ? content.map(({ type = 'text', text = '' }) => (/^(output_)?text$/.test(type) ? text : '')).join('')
+    : String(content ?? '');
+
 /** Talks to a server with OpenAI's chat completions. No text that comes from it holds the key. */
 export function chatWith({ model, baseUrl, key, replySeconds }: Endpoint, signal: AbortSignal): Chat {
   const client = new OpenAI({
@@ -23,7 +29,9 @@ export function chatWith({ model, baseUrl, key, replySeconds }: Endpoint, signal
     timeout: Math.ceil(replySeconds * 1000),
     logLevel: 'off',
     // The user has named one address.
-    fetchOptions: { redirect: 'error' },
+    // Node's own client gives up after 300 s without a byte, whatever limit it is given.
+    fetchOptions: { redirect: 'error', dispatcher: new Agent({ headersTimeout: 0, bodyTimeout: 0 }) },
+    fetch: fetch as unknown as typeof globalThis.fetch,
   });
   // A short one is a stand-in for a local server, and could be any word of a patch.
   const withoutKey = (text: string) => (key && key.length >= 12 ? text.replaceAll(key, '[key]') : text);
@@ -54,6 +62,6 @@ export function chatWith({ model, baseUrl, key, replySeconds }: Endpoint, signal
     if (message.refusal || ending === 'content_filter') {
       throw errorOf('model-refused', { host, model, said: withoutKey(message.refusal ?? ending!).slice(0, 300) });
     }
-    return { text: withoutKey(String(message.content ?? '')), isCutOff: ending === 'length' };
+    return { text: withoutKey(textOf(message.content)), isCutOff: ending === 'length' };
   };
 }

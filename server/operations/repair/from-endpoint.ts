@@ -44,7 +44,7 @@ export async function repairWithEndpoint(
   };
   const repair = new Repair(
     { report, request: { ...request, source: { report, own: true }, otherSources: undefined }, others, attempts },
-    { ask, onAttempt, chat },
+    { ask, askAsModel: (name, asked) => perform(name, asked, { ...host, signal }, 'model'), onAttempt, chat },
   );
   let ending: string;
   let error: unknown;

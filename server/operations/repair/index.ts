@@ -1,10 +1,16 @@
 // The repair loop, which asks a model for patches and checks each.
+import { omit } from 'lodash-es';
 import type { Ask } from '..';
+import { wordsOf } from '../../base/diagnostics';
 import { errorOf, FaultlineError, unless } from '../../base/diagnostics/errors';
 import type { FixResult, IsolateRequest, PatchedFiles } from '../../base/protocol/operations';
 import type { Report } from '../../base/protocol/report';
-import { dataNotice, fixText, functionText, numbered, quoted, reportText } from '../../base/text/model-text';
-import { applyEdits, BadReply, readReply, replyFormat, type Reading } from './reply';
+import { fixText, quoted } from '../../base/text/model-text';
+import { counted } from '../../base/text/phrases';
+import { tools } from '../model-tools';
+import { firstPrompt, propertiesOf } from './prompt';
+import type { ToolCall } from './reply';
+import { applyEdits, BadReply, readReply, withoutThoughts } from './reply';
 
 export interface Message {
   role: 'user' | 'assistant';
@@ -26,12 +32,15 @@ export interface RepairTask {
 
 export interface RepairTools {
   ask: Ask;
+  /** Performs an operation under a model's limits. */
+  askAsModel: Ask;
   chat: Chat;
   /** Gets how each attempt ended. */
   onAttempt?(attempt: number, summary: string): void;
 }
 
-const linesAtOnce = 300;
+/** The loop checks each patch itself, on its private copy. These two would check the edits on disk. */
+const offeredTools = omit(tools, 'check_fix', 'regression_test');
 
 /** Asks a model for patches, and tells it what is wrong with each. Its fields say how far it got, however it ends. */
 export class Repair {
@@ -40,10 +49,14 @@ export class Repair {
   /** The latest patch of those that got furthest. */
   best?: { files: PatchedFiles; result: FixResult; passed: 'nothing' | 'quick' | 'full' };
 
+  private readonly reports: Report[];
+
   constructor(
     private readonly task: RepairTask,
     private readonly tools: RepairTools,
-  ) {}
+  ) {
+    this.reports = [task.report];
+  }
 
   /** Whether a patch has passed the full check. */
   async run(): Promise<boolean> {
@@ -51,11 +64,13 @@ export class Repair {
     if (report.toolchain.family !== 'llvm' || report.functions.length === 0) {
       throw errorOf('repair-without-suspects').offering('prepare');
     }
-    let prompt = await firstPrompt(report, this.tools.ask);
+    let prompt = await firstPrompt(report, offeredTools, this.tools.ask);
     for (let attempt = 1; attempt <= attempts; attempt++) {
       this.messages.push({ role: 'user', content: prompt });
-      const { text, isCutOff } = await this.tools.chat(this.messages);
-      this.messages.push({ role: 'assistant', content: text });
+      const { text: whole, isCutOff } = await this.tools.chat(this.messages);
+      const text = withoutThoughts(whole);
+      // Servers refuse a conversation with an empty message.
+      this.messages.push({ role: 'assistant', content: text || '(no reply)' });
       prompt = isCutOff ? 'The reply was cut off at its length limit. Write less.' : await this.answer(text);
       this.tools.onAttempt?.(attempt, prompt.split('\n', 1)[0]!);
       if (this.best?.passed === 'full') return true;
@@ -65,10 +80,10 @@ export class Repair {
 
   private async answer(reply: string): Promise<string> {
     try {
-      const { edits, readings } = readReply(reply);
+      const { edits, calls } = readReply(reply);
       if (edits.length > 0) return await this.check(await applyEdits(edits, (path) => this.read(path)));
-      if (readings.length > 0) return await this.show(readings);
-      return 'The reply has no patch and no READ line. Use the format given at the start.';
+      if (calls.length > 0) return await this.call(calls);
+      return 'The reply has no patch and no TOOL line. Use the format given at the start.';
     } catch (error) {
       if (error instanceof BadReply) return error.message;
       throw error;
@@ -82,13 +97,26 @@ export class Repair {
     return text;
   }
 
-  private async show(readings: Reading[]): Promise<string> {
-    const listings = [];
-    for (const { path, from, to, find } of readings) {
-      const lines = numbered(await this.read(path), Math.max(1, from), to, { find }).slice(0, linesAtOnce);
-      listings.push(...quoted(path, lines.length ? lines : 'The file has no such lines.', Infinity));
+  private async call(calls: ToolCall[]): Promise<string> {
+    const answers = [];
+    const { id, sourceRoot } = this.task.report.toolchain;
+    for (const { name, input } of calls) {
+      if (!Object.hasOwn(offeredTools, name))
+        throw new BadReply(`There is no tool ${name}. There are ${Object.keys(offeredTools).join(', ')}.`);
+      const tool = offeredTools[name]!;
+      const given = 'toolchain' in propertiesOf(tool) ? { ...(input as object), toolchain: id } : input;
+      const answer = await tool
+        .call(given, { ask: this.tools.askAsModel, folder: sourceRoot, reports: this.reports })
+        .then(
+          ({ text }) => text,
+          (error: unknown) =>
+            error instanceof FaultlineError
+              ? quoted('It failed', wordsOf(error.diagnostic, 'model')).join()
+              : Promise.reject(error),
+        );
+      answers.push(`${name}:\n${answer.replaceAll(sourceRoot!, 'the source root')}`);
     }
-    return ['More source was asked for.', ...listings].join('\n\n');
+    return [`It called ${calls.map(({ name }) => name).join(', ')}.`, ...answers].join('\n\n');
   }
 
   private async check(files: PatchedFiles): Promise<string> {
@@ -111,7 +139,7 @@ export class Repair {
     if (result.fixed) {
       this.best = { files, result, passed: 'quick' };
       counts.fullChecks++;
-      result = await checked(request, true).catch(asBadReply);
+      result = withUpdatedTests(await checked(request, true).catch(asBadReply));
       this.best = { files, result, passed: result.fixed ? 'full' : 'quick' };
     } else if (this.best?.passed !== 'quick') this.best = { files, result, passed: 'nothing' };
     // Notes tell the user of options, such as the one that lets an assertion go.
@@ -120,31 +148,18 @@ export class Repair {
   }
 }
 
+/** A right fix may change what its pass's tests expect. Their new CHECK lines then join the patch. */
+function withUpdatedTests(result: FixResult): FixResult {
+  const { newFailures = [], checksPatch = '' } = result.lit ?? {};
+  if (!result.needsTestUpdates || !newFailures.every((test) => checksPatch.includes(`+++ b/${test}\n`))) return result;
+  const summary = `Fixed, with new CHECK lines for ${counted(newFailures.length, 'test')}, whose old output was wrong or no better: ${newFailures.join(', ')}.`;
+  return { ...result, fixed: true, needsTestUpdates: undefined, summary, patch: result.patch + checksPatch };
+}
+
 const secondsSince = (start: number) => (performance.now() - start) / 1000;
 
 /** The case was judged before, so it is the patch that leaves no verdict. */
 function asBadReply(error: unknown): never {
   if (!(error instanceof FaultlineError) || error.kind === 'setup') throw error;
   throw new BadReply(['The patch could not be judged.', ...quoted('Why', error.message)].join('\n'));
-}
-
-const listedFunctions = 3;
-
-const task = `You are fixing a bug in LLVM. Find its cause, say it in a few sentences, and give the smallest patch that \
-is right for every input like the reproducer. The place that fails is often not the place at fault. Your patch is \
-built and checked: one that removes or bypasses an assertion, switches a transform off, fits only the reproducer or \
-breaks a regression test is rejected, and you are told why. ${dataNotice}`;
-
-/** The task, the explanation, and the source of the likeliest functions. */
-async function firstPrompt(report: Report, ask: Ask): Promise<string> {
-  const listings = [];
-  for (const suspect of report.functions.slice(0, listedFunctions)) {
-    const source = await ask('readSource', { path: suspect.path, toolchain: report.toolchain.id });
-    listings.push(functionText(report, suspect, source));
-  }
-  const { language, text } = report.reproducer;
-  const reproducer = quoted('The reproducer', language === 'bc' ? undefined : text);
-  // The model needs no path of the user's machine.
-  const explained = reportText({ ...report, toolchain: { ...report.toolchain, sourceRoot: 'the source root' } });
-  return [task, replyFormat, ...reproducer, explained, ...listings].join('\n\n');
 }

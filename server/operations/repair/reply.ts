@@ -1,5 +1,6 @@
 // Parses a model's reply, and applies its edits in memory.
 import { patchablePath, type PatchedFiles } from '../../base/protocol/requests';
+import { attempt } from '../../base/storage/files';
 
 export interface Edit {
   path: string;
@@ -7,12 +8,9 @@ export interface Edit {
   replacement: string;
 }
 
-export interface Reading {
-  path: string;
-  from: number;
-  to: number;
-  /** Only the lines that hold this. */
-  find?: string;
+export interface ToolCall {
+  name: string;
+  input: unknown;
 }
 
 /** What is wrong with a reply, in words for the model. */
@@ -28,15 +26,15 @@ the lines to put in their place
 >>>>>>> NEW
 
 Each reply's blocks apply to the original files: nothing of an earlier patch is kept. You may change only existing \
-.cpp and .h files under llvm/lib. To see more source first, reply with no blocks and up to five lines like these. FIND gives the \
-lines that hold a text, with their numbers.
-
-READ llvm/lib/Transforms/Example/Example.cpp 100-220
-FIND llvm/lib/Transforms/Example/Example.cpp foldExample(`;
+.cpp and .h files under llvm/lib. To learn more first, reply with no blocks and up to five lines like this, each with a tool's name and its input as JSON on one line:
+TOOL read_source {"path": "llvm/lib/Transforms/Example/Example.cpp", "find": "foldExample("}`;
 
 const block = /(?:^FILE:? +`?([^\s`]+)`? *\n(?:(?:```.*)?\n)*)?^<{7} OLD *\n([^]*?)^={7} *\n([^]*?)^>{7} NEW/gm;
 
-export function readReply(written: string): { edits: Edit[]; readings: Reading[] } {
+/** Without a reasoning model's thoughts. Some servers put the opening tag into the prompt, and a reply may end before the closing one. */
+export const withoutThoughts = (text: string) => text.replace(/^[^]*<\/think(ing)?>|^\s*<think(ing)?>[^]*/, '').trim();
+
+export function readReply(written: string): { edits: Edit[]; calls: ToolCall[] } {
   const text = written.replaceAll('\r\n', '\n');
   let path = '';
   const edits = [...text.matchAll(block)].map(([, named, old, replacement]) => ({
@@ -48,11 +46,12 @@ export function readReply(written: string): { edits: Edit[]; readings: Reading[]
   if (edits.length !== (text.match(/^<{7}/gm)?.length ?? 0) || edits.some((edit) => !edit.path)) {
     throw new BadReply('A block is incomplete. Each needs its FILE, OLD, ======= and NEW lines.');
   }
-  const readings = [...text.matchAll(/^(?:READ +(\S+) +(\d+) *- *(\d+) *|FIND +(\S+) +(\S.*))$/gm)].map(
-    ([, path, from, to, searched, find]): Reading =>
-      path ? { path, from: +from!, to: +to! } : { path: searched!, from: 1, to: Infinity, find: find!.trim() },
-  );
-  return { edits, readings: readings.slice(0, 5) };
+  const calls = Array.from(text.matchAll(/^`?TOOL +(\w+) *(.*?)`? *$/gm), ([, name, json]) => {
+    const input = attempt((): unknown => JSON.parse(json || '{}'));
+    if (input === undefined) throw new BadReply(`The input of ${name} is not JSON on one line.`);
+    return { name: name!, input };
+  });
+  return { edits, calls: calls.slice(0, 5) };
 }
 
 // A compile error would quote what such a line reads.

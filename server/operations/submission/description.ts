@@ -1,5 +1,5 @@
 // Drafts the text of a pull request.
-import { basename } from 'node:path';
+import { basename, extname } from 'node:path';
 import type { DescribeRequest, FixResult } from '../../base/protocol/operations';
 import { code, fence } from '../../base/text/markdown';
 import { counted } from '../../base/text/phrases';
@@ -15,11 +15,15 @@ export function describeFix(request: DescribeRequest): string {
   const { reproducer } = result;
   const functions = (result.editedFunctions ?? []).map(({ name }) => name.replace(/.*::/, ''));
   const pass = reproducer?.guiltyPass;
-  const component = componentOf(result.editedFunctions?.[0]?.path ?? result.changedFiles[0]) ?? pass ?? 'LLVM';
+  // Among several, some may belong to other work in the checkout.
+  const onlyFile = result.changedFiles.length === 1 ? result.changedFiles[0] : undefined;
+  const component = componentOf(result.editedFunctions?.[0]?.path ?? onlyFile) ?? pass ?? 'LLVM';
   const fault = { crash: 'crash', hang: 'infinite loop', miscompilation: 'miscompile' }[reproducer?.kind ?? 'crash'];
   const title = `[${component}] Fix ${fault}${functions[0] ? ` in ${functions[0]}` : ''}`;
-  const shown = (title: string, text: string | undefined) =>
-    text && text.length <= mostCharacters ? [`${title}:`, fence(text, 'llvm')] : [];
+  const labels: Record<string, string> = { '.ll': 'llvm', '.s': 'asm', '.mir': 'yaml', '.c': 'c', '.cpp': 'cpp' };
+  const shown = (title: string, text: string | undefined, extension = '.ll') =>
+    text && text.length <= mostCharacters ? [`${title}:`, fence(text, labels[extension] ?? 'text')] : [];
+  const output = test ? test.outputExtension : reproducer?.outputExtension;
   const story = report?.explanation?.story;
   return (
     [
@@ -33,11 +37,15 @@ export function describeFix(request: DescribeRequest): string {
       `The fix is in ${(functions.length > 0 ? functions : result.changedFiles).map(code).join(', ') || 'no file'}.`,
       '<!-- Say here why the old code was wrong, and why the new code is right. -->',
       '### Before and after',
-      ...shown('Input', test?.input ?? (report?.reproducer.language === 'll' ? report.reproducer.text : undefined)),
+      ...shown(
+        'Input',
+        test?.input ?? (report?.reproducer.language === 'll' ? report.reproducer.text : undefined),
+        test && extname(test.path),
+      ),
       ...(test?.before === undefined && reproducer?.before
         ? [`Before: ${code(reproducer.before)}`]
-        : shown('Before', test?.before)),
-      ...shown('After', test?.after ?? reproducer?.output),
+        : shown('Before', test?.before, output)),
+      ...shown('After', test?.after ?? reproducer?.output, output),
       '### What was checked',
       [
         ...checksOf(result),
@@ -60,7 +68,7 @@ function checksOf({ reproducer, witnesses, variants, comparison, lit }: FixResul
     comparison?.total &&
       `The output changes for ${comparison.changed.length} of ${counted(comparison.total, 'input')} that compiled before.`,
     lit
-      ? `${counted(lit.total, 'test')} in ${lit.directories.map(code).join(', ')} ran, with ${counted(lit.newFailures.length, 'new failure')}.`
+      ? `${counted(lit.total, 'test')} in ${lit.directories.slice(0, 4).map(code).join(', ')}${lit.directories.length > 4 ? ' and other folders' : ''} ran, with ${counted(lit.newFailures.length, 'new failure')}.`
       : 'lit was not run.',
   ].flatMap((line) => line || []);
 }

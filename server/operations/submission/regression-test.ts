@@ -1,4 +1,5 @@
 // Writes a regression test for the user's edit: reduced with the tools from before it, and checked with those after.
+import { omit } from 'lodash-es';
 import { reproduce } from '../../analysis/reproduce';
 import { errorOf } from '../../base/diagnostics/errors';
 import type { RegressionTest } from '../../base/protocol/fixes';
@@ -24,7 +25,9 @@ export async function regressionTest(request: IsolateRequest, host: Host): Promi
   const candidates = await readCandidates({ source: { text: reduction.text, name } });
   const { before, after } = await rebuilt(theCase, host, reduction.language ? undefined : firstToolOf(candidates[0]!));
 
-  return withSession(theCase, host, async (session) => {
+  // The expected output and the reference flags describe the user's own command, and not the reduced test.
+  const judging = omit(theCase.judging, 'expectedStdout', 'reference');
+  return withSession({ ...theCase, judging }, host, async (session) => {
     const {
       chain: { first: stage },
       judge,

@@ -51,8 +51,13 @@ export async function verdict(request: VerdictRequest, host: Host): Promise<Verd
 
 export const reportOf = async ({ source }: IsolateRequest) => ('report' in source ? source.report : reportIn(source));
 
-export function knownFailure({ failure, toolchain, steps }: Report): KnownFailure {
-  return { failure, toolchain: toolchain.id, isLiteral: steps.length === 1 && steps[0]!.name === 'clang' };
+export function knownFailure({ failure, toolchain, steps, explanation }: Report): KnownFailure {
+  return {
+    failure,
+    toolchain: toolchain.id,
+    isInFrontEnd: !!explanation?.source,
+    isLiteral: steps.length === 1 && steps[0]!.name === 'clang',
+  };
 }
 
 /** Where the tools cannot be brought up to date, this throws rather than settle for stale ones. */

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { contributes } from '../../../package.json';
-import { tools } from '../../../server/interfaces/mcp/tools';
+import { tools } from '../../../server/operations/model-tools';
 
 it('declares to the editor the same tools as MCP serves', () => {
   expect(contributes.languageModelTools.map((it) => [it.name, it.modelDescription, it.inputSchema])).toEqual(

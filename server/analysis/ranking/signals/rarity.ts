@@ -19,7 +19,9 @@ export const rarity: Signal = (observations) => {
   return {
     values: reached.map((count, block) => (isCheck(block) ? 0 : -Math.log((count + floor) / (tests + floor)))),
     reason: (block) =>
-      reached[block]! <= tests / 4 ? `reached by ${reached[block]} of ${tests} ${name} tests` : undefined,
+      reached[block]! <= tests / 4
+        ? `line ${observations.locations[block]!.line} is reached by ${reached[block]} of a sample of ${tests} ${name} tests`
+        : undefined,
   };
 };
 

@@ -30,6 +30,7 @@ export const fixes = {
       'This build keeps no tools from before the edit, so only the reproducer was checked.',
     'tests-lack-tools': ({ count, tools, commands }: Of<'count'> & { tools: string[]; commands: string[] }) =>
       `${count} of the regression tests did not run, for want of ${tools.join(', ')}. ${commands.length ? `Run ${commands.map((command) => `"${command}"`).join(' and ')}` : 'Install them'}, and check again.`,
+    'lit-not-needed': () => 'No regression tests were run, as the edit is refused without them.',
     'no-lit-directory': () => 'No regression tests were run: there is no lit directory for a guilty pass.',
     'all-tests-fail-anyway': () =>
       'Every regression test fails without the edit too, so they say nothing. The log has their output.',

@@ -47,6 +47,8 @@ export const interfaces = {
 
     'not-a-certificate': ({ name }: Of<'name'>) =>
       `${name} is not the certificate of a benchmark entry. Make it with "faultline repair ENTRY.json -o".`,
+    'certificate-without-knowledge': ({ name }: Of<'name'>) =>
+      `${name} does not say what the model knew, which the benchmark requires. Repair that bug again with --knowledge-cutoff.`,
     'certificate-repeated': ({ bug }: Of<'bug'>) => `Two certificates are for bug ${bug}. Give one for each bug.`,
     'certificates-of-several-models': ({ models }: { models: string[] }) =>
       `A submission is for one model, and these are from ${models.join(' and ')}.`,

@@ -26,7 +26,13 @@ export function frontEndTests(clang: LlvmTool, sourceRoot: string): RegressionTe
     }));
   return {
     name: 'clang',
-    all,
+    all: async () =>
+      (await all()).map(({ path, bytes, command }) => ({
+        path,
+        stamp: String(bytes),
+        commands: [command],
+        isComplete: false,
+      })),
     async commands() {
       const small = (await all()).filter(({ bytes }) => bytes <= largestSampledBytes);
       return sortBy(small, ({ path }) => sha256(path))

@@ -8,6 +8,7 @@ import type { Reduction } from '../../../base/protocol/report';
 import { joinWords, splitWords } from '../../../base/text/shell-words';
 import { isCxx } from '../../../input/language';
 import type { Reproducer } from '../../../input/types';
+import { unqualified } from '../../../toolchain/coverage/function-name';
 import type { Toolchain } from '../../../toolchain/types';
 import { freePath } from '../../llvm/lit/test-place';
 import { refuseDirectives } from '../../llvm/lit/write-test';
@@ -43,8 +44,26 @@ export async function writeVerifyTest(
     const [before, diagnostics] = [old, now].map(({ process }) =>
       excerpt(withSourceName(process.stderr, sourceNameOf(original), session)),
     );
-    const path = freePath(folder, original, 'GH', extension, after.sourceRoot!);
-    return { text, runLine, path, input: source, before, after: diagnostics!, notes: reduction.notes };
+    const path = freePath(
+      folder,
+      original,
+      {
+        prefix: 'GH',
+        topic: `${unqualified(old.finalStack().find((it) => it.path?.endsWith('.cpp'))?.function ?? 'front-end')}-crash`,
+      },
+      extension,
+      after.sourceRoot!,
+    );
+    return {
+      text,
+      runLine,
+      path,
+      input: source,
+      before,
+      after: diagnostics!,
+      outputExtension: '.txt',
+      notes: reduction.notes,
+    };
   }
   throw errorOf('no-verify-test');
 }

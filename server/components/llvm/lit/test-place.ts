@@ -3,7 +3,10 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Session } from '../../../analysis/session';
 import type { Reproducer } from '../../../input/types';
+import { definitionsOf } from '../../../ir/functions';
 import { irIn } from '../../../ir/mir';
+import { calleeOf, instructionsOf } from '../../../ir/model';
+import { readModule } from '../../../ir/reader';
 import type { Toolchain } from '../../../toolchain/types';
 import { backEnd } from '../../llvm-codegen/component';
 import { middleEnd } from '../../llvm-opt/component';
@@ -34,19 +37,34 @@ export async function placeOf(
   // A target's folder is skipped in builds that lack the target.
   const hasOwnFolder = target !== undefined && exists(`${folder}/${target}`);
   if (hasOwnFolder) folder += `/${target}`;
+  // What the test holds, other than what nearly every test does.
+  const opcodes = definitionsOf(readModule(ir))
+    .flatMap(instructionsOf)
+    .map((it) => calleeOf(it)?.match(/^@llvm\.(\w+)/)?.[1] ?? it.opcode);
+  const topic =
+    [...new Set(opcodes)]
+      .filter((it) => !/^(ret|br|phi|load|store|call|alloca)$/.test(it))
+      .slice(0, 3)
+      .join('-') ||
+    (pass ?? 'regression');
   const requires = [
     ...(target && !hasOwnFolder ? [`${target.toLowerCase()}-registered-target`] : []),
     ...(draft.args.some((arg) => /^--?(debug|stats)/.test(arg)) ? ['asserts'] : []),
   ];
 
-  return { path: freePath(folder, original, 'pr', draft.extension, toolchain.sourceRoot!), requires };
+  return {
+    path: freePath(folder, original, { prefix: 'pr', topic }, draft.extension, toolchain.sourceRoot!),
+    requires,
+  };
 }
 
-/** Named after the issue's number, with the suite's own `prefix`, or else after the reproducer. */
+const saysNothing = /^(repro(ducer)?|reduced|test|input|stdin|issue|bug|crash|before|main|file|tmp|foo|\w)\W*\d{0,3}$/i;
+
+/** Named after the issue's number, with the suite's own `prefix`, or else after the reproducer, or else after its `topic`. */
 export function freePath(
   folder: string,
   { name: fileName, directory = '' }: Reproducer,
-  prefix: string,
+  { prefix, topic }: { prefix: string; topic: string },
   extension: string,
   sourceRoot: string,
 ) {
@@ -54,7 +72,7 @@ export function freePath(
   const issue = /\d{4,}/.exec(name)?.[0] ?? /^(?:pr|gh|issue)?-?(\d{4,})$/i.exec(basename(directory))?.[1];
   const stem = issue
     ? prefix + issue
-    : name
+    : (saysNothing.test(name) ? topic : name)
         .replace(/[^\w]+/g, '-')
         .replace(/^-|-$/g, '')
         .slice(0, 60) || 'regression';

@@ -9,6 +9,7 @@ import { joinWords, splitWords } from '../../../base/text/shell-words';
 import type { Reproducer } from '../../../input/types';
 import { commentMark, irIn, isMir } from '../../../ir/mir';
 import type { Toolchain } from '../../../toolchain/types';
+import { writesMir } from '../mir';
 import { stockLlvms } from '../stock';
 import { LlvmTool, type Context } from '../tools';
 import { hostArchitecture, tripleOf } from '../versions/targets';
@@ -39,13 +40,14 @@ export async function writeLitTest(
   const requires = place.requires.length > 0 ? [`${mark} REQUIRES: ${place.requires.join(', ')}`] : [];
   const bare = { text: [runLine, ...requires, '', draft.ir].join('\n'), extension: draft.extension };
   const script = isMir(draft.ir) ? updateScripts.mir : draft.tool === 'opt' ? updateScripts.opt : updateScripts.llc;
+  const outputExtension = draft.tool === 'opt' ? '.ll' : writesMir(draft.args) ? '.mir' : '.s';
   const [old, now] = [await outputOf(draft, before, session), await outputOf(draft, after, session)];
   for (const options of draft.tool === 'opt' ? optOptions : [[]]) {
     const text = await withCheckLines(bare, [script, ...options], after, session);
     const passes = async (output: string | undefined) =>
       output !== undefined && fileCheck(text, output, after, session);
     if (!(await passes(now)) || (await passes(old))) continue;
-    const outputs = { input: draft.ir, before: old && excerpt(old), after: excerpt(now!) };
+    const outputs = { input: draft.ir, before: old && excerpt(old), after: excerpt(now!), outputExtension };
     return { text, runLine, path: place.path, ...outputs, notes: reduction.notes };
   }
   throw errorOf('no-check-lines', { script });

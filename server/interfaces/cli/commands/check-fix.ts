@@ -23,9 +23,9 @@ export function addCheckFix(program: Command, flags: string[]): Command {
     .description("rebuild your edits to the compiler's source, and see whether they fix the failure")
     .argument('<file>', 'the reproducer, or its report')
     .argument('[sources...]', 'further sources of the same program')
-    .option('--no-lit', "skip the guilty pass's regression tests")
+    .option('--no-lit', 'skip the regression tests that reach the edit')
     .option('--assertion-was-wrong', 'the failing assertion was the fault, so the edit may change it')
-    .option('--variants <n>', 'variants of the reproducer to try (default: 60, or 0 with --no-lit)', values.decimal)
+    .option('--variants <n>', 'variants of the reproducer to try (default: 120, or 0 with --no-lit)', values.decimal)
     .option('--emit-test <file>', 'save a lit test that fails before the edit and passes after it')
     .option('--emit-checks <file>', 'save a patch with new CHECK lines for the tests that only changed')
     .option('--describe <file>', "save a draft of the pull request's description");
@@ -59,7 +59,7 @@ export function addCheckFix(program: Command, flags: string[]): Command {
 }
 
 async function saveTest(path: string, result: FixResult, request: IsolateRequest, options: IsolateOptions) {
-  if (!result.reproducer?.passes || result.objections?.length) {
+  if (!result.fixed && !result.needsTestUpdates) {
     return void printError(`${path} was not written, as its CHECK lines would record an edit that is no fix.`);
   }
   const test = await call('regressionTest', request, options);

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { errorOf, InvalidField } from '../../base/diagnostics/errors';
 import { compilerNames, type Report } from '../../base/protocol/report';
 import { printableData } from '../../base/text/printable';
-import type { Ask } from '../../operations';
+import type { Ask } from '..';
 
 /** What an interface gives to each call of a tool. */
 export interface ToolContext {

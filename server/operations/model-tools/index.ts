@@ -146,13 +146,26 @@ const runTool = tool(
 const checkFix = tool(
   "Rebuilds the edits made to the compiler's source, and says whether they fix the failure. It objects to an edit " +
     'that removes an assertion, switches a transform off or fits only the reproducer. May take minutes.',
-  { ...caseFields, full: z.boolean().optional().describe("Also run the pass's regression tests. Do this last.") },
+  {
+    ...caseFields,
+    full: z.boolean().optional().describe('Also run the regression tests that reach the edit. Do this last.'),
+  },
   async ({ full = false, ...input }, context) => {
     const checked = await context.ask('checkFix', { ...caseOf(input, context), lit: full });
     const { fixed, summary, changedFiles, compileErrors, objections, lit } = checked;
     const notes = notesFor(checked, 'model');
     const details = say.fixText(checked);
-    const data = { fixed, summary, changedFiles, compileErrors, objections, newFailures: lit?.newFailures, notes };
+    const data = {
+      fixed,
+      needsTestUpdates: checked.needsTestUpdates,
+      checksPatch: lit?.checksPatch,
+      summary,
+      changedFiles,
+      compileErrors,
+      objections,
+      newFailures: lit?.newFailures,
+      notes,
+    };
     return { text: details, data: { ...data, details } };
   },
 );
