@@ -4,6 +4,7 @@ import type { Random } from '../base/random';
 import type { Reproducer } from '../input/types';
 import type { ComponentSource } from '../toolchain/builder';
 import type { Toolchain } from '../toolchain/types';
+import type { Calibrations } from './ranking/confidence';
 import type { Weights } from './ranking/formula';
 import type { Session } from './session';
 import type { Chain, Witness } from './stages/types';
@@ -51,6 +52,8 @@ export interface Component extends ComponentSource {
   };
   /** The weight of each signal in the ranking. `npm run bench -- --fit` checks them. */
   readonly weights: Weights;
+  /** Absent where too few bugs are known to say how often a ranking is right. A report then gives no chances. */
+  readonly chances?: Calibrations;
   /** From 1 for the folders that hold passes, down to 0 for support code. Never about a single file. */
   layer(path: string, sourceRoot: string | undefined): number;
   /** Names of the functions through which a pass changes the code it compiles. */

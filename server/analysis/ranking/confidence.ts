@@ -7,10 +7,7 @@ export type Calibration = Record<'firstFunction' | 'firstFive', Curve>;
 export type Shares = Record<keyof Calibration, number>;
 
 /** A lead says less until flips have tested it. `npm run bench -- --fit` checks the curves. */
-export const calibrations: Record<'withFlips' | 'withoutFlips', Calibration> = {
-  withFlips: { firstFunction: [0, 0.65], firstFive: [0.3, 1.06] },
-  withoutFlips: { firstFunction: [-0.24, 0.65], firstFive: [0.86, 0.76] },
-};
+export type Calibrations = Record<'withFlips' | 'withoutFlips', Calibration>;
 
 // A hundred bugs cannot vouch for more.
 const mostChance = 0.95;

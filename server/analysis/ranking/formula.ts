@@ -10,8 +10,8 @@ import {
   procedures,
   sharedWords,
 } from './signals/code';
-import { brokenInvariant, falseAnswer, heldObject } from './signals/findings';
-import { accidentalFlips, flipPassOdds, flippedRuns, harmlessFlips, minimalFlips, passingFlips } from './signals/flips';
+import { wrongFact } from './signals/findings';
+import { accidentalFlips, flipPassOdds, flippedRuns, minimalFlips, passingFlips } from './signals/flips';
 import { leadUp } from './signals/lead-up';
 import { alikeBlocks, rareFunctions, rarity, similarTests } from './signals/rarity';
 import type { Measured, Signal } from './signals/signal';
@@ -24,11 +24,8 @@ type Term = [signal: Signal, evidence?: 'rarity' | 'witnesses' | 'flips'];
 
 /** In the order in which their reasons are told. Each component weighs them in its own way. */
 const terms = {
-  falseAnswer: [falseAnswer],
-  brokenInvariant: [brokenInvariant],
-  heldObject: [heldObject],
+  wrongFact: [wrongFact],
   passingFlips: [passingFlips, 'flips'],
-  harmlessFlips: [harmlessFlips, 'flips'],
   failureStack: [failureStack],
   poisonOrigin: [poisonOrigin],
   rejectedOrigin: [rejectedOrigin],

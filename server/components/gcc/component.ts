@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Component } from '../../analysis/component';
+import { sharedWeights } from '../../analysis/ranking/weights';
 import { nearbyCompiles } from './source-edits';
 
 /** Files that define a pass come first, then the code that they call, and then patterns, which many blocks share. */
@@ -38,21 +39,11 @@ export const gccComponent = {
   testFolders: ['gcc/testsuite'],
   // ;; Function main (main, funcdef_no=0)
   ir: { smallEdits: nearbyCompiles, functionStart: /^(?=;; Function )/m },
-  // Its evidence is of a whole compile and has no wrong change, so these differ from LLVM's.
-  weights: {
-    passingFlips: 2.3,
-    rejectedOrigin: 4.5,
-    rarity: 0.4,
-    rareFunctions: 1.1,
-    witnesses: 0.9,
-    causalSteps: 3.2,
-    minimalFlips: 1.1,
-    outerCallers: -1.5,
-    guiltyFile: 2.6,
-    layer: 1.5,
-    sharedWords: 2.1,
-    busyBlocks: -0.8,
-    actions: 2.5,
+  // Weights that were fitted to GCC's own bugs did no better on the bugs that they had not seen.
+  weights: { ...sharedWeights, rejectedOrigin: sharedWeights.failureStack },
+  chances: {
+    withFlips: { firstFunction: [-0.88, 0.27], firstFive: [0.93, 0.76] },
+    withoutFlips: { firstFunction: [-1.61, 0.27], firstFive: [0.9, 0.76] },
   },
   layer,
   mutators: new RegExp(`^(${gimpleMutators}|${rtlMutators})$`),

@@ -1,8 +1,8 @@
 // LLVM's back end, as a row of the table of components. Each target has its own library and folder of tests under it.
 import type { Component } from '../../analysis/component';
+import { sharedWeights } from '../../analysis/ranking/weights';
 import { isMir } from '../../ir/mir';
 import { sampleIr, sampleTriples } from '../llvm/build/self-check';
-import { llvmWeights } from '../llvm/weights';
 import { irWitnesses, mirWitnesses } from '../llvm/witnesses';
 
 export const backEnd = {
@@ -23,7 +23,7 @@ export const backEnd = {
     functionStart: /^(?=(?:[#;] )?\*\*\* )/m,
   },
   // Where the code that was made is known to be at fault, its origin is what the stack is to a crash.
-  weights: { ...llvmWeights, rejectedOrigin: llvmWeights.failureStack },
+  weights: { ...sharedWeights, rejectedOrigin: sharedWeights.failureStack },
   layer: (path) =>
     /\/lib\/(CodeGen|Target)\//.test(path) ? 1 : /\/(CodeGen|Transforms|Analysis)\//.test(path) ? 0.8 : 0,
   mutators:

@@ -1,8 +1,8 @@
 // LLVM's middle end, as a row of the table of components.
 import type { Component } from '../../analysis/component';
+import { sharedWeights } from '../../analysis/ranking/weights';
 import { keywordsOf } from '../../ir/text';
 import { sampleIr, sampleTriples } from '../llvm/build/self-check';
-import { llvmWeights } from '../llvm/weights';
 import { irWitnesses } from '../llvm/witnesses';
 
 const irMutators = [
@@ -29,7 +29,11 @@ export const middleEnd = {
   testFolders: ['llvm/test/Transforms', 'llvm/test/Analysis'],
   ownFiles: /\/(Transforms|Analysis|Passes)\//,
   ir: { smallEdits: irWitnesses, keywords: keywordsOf },
-  weights: llvmWeights,
+  weights: sharedWeights,
+  chances: {
+    withFlips: { firstFunction: [-0.61, 1.05], firstFive: [-0.03, 0.94] },
+    withoutFlips: { firstFunction: [-0.77, 0.79], firstFive: [0.26, 0.64] },
+  },
   // Passes are at fault more often than analyses, and those more often than what both build on.
   layer: (path) => (path.includes('/Transforms/') ? 1 : path.includes('/Analysis/') ? 0.9 : 0),
   mutators: new RegExp(`^(${irMutators.join('|')})$`),

@@ -3,7 +3,7 @@ import { gatherEvidence } from '../../analysis/evidence';
 import { Investigation } from '../../analysis/evidence/investigation';
 import { rankAsPaper } from '../../analysis/evidence/step-spectra';
 import { decisiveBranches } from '../../analysis/explain/branches';
-import { calibrations, confidenceOf, sharesOf, withoutGuiltyCode } from '../../analysis/ranking/confidence';
+import { confidenceOf, sharesOf, withoutGuiltyCode } from '../../analysis/ranking/confidence';
 import { rankByEvidence } from '../../analysis/ranking/default-ranker';
 import type { Observations } from '../../analysis/ranking/observations';
 import { finalLengths, passingLengths } from '../../analysis/ranking/types';
@@ -55,9 +55,9 @@ export async function addHeat(
   const show = ({ observations, signals: meter }: Investigation, lengths = passingLengths) => {
     firstLook ??= { ...observations };
     const ranking = rankByEvidence(observations, { lengths, meter });
-    const calibration = calibrations[observations.flips?.length ? 'withFlips' : 'withoutFlips'];
-    const confidence = confidenceOf(sharesOf(ranking.functions), calibration);
-    draft.setRanking(ranking, map, read, lacksGuiltyCode ? withoutGuiltyCode(confidence) : confidence);
+    const calibration = stage.component.chances?.[observations.flips?.length ? 'withFlips' : 'withoutFlips'];
+    const confidence = calibration && confidenceOf(sharesOf(ranking.functions), calibration);
+    draft.setRanking(ranking, map, read, confidence && lacksGuiltyCode ? withoutGuiltyCode(confidence) : confidence);
   };
   // No change that a hang repeats is more wrong than the others.
   const wrongChange = judge.waitsForLimit ? undefined : explanation?.changes.find(({ wrong }) => wrong);

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { calibrations, confidenceOf, sharesOf } from '../../../server/analysis/ranking/confidence';
+import { confidenceOf, sharesOf } from '../../../server/analysis/ranking/confidence';
 import { rankByEvidence } from '../../../server/analysis/ranking/default-ranker';
 import { groupBy } from '../../../server/analysis/ranking/types';
 import { printClaims } from '../calibration';
@@ -27,7 +27,7 @@ export function scorePlanted(evidence: string): Example[] {
     return {
       kind: report?.failure.kind ?? 'no report',
       ranks: scoreCase(ranking, bug.fix),
-      claim: ranking && confidenceOf(sharesOf(ranking.functions), calibrations.withFlips),
+      claim: ranking && confidenceOf(sharesOf(ranking.functions), middleEnd.chances.withFlips),
       example: exampleOf({ ...measurement, bug }),
     };
   });

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { calibrations, confidenceOf, sharesOf, withoutGuiltyCode } from '../../../server/analysis/ranking/confidence';
+import { confidenceOf, sharesOf, withoutGuiltyCode } from '../../../server/analysis/ranking/confidence';
+import { middleEnd } from '../../../server/components/llvm-opt/component';
 import { confidenceSentence, isFlat } from '../../../server/base/text/report-text';
 
 const of = (scores, evidence = 'withFlips') => ({
-  confidence: confidenceOf(sharesOf(scores.map((score) => ({ score }))), calibrations[evidence]),
+  confidence: confidenceOf(sharesOf(scores.map((score) => ({ score }))), middleEnd.chances[evidence]),
 });
 
 test('a long lead claims less before any flip has tested it', () => {

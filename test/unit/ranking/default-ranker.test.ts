@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { rankByEvidence } from '../../../server/analysis/ranking/default-ranker';
+import { sharedWeights } from '../../../server/analysis/ranking/weights';
 import { gccComponent } from '../../../server/components/gcc/component';
-import { llvmWeights } from '../../../server/components/llvm/weights';
 import { TestCoverage } from '../../../server/toolchain/coverage/test-coverage';
 
 const owner = (name, path, line) => ({ name, path, line, endLine: line + 99 });
@@ -38,7 +38,7 @@ function rarityOf(...blocks) {
 function rank(evidence) {
   const times = Uint32Array.of(1, 2, 3, 4, 5);
   const plain = {
-    weights: llvmWeights,
+    weights: sharedWeights,
     kind: 'miscompilation',
     locations,
     layers: new Float32Array(5).fill(1),
@@ -97,7 +97,7 @@ describe('of two functions with a passing flip each', () => {
   const passing = (block, more = {}) => ({ block, outcome: 'pass', ran: flags(1, 1), ...more });
   const first = (evidence) => {
     const plain = {
-      weights: llvmWeights,
+      weights: sharedWeights,
       kind: 'crash',
       locations: two,
       layers: Float32Array.of(1, 1),
@@ -137,7 +137,7 @@ test('one passing flip among many idle branches counts for less than one alone',
 
 test('evidence that comes after a first ranking counts in the next', () => {
   const observations = {
-    weights: llvmWeights,
+    weights: sharedWeights,
     kind: 'hang',
     locations,
     layers: new Float32Array(5).fill(1),
@@ -266,7 +266,7 @@ test('in GCC, a rare block raises the common lines of its function', () => {
   const rarity = rarityOf(100, 400, 400, 2, 400);
   const lines = (weights) => rank({ weights, rarity }).spans.map(({ line }) => line);
   expect(lines(gccComponent.weights).slice(0, 3)).toEqual([160, 110, 10]);
-  expect(lines(llvmWeights).slice(0, 3)).toEqual([160, 10, 110]);
+  expect(lines(sharedWeights).slice(0, 3)).toEqual([160, 10, 110]);
 });
 
 test('of two equally rare blocks, the one in the tests most like the failing run comes first', () => {

@@ -23,14 +23,16 @@ function nearPassingFlips(observations: Observations, strengthOf: (flip: Observe
 
 /**
  * A missing check is often a few lines from a branch that, inverted, keeps the compiler away from the fault. A branch
- * that can go either way with the same failure is cleared.
+ * that can go either way with the same failure is cleared. A flip that is close to the fix also leaves the pass's other
+ * tests as they were, and counts up to twice as much as one that does not.
  */
 export const passingFlips: Signal = (observations) => {
   const { flips } = observations;
   if (!flips) return undefined;
-  const near = nearPassingFlips(observations, () => 1);
+  const shareUnchanged = ({ tests }: ObservedFlip) => (tests ? 1 - tests.changed / (tests.tried || 1) : 0);
+  const near = nearPassingFlips(observations, (flip) => (1 + shareUnchanged(flip)) / 2);
   const values = near.values.slice();
-  for (const { block, outcome } of flips) if (outcome === 'fail') values[block]!--;
+  for (const { block, outcome } of flips) if (outcome === 'fail') values[block]! -= 0.5;
   return { values, reason: near.reason };
 };
 
@@ -70,11 +72,4 @@ export const flippedRuns: Signal = (observations) => {
   const runs = flips.flatMap(({ outcome, ran }) => (ran ? [{ fails: outcome === 'fail', ran }] : []));
   const { values, reason } = spectrum(observations, runs, 'runs with an inverted branch');
   return { values: bestInFunction(observations, values), reason };
-};
-
-/** A flip that is close to the fix leaves the pass's other tests as they were. */
-export const harmlessFlips: Signal = (observations) => {
-  if (!observations.flips) return undefined;
-  const shareUnchanged = ({ tests }: ObservedFlip) => (tests ? 1 - tests.changed / (tests.tried || 1) : 0);
-  return { values: nearPassingFlips(observations, shareUnchanged).values };
 };

@@ -1,8 +1,8 @@
 // clang's front end, as a row of the table of components.
 import { omit } from 'lodash-es';
 import type { Component } from '../../../analysis/component';
+import { sharedWeights } from '../../../analysis/ranking/weights';
 import { mangled, words } from '../../llvm/build/ignore-list';
-import { llvmWeights } from '../../llvm/weights';
 import { sourceWitnesses } from './edits';
 
 /** Classes and functions in namespace `clang` that only hold, wrap or walk something. */
@@ -48,7 +48,7 @@ export const frontEnd = {
   ownFiles: /^clang\//,
   ir: { smallEdits: sourceWitnesses },
   // These read the text of passes: the IR's keywords, and calls that change the IR or drop analyses.
-  weights: omit(llvmWeights, 'sharedWords', 'procedures', 'invalidations'),
+  weights: omit(sharedWeights, 'sharedWords', 'procedures', 'invalidations'),
   // Most faults lie in the code that decides what the source means, and not in the nodes that record it.
   layer: (path) =>
     /^clang\/lib\/(Sema|Parse|Lex|CodeGen)\//.test(path) ? 1 : path.startsWith('clang/lib/AST/') ? 0.8 : 0,
