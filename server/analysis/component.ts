@@ -56,8 +56,6 @@ export interface Component extends ComponentSource {
   readonly chances?: Calibrations;
   /** From 1 for the folders that hold passes, down to 0 for support code. Never about a single file. */
   layer(path: string, sourceRoot: string | undefined): number;
-  /** Names of the functions through which a pass changes the code it compiles. */
-  readonly mutators: RegExp;
   /** Names of the functions at which a pass starts. Code that runs only before the first of them is no suspect. */
   readonly passEntries?: RegExp;
   /** Names of the functions that only build what their caller asks for. Present where rejected code can be traced. */
@@ -67,10 +65,5 @@ export interface Component extends ComponentSource {
   /** The share of the budget that goes to small edits of the input, even where branches can be flipped. */
   readonly shareOfWitnesses?: number;
   /** An input that its passes change at -O2, with which `prepare` checks the tool. */
-  readonly sample: {
-    language: Reproducer['language'];
-    text: string;
-    /** With one of these instrumented, the sample has to reach a mutator. */
-    libraries: string[];
-  };
+  readonly sample: { language: Reproducer['language']; text: string };
 }

@@ -91,7 +91,7 @@ function fit(names: SignalName[], real: Example[], planted: Example[], dropped: 
 }
 
 /** Drops the signal that is missed least, again and again, until few enough are left and each of those pays. */
-export function fitWeights(real: Example[], planted: Example[], mostSignals: number): Weights {
+export function fitWeights(real: Example[], planted: Example[]): Weights {
   const names = allSignals;
   const [own, others] = [real, planted].map((examples) => examples.filter(({ faulty }) => faulty.length > 0));
   const isAbsent = (column: number) =>
@@ -122,7 +122,7 @@ export function crossValidate(all: Measured[], planted: Example[]) {
   const families = [...new Set(examples.map(({ family }) => family))];
   const ofFamily = (family: Family, some: Example[]) => some.filter((it) => it.family === family);
   const fitTo = (training: Example[]) =>
-    new Map(families.map((it) => [it, fitWeights(ofFamily(it, training), ofFamily(it, planted), mostSignals)]));
+    new Map(families.map((it) => [it, fitWeights(ofFamily(it, training), ofFamily(it, planted))]));
   const without = Array.from({ length: folds }, (_, fold) => fitTo(examples.filter((it) => it.fold !== fold)));
   const heldOut = new Map<Case, { fold: number; weights: Weights }>(
     examples.map(({ bug, fold, family }) => [bug, { fold, weights: without[fold].get(family) }]),

@@ -15,7 +15,6 @@ export const rescoredRows: Record<string, Ranker> = {
   'without the wrong change': without(() => ({ wrongChange: undefined, rejectedOrigin: undefined })),
   'without rarity': without(() => ({ rarity: undefined })),
   'without crash and hang stacks': without(() => ({ stacks: undefined })),
-  'without change stacks': without(() => ({ changes: undefined })),
   'without source text': without(() => ({ source: undefined })),
   'without layers': without(({ layers }) => ({ layers: layers.map(() => 1) })),
   'without flips': without(() => ({ flips: undefined })),

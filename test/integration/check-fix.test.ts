@@ -121,7 +121,7 @@ test('a bug is traced to its commit, and its fix gets a test and a description',
   const result = JSON.parse(checked.stdout);
   expect(result).toMatchObject({
     changedFiles: [`llvm/${pass}`],
-    lit: { directories: [tests], total: 2, newFailures: [], failedBefore: [`${tests}/by-four.ll`] },
+    lit: { directories: [tests], total: 2, newFailures: [] },
     regressionTest: { path: `${tests}/pr12345.ll` },
   });
   expect(result.patch).toContain(`-  ${assertion}\n+  ${fix}\n`);

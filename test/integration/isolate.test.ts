@@ -38,7 +38,7 @@ describe('a crash', () => {
     expect(reasonsAt(check)).toEqual(
       expect.arrayContaining([
         'the failure disappears when this branch is inverted',
-        expect.stringMatching(/^reached by \d+ of \d+ /),
+        expect.stringMatching(/^line \d+ is reached by \d+ of a sample /),
       ]),
     );
     expect(reasonsAt(cast)).toContain('on the stack of the crash');

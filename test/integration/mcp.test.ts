@@ -17,6 +17,7 @@ test('a model isolates, reads, judges, runs and reduces on real LLVM, and can ca
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining(['isolate', 'reduce', 'check_fix', 'langref']));
   expect(await call('suspect_lines')).toMatchObject(refusal(/Call isolate first/));
+  await expect(call('no_such_tool')).rejects.toMatchObject({ code: -32602 });
 
   const cancel = new AbortController();
   const whenWorking = { signal: cancel.signal, onprogress: () => cancel.abort() };
@@ -54,6 +55,16 @@ test('a model isolates, reads, judges, runs and reduces on real LLVM, and can ca
 
   const args = ['-passes=instcombine', '-o', join(workspace, 'out.ll')];
   expect((await call('run_tool', { tool: 'opt', text: pair.before, args, toolchain })).text).toContain('shl i8 %x, 1');
+  const analysed = await call('run_tool', {
+    tool: 'opt',
+    text: pair.before,
+    args: ['-passes=print<domtree>'],
+    toolchain,
+  });
+  expect(analysed.data).toMatchObject({
+    stdout: expect.stringMatching(/^; ModuleID/),
+    stderr: expect.stringMatching(/^DominatorTree for function: f/),
+  });
   expect(readdirSync(workspace)).toEqual(['wrong.ll']);
   expect((await call('langref', { words: ['srem'], toolchain })).text).toContain('remainder');
 });

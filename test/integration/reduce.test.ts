@@ -1,4 +1,6 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import type { Reduction } from '../../server/base/protocol/operations';
 import { faultline, isolateReport, temporaryFolder, type CliOptions } from '../support/cli';
@@ -59,6 +61,14 @@ define i32 @main() {
   expect(text).toContain('exited with status 1, while the reference exited with status 0');
   expect(text).not.toMatch(/\b(undef|poison)\b/);
   expect(notes).toContainEqual(expect.stringContaining('does not rule out undefined behaviour'));
+});
+
+test('a program that is judged by its expected output is reduced too', async () => {
+  const cwd = temporaryFolder({ 'a.ll': readFileSync('examples/wrong-fold.ll', 'utf8') });
+  writeFileSync(join(cwd, 'expected'), (await execa('lli-19', ['a.ll'], { cwd, stripFinalNewline: false })).stdout);
+  const { passes, text } = await reduce(['a.ll', '--expect-stdout', 'expected'], { cwd });
+  expect(passes).toEqual(['instcombine']);
+  expect(text).not.toContain('@main');
 });
 
 test('Ctrl-C ends llvm-reduce and its test', async () => {

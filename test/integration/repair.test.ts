@@ -23,15 +23,23 @@ test('of the patches that a model gives, only the right one is accepted, and the
   const before = state();
   writeFileSync(join(folder, '1.json'), JSON.stringify(entry));
   const repair = ({ baseUrl }, ...options: string[]) =>
-    faultline(['repair', '1.json', '--model', 'scripted', '--base-url', baseUrl, '--budget', '0', ...options], {
-      cwd: folder,
-      env: { OPENAI_API_KEY: key },
-    });
+    faultline(
+      ['repair', '1.json', '--model', 'scripted', '--base-url', baseUrl, '--budget', '0', '--rounds', '9', ...options],
+      {
+        cwd: folder,
+        env: { OPENAI_API_KEY: key },
+      },
+    );
   const saved = (name: string) => readFileSync(join(folder, name), 'utf8');
 
   const unasserted = 'Divisor = LLVMIsAConstantInt(Divisor) ? Divisor : LLVMConstNull(LLVMTypeOf(Divisor));';
   const script = [
-    [says(`READ ${path} 1-2`), '2| #include <llvm-c/Core.h>'],
+    [says(`TOOL read_source ${JSON.stringify({ path, endLine: 2 })}`), '2| #include <llvm-c/Core.h>'],
+    [
+      says(`TOOL run_tool ${JSON.stringify({ tool: 'opt', text: divideCrash, args: ['-passes=divide'] })}`),
+      'Assertion',
+    ],
+    [says(`<think>${patchOf(path, divideAssertion, divideFix)}</think>`), 'has no patch'],
     [says(patchOf(path, divideAssertion, divideFix), 'length'), 'cut off'],
     [says(patchOf('llvm/test/Transforms/Divide/by-two.ll', 'a', 'b')), 'may not be changed'],
     [says(patchOf(path, 'noSuchLine();', divideFix)), 'does not apply'],
@@ -45,6 +53,7 @@ test('of the patches that a model gives, only the right one is accepted, and the
   const [first, ...feedback] = model.requests.map(({ messages }) => messages.at(-1).content);
   expect(first).toContain(divideAssertion);
   expect(feedback).toEqual(script.map(([, told]) => expect.stringContaining(told)));
+  expect(model.requests.at(-1).messages.filter(({ content }) => !content)).toEqual([]);
   expect(model.requests[0]).toMatchObject({ model: 'scripted', authorization: `Bearer ${key}` });
   expect(JSON.parse(saved('fixed.json'))).toMatchObject({
     knowledge: [['base_model', '2024-06-01+0000']],
@@ -73,5 +82,8 @@ test('of the patches that a model gives, only the right one is accepted, and the
     stderr: expect.stringMatching(/Attempt 1: The reply has no patch[^]*limits the rate of requests \(429 \[key\]\)/),
   });
   expect(JSON.parse(saved('failed.json'))).toMatchObject({ full_check_pass: false, patch: '' });
+  expect((await faultline(['submission', 'failed.json', ...links], { cwd: folder })).stderr).toContain(
+    '--knowledge-cutoff',
+  );
   expect(state()).toEqual(before);
 });

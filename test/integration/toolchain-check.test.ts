@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { wordsOf } from '../../server/base/diagnostics';
-import { middleEnd } from '../../server/components/llvm-opt/component';
+
 import { perform } from '../../server/operations';
 import { withSession } from '../../server/operations/session';
 import { lostFeatures } from '../../server/operations/toolchains/check';
@@ -17,15 +17,14 @@ async function lostOfDebian() {
   return withSession({ timeoutSeconds: 60 }, host, (session) => lostFeatures(toolchain, session));
 }
 
-test("Debian's LLVM lists its steps, reaches a hook and takes a flip", async () => {
+test("Debian's LLVM lists its steps and takes a flip", async () => {
   expect(await lostOfDebian()).toEqual([]);
 });
 
-test('hooks that are renamed, and branches that are not found, are each named', async () => {
-  vi.spyOn(middleEnd.mutators, 'test').mockReturnValue(false);
+test('branches that are not found are named', async () => {
   vi.spyOn(BlockMap.prototype, 'canFlip').mockReturnValue(false);
   const lost = (await lostOfDebian()).map((it) => wordsOf(it)).filter((text) => text.startsWith('The opt'));
-  expect(lost).toEqual([expect.stringContaining('not traced'), expect.stringContaining('branches flipped')]);
+  expect(lost).toEqual([expect.stringContaining('branches flipped')]);
 });
 
 test('what prepare finds lost is said by the toolchain from then on', async () => {

@@ -143,7 +143,7 @@ test('a committed fix of a pulled bug is checked, with the tools that the build 
   expect(result).toMatchObject({ fixed: true, changedFiles: [`llvm/${dividePass}`], mergeBase: { upstream: 'main' } });
   expect(result.lit).toMatchObject({
     total: 3,
-    failedBefore: [`${divideTests}/by-four.ll`],
+    failedBefore: [],
     notRun: [`${divideTests}/llvm-nm.ll`],
   });
   expect(result.notes.join()).toContain(`Run "ninja -C ${build} llvm-nm"`);

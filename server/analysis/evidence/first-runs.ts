@@ -7,7 +7,7 @@ import type { Compiled, Measurable } from '../stages/types';
 /** Undefined where its coverage is lost. */
 export async function measureFailure({ stage, judge }: Focus & { stage: Measurable }, read: SourceReader) {
   const failing = await stage.compile({
-    probe: { coverage: true, watch: stage.component.mutators, blockLimit: judge.blockLimit },
+    probe: { coverage: true, blockLimit: judge.blockLimit },
   });
   if (!failing.coverage) return undefined;
   // What runs later only prints the error. It is rare and runs last, so it would look guilty.

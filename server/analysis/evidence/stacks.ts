@@ -1,7 +1,7 @@
 // Reads evidence from the compiler's stacks.
 import type { EvidenceSource } from './investigation';
 
-/** Where the compiler was when it crashed, while it hung, and whenever it changed the code. */
+/** Where the compiler was when it crashed, or while it hung. */
 export const stacks: EvidenceSource = {
   stage: 'Reading the stacks',
   async gather(investigation) {
@@ -9,6 +9,5 @@ export const stacks: EvidenceSource = {
     const final = { frames: failing.finalStack() };
     const samples = { crash: [final], hang: failing.sampled(), miscompilation: [] }[observations.kind];
     observations.stacks = samples.map(({ frames }) => investigation.observed(frames));
-    observations.changes = failing.watched().map(({ frames }) => investigation.observed(frames));
   },
 };

@@ -1,22 +1,13 @@
 // Combines the signals into one score for each block.
 import type { Observations } from './observations';
-import {
-  actions,
-  assertions,
-  blockSize,
-  busyBlocks,
-  invalidations,
-  layer,
-  procedures,
-  sharedWords,
-} from './signals/code';
+import { assertions, blockSize, invalidations, layer, procedures, sharedWords } from './signals/code';
 import { wrongFact } from './signals/findings';
 import { accidentalFlips, flipPassOdds, flippedRuns, minimalFlips, passingFlips } from './signals/flips';
 import { leadUp } from './signals/lead-up';
-import { alikeBlocks, rareFunctions, rarity, similarTests } from './signals/rarity';
+import { alikeBlocks, rarity, similarTests } from './signals/rarity';
 import type { Measured, Signal } from './signals/signal';
 import { witnesses } from './signals/spectra';
-import { changeStacks, failureStack, outerCallers, poisonOrigin, rejectedOrigin } from './signals/stacks';
+import { failureStack, outerCallers, poisonOrigin, rejectedOrigin } from './signals/stacks';
 import { causalSteps, guiltyFile } from './signals/steps';
 
 /** Any signal may read the first look at the failing run. `evidence` names what it reads of the later trials. */
@@ -30,13 +21,11 @@ const terms = {
   poisonOrigin: [poisonOrigin],
   rejectedOrigin: [rejectedOrigin],
   rarity: [rarity, 'rarity'],
-  rareFunctions: [rareFunctions, 'rarity'],
   similarTests: [similarTests, 'rarity'],
   alikeBlocks: [alikeBlocks, 'rarity'],
   leadUp: [leadUp],
   witnesses: [witnesses, 'witnesses'],
   flippedRuns: [flippedRuns, 'flips'],
-  changeStacks: [changeStacks],
   invalidations: [invalidations],
   causalSteps: [causalSteps],
   minimalFlips: [minimalFlips, 'flips'],
@@ -49,8 +38,6 @@ const terms = {
   procedures: [procedures],
   assertions: [assertions],
   blockSize: [blockSize],
-  busyBlocks: [busyBlocks],
-  actions: [actions],
 } satisfies Record<string, Term>;
 
 export type SignalName = keyof typeof terms;
@@ -68,7 +55,7 @@ export class SignalMeter {
 
   measure(): Signals {
     const { observations } = this;
-    const { locations, layers, differences, stacks, changes, wrongChange } = observations;
+    const { locations, layers, differences, stacks, wrongChange } = observations;
     const signals: Signals = new Map();
     for (const name of signalNames(observations.weights)) {
       const [signal, evidence]: Term = terms[name];
@@ -78,7 +65,6 @@ export class SignalMeter {
         layers,
         differences,
         stacks,
-        changes,
         wrongChange,
         observations.rejectedOrigin,
         observations.falseAnswer,

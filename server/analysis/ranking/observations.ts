@@ -48,8 +48,6 @@ export interface Observations {
   }[];
   /** The stack of a crash, or samples of a hang's. */
   stacks?: ObservedStack[];
-  /** The stacks at which the code under compilation was changed. */
-  changes?: ObservedStack[];
   wrongChange?: {
     /** The one that made it. */
     stack: ObservedStack;

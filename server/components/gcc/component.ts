@@ -12,10 +12,6 @@ function layer(path: string, sourceRoot: string | undefined): number {
   return /\bpass_data pass_data_\w+ =/.test(readFileSync(join(sourceRoot!, path), 'latin1')) ? 1 : 0.9;
 }
 
-const gimpleMutators =
-  'gsi_(replace\\w*|insert_\\w+|remove)|update_stmt_operands|replace_exp|set_range_info|set_nonzero_bits|redirect_edge_and_branch';
-const rtlMutators = 'confirm_change_group|add_insn_(before|after)|delete_insn|reorder_insns';
-
 const constructorNames = [
   'gimple_(alloc|build|convert|copy)',
   '(fold_)?build(\\d|_(call|constructor|vector|fold))|fold_(convert|unary|binary|ternary)|(make|copy)_node',
@@ -40,15 +36,14 @@ export const gccComponent = {
   // ;; Function main (main, funcdef_no=0)
   ir: { smallEdits: nearbyCompiles, functionStart: /^(?=;; Function )/m },
   // Weights that were fitted to GCC's own bugs did no better on the bugs that they had not seen.
-  weights: { ...sharedWeights, rejectedOrigin: sharedWeights.failureStack },
+  weights: sharedWeights,
   chances: {
     withFlips: { firstFunction: [-0.88, 0.27], firstFive: [0.93, 0.76] },
     withoutFlips: { firstFunction: [-1.61, 0.27], firstFive: [0.9, 0.76] },
   },
   layer,
-  mutators: new RegExp(`^(${gimpleMutators}|${rtlMutators})$`),
   constructors: new RegExp(`^(${constructorNames.join('|')})`),
   // A run of cc1 takes several times as long as one of opt.
   budget: 80,
-  sample: { language: 'c', text: sample, libraries: ['cc1'] },
+  sample: { language: 'c', text: sample },
 } satisfies Component;

@@ -22,12 +22,9 @@ export const backEnd = {
     // # *** Machine Copy Propagation Pass (machine-cp) ***:
     functionStart: /^(?=(?:[#;] )?\*\*\* )/m,
   },
-  // Where the code that was made is known to be at fault, its origin is what the stack is to a crash.
-  weights: { ...sharedWeights, rejectedOrigin: sharedWeights.failureStack },
+  weights: sharedWeights,
   layer: (path) =>
     /\/lib\/(CodeGen|Target)\//.test(path) ? 1 : /\/(CodeGen|Transforms|Analysis)\//.test(path) ? 0.8 : 0,
-  mutators:
-    /^(SelectionDAG::(InsertNode|ReplaceAllUses\w*With|UpdateNodeOperands|MorphNodeTo)|MachineInstr::(MachineInstr|eraseFromParent|setDesc)|MachineOperand::setReg)$/,
   passEntries: /::run(On(Module|Function|MachineFunction))?$/,
-  sample: { language: 'll', text: sampleIr, libraries: ['CodeGen'] },
+  sample: { language: 'll', text: sampleIr },
 } satisfies Component;

@@ -1,18 +1,9 @@
 // LLVM's middle end, as a row of the table of components.
 import type { Component } from '../../analysis/component';
-import { sharedWeights } from '../../analysis/ranking/weights';
+import { middleEndWeights } from '../../analysis/ranking/weights';
 import { keywordsOf } from '../../ir/text';
 import { sampleIr, sampleTriples } from '../llvm/build/self-check';
 import { irWitnesses } from '../llvm/witnesses';
-
-const irMutators = [
-  'Value::(doRAUW|replaceUsesWithIf)',
-  'User::(setOperand|replaceUsesOfWith)',
-  'Instruction::(Instruction|eraseFromParent|moveBefore\\w*|setHas\\w+|setIsExact|setNonNeg|(set|copy)FastMathFlags|\\w+IRFlags)',
-  '(I?CmpInst|BinaryOperator)::(setPredicate|swapOperands)',
-  'PHINode::(addIncoming|setIncoming\\w+|removeIncomingValue)',
-  'InstCombiner::replace(InstUsesWith|Operand|Use)',
-];
 
 export const middleEnd = {
   name: 'middle-end',
@@ -29,13 +20,12 @@ export const middleEnd = {
   testFolders: ['llvm/test/Transforms', 'llvm/test/Analysis'],
   ownFiles: /\/(Transforms|Analysis|Passes)\//,
   ir: { smallEdits: irWitnesses, keywords: keywordsOf },
-  weights: sharedWeights,
+  weights: middleEndWeights,
   chances: {
     withFlips: { firstFunction: [-0.61, 1.05], firstFive: [-0.03, 0.94] },
     withoutFlips: { firstFunction: [-0.77, 0.79], firstFive: [0.26, 0.64] },
   },
   // Passes are at fault more often than analyses, and those more often than what both build on.
   layer: (path) => (path.includes('/Transforms/') ? 1 : path.includes('/Analysis/') ? 0.9 : 0),
-  mutators: new RegExp(`^(${irMutators.join('|')})$`),
-  sample: { language: 'll', text: sampleIr, libraries: ['IR', 'InstCombine'] },
+  sample: { language: 'll', text: sampleIr },
 } satisfies Component;

@@ -91,7 +91,7 @@ async function examine(
   const helpers = (names: string[], mostFiles?: number) => helpersOf(manifest, names, context, mostFiles);
   const none = { total: 0, newFailures: [], failedBefore: [], diagnostics: [] };
   const { diagnostics: ofRun, ...lit } = tests.length > 0 ? await runLit(tests, manifest, helpers, context) : none;
-  const { diagnostics, ...changes } = await explainFailures(lit.newFailures, built, session);
+  const { diagnostics, ...changes } = await explainFailures(lit, built, session);
   const total = lit.total + (reaching?.unchanged.length ?? 0);
   if (total && lit.failedBefore.length === total) diagnostics.push(diagnostic('all-tests-fail-anyway'));
   return {

@@ -22,7 +22,11 @@ export interface Toolchains {
 const mostExplained = 30;
 
 /** Says why each test now fails, and gives new CHECK lines for those that have only changed. */
-export async function explainFailures(tests: string[], toolchains: Toolchains, session: Session) {
+export async function explainFailures(
+  { newFailures: tests, failedBefore }: Record<'newFailures' | 'failedBefore', string[]>,
+  toolchains: Toolchains,
+  session: Session,
+) {
   const explained = await session.runner.map(tests.slice(0, mostExplained), async (name, index) => {
     session.host.progress({ stage: 'Examining the new failures', detail: name, fraction: index / tests.length });
     const change = await unless(['bad-input', 'setup'], changeIn(name, toolchains, session));
@@ -30,8 +34,12 @@ export async function explainFailures(tests: string[], toolchains: Toolchains, s
     const summary = 'Its RUN lines cannot be repeated outside lit, or give the same code. The log has its output.';
     return { change: change ?? { name, status: 'unjudged' as const, summary }, update };
   });
+  // A test that fails anyway, as one for this very bug does, can still show what is lost.
+  const others = await session.runner.map(failedBefore.slice(0, mostExplained), (name) =>
+    unless(['bad-input', 'setup'], changeIn(name, toolchains, session)),
+  );
   return {
-    changes: explained.map(({ change }) => change),
+    changes: [...explained.map(({ change }) => change), ...others.flatMap((change) => (change?.lost ? change : []))],
     checksPatch: explained.map(({ update }) => update).join(''),
     diagnostics: tests.length > mostExplained ? [diagnostic('some-failures-examined', { count: mostExplained })] : [],
   };

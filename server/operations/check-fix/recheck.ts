@@ -98,7 +98,9 @@ export async function recheck(
   // The checkout may hold other edits, which the failing compile also runs.
   const ranked = editedFunctions.length > 1 ? (await ownPointers()).ranked : [];
   const isRefused =
-    objections.length + witnesses.stillFailing.length > 0 || variants?.failing.some(({ cause }) => cause !== 'unknown');
+    witnesses.stillFailing.length > 0 ||
+    objections.some(({ kind }) => kind !== 'switched-off') ||
+    variants?.failing.some(({ cause }) => cause !== 'unknown');
   return {
     reproducer: reproducer(),
     witnesses,
@@ -107,7 +109,7 @@ export async function recheck(
     variants,
     editedFunctions: sortBy(editedFunctions, (it) => ranked.indexOf(keyOf(it)) + 1 || Infinity),
     diagnostics,
-    // Finding them takes minutes at first, and cannot save an edit that is refused already.
+    // Finding them takes minutes at first, and cannot save an edit that is refused already. They do show what one that gives up too much costs.
     reaching:
       lit && !isRefused && tests && stage?.probe
         ? await testsReaching(files, tests, stage.probe, { before: original.toolchain, after }, session)

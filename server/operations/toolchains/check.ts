@@ -49,8 +49,8 @@ export async function lostFeatures(toolchain: Toolchain, session: Session): Prom
 }
 
 async function lossesOn(component: Component, toolchain: Toolchain, session: Session): Promise<Loss[]> {
-  const { compiler, sample, mutators } = component;
-  const { language, text, libraries } = sample;
+  const { compiler, sample } = component;
+  const { language, text } = sample;
   const reproducer = {
     name: `sample.${language}`,
     language,
@@ -73,11 +73,8 @@ async function lossesOn(component: Component, toolchain: Toolchain, session: Ses
   // A coverage build has neither hooks nor flips, and its reports say so.
   if (!isMeasurable(stage) || !stage.probe || stage.probe.slow) return losses;
 
-  const measured = await stage.compile({ probe: { coverage: true, watch: mutators } });
+  const measured = await stage.compile({ probe: { coverage: true } });
   if (!measured.coverage) return [...losses, { feature: 'coverage' }];
-  if (libraries.some((name) => toolchain.libraries.includes(name)) && measured.watched().length === 0) {
-    losses.push({ feature: 'mutators' });
-  }
   const flipsFail = stage.probe.noFlipsBecause ?? (await whyFlipsFail(stage, measured.coverage));
   return flipsFail ? [...losses, { feature: 'flips', why: flipsFail }] : losses;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { signalsOf } from '../../bench/examples';
+import { allSignals } from '../../bench/examples';
 import { fitWeights } from '../../bench/fit';
 import { branchFaults, callFaults } from '../../bench/planted/faults';
 
@@ -46,19 +46,19 @@ test.each([
 
 /** Of two blocks, the first has these signals. */
 function example(signals, faultyRow) {
-  const names = signalsOf('llvm');
+  const names = allSignals;
   const values = Float32Array.from([...names.map((name) => Number(signals.includes(name))), ...names.map(() => 0)]);
   return { family: 'llvm', values, faulty: [[faultyRow]] };
 }
 
 test('planted faults weigh as much as the real bugs, however many they are', () => {
   const real = Array(10).fill(example(['leadUp'], 0));
-  expect(fitWeights('llvm', real, []).leadUp).toBeGreaterThan(2);
-  expect(fitWeights('llvm', real, Array(50).fill(example(['leadUp'], 1))).leadUp).toBeCloseTo(0, 1);
+  expect(fitWeights(real, []).leadUp).toBeGreaterThan(2);
+  expect(fitWeights(real, Array(50).fill(example(['leadUp'], 1))).leadUp).toBeCloseTo(0, 1);
 });
 
 test('planted faults say nothing of rarity', () => {
   const real = Array(10).fill(example(['rarity'], 0));
-  const alone = fitWeights('llvm', real, []).rarity;
-  expect(fitWeights('llvm', real, Array(10).fill(example(['rarity'], 1))).rarity).toBeCloseTo(alone, 1);
+  const alone = fitWeights(real, []).rarity;
+  expect(fitWeights(real, Array(10).fill(example(['rarity'], 1))).rarity).toBeCloseTo(alone, 1);
 });

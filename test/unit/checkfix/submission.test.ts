@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Random } from '../../../server/base/random';
+import { freePath } from '../../../server/components/llvm/lit/test-place';
+import { siblingsOf } from '../../../server/ir/siblings';
 import { draftOf } from '../../../server/components/llvm/lit/write-test';
 import { variantsOf } from '../../../server/ir/variants';
 import { describeFix } from '../../../server/operations/submission/description';
@@ -52,4 +54,27 @@ test.each([
   expect(text.split('\n')[0]).toBe(`${tag} Fix miscompile in fold`);
   expect(text).toContain('`` @all `<img>` ``');
   expect(text).toContain('lit was not run.');
+});
+
+test("the title ignores other work in the checkout, and a back end's output is fenced as assembly", () => {
+  const changedFiles = ['llvm/lib/Transforms/Scalar/GVN.cpp', 'llvm/lib/Target/X86/X86InstrInfo.h'];
+  const reproducer = { passes: true, summary: 'ok', guiltyPass: 'x86-isel', output: 'retq', outputExtension: '.s' };
+  const text = describeFix({ result: { fixed: true, changedFiles, editedFunctions: [], reproducer } });
+  expect(text).toMatch(/^\[x86-isel\] Fix crash\n[^]*```asm\nretq/);
+});
+
+test.each([
+  ['repro.ll', 'shl-srem.ll'],
+  ['issue-12345.ll', 'pr12345.ll'],
+  ['narrow-remainder.ll', 'narrow-remainder.ll'],
+])('the test for %s is named %s', (name, wanted) => {
+  expect(freePath('tests', { name }, { prefix: 'pr', topic: 'shl-srem' }, '.ll', '/nowhere')).toBe(`tests/${wanted}`);
+});
+
+test('siblings change one opcode, flag, constant or type, and try the numbers of the edit', () => {
+  const all = siblingsOf(ir, [7])
+    .map(({ text }) => text)
+    .join('');
+  for (const wanted of ['lshr i32 %b, 3', 'shl nuw i32 %b', 'shl i32 %b, 7', 'sub i32 %x, %y', 'shl i7 %b'])
+    expect(all).toContain(wanted);
 });

@@ -6,12 +6,32 @@ import { verdictOf } from '../../../server/operations/check-fix/verdict';
 const reproducer = { passes: true, summary: '' };
 const lit = { directories: [], total: 9, newFailures: [], failedBefore: ['old.ll'] };
 const witnesses = { total: 3, stillFailing: [{ description: '', text: '' }] };
+const changing = (change) => ({
+  reproducer,
+  lit: { ...lit, newFailures: ['new.ll'], changes: [{ name: 'new.ll', status: 'right', ...change }] },
+});
+
+test('a test whose new output is right and no worse only needs updating', () => {
+  expect(verdictOf(changing({}))).toEqual({
+    fixed: false,
+    needsTestUpdates: true,
+    summary: expect.stringContaining('The fix works, and 1 test needs updating'),
+  });
+});
 
 test.each([
   [{}, false, 'does not compile'],
   [{ reproducer: { passes: false, summary: '' } }, false, 'still fails'],
   [{ reproducer, witnesses }, false, 'too narrow for 1 of 3 similar inputs'],
-  [{ reproducer, lit: { ...lit, newFailures: ['new.ll'] } }, false, 'breaks 1 regression test.'],
+  [{ reproducer, lit: { ...lit, newFailures: ['new.ll'] } }, false, 'breaks 1 regression test (new.ll).'],
+  [
+    { reproducer, variants: { failing: [{ cause: 'same-bug', description: 'lshr becomes shl' }] } },
+    false,
+    'the bug remains when lshr becomes shl',
+  ],
+  [changing({ lost: ['@a'] }), false, 'but 1 function in new.ll loses an optimisation'],
+  [changing({ lost: ['@a', '@b', '@c'] }), false, 'too broad: 3 functions in new.ll lose'],
+  [changing({ status: 'unjudged' }), false, 'breaks 1 regression test'],
   [
     { reproducer, objections: [{ kind: 'assertion', message: 'the edit removes it' }] },
     false,

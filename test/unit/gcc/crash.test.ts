@@ -11,6 +11,7 @@ test('an assertion is one failure, whichever pass and source line reach it', () 
   expect(crashOf(early)).toEqual({
     cause: 'assertion',
     signature: message,
+    stack: [],
     place: { file: 'recog.cc', line: 2791 },
     summary: `Internal compiler error: ${message}, during RTL pass ree.`,
   });

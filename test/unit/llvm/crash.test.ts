@@ -66,6 +66,6 @@ test("the stack comes from the dump, without the crash handler's frames", () => 
   ];
   expect(crashOf(dump.join('\n')).stack).toEqual([
     { function: 'GVNPass::run' },
-    { function: 'clang::Parser::ParseTopLevelDecl' },
+    { function: 'Parser::ParseTopLevelDecl' },
   ]);
 });

@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { rankByEvidence } from '../../../server/analysis/ranking/default-ranker';
 import { sharedWeights } from '../../../server/analysis/ranking/weights';
-import { gccComponent } from '../../../server/components/gcc/component';
 import { TestCoverage } from '../../../server/toolchain/coverage/test-coverage';
 
 const owner = (name, path, line) => ({ name, path, line, endLine: line + 99 });
@@ -49,15 +48,16 @@ function rank(evidence) {
 
 test.each([
   ['the failure disappears when this branch is inverted', { flips: [{ block: 3, outcome: 'pass' }] }],
-  ['reached by 2 of 400 fold tests', { rarity: rarityOf(400, 300, 300, 2, 400) }],
+  ['line 160 is reached by 2 of a sample of 400 fold tests', { rarity: rarityOf(400, 300, 300, 2, 400) }],
   ['on the stack of the crash', { kind: 'crash', stacks: [[3, 0]], timing: undefined }],
   ['runs just before the wrong change', { wrongChange: { stack: [], lastBefore: Uint32Array.of(1, 2, 0, 9, 0) } }],
-  ['on the stack that made the wrong code', { weights: gccComponent.weights, rejectedOrigin: [3, 0] }],
+  ['on the stack that made the wrong code', { rejectedOrigin: [3, 0] }],
   [
     'drops cached analysis results',
     { kind: 'crash', timing: undefined, source: sourceWith({ invalidations: flags(0, 0, 0, 1, 0) }) },
   ],
-  ['changes the code being compiled', { changes: [[3, 0]] }],
+  ['helps to compute the false answer', { falseAnswer: Float32Array.of(0, 0, 0, 1, 0) }],
+  ['on the stack that breaks an invariant', { breakers: [[3, 0]] }],
   [
     'runs as part of fold, the guilty step',
     { differences: [{ step: 7, name: 'fold', guilty: true, blocks: flags(0, 0, 0, 1, 0) }] },
@@ -111,6 +111,11 @@ describe('of two functions with a passing flip each', () => {
     [
       'the one that leaves the rest of the run alone wins',
       { flips: [passing(0), passing(1, { ran: flags(0, 0) })] },
+      'visit',
+    ],
+    [
+      'the one that changes no other test wins',
+      { flips: [passing(0, { tests: { tried: 3, changed: 0 } }), passing(1, { tests: { tried: 3, changed: 3 } })] },
       'visit',
     ],
     ['giving up beats another result', { flips: [passing(0), passing(1, { stillOptimises: true })] }, 'visit'],
@@ -236,12 +241,6 @@ describe('of functions with one block each', () => {
     expect(outerScore('hang')).toBeGreaterThan(2 * outerScore('crash'));
   });
 
-  test('in GCC, one that runs often falls behind, but not in a hang', () => {
-    const busy = { weights: gccComponent.weights, counts: Uint32Array.of(1, 1, 9), timing: undefined };
-    expect(order(busy)).toEqual(['middle', 'outer', '(inner)']);
-    expect(order({ ...busy, kind: 'hang' })).toEqual(['inner', 'middle', 'outer']);
-  });
-
   test('the one that made new poison comes first', () => {
     expect(order({ wrongChange: { ...wrongChange, bringsPoison: true } })).toEqual(['inner', '(middle)', '(outer)']);
   });
@@ -262,13 +261,6 @@ describe('of functions with one block each', () => {
   });
 });
 
-test('in GCC, a rare block raises the common lines of its function', () => {
-  const rarity = rarityOf(100, 400, 400, 2, 400);
-  const lines = (weights) => rank({ weights, rarity }).spans.map(({ line }) => line);
-  expect(lines(gccComponent.weights).slice(0, 3)).toEqual([160, 110, 10]);
-  expect(lines(sharedWeights).slice(0, 3)).toEqual([160, 10, 110]);
-});
-
 test('of two equally rare blocks, the one in the tests most like the failing run comes first', () => {
   const first = (rarity) => rank({ rarity, locations: locations.with(2, at(fold, 130)) }).spans[0].line;
   expect(first(rarityOf(range(0, 99), range(100, 120), range(0, 20), range(0, 60), 400))).toBe(130);
@@ -282,7 +274,5 @@ test('a rare block counts for more alone than among others that the same tests r
 
 test('rejected code that is older than the guilty step does not blame its maker', () => {
   const differences = [{ step: 7, name: 'fold', guilty: true, blocks: flags(0, 1, 1, 1, 0) }];
-  expect(rank({ weights: gccComponent.weights, differences, rejectedOrigin: [0] })).toEqual(
-    rank({ weights: gccComponent.weights, differences }),
-  );
+  expect(rank({ differences, rejectedOrigin: [0] })).toEqual(rank({ differences }));
 });

@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
+import { expect, it, onTestFinished } from 'vitest';
 import { Cancelled } from '../../../server/base/diagnostics/errors';
 import { chatWith } from '../../../server/operations/repair/endpoint';
 import { says, scriptedModel, status } from '../../support/scripted-model';
@@ -33,4 +34,23 @@ it('waits out a short rate limit, tells a reply that was cut off, and sends no k
 it('can be cancelled while it waits', async () => {
   const cancel = new AbortController();
   await expect(ask(await scriptedModel(() => cancel.abort()), {}, cancel.signal)).rejects.toThrow(Cancelled);
+});
+
+it('reads content that comes in parts, without the reasoning', async () => {
+  const parts = [
+    { type: 'reasoning', text: 'Hmm.' },
+    { type: 'text', text: 'One, ' },
+    { type: 'text', text: 'two.' },
+  ];
+  expect((await ask(await scriptedModel(says(parts)))).text).toBe('One, two.');
+});
+
+it("is not bound by the limits of Node's shared client", async () => {
+  const usual = getGlobalDispatcher();
+  setGlobalDispatcher(new Agent({ headersTimeout: 1 }));
+  onTestFinished(() => setGlobalDispatcher(usual));
+  // That client's timers tick twice a second.
+  const model = await scriptedModel((response) => void setTimeout(says('Late'), 1600, response));
+  expect((await ask(model)).text).toBe('Late');
+  expect(model.requests).toHaveLength(1);
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { fenced } from '../../../server/base/text/model-text';
-import { applyEdits, readReply } from '../../../server/operations/repair/reply';
+import { applyEdits, readReply, withoutThoughts } from '../../../server/operations/repair/reply';
 import { patchOf } from '../../support/scripted-model';
 
 const path = 'llvm/lib/IR/A.cpp';
@@ -38,9 +38,16 @@ it('fences text so that nothing in it ends the fence', () => {
   fc.assert(property, { seed: 1 });
 });
 
-it('reads requests for more source', () => {
-  expect(readReply('READ a.cpp 3-9\nFIND b.cpp Value *fold(\n').readings).toEqual([
-    { path: 'a.cpp', from: 3, to: 9 },
-    { path: 'b.cpp', from: 1, to: Infinity, find: 'Value *fold(' },
+it('reads calls of tools', () => {
+  expect(readReply('First:\nTOOL read_source {"path": "a.cpp"}\n`TOOL suspect_lines`\n').calls).toEqual([
+    { name: 'read_source', input: { path: 'a.cpp' } },
+    { name: 'suspect_lines', input: {} },
   ]);
+  expect(() => readReply('TOOL langref {words')).toThrow('not JSON');
 });
+
+it.each([
+  [`<think>${patchOf(path, 'a;', 'x;')}</think>Done.`, 'Done.'],
+  ['The server sent the opening tag.</think>\nDone.', 'Done.'],
+  [`<think>${patchOf(path, 'a;', 'x;')}`, ''],
+])('leaves out the thoughts of %j', (reply, answer) => expect(withoutThoughts(reply)).toBe(answer));

@@ -25,20 +25,6 @@ export const blockSize: Signal = ({ locations }) => ({
   values: valuesOf(locations.length, (block) => Math.log(locations[block]!.endLine - locations[block]!.line + 1)),
 });
 
-/** A condition is several blocks, and would outweigh what is done once it holds. */
-export const actions: Signal = ({ locations }) => ({
-  values: valuesOf(locations.length, (block) => Number(locations[block]!.branchLine === undefined)),
-});
-
-// In a large input, the faulty line runs often too.
-const manyRuns = 30;
-
-/** A block that runs many times has mostly shown that it works, unless the compiler hangs in it. */
-export const busyBlocks: Signal = ({ counts, kind }) =>
-  kind === 'hang'
-    ? undefined
-    : { values: valuesOf(counts.length, (block) => Math.log(Math.min(manyRuns, counts[block]! || 1))) };
-
 /** A fault in the handling of `select` or `nsw` tends to lie in code that names them. */
 export const sharedWords: Signal = ({ locations, source }) =>
   source && byFunction(locations, (owner) => Math.log1p(source.sharedWords.get(owner) ?? 0));

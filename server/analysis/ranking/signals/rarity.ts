@@ -1,7 +1,7 @@
 // Ranking signals from how few regression tests reach a block.
 import { TestRows } from '../../../toolchain/coverage/test-rows';
 import type { Observations } from '../observations';
-import { bestInFunction, valuesOf, type Signal } from './signal';
+import { valuesOf, type Signal } from './signal';
 import { guiltyBlocks } from './steps';
 import { onlyChecks } from './verifier';
 
@@ -23,12 +23,6 @@ export const rarity: Signal = (observations) => {
         ? `line ${observations.locations[block]!.line} is reached by ${reached[block]} of a sample of ${tests} ${name} tests`
         : undefined,
   };
-};
-
-/** A function that meets an unusual case may mishandle it in any of its lines. */
-export const rareFunctions: Signal = (observations, earlier) => {
-  const ofBlocks = earlier.get('rarity') ?? ofRarity(observations);
-  return ofBlocks && { values: bestInFunction(observations, ofBlocks.values) };
 };
 
 const ofRarity = (observations: Observations) => rarity(observations, new Map());

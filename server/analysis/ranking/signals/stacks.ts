@@ -55,13 +55,6 @@ function lastToBeReached(observations: Observations): Float32Array {
   return recency(timing.first, (block) => !guilty || guilty[block] === 1);
 }
 
-export const changeStacks: Signal = (observations) => {
-  const { changes } = observations;
-  if (!changes?.length) return undefined;
-  const reasons: Reasons = ['changes the code being compiled', 'this function changes the code being compiled'];
-  return nearGuiltyCalls(observations, callSites(observations, changes, reasons));
-};
-
 /** Poison comes of a flag or an operand that the code kept as it made the instruction, rather than of an analysis. */
 export const poisonOrigin: Signal = (observations) => {
   const { wrongChange } = observations;

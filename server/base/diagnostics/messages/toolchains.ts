@@ -11,7 +11,6 @@ const losses = {
   steps: 'does not list its steps, so no pass can be blamed',
   skipping: 'runs the steps that are left out, so no pass can be blamed',
   coverage: 'records no coverage, so there is no heat',
-  mutators: 'changes code through no function that Faultline knows, so changes are not traced to their lines',
   flips: 'cannot have its branches flipped, which blurs the heat',
 };
 

@@ -52,8 +52,6 @@ export const frontEnd = {
   // Most faults lie in the code that decides what the source means, and not in the nodes that record it.
   layer: (path) =>
     /^clang\/lib\/(Sema|Parse|Lex|CodeGen)\//.test(path) ? 1 : path.startsWith('clang/lib/AST/') ? 0.8 : 0,
-  mutators:
-    /^(Decl::setInvalidDecl|Declarator::setInvalidType|DeclSpec::SetTypeSpecError|RecoveryExpr::Create|(Expr|Stmt|Type)Error)$/,
   shareOfWitnesses: 0.3,
-  sample: { language: 'cpp', text: sample, libraries: [] },
+  sample: { language: 'cpp', text: sample },
 } satisfies Component;
