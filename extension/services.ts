@@ -1,5 +1,6 @@
 // The state and helpers that all features share.
 import * as vscode from 'vscode';
+import { messageOf } from '../server/base/diagnostics/errors';
 import { ActiveResult } from './results/active-result';
 import { History, type SavedRun } from './results/history';
 import { MeasuredTexts } from './results/measured-texts';
@@ -41,6 +42,14 @@ export class Services {
   async remember(run: SavedRun): Promise<void> {
     await this.history.save(run, Math.max(1, setting<number>('history.size') ?? 50));
     await vscode.commands.executeCommand('faultline.refreshHistory');
+  }
+
+  /** Adds to a run, whether or not it is still the open one. */
+  async amend(id: string, change: Pick<Partial<SavedRun>, 'report' | 'check'>): Promise<void> {
+    this.active.update(id, change);
+    await this.history
+      .update(id, change)
+      .catch((error) => this.log.warn(`Not kept in the history: ${messageOf(error)}`));
   }
 
   /** Registers `faultline.<name>`. Whatever it throws is shown with a next step. */

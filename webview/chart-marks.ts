@@ -50,7 +50,16 @@ function inSight({ rows, x, width }: Scene) {
 export function drawCells(layer: Layer, scene: Scene, onChoose: (row: Row, open: boolean) => void): void {
   // Causal steps are drawn last and never thinner than this, so that they show among 500.
   const thinnestCausal = 4;
-  const cells = inSight(scene).sort((a, b) => Number(a.row.causal) - Number(b.row.causal));
+  const pitch = scene.x(1) - scene.x(0);
+  // Where steps are thinner than a pixel, one cell stands for several.
+  const stride = Math.ceil(1 / pitch);
+  const standsOut = (row: Row) => row.causal || row.id === scene.selected;
+  const cells = inSight(scene)
+    .filter(
+      ({ row }, at, all) =>
+        at % stride === 0 || standsOut(row) || (scene.isMatch(row) && !scene.isMatch(all[at - 1]!.row)),
+    )
+    .sort((a, b) => Number(a.row.causal) - Number(b.row.causal));
   const groups = layer
     .selectAll<SVGGElement, (typeof cells)[number]>('g')
     .data(cells, ({ row }) => row.number)
@@ -64,9 +73,7 @@ export function drawCells(layer: Layer, scene: Scene, onChoose: (row: Row, open:
     .classed('faded', ({ row }) => !scene.isMatch(row))
     .on('click', (_, { row }) => onChoose(row, false))
     .on('dblclick', (_, { row }) => onChoose(row, true));
-  const pitch = scene.x(1) - scene.x(0);
-  const widthOf = (row: Row) =>
-    Math.max(pitch > 4 ? pitch - 1 : pitch, row.causal || row.id === scene.selected ? thinnestCausal : 0);
+  const widthOf = (row: Row) => Math.max(pitch > 4 ? pitch - 1 : pitch * stride, standsOut(row) ? thinnestCausal : 0);
   groups
     .select('rect')
     .attr('x', ({ row, middle }) => middle - widthOf(row) / 2)
@@ -110,7 +117,7 @@ export function drawBands(layer: Layer, { bands, x, width }: Scene): void {
   layer.selectChildren().remove();
   for (const { name, depth, start, end } of bands) {
     const [left, right] = [Math.max(x(start), 0), Math.min(x(end), width)];
-    if (right <= left) continue;
+    if (right - left < 1) continue;
     const top = bandTop + depth * bandHeight;
     const band = layer.append('g').attr('class', 'band');
     const height = bandHeight - 2;

@@ -36,7 +36,7 @@ export class Chart {
   }
 
   show(data: ChartData): void {
-    this.data = { ...data, bands: bands(data.rows) };
+    this.data = { ...data, bands: data.rows === this.data.rows ? this.data.bands : bands(data.rows) };
     this.svg.attr('height', chartHeight(this.data.bands)).attr('aria-label', `Pass timeline. ${tally(data.rows)}`);
     this.look(state.window);
   }

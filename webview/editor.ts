@@ -10,6 +10,8 @@ export interface ViewState {
   causalOnly: boolean;
   /** The part of the sequence in sight, as shares of its length. */
   window: [number, number];
+  /** In pixels from the top of the page. */
+  scroll: number;
 }
 
 interface EditorApi {
@@ -21,7 +23,7 @@ declare function acquireVsCodeApi(): EditorApi;
 
 const api = acquireVsCodeApi();
 
-export const freshState: ViewState = { selected: undefined, search: '', causalOnly: false, window: [0, 1] };
+export const freshState: ViewState = { selected: undefined, search: '', causalOnly: false, window: [0, 1], scroll: 0 };
 export const state: ViewState = { ...freshState, ...api.getState() };
 
 export function remember(change: Partial<ViewState>): void {

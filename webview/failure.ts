@@ -11,6 +11,8 @@ const longestText = 100_000;
 /** The outputs that differ, or else the counterexample, unless the story has told it already. */
 export function drawOutputs(box: Box, { failure, hasStory }: { failure: Failure; hasStory: boolean }): void {
   const { expected, actual, counterexample } = failure;
+  // An assertion's text is worth its room. For wrong code, the story and the outputs say more than the summary.
+  if (!hasStory || failure.kind !== 'miscompilation') element(box, 'p', 'summary', failure.summary).attr('tabindex', 0);
   if (expected !== undefined || actual !== undefined) {
     const pair = element(box, 'div', 'pair');
     drawOutput(element(pair, 'div'), 'Expected', expected ?? '', actual ?? '');

@@ -1,6 +1,6 @@
 // Draws the panel's title, actions, warnings and progress.
 import type { Progress } from '../server/base/protocol/operations';
-import type { PanelAction, PanelReport } from '../server/base/protocol/panel';
+import type { NextStep, PanelAction, PanelReport } from '../server/base/protocol/panel';
 import { evidenceSentence } from '../server/base/text/report-text';
 import { send } from './editor';
 import { button, element, link, section, type Box } from './toolkit';
@@ -12,6 +12,15 @@ const missing = {
   source: ['No checkout here holds the sources that this report ranks.', 'Choose Checkout', 'chooseSourceRoot'],
 } as const;
 
+const nextSteps: Record<NextStep, string> = {
+  cancel: 'Cancel',
+  pickSuspect: 'Read the Suspects',
+  reduce: 'Reduce',
+  checkFix: 'Check My Fix…',
+  writeRegressionTest: 'Write the Test',
+  describeFix: 'Describe the Fix',
+};
+
 const act = (action: PanelAction) => () => send({ type: 'action', action });
 
 function showNotice(box: Box, [text, label, action]: readonly [string, string, PanelAction]): void {
@@ -20,27 +29,35 @@ function showNotice(box: Box, [text, label, action]: readonly [string, string, P
   button(notice, label, act(action), 'primary');
 }
 
-/** The verdict, the command, and how far the run is. */
-export function addHeader(parent: Box) {
+/** The verdict, the next step and how far the run is. What can wait goes into `foot`. */
+export function addHeader(parent: Box, foot: Box) {
   let running = false;
 
   const top = element(parent, 'div', 'top');
   const heading = element(top, 'h1');
-  const showActions = section<PanelReport['status']>(element(top, 'div', 'actions'), (box, status) => {
-    if (status === 'running') return void button(box, 'Cancel', act('cancel'));
-    button(box, 'Reduce', act('reduce'));
-    button(box, 'Export…', act('export'));
-    button(box, 'Check My Fix…', act('checkFix'));
+  const showNext = section<NextStep>(element(top, 'div', 'actions next'), (box, next) => {
+    button(box, nextSteps[next], act(next), next === 'cancel' ? 'secondary' : 'primary');
   });
-  const showTitle = section<[string, string, string?]>(element(parent, 'div'), (box, [verdict, summary, evidence]) => {
-    heading.text(verdict);
-    if (evidence) element(box, 'p', 'evidence', evidence);
-    if (summary) element(box, 'p', 'summary', summary).attr('tabindex', 0);
+  const sentence = element(parent, 'p', 'sentence');
+  const evidence = element(parent, 'p', 'evidence-sentence');
+  const showCheck = section<PanelReport['check']>(element(parent, 'div'), (box, check) => {
+    if (check)
+      element(
+        box,
+        'p',
+        'notice check',
+        check.isOutdated ? 'The source has changed since the last check.' : check.summary,
+      );
+  });
+  const command = element(foot, 'p', 'command');
+  const showOthers = section<NextStep>(element(foot, 'div', 'actions'), (box, next) => {
+    const others = { reduce: nextSteps.reduce, checkFix: nextSteps.checkFix, export: 'Export…' };
+    for (const [action, label] of Object.entries(next === 'cancel' ? {} : others))
+      if (action !== next) link(box, label, act(action as PanelAction));
   });
   const showWarnings = section<string[]>(element(parent, 'div'), (box, warnings) => {
     for (const warning of warnings) element(box, 'p', 'notice warning', `⚠ ${warning}`).attr('role', 'alert');
   });
-  const command = element(parent, 'p', 'command');
   const statusLine = element(parent, 'p', 'status muted').attr('role', 'status');
   const bar = element(parent, 'progress').attr('aria-label', 'Progress of this stage');
   const showMissing = section<PanelReport['missing']>(element(parent, 'div'), (box, what) => {
@@ -60,14 +77,16 @@ export function addHeader(parent: Box) {
   function show(report: PanelReport): void {
     const { guilty } = report;
     const verdict = `${kinds[report.failure.kind]}${guilty.length > 0 ? ` in ${guilty.join(', ')}` : ''}`;
-    // An assertion's text is worth its room. For wrong code, the story and the outputs say more than the summary.
-    const told =
-      report.story && report.failure.kind === 'miscompilation' && report.story.changes.some((it) => it.wrong);
-    showTitle([verdict, told ? '' : report.failure.summary, evidenceSentence(report.failure)]);
+    heading.text(verdict);
+    const told = report.story?.sentence ?? report.failure.summary;
+    sentence.text(told).attr('title', told);
+    evidence.text(evidenceSentence(report.failure) ?? '');
     command.text(`${report.command} ${report.name}`).attr('title', `${report.command} ${report.name}`);
     showHiddenHeat({ off: report.heatOff, step: report.steps.find(({ id }) => id === report.heatStep)?.name });
     showWarnings(report.warnings);
-    showActions(report.status);
+    showNext(report.next);
+    showOthers(report.next);
+    showCheck(report.check);
     showMissing(report.missing);
     showUninstrumented(report.uninstrumented?.join(', '));
 

@@ -22,19 +22,20 @@ const empty = element(body, 'p', 'muted', 'No report is open. Right-click a repr
 const page = element(body, 'main').attr('hidden', '');
 const region = (parent: Box, name: string, label: string) => element(parent, 'section', name).attr('aria-label', label);
 
-const header = addHeader(element(page, 'header'));
+const top = element(page, 'header');
+const timeline = region(page, 'timeline', 'Pass timeline');
+const chart = new Chart(timeline, choose);
+const toolbar = element(timeline, 'div', 'toolbar');
 const findings = element(page, 'div', 'findings');
-const [happened, suspected] = [element(findings, 'div'), element(findings, 'div')];
-const showStory = section(region(happened, 'story', 'What went wrong'), drawStory);
-const showOutputs = section(region(happened, 'outputs', 'The failure'), drawOutputs);
-const showBranches = section(region(happened, 'decisive', 'Decisive branches'), drawBranches);
+const [suspected, happened] = [element(findings, 'div'), element(findings, 'div')];
 const showFunctions = section<Suspects>(region(suspected, 'suspects', 'Suspects'), (box, suspects) =>
   drawFunctions(box, 'Suspect functions', suspects),
 );
-const timeline = region(page, 'timeline', 'Pass timeline');
-const toolbar = element(timeline, 'div', 'toolbar');
-const chart = new Chart(timeline, choose);
-const counts = element(timeline, 'p', 'tally muted');
+const showStory = section(region(happened, 'story', 'What went wrong'), drawStory);
+const showOutputs = section(region(happened, 'outputs', 'The failure'), drawOutputs);
+const showBranches = section(region(happened, 'decisive', 'Decisive branches'), drawBranches);
+const header = addHeader(top, region(page, 'case', 'The command'));
+const counts = element(page, 'p', 'tally muted');
 const columns = element(page, 'div', 'columns');
 const list = new StepList(element(columns, 'div', 'list'), choose);
 const side = element(columns, 'div', 'side');
@@ -62,10 +63,19 @@ for (const key of ['-', '+', '0']) {
 }
 
 let report: PanelReport | undefined;
-let listed: Row[] = [];
+/** Kept while only the selection moves, as there may be thousands of steps. */
+let filtered: ReturnType<typeof filter> | undefined;
+
+function filter({ steps, failure }: PanelReport) {
+  const all = numbered(steps);
+  const rows = state.causalOnly ? all.filter((row) => row.causal || row.id === failure.firstShownAt) : all;
+  const listed = state.search ? rows.filter((row) => matches(row, state.search)) : rows;
+  return { all, rows, listed, matching: new Set(listed) };
+}
 
 function change(what: Partial<ViewState>): void {
   remember(what);
+  if (!('selected' in what)) filtered = undefined;
   render();
 }
 
@@ -80,11 +90,10 @@ function render(): void {
   page.attr('hidden', report ? null : '');
   if (!report) return;
   const { firstShownAt } = report.failure;
-  const all = numbered(report.steps);
-  const rows = state.causalOnly ? all.filter((row) => row.causal || row.id === firstShownAt) : all;
+  const { all, rows, matching } = (filtered ??= filter(report));
   const row = all.find(({ id }) => id === state.selected) ?? mostTelling(all, firstShownAt);
-  const isMatch = (each: Row) => matches(each, state.search);
-  listed = rows.filter(isMatch);
+  const isMatch = (each: Row) => matching.has(each);
+  const { listed } = filtered;
 
   header.show(report);
   counts.text(tally(all));
@@ -108,7 +117,7 @@ function render(): void {
 
 search.addEventListener('keydown', (event) => {
   if (event.key !== 'Enter' && event.key !== 'ArrowDown') return;
-  if (listed[0]) choose(listed[0], false);
+  if (filtered?.listed[0]) choose(filtered.listed[0], false);
   list.focus();
 });
 
@@ -127,13 +136,13 @@ body.on('keydown', (event: KeyboardEvent) => {
 window.addEventListener('message', ({ data: message }: MessageEvent<ToPanel>) => {
   if (message.type === 'progress') return header.showProgress(message.progress);
   if (message.type !== 'report') return;
-  report = message.report;
-  if (report && report.id !== state.reportId) {
-    remember({ ...freshState, reportId: report.id });
-    window.scrollTo(0, 0);
-  }
+  const isFirst = report?.id !== message.report?.id;
+  [report, filtered] = [message.report, undefined];
+  if (report && report.id !== state.reportId) remember({ ...freshState, reportId: report.id });
   if (search.value?.trim() !== state.search) search.value = state.search;
   causalOnly.checked = state.causalOnly;
   render();
+  if (isFirst) window.scrollTo(0, state.scroll);
 });
+window.addEventListener('scroll', () => report && remember({ scroll: window.scrollY }));
 send({ type: 'ready' });

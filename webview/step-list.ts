@@ -36,8 +36,18 @@ export class StepList {
 
   show(data: ListData): void {
     const moved = data.selected !== this.data.selected || data.rows.length !== this.data.rows.length;
+    if (data.rows !== this.data.rows) this.drawRows(data);
     this.data = data;
-    const { rows, selected, firstShownAt } = data;
+    const { rows, selected } = data;
+    const number = rows.find((row) => row.id === selected)?.number;
+    this.list.select('[aria-selected="true"]').attr('aria-selected', false);
+    const current = this.list.select<HTMLElement>(`#step-${number}`).attr('aria-selected', true).node();
+    this.list.attr('aria-activedescendant', current?.id ?? null).attr('hidden', rows.length > 0 ? null : '');
+    this.empty.attr('hidden', rows.length > 0 ? '' : null);
+    if (moved) this.scrollToSelected();
+  }
+
+  private drawRows({ rows, firstShownAt }: ListData): void {
     const shows = (row: Row) => (row.id === firstShownAt ? ', the failure first shows here' : '');
     const inside = (row: Row) => (row.nesting.length > 0 ? `, in ${row.nesting.join(', ')}` : '');
 
@@ -54,7 +64,7 @@ export class StepList {
       .attr('class', (row) => row.role)
       .classed('shows-failure', (row) => row.id === firstShownAt)
       .attr('title', (row) => [...row.nesting, row.text].join(' › '))
-      .attr('aria-selected', (row) => row.id === selected)
+      .attr('aria-selected', false)
       .attr('aria-label', spoken)
       .on('click', (_, row) => this.onChoose(row, false))
       .on('dblclick', (_, row) => this.onChoose(row, true));
@@ -66,11 +76,6 @@ export class StepList {
     items.select('.name').text((row) => row.name);
     items.select('.within').text(managersOf);
     items.select('.role').text((row) => roles[row.role].label);
-
-    const current = items.filter((row) => row.id === selected).node();
-    this.list.attr('aria-activedescendant', current?.id ?? null).attr('hidden', rows.length > 0 ? null : '');
-    this.empty.attr('hidden', rows.length > 0 ? '' : null);
-    if (moved) this.scrollToSelected();
   }
 
   focus(): void {

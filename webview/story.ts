@@ -11,7 +11,7 @@ const signs = { created: '+', changed: '~', replaced: '−', erased: '−', hand
 /** What the guilty step did wrong, and the lines of the compiler that did it. */
 export function drawStory(box: Box, story: PanelStory | undefined): void {
   if (!story) return;
-  element(box, 'p', 'sentence', story.sentence);
+  element(box, 'h3', undefined, 'What went wrong');
   const inputs = story.inputs.map(({ name, value }) => `${name} = ${value}`);
   if (inputs.length > 0) element(box, 'p', 'inputs code', inputs.join(', ')).attr('title', inputs.join('\n'));
   const list = element(box, 'ol', 'changes');

@@ -3,33 +3,28 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../../server/base/diagnostics/errors';
-import type { CompileError, FixResult, RegressionTest } from '../../server/base/protocol/operations';
+import type { CompileError, FixResult } from '../../server/base/protocol/operations';
 import { fixSummary } from '../../server/base/text/fix-sections';
 import { rerunRequest, type Result } from '../results/active-result';
 import { fixTests } from '../results/fix-tests';
+import type { FixCheck } from '../results/history';
 import { showText, sourceColumn } from '../results/reveal';
 import type { Services } from '../services';
 import { command, offer, Problem, type NextSteps } from '../shell/errors';
 import { count } from '../shell/plain-text';
 import { saveAs } from '../shell/save-as';
-import { confirm } from '../shell/window';
+import { confirm, setContext } from '../shell/window';
 
 interface Depth {
   lit: boolean;
   assertionWasWrong?: boolean;
 }
 
-interface Checked {
-  of: Result;
-  result: FixResult;
-  test?: RegressionTest;
-}
-
 const depths = [
   { label: 'Quick Check', detail: 'Rebuilds your edits, then runs the reproducer and inputs like it.', lit: false },
   {
     label: 'Full Check',
-    detail: "Also runs the guilty pass's regression tests, and looks for the next bug.",
+    detail: 'Also tries variants of the reproducer, and the regression tests that reach your edit.',
     lit: true,
   },
 ];
@@ -39,11 +34,39 @@ export function activate(services: Services): void {
   const problems = vscode.languages.createDiagnosticCollection('faultline');
   const showTests = fixTests(services);
   services.own(problems);
-  let last: Checked | undefined;
-  const lastCheck = () => {
-    if (last) return last;
-    throw new Problem('No fix has been checked yet.', { 'Check My Fix': command('faultline.checkFix') });
+  const checkAgain = { 'Check My Fix': command('faultline.checkFix') };
+  const checked = () => {
+    const of = active.require();
+    if (of.check) return { of, check: of.check };
+    throw new Problem('No fix has been checked for this report.', checkAgain);
   };
+  /** Compares the edit on disk with the one that was checked. */
+  const refreshed = async (of: Result, check: FixCheck) => {
+    const isOutdated = (await server.call('currentEdit', of.report.toolchain)) !== check.result.patch;
+    if (isOutdated !== !!check.isOutdated && active.current?.check === check)
+      await services.amend(of.id, { check: { ...check, isOutdated } });
+    return { ...check, isOutdated };
+  };
+
+  let shown: FixResult | undefined;
+  services.own(
+    active.onDidChange(() => {
+      const { check } = active.current ?? {};
+      setContext('hasCheck', check !== undefined);
+      setContext('fixWorks', works(check?.result));
+      setContext('hasTest', check?.test !== undefined);
+      if (check?.result === shown) return;
+      shown = check?.result;
+      problems.clear();
+      problems.set(shown?.compileErrors.map((error) => [vscode.Uri.file(error.path), [problemOf(error)]]) ?? []);
+      showTests(shown);
+    }),
+    vscode.workspace.onDidSaveTextDocument(async ({ fileName }) => {
+      const of = active.current;
+      if (of?.check && (await active.root?.pathOf(fileName)))
+        await refreshed(of, of.check).catch((error) => log.warn(messageOf(error)));
+    }),
+  );
 
   // A menu passes its own argument.
   services.command('checkFix', async (given?: Partial<Depth>) => {
@@ -52,12 +75,13 @@ export function activate(services: Services): void {
       typeof given?.lit === 'boolean' ? given : await vscode.window.showQuickPick(depths, { title: 'Check My Fix' });
     if (!depth || !(await saveEdits(services))) return;
     const lit = depth.lit === true;
-    problems.clear();
     const request = { ...rerunRequest(of), lit, assertionWasWrong: given?.assertionWasWrong };
     const result = await tasks.run('Checking your fix', 'checkFix', request);
-    last = { of, result };
-    problems.set(result.compileErrors.map((error) => [vscode.Uri.file(error.path), [problemOf(error)]]));
-    showTests(result);
+    await services.amend(of.id, { check: { result } });
+    if (active.current?.id !== of.id) {
+      const open = { 'Show Report': command('faultline.openRun', of.id) };
+      return offer(result.fixed ? 'info' : 'warning', `${of.report.reproducer.name}: ${result.summary}`, open);
+    }
 
     const checksPatch = result.lit?.checksPatch;
     const steps: NextSteps = {
@@ -82,13 +106,17 @@ export function activate(services: Services): void {
     });
   }
 
-  services.command('saveFixResult', () => saveAs(log, 'check-fix.json', JSON.stringify(lastCheck().result, null, 2)));
+  services.command('saveFixResult', () =>
+    saveAs(log, 'check-fix.json', JSON.stringify(checked().check.result, null, 2)),
+  );
 
   services.command('writeRegressionTest', async () => {
-    const checked = lastCheck();
+    const { of, check } = checked();
+    if (!works(check.result))
+      throw new Problem(`A test would record an edit that is no fix. ${check.result.summary}`, checkAgain);
     if (!(await saveEdits(services))) return;
-    const test = await tasks.run('Writing a regression test', 'regressionTest', rerunRequest(checked.of));
-    checked.test = test;
+    const test = await tasks.run('Writing a regression test', 'regressionTest', rerunRequest(of));
+    await services.amend(of.id, { check: { ...(await refreshed(of, check)), test } });
     const name = basename(test.path);
     await showText(services, name, test.text);
     offer('info', `This test fails before your edit and passes after it. It belongs at ${test.path}.`, {
@@ -98,9 +126,9 @@ export function activate(services: Services): void {
   });
 
   services.command('addRegressionTest', async () => {
-    const { test, result } = lastCheck();
+    const { test, result } = checked().check;
     if (!test || !result.sourceRoot)
-      throw new Problem('No test has been written for the last check.', {
+      throw new Problem('No test has been written for this report.', {
         'Write Test': command('faultline.writeRegressionTest'),
       });
     const file = join(result.sourceRoot, test.path);
@@ -117,13 +145,16 @@ export function activate(services: Services): void {
   });
 
   services.command('describeFix', async () => {
-    const { of, result, test } = lastCheck();
-    const content = await server.call('describeFix', { result, test, report: of.report });
+    const { of, check } = checked();
+    if (!(await saveEdits(services))) return;
+    const content = await server.call('describeFix', { ...(await refreshed(of, check)), report: of.report });
     // It is a draft, so it opens for editing.
     const draft = await vscode.workspace.openTextDocument({ language: 'markdown', content });
     await vscode.window.showTextDocument(draft, { viewColumn: await sourceColumn() });
   });
 }
+
+const works = (result: FixResult | undefined) => !!(result?.fixed || result?.needsTestUpdates);
 
 /** The build reads the disk, so an unsaved edit would be checked as if it were not there. */
 async function saveEdits({ active }: Services): Promise<boolean> {
@@ -132,8 +163,8 @@ async function saveEdits({ active }: Services): Promise<boolean> {
     if (document.isDirty && (await active.root?.pathOf(document.fileName))) unsaved.push(document);
   }
   if (unsaved.length === 0) return true;
-  const question = `Save ${count(unsaved.length, 'edited file')} before the check?`;
-  if (!(await confirm(question, 'Save and Check'))) return false;
+  const question = `Save ${count(unsaved.length, 'edited file')} first?`;
+  if (!(await confirm(question, 'Save'))) return false;
   return (await Promise.all(unsaved.map((document) => document.save()))).every(Boolean);
 }
 

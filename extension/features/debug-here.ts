@@ -27,10 +27,26 @@ type Argument =
 
 /** Our own type of debugger, for those who have `lldb-dap` but no extension that runs it. */
 const ownType = 'faultline';
+const sessionName = 'Faultline';
+const breakpointKey = 'breakpoint';
 
 export function activate(services: Services): void {
-  let ours: vscode.SourceBreakpoint | undefined;
-  const removeBreakpoint = () => ours && vscode.debug.removeBreakpoints([ours]);
+  const { workspaceState } = services.context;
+  // The editor keeps breakpoints through a reload, so which one is ours has to be kept too.
+  const removeBreakpoint = () => {
+    const ours = workspaceState.get<Stop>(breakpointKey);
+    const found = ours ? breakpointsAt(ours) : [];
+    if (found.length === 0) return;
+    vscode.debug.removeBreakpoints(found);
+    void workspaceState.update(breakpointKey, undefined);
+  };
+  // They reach an extension only after it has started.
+  const whenRestored = vscode.debug.onDidChangeBreakpoints(removeBreakpoint);
+  removeBreakpoint();
+  services.own(
+    whenRestored,
+    vscode.debug.onDidTerminateDebugSession(({ name }) => name === sessionName && removeBreakpoint()),
+  );
 
   const createDebugAdapterDescriptor = () => new vscode.DebugAdapterExecutable(findLldbDap() ?? 'lldb-dap');
   services.own(vscode.debug.registerDebugAdapterDescriptorFactory(ownType, { createDebugAdapterDescriptor }));
@@ -50,9 +66,10 @@ export function activate(services: Services): void {
     await writeFile(argumentsFile, responseFile(run.args));
     // The last one would stop the compiler first, and its count was for another run.
     removeBreakpoint();
-    ours = addBreakpoint(stop);
+    whenRestored.dispose();
+    await workspaceState.update(breakpointKey, addBreakpoint(stop) ? stop : undefined);
     const launch = launcher({ program: run.program, cwd: run.cwd, args: [`@${argumentsFile}`] });
-    if (await vscode.debug.startDebugging(undefined, { name: 'Faultline', request: 'launch', ...launch })) return;
+    if (await vscode.debug.startDebugging(undefined, { name: sessionName, request: 'launch', ...launch })) return;
     offerCommand(defaultTerminalDebugger(), run, stop);
   });
 }
@@ -84,16 +101,19 @@ async function withHit({ active, sources }: Services, stop: Stop): Promise<Stop>
   return { ...stop, hit: stop.hit ?? here.find(({ hit }) => hit)?.hit };
 }
 
-/** Leaves a breakpoint of the user's own on that line as it is. */
-function addBreakpoint({ file, lineNumber, hit = 1 }: Stop): vscode.SourceBreakpoint | undefined {
-  const exists = vscode.debug.breakpoints.some(
+const breakpointsAt = ({ file, lineNumber }: Stop) =>
+  vscode.debug.breakpoints.filter(
     (point) =>
       point instanceof vscode.SourceBreakpoint &&
       point.enabled &&
       point.location.uri.fsPath === file &&
       point.location.range.start.line === lineNumber - 1,
   );
-  if (exists) return undefined;
+
+/** Leaves a breakpoint of the user's own on that line as it is. */
+function addBreakpoint(stop: Stop): vscode.SourceBreakpoint | undefined {
+  if (breakpointsAt(stop).length > 0) return undefined;
+  const { file, lineNumber, hit = 1 } = stop;
   const location = new vscode.Location(vscode.Uri.file(file), new vscode.Position(lineNumber - 1, 0));
   const breakpoint = new vscode.SourceBreakpoint(location, true, undefined, hit > 1 ? String(hit) : undefined);
   vscode.debug.addBreakpoints([breakpoint]);

@@ -35,10 +35,13 @@ export function activate(services: Services): void {
     after: { margin: '0 0 0 1em', fontWeight: 'bold', color: new vscode.ThemeColor('faultline.guiltyStep') },
   });
 
-  /** The changes of the active report that show in a document, with their lines from 0. */
+  /** By run, so that a diff stays whole when another report is opened, or when its own is not in the history. */
+  const explanations = new Map<string, Explanation>();
+
+  /** The changes that show in a document, with their lines from 0. */
   const changesIn = ({ uri, lineCount }: vscode.TextDocument) => {
     const { run, side } = partsOf(uri);
-    const explanation = uri.scheme === scheme && active.current?.id === run && active.current.report.explanation;
+    const explanation = uri.scheme === scheme && explanations.get(run);
     if (!explanation) return [];
     const lineOf = changeLines(explanation, side);
     return changesOf(explanation)
@@ -79,6 +82,8 @@ export function activate(services: Services): void {
     wrongMark,
     vscode.window.onDidChangeVisibleTextEditors(markVisible),
     active.onDidChange(() => {
+      const { id, report } = active.current ?? {};
+      if (id && explanations.has(id) && report?.explanation) explanations.set(id, report.explanation);
       for (const { uri } of vscode.workspace.textDocuments) if (uri.scheme === scheme) changed.fire(uri);
       markVisible();
     }),
@@ -86,7 +91,10 @@ export function activate(services: Services): void {
       onDidChange: changed.event,
       async provideTextDocumentContent(uri) {
         const { run, side } = partsOf(uri);
-        const { explanation } = (active.current?.id === run ? active.current : await history.load(run))?.report ?? {};
+        const explanation =
+          explanations.get(run) ??
+          (active.current?.id === run ? active.current : await history.load(run))?.report.explanation;
+        if (explanation) explanations.set(run, explanation);
         return explanation ? withValues(explanation, side) : 'This run is no longer in the history.';
       },
     }),

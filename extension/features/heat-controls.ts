@@ -13,6 +13,7 @@ export function activate(services: Services): void {
     active.onDidChange(() => {
       setContext('hasReport', active.current !== undefined);
       setContext('hasExplanation', active.current?.report.explanation !== undefined);
+      setContext('hasRanking', !!active.current?.report.spans.length);
       setContext('hasHeat', active.ranking.hot.length > 0);
     }),
   );

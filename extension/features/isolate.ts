@@ -1,4 +1,5 @@
 // The commands that isolate a bug, and show its report as it grows.
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../../server/base/diagnostics/errors';
 import type { IsolateRequest, ReproducerSource } from '../../server/base/protocol/operations';
@@ -9,8 +10,10 @@ import { reveal } from '../results/reveal';
 import { ownRoots, type SourceRoot } from '../results/source-root';
 import type { Services } from '../services';
 import { command, offer, showError } from '../shell/errors';
-import { withSettings } from '../shell/settings';
+import { runOptions, withSettings } from '../shell/settings';
+import { isolating } from '../shell/tasks';
 import { newestOnly, windowCaughtUp } from '../shell/window';
+import { chooseProject } from '../starting/choose-project';
 import { chooseRequest, nameOf, type Input } from '../starting/choose-request';
 import { clipboardInput, fileInput, selectionInput } from '../starting/inputs';
 
@@ -19,6 +22,7 @@ type ChosenRequest = IsolateRequest & { source: ReproducerSource };
 export function activate(services: Services): void {
   services.command('isolate', async (clicked?: unknown) => start(services, await fileInput(clicked)));
   services.command('isolateSelection', () => start(services, selectionInput()));
+  services.command('isolateProject', (clicked?: unknown) => isolateProject(services, clicked));
   services.command('isolateClipboard', async () => start(services, await clipboardInput()));
   services.command(
     'isolateAgain',
@@ -59,28 +63,52 @@ async function start(services: Services, given: Input | undefined, first?: 'judg
 
 /** A run may have taken minutes, so only the user ends it. */
 async function mayStart({ tasks }: Services): Promise<boolean> {
-  const running = [...tasks.running].findLast(({ operation }) => operation === 'isolate');
+  const running = tasks.find(isolating);
   if (!running) return true;
   const detail = `${running.title} has not finished. Two runs at once share the processor.`;
   const [stop, both] = ['Stop It', 'Run Both'];
   const options = { modal: true, detail };
   const answer = await vscode.window.showWarningMessage('Another run is under way.', options, stop, both);
-  if (answer === stop) tasks.cancel('isolate');
+  if (answer === stop) running.cancel();
   return answer !== undefined;
 }
 
-async function isolate(services: Services, request: ChosenRequest): Promise<void> {
-  const { tasks, active } = services;
-  const id = newRunId();
+const isolate = (services: Services, request: ChosenRequest) =>
+  showRun(services, request, (onReport, run) =>
+    services.tasks.run(`Isolating ${nameOf(request.source)}`, 'isolate', withSettings(request), onReport, { run }),
+  );
+
+async function isolateProject(services: Services, clicked: unknown): Promise<void> {
+  const request = await chooseProject(services, clicked);
+  const family = request?.compiler === 'gcc' ? 'gcc' : 'llvm';
+  if (!request || !(await vscode.commands.executeCommand('faultline.ensureToolchain', family))) return;
+  if (!(await mayStart(services))) return;
+  // Its flags come from the project's build, and are not the user's word.
+  await showRun(services, undefined, (onReport, run) =>
+    services.tasks.run(
+      `Isolating ${basename(request.directory)}`,
+      'project',
+      { ...runOptions(), ...request },
+      onReport,
+      { run },
+    ),
+  );
+}
+
+async function showRun(
+  services: Services,
+  request: IsolateRequest | undefined,
+  perform: (onReport: (partial: Report) => void, run: string) => Promise<Report>,
+): Promise<void> {
+  const { active } = services;
+  const id = (active.awaited = newRunId());
   const show = presenter(services, id, request);
   const showNewest = newestOnly((report: Report, status: RunStatus) =>
     show(report, status).then(windowCaughtUp, (error) => showError(error, services.log)),
   );
   let shown = Promise.resolve();
   try {
-    const title = `Isolating ${nameOf(request.source)}`;
-    const showPartial = (partial: Report) => (shown = showNewest(partial, 'running'));
-    const report = await tasks.run(title, 'isolate', withSettings(request), showPartial);
+    const report = await perform((partial) => (shown = showNewest(partial, 'running')), id);
     await services.remember({ id, report, request }).catch((error) => {
       offer('warning', `The report could not be added to the history: ${messageOf(error)}`, {
         'Save It Elsewhere': command('faultline.saveReport'),
@@ -94,17 +122,19 @@ async function isolate(services: Services, request: ChosenRequest): Promise<void
 }
 
 /** Shows one run's reports as they come, and follows the best line until the user starts to look around. */
-function presenter(services: Services, id: string, request: IsolateRequest) {
+function presenter(services: Services, id: string, request: IsolateRequest | undefined) {
   const { active } = services;
   let roots: SourceRoot[] | undefined;
+  let hasOpened = false;
   let opened: { editor: vscode.TextEditor; line: number } | undefined;
   const untouched = () =>
     !opened ||
     (vscode.window.visibleTextEditors.includes(opened.editor) && opened.editor.selection.active.line === opened.line);
 
   return async (report: Report, status: RunStatus): Promise<void> => {
-    const first = !roots;
     roots ??= await ownRoots(report);
+    const first = !hasOpened && active.awaited === id;
+    hasOpened ||= first;
     if (!first && active.current?.id !== id) {
       if (status !== 'finished') return;
       const open = command('faultline.openRun', id);

@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { FaultlineError, messageOf } from '../../server/base/diagnostics/errors';
 import { parseReport, type Report } from '../../server/base/protocol/report';
+import { isMissing } from '../../server/base/storage/files';
 import { newRunId, type SavedRun } from '../results/history';
 import { reveal } from '../results/reveal';
 import { matchSourceRoots, SourceRoot } from '../results/source-root';
@@ -23,7 +24,10 @@ export function activate(services: Services): void {
     const dialog = { title: 'Open a Faultline Report', filters: { 'Faultline report': ['json'] } };
     const uri = clicked instanceof vscode.Uri ? clicked : await askFile(dialog);
     if (!uri) return;
-    const run = { id: newRunId(), report: await readReport(uri.fsPath) };
+    const report = await readReport(uri.fsPath);
+    const known = await history.withReport(report);
+    if (known) return present(services, known);
+    const run = { id: newRunId(), report };
     // The file itself remains, so a history that cannot be written is no reason to refuse it.
     await services.remember(run).catch((error) => log.warn(`Not added to the history: ${messageOf(error)}`));
     await present(services, run);
@@ -62,6 +66,7 @@ async function resultOf(services: Services, run: SavedRun) {
 }
 
 async function present(services: Services, run: SavedRun): Promise<void> {
+  services.active.awaited = undefined;
   services.active.show(await resultOf(services, run));
   await vscode.commands.executeCommand('faultline.showTimeline', { preserveFocus: true });
   await revealStart(services);
@@ -78,7 +83,10 @@ async function readReport(path: string): Promise<Report> {
     if (file.isFile() && file.size <= largestReportBytes) return parseReport(await readFile(path, 'utf8'));
     throw new Error(file.isFile() ? `it is larger than ${largestReportBytes >> 20} MB` : 'it is not a file');
   } catch (error) {
-    const message = error instanceof FaultlineError ? error.message : `Cannot read ${path}: ${messageOf(error)}`;
+    const message =
+      error instanceof FaultlineError
+        ? error.message
+        : `Cannot read ${path}: ${isMissing(error) ? 'there is no such file' : messageOf(error)}`;
     throw new Problem(message, { 'Open Another Report': command('faultline.openReport') });
   }
 }

@@ -1,6 +1,6 @@
 // The commands that run the open report's case again: to reduce it, and to find since when it fails.
 import * as vscode from 'vscode';
-import { FaultlineError, messageOf } from '../../server/base/diagnostics/errors';
+import { FaultlineError } from '../../server/base/diagnostics/errors';
 import { historyText } from '../../server/base/text/history-sections';
 import { notesFor } from '../../server/base/text/report-text';
 import { rerunRequest } from '../results/active-result';
@@ -11,7 +11,7 @@ import { count } from '../shell/plain-text';
 import { saveAs } from '../shell/save-as';
 
 export function activate(services: Services): void {
-  const { active, tasks, history, log } = services;
+  const { active, tasks, log } = services;
 
   services.command('reduce', async () => {
     const result = active.require();
@@ -23,9 +23,9 @@ export function activate(services: Services): void {
       if (error instanceof FaultlineError && error.remedy === 'use-baseline') return run(true);
       throw error;
     });
-    const report = { ...result.report, reduction };
-    active.update(result.id, { report });
-    await history.update(result.id, report).catch((error) => log.warn(`Not kept in the history: ${messageOf(error)}`));
+    const earlier = (active.current?.id === result.id ? active.current : result).report.reduction;
+    if (reduction.cancelled && earlier) return offer('info', 'The reduction was cancelled, so the earlier one stays.');
+    await services.amend(result.id, { report: { ...result.report, reduction } });
     reduction.notes.forEach((note) => log.info(note));
 
     const { text, linesBefore, linesAfter, passes } = reduction;

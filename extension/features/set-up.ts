@@ -2,12 +2,12 @@
 import * as vscode from 'vscode';
 import type { Family, PrepareRequest, SetupChoice } from '../../server/base/protocol/operations';
 import type { Services } from '../services';
-import { command, offer } from '../shell/errors';
+import { command, offer, Problem } from '../shell/errors';
 import { plain } from '../shell/plain-text';
 import { runOptions, workspaceFolders } from '../shell/settings';
 import { askFolder, setContext } from '../shell/window';
 
-type Item = vscode.QuickPickItem & { choice?: SetupChoice };
+type Item = vscode.QuickPickItem & { choice?: SetupChoice; prepared?: string };
 
 const skip: Item = {
   label: '$(debug-step-over) Continue Without Heat',
@@ -18,7 +18,15 @@ export function activate(services: Services): void {
   const skipped = new Set<Family>();
 
   services.command('prepare', async () => {
+    requireNoSetUp(services);
     const picked = await pickChoice(services);
+    if (picked?.prepared) {
+      await services.server.call('chooseToolchain', picked.prepared);
+      await vscode.commands.executeCommand('faultline.refreshToolchains');
+      const request = services.active.current?.request;
+      const again = request && { 'Isolate Again': command('faultline.isolateAgain', request) };
+      return offer('info', `${picked.prepared} is now the default toolchain.`, again);
+    }
     if (!picked?.choice || !(await prepare(services, picked.choice))) return;
     offer('info', 'The toolchain is ready. Right-click a reproducer to isolate its bug.', {
       'Try the Example': command('faultline.tryExample'),
@@ -42,9 +50,17 @@ export function activate(services: Services): void {
   services.command('ensureToolchain', async (family: Family): Promise<boolean> => {
     const toolchains = await services.server.call('preparedToolchains', null);
     if (skipped.has(family) || toolchains.some((each) => each.family === family)) return true;
+    requireNoSetUp(services);
     const picked = await pickChoice(services, family);
     if (picked === skip) skipped.add(family);
     return picked?.choice ? prepare(services, picked.choice) : picked === skip;
+  });
+}
+
+function requireNoSetUp({ tasks }: Services): void {
+  if (!tasks.find(['prepare'])) return;
+  throw new Problem('A toolchain is being set up. Try again when it is ready.', {
+    'Show Log': command('faultline.showLog'),
   });
 }
 
@@ -57,7 +73,10 @@ async function pickChoice({ server }: Services, family?: Family): Promise<Item |
       const icon = choice.request.source || choice.asks === 'folders' ? 'repo' : 'package';
       return { label: `$(${icon}) ${plain(choice.label)}`, detail: plain(choice.detail), choice };
     });
-  return vscode.window.showQuickPick(family ? [...items, skip] : items, {
+  const spare = (await server.call('preparedToolchains', null))
+    .filter((it) => !it.default && !it.problem)
+    .map(({ id }): Item => ({ label: `$(check) Use ${plain(id)}`, detail: 'It is prepared already.', prepared: id }));
+  return vscode.window.showQuickPick(family ? [...items, skip] : [...spare, ...items], {
     title: 'Set Up a Toolchain',
     placeHolder: "Heat needs a compiler with coverage. It is built once, in Faultline's own cache.",
     ignoreFocusOut: true,

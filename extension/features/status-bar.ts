@@ -48,8 +48,9 @@ export function activate(services: Services): void {
 
   const showDrift = async () => {
     const editor = vscode.window.activeTextEditor;
+    const { version } = sources;
     const source = editor && (await sources.of(editor.document));
-    if (editor !== vscode.window.activeTextEditor) return;
+    if (editor !== vscode.window.activeTextEditor || version !== sources.version) return;
     setContext('inRankedFile', source !== undefined);
     if (!source || source.drift === 'none') return drift.hide();
     const edited = source.drift === 'edited';
@@ -76,7 +77,10 @@ export function activate(services: Services): void {
     const readme = vscode.Uri.joinPath(services.context.extensionUri, 'docs/README.md');
     return vscode.commands.executeCommand('markdown.showPreview', readme);
   });
-  services.command('cancel', () => tasks.cancel());
+  services.command('cancel', async () => {
+    const items = Array.from(tasks.running, (task) => ({ label: plain(task.title), task }));
+    (items.length > 1 ? await vscode.window.showQuickPick(items, { title: 'Cancel' }) : items[0])?.task.cancel();
+  });
   services.command('showActions', async () => {
     const picked = await vscode.window.showQuickPick(actions(services), { title: 'Faultline' });
     if (picked) await vscode.commands.executeCommand(picked.command);
@@ -84,12 +88,15 @@ export function activate(services: Services): void {
 }
 
 function actions({ active, tasks }: Services): Action[] {
-  const forReport = [
-    action('graph', 'Show Pass Timeline', 'showTimeline'),
+  const forHeat = [
     action('list-ordered', 'Go to Suspect…', 'pickSuspect'),
     action('flame', setting('heat.enabled') ? 'Hide Heat' : 'Show Heat', 'toggleHeat'),
     action('settings', 'Set Amount of Heat…', 'setHeatAmount'),
     action('filter', 'Filter Heat by Step…', 'filterByStep'),
+  ];
+  const forReport = [
+    action('graph', 'Show Pass Timeline', 'showTimeline'),
+    ...(active.ranking.spans.length > 0 ? forHeat : []),
     action('beaker', 'Check My Fix…', 'checkFix'),
     action('fold', 'Reduce Reproducer', 'reduce'),
     action('export', 'Export Report…', 'export'),

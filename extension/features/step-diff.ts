@@ -18,16 +18,22 @@ export function activate(services: Services): void {
     if (!step) return;
     if (step.id === report.explanation?.step) return vscode.commands.executeCommand('faultline.showChange');
 
-    services.tasks.cancel('stepDiff');
+    services.tasks.find(['stepDiff'], result.id)?.cancel();
     const params = { ...replayRequest(result), step: step.id };
-    const { before, after, extension, ending } = await services.tasks.run(`Running ${step.name}`, 'stepDiff', params);
+    const { before, after, extension, ending } = await services.tasks.run(
+      `Running ${step.name}`,
+      'stepDiff',
+      params,
+      undefined,
+      { run: result.id },
+    );
     if (ending === 'never-ran') {
       const { kind, firstShownAt } = report.failure;
       return offer('info', `${step.name} never ran: the ${kind} comes in an earlier step.`, {
         'Show That Step': command('faultline.showStepDiff', firstShownAt),
       });
     }
-    const options = { viewColumn: await sourceColumn(), preview: true };
+    const options = { viewColumn: await sourceColumn(), preview: false };
     const left = services.documents.create(`before.step${extension}`, before);
     if (ending) {
       await vscode.window.showTextDocument(left, options);

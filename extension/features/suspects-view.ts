@@ -5,6 +5,8 @@ import type { RankedFile, RankedFunction } from '../../server/base/protocol/repo
 import { shorten } from '../../server/base/text/phrases';
 import { printable } from '../../server/base/text/printable';
 import { confidenceSentence } from '../../server/base/text/report-text';
+import { nearest, unchanged } from '../results/line-map';
+import { codeOf } from '../results/open-sources';
 import { heatLevel, type Ranked, type Suspect } from '../results/ranking';
 import { renumbered, standing, verdict } from '../results/wording';
 import type { Services } from '../services';
@@ -23,7 +25,7 @@ interface More {
   rest: Node[];
 }
 
-const shownAtFirst = 6;
+const shownAtFirst = 3;
 
 export function activate(services: Services): void {
   const { active, sources } = services;
@@ -62,12 +64,12 @@ async function children({ active, sources }: Services, parent?: Node): Promise<N
       kind: 'file',
       item,
       id: `${current?.id}/${index}:${item.path}`,
-      open: index === 0,
+      open: ranking.functions.slice(0, shownAtFirst).some(({ path }) => path === item.path),
     }));
   }
   if (parent.kind === 'line') return [];
   const source = await sources.at(parent.item.path);
-  const now = (line: number) => source?.now(line) ?? line;
+  const now = (line: number) => nearest(source?.now ?? unchanged, line);
   const reasonsOf = ({ reasons, path }: Suspect | RankedFunction) => renumbered(reasons, path, now);
   if (parent.kind === 'file') {
     const functions = ranking.functions.filter(({ path }) => path === parent.item.path);
@@ -75,7 +77,7 @@ async function children({ active, sources }: Services, parent?: Node): Promise<N
       kind: 'function',
       item,
       id: `${parent.id}/${index}:${item.line}`,
-      open: parent.open && index === 0,
+      open: item === ranking.functions[0],
       reasons: reasonsOf(item),
     }));
   }
@@ -84,7 +86,7 @@ async function children({ active, sources }: Services, parent?: Node): Promise<N
     item,
     id: `${parent.id}/${index}`,
     now: now(item.line),
-    text: item.condition ?? source?.lines[now(item.line) - 1]?.trim(),
+    text: codeOf(item, source),
     reasons: reasonsOf(item),
   }));
 }

@@ -7,6 +7,7 @@ import { panelReport } from '../results/panel-report';
 import { timelineViewType } from '../results/reveal';
 import type { Services } from '../services';
 import { setting } from '../shell/settings';
+import { isolating } from '../shell/tasks';
 import { newestOnly } from '../shell/window';
 
 export function activate(services: Services): void {
@@ -15,8 +16,9 @@ export function activate(services: Services): void {
   let panel: vscode.WebviewPanel | undefined;
 
   const post = (message: ToPanel) => void panel?.webview.postMessage(printableData(message));
+  const ownTask = () => active.current && tasks.find(isolating, active.current.id);
   const postProgress = () => {
-    const progress = [...tasks.running].findLast((task) => task.operation === 'isolate')?.progress;
+    const progress = ownTask()?.progress;
     if (progress) post({ type: 'progress', progress });
   };
   const postReport = newestOnly(async () => {
@@ -43,7 +45,7 @@ export function activate(services: Services): void {
       case 'limitHeat':
         return active.limitTo(message.step);
       case 'action':
-        return run(`faultline.${message.action}`);
+        return message.action === 'cancel' ? ownTask()?.cancel() : run(`faultline.${message.action}`);
     }
   };
 

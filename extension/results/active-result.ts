@@ -5,6 +5,7 @@ import type { RunStatus } from '../../server/base/protocol/panel';
 import type { Report } from '../../server/base/protocol/report';
 import { command, Problem } from '../shell/errors';
 import { onSettingChange, runOptions, setting, withSettings } from '../shell/settings';
+import type { FixCheck } from './history';
 import { Ranking } from './ranking';
 import type { SourceRoot } from './source-root';
 
@@ -17,6 +18,7 @@ export interface Result {
   roots: SourceRoot[];
   /** What the user asked for. Absent for a report from elsewhere, whose flags are not the user's word. */
   request?: IsolateRequest;
+  check?: FixCheck;
 }
 
 const nothing = { files: [], functions: [], spans: [] };
@@ -27,6 +29,8 @@ export class ActiveResult {
   current?: Result;
   /** The step to which the ranking is limited. */
   step?: number;
+  /** The run that was started last, unless the user has opened a report since. No other opens itself. */
+  awaited?: string;
   private ranked?: Ranking;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly subscriptions = [this.changed, onSettingChange('heat', () => this.refresh())];

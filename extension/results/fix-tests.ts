@@ -21,7 +21,7 @@ interface Check {
 const withoutIcons = (text: string) => text.replaceAll('$(', '$ (');
 
 /** Shows the checks of a fix in the Testing view, which gets nothing of ours until there is a result. */
-export function fixTests(services: Services): (result: FixResult) => void {
+export function fixTests(services: Services): (result: FixResult | undefined) => void {
   const controllerOf = once(() => {
     const controller = vscode.tests.createTestController('faultline.fix', 'Faultline');
     const { Run } = vscode.TestRunProfileKind;
@@ -33,8 +33,9 @@ export function fixTests(services: Services): (result: FixResult) => void {
   });
 
   return (result) => {
-    const { sourceRoot } = result;
     const controller = controllerOf();
+    if (!result) return controller.items.replace([]);
+    const { sourceRoot } = result;
     const outcomes = new Map<vscode.TestItem, Check>();
     const itemOf = (check: Check, index: number) => {
       const { label, description, path, line = 1, children = [] } = check;

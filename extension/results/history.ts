@@ -2,6 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isEqual, pick } from 'lodash-es';
+import { fixResult, regressionTest } from '../../server/base/protocol/fixes';
 import * as z from 'zod';
 import type { IsolateRequest } from '../../server/base/protocol/operations';
 import { parseSavedReport, type Report } from '../../server/base/protocol/report';
@@ -18,10 +20,20 @@ const entrySchema = z.object({
 });
 export type HistoryEntry = z.infer<typeof entrySchema> & { id: string };
 
+const checkSchema = z.object({
+  result: fixResult,
+  test: regressionTest.optional(),
+  /** The compiler's source has changed since. */
+  isOutdated: z.boolean().optional(),
+});
+/** The latest check of a fix for a run's bug. */
+export type FixCheck = z.infer<typeof checkSchema>;
+
 export interface SavedRun {
   id: string;
   report: Report;
   request?: IsolateRequest;
+  check?: FixCheck;
 }
 
 const runName = /^\d{13}-\w{8}$/;
@@ -58,9 +70,19 @@ export class History {
     await this.prune(keep);
   }
 
-  /** Replaces a run's report with one that has gained something. */
-  async update(id: string, report: Report): Promise<void> {
-    await this.write(id, 'report.json', JSON.stringify(report));
+  /** Keeps what a run has gained. */
+  async update(id: string, { report, check }: Partial<SavedRun>): Promise<void> {
+    if (report) await this.write(id, 'report.json', JSON.stringify(report));
+    if (check) await this.write(id, 'check.json', JSON.stringify(check));
+  }
+
+  /** The run that already has this report, which may have been reduced since. */
+  async withReport(report: Report): Promise<SavedRun | undefined> {
+    for (const { id, createdAt } of await this.list()) {
+      const run = createdAt === report.createdAt ? await this.load(id).catch(() => undefined) : undefined;
+      if (run && isEqual(run.report, { ...pick(run.report, 'reduction'), ...report })) return run;
+    }
+    return undefined;
   }
 
   /** Keeps a source file as a run measured it. False if that cannot be done, as when the run is not saved yet. */
@@ -92,7 +114,8 @@ export class History {
     const text = await readFile(join(this.directory, id, 'report.json'), 'utf8').catch(() => undefined);
     if (text === undefined) return undefined;
     const request = (await this.readJson(id, 'request.json')) as IsolateRequest | undefined;
-    return { id, report: await migrateRun(parseSavedReport(text), request), request };
+    const check = checkSchema.safeParse(await this.readJson(id, 'check.json')).data;
+    return { id, report: await migrateRun(parseSavedReport(text), request), request, check };
   }
 
   async remove(id: string): Promise<void> {

@@ -1,5 +1,6 @@
 // Maps a file's line numbers from before an edit to after it.
 import { diffArrays } from 'diff';
+import { intersection, maxBy, range } from 'lodash-es';
 
 /** Says where a measured line is now, or undefined once it is deleted. Lines count from 1. */
 export type LineMap = (line: number) => number | undefined;
@@ -8,6 +9,7 @@ export const unchanged: LineMap = (line) => line;
 
 // The cost grows with the square of this.
 const mostChangedLines = 2000;
+const mostCompared = 20;
 
 /** Undefined when the texts are too far apart to be matched. */
 export function mapLines(measured: string, current: string): LineMap | undefined {
@@ -20,14 +22,42 @@ export function mapLines(measured: string, current: string): LineMap | undefined
   let next = 1;
   changes.forEach((change, index) => {
     if (change.removed) {
-      // A line that was rewritten keeps its heat.
       const following = changes[index + 1];
-      const rewritten = following?.added ? following.count : 0;
-      for (let offset = 0; offset < change.count; offset++) now.push(offset < rewritten ? next + offset : undefined);
-      return;
+      const places = rewritten(change.value, following?.added ? following.value : []);
+      return void now.push(...places.map((at) => (at === undefined ? at : next + at)));
     }
     if (!change.added) for (let offset = 0; offset < change.count; offset++) now.push(next + offset);
     next += change.count;
   });
   return (line) => now[line];
+}
+
+const isCode = (text: string) => !/^\s*(\/[/*]|$)/.test(text);
+const wordsOf = (text: string) => [...new Set(text.match(/\w+/g))];
+
+function likeness(a: string, b: string): number {
+  const [mine, theirs] = [wordsOf(a), wordsOf(b)];
+  return isCode(a) === isCode(b) ? intersection(mine, theirs).length / (Math.min(mine.length, theirs.length) || 1) : 0;
+}
+
+/** A line that was rewritten keeps its heat. For each removed line, this is the added one that it has become. */
+function rewritten(removed: string[], added: string[]): (number | undefined)[] {
+  if ([removed, added].every((lines) => lines.filter(isCode).length === 1))
+    return removed.map((text) => (isCode(text) ? added.findIndex(isCode) : undefined));
+  let free = 0;
+  return removed.map((text, index) => {
+    const best = maxBy(range(free, Math.min(added.length, free + mostCompared), 1), (at) => likeness(text, added[at]!));
+    if (best === undefined) return undefined;
+    const own = likeness(text, added[best]!);
+    const rivals = removed.slice(index + 1, index + mostCompared);
+    if (own < 0.5 || rivals.some((other) => likeness(other, added[best]!) > own)) return undefined;
+    free = best + 1;
+    return best;
+  });
+}
+
+/** Where a line is now, or else the line that has taken its place. */
+export function nearest(now: LineMap, line: number): number {
+  for (let at = line; at > 0; at--) if (now(at) !== undefined) return now(at)! + Number(at < line);
+  return 1;
 }

@@ -1,7 +1,7 @@
 // Relates open documents to the files and lines that the report names.
 import * as vscode from 'vscode';
 import type { ActiveResult, Result } from './active-result';
-import { mapLines, unchanged, type LineMap } from './line-map';
+import { mapLines, nearest, unchanged, type LineMap } from './line-map';
 import type { MeasuredTexts } from './measured-texts';
 import { placesIn, type Place } from './places';
 
@@ -19,6 +19,13 @@ export interface OpenSource {
   drift: Drift;
   lines: string[];
   now: LineMap;
+}
+
+/** The code to show for a suspect line. */
+export function codeOf({ line, condition }: { line: number; condition?: string }, source: OpenSource | undefined) {
+  const now = source?.now(line);
+  if (source && now === undefined) return '(deleted)';
+  return condition ?? (source?.drift === 'unknown' ? undefined : source?.lines[now! - 1]?.trim());
 }
 
 const typingPauseMilliseconds = 150;
@@ -77,10 +84,10 @@ export class OpenSources {
     return text === undefined ? undefined : this.view(result, path, text);
   }
 
-  /** Says which line to quote for any place in these files. A line that was deleted keeps its old number. */
+  /** Says which line to quote for any place in these files. For one that was deleted, that is the line in its place. */
   async numbering(places: Pick<Place, 'path'>[]): Promise<(place: Place) => number> {
     const sources = await Promise.all([...new Set(places.map(({ path }) => path))].map((path) => this.at(path)));
-    return ({ path, line }) => sources.find((source) => source?.path === path)?.now(line) ?? line;
+    return ({ path, line }) => nearest(sources.find((source) => source?.path === path)?.now ?? unchanged, line);
   }
 
   private async pathOf({ uri }: vscode.TextDocument): Promise<string | undefined> {

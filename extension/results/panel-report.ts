@@ -1,17 +1,19 @@
 // Turns a report into what the timeline panel shows.
 import type { Explanation } from '../../server/base/protocol/explanation';
-import type { PanelFunction, PanelReport, PanelStory } from '../../server/base/protocol/panel';
+import type { NextStep, PanelFunction, PanelReport, PanelStory } from '../../server/base/protocol/panel';
 import type { Report } from '../../server/base/protocol/report';
 import { sourceLines } from '../../server/base/text/explanation-text';
 import { commandLine, confidenceSentence, guiltyPasses, isFlat, reportNotes } from '../../server/base/text/report-text';
 import type { Result } from './active-result';
+import { nearest, unchanged } from './line-map';
 import type { OpenSource } from './open-sources';
+import { codeOf } from './open-sources';
 import { changesOf, placesIn } from './places';
 import { Ranking } from './ranking';
 import type { SourceRoot } from './source-root';
 import { renumbered } from './wording';
 
-const [functionsShown, linesShown, changesShown, branchesShown] = [4, 3, 3, 3];
+const [functionsShown, linesShown, changesShown, branchesShown] = [3, 2, 3, 3];
 
 type SourceAt = (path: string) => Promise<OpenSource | undefined>;
 type HeatView = Pick<PanelReport, 'heatStep' | 'heatOff'>;
@@ -51,8 +53,24 @@ export async function panelReport(result: Result, heat: HeatView, sourceAt: Sour
     missing: isStock ? 'toolchain' : report.spans.length > 0 && roots.length === 0 ? 'source' : undefined,
     uninstrumented:
       missingCode && status === 'finished' ? [...missingCode.libraries, ...missingCode.backend] : undefined,
+    check: result.check && { summary: result.check.result.summary, isOutdated: result.check.isOutdated },
+    next: await nextStepOf(result, functions, sourceAt),
     ...heat,
   };
+}
+
+/** Isolate, read, check the fix, write the test, describe it. */
+async function nextStepOf(
+  { status, report, check }: Result,
+  best: PanelFunction[],
+  sourceAt: SourceAt,
+): Promise<NextStep> {
+  if (status === 'running') return 'cancel';
+  if (check?.result.fixed && !check.isOutdated)
+    return check.test || report.toolchain.family !== 'llvm' ? 'describeFix' : 'writeRegressionTest';
+  const sources = await Promise.all(best.map(({ path }) => sourceAt(path)));
+  if (check || sources.some((source) => source?.drift === 'edited')) return 'checkFix';
+  return best.length > 0 ? 'pickSuspect' : 'reduce';
 }
 
 function storyOf(explanation: Explanation): PanelStory {
@@ -76,7 +94,7 @@ async function bestFunctions(report: Report, step: number | undefined, sourceAt:
   const best = ranking.functions.slice(0, functionsShown).map(async (item): Promise<PanelFunction> => {
     const { rank, name, path } = item;
     const source = await sourceAt(path);
-    const now = (line: number) => source?.now(line) ?? line;
+    const now = (line: number) => nearest(source?.now ?? unchanged, line);
     const lines = ranking
       .spansOf(item)
       .slice(0, linesShown)
@@ -84,7 +102,7 @@ async function bestFunctions(report: Report, step: number | undefined, sourceAt:
         rank,
         path,
         line,
-        code: condition ?? (source?.drift === 'unknown' ? undefined : source?.lines[now(line) - 1]?.trim()),
+        code: codeOf({ line, condition }, source),
         reasons: renumbered(reasons, path, now),
       }));
     return { rank, name, path, line: lines[0]?.line ?? item.line, lines };
@@ -97,7 +115,7 @@ async function movedLines(places: { path: string; line: number }[], sourceAt: So
   for (const wanted of new Set(places.map(({ path }) => path))) {
     const source = await sourceAt(wanted);
     for (const { path, line } of places) {
-      const now = path === wanted ? source?.now(line) : undefined;
+      const now = path === wanted && source ? nearest(source.now, line) : undefined;
       if (now !== undefined && now !== line) moved[`${path}:${line}`] = now;
     }
   }

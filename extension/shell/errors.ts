@@ -4,6 +4,7 @@ import { worded, wordsOf } from '../../server/base/diagnostics';
 import { Cancelled, FaultlineError, messageOf, type Remedy } from '../../server/base/diagnostics/errors';
 import type { WayOut } from '../../server/base/diagnostics/voice';
 import { shorten } from '../../server/base/text/phrases';
+import { printable } from '../../server/base/text/printable';
 import { plain } from './plain-text';
 import { openSettings } from './settings';
 
@@ -49,7 +50,12 @@ export function showError(error: unknown, log: vscode.LogOutputChannel, retries:
   log.error(!foreseen && error instanceof Error ? error : messageOf(error));
   const message = foreseen ? editorMessageOf(error) : `Faultline failed: ${messageOf(error)}`;
   const mild = error instanceof Problem || (error instanceof FaultlineError && error.kind === 'not-reproduced');
-  offer(mild ? 'warning' : 'error', message, nextSteps(error, retries));
+  const steps = Object.entries(nextSteps(error, retries));
+  // A notification runs lines together, and a compiler's errors cannot be read that way.
+  const showWhole = async () =>
+    vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content: printable(message) }));
+  if (message.includes('\n')) steps.splice(Math.min(2, steps.length - 1), 1, ['Show Full Error', showWhole]);
+  offer(mild ? 'warning' : 'error', message, Object.fromEntries(steps));
 }
 
 /** Shows a notification without waiting for it, since it may stay for ever. */

@@ -10,9 +10,14 @@ import { newestOnly, setContext, windowCaughtUp } from './window';
 export interface Task {
   operation: OperationName;
   title: string;
+  /** The id of the run that it belongs to. */
+  run?: string;
   progress?: Progress;
   cancel(): void;
 }
+
+/** The operations that make a run's report. */
+export const isolating = ['isolate', 'project'] as const;
 
 /** The server calls that take long enough to need progress and a way to cancel. */
 export class Tasks {
@@ -31,10 +36,10 @@ export class Tasks {
     operation: N,
     params: RequestOf<N>,
     onReport?: (report: Report) => void,
-    { bounds, token }: Pick<CallOptions, 'bounds' | 'token'> = {},
+    { bounds, token, run }: Pick<CallOptions, 'bounds' | 'token'> & Pick<Task, 'run'> = {},
   ): Promise<ResultOf<N>> {
     const cancellation = new vscode.CancellationTokenSource();
-    const task: Task = { operation, title, cancel: () => cancellation.cancel() };
+    const task: Task = { operation, title, run, cancel: () => cancellation.cancel() };
     token?.onCancellationRequested(task.cancel);
     const options = { title: plain(title), location: vscode.ProgressLocation.Notification, cancellable: true };
     this.log.info(title);
@@ -68,9 +73,9 @@ export class Tasks {
     }
   }
 
-  /** Cancels the tasks of one operation, or all. */
-  cancel(operation?: OperationName): void {
-    for (const task of this.running) if (!operation || task.operation === operation) task.cancel();
+  /** The newest that does one of these, for the given run or for any. */
+  find(operations: readonly OperationName[], run?: string): Task | undefined {
+    return [...this.running].findLast((task) => operations.includes(task.operation) && (!run || task.run === run));
   }
 }
 

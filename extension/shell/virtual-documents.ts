@@ -3,6 +3,17 @@ import * as vscode from 'vscode';
 
 const scheme = 'faultline-text';
 
+const urisInTabs = () =>
+  vscode.window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .flatMap(({ input }) =>
+      input instanceof vscode.TabInputTextDiff
+        ? [input.original, input.modified]
+        : input instanceof vscode.TabInputText
+          ? input.uri
+          : [],
+    );
+
 export class VirtualDocuments {
   private readonly texts = new Map<string, string>();
   private made = 0;
@@ -12,8 +23,11 @@ export class VirtualDocuments {
       provideTextDocumentContent: (uri) => this.texts.get(uri.path) ?? 'This text is gone. Run the command again.',
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => {
-      // A change of language also closes a document, and opens it again at once.
-      const isOpen = () => vscode.workspace.textDocuments.some((open) => open.uri.toString() === uri.toString());
+      // A change of language also closes a document, and so does leaving its tab in the background.
+      const isOpen = () =>
+        [...vscode.workspace.textDocuments.map((it) => it.uri), ...urisInTabs()].some(
+          (it) => it.toString() === uri.toString(),
+        );
       if (uri.scheme === scheme) setImmediate(() => isOpen() || this.texts.delete(uri.path));
     }),
   ];

@@ -1,8 +1,10 @@
 // Asks how to compile and judge a reproducer, and remembers the answers.
 import { basename, dirname } from 'node:path';
 import type { Family, IsolateRequest, ReproducerSource } from '../../server/base/protocol/operations';
+import { anchorPaths } from '../../server/input/paths';
 import { sha256 } from '../results/source-root';
 import type { Services } from '../services';
+import { workspaceFolders } from '../shell/settings';
 import { pickCommand, type CommandAnswer } from './command-picker';
 import { readCommand, suggestedCommands } from './command-text';
 import { describeJudging, editJudging, judgingOptions, type Judging } from './judging';
@@ -21,7 +23,7 @@ interface Choices {
 }
 
 // Pasted text has no file, but what was typed for it should still come back while the window lasts.
-const unsaved = new Map<string, Choices>();
+const unsaved = new Map<string | Input, Choices>();
 
 export function nameOf(source: ReproducerSource): string {
   return 'path' in source ? basename(source.path) : source.name;
@@ -30,14 +32,15 @@ export function nameOf(source: ReproducerSource): string {
 /** Shows the detected command for the user to accept or change. Undefined if they back out. */
 export async function chooseRequest(
   { server, context }: Services,
-  { read, file }: Input,
+  input: Input,
   first?: 'judging',
 ): Promise<{ request: Omit<IsolateRequest, 'source'>; family: Family } | undefined> {
-  const source = await read();
+  const { file } = input;
+  const source = await input.read();
   const detection = await server.call('detect', source);
   const [detected = ''] = suggestedCommands(detection);
   const key = `choices.${file ?? sha256(JSON.stringify(source))}`;
-  const remembered = file ? context.workspaceState.get<Choices>(key) : unsaved.get(key);
+  const remembered = file ? context.workspaceState.get<Choices>(key) : (unsaved.get(input) ?? unsaved.get(key));
   let { command = detected, judging = {} } = remembered ?? {};
 
   let next: CommandAnswer['next'] | undefined = first;
@@ -52,11 +55,18 @@ export async function chooseRequest(
   // They are kept after Escape too, as the user may only have left to look something up.
   const choices: Choices = { command: command === detected ? undefined : command, judging };
   if (file) await context.workspaceState.update(key, choices);
-  else unsaved.set(key, choices);
+  else unsaved.set(key, choices).set(input, choices);
   if (!next) return undefined;
 
   const { choice } = readCommand(command, detection);
   const compiler = choice?.compiler ?? detection.commands[0]?.compiler;
   const { family } = detection.compilers.find(({ name }) => name === compiler) ?? detection.compilers[0]!;
-  return { request: { ...choice, ...judgingOptions(judging, file && dirname(file)) }, family };
+  // The server's own folder means nothing to the user.
+  const folder = 'path' in source ? dirname(source.path) : (source.directory ?? workspaceFolders()[0]);
+  const anchored = (flags?: string[]) => flags && anchorPaths(flags, folder, () => true);
+  const judged = judgingOptions(judging, file && dirname(file));
+  return {
+    request: { ...choice, args: anchored(choice?.args), ...judged, reference: anchored(judged.reference) },
+    family,
+  };
 }

@@ -31,8 +31,20 @@ export function selectionInput(): Input {
       'Use the Whole File': command('faultline.isolate'),
     });
   }
-  const { uri } = editor.document;
-  return { read: () => ({ text, name: `selection${extname(uri.path)}`, directory: folderOf(uri) }) };
+  const { document, selection } = editor;
+  const { uri } = document;
+  const whole = document.getText();
+  const [before, after] = [
+    whole.slice(0, document.offsetAt(selection.start)),
+    whole.slice(document.offsetAt(selection.end)),
+  ];
+  // The user may mend the selected text between two tries, or select it afresh.
+  const textNow = () => {
+    const now = document.getText();
+    if (now.startsWith(before) && now.endsWith(after)) return now.slice(before.length, now.length - after.length);
+    return now.includes(text) ? text : document.getText(editor.selection) || text;
+  };
+  return { read: () => ({ text: textNow(), name: `selection${extname(uri.path)}`, directory: folderOf(uri) }) };
 }
 
 export async function clipboardInput(): Promise<Input> {

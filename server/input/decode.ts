@@ -2,12 +2,12 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { errorOf, messageOf } from '../base/diagnostics/errors';
+import { isMissing } from '../base/storage/files';
 import { limits } from './limits';
 
 export async function readInputFile(path: string, limitBytes: number = limits.inputBytes): Promise<Buffer> {
   const refuse = (error: unknown): never => {
-    if ((error as NodeJS.ErrnoException).code !== 'ENOENT')
-      throw errorOf('input-unreadable', { path, why: messageOf(error) });
+    if (!isMissing(error)) throw errorOf('input-unreadable', { path, why: messageOf(error) });
     throw errorOf(path.includes('\uFFFD') ? 'input-name-not-utf8' : 'input-missing', { path });
   };
   const status = await stat(path).catch(refuse);

@@ -9,7 +9,7 @@ import * as results from '../base/protocol/results';
 import * as verdicts from '../base/protocol/verdicts';
 import { mergeResults } from './batch/merge';
 import { runBatch } from './batch/run';
-import { checkFix } from './check-fix';
+import { checkFix, currentEdit } from './check-fix';
 import { detect } from './detect';
 import { exportChoices, exportReport } from './export';
 import { judgePair, readSource, runTool } from './inspect';
@@ -59,6 +59,11 @@ export const operations = {
     result: fixes.regressionTest,
     run: regressionTest,
     forModels: true,
+  }),
+  currentEdit: operation({
+    request: results.toolchainInfo.pick({ id: true, family: true }),
+    result: z.string(),
+    run: currentEdit,
   }),
   describeFix: operation({ request: fixes.describeRequest, result: z.string(), run: describeFix }),
   verdict: operation({ request: verdicts.verdictRequest, result: verdicts.verdict, run: verdict }),

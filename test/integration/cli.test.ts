@@ -22,6 +22,7 @@ test.each<[string, number, RegExp]>([
   ['isolate folded.ll --alive-tv ./missing', 3, /alive-tv/],
   ['isolate crash.ll --toolchain missing', 2, /missing/],
   ['isolate missing.ll', 2, /no such file/],
+  ['isolate /dev/null/a.ll', 2, /no such file/],
   ['isolate crash.ll -- -no-such-flag', 2, /no-such-flag/],
   ['isolate crash.ll -O2', 2, /unknown option '-O2'[^]*flags go after --/],
   ['isolate crash.ll --jobs 0', 2, /whole number from 1/],

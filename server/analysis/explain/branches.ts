@@ -1,6 +1,7 @@
 // Finds the branches of the compiler that decide whether the failure happens.
+import { range } from 'lodash-es';
 import type { DecisiveBranch } from '../../base/protocol/explanation';
-import type { CodeMap, ProbeRequest } from '../../toolchain/coverage/types';
+import type { CodeMap, Location, ProbeRequest } from '../../toolchain/coverage/types';
 import type { Investigation } from '../evidence/investigation';
 import type { Judge } from '../judges/judge';
 import { scoreBlocks } from '../ranking/formula';
@@ -65,7 +66,7 @@ export async function decisiveBranches(
       ...place,
       endLine: condition.endLine,
       condition: condition.text || undefined,
-      was: path && valueOf(condition, path.blocks, probe.map),
+      was: path && valueOf(condition, block, path.blocks, probe.map),
       hit: path && (await hitsUntil(path.time, [place], stage))[0],
       executions,
       tests: observations.flips?.find((flip) => blocks[flip.block] === block)?.tests,
@@ -73,10 +74,18 @@ export async function decisiveBranches(
   });
 }
 
-/** Whether the first code after the condition was its body. */
-function valueOf({ line, endLine, body }: Condition, path: number[], map: CodeMap): boolean | undefined {
+/** A function's blocks have neighbouring numbers, and an `if` is not far from its body. */
+const blocksAround = 300;
+
+/** Whether the first code after the condition was its body. Undefined where that body was compiled to no block of its own. */
+function valueOf({ line, endLine, body }: Condition, block: number, path: number[], map: CodeMap): boolean | undefined {
+  const owner = map.locate(block)!.function;
+  const isBody = (it: Location | undefined) =>
+    !!body && it?.function === owner && it.endLine >= body.line && it.line <= body.endLine;
   const next = path.flatMap((block) => map.locate(block) ?? []).find((it) => it.endLine > endLine || it.endLine < line);
-  return body && next && next.endLine >= body.line && next.line <= body.endLine;
+  if (!next || isBody(next)) return next && true;
+  const others = range(Math.max(0, block - blocksAround), block + blocksAround).map((it) => map.locate(it));
+  return others.some((it) => isBody(it) && it!.line > endLine) ? false : undefined;
 }
 
 /** How often each line has been reached when the run is `time` blocks old, as a debugger would count. */

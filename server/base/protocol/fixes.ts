@@ -119,6 +119,8 @@ export const regressionTest = z.object({
 
 export const describeRequest = z.object({
   result: fixResult,
+  /** The source has changed since that result. */
+  isOutdated: z.boolean().optional(),
   test: regressionTest.optional(),
   report: reportSchema.optional(),
 });

@@ -70,7 +70,11 @@ export interface PanelReport extends Pick<Report, 'stats' | 'failure'> {
   /** The step to which the heat is limited. */
   heatStep?: number;
   heatOff?: boolean;
+  check?: { summary: string; isOutdated?: boolean };
+  next: NextStep;
 }
+
+export type NextStep = 'cancel' | 'pickSuspect' | 'reduce' | 'checkFix' | 'writeRegressionTest' | 'describeFix';
 
 export type ToPanel = { type: 'report'; report?: PanelReport } | { type: 'progress'; progress: Progress };
 
@@ -79,7 +83,10 @@ const panelActions = [
   'cancel',
   'reduce',
   'export',
+  'pickSuspect',
   'checkFix',
+  'writeRegressionTest',
+  'describeFix',
   'prepare',
   'addMissingCode',
   'chooseSourceRoot',

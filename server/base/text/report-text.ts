@@ -24,8 +24,9 @@ export function suspectsOf({ functions, spans }: Report) {
   });
 }
 
-/** More likely than not, the fault lies outside the first five functions. */
-export const isFlat = ({ confidence }: Pick<Report, 'confidence'>) => !!confidence && confidence.firstFive < 0.5;
+/** More likely than not, the fault lies outside the first five functions, and the first has no real lead. */
+export const isFlat = ({ confidence }: Pick<Report, 'confidence'>) =>
+  !!confidence && confidence.firstFive < 0.5 && confidence.firstFunction < 0.25;
 
 /** Undefined for a report that has no chances: one with no heat, or one of the paper's rankers. */
 export function confidenceSentence(report: Pick<Report, 'confidence'>): string | undefined {

@@ -15,7 +15,7 @@ import { CompileFailure } from '../../toolchain/compile-errors';
 import { readCase, type Case } from '../case';
 import { withSession } from '../session';
 import { builderOf, contextOf, helpersOf } from '../toolchains/building';
-import { toolchainOf } from '../toolchains/resolve';
+import { editableToolchain, toolchainOf, type ToolchainQuery } from '../toolchains/resolve';
 import { explainFailures } from './lit-changes';
 import { editedFiles } from './patch/edited-file';
 import { privateEdits } from './patch/private-edits';
@@ -54,6 +54,12 @@ export async function checkFix(request: CheckFixRequest, host: Host): Promise<Fi
       };
     }
   });
+}
+
+/** The patch that a check would be of now. */
+export async function currentEdit({ id, family }: ToolchainQuery, host: Host): Promise<string> {
+  const manifest = await editableToolchain({ id, family }, host);
+  return (await builderOf(manifest).edits?.(manifest, contextOf(manifest, host)))?.patch ?? '';
 }
 
 async function examine(

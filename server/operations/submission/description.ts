@@ -48,8 +48,12 @@ export function describeFix(request: DescribeRequest): string {
       ...shown('After', test?.after ?? reproducer?.output, output),
       '### What was checked',
       [
-        ...checksOf(result),
-        ...(test ? [`The new test ${code(test.path)} fails without the fix, and passes with it.`] : []),
+        ...(request.isOutdated
+          ? ['Nothing. The source has changed since the last check, so this edit is unchecked.']
+          : checksOf(result)),
+        ...(test && !request.isOutdated
+          ? [`The new test ${code(test.path)} fails without the fix, and passes with it.`]
+          : []),
       ]
         .map((line) => `- ${line}`)
         .join('\n'),

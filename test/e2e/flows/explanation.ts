@@ -23,7 +23,7 @@ export function explanation(session: Session): void {
     await expect.poll(() => workbench.cursorLine(), patience).toBe(line + shift);
   };
 
-  it('starts the panel with the story of a miscompilation', async () => {
+  it('starts the panel with the verdict, the timeline and the suspects, and then tells the story', async () => {
     const { workbench } = session;
     const { panel } = workbench;
     await workbench.startIsolating('wrong-fold.ll');
@@ -36,8 +36,11 @@ export function explanation(session: Session): void {
     expect(names).toContain('simplifyIRemMulShl');
 
     expect(await panel.locator('.pair mark').allTextContents()).toEqual(['-2 -2\n', '-2 2\n']);
-    const outputs = (await panel.locator('.pair').boundingBox())!;
-    expect(outputs.y + outputs.height).toBeLessThan(workbench.page.viewportSize()!.height);
+    for (const part of ['.chart', '.suspects']) {
+      const { y, height } = (await panel.locator(part).boundingBox())!;
+      expect(y + height).toBeLessThan(workbench.page.viewportSize()!.height);
+    }
+    expect(await panel.locator('.next').innerText()).toBe('Read the Suspects');
   });
 
   it('opens the diff on the wrong instruction, with its value, its origin and its LangRef section', async () => {

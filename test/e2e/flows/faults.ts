@@ -50,6 +50,18 @@ export function faults(session: Session): void {
     expect(await scratch()).not.toContain(abandoned[0]);
   });
 
+  it('leaves the other run alone when one is cancelled from the panel, and stays on the newer', async () => {
+    const { workbench } = session;
+    const before = stuck();
+    await workbench.startIsolating('crash.c');
+    await workbench.answer('clang -O2');
+    await workbench.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Run Both' }).click();
+    await workbench.activeTab('Passes: crash.c').waitFor();
+    await workbench.panel.getByRole('button', { name: 'Cancel' }).click();
+    await workbench.panel.locator('[data-status="stopped"]').waitFor();
+    expect(stuck()).toEqual(before);
+  });
+
   it('asks before a second run ends the first', async () => {
     const { workbench } = session;
     const before = stuck();

@@ -42,4 +42,19 @@ export function fixing(session: Session): void {
     await expect.poll(read, patience).toMatchObject({ fixed: false, changedFiles: [path] });
     expect((await read()).patch).toContain(`+${breakage}`);
   });
+
+  it('offers no test for an edit that is no fix', async () => {
+    const { panel } = session.workbench;
+    expect(await panel.locator('.check').innerText()).toMatch(/^Not fixed/);
+    expect(await panel.locator('.next').innerText()).toBe('Check My Fix…');
+  });
+
+  it('keeps the first reduction when a second is cancelled', async () => {
+    const { workbench } = session;
+    const { reduction } = latestReport(session);
+    await workbench.panel.getByRole('button', { name: 'Reduce' }).click();
+    await workbench.press('Reducing crash.c', 'Cancel');
+    await workbench.status('Faultline:').waitFor({ state: 'hidden' });
+    expect(latestReport(session).reduction).toEqual(reduction);
+  });
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { faultline } from '../../support/cli';
@@ -58,7 +58,10 @@ export function regressionTest(session: Session): void {
     await workbench.row(`2 run in ${divideTests}`).waitFor();
 
     const saved = join(source, divideTests, 'a-division.ll');
-    await workbench.run('Faultline: Write Regression Test');
+    await workbench.reload();
+    await workbench.run('Faultline: Show Pass Timeline');
+    await workbench.panel.locator('.check').getByText('Fixed:').waitFor();
+    await workbench.panel.getByRole('button', { name: 'Write the Test' }).click();
     await workbench.notification('fails before your edit').waitFor();
     await workbench.screenshot('a new regression test');
     expect(existsSync(saved)).toBe(false);
@@ -66,5 +69,15 @@ export function regressionTest(session: Session): void {
     await expect.poll(() => readFileSync(saved, 'utf8'), patience).toMatch(/FileCheck %s\n[^]*CHECK-NEXT: .* udiv /);
     await workbench.press('Added llvm/test', 'Describe the Fix');
     await workbench.activeTab('[Divide] Fix crash').waitFor();
+    expect(await workbench.panel.locator('.check').innerText()).toMatch(/^Fixed/);
+
+    appendFileSync(pass, '// A later thought.\n');
+    await workbench.run('Faultline: Describe the Fix');
+    await workbench.panel.getByText('The source has changed since the last check.').waitFor();
+
+    await workbench.run('Faultline: Open Earlier Run…');
+    await workbench.choose('wrong-fold.ll');
+    await workbench.finished('wrong-fold.ll');
+    expect(await workbench.panel.locator('.check').count()).toBe(0);
   });
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdir, readFile, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { parseReport, type Report } from '../../../server/base/protocol/report';
@@ -38,9 +38,11 @@ export function reports(session: Session): void {
     await workbench.run('Faultline: Close Report');
     await workbench.activeTab('Passes:').waitFor({ state: 'hidden' });
 
+    const runs = await readdir(join(session.storage, 'history'));
     await workbench.showView('Explorer');
     await workbench.rightClick(workbench.row(basename(saved)), 'Faultline: Open Report');
     await workbench.finished('crash.c');
+    expect(await readdir(join(session.storage, 'history'))).toEqual(runs);
     await expect.poll(() => workbench.heatedLines.count(), patience).toBeGreaterThan(0);
   });
 

@@ -78,3 +78,13 @@ test('siblings change one opcode, flag, constant or type, and try the numbers of
   for (const wanted of ['lshr i32 %b, 3', 'shl nuw i32 %b', 'shl i32 %b, 7', 'sub i32 %x, %y', 'shl i7 %b'])
     expect(all).toContain(wanted);
 });
+
+test('a description claims no check for source that has changed since', () => {
+  const result = {
+    fixed: true,
+    changedFiles: [],
+    reproducer: { passes: true, summary: 'ok' },
+    witnesses: { total: 3 },
+  };
+  expect(describeFix({ result, isOutdated: true })).toMatch(/### What was checked\n\n- Nothing\. .* unchecked\.\n\n/);
+});

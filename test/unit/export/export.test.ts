@@ -1,3 +1,6 @@
+import sarifSchema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json';
+import Ajv from 'ajv';
+import { omit } from 'lodash-es';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
@@ -75,6 +78,13 @@ describe('Markdown', () => {
 });
 
 describe('SARIF', () => {
+  test.each([[[]], [[span('llvm/a b.cpp', 7)]]])('follows the published schema', (spans) => {
+    // These two keys are those of an older draft of JSON Schema.
+    const ajv = new Ajv({ strict: false, validateFormats: false, unicodeRegExp: false });
+    ajv.validate(omit(sarifSchema, '$schema', 'id'), JSON.parse(exportReport(sampleReport({ spans }), 'sarif')));
+    expect(ajv.errors).toBeNull();
+  });
+
   test('has a result for each span, under the source root', () => {
     const spans = [
       span('llvm/a b.cpp', 7, { endLine: 9, score: 0.8, reasons: ['[a](b)'] }),

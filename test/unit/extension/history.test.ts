@@ -57,7 +57,7 @@ it('lists the other runs when one is damaged', async () => {
 it('keeps a reduction and a measured source with their run', async () => {
   const reduction = { text: 'ret', runLine: 'opt', passes: [], linesBefore: 9, linesAfter: 1, notes: [] };
   const hash = 'ab'.repeat(32);
-  await history.update(id(1), sampleReport({ reduction }));
+  await history.update(id(1), { report: sampleReport({ reduction }) });
   expect(await history.keepSource(id(1), hash, 'int a;')).toBe(true);
   expect(await history.keepSource(id(1), '../entry', 'int a;')).toBe(false);
   expect(await history.keepSource(id(2), hash, 'int a;')).toBe(false);
@@ -75,4 +75,26 @@ it("takes the case of a first release's run from its request", async () => {
   const expectedStdout = { base64: btoa('ok') };
   expect(report.case).toEqual({ reference: ['-O0'], expectedStdout, directory: '/bugs', readable: ['/bugs'] });
   expect(report.notes).toEqual([expect.stringContaining(stdinFile)]);
+});
+
+it("keeps a fix's check with its own run", async () => {
+  await history.save(run(2), 10);
+  const result = {
+    fixed: true,
+    summary: 'Fixed.',
+    changedFiles: [],
+    patch: '',
+    compileErrors: [],
+    notes: [],
+    diagnostics: [],
+  };
+  await history.update(id(1), { check: { result } });
+  const reopened = new History(directory);
+  expect((await reopened.load(id(1))).check).toEqual({ result });
+  expect((await reopened.load(id(2))).check).toBeUndefined();
+});
+
+it('knows the run of a saved report, and of no report that differs', async () => {
+  expect((await history.withReport(sampleReport())).id).toBe(id(1));
+  expect(await history.withReport(sampleReport({ notes: ['changed'] }))).toBeUndefined();
 });

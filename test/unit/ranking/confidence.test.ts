@@ -42,3 +42,7 @@ test('the first five are at least as likely as the first', () => {
   };
   fc.assert(fc.property(scores, isOrdered), { seed: 1 });
 });
+
+test('a ranking whose first function has a real chance is not called flat', () => {
+  expect(isFlat({ confidence: { firstFunction: 0.41, firstFive: 0.46 } })).toBe(false);
+});
