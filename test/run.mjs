@@ -8,7 +8,7 @@ import { join } from 'node:path';
 // In addition to those that `faultline prepare` installs for itself.
 const systemPackages = ['cmake', 'ninja-build', 'g++', 'gcc-12', 'gdb', 'git', 'parallel', 'llvm-22'];
 systemPackages.push('bubblewrap', 'cvise', 'make', 'lldb-19', 'qemu-user', 'libstdc++-12-dev-arm64-cross');
-systemPackages.push('libc6-dev-riscv64-cross', 'libgcc-12-dev-riscv64-cross');
+systemPackages.push('libc6-dev-riscv64-cross', 'libgcc-12-dev-riscv64-cross', 'mlir-19-tools');
 
 const isGcc = process.argv[2] === '--gcc';
 // Preparing changes the default toolchain, so the tests keep out of the user's cache.

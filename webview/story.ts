@@ -23,7 +23,7 @@ export function drawStory(box: Box, story: PanelStory | undefined): void {
   // The likeliest change gets its callers too. More would push the rest of the story out of sight.
   story.changes.forEach((change, at) => drawChange(element(list, 'li'), change, at === 0 ? 3 : 1));
   for (const { text, kind, places } of story.findings ?? []) {
-    const item = element(list, 'li').classed('wrong', kind !== 'true-answers' && kind !== 'held-object');
+    const item = element(list, 'li').classed('wrong', !['true-answers', 'held-object', 'input'].includes(kind));
     element(item, 'div', 'finding', text);
     for (const place of places) sourceLink(row(item, place.role).classed('origin', true), place);
   }

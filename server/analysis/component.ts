@@ -64,6 +64,6 @@ export interface Component extends ComponentSource {
   readonly budget?: number;
   /** The share of the budget that goes to small edits of the input, even where branches can be flipped. */
   readonly shareOfWitnesses?: number;
-  /** An input that its passes change at -O2, with which `prepare` checks the tool. */
-  readonly sample: { language: Reproducer['language']; text: string };
+  /** An input that its passes change under `args`, or else at -O2, with which `prepare` checks the tool. */
+  readonly sample: { language: Reproducer['language']; text: string; args?: string[] };
 }

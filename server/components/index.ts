@@ -13,10 +13,12 @@ import { backEnd } from './llvm-codegen/component';
 import { opt } from './llvm-opt';
 import { middleEnd } from './llvm-opt/component';
 import { llvmFamily } from './llvm/family';
+import { mlirOpt } from './mlir';
+import { mlir } from './mlir/component';
 
-const compilers: Compiler[] = [opt, llc, clang, gcc];
+const compilers: Compiler[] = [opt, llc, clang, gcc, mlirOpt];
 
-export const components: Component[] = [middleEnd, backEnd, frontEnd, gccComponent];
+export const components: Component[] = [middleEnd, backEnd, frontEnd, mlir, gccComponent];
 
 export const compilerNamed = (wanted: CompilerName) => compilers.find(({ name }) => name === wanted)!;
 

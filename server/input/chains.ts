@@ -1,4 +1,5 @@
 // Joins commands into pipelines, where one reads what another wrote.
+import { passDriverOf } from '../base/protocol/pass-drivers';
 import type { FoundCommand } from './commands';
 import type { FoundSource } from './findings';
 import { limits } from './limits';
@@ -27,7 +28,7 @@ export function joinThroughFiles(commands: FoundCommand[], sources: FoundSource[
   for (const command of commands) {
     const [input = ''] = command.inputs;
     if (command.after && !writesIr(command.after)) command.fedBy ??= command.after.compiler;
-    if (!command.after && !command.fedBy && command.compiler !== 'gcc') {
+    if (!command.after && !command.fedBy && command.compiler !== 'gcc' && !passDriverOf(command.compiler)) {
       // llvm-dis and llvm-as change the extension between two compilers.
       const respelled = sources.some(({ name }) => name === input)
         ? ''

@@ -1,4 +1,5 @@
 // Finds where source code starts and ends within other text.
+import { passDriverOf } from '../base/protocol/pass-drivers';
 import type { Language } from '../base/protocol/report';
 import { isC } from './language';
 import type { Line } from './lines';
@@ -20,7 +21,7 @@ const longestHead = 30;
 export function startsCode(text: string, language: Language): boolean {
   const start = text.slice(0, 1000);
   if (language === 'mir') return /^(# *(RUN|NOTE|REQUIRES):|---( \|)?\s*$|name: )/.test(start);
-  if (!isC(language)) return irTopLevel.test(start);
+  if (!isC(language)) return (passDriverOf(language)?.topLevel ?? irTopLevel).test(start);
   if (directive.test(start) || /^\s*\/[/*]/.test(start)) return true;
   return !isProse(start) && (cKeyword.test(start) || /^\s*[\w:<>, *&]+(\(.*[){;]|[^()]*;)\s*$/.test(start));
 }
@@ -28,12 +29,27 @@ export function startsCode(text: string, language: Language): boolean {
 /** The index after the last line of the source that starts at `start`. Sentences, rulers and output end it. */
 export function endOfCode(lines: readonly Line[], start: number, language: Language): number {
   if (isC(language)) return endOfC(lines, start);
+  const driver = passDriverOf(language);
+  if (driver) return endOfBracketed(lines, start, driver.topLevel);
   if (language !== 'mir') return endOfIr(lines, start);
   let end = start;
   for (let index = start; index < lines.length; index++) {
     const { text } = lines[index]!;
     if (!mirLine.test(text) || text.startsWith('----')) break;
     if (text.trim()) end = index + 1;
+  }
+  return end;
+}
+
+function endOfBracketed(lines: readonly Line[], start: number, topLevel: RegExp): number {
+  let [end, depth] = [start, 0];
+  for (let index = start; index < lines.length; index++) {
+    const { text } = lines[index]!;
+    if (!text.trim()) continue;
+    // An indented line goes on with the one before.
+    if (depth === 0 && !topLevel.test(text.slice(0, 4000)) && !/^(\s+\S|\{)/.test(text)) break;
+    depth = Math.max(0, depth + nesting(text.replace(/"[^"]*"|\/\/.*/g, '')));
+    end = index + 1;
   }
   return end;
 }

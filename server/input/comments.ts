@@ -1,4 +1,5 @@
 // Finds the compiler commands in RUN lines, comments and other text.
+import { passDriverOf } from '../base/protocol/pass-drivers';
 import type { Language } from '../base/protocol/report';
 import { commandsInLine, type FoundCommand } from './commands';
 import { dejagnuCommands } from './dejagnu';
@@ -62,7 +63,9 @@ function commentLines(text: string, language: Language, firstLine: number): Line
   const comments: Line[] = [];
   let number = firstLine;
   let position = 0;
-  for (const match of text.matchAll(commentIn[isC(language) ? 'c' : language === 'mir' ? 'mir' : 'ir'])) {
+  for (const match of text.matchAll(
+    commentIn[isC(language) || passDriverOf(language) ? 'c' : language === 'mir' ? 'mir' : 'ir'],
+  )) {
     for (; position < match.index; position++) if (text.charCodeAt(position) === 10) number++;
     for (const line of numberLines(match[0].replace(/\*\/$/, ''), number)) {
       comments.push({ ...line, text: line.text.replace(/^\s*(;+|#+|\/\/+|\/?\*+)/, '') });

@@ -1,5 +1,7 @@
 // Screens compiler flags for those that write files or run other code.
 import { errorOf } from '../base/diagnostics/errors';
+import type { PassDriver } from '../base/protocol/pass-drivers';
+import { passDriverOf } from '../base/protocol/pass-drivers';
 import type { CompilerName } from '../base/protocol/report';
 import { checkNesting } from './limits';
 import { harmlessLongOptions, optionTables, readsPath, type Dialect } from './option-tables';
@@ -23,16 +25,28 @@ export function screenFlags(compiler: CompilerName, words: readonly string[], { 
   words.forEach(checkNesting);
   if (!trusted) words.forEach(refuseResponseFile);
   const cc1 = compiler === 'clang' && words[0] === '-cc1';
-  const dialect = compiler === 'opt' || compiler === 'llc' ? 'llvm' : cc1 ? 'cc1' : 'driver';
+  const driver = passDriverOf(compiler);
+  const dialect = compiler === 'opt' || compiler === 'llc' || driver ? 'llvm' : cc1 ? 'cc1' : 'driver';
   const { args, inputs, dropped } = screen(dialect, words.slice(cc1 ? 1 : 0), trusted);
+  if (driver) return { args: withoutOwnOutput(driver, args, trusted), inputs, dropped };
   return { args: cc1 ? ['-cc1', ...args] : args, inputs, dropped };
+}
+
+function withoutOwnOutput({ output, unsafe }: PassDriver, args: string[], trusted: boolean): string[] {
+  const refused = trusted ? undefined : args.find((word) => unsafe.test(word));
+  if (refused) refuse(refused);
+  let isKept = true;
+  // A word that is no option is the value of the one before.
+  return args.filter((word) => (isKept = word.startsWith('-') ? !output.test(optionName(word)) : isKept));
 }
 
 // %s   -   <source>   /tmp/a.ll   crash.c.txt
 const inputName = /^(-|%[st].*|<source>|.*\.(ll|bc|mir|c|cc|cpp|cxx|c\+\+|i|ii|h|s|o|a|so|txt))$/is;
 
 export function looksLikeInput(word: string): boolean {
-  return inputName.test(word) && (word === '-' || !word.startsWith('-'));
+  return (
+    (inputName.test(word) || !!passDriverOf(/\.(\w+)$/.exec(word)?.[1])) && (word === '-' || !word.startsWith('-'))
+  );
 }
 
 function screen(dialect: Dialect, words: readonly string[], trusted: boolean): Screening {

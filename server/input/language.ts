@@ -1,4 +1,5 @@
 // Tells a source's language from its name, its text or its flags.
+import { passDrivers } from '../base/protocol/pass-drivers';
 import { languages, type CompilerName, type Language } from '../base/protocol/report';
 
 interface Kind {
@@ -9,7 +10,10 @@ interface Kind {
 
 const llvmIr: Kind = { description: 'LLVM IR', compilers: ['opt', 'llc', 'clang'] };
 const cFamily: Kind = { description: 'C or C++', compilers: ['clang', 'gcc'] };
-const kinds: Record<Language, Kind> = {
+const kinds = {
+  ...Object.fromEntries(
+    passDrivers.map(({ language, description, tool }) => [language, { description, compilers: [tool] }]),
+  ),
   ll: llvmIr,
   bc: llvmIr,
   mir: { description: 'MIR', compilers: ['llc'] },
@@ -17,7 +21,7 @@ const kinds: Record<Language, Kind> = {
   cpp: cFamily,
   i: cFamily,
   ii: cFamily,
-};
+} as Record<Language, Kind>;
 
 export const isIr = (language: Language) => kinds[language] === llvmIr;
 export const isC = (language: Language) => kinds[language] === cFamily;
@@ -63,6 +67,8 @@ const lineMarker = /^# \d+ "/m;
 export function languageOfText(text: string): Language | undefined {
   if (mir.test(text)) return 'mir';
   if (ir.test(text)) return 'll';
+  const driver = passDrivers.find((it) => it.text.test(text));
+  if (driver) return driver.language;
   if (!c.test(text)) return undefined;
   if (lineMarker.test(text) && !/^#include/m.test(text)) return cxx.test(text) ? 'ii' : 'i';
   return cxx.test(text) ? 'cpp' : 'c';

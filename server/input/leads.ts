@@ -1,4 +1,5 @@
 // Reads what a report's prose says of the compiler, its flags and the pass.
+import { passDriverOf } from '../base/protocol/pass-drivers';
 import type { CompilerName } from '../base/protocol/report';
 import { headingOf } from './claims';
 import { commandsInLine, type FoundCommand } from './commands';
@@ -58,7 +59,7 @@ export class Mentions {
 
   /** The compilers to try on a source that has no command. */
   compilersFor({ language }: FoundSource): CompilerName[] {
-    if (language === 'mir') return compilersFor(language);
+    if (language === 'mir' || passDriverOf(language)) return compilersFor(language);
     if (isC(language)) {
       const said = [this.heading, this.text].find((text) => forGcc.test(text) || /\bclang|\bllvm/i.test(text)) ?? '';
       return forGcc.test(said) && !/\bclang|\bllvm/i.test(said) ? ['gcc'] : ['clang'];
@@ -74,7 +75,7 @@ export class Mentions {
       .flatMap(({ phrase, origin }) => commandsInLine(`${compiler} ${phrase}`, origin).slice(0, 1))
       .map((command) => ({ ...command, fromProse: true }));
     const isWhole = ({ words }: FoundCommand) =>
-      words.some((word) => /^--?(O.|(p|passes|run-pass|start-\w+)(=|$))/.test(word));
+      !!passDriverOf(compiler) || words.some((word) => /^--?(O.|(p|passes|run-pass|start-\w+)(=|$))/.test(word));
     // A report gives -O0 as the level that works.
     const whole = commands
       .filter(isWhole)
@@ -84,6 +85,7 @@ export class Mentions {
 }
 
 function suits(phrase: string, compiler: CompilerName): boolean {
+  if (passDriverOf(compiler)) return true;
   if (/(^| )--?(p|passes)[= ]/.test(phrase)) return compiler === 'opt';
   if (/(^| )--?(run-pass|start-(before|after)|global-isel)\b/.test(phrase)) return compiler === 'llc';
   const forDriver =

@@ -34,7 +34,7 @@ export function unitsLinkedBy(
   sources: FoundSource[],
   own: FoundSource,
 ): Unit[] {
-  if (compilesOnly(link) || link.inputs.length < 2 || link.compiler === 'opt' || link.compiler === 'llc') return [];
+  if (compilesOnly(link) || link.inputs.length < 2 || !['clang', 'gcc'].includes(link.compiler)) return [];
   const earlier = commands.slice(0, Math.max(0, commands.indexOf(link))).reverse();
   const sourceNamed = (file: string) => (file === '%s' ? own : sources.find(({ name }) => name === file));
   const units = [...new Set(link.inputs)].flatMap((file) => {

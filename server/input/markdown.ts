@@ -1,5 +1,6 @@
 // Reads an issue that is written in Markdown.
 import MarkdownIt from 'markdown-it';
+import { passDriverOf } from '../base/protocol/pass-drivers';
 import { findingsOf, type Findings } from './findings';
 import { isC, languageOfName } from './language';
 import { limits } from './limits';
@@ -25,12 +26,16 @@ export function readMarkdown(text: string): Findings {
     read(before, {});
     next = map![1];
     const label = info.trim().split(/[\s:]/, 1)[0]!.toLowerCase();
-    if (/^(diff|patch|asm|nasm|mlir|rust|python|zig|go|swift|julia|fortran)$/.test(label)) continue;
+    if (/^(diff|patch|asm|nasm|rust|python|zig|go|swift|julia|fortran)$/.test(label)) continue;
     const labelled = languageOfName(`.${label}`);
     // ```c title="a.c"
     const sentence = before.findLast((line) => /\w/.test(line.text.replace(/<[^<>]*>/g, '')))?.text;
     const leadIn = /\.\w/.test(info) ? info : sentence;
-    const context = { leadIn, labelled: labelled && isC(labelled) ? labelled : undefined, noun: 'code block' };
+    const context = {
+      leadIn,
+      labelled: labelled && (isC(labelled) || passDriverOf(labelled)) ? labelled : undefined,
+      noun: 'code block',
+    };
     read(numberLines(content, map![0] + 2), context);
   }
   if (fences.length <= limits.candidates) read(lines.slice(next), {});

@@ -31,7 +31,7 @@ const announcesOutput =
 export interface Context {
   /** The sentence before the lines. */
   leadIn?: string;
-  /** What a code block's label says. People label loosely, so it only speaks for C and C++. */
+  /** What a code block's label says. People label loosely, so it does not speak for LLVM's own IR. */
   labelled?: Language;
   /** Whether IR has been seen before the lines, which later IR may be the result of. */
   followsIr?: boolean;

@@ -46,6 +46,8 @@ export interface ComponentSource {
   sourceFolders: string[];
   /** Each can be instrumented on its own. One that ends in `/*` stands for each of its subfolders. */
   libraryFolders: string[];
+  /** Too large to instrument whole. Each source below these is a library, which is added by name or when a failure needs it. */
+  onDemandFolders?: string[];
   /** The one of `sourceFolders` that holds the tool's own sources. They are not ranked. */
   toolFolder?: string;
   /** Every build must have its tool, and its libraries are instrumented where a request names none. */
@@ -65,8 +67,10 @@ export interface ComponentSource {
   alsoCovers?: string[];
   /** Matches the static libraries that the tool needs from an installation, other than LLVM's own. */
   archives?: RegExp;
-  /** Where an installation has this static library, `main` is the only source of the tool that is left to compile. */
-  driver?: { archive: string; main: string };
+  /** Where an installation has this static library, at most `main` is left to compile of the tool's sources. */
+  driver?: { archive: string; main?: string };
+  /** By file, edits that keep its classes at their release layout where they gain assertions. */
+  releaseLayout?: Record<string, [pattern: RegExp, replacement: string]>;
   /** Assertions change the layout of its tables, unless the existing build has LLVM_ENABLE_DUMP. */
   assertionsNeedDump?: boolean;
   /** Its tool is linked with origins.cpp, which records the code that changes each instruction. */

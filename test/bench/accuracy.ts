@@ -2,7 +2,7 @@ import { sharesOf, type Calibration } from '../../server/analysis/ranking/confid
 import { rankByEvidence } from '../../server/analysis/ranking/default-ranker';
 import type { Observations } from '../../server/analysis/ranking/observations';
 import { groupBy, type Ranking } from '../../server/analysis/ranking/types';
-import { printCalibration } from './calibration';
+import { printCalibration, printClaims } from './calibration';
 import { familyOf, type Example } from './examples';
 import { crossValidate } from './fit';
 import { paperRankers, type Cost, type Measured } from './measure';

@@ -4,7 +4,10 @@ import { prepare } from '../../server/operations/toolchains/prepare';
 import { resolveToolchain } from '../../server/operations/toolchains/resolve';
 import { recordingHost, tinyCheckout } from '../support/tiny-llvm';
 
-const projects = [{ option: 'clang', tool: 'clang', library: 'clangSema', file: '../clang/lib/Sema/Check.cpp' }];
+const projects = [
+  { option: 'clang', tool: 'clang', library: 'clangSema', file: '../clang/lib/Sema/Check.cpp' },
+  { option: 'mlir', tool: 'mlir-opt', library: 'Toy', file: '../mlir/lib/Dialect/Toy/Check.cpp' },
+];
 
 test.each(projects)(
   'a build with $option gains assertions there, and follows its edits',

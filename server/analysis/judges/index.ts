@@ -37,5 +37,9 @@ export async function detectWrongCode(
   const verdict = compiled.machineCode
     ? diagnoses[0]
     : (diagnoses.find((diagnosis) => 'correct' in diagnosis) ?? diagnoses[0]);
-  return verdict ?? { correct: 'it compiles, and without a main function or --test there is no more to check' };
+  return (
+    verdict ?? {
+      correct: compilation.unjudged ?? 'it compiles, and without a main function or --test there is no more to check',
+    }
+  );
 }

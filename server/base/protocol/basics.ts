@@ -1,7 +1,8 @@
 // Small schemas that the others share.
 import * as z from 'zod';
+import { passDrivers } from './pass-drivers';
 
-export const compilerNames = ['opt', 'llc', 'clang', 'gcc'] as const;
+export const compilerNames = ['opt', 'llc', 'clang', 'gcc', ...passDrivers.map(({ tool }) => tool)] as const;
 
 export const sourcePath = z
   .string()

@@ -66,7 +66,15 @@ const inSource = z.looseObject({
 
 /** Where the compiler first believed or built something false, or that no such place was found. */
 const finding = z.looseObject({
-  kind: z.enum(['false-answer', 'true-answers', 'broken-invariant', 'held-object', 'differing-cost']),
+  kind: z.enum([
+    'false-answer',
+    'true-answers',
+    'broken-invariant',
+    'held-object',
+    'differing-cost',
+    'pattern',
+    'input',
+  ]),
   /** A sentence. */
   text: z.string(),
   /** The lines that it is about, each with what it did there: "asked by". */

@@ -5,6 +5,7 @@ import { compilerNames, diagnostics, line, outcome, sourcePath, strings } from '
 import { confidence } from './confidence';
 import { explanation } from './explanation';
 import { migrateReport } from './migration';
+import { passDrivers } from './pass-drivers';
 import { wrongRun } from './wrong-run';
 
 export const schemaVersion = 1;
@@ -14,7 +15,16 @@ export { compilerNames };
 export type CompilerName = (typeof compilerNames)[number];
 
 /** Each is also the file extension that makes a compiler read the language. */
-export const languages = ['ll', 'bc', 'mir', 'c', 'cpp', 'i', 'ii'] as const;
+export const languages = [
+  'll',
+  'bc',
+  'mir',
+  'c',
+  'cpp',
+  'i',
+  'ii',
+  ...passDrivers.map(({ language }) => language),
+] as const;
 export type Language = (typeof languages)[number];
 
 const judgeKind = z.enum(['crash', 'hang', 'program', 'script', 'refinement', 'machine-code']);

@@ -1,4 +1,5 @@
 // Recognises a compiler from the name of its program.
+import { passDriverOf } from './pass-drivers';
 import type { CompilerName } from './report';
 
 export interface Tool {
@@ -20,6 +21,8 @@ export function baseName(path: string): string {
 /** Which compiler a program is, whatever its folder and version. */
 export function recogniseTool(program: string): Tool | undefined {
   const name = baseName(program);
+  const driver = passDriverOf(name.replace(/^%|(-\d+)?(\.exe)?$/g, ''));
+  if (driver) return { compiler: driver.tool, cxxDriver: false, words: [] };
   const match = name.length <= 64 && !/\d{9}/.test(name) && toolName.exec(name);
   if (!match) return undefined;
   const tool = match[1]!.toLowerCase();

@@ -1,4 +1,5 @@
 // Writes the shell commands that reproduce a report's failure.
+import { passDriverOf } from '../protocol/pass-drivers';
 import type { CompilerName, Report } from '../protocol/report';
 import { joinWords } from './shell-words';
 
@@ -45,6 +46,7 @@ function pathFrom(directory: string, path: string): string {
 function outputFlags(compiler: CompilerName, args: string[], isPiped: boolean, links: boolean): string[] {
   if (compiler === 'llc') return isPiped ? ['-o', '-'] : [];
   if (compiler === 'opt') return ['-S'];
+  if (passDriverOf(compiler)) return [];
   if (isPiped) return [...(args[0] === '-cc1' ? [] : ['-S']), '-emit-llvm', '-o', '-'];
   if (args[0] === '-cc1') return ['-S'];
   // The link-time passes of a library run only in a link.

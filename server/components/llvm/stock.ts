@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { diagnostic } from '../../base/diagnostics';
 import { findProgram } from '../../base/process/find-program';
 import type { Runner } from '../../base/process/runner';
+import { passDrivers } from '../../base/protocol/pass-drivers';
 import type { Components } from '../../toolchain/builder';
 import { debianMajor } from '../../toolchain/debian/packages';
 import { programsNamed, versionText } from '../../toolchain/programs';
@@ -20,7 +21,7 @@ export const majorOf = (version: string) => parseInt(version);
 /** The tools in one folder, by plain name. */
 export function llvmToolsIn(directory: string, assertions: boolean, components: Components = [], suffix = '') {
   const tools: Toolchain['tools'] = {};
-  for (const name of [...toolNames, ...components.map(({ tool }) => tool)]) {
+  for (const name of [...toolNames, ...passDrivers.map(({ tool }) => tool), ...components.map(({ tool }) => tool)]) {
     const path = findProgram(join(directory, name + suffix));
     if (path) tools[name] = { path, assertions };
   }

@@ -3,14 +3,17 @@ import { dirname, relative, resolve } from 'node:path';
 import { readCandidates } from '..';
 import { errorOf } from '../../base/diagnostics/errors';
 import type { IsolateRequest } from '../../base/protocol/operations';
-import { isIr, languageOfName } from '../language';
+import { isC, isIr, languageOfName } from '../language';
 import type { Reproducer } from '../types';
 
 /** Source files that the user names, as one program. Without flags, those found in the first serve for all. */
 export async function readProgram({ source, otherSources = [], ...request }: IsolateRequest): Promise<Reproducer[]> {
   if (!('path' in source)) throw errorOf('sources-not-files');
   const paths = [source.path, ...otherSources];
-  const unlinkable = paths.find((path) => (languageOfName(path) ?? 'mir') === 'mir');
+  const unlinkable = paths.find((path) => {
+    const language = languageOfName(path);
+    return !language || !(isC(language) || isIr(language));
+  });
   if (unlinkable !== undefined) throw errorOf('source-not-linkable', { path: unlinkable });
   const twice = paths.find((path, index) => paths.findIndex((other) => resolve(other) === resolve(path)) < index);
   if (twice !== undefined) throw errorOf('source-named-twice', { path: twice });

@@ -74,7 +74,7 @@ export class Assessor {
   }
 
   async refinement(input: string, output: string, seconds: number): Promise<Assessment> {
-    if (this.before.diagnoses) return { status: 'unjudged', summary: 'The front end finishes. Read its diagnostics.' };
+    if (this.before.diagnoses) return { status: 'unjudged', summary: 'The compiler finishes. Read what it prints.' };
     if (!this.before.refinable) return unjudged('only IR can be judged without running it');
     const untouched = (await this.before.compile({ input, steps: [] })).output;
     if (untouched === output) return { status: 'right', summary: 'The IR is left unchanged.' };

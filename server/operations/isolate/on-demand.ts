@@ -8,7 +8,8 @@ import { addLibraries, contextOf } from '../toolchains/building';
 
 /** Whether any was added: those of the guilty passes, and that of a failed assertion. The others can wait. */
 export async function instrumentGuiltyCode({ toolchain, compiled, session }: Reproduction, { focus }: FoundSteps) {
-  const manifest = toolchain.onDemand && readManifest(toolchain.id);
+  const { component, probe } = focus.stage;
+  const manifest = (toolchain.onDemand || (component?.onDemandFolders && probe)) && readManifest(toolchain.id);
   const isStale = toolchain.notes.some((note) => isCode(note, 'stale-toolchain'));
   if (!manifest || isStale || !isMeasurable(focus.stage)) return false;
   const { code } = focus.stage.unmeasured?.(focus.guilty, compiled.process.stderr) ?? {};

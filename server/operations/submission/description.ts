@@ -1,6 +1,7 @@
 // Drafts the text of a pull request.
 import { basename, extname } from 'node:path';
 import type { DescribeRequest, FixResult } from '../../base/protocol/operations';
+import { passDriverOf } from '../../base/protocol/pass-drivers';
 import { code, fence } from '../../base/text/markdown';
 import { counted } from '../../base/text/phrases';
 import { printableData } from '../../base/text/printable';
@@ -22,7 +23,9 @@ export function describeFix(request: DescribeRequest): string {
   const title = `[${component}] Fix ${fault}${functions[0] ? ` in ${functions[0]}` : ''}`;
   const labels: Record<string, string> = { '.ll': 'llvm', '.s': 'asm', '.mir': 'yaml', '.c': 'c', '.cpp': 'cpp' };
   const shown = (title: string, text: string | undefined, extension = '.ll') =>
-    text && text.length <= mostCharacters ? [`${title}:`, fence(text, labels[extension] ?? 'text')] : [];
+    text && text.length <= mostCharacters
+      ? [`${title}:`, fence(text, labels[extension] ?? passDriverOf(extension.slice(1))?.language ?? 'text')]
+      : [];
   const output = test ? test.outputExtension : reproducer?.outputExtension;
   const story = report?.explanation?.story;
   return (

@@ -59,7 +59,7 @@ async function lossesOn(component: Component, toolchain: Toolchain, session: Ses
     origin: 'a sample',
     notes: [],
   };
-  const chain = await openChain(reproducer, ['-O2'], toolchain, session);
+  const chain = await openChain(reproducer, sample.args ?? ['-O2'], toolchain, session);
   const stage = (await chain.earlier?.()) ?? chain.first;
   const whole = await stage.compile({});
   if (whole.output === undefined) return [{ feature: 'sample' }];

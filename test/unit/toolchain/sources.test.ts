@@ -88,7 +88,7 @@ test('a class that crosses libraries keeps its release layout and its lines, whe
     const directory = temporaryFolder({ [header]: content });
     return {
       directory,
-      flags: await releaseLayoutFlags('middle-end', { directory, recipe: { sourceRoot: directory } }),
+      flags: await releaseLayoutFlags({ name: 'middle-end' }, { directory, recipe: { sourceRoot: directory } }),
     };
   };
   const { directory, flags } = await flagsFor(text);

@@ -79,7 +79,7 @@ export const fixes = {
     'reduced-test-still-fails': ({ summary }: Of<'summary'>, say) =>
       `The reduced test still fails with the edit, so CHECK lines would record a bug: ${summary} The fix is too narrow, or there is a second bug. ${reduceBaseline(say)} prints that test.`,
     'no-verify-test': (_: object, say) =>
-      `No -verify test of clang -cc1 both fails before the edit and passes after it. Write one by hand for what ${reduceBaseline(say)} prints.`,
+      `No test of the reduced input both fails before the edit and passes after it. Write one by hand for what ${reduceBaseline(say)} prints.`,
     'no-check-lines': ({ script }: Of<'script'>, say) =>
       `No CHECK lines from ${script} both fail before the edit and pass after it. Write them by hand for what ${reduceBaseline(say)} prints.`,
   },

@@ -1,4 +1,5 @@
 // Messages about reading reproducers, issues and reports.
+import { passDrivers } from '../../protocol/pass-drivers';
 import type { Diagnostic, Messages, Of, Voice } from '../voice';
 
 type Name = Of<'name'>;
@@ -68,7 +69,7 @@ export const input = {
     'source-only-named': ({ name, wanted }: Of<'name' | 'wanted'>) =>
       `${name} holds a command for ${wanted}, but not that source. Put ${wanted} in the same folder, or paste it into the text.`,
     'source-not-found': ({ name }: Name) =>
-      `${name} holds no LLVM IR, C or C++ that Faultline recognises. If it is a source, name it .ll, .mir, .c or .cpp.`,
+      `${name} holds no LLVM IR, C or C++ that Faultline recognises. If it is a source, name it .ll, .mir, ${passDrivers.map(({ language }) => `.${language}, `).join('')}.c or .cpp.`,
     'source-not-for-compiler': (it: Of<'name' | 'language' | 'compiler'> & { readers: string[] }) =>
       `${it.name} holds ${it.language}, which ${it.compiler} cannot read. Use ${it.readers.join(' or ')}.`,
     'explorer-link-unreadable': ({ line }: Of<'line'>) =>

@@ -6,7 +6,7 @@ import type { ComponentSource, WithVariables } from '../../../toolchain/builder'
 import { CompileFailure } from '../../../toolchain/compile-errors';
 import type { Toolchain } from '../../../toolchain/types';
 import { canAssert, compileAll, type Job } from './compile';
-import { isWithin } from './libraries';
+import { holds, isWithin } from './libraries';
 import { linkTool } from './link';
 import type { RecipeContext } from './recipe';
 import { assertingTogether, keepsReleaseBuild } from './release-layout';
@@ -109,12 +109,13 @@ function planJobs(
   const add = (sources: readonly string[], mode: Job['mode']) => {
     for (const source of sources) if (!modes.has(source)) modes.set(source, mode);
   };
-  for (const { folder, component: owner } of libraries) {
+  for (const library of libraries) {
+    const owner = library.component;
     if (owner !== component && !component.alsoCovers?.includes(owner.name)) continue;
     // A target's assembly parser, disassembler and llvm-mca support take no part in compiling.
     const isWanted = (source: string) =>
-      isWithin(folder, source) &&
-      !/\/(AsmParser|Disassembler|MCA)\//.test(source) &&
+      holds(library, source) &&
+      !/\/Target\/.*\/(AsmParser|Disassembler|MCA)\//.test(source) &&
       (recipe.backEndAssertions === 'present' || !keepsReleaseBuild(source));
     add(selection.built.filter(isWanted), owner);
   }

@@ -36,7 +36,7 @@ export async function commonHeader(component: ComponentSource, { recipe, directo
   const kept = [...readQuietly(path).matchAll(/"(.+)"/g)].map((match) => match[1]!);
   const readSources = () =>
     recipe.libraries
-      .filter((library) => library.component === component && !isTarget(library))
+      .filter((library) => library.component === component && !isTarget(library) && !library.source)
       .flatMap(({ folder }) => walk(recipe.sourceRoot, folder).files.filter((file) => file.endsWith('.cpp')))
       .map((file) => readFileSync(join(recipe.sourceRoot, file), 'utf8'));
   const headers = (kept.length ? kept : popularHeaders(readSources(), project)).filter(exists);

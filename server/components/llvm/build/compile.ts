@@ -77,7 +77,7 @@ export async function compileAll(jobs: readonly Job[], context: RecipeContext): 
         await writeIfChanged(join(directory, 'generated', mode.option ?? '', 'ignore-list.txt'), ignoreList(mode)),
       );
     if (typeof mode === 'string' || recipe.backEndAssertions === 'present' || !asserts(mode)) continue;
-    layouts.set(mode, await releaseLayoutFlags(mode.name, context));
+    layouts.set(mode, await releaseLayoutFlags(mode, context));
   }
   // sccache does not look into a precompiled header, and would answer with an object made from an older one.
   const headerLauncher = recipe.launcher.some((word) => basename(word).startsWith('sccache')) ? [] : recipe.launcher;

@@ -6,6 +6,7 @@ import { errorOf } from '../../../base/diagnostics/errors';
 import { hostTarget } from '../../../base/process/host-target';
 import type { PrepareRequest } from '../../../base/protocol/operations';
 import { listQuietly } from '../../../base/storage/files';
+import { walk } from '../../../toolchain/build/files';
 import type { Components, ComponentSource } from '../../../toolchain/builder';
 
 /** A part of LLVM that can be instrumented on its own. */
@@ -13,6 +14,8 @@ export interface Library {
   name: string;
   /** Relative to the source root. Its subfolders belong to it. */
   folder: string;
+  /** Present where it is only this file of the folder. That is then its name too. */
+  source?: string;
   component: ComponentSource;
 }
 
@@ -33,6 +36,7 @@ export function chosenComponents(all: Components, options: readonly string[] = [
   const unknown = options.find((option) => !choices.includes(option));
   if (unknown) throw errorOf('library-unknown', { noun: 'component', name: unknown, choices });
   const isNamed = (component: ComponentSource) =>
+    libraries.some((given) => component.onDemandFolders?.some((folder) => isWithin(folder, given))) ||
     component.libraryFolders
       .flatMap((folder) => [folder, libraryName(component, folder), ...difference([basename(folder)], usual)])
       .some((name) => libraries.some((given) => given.trim().toLowerCase() === name.toLowerCase()));
@@ -46,14 +50,29 @@ export function librariesOf(sourceRoot: string, components: Components): Library
     const names = listQuietly(join(sourceRoot, parent)).sort();
     return names.map((name) => `${parent}/${name}`);
   };
-  return components
-    .flatMap((component) =>
-      component.libraryFolders
-        .flatMap(expand)
-        .map((folder) => ({ name: libraryName(component, folder), folder, component })),
-    )
-    .filter(({ folder }) => existsSync(join(sourceRoot, folder, 'CMakeLists.txt')));
+  return components.flatMap((component): Library[] => [
+    ...component.libraryFolders
+      .flatMap(expand)
+      .filter((folder) => existsSync(join(sourceRoot, folder, 'CMakeLists.txt')))
+      .map((folder) => ({ name: libraryName(component, folder), folder, component })),
+    ...onDemandSources(sourceRoot, component).map((source) => ({
+      name: source,
+      folder: dirname(source),
+      source,
+      component,
+    })),
+  ]);
 }
+
+export const onDemandSources = (sourceRoot: string, { onDemandFolders = [] }: ComponentSource) =>
+  onDemandFolders.flatMap((folder) =>
+    walk(sourceRoot, folder)
+      .files.filter((file) => file.endsWith('.cpp'))
+      .sort(),
+  );
+
+export const holds = (library: Library, source: string) =>
+  library.source ? library.source === source : isWithin(library.folder, source);
 
 /** The libraries that the request names, and those prepared before, in the order of `available`. */
 export function chooseLibraries(
@@ -75,7 +94,11 @@ export function chooseLibraries(
       option ? components.includes(option) : !components.length,
     );
     if (found.length) return preferred.length ? preferred : found;
-    throw errorOf('library-unknown', { noun, name, choices: among.map((library) => library.name) });
+    throw errorOf('library-unknown', {
+      noun,
+      name,
+      choices: among.flatMap(({ name, source }) => (source ? [] : name)),
+    });
   };
   const targets = available.filter(isTarget);
   const isWhole = ({ isPrimary, option = '' }: ComponentSource) =>
@@ -84,16 +107,22 @@ export function chooseLibraries(
     ...available.filter(({ name }) => prepared.includes(name)),
     ...(libraries?.length
       ? libraries.flatMap((name) => named(name, available, 'library'))
-      : available.filter(({ component }) => isWhole(component) && !onDemand)),
+      : available.filter(({ component, source }) => isWhole(component) && !onDemand && !source)),
     ...(backend ? (backend.length ? backend : [hostTarget]).flatMap((name) => named(name, targets, 'target')) : []),
     ...(backend ? named('llvm/lib/CodeGen', available, 'library') : []),
   ]);
-  return available.filter((library) => chosen.has(library));
+  // Such a file is mostly reached through the rest of its component.
+  const inPart = new Set([...chosen].flatMap(({ source, component }) => (source && !onDemand ? component : [])));
+  const isAdded = ({ source, component }: Library) =>
+    !source && inPart.has(component) && components.includes(component.option!);
+  return available.filter((library) => chosen.has(library) || isAdded(library));
 }
 
 /** `scalar`, `transforms/scalar`, `llvm/lib/transforms/scalar`, `transforms`, `llvmscalaropts` and `scalaropts`. */
-function spellingsOf({ name, folder }: Library, sourceRoot: string): string[] {
+function spellingsOf({ name, folder, source }: Library, sourceRoot: string): string[] {
   const underLib = folder.replace(/^.*?\/lib\//, '');
+  const [kind, part = kind] = underLib.split('/');
+  if (source) return [name, folder, underLib, `${kind}/${part}`, part!].map((it) => it.toLowerCase());
   const cmake = readFileSync(join(sourceRoot, folder, 'CMakeLists.txt'), 'utf8');
   const target = /add_llvm_(?:component_library|library|target)\(\s*(?:LLVM)?(\w+)/.exec(cmake)?.[1];
   return [

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { sha256 } from '../../../base/storage/cache';
 import { readQuietly } from '../../../base/storage/files';
 import { overlayFlags, writeIfChanged } from '../../../toolchain/build/files';
+import type { ComponentSource } from '../../../toolchain/builder';
 import type { RecipeContext } from './recipe';
 
 type Edit = [pattern: RegExp, replacement: string];
@@ -51,17 +52,17 @@ export const assertingTogether = (sources: readonly string[]) =>
 
 /** Flags that make clang read the edited copies under the originals' names. None where this LLVM needs no edit. */
 export async function releaseLayoutFlags(
-  component: string,
+  { name, releaseLayout = edits[name] }: ComponentSource,
   { recipe, directory, undone }: RecipeContext,
 ): Promise<string[]> {
-  const own = Object.entries(edits[component] ?? {});
+  const own = Object.entries(releaseLayout ?? {});
   const copies: [string, string][] = [];
   for (const [file, edit] of own) {
-    const name = join(recipe.sourceRoot, file);
-    const text = readQuietly(undone?.copies.get(name) ?? name);
+    const path = join(recipe.sourceRoot, file);
+    const text = readQuietly(undone?.copies.get(path) ?? path);
     const edited = text.replace(...edit);
     if (edited === text) continue;
-    copies.push([name, await writeIfChanged(join(directory, 'generated/layout', file), edited)]);
+    copies.push([path, await writeIfChanged(join(directory, 'generated/layout', file), edited)]);
   }
   if (!copies.length) return [];
   // Objects record the originals as their inputs, so a change to the edits has to show in the command.

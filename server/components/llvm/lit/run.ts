@@ -63,7 +63,9 @@ export async function runLit(tests: string[], manifest: Manifest, findHelpers: F
       sandbox?.admit([...programs.values()]);
       const started = [
         python,
-        ...[tools.opt, tools.llc, tools[project], tools.FileCheck].flatMap((tool) => tool?.path ?? []),
+        ...[tools.opt, tools.llc, tools[project], tools[`${project}-opt`], tools.FileCheck].flatMap(
+          (tool) => tool?.path ?? [],
+        ),
       ];
       return runTests(tests, suite, stage, started, { ...context, runner: context.runner.within({ sandbox }) });
     };

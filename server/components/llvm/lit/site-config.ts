@@ -19,7 +19,7 @@ export function fillSiteConfig(template: string, values: Record<string, string |
     // lit would resolve the links that hide spaces in the real paths from it.
     'os.path.realpath = os.path.abspath',
     // Keeps a --coverage build from adding to the counters in its own folder.
-    'config.environment["GCOV_PREFIX"] = os.path.join(config.llvm_obj_root, "gcov")',
+    'config.environment["GCOV_PREFIX"] = os.path.join(os.path.dirname(os.path.dirname(__file__)), "gcov")',
     // lit asks llvm-config about assertions, which does not know that our tools have them.
     ...(values.ENABLE_ASSERTIONS ? ['config.available_features.add("asserts")'] : []),
   ];

@@ -63,7 +63,7 @@ export async function layOutSuite(
     LLVM_TARGET_TRIPLE: configMacro(built, 'LLVM_DEFAULT_TARGET_TRIPLE') ?? hostTriple,
     LLVM_NATIVE_ARCH: configMacro(built, 'LLVM_NATIVE_ARCH') ?? '',
     TARGETS_TO_BUILD: targets?.join(' ') ?? '',
-    ENABLE_ASSERTIONS: (tools[project] ?? tools.opt!).assertions,
+    ENABLE_ASSERTIONS: (tools[project] ?? tools[`${project}-opt`] ?? tools.opt!).assertions,
     LLVM_ENABLE_THREADS: true,
   });
   await writeFile(join(root, 'test/lit.site.cfg.py'), config);

@@ -35,10 +35,13 @@ export async function cmakeRecipe(
   const commandsIn = (folder: string) =>
     [...commands].flatMap(([source, command]) => (source.startsWith(`${folder}/`) ? [command] : []));
   const libraries = librariesOf(sourceRoot, components).filter(
-    ({ folder, component }) => commandsIn(folder).length && tools.has(component.tool),
+    ({ folder, source, component }) =>
+      (source ? commands.has(source) : commandsIn(folder).length) && tools.has(component.tool),
   );
   const commandsOf = (project: string) =>
-    libraries.flatMap(({ folder }) => (projectOf(folder) === project ? commandsIn(folder) : []));
+    [...new Set(libraries.map(({ folder }) => folder))].flatMap((folder) =>
+      projectOf(folder) === project ? commandsIn(folder) : [],
+    );
   const [typical] = commandsOf('llvm');
   if (!typical) throw errorOf('tool-of-other-libraries', { tool: primaryOf(components).tool, build, root: sourceRoot });
   const commonTo = memoize(

@@ -1,4 +1,5 @@
 // The recipe for an installed LLVM.
+import { compact } from 'lodash-es';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorOf } from '../../../../base/diagnostics/errors';
@@ -9,6 +10,7 @@ import type { BuildContext, ComponentSource } from '../../../../toolchain/builde
 import type { HostClang } from '../../../../toolchain/host-clang';
 import { llvmToolsIn, withSystemTools } from '../../stock';
 import { backEndAssertionsOf } from '../cmake/cache';
+import type { Library } from '../libraries';
 import { librariesOf, projectOf } from '../libraries';
 import type { Link, Recipe } from '../recipe';
 import { systemLinkArgs, type Installation } from './installation';
@@ -27,7 +29,10 @@ const privateConfig = (version: string) => `#include "llvm/Config/llvm-config.h"
 const targetOf = (source: string) => /^llvm\/lib\/Target\/[^/]+(?=\/)/.exec(source)?.[0];
 
 /** The library whose private headers TableGen may have to make. */
-const generatingFolderOf = (source: string) => targetOf(source) ?? /^(?!llvm\/)\w+\/lib\/\w+(?=\/)/.exec(source)?.[0];
+const generatingFolderOf = (source: string, libraries: readonly Library[]) =>
+  targetOf(source) ??
+  libraries.find((it) => it.source === source)?.folder ??
+  /^(?!llvm\/)\w+\/lib\/\w+(?=\/)/.exec(source)?.[0];
 
 /** Compiles against an installation's generated headers, and links against its static libraries. */
 export async function installedRecipe(
@@ -64,7 +69,7 @@ export async function installedRecipe(
     if (option && (!own.length || !existsSync(join(binDirectory, `${option}-tblgen`))))
       throw errorOf('installation-lacks-component', { prefix, option });
     const hasDriver = driver && existsSync(join(libraryDirectory, driver.archive));
-    const sources = hasDriver ? [driver.main] : walk(sourceRoot, toolFolder!).files.filter(isTranslationUnit);
+    const sources = hasDriver ? compact([driver.main]) : walk(sourceRoot, toolFolder!).files.filter(isTranslationUnit);
     // CMake writes the `main` of such a tool.
     if (option && readQuietly(join(sourceRoot, toolFolder!, 'CMakeLists.txt')).includes('GENERATE_DRIVER')) {
       const template = readQuietly(join(sourceRoot, 'llvm/cmake/modules/llvm-driver-template.cpp.in'));
@@ -76,6 +81,7 @@ export async function installedRecipe(
   };
   const present = components.filter(({ toolFolder }) => toolFolder && existsSync(join(sourceRoot, toolFolder)));
 
+  const libraries = librariesOf(sourceRoot, present).filter(({ folder }) => hasTarget(`${folder}/`));
   // conda keeps FileCheck and its like apart.
   const own = {
     ...llvmToolsIn(join(prefix, 'libexec/llvm'), assertions),
@@ -88,10 +94,10 @@ export async function installedRecipe(
     clang,
     launcher: [],
     cwd: directory,
-    libraries: librariesOf(sourceRoot, present).filter(({ folder }) => hasTarget(`${folder}/`)),
+    libraries,
     builds: (source) => source.endsWith('.cpp') && hasTarget(source) && !isUnused(source),
     flagsOf(source) {
-      const [project, folder] = [projectOf(source), generatingFolderOf(source)];
+      const [project, folder] = [projectOf(source), generatingFolderOf(source, libraries)];
       // Its headers in the checkout come before those that are installed. clang is written for a compiler without TBAA.
       const ofProject = project === 'llvm' ? [] : ['-fno-strict-aliasing', `-I${join(sourceRoot, project, 'include')}`];
       const own = folder ? [sourceRoot, generated].map((root) => `-I${join(root, folder)}`) : [];
@@ -99,7 +105,7 @@ export async function installedRecipe(
     },
     backEndAssertions: backEndAssertionsOf(join(includeDirectory, '..'), assertions),
     async generate(jobs, context) {
-      for (const folder of new Set(jobs.flatMap(({ source }) => generatingFolderOf(source) ?? [])))
+      for (const folder of new Set(jobs.flatMap(({ source }) => generatingFolderOf(source, libraries) ?? [])))
         await generateHeaders(folder, join(binDirectory, `${projectOf(folder)}-tblgen`), context);
     },
     outdatedSources: sourcesAheadOfRelease,

@@ -1,6 +1,7 @@
 // Runs TableGen for a library whose generated headers are not installed.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readQuietly } from '../../../../base/storage/files';
 import { writeIfChanged } from '../../../../toolchain/build/files';
 import { projectOf } from '../libraries';
 import type { RecipeContext } from '../recipe';
@@ -14,6 +15,8 @@ export function tablegenRules(cmakeLists: string) {
   for (const [, command, text] of cmakeLists.matchAll(/^\s*(set|\w*tablegen)\(([^)]*)\)/gm)) {
     const [first, second, ...args] = text!.replaceAll('"', '').trim().split(/\s+/);
     if (command === 'tablegen') rules.push({ definitions, output: second!, args });
+    else if (command !== 'set' && !args.includes('SOURCE'))
+      rules.push({ definitions, output: first!, args: [second!, ...args] });
     else if (command !== 'set') {
       const words = [second!, ...args].map((word) => word.replace('${CMAKE_CURRENT_SOURCE_DIR}/', ''));
       rules.push({ definitions: words[words.indexOf('SOURCE') + 1]!, output: first!, args: [second!] });
@@ -30,7 +33,7 @@ export async function generateHeaders(folder: string, tablegen: string, context:
     source,
     ...[`${projectOf(folder)}/include`, 'llvm/include', 'llvm/lib/Target'].map((path) => join(recipe.sourceRoot, path)),
   ];
-  const rules = tablegenRules(readFileSync(join(source, 'CMakeLists.txt'), 'utf8'));
+  const rules = tablegenRules(readQuietly(join(source, 'CMakeLists.txt')));
   await runner.map(rules, async ({ definitions, output, args }) => {
     const made = await store.get({
       name: `tablegen/${folder}/${output}`,
