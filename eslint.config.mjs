@@ -57,7 +57,8 @@ export default tseslint.config(
   // A model's tools and the repair loop reach the server only through the `ask` that they are given.
   forbid(['extension/features/{chat-tools,suggest-fix}.ts'], startsProcesses, {
     ...serverInternals,
-    regex: '/server/(?!base/(protocol|text|diagnostics)(/|$)|interfaces/mcp/tools$|operations/repair(/certificate)?$)',
+    regex:
+      '/server/(?!base/(protocol|text|diagnostics)(/|$)|operations/model-tools$|operations/repair(/certificate)?$)',
   }),
   forbid(['webview/**'], serverInternals, { regex: '^(node:|vscode$)', message: 'The panel runs in a browser.' }),
 );

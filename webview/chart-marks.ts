@@ -52,7 +52,7 @@ export function drawCells(layer: Layer, scene: Scene, onChoose: (row: Row, open:
   const thinnestCausal = 4;
   const pitch = scene.x(1) - scene.x(0);
   // Where steps are thinner than a pixel, one cell stands for several.
-  const stride = Math.ceil(1 / pitch);
+  const stride = pitch < 1 ? Math.ceil(3 / pitch) : 1;
   const standsOut = (row: Row) => row.causal || row.id === scene.selected;
   const cells = inSight(scene)
     .filter(

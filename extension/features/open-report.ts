@@ -2,9 +2,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { FaultlineError, messageOf } from '../../server/base/diagnostics/errors';
+import { FaultlineError, isMissing, messageOf } from '../../server/base/diagnostics/errors';
 import { parseReport, type Report } from '../../server/base/protocol/report';
-import { isMissing } from '../../server/base/storage/files';
 import { newRunId, type SavedRun } from '../results/history';
 import { reveal } from '../results/reveal';
 import { matchSourceRoots, SourceRoot } from '../results/source-root';

@@ -21,13 +21,6 @@ export interface OpenSource {
   now: LineMap;
 }
 
-/** The code to show for a suspect line. */
-export function codeOf({ line, condition }: { line: number; condition?: string }, source: OpenSource | undefined) {
-  const now = source?.now(line);
-  if (source && now === undefined) return '(deleted)';
-  return condition ?? (source?.drift === 'unknown' ? undefined : source?.lines[now! - 1]?.trim());
-}
-
 const typingPauseMilliseconds = 150;
 
 /** Matches documents to the report's files, and measured lines to the lines that they have become. */

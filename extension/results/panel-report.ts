@@ -7,11 +7,10 @@ import { commandLine, confidenceSentence, guiltyPasses, isFlat, reportNotes } fr
 import type { Result } from './active-result';
 import { nearest, unchanged } from './line-map';
 import type { OpenSource } from './open-sources';
-import { codeOf } from './open-sources';
 import { changesOf, placesIn } from './places';
 import { Ranking } from './ranking';
 import type { SourceRoot } from './source-root';
-import { renumbered } from './wording';
+import { codeOf, renumbered } from './wording';
 
 const [functionsShown, linesShown, changesShown, branchesShown] = [3, 2, 3, 3];
 

@@ -54,7 +54,7 @@ export class Ranking {
   spansOf(owner: RankedFunction): Suspect[] {
     const named = this.spans.filter((span) => span.path === owner.path && span.function === owner.name);
     // Overloads share a name.
-    const inside = named.filter((span) => span.line >= owner.line && span.line <= owner.endLine);
+    const inside = named.filter((span) => span.endLine >= owner.line && span.line <= owner.endLine);
     return inside.length > 0 ? inside : named;
   }
 }

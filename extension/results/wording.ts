@@ -4,6 +4,7 @@ import type { Report } from '../../server/base/protocol/report';
 import { fileOf } from '../../server/base/text/phrases';
 import { guiltyPasses, stepNumber } from '../../server/base/text/report-text';
 import { count } from '../shell/plain-text';
+import type { OpenSource } from './open-sources';
 import type { Ranked } from './ranking';
 
 /** Such as "crash in instcombine". */
@@ -40,4 +41,11 @@ export function renumbered(reasons: string[], path: string, now: (line: number) 
 /** Such as "wrongly created". */
 export function changeVerb({ kind, wrong }: ShownChange): string {
   return kind === 'handled' ? 'failed on' : wrong ? `wrongly ${kind}` : kind;
+}
+
+/** The code to show for a suspect line. */
+export function codeOf({ line, condition }: { line: number; condition?: string }, source: OpenSource | undefined) {
+  const now = source?.now(line);
+  if (source && now === undefined) return '(deleted)';
+  return condition ?? (source?.drift === 'unknown' ? undefined : source?.lines[now! - 1]?.trim());
 }

@@ -1,7 +1,6 @@
 // Asks how to compile and judge a reproducer, and remembers the answers.
 import { basename, dirname } from 'node:path';
 import type { Family, IsolateRequest, ReproducerSource } from '../../server/base/protocol/operations';
-import { anchorPaths } from '../../server/input/paths';
 import { sha256 } from '../results/source-root';
 import type { Services } from '../services';
 import { workspaceFolders } from '../shell/settings';
@@ -62,11 +61,6 @@ export async function chooseRequest(
   const compiler = choice?.compiler ?? detection.commands[0]?.compiler;
   const { family } = detection.compilers.find(({ name }) => name === compiler) ?? detection.compilers[0]!;
   // The server's own folder means nothing to the user.
-  const folder = 'path' in source ? dirname(source.path) : (source.directory ?? workspaceFolders()[0]);
-  const anchored = (flags?: string[]) => flags && anchorPaths(flags, folder, () => true);
-  const judged = judgingOptions(judging, file && dirname(file));
-  return {
-    request: { ...choice, args: anchored(choice?.args), ...judged, reference: anchored(judged.reference) },
-    family,
-  };
+  const flagsFolder = 'path' in source ? dirname(source.path) : (source.directory ?? workspaceFolders()[0]);
+  return { request: { ...choice, ...judgingOptions(judging, file && dirname(file)), flagsFolder }, family };
 }

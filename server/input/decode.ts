@@ -1,8 +1,7 @@
 // Reads an input file, and decodes its text.
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
-import { errorOf, messageOf } from '../base/diagnostics/errors';
-import { isMissing } from '../base/storage/files';
+import { errorOf, isMissing, messageOf } from '../base/diagnostics/errors';
 import { limits } from './limits';
 
 export async function readInputFile(path: string, limitBytes: number = limits.inputBytes): Promise<Buffer> {

@@ -5,6 +5,7 @@ import { filesOfInput, filesOfReport, requireReadable, type CaseFiles } from '..
 import { judgingOf, reportIn, reproducerOf } from '../input/case/from-report';
 import { readJudging, type Judging } from '../input/case/judging';
 import { readProgram } from '../input/case/several-sources';
+import { anchorPaths } from '../input/paths';
 import type { Reproducer } from '../input/types';
 import { readManifest } from '../toolchain/store';
 import { toolchainOfReport } from './toolchains/resolve';
@@ -21,7 +22,9 @@ export interface Case extends RunOptions {
 export const compilerOfToolchain = (id: string | undefined) =>
   id && (readManifest(id)?.family === 'gcc' || id.startsWith('stock-gcc-')) ? 'gcc' : undefined;
 
-export async function readCase(request: IsolateRequest, host: Host): Promise<Case> {
+export async function readCase({ flagsFolder, ...asked }: IsolateRequest, host: Host): Promise<Case> {
+  const anchored = (flags?: string[]) => (flags && flagsFolder ? anchorPaths(flags, flagsFolder, () => true) : flags);
+  const request = { ...asked, args: anchored(asked.args), reference: anchored(asked.reference) };
   const { source, toolchain: id } = request;
   const compiler = request.compiler ?? compilerOfToolchain(id);
   const given = await readJudging(request);

@@ -99,6 +99,7 @@ export function fitWeights(real: Example[], planted: Example[]): Weights {
   let best = fit(names, own, others, Array.from(names.keys()).filter(isAbsent));
   for (;;) {
     const left = Array.from(names.keys()).filter((column) => !best.dropped.includes(column));
+    if (left.length <= 1) break;
     const plainly = (column: number) =>
       sumBy(own, (it) => likelihoodOf(it, best.weights.slice(0, names.length).with(column, 0)).value);
     const candidates = sortBy(left, plainly).slice(-4);

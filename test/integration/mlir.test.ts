@@ -52,9 +52,12 @@ test('it is reduced to the operations and the pass that matter', async () => {
 });
 
 test.each([
-  ['has no failure', body, ['--cse'], 1, /Wrong code in MLIR can only be judged by a --test script/],
+  ['has no failure', body, ['--cse'], 3, /If the bug is wrong code: .* --test/],
   ['does not parse', 'func.func @f() {\n  return %missing : i32\n}\n', ['--cse'], 2, /a\.mlir:2:\d+: error/],
   ['asks for a plugin', `// RUN: mlir-opt --load-dialect-plugin=a.so %s\n${body}`, [], 2, /Refusing/],
 ])('an input that %s blames no pass', async (_, text, flags, exitCode, said) => {
-  expect(await run('isolate', 'a.mlir', text, ...flags)).toMatchObject({ exitCode, all: expect.stringMatching(said) });
+  expect(await run('isolate', 'a.mlir', text, ...flags)).toMatchObject({
+    exitCode,
+    stderr: expect.stringMatching(said),
+  });
 });

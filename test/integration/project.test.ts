@@ -3,18 +3,23 @@ import { expect, test } from 'vitest';
 import { perform } from '../../server/operations';
 import { faultline, isolateReport, temporaryFolder } from '../support/cli';
 
-// LLVM 19 takes the shift for a product with a negative number, when it folds the remainder.
-const wrap = `int wrap(int x) { return (x * (int)0x80000000) % (x * 7); }\n`;
+// LLVM 19 folds the last comparison, because a product of these constants overflows in its reasoning.
+const wrap = `int wrap(int step, int *state) {
+  state[0] = -6000001 * step + 6000000;
+  while (state[0] > 6000000) state[0] = step + 6000000;
+  state[1] = -6000000 * state[0] - 6000001;
+  if (6000000 * state[1] >= state[0]) return 7;
+  return 0;
+}
+`;
 const files = {
   'main.c':
-    '#include <stdio.h>\nint twice(int), scramble(int, int);\nint main(void) { printf("%02x\\n", scramble(0xb5, twice(6))); }\n',
+    '#include <stdio.h>\nint twice(int);\nunsigned char scramble(unsigned char, unsigned);\nint main(void) { printf("%02x\\n", scramble(0xb5, twice(6))); }\n',
   'twice.c': 'int twice(int x) { return 2 * x; }\n',
   // GCC 12 takes these shifts for a rotation of a byte.
   'scramble.c': `int unrelated(int x) { return x + 1; }
-int scramble(int value, int by) {
-  unsigned char byte = value;
-  unsigned count = by;
-  return (unsigned char)((byte << count) | (byte >> (-count & 7)));
+unsigned char scramble(unsigned char byte, unsigned count) {
+  return (byte << count) | (byte >> (-count & 7));
 }
 `,
   Makefile: `app: main.o libparts.a
@@ -42,7 +47,7 @@ test('a Makefile that names gcc leads to the file, the function and the pass, an
 test("under clang, the guilty function's real call becomes a reproducer that fails alone", async () => {
   const cwd = temporaryFolder({
     ...files,
-    'main.c': 'int twice(int), wrap(int);\nint main(void) { return wrap(twice(1) - 3) != -2; }\n',
+    'main.c': 'int twice(int), wrap(int, int *);\nint main(void) { int state[2]; return wrap(twice(1) - 1, state); }\n',
     'scramble.c': wrap,
   });
   const { stdout, stderr, exitCode } = await project(cwd, './app', '--json');
@@ -69,7 +74,7 @@ test.each([
 ])('a project %s blames no compiler', async (_, changed, check, exitCode, said) => {
   expect(await project(temporaryFolder({ ...files, ...changed }), check)).toMatchObject({
     exitCode,
-    all: expect.stringMatching(said),
+    stderr: expect.stringMatching(said),
   });
 });
 

@@ -39,7 +39,9 @@ export async function detectWrongCode(
     : (diagnoses.find((diagnosis) => 'correct' in diagnosis) ?? diagnoses[0]);
   return (
     verdict ?? {
-      correct: compilation.unjudged ?? 'it compiles, and without a main function or --test there is no more to check',
+      correct: compilation.unjudged
+        ? 'it compiles, and wrong code in this language needs a --test script'
+        : 'it compiles, and without a main function or --test there is no more to check',
     }
   );
 }

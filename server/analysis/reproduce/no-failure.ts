@@ -42,7 +42,11 @@ export async function noFailure(
   const unchecked = verdicts.find(({ attempt }) => !attempt.chain.whole.assertions && !isUserDefined(judging))?.attempt
     .toolchain;
   if (unchecked) {
-    const data = { toolchain: unchecked.id, isPartial: unchecked.libraries.length > 0, ifWrongCode: open?.cannotJudge };
+    const data = {
+      toolchain: unchecked.id,
+      isPartial: unchecked.libraries.length > 0,
+      ifWrongCode: open?.cannotJudge ?? verdicts[0]!.attempt.chain.whole.unjudged,
+    };
     return cannotJudge(diagnostic('needs-assertions', data), ...caveats).offering('prepare');
   }
   if (open) return cannotJudge(open.cannotJudge, ...caveats).offering('open-settings');

@@ -134,8 +134,8 @@ export interface Compilation {
   readonly program?: Program;
   /** Present when input and output are LLVM IR, so that one must refine the other. */
   readonly refinable?: boolean;
-  /** Completes "there is no failure, as …", where only a script can judge the output. */
-  readonly unjudged?: string;
+  /** Present where only a script can judge the output, to say so. */
+  readonly unjudged?: Diagnostic;
   /** What that IR means to this compiler. */
   readonly rules?: Rules;
   compile(variant: Variant): Promise<Compiled>;

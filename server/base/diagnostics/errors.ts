@@ -60,3 +60,6 @@ export async function unless<T>(kinds: ErrorKind[], work: Promise<T>): Promise<T
     throw error;
   }
 }
+
+/** A path through a file names nothing, just as one through a missing folder does. */
+export const isMissing = (error: unknown) => ['ENOENT', 'ENOTDIR'].includes((error as { code?: string }).code ?? '');

@@ -67,6 +67,8 @@ export const isolateRequest = z.object({
   /** The paths of further sources, to be linked with `source` into one program. */
   otherSources: z.array(z.string()).optional(),
   compiler: oneOf(compilerNames).optional(),
+  /** Where relative paths in `args` and `reference` start. By default, the current folder. */
+  flagsFolder: z.string().optional(),
   /** They replace the flags found in the reproducer. */
   args: strings.optional(),
   ranker: z.string().toLowerCase().pipe(oneOf(rankerNames)).optional(),

@@ -37,7 +37,3 @@ export function takeText(path: string): string | undefined {
   rmSync(path, { force: true });
   return text;
 }
-
-/** A path through a file names nothing, just as one through a missing folder does. */
-export const isMissing = (error: unknown) =>
-  ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');

@@ -70,6 +70,6 @@ export function branchLine(branch: DecisiveBranch): string {
 
 /** Completes "the failure disappears when it is inverted, …". */
 export function effectOnTests({ tried, changed }: NonNullable<DecisiveBranch['tests']>): string {
-  if (tried === 0) return 'and no small regression test reaches it';
+  if (tried === 0) return 'and no small test of the sample reaches it';
   return `${changed ? `but ${changed}` : 'and none'} of ${counted(tried, 'other test')} ${changed > 1 ? 'change' : 'changes'}`;
 }

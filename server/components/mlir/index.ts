@@ -5,7 +5,8 @@ import { refusal } from '../../analysis/stages/refusal';
 import { safeFlags } from '../../input/flags';
 import type { Context } from '../llvm/tools';
 import { isPipelineFlag, joined, nameOf, pipelineOf, reproducerPipeline } from './pipeline';
-import { isRejected, MlirStage, openTool } from './stage';
+import { MlirStage } from './stage';
+import { isRejected, openTool } from './tool';
 
 /** From the sections of the tool's help. */
 async function registered(context: Context): Promise<Record<'passes' | 'pipelines', string[]>> {

@@ -5,12 +5,13 @@ import type { Focus, Pruned } from '../../analysis/search/focus';
 import { withSourceName } from '../../analysis/stages/refusal';
 import type { Compiled, Measurable, Variant } from '../../analysis/stages/types';
 import { neverRan, unfinished } from '../../analysis/stages/unfinished';
+import { diagnostic } from '../../base/diagnostics';
 import type { Command } from '../../base/process/runner';
 import type { Reduction } from '../../base/protocol/report';
 import type { StepDiff } from '../../base/protocol/results';
 import type { Reproducer } from '../../input/types';
 import type { Toolchain } from '../../toolchain/types';
-import { LlvmTool, type Context } from '../llvm/tools';
+import type { Context, LlvmTool } from '../llvm/tools';
 import { mlir } from './component';
 import { minimise } from './edits';
 import { explain } from './explain';
@@ -18,6 +19,7 @@ import { neededSources } from './needed-sources';
 import { parseStep, verifyStep, type Pipeline } from './pipeline';
 import { reduce } from './reduce';
 import { regressionTests } from './regression-tests';
+import { extension, firstError, isRejected, openTool } from './tool';
 import { writeTest } from './write-test';
 
 interface Setup {
@@ -29,30 +31,12 @@ interface Setup {
   lacking?: string[];
 }
 
-export const extension = '.mlir';
-
-/** A toolchain that was prepared before the system had mlir-opt borrows that one. */
-export async function openTool(context: Context): Promise<LlvmTool> {
-  const { toolchain, session } = context;
-  const stock = toolchain.tools[mlir.tool] ? undefined : await session.compilers.stock('llvm');
-  return LlvmTool.measured(
-    mlir.tool,
-    context,
-    (stock?.version === toolchain.version ? stock : toolchain).tools[mlir.tool],
-  );
-}
-
-export const isRejected = ({ process }: Compiled) => process.exitCode === 1;
-
-// a.mlir:3:8: error: 'arith.addi' op requires the same type for all operands and results
-export const firstError = ({ process }: Compiled) => /: error: (.*)/.exec(process.stderr)?.[1];
-
 export class MlirStage implements Measurable {
   readonly component = mlir;
   readonly prepareOptions = ['--mlir'];
   readonly outputExtension = extension;
   readonly diagnoses = true;
-  readonly unjudged = 'its passes end with valid IR. Wrong code in MLIR can only be judged by a --test script';
+  readonly unjudged = diagnostic('needs-test-script');
   readonly steps;
   readonly assertions;
   readonly probe;

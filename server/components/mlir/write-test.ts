@@ -8,7 +8,8 @@ import type { Reproducer } from '../../input/types';
 import { freePath } from '../llvm/lit/test-place';
 import { refuseDirectives } from '../llvm/lit/write-test';
 import { foldersFor } from './regression-tests';
-import { extension, isRejected, type MlirStage } from './stage';
+import type { MlirStage } from './stage';
+import { extension, isRejected } from './tool';
 
 export async function writeTest(
   old: MlirStage,

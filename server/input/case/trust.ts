@@ -24,6 +24,7 @@ const givers: Record<keyof Fields, 'anyone' | 'screened' | 'user'> = {
   anyway: 'anyone',
   args: 'screened',
   reference: 'screened',
+  flagsFolder: 'user',
   aliveArgs: 'screened',
   otherSources: 'user',
   testScript: 'user',

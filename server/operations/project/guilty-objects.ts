@@ -41,11 +41,8 @@ export async function guiltyObjects(build: MixedBuild, setting: Setting): Promis
     if (!path) throw errorOf('project-reference-does-not-build', { name: unit.name, said });
     reference.set(unit, path);
   });
-  const fails = async (units: readonly Unit[], again = false) => {
-    const { path: failed, said } = await withBuildError(
-      () => build.fails(withGiven(build, reference, units), again),
-      session,
-    );
+  const fails = async (units: readonly Unit[]) => {
+    const { path: failed, said } = await withBuildError(() => build.fails(withGiven(build, reference, units)), session);
     if (failed === undefined) throw errorOf('project-does-not-link', { said });
     return failed;
   };
@@ -60,9 +57,15 @@ export async function guiltyObjects(build: MixedBuild, setting: Setting): Promis
   const onTrial = (left: number) =>
     host.progress({ stage: 'Finding the object file', detail: `about ${counted(left, 'trial')} left` });
   const units = await minimalSubset(build.units, fails, { onTrial });
-  // Chance can lead a bisection anywhere, but seldom to the same two answers twice more.
-  for (const chosen of [[], units, [], units]) {
-    if (!chosen || (await fails(chosen, true)) !== (chosen === units)) throw errorOf('check-is-flaky');
-  }
-  return { units: units!, reference };
+  if (!units) throw errorOf('check-is-flaky');
+  await requireRepeatable(build, { units, reference }, 2);
+  return { units, reference };
+}
+
+/** Chance can lead a bisection anywhere, but seldom to the same two answers again and again. */
+export async function requireRepeatable(build: MixedBuild, { units, reference }: GuiltyObjects, times: number) {
+  for (const chosen of [[], units])
+    for (let time = 0; time < times; time++)
+      if ((await build.fails(withGiven(build, reference, chosen), true)) !== (chosen === units))
+        throw errorOf('check-is-flaky');
 }

@@ -24,7 +24,7 @@ import { withSession } from '../session';
 import type { Built, Crashed } from './first-build';
 import { firstBuild } from './first-build';
 import type { Setting } from './guilty-objects';
-import { guiltyObjects, withGiven } from './guilty-objects';
+import { guiltyObjects, requireRepeatable, withGiven } from './guilty-objects';
 import { preprocessed, reproductionOf } from './in-file';
 import type { Objects } from './mixed-build';
 import { copyProject, listProject } from './private-copy';
@@ -146,6 +146,7 @@ async function reportOnCheck({ build, failure }: Built, request: ProjectRequest,
 
   // No call shows the fault on its own, so the project's own faults have to be sought everywhere.
   const { whole, narrowed, unit, others } = tried[0]!;
+  await requireRepeatable(build, { units, reference }, 4);
   notes.push(...(await sanitizeProject(build, reference, build.units, setting)));
   const lenient = await build.compiled(unit, [...unit.flags, '-fno-strict-aliasing']);
   if (lenient && (await build.fails(new Map([...others, [unit, lenient]]))) === false)

@@ -2,7 +2,7 @@
 
 import { takeText } from '../../base/storage/files';
 import type { Claim } from '../../ir/interpreter';
-import { StackFrame } from './types';
+import type { StackFrame } from './types';
 
 /** One answer, as answers.cpp wrote it. */
 export type Answer = Claim & {

@@ -1,7 +1,7 @@
 // Defines coverage, stacks and the probes that measure them.
 import type { Diagnostic } from '../../base/diagnostics';
 import type { Command, ProcessResult } from '../../base/process/runner';
-import { AnswerLog } from './answer-log';
+import type { AnswerLog } from './answer-log';
 import type { OriginLog } from './origin-log';
 import { VerifierLog } from './verifier-log';
 

@@ -11,18 +11,23 @@ export function faults(session: Session): void {
   const isStuck = () => expect.poll(() => stuck().length, patience).toBeGreaterThan(0);
   const scratch = async () => (await readdir(session.temporary)).filter((name) => name.startsWith('faultline-'));
 
-  it('cancels a run, leaving no process and no temporary file', async () => {
-    const { workbench, workspace } = session;
-    await copyFile(join(workspace, 'wrong-code.ll'), join(workspace, 'stuck.ll'));
-    await writeFile(join(workspace, 'stuck.sh'), '#!/bin/sh\nsleep 4242 &\nwait\n', { mode: 0o755 });
-    await workbench.startIsolating('stuck.ll');
+  const startWithScript = async (name) => {
+    const { workbench } = session;
+    await workbench.startIsolating(`${name}.ll`);
     await workbench.choose('Say What Counts as a Failure');
     await workbench.asks('What Counts as a Failure');
     await workbench.choose('Test script');
     await workbench.asks('Test script');
-    await workbench.answer('stuck.sh');
-    await workbench.asks('Isolate stuck.ll');
+    await workbench.answer(`${name}.sh`);
+    await workbench.asks(`Isolate ${name}.ll`);
     await workbench.answer();
+  };
+
+  it('cancels a run, leaving no process and no temporary file', async () => {
+    const { workbench, workspace } = session;
+    await copyFile(join(workspace, 'wrong-code.ll'), join(workspace, 'stuck.ll'));
+    await writeFile(join(workspace, 'stuck.sh'), '#!/bin/sh\nsleep 4242 &\nwait\n', { mode: 0o755 });
+    await startWithScript('stuck');
 
     await isStuck();
     await workbench.status('Faultline:').waitFor();
@@ -51,15 +56,18 @@ export function faults(session: Session): void {
   });
 
   it('leaves the other run alone when one is cancelled from the panel, and stays on the newer', async () => {
-    const { workbench } = session;
-    const before = stuck();
-    await workbench.startIsolating('crash.c');
-    await workbench.answer('clang -O2');
+    const { workbench, workspace } = session;
+    // It judges the whole pipeline and none of it, and never answers once the search leaves a pass out.
+    const script = `#!/bin/sh\ngrep -q 'icmp sgt' "$1" && exit 1\ngrep -q 'br i1' "$1" && sleep 4343\nexit 0\n`;
+    await writeFile(join(workspace, 'halfway.sh'), script, { mode: 0o755 });
+    await copyFile(join(workspace, 'wrong-code.ll'), join(workspace, 'halfway.ll'));
+    await startWithScript('halfway');
     await workbench.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Run Both' }).click();
-    await workbench.activeTab('Passes: crash.c').waitFor();
+    await workbench.activeTab('Passes: halfway.ll').waitFor();
     await workbench.panel.getByRole('button', { name: 'Cancel' }).click();
     await workbench.panel.locator('[data-status="stopped"]').waitFor();
-    expect(stuck()).toEqual(before);
+    await expect.poll(() => processes(session, /^sleep\W4343/), patience).toEqual([]);
+    await isStuck();
   });
 
   it('asks before a second run ends the first', async () => {

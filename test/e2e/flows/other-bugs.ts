@@ -34,7 +34,7 @@ export function otherBugs(session: Session): void {
     const scrolled = () => workbench.panel.locator('body').evaluate(() => Math.round(window.scrollY));
     await workbench.panel.locator('body').evaluate(() => window.scrollTo(0, 120));
     await workbench.run('Faultline: Show Pass Timeline');
-    await workbench.run('Create: New Untitled Text File');
+    await workbench.run('File: New Untitled Text File');
     await workbench.activeTab('Untitled').waitFor();
     await workbench.run('Faultline: Show Pass Timeline');
     await workbench.finished('a-hang.ll');
@@ -52,7 +52,7 @@ export function otherBugs(session: Session): void {
     await workbench.press('rotate.h', 'Show Full Error');
     await workbench.page
       .locator('.view-line')
-      .filter({ hasText: /^\s*1\s\|\s#include/ })
+      .filter({ hasText: /^\s*a-rotate\.c:1/ })
       .waitFor();
     await workbench.startIsolating('a-rotate.c');
     await workbench.answer('gcc -O2 -Izz');

@@ -59,7 +59,6 @@ export function regressionTest(session: Session): void {
 
     const saved = join(source, divideTests, 'a-division.ll');
     await workbench.reload();
-    await workbench.run('Faultline: Show Pass Timeline');
     await workbench.panel.locator('.check').getByText('Fixed:').waitFor();
     await workbench.panel.getByRole('button', { name: 'Write the Test' }).click();
     await workbench.notification('fails before your edit').waitFor();
@@ -74,6 +73,7 @@ export function regressionTest(session: Session): void {
     appendFileSync(pass, '// A later thought.\n');
     await workbench.run('Faultline: Describe the Fix');
     await workbench.panel.getByText('The source has changed since the last check.').waitFor();
+    await expect.poll(() => workbench.page.locator('.tab', { hasText: '[Divide] Fix' }).count(), patience).toBe(2);
 
     await workbench.run('Faultline: Open Earlier Run…');
     await workbench.choose('wrong-fold.ll');

@@ -60,7 +60,7 @@ it("sends the panel each step's functions with their lines, and where edits have
   const edited = { ...report, functions, spans: report.spans.map((each) => ({ ...each, reasons })) };
   const source = { path: 'b', drift: 'edited', lines: ['', ' one', 'two', 'three'], now: (line) => line + 1 };
   const shown = await panelReport({ id: 'run', report: edited, status: 'finished', roots: [] }, {}, async () => source);
-  expect(shown.functions).toMatchObject([{ name: 'fold', lines: ['one', 'two', 'three'].map((code) => ({ code })) }]);
+  expect(shown.functions).toMatchObject([{ name: 'fold', lines: ['one', 'two'].map((code) => ({ code })) }]);
   expect(shown.functions[0]!.lines[0]!.reasons).toEqual(['It is near the branch at line 4, and not Other.cpp:3']);
   expect(shown.stepFunctions[2]![0]!.lines.map(({ rank }) => rank)).toEqual([2, 2]);
   expect(shown.moved).toEqual({ 'b:1': 2, 'b:2': 3, 'b:3': 4 });

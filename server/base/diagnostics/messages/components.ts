@@ -22,6 +22,10 @@ export const components = {
     'mir-invalid': ({ name, complaint }: Of<'name' | 'complaint'>) =>
       `${name} is invalid before any pass runs, so no pass is at fault. Correct it.\n${complaint}`,
   },
+  'cannot-judge': {
+    'needs-test-script': (_: object, say) =>
+      `Faultline cannot run this language. Give a script that tells wrong output, with ${say.option('test')}.`,
+  },
   setup: {
     'lto-needs-own-clang': ({ toolchain }: Of<'toolchain'>) =>
       `-flto hands the IR of ${toolchain} to clang and lld, and the system's are of another version. Build clang and lld too, or leave -flto out.`,
