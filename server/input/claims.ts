@@ -13,7 +13,8 @@ const quotes = [
   // Only the driver says which signal ended the compiler proper.
   /internal compiler error: (?!.{0,40}(?:signal terminated |\()program)(.{1,200}?)(?:, at \S+)?$/m,
 ];
-const crashOutput = /^[ \t]*(Stack dump:|PLEASE submit a bug|UNREACHABLE executed|\d+\.\s+Program arguments:|\S+: internal compiler error:)/m;
+const crashOutput =
+  /^[ \t]*(Stack dump:|PLEASE submit a bug|UNREACHABLE executed|\d+\.\s+Program arguments:|\S+: internal compiler error:)/m;
 const runningPass =
   /Running pass ["'](?:loop[\w-]*\()?([\w -]{1,80})(?:<[^>\n]*>)?\)?["']|during (?:GIMPLE|RTL|IPA) pass: (\S{1,80})/;
 

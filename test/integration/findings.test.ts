@@ -24,6 +24,8 @@ test('a false answer of an analysis is named, with the line that asked for it', 
 
 test('where the fold itself is wrong, no analysis is blamed, and the kinds that were checked are named', async () => {
   const { explanation } = await isolateReport(['test/fixtures/ranks/zero-count.ll', '--', '-passes=instcombine']);
-  expect(explanation.findings).toMatchObject([{ kind: 'true-answers', text: expect.stringContaining('substitutions') }]);
+  expect(explanation.findings).toMatchObject([
+    { kind: 'true-answers', text: expect.stringContaining('substitutions') },
+  ]);
   expect(explanation.branches.some(({ tests }) => tests?.tried > 0)).toBe(true);
 });

@@ -64,7 +64,8 @@ function readCause(stderr: string, signal: string | undefined): Crash | undefine
   const death = signal ?? (/^Stack dump:|frontend command failed/m.test(stderr) ? 'a fatal signal' : undefined);
   if (!death) return undefined;
   const pass = runningPass(stderr);
-  if (!pass) return { cause: 'signal', signature: death, summary: `The compiler died of ${signalOfDriver(stderr) ?? death}.` };
+  if (!pass)
+    return { cause: 'signal', signature: death, summary: `The compiler died of ${signalOfDriver(stderr) ?? death}.` };
   // The signature has to stay the same as passes are deleted from their manager.
   const summary = `The compiler died of ${death} in ${passInManager(stderr) ?? pass}.`;
   return { cause: 'signal', signature: `${death} in ${pass}`, summary };

@@ -25,9 +25,7 @@ export function timeline(session: Session): void {
     const { steps } = latestReport(session);
     expect(steps.length).toBeGreaterThan(50);
     expect(await listed()).toBe(steps.length);
-    expect(await workbench.panel.getByRole('option', { selected: true }).innerText()).toMatch(
-      /instcombine[^]*guilty/,
-    );
+    expect(await workbench.panel.getByRole('option', { selected: true }).innerText()).toMatch(/instcombine[^]*guilty/);
     await expect.poll(() => workbench.heatedLines.count(), patience).toBeGreaterThan(0);
   });
 

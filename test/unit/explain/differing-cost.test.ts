@@ -12,5 +12,7 @@ Cost of 1 for VF 4: WIDEN ir<%sum> = add ir<%a>, ir<%b>
 Cost of 2 for VF 4: WIDEN ir<%product> = mul ir<%sum>, ir<%b>
 Cost of 6 for VF 8: WIDEN ir<%product> = mul ir<%sum>, ir<%b>
 `;
-  expect(differingCosts(printed)).toEqual([{ factor: '4', text: '%product = mul i32 %sum, %b', legacy: 6, planned: 2 }]);
+  expect(differingCosts(printed)).toEqual([
+    { factor: '4', text: '%product = mul i32 %sum, %b', legacy: 6, planned: 2 },
+  ]);
 });

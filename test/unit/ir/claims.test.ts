@@ -6,10 +6,8 @@ const functionOf = (body) => `define i8 @f(i8 %x) {\n${body}\n}\n`;
 
 /** The only input on which the two differ is `x`. */
 const inputOf = (x) =>
-  findCounterexample(
-    functionOf(`%is = icmp eq i8 %x, ${x}\n%r = zext i1 %is to i8\nret i8 %r`),
-    functionOf('ret i8 0'),
-  ).known;
+  findCounterexample(functionOf(`%is = icmp eq i8 %x, ${x}\n%r = zext i1 %is to i8\nret i8 %r`), functionOf('ret i8 0'))
+    .known;
 
 const outcomeOf = (body, x, claim) =>
   checkClaims(functionOf(body), [{ function: '@f', place: 1, values: ['i8 %v'], ...claim }], inputOf(x))[0];
@@ -31,7 +29,11 @@ test('a range may wrap', () => {
 
 test.each([
   ['a value that is poison', '%v = add nsw i8 %x, 127\nret i8 0', 1],
-  ['a place that the run does not reach', '%v = and i8 %x, 0\nbr i1 true, label %a, label %b\na:\nret i8 0\nb:\nret i8 1', 3],
+  [
+    'a place that the run does not reach',
+    '%v = and i8 %x, 0\nbr i1 true, label %a, label %b\na:\nret i8 0\nb:\nret i8 1',
+    3,
+  ],
   ['a run that ends in undefined behaviour', '%v = and i8 %x, 0\n%d = udiv i8 1, %v\nret i8 %d', 1],
 ])('nothing is decided on %s', (_, body, place) => {
   expect(outcomeOf(body, 1, { kind: 'non-zero', place })).toBeUndefined();

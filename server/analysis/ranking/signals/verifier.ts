@@ -6,7 +6,7 @@ const isVerifier = ({ name }: SourceFunction, { checksInput }: Observations) => 
 
 /** When the check began that ended the compiler. Undefined for any other failure. */
 export function failedCheckTime(observations: Observations): number | undefined {
- const { kind, stacks, locations, timing } = observations;
+  const { kind, stacks, locations, timing } = observations;
   const frames = (kind === 'crash' && stacks?.[0]) || [];
   const outermost = frames.findLastIndex((block) => isVerifier(locations[block]!.function, observations));
   if (outermost < 0) return undefined;

@@ -71,7 +71,7 @@ export const debianLlvmBuilder = recipeBuilder({
       context,
     );
     const patched = context.components.flatMap(({ option }) => option ?? []);
- const wanted = ['llvm', 'cmake', 'third-party', ...patched];
+    const wanted = ['llvm', 'cmake', 'third-party', ...patched];
     const folders = wanted.filter((folder) => !existsSync(join(sourceRoot, folder)));
     if (folders.length > 0) {
       const { version } = await readInstallation(debianPrefix, context.runner);
