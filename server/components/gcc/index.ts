@@ -50,9 +50,16 @@ export const gcc: Compiler = {
   async preprocess(reproducer, args, toolchain, session) {
     const able = await ableToCompile(sourcesOf(reproducer, args), toolchain, session);
     const cc1 = await Cc1.open(args, { toolchain: able, session, reproducer });
-    return (await cc1.run(cc1.command(reproducer.content.toString(), ['-E']))).process.stdout.toString();
+    return preprocessed(reproducer.content.toString(), cc1);
   },
 };
+
+const preprocessed = async (source: string, cc1: Cc1) =>
+  (await cc1.run(cc1.command(source, ['-E']))).process.stdout.toString();
+
+/** Many of GCC's tests take their `main` from another test that they include, or from a macro. */
+const hasMain = async (source: string, cc1: Cc1) =>
+  definesMain(source) || (/^\s*#\s*(include|define)/m.test(source) && definesMain(await preprocessed(source, cc1)));
 
 /** A GCC that Faultline has built compiles only C. */
 async function ableToCompile(sources: Source[], toolchain: Toolchain, session: Session): Promise<Toolchain> {
@@ -68,7 +75,7 @@ async function openSource(flags: string[], firstId: number, context: Context): P
   const [pipeline, isInFrontEnd] = await Promise.all([Pipeline.read(cc1, firstId), frontEnd?.crashes()]);
   if (isInFrontEnd) return singleStage(frontEnd!);
   const input = context.reproducer.content.toString();
-  const program = definesMain(input) || context.linkedWith ? programOf(input, flags, context) : undefined;
+  const program = context.linkedWith || (await hasMain(input, cc1)) ? programOf(input, flags, context) : undefined;
   // The search is over flags. `focus` then searches the passes that those flags leave.
   const steps = pipeline.steps.map((step) => ({ ...step, required: step.kind === 'pass' }));
   const chain = singleStage(new GccStage({ cc1, pipeline, flags, input, program, steps, extraArgs: [] }));
@@ -101,7 +108,9 @@ async function openProgram(sources: Source[], context: Context): Promise<Chain> 
   }));
   const linking = { session, linkArgs: sources.flatMap(({ reproducer, args }) => linkArgsOf(reproducer, args)) };
   const parts = await openParts(files, linking);
-  const hasMain = sources.some(({ reproducer }) => definesMain(reproducer.content.toString()));
-  const link = hasMain ? (args: string[]) => linkAssemblies(args, context) : undefined;
+  const mains = await session.runner.map(sources, async ({ reproducer, args }) =>
+    hasMain(reproducer.content.toString(), await Cc1.open(withoutLto(args), { ...context, reproducer })),
+  );
+  const link = mains.includes(true) ? (args: string[]) => linkAssemblies(args, context) : undefined;
   return chainOfParts(parts, { ...linking, linked: parts, link });
 }
