@@ -67,7 +67,7 @@ export function explanation(session: Session): void {
     await workbench.activeTab('before ↔ after').waitFor();
   });
 
-  it('stops a debugger on that line, with variables, at the execution that matters', async () => {
+  it('stops a debugger on that line, with variables, at the execution that matters, and leaves no breakpoint after a reload', async () => {
     const { workbench } = session;
     const [{ path, line, hit }] = wrongChange().origin;
     // The first execution is for the remainder that is folded well.
@@ -92,8 +92,18 @@ export function explanation(session: Session): void {
       .filter({ hasText: String(2 ** 32 - 2) })
       .waitFor();
     await workbench.screenshot('debugger');
-    await workbench.page.keyboard.press('Shift+F5');
-    await workbench.page.locator('.debug-toolbar').waitFor({ state: 'hidden' });
+    const breakpoint = workbench.page
+      .locator('.debug-breakpoints .monaco-list-row')
+      .filter({ hasText: basename(path) });
+    await breakpoint.waitFor();
+    await workbench.reload();
+    await workbench.finished('wrong-fold.ll');
+    await workbench.activeTab(basename(path)).waitFor();
+    await workbench.editor.locator('.view-line').first().waitFor();
+    await breakpoint
+      .or(workbench.editor.locator('.codicon-debug-breakpoint-conditional'))
+      .first()
+      .waitFor({ state: 'hidden' });
     await workbench.page.locator('.part.panel .codicon-panel-close').click();
     // The next test starts from the panel alone. With these editors left open, it has been seen to stall.
     await workbench.run('View: Close All Editors');

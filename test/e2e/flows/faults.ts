@@ -1,6 +1,8 @@
 import { copyFile, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { withLock } from '../../../server/toolchain/lock';
+import { cache } from '../support/install';
 import { languageServer, processes } from '../support/observe';
 import type { Session } from '../support/session';
 import { patience } from '../support/workbench';
@@ -53,6 +55,23 @@ export function faults(session: Session): void {
     await isStuck();
     expect(processes(session, languageServer).filter((server) => servers.includes(server))).toEqual([]);
     expect(await scratch()).not.toContain(abandoned[0]);
+  });
+
+  it('offers no second set-up while one runs, and leaves a run alone when that is cancelled', async () => {
+    const { workbench } = session;
+    // The set-up waits for as long as the test holds its toolchain's lock.
+    await withLock(join(cache, 'toolchains/debian-llvm-19'), undefined, async () => {
+      await workbench.run('Faultline: Set Up Toolchain…');
+      await workbench.choose('Chosen Libraries');
+      await workbench.asks('Libraries to Instrument');
+      await workbench.answer();
+      await workbench.status('Waiting for another Faultline').waitFor();
+      await workbench.run('Faultline: Set Up Toolchain…');
+      await workbench.notification('A toolchain is being set up').waitFor();
+      await workbench.press('Setting up the toolchain', 'Cancel');
+      await workbench.status('Waiting for another Faultline').waitFor({ state: 'hidden' });
+    });
+    await isStuck();
   });
 
   it('leaves the other run alone when one is cancelled from the panel, and stays on the newer', async () => {

@@ -1,6 +1,7 @@
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { faultline } from '../../support/cli';
 import { cache } from '../support/install';
 import { latestReport } from '../support/observe';
 import type { Session } from '../support/session';
@@ -83,5 +84,16 @@ export function inputs(session: Session): void {
     await workbench.row('debian-llvm').click();
     await workbench.page.keyboard.press('End');
     expect(await workbench.row('cancelled-llvm').innerText()).toContain('unfinished');
+  });
+
+  it('offers the prepared toolchain while a stock one is chosen', async () => {
+    const { workbench } = session;
+    const toolchains = (...args) => faultline(['toolchains', ...args], { env: { FAULTLINE_CACHE: cache } });
+    await toolchains('choose', 'stock-llvm-19');
+    onTestFinished(() => toolchains('choose', 'debian-llvm-19'));
+    await workbench.run('Faultline: Set Up Toolchain…');
+    await workbench.choose('Use debian-llvm-19');
+    await workbench.notification('debian-llvm-19 is now the default').waitFor();
+    expect((await toolchains()).stdout).toMatch(/^\* +debian-llvm-19/m);
   });
 }

@@ -1,7 +1,8 @@
 import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { expect, it } from 'vitest';
-import { checkout } from '../support/install';
+import { faultline } from '../../support/cli';
+import { cache } from '../support/install';
 import { latestReport } from '../support/observe';
 import type { Session } from '../support/session';
 import { patience } from '../support/workbench';
@@ -11,10 +12,12 @@ export function otherBugs(session: Session): void {
     const { workbench, workspace } = session;
     await workbench.run('Faultline: Show the Wrong Change');
     const diff = await workbench.activeTab('before ↔ after').innerText();
-    await copyFile(join(checkout, 'test/fixtures/hang.ll'), join(workspace, 'a-hang.ll'));
-    await workbench.startIsolating('a-hang.ll');
-    await workbench.answer();
-    await workbench.finished('a-hang.ll');
+    // The editor's own time limit is far too long to wait for.
+    const output = ['--timeout', '5', '--budget', '0', '--output', join(workspace, 'a-hang.report.json')];
+    await faultline(['isolate', 'test/fixtures/hang.ll', ...output], { env: { FAULTLINE_CACHE: cache } });
+    await workbench.showView('Explorer');
+    await workbench.rightClick(workbench.row('a-hang.report.json'), 'Faultline: Open Report');
+    await workbench.finished('hang.ll');
     await workbench.screenshot('a hang');
     const links = await workbench.panel.locator('.story .to-line').all();
     expect(links.length).toBeGreaterThan(1);
@@ -37,7 +40,7 @@ export function otherBugs(session: Session): void {
     await workbench.run('File: New Untitled Text File');
     await workbench.activeTab('Untitled').waitFor();
     await workbench.run('Faultline: Show Pass Timeline');
-    await workbench.finished('a-hang.ll');
+    await workbench.finished('hang.ll');
     await expect.poll(scrolled, patience).toBe(120);
   });
 
