@@ -2,7 +2,7 @@
 import type { Failure } from '../server/base/protocol/report';
 import { counted } from '../server/base/text/phrases';
 import { sourceLink } from './source-link';
-import { element, type Box } from './toolkit';
+import { element, folded, type Box } from './toolkit';
 
 const framesInSight = 6;
 const [contextLines, mostLines] = [1, 2000];
@@ -60,12 +60,6 @@ function drawOutput(parent: Box, title: string, text: string, other: string): vo
   });
   const left = lines.length - start - mostLines;
   if (left > 0) element(block, 'span', 'muted', `… and ${left} more lines`);
-}
-
-function folded(parent: Box, title: string): Box {
-  const details = element(parent, 'details');
-  element(details, 'summary', undefined, title);
-  return details;
 }
 
 function preformatted(parent: Box, label: string): Box {

@@ -2,9 +2,10 @@
 import type { DecisiveBranch } from '../server/base/protocol/explanation';
 import type { PanelStory } from '../server/base/protocol/panel';
 import { effectOnTests } from '../server/base/text/explanation-text';
+import { counted } from '../server/base/text/phrases';
 import { send } from './editor';
 import { debugLink, lineLink, sourceLink } from './source-link';
-import { element, link, type Box } from './toolkit';
+import { element, folded, link, type Box } from './toolkit';
 
 const signs = { created: '+', changed: '~', replaced: '−', erased: '−', handled: '▸' };
 
@@ -30,6 +31,21 @@ export function drawStory(box: Box, story: PanelStory | undefined): void {
   for (const { text, ...place } of story.patterns ?? []) lineLink(row(box, 'pattern').attr('title', text), place);
   const all = story.changeCount > story.changes.length ? `, with all ${story.changeCount} changes` : '';
   link(box, story.changeCount > 0 ? `Open the diff${all}` : 'Open the code', () => send({ type: 'change', index: 0 }));
+  drawTransforms(box, story.transforms);
+}
+
+function drawTransforms(box: Box, transforms: PanelStory['transforms']): void {
+  if (transforms.length === 0) return;
+  const list = element(
+    folded(box, `Inside the vectoriser: ${counted(transforms.length, 'transform')}`),
+    'ol',
+    'transforms',
+  );
+  transforms.forEach(({ isUnfinished, ...place }, index) => {
+    const item = element(list, 'li', 'row');
+    sourceLink(item, place);
+    link(item, isUnfinished ? 'fails on this input' : 'before ↔ after', () => send({ type: 'transform', index }));
+  });
 }
 
 function drawChange(item: Box, change: PanelStory['changes'][number], frames: number): void {

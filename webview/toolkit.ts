@@ -60,3 +60,9 @@ export function section<T>(parent: Box, draw: (box: Box, data: T) => void): (dat
     draw(parent.text(''), data);
   };
 }
+
+export function folded(parent: Box, title: string): Box {
+  const details = element(parent, 'details');
+  element(details, 'summary', undefined, title);
+  return details;
+}

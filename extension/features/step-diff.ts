@@ -1,6 +1,7 @@
-// The command that compares the code before and after any step.
+// The commands that compare the code before and after any step, or a transform inside a vectoriser.
 import * as vscode from 'vscode';
 import type { Report } from '../../server/base/protocol/report';
+import { printable } from '../../server/base/text/printable';
 import { stepNumber } from '../../server/base/text/report-text';
 import { replayRequest } from '../results/active-result';
 import { sourceColumn } from '../results/reveal';
@@ -43,6 +44,22 @@ export function activate(services: Services): void {
     const title = `${stepTitle(report, step.id)}: before ↔ after`;
     await vscode.commands.executeCommand('vscode.diff', left, right, title, options);
     if (before === after) offer('info', `${step.name} leaves the code unchanged.`);
+  });
+
+  services.command('showTransform', async (index: number) => {
+    const transform = services.active.require().report.explanation?.transforms?.[index];
+    if (!transform) return;
+    const options = { viewColumn: await sourceColumn(), preview: true };
+    const left = services.documents.create('before.txt', transform.before);
+    if (transform.after === undefined) return vscode.window.showTextDocument(left, options);
+    const right = services.documents.create('after.txt', transform.after);
+    return vscode.commands.executeCommand(
+      'vscode.diff',
+      left,
+      right,
+      `${printable(transform.function)}: before ↔ after`,
+      options,
+    );
   });
 }
 

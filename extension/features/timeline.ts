@@ -40,6 +40,8 @@ export function activate(services: Services): void {
         return run('faultline.debugHere', { item: { path: message.path, line: message.line, hit: message.hit } });
       case 'change':
         return run('faultline.showChange', message.index);
+      case 'transform':
+        return run('faultline.showTransform', message.index);
       case 'diff':
         return run('faultline.showStepDiff', message.step);
       case 'limitHeat':

@@ -83,6 +83,12 @@ function storyOf(explanation: Explanation): PanelStory {
     changes: (wrong.length > 0 || all.length > changesShown ? wrong : all).slice(0, changesShown),
     patterns: explanation.patterns,
     findings: explanation.findings,
+    transforms: (explanation.transforms ?? []).map(({ path, line, function: name, after }) => ({
+      path,
+      line,
+      function: name,
+      isUnfinished: after === undefined,
+    })),
     changeCount: changes.length,
     branches: branches.slice(0, branchesShown),
   };

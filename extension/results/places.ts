@@ -30,7 +30,14 @@ export function placesIn(report: Report, changes = changesOf(report.explanation)
   const origins = (wrong: boolean) => changes.flatMap((change) => (change.wrong === wrong ? change.origin : []));
   const frames = failure.stack.flatMap(({ path, line = 1 }) => (path ? [{ path, line }] : []));
   const found = explanation?.findings?.flatMap(({ places }) => places) ?? [];
-  return [...origins(true), ...found, ...(explanation?.branches ?? []), ...origins(false), ...frames];
+  return [
+    ...origins(true),
+    ...found,
+    ...(explanation?.branches ?? []),
+    ...origins(false),
+    ...frames,
+    ...(explanation?.transforms ?? []),
+  ];
 }
 
 /** Tells whether a place of the report has become this line of a file. */

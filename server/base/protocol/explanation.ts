@@ -81,6 +81,9 @@ const finding = z.looseObject({
   places: z.array(z.looseObject({ ...place, role: z.string() })),
 });
 
+/** A function inside a vectoriser, with the VPlan or the SLP tree around its call. It did not return if `after` is absent. */
+const transform = z.looseObject({ ...place, before: z.string(), after: z.string().optional() });
+
 const valuesByLine = z.array(z.looseObject({ line, value: z.string() }));
 
 export const explanation = z.looseObject({
@@ -108,6 +111,8 @@ export const explanation = z.looseObject({
   patterns: z.array(z.looseObject({ path: sourcePath, line, text: z.string() })).optional(),
   source: inSource.optional(),
   findings: z.array(finding).optional(),
+  /** Those that changed the plan or the tree that the vectoriser last had in hand before the failure, oldest first. */
+  transforms: z.array(transform).optional(),
   /** Best first. */
   branches: z.array(decisiveBranch).optional(),
   /** The compiler, with `args` and then a file that holds `input`, shows the failure in as few steps as can be. */
@@ -125,6 +130,7 @@ export const explanation = z.looseObject({
 
 export type Explanation = z.infer<typeof explanation>;
 export type Finding = z.infer<typeof finding>;
+export type Transform = z.infer<typeof transform>;
 export type InSource = z.infer<typeof inSource>;
 export type Change = z.infer<typeof change>;
 export type Origin = Change['origin'];

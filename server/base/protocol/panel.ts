@@ -36,6 +36,8 @@ export interface PanelStory {
   changeCount: number;
   patterns?: Explanation['patterns'];
   findings?: Explanation['findings'];
+  /** Inside a vectoriser, without their texts. */
+  transforms: { path: string; line: number; function: string; isUnfinished: boolean }[];
   branches: DecisiveBranch[];
 }
 
@@ -100,6 +102,7 @@ export const fromPanel = z.discriminatedUnion('type', [
   z.object({ type: z.literal('open'), path: z.string(), line: z.number().int() }),
   z.object({ type: z.literal('debug'), path: z.string(), line: z.number().int(), hit: z.number().int().optional() }),
   z.object({ type: z.literal('change'), index: z.number().int() }),
+  z.object({ type: z.literal('transform'), index: z.number().int() }),
   z.object({ type: z.literal('diff'), step: z.number().int() }),
   z.object({ type: z.literal('limitHeat'), step: z.number().int().optional() }),
   z.object({ type: z.literal('action'), action: z.enum(panelActions) }),

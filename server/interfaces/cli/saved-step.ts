@@ -1,4 +1,5 @@
 // Saves the code around the guilty step, with a script that replays it.
+import { uniq } from 'lodash-es';
 import { join, resolve } from 'node:path';
 import type { Report } from '../../base/protocol/report';
 import { cacheDirectory, sha256, writeAtomically } from '../../base/storage/cache';
@@ -31,11 +32,16 @@ export async function saveStep(
     command = joinWords([...words, join(folder, input)]);
     Object.assign(files, { [input]: replay.input, 'replay.sh': `${command} "$@"\n` });
   }
+  explanation.transforms?.forEach((transform, index) => {
+    const name = `${String(index + 1).padStart(2, '0')}-${transform.function.replace(/\W+/g, '-')}`;
+    files[`transforms/${name}.before.txt`] = transform.before;
+    if (transform.after !== undefined) files[`transforms/${name}.after.txt`] = transform.after;
+  });
   if (project?.standsAlone) {
     const runLine = `${reproducer.language === 'll' ? ';' : '//'} RUN: ${joinWords([given.compiler, ...given.args])} %s`;
     files[`reproducer.${reproducer.language}`] = `${runLine}\n${reproducer.text}`;
   }
   for (const [name, text] of Object.entries(files)) await writeAtomically(join(folder, name), text);
   if (!chosen) for (const old of newestFirst(pathsIn(steps)).slice(keptFolders)) await removeTree(old);
-  return { folder, names: Object.keys(files), command };
+  return { folder, names: uniq(Object.keys(files).map((name) => name.replace(/\/.*/, '/'))), command };
 }

@@ -128,7 +128,9 @@ export class ReportDraft {
     const { files, explanation } = this.report;
     const places = [...(explanation?.changes ?? []), explanation?.handling].flatMap((it) => it?.origin ?? []);
     const found = explanation?.findings?.flatMap((it) => it.places) ?? [];
-    const paths = [...files, ...places, ...found].map(({ path }) => path).filter((path) => map.sourceHash(path));
+    const paths = [...files, ...places, ...found, ...(explanation?.transforms ?? [])]
+      .map(({ path }) => path)
+      .filter((path) => map.sourceHash(path));
     this.report.sourceHashes = Object.fromEntries(paths.map((path) => [path, map.sourceHash(path)!]));
   }
 

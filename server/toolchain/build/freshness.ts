@@ -12,6 +12,7 @@ import {
   runtimeCompileFlags,
   runtimeSource,
   tracingHeader,
+  transformsSource,
   verifiersSource,
 } from '../coverage/flags';
 import { blockMapVersion } from '../coverage/map-file';
@@ -25,7 +26,7 @@ export interface Freshness {
 
 /** Changes when tools that an older Faultline linked cannot be measured by this one. */
 export function probeVersion(): string {
-  const tracers = [originsSource, verifiersSource, answersSource, tracingHeader];
+  const tracers = [originsSource, verifiersSource, answersSource, transformsSource, tracingHeader];
   const sources = [runtimeSource, machineMarksSource, gccOriginsSource, ...tracers].map((path) =>
     readFileSync(path, 'utf8'),
   );

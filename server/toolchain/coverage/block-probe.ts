@@ -1,10 +1,12 @@
 // Measures a tool that Faultline has instrumented.
 import type { RunContext } from '../../base/process/context';
 import type { Command } from '../../base/process/runner';
+import { takeText } from '../../base/storage/files';
 import { takeAnswerLog } from './answer-log';
 import type { BlockMap } from './block-map';
 import { takeOriginLog } from './origin-log';
 import { stackKinds, takeRuntimeLog } from './runtime-log';
+import { readTransformLog } from './transform-log';
 import type { Probe, ProbedRun, ProbeRequest, StackSample } from './types';
 import { takeVerifierLog } from './verifier-log';
 
@@ -29,19 +31,23 @@ export class BlockProbe implements Probe {
   async run(command: Command, request: ProbeRequest): Promise<ProbedRun> {
     if (request.bare) return runUnprobed({ ...command, canFork: true }, this.session);
     const path = this.session.scratch.freshPath('.log');
-    const { execution } = request;
+    const { execution, transforms } = request;
     const env = {
       ...command.env,
       FAULTLINE_LOG: path,
       FAULTLINE_FLIP: String(request.flip === undefined ? 0 : this.map.branchAddress(request.flip)),
       FAULTLINE_LIMIT: String(Math.min(Math.ceil(request.blockLimit ?? 0), largestBlockLimit)),
-      FAULTLINE_WATCH: request.watch ? this.map.entryBlocks(request.watch).join(',') : '',
+      FAULTLINE_WATCH: (request.watch ? this.map.entryBlocks(request.watch) : (transforms?.blocks ?? [])).join(','),
       ...(execution && { FAULTLINE_BLOCK: String(execution.block), FAULTLINE_HIT: String(execution.hit) }),
       ...(request.marks && { FAULTLINE_MARK: '1' }),
       ...(request.origins && { FAULTLINE_ORIGINS: path }),
       ...(request.follow && { FAULTLINE_FOLLOW: String(request.follow) }),
       ...(request.verify && { FAULTLINE_VERIFY: `${path}.verifiers` }),
       ...(request.answers && { FAULTLINE_ANSWERS: `${path}.answers` }),
+      ...(transforms && {
+        FAULTLINE_TRANSFORMS: `${path}.transforms`,
+        FAULTLINE_PRINT: transforms.of,
+      }),
     };
     const process = await this.session.runner.run({ ...command, env, canFork: true });
     const log = takeRuntimeLog(path, request.coverage ?? false);
@@ -62,6 +68,7 @@ export class BlockProbe implements Probe {
       origins: request.origins ? takeOriginLog(path, framesAt) : undefined,
       answers: request.answers ? takeAnswerLog(`${path}.answers`, framesAt) : undefined,
       verifiers: request.verify ? takeVerifierLog(`${path}.verifiers`) : undefined,
+      transforms: transforms && readTransformLog(takeText(`${path}.transforms`) ?? ''),
     };
   }
 }

@@ -32,6 +32,9 @@ export const runtimeCompileFlags = ['-O2', '-fno-pie', '-fno-omit-frame-pointer'
 export const machineMarksSource = join(__dirname, 'machine-marks.c');
 export const machineMarksLinkFlags = () => wrapsOf(machineMarksSource);
 
+/** Compile it like the runtime, and link it into `opt`. */
+export const transformsSource = join(__dirname, 'transforms.c');
+
 /** The tracers. Compile them against LLVM's headers with `tracerCompileFlags`, and link them into `opt`. */
 export const originsSource = join(__dirname, 'origins.cpp');
 export const verifiersSource = join(__dirname, 'verifiers.cpp');

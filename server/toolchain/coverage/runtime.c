@@ -45,11 +45,14 @@ static struct sigaction compilersHandlers[NSIG];
 extern void *__libc_stack_end;
 extern int __sigaction(int, const struct sigaction *, struct sigaction *);
 
-// For origins.cpp, machine-marks.c and gcc-origins.c, where they are linked in.
+// For origins.cpp, transforms.c, machine-marks.c and gcc-origins.c, where they are linked in.
 uint32_t faultlineNow;
 int faultlineLeavesMarks;
 int (*faultlineOnFault)(void *address);
 void (*faultlineOnNextBlock)(void), (*faultlineOnDeath)(void);
+
+// From transforms.c, where it is linked in.
+__attribute__((weak)) void faultlineOnWatched(uint32_t block, uintptr_t *callback);
 
 void faultlineUnrecorded(void (*work)(void)) {
   struct Log *log = out;
@@ -355,6 +358,10 @@ __attribute__((noinline)) static void visit(uint32_t *guard, uintptr_t *frame) {
   record->count++;
   if (chosen.guard) followPath(guard, record->count, *frame);
   if (*guard & WATCH_BIT) recordFrameChain(WATCHED, frame, 0);
+  if (*guard & WATCH_BIT && faultlineOnWatched) {
+    struct Log *log = out;
+    out = 0, faultlineOnWatched(guard - guards, frame), out = log;
+  }
   if (!(now & SAMPLE_MASK)) recordFrameChain(SAMPLED, frame, 0);
   if (now == limit) {
     out->reachedLimit = 1;

@@ -3,7 +3,8 @@ import type { Diagnostic } from '../../base/diagnostics';
 import type { Command, ProcessResult } from '../../base/process/runner';
 import type { AnswerLog } from './answer-log';
 import type { OriginLog } from './origin-log';
-import { VerifierLog } from './verifier-log';
+import type { TransformCall, TransformRequest } from './transform-log';
+import type { VerifierLog } from './verifier-log';
 
 /** How a tool's runs can be measured. `probes.ts` opens a probe for each kind. */
 export type Instrumentation =
@@ -97,6 +98,8 @@ export interface ProbeRequest {
   verify?: boolean;
   /** Record what the analyses answer, where the tool can. */
   answers?: boolean;
+  /** Print a VPlan or an SLP tree around each of these functions. */
+  transforms?: TransformRequest;
   /** Take a stack sample whenever a function with a matching name is entered from somewhere new. */
   watch?: RegExp;
   /** Have each such entry, and each change to a machine instruction, leave a mark in stderr. `marks.ts` reads them. */
@@ -120,6 +123,7 @@ export interface ProbedRun {
   origins?: OriginLog;
   answers?: AnswerLog;
   verifiers?: VerifierLog;
+  transforms?: TransformCall[];
 }
 
 /** Runs one instrumented tool and measures it. */

@@ -8,7 +8,7 @@ import type { Compiled, Explained } from '../../../analysis/stages/types';
 import { unfinished } from '../../../analysis/stages/unfinished';
 import { diagnostic, type Diagnostic } from '../../../base/diagnostics';
 import type { Change } from '../../../base/protocol/explanation';
-import { sourceReader } from '../../../toolchain/coverage/source-text';
+import { sourceReader, type SourceReader } from '../../../toolchain/coverage/source-text';
 import type { OptStage } from '../stage';
 import { handledAtCrash, type Blame } from './blame-crash';
 import { blameByValues, blameFew } from './blame-values';
@@ -24,6 +24,7 @@ import { originOf } from './origin';
 import { checkerFor, Refutation, refute, type Checker } from './refutation';
 import { iterationOf, lateRewrites } from './repeated-rewrites';
 import { beyond, trace, transition, type Trace, type Transition } from './trace';
+import { insideVectoriser } from './vectoriser';
 
 /** Explains a pass of `opt`: its changes, who made each, and which is wrong. */
 export async function explainIr(stage: OptStage, step: number, focus: Focus): Promise<Explained> {
@@ -80,7 +81,14 @@ export async function explainIr(stage: OptStage, step: number, focus: Focus): Pr
     });
   const where = (blames[0] ? itemOf(blames[0].edit) : handled?.item)?.function ?? (crashing && `@${crashing}`);
   const handling = handled && !handledEdit ? handled : undefined;
-  const found = await findingsOf(stage, focus, steps, { traced, plain, refutation });
+  const read = stage.probe && sourceReader(stage.setup.toolchain.sourceRoot, stage.probe.map);
+  const pass = stage.steps.find(({ id }) => id === step)!.name;
+  const wrongAt = plain?.crash && !isInvalid ? undefined : blames[0] && eventOf(blames[0])?.time;
+  const [findings, inside] = await Promise.all([
+    findingsOf(stage, focus, steps, { traced, plain, refutation, read }),
+    read && plain && !plain.process.stopped ? insideVectoriser(stage, pass, plain, read, wrongAt) : undefined,
+  ]);
+  const found = compact([inside?.found, ...findings]);
   const isAlone = stage.steps.length === 1 && !change.isUnfinished;
   const explanation = {
     story: storyOf(focus, { refutation, function: where, iteration }),
@@ -102,6 +110,7 @@ export async function explainIr(stage: OptStage, step: number, focus: Focus): Pr
     },
     values: refutation && { inputs: refutation.inputs, before: valuesOf('before'), after: valuesOf('after') },
     findings: found.map(({ finding }) => finding),
+    transforms: inside?.transforms,
     replay: { ...stage.replay(), output: isAlone ? after.text : undefined },
   };
   return { explanation, clues: Object.assign({}, ...found.map(({ clues }) => clues)), diagnostics: note ? [note] : [] };
@@ -111,12 +120,17 @@ async function findingsOf(
   stage: OptStage,
   { judge }: Focus,
   steps: number[],
-  { traced, plain, refutation }: { traced?: Trace; plain?: Compiled; refutation?: Refutation },
+  {
+    traced,
+    plain,
+    refutation,
+    read,
+  }: { traced?: Trace; plain?: Compiled; refutation?: Refutation; read?: SourceReader },
 ): Promise<Found[]> {
   if (refutation) return compact([await falseAnswer(stage, steps, refutation.input)]);
-  if (!judge.crash || !traced || !plain) return [];
+  if (!judge.crash || !traced || !plain || !read) return [];
   const crashed = plain.crash && plain.finalStack().length > 0 ? plain : await stage.compile({ probe: {} });
-  const read = sourceReader(stage.setup.toolchain.sourceRoot, stage.probe!.map);
+
   return compact(
     await Promise.all([
       brokenInvariant(stage, traced, crashed),

@@ -14,6 +14,7 @@ import {
   machineMarksSource,
   runtimeCompileFlags,
   runtimeSource,
+  transformsSource,
 } from '../../../toolchain/coverage/flags';
 import { writeBlockMap } from '../../../toolchain/coverage/write-block-map';
 import type { Tool, Toolchain } from '../../../toolchain/types';
@@ -51,7 +52,9 @@ export async function linkTool(plan: LinkPlan, context: RecipeContext): Promise<
       make: (output) =>
         runClang('The coverage runtime', [...runtimeCompileFlags, '-x', 'c', '-c', source, '-o', output], context),
     });
-  const runtime = await Promise.all([runtimeSource, machineMarksSource].map(compiled));
+  const runtime = await Promise.all(
+    [runtimeSource, machineMarksSource, ...(tracesOrigins ? [transformsSource] : [])].map(compiled),
+  );
   const { inputs } = recipe.links[tool]!;
   const args = [
     ...[

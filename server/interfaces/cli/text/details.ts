@@ -17,11 +17,17 @@ export function detailSections(report: Report): string[] {
   const changes = (explanation?.changes ?? []).slice(0, shown.changes).map(({ kind, text, origin: [place] }) => {
     return [kind, text, place ? `${place.function}  ${place.path}:${place.line}` : ''];
   });
+  const transforms = (explanation?.transforms ?? []).map((it) => [
+    it.function,
+    `${it.path}:${it.line}`,
+    it.after === undefined ? 'does not return' : '',
+  ]);
   return [
     ...section('Expected', excerpt(failure.expected)),
     ...section('Actual', excerpt(failure.actual)),
     ...section('Counterexample', excerpt(failure.counterexample)),
     ...section('Changes', table(changes)),
+    ...section('Transforms inside the vectoriser', table(transforms)),
     ...section('Files', table(files.slice(0, shown.files).map((file) => [scoreText(file), file.path]))),
     ...section(
       'Hottest lines',
