@@ -16,7 +16,7 @@ beforeAll(async () => {
 
 /** With a script for which any vector code is wrong. */
 async function transformsOf(ir, ...args) {
-  const cwd = temporaryFolder({ 'a.ll': ir, 'scalar.sh': `#!/bin/sh\n! grep -q ' x i32>' "$1"\n` });
+  const cwd = temporaryFolder({ 'a.ll': ir, 'scalar.sh': `#!/bin/sh\ngrep -q ' x i32>' "$1"\n` });
   chmodSync(join(cwd, 'scalar.sh'), 0o755);
   const options = ['--budget', '0', '--test', 'scalar.sh', '--save', 'step'];
   const { explanation } = await isolateReport(['a.ll', ...options, '--', ...args], { cwd, env });
