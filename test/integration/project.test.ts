@@ -62,6 +62,8 @@ test("under clang, the guilty function's real call becomes a reproducer that fai
 
 test.each([
   ['that is healthy', {}, 'test $(./app) = 0b', 1, /its check passes/],
+  // The shell gets SIGCHLD while the sandbox decides on its next fork.
+  ['whose check has many pipelines', {}, 'for i in $(seq 1000); do : | : | : | : | :; done', 1, /its check passes/],
   [
     'that reads out of bounds',
     { 'twice.c': 'static int table[2] = {1, 2};\nint twice(int x) {\n  return table[x - 4];\n}\n' },

@@ -2,10 +2,12 @@
 // No call goes on because of what the command's memory holds, as another thread could change that meanwhile.
 #include "sandbox.h"
 #include <limits.h>
+#include <linux/audit.h>
 #include <linux/seccomp.h>
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 
 // From libseccomp, whose header few systems have installed.
 char *seccomp_syscall_resolve_num_arch(uint32_t architecture, int number);
@@ -18,6 +20,7 @@ struct Call {
   int listener;
   __u64 id;
   pid_t caller;
+  __u32 architecture;
   const __u64 *args;
   const struct Policy *policy;
   // Which of its arguments is a path. The one before it, if there is one, is the folder that it starts from.
@@ -123,6 +126,21 @@ static int onFork(const struct Call *call) {
   return GO_ON;
 }
 
+// A signal interrupts a call that waits for us, even a fork, which never fails so otherwise. A shell then gives up in
+// the middle of a pipeline, as its first command ends. So a handler of SIGCHLD gets SA_RESTART.
+static int onChildHandler(const struct Call *call) {
+  if (!call->args[1]) return GO_ON;
+  __u64 address = call->args[1] + (call->architecture & __AUDIT_ARCH_64BIT ? 8 : 4);
+  __u32 flags;
+  // Once the caller has died, its id may be another's.
+  if (!readMemory(call, address, &flags, sizeof flags) || ioctl(call->listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &call->id))
+    return GO_ON;
+  flags |= SA_RESTART;
+  struct iovec ours = {&flags, sizeof flags}, theirs = {(void *)address, sizeof flags};
+  process_vm_writev(call->caller, &ours, 1, &theirs, 1, 0);
+  return GO_ON;
+}
+
 // A negative number names a process group by its leader.
 static int onOtherProcess(const struct Call *call) {
   pid_t target = call->args[0];
@@ -145,6 +163,7 @@ static const struct {
 } handlers[] = {
     {" fork vfork clone ", onFork, NONE},
     {" kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo prlimit64 sched_setaffinity ", onOtherProcess, NONE},
+    {" rt_sigaction ", onChildHandler, NONE},
     {" socketpair ", onSocketPair, NONE},
     {" ioctl ", onDeviceRequest, NONE},
     {" fchmod ", onModeOrTimes, NONE},
@@ -171,7 +190,7 @@ void answerNotification(int listener, const struct Policy *policy) {
   if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request)) return;
   char *name = seccomp_syscall_resolve_num_arch(request.data.arch, request.data.nr);
   // A call that is newer than libseccomp is taken for one that the kernel lacks, so that libraries fall back.
-  struct Call call = {name, listener, request.id, request.pid, request.data.args, policy, NONE};
+  struct Call call = {name, listener, request.id, request.pid, request.data.arch, request.data.args, policy, NONE};
   int answer = name ? answerTo(call) : ENOSYS;
   free(name);
   struct seccomp_notif_resp response = {.id = request.id};

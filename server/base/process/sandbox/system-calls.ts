@@ -25,7 +25,7 @@ const harmless = names(`
   sched_yield sched_getaffinity sched_getparam sched_getscheduler sched_getattr sched_get_priority_max
   sched_get_priority_min
 
-  rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait rt_sigtimedwait_time64 sigaction
+  rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait rt_sigtimedwait_time64 sigaction
   sigprocmask sigreturn sigaltstack signalfd signalfd4 restart_syscall pause alarm getitimer setitimer
   time gettimeofday nanosleep clock_gettime clock_gettime64 clock_getres clock_getres_time64 clock_nanosleep
   clock_nanosleep_time64 timer_create timer_delete timer_getoverrun timer_gettime timer_gettime64 timer_settime
@@ -58,6 +58,11 @@ const opening = (name: string, flags: number) => [
   ...[constants.O_WRONLY, constants.O_RDWR].map((mode) => allowIf(name, flags, mode, 3)),
 ];
 
+/** A rule can only test for equality, so there is one for each bit in which a signal can differ from SIGCHLD. */
+const handlingOtherSignals = [1, 2, 4, 8, 16, 32, 64].map((bit) =>
+  allowIf('rt_sigaction', 0, ~system.signals.SIGCHLD & bit, bit),
+);
+
 /** As `compile-filter.c` reads them. */
 export function filterRules({ logsPaths, may }: Policy): string {
   return [
@@ -67,6 +72,7 @@ export function filterRules({ logsPaths, may }: Policy): string {
     ...fcntlCommands.flatMap((command) => ['fcntl', 'fcntl64'].map((name) => allowIf(name, 1, command))),
     ...ioctlRequests.map((request) => allowIf('ioctl', 1, request)),
     allowIf('prlimit64', 0, 0),
+    ...handlingOtherSignals,
     ...(logsPaths ? [] : [...takingPaths.map(allow), ...opening('open', 1), ...opening('openat', 2)]),
     ...(may.includes('make links') ? names('symlink symlinkat').map(allow) : []),
     ...(may.includes('trace') ? [allow('ptrace')] : []),
