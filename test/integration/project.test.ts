@@ -44,6 +44,21 @@ test('a Makefile that names gcc leads to the file, the function and the pass, an
   expect(readdirSync(cwd).sort()).toEqual(Object.keys(files).sort());
 });
 
+test.each([
+  ['moves', 'cc -O2 -c -o new.o $$name.c && mv new.o $$name.lo', 'cc -o app *.lo'],
+  [
+    'archives and removes',
+    'cc -O2 -c $$name.c',
+    'ar rc libparts.a twice.o scramble.o && cc -o app main.o libparts.a && rm *.o',
+  ],
+])('a build that %s its objects leads to the file too', async (_, compile, link) => {
+  const Makefile = `app:\n\tfor name in main scramble twice; do ${compile}; done\n\t${link}\n`;
+  const cwd = temporaryFolder({ ...files, Makefile });
+  const { stdout, stderr, exitCode } = await project(cwd, 'test $(./app) = 0b', ...gcc, '--json');
+  expect(exitCode, stderr).toBe(0);
+  expect(JSON.parse(stdout).project).toMatchObject({ files: ['scramble.c'], functions: ['scramble'] });
+});
+
 test("under clang, the guilty function's real call becomes a reproducer that fails alone", async () => {
   const cwd = temporaryFolder({
     ...files,

@@ -88,6 +88,7 @@ async function buildAndCheck(workspace: Workspace, copy: () => Promise<void>): P
   await mkdir(join(workspace.folder, 'objects'));
   await session.runner.map(units, async (unit) => {
     if (unit.isLinkedAtOnce) await workspace.driver(unit, [...unit.flags, '-w', '-c', unit.source, '-o', unit.object]);
+    if (unit.removed) await workspace.run('install', ['-D', '--preserve-timestamps', unit.removed, unit.object]);
     await copyFile(unit.object, keptObject(workspace, unit, 'given'));
   });
   const checkSeconds =

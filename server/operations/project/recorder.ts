@@ -11,12 +11,21 @@ export interface Invocation {
   isCxx: boolean;
   cwd: string;
   args: string[];
+  /** A copy of the object that it compiled, which the build may have moved or removed since. */
+  copy?: string;
 }
 
 /** The command for C, and that for C++. */
 export type Drivers = Record<'c' | 'cxx', string[]>;
 
 const names = { c: ['cc', 'gcc', 'clang', 'c89', 'c99'], cxx: ['c++', 'g++', 'clang++'] };
+
+const copyObject = `compiles= previous= output= source=
+for word; do
+  case $previous:$word in -o:*) output=$word ;; *:-c) compiles=1 ;; *:*.[cC] | *:*.c[cpx+]*) source=\${word##*/} ;; esac
+  previous=$word
+done
+test -z "$compiles" || cp -- "\${output:-\${source%.*}.o}" "$record.o" 2> /dev/null`;
 
 /** Returns the variables that make a build use it. `flags` come last in every command. */
 export function installRecorder(folder: string, log: string, drivers: Drivers, flags: readonly string[]) {
@@ -27,7 +36,9 @@ export function installRecorder(folder: string, log: string, drivers: Drivers, f
     const script = `#!/bin/sh
 ${joinWords(drivers[language])} "$@" ${joinWords(flags)}
 status=$?
-printf '%s\\0' $status ${language} "$(pwd -P)" "$@" ${joinWords(flags)} > "$(mktemp ${joinWords([join(log, 'XXXXXXXX')])})"
+record=$(mktemp ${joinWords([join(log, 'XXXXXXXX')])})
+printf '%s\\0' $status ${language} "$(pwd -P)" "$@" ${joinWords(flags)} > "$record"
+${copyObject}
 exit $status
 `;
     const prefixed = names[language].map((name) => `${machine()}-linux-gnu-${name}`);
@@ -38,7 +49,7 @@ exit $status
 
 /** In the order in which they ended. */
 export function invocationsIn(log: string): Invocation[] {
-  return newestFirst(pathsIn(log))
+  return newestFirst(pathsIn(log).filter((path) => !path.endsWith('.o')))
     .reverse()
     .flatMap((path) => {
       const [status, language, cwd, ...args] = readQuietly(path).split('\0').slice(0, -1);
@@ -47,6 +58,7 @@ export function invocationsIn(log: string): Invocation[] {
           ? splitWords(readQuietly(resolve(cwd!, arg.slice(1))).replaceAll('\n', ' '))
           : arg,
       );
-      return cwd ? { status: Number(status), isCxx: language === 'cxx', cwd, args: expanded } : [];
+      const copy = existsSync(`${path}.o`) ? `${path}.o` : undefined;
+      return cwd ? { status: Number(status), isCxx: language === 'cxx', cwd, args: expanded, copy } : [];
     });
 }

@@ -1,6 +1,6 @@
 // Sorts the recorded commands of a build into compiles and links.
-import { sortBy } from 'lodash-es';
-import { existsSync } from 'node:fs';
+import { once, sortBy } from 'lodash-es';
+import { existsSync, readFileSync } from 'node:fs';
 import { parse, relative, resolve } from 'node:path';
 import { sha256 } from '../../base/storage/cache';
 import type { Invocation } from './recorder';
@@ -18,9 +18,11 @@ export interface Unit {
   object: string;
   /** The command compiled and linked at once, so the build left no object. */
   isLinkedAtOnce: boolean;
+  /** The build has removed its object, and this is a copy. */
+  removed?: string;
 }
 
-export type Link = Omit<Invocation, 'status'> & { output: string };
+export type Link = Omit<Invocation, 'status' | 'copy'> & { output: string };
 
 const takesValue =
   /^-(o|x|[DUILlT]|M[FTQJ]|i(nclude|quote|system|dirafter|macros|sysroot)|X\w+|mllvm|target|arch|z|-param|-sysroot)$/;
@@ -64,21 +66,41 @@ export function unitsOf({ isCxx, cwd, args }: Invocation, root: string): Unit[] 
 const outputOf = (groups: string[][]) =>
   groups.flatMap(([word, value]) => (word === '-o' ? value! : (/^-o(.+)/.exec(word!)?.[1] ?? []))).at(-1);
 
+const isObject = (word: string) => /^[^-].*\.(l?o|os|obj)$/.test(word);
+const contentOf = (path: string) => sha256(readFileSync(path));
+
+/** The objects that commands read and no compile wrote, by their content. */
+function movedObjects(invocations: readonly Invocation[], root: string): Map<string, string> {
+  const written = new Set(invocations.flatMap((it) => unitsOf(it, root)).map(({ object }) => object));
+  const read = invocations.flatMap(({ cwd, args }) => args.filter(isObject).map((word) => resolve(cwd, word)));
+  const moved = [...new Set(read)].filter((path) => !written.has(path) && existsSync(path));
+  return new Map(moved.map((path) => [contentOf(path), path]));
+}
+
 /** What is left of the build. A configure script's probes are not, as it removes their files. */
 export function planOf(invocations: readonly Invocation[], root: string): { units: Unit[]; links: Link[] } {
   const units = new Map<string, Unit>();
   const links = new Map<string, Link>();
+  const moved = once(() => movedObjects(invocations, root));
+  const located = (unit: Unit, copy: string | undefined): Unit | undefined => {
+    if (unit.isLinkedAtOnce || existsSync(unit.object)) return unit;
+    if (!copy) return undefined;
+    const object = moved().get(contentOf(copy));
+    return object ? { ...unit, object } : { ...unit, removed: copy };
+  };
   for (const invocation of invocations.filter(({ status }) => status === 0)) {
-    const { isCxx, cwd, args } = invocation;
+    const { isCxx, cwd, args, copy } = invocation;
     const own = unitsOf(invocation, root);
     const groups = grouped(args);
     const output = resolve(cwd, outputOf(groups) ?? 'a.out');
-    const isLink = !args.includes('-c') && (own.length > 0 || groups.some(([word]) => /^[^-].*\.(l?o|a)$/.test(word!)));
+    const isLink =
+      !args.includes('-c') && (own.length > 0 || groups.some(([word]) => isObject(word!) || /^[^-].*\.a$/.test(word!)));
     const isProbe =
       /\/(CMakeFiles\/[\d.]+|CMakeScratch|CMakeTmp|meson-private)(\/|$)/.test(cwd) ||
       output.includes('/meson-private/');
     if (isProbe || !own.every(({ source }) => existsSync(source)) || (isLink && !existsSync(output))) continue;
-    for (const unit of own) if (isLink || existsSync(unit.object)) units.set(unit.object, unit);
+    for (const unit of own.flatMap((it) => located(it, own.length === 1 ? copy : undefined) ?? []))
+      units.set(unit.object, unit);
     if (!isLink) continue;
     const objectFor = (word: string) => own.find(({ source }) => source === resolve(cwd, word))?.object ?? word;
     links.delete(output);
