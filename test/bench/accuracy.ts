@@ -1,10 +1,12 @@
 import { sharesOf, type Calibration } from '../../server/analysis/ranking/confidence';
 import { rankByEvidence } from '../../server/analysis/ranking/default-ranker';
+import type { Weights } from '../../server/analysis/ranking/formula';
 import type { Observations } from '../../server/analysis/ranking/observations';
 import { groupBy, type Ranking } from '../../server/analysis/ranking/types';
 import { printCalibration, printClaims } from './calibration';
+import type { Case } from './corpus';
 import { familyOf, type Example } from './examples';
-import { crossValidate } from './fit';
+import { crossValidate, folds } from './fit';
 import { paperRankers, type Cost, type Measured } from './measure';
 import { rescoredRows } from './rows';
 import { levels, median, scoreCase, summarise, type CaseRanks } from './scoring';
@@ -22,8 +24,40 @@ const rescored = (rank: (observations: Observations) => Ranking): Row => {
   };
 };
 
-/** With `fit`, the weights are fitted again, to these bugs and its planted faults. */
-export function printAccuracy(measured: Measured[], fit?: { planted: Example[] }): void {
+type HeldOut = Map<Case, { fold: number; weights?: Weights }>;
+
+interface Fitting {
+  /** The weights are fitted again, to the bugs and these planted faults. */
+  planted?: Example[];
+  /** Only the chances are fitted, for bugs that the weights were not fitted to. */
+  calibrates?: boolean;
+}
+
+/** Prints the curves of the chances, and returns the rows of the rankings that they are for. */
+function calibrate(all: Measured[], heldOut: HeldOut): [string, Row][] {
+  const curves = new Map<string, Calibration>();
+  const rankings = [
+    ['default', 'observations'],
+    ['first ranking', 'firstLook'],
+  ] as const;
+  return rankings.map(([name, evidence]) => {
+    const results = new Map(
+      all.map((it) => {
+        const { fold, weights = it[evidence]?.weights } = heldOut.get(it.bug);
+        const ranking = it[evidence] && rankByEvidence({ ...it[evidence], weights });
+        return [it, { fold, shares: ranking && sharesOf(ranking.functions), ranks: scoreCase(ranking, it.bug.fix) }];
+      }),
+    );
+    const guesses = [...results]
+      .filter(([, { shares, ranks }]) => shares && ranks.function)
+      .map(([it, result]) => ({ ...result, family: familyOf(it), rank: result.ranks.function.first }));
+    for (const [family, own] of groupBy(guesses, (it) => it.family))
+      curves.set(family, printCalibration(`${family}, ${name}`, own, curves.get(family)));
+    return [`${name}, cross-validated`, (it) => results.get(it)];
+  });
+}
+
+export function printAccuracy(measured: Measured[], { planted, calibrates }: Fitting): void {
   const absent = measured.filter(({ bug, errorKind }) => errorKind && bug.absentOn?.includes(errorKind));
   if (absent.length) console.log(`These do not show, and are left out: ${absent.map(({ bug }) => bug.id).join(', ')}.`);
   const all = measured.filter((it) => !absent.includes(it));
@@ -35,27 +69,10 @@ export function printAccuracy(measured: Measured[], fit?: { planted: Example[] }
   if (claims.length > 0) printClaims('The chances in the reports', claims);
   const rows = new Map<string, Row>([['**default**', (it) => ({ ...byDefault(it), ...it.report?.stats })]]);
   rows.set('first ranking', (it) => ({ ranks: scoreCase(it.firstLook && rankByEvidence(it.firstLook), it.bug.fix) }));
-  if (fit) {
-    const { heldOut, whole } = crossValidate(all, fit.planted);
-    const curves = new Map<string, Calibration>();
-    for (const [name, evidence] of [
-      ['default', 'observations'],
-      ['first ranking', 'firstLook'],
-    ] as const) {
-      const results = new Map(
-        all.map((it) => {
-          const { fold, weights } = heldOut.get(it.bug);
-          const ranking = it[evidence] && rankByEvidence({ ...it[evidence], weights });
-          return [it, { fold, shares: ranking && sharesOf(ranking.functions), ranks: scoreCase(ranking, it.bug.fix) }];
-        }),
-      );
-      rows.set(`${name}, cross-validated`, (it) => results.get(it));
-      const guesses = [...results]
-        .filter(([, { shares, ranks }]) => shares && ranks.function)
-        .map(([it, result]) => ({ ...result, family: familyOf(it), rank: result.ranks.function.first }));
-      for (const [family, own] of groupBy(guesses, (it) => it.family))
-        curves.set(family, printCalibration(`${family}, ${name}`, own, curves.get(family)));
-    }
+  if (calibrates) calibrate(all, new Map(all.map(({ bug }, at) => [bug, { fold: at % folds }])));
+  if (planted) {
+    const { heldOut, whole } = crossValidate(all, planted);
+    for (const [name, row] of calibrate(all, heldOut)) rows.set(name, row);
     for (const [family, weights] of whole) {
       printTable(`Fitted weights for ${family}`, ['signal', 'weight'], Object.entries(weights));
     }

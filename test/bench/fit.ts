@@ -5,7 +5,7 @@ import type { Case } from './corpus';
 import { allSignals, exampleOf, type Example } from './examples';
 import type { Measured } from './measure';
 
-const folds = 5;
+export const folds = 5;
 const iterations = 120;
 const penalty = 0.15;
 /** In the log of the likelihood. A signal that adds less does not pay. */

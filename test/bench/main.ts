@@ -25,6 +25,7 @@ const usage = `Usage: npm run bench -- CORPUS_DIR… [options]
   --buried N        put each .ll file among N harmless functions. Give it its own --evidence
   --rescore         run no compiler, and score the stored evidence
   --fit             also fit the weights, and cross-validate them. It uses the stored planted faults too
+  --calibrate       also fit the chances alone, on bugs that the weights were not fitted to
   --evidence DIR    where evidence is stored
   --speed           measure time and memory instead
   --lcov ID         with --speed, also compare with this coverage build
@@ -47,6 +48,7 @@ const { values: options, positionals } = parseArgs({
     buried: { type: 'string' },
     rescore: { type: 'boolean' },
     fit: { type: 'boolean', default: false },
+    calibrate: { type: 'boolean' },
     evidence: { type: 'string', default: join(cacheDirectory(), 'bench') },
     speed: { type: 'boolean' },
     lcov: { type: 'string' },
@@ -111,7 +113,11 @@ async function main(): Promise<void> {
   if (options.speed) await benchSpeed(cases, options);
   else if (options.fixes) await benchFixes(cases, toolchain.sourceRoot, options.fixes);
   else if (options.reduce) await benchReduce(cases);
-  else printAccuracy(await measureAll(cases), options.fit ? { planted: scorePlanted(options.evidence) } : undefined);
+  else
+    printAccuracy(await measureAll(cases), {
+      planted: options.fit ? scorePlanted(options.evidence) : undefined,
+      calibrates: options.calibrate,
+    });
 }
 
 main().catch((error) => {

@@ -38,8 +38,8 @@ export const gccComponent = {
   // Weights that were fitted to GCC's own bugs did no better on the bugs that they had not seen.
   weights: sharedWeights,
   chances: {
-    withFlips: { firstFunction: [-0.88, 0.27], firstFive: [0.93, 0.76] },
-    withoutFlips: { firstFunction: [-1.61, 0.27], firstFive: [0.9, 0.76] },
+    withFlips: { firstFunction: [-1.35, 0.69], firstFive: [-0.82, 1.27] },
+    withoutFlips: { firstFunction: [-0.49, 0.69], firstFive: [0.79, 1.06] },
   },
   layer,
   constructors: new RegExp(`^(${constructorNames.join('|')})`),
