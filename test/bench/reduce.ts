@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { FaultlineError } from '../../server/base/diagnostics/errors';
-import type { Reduction } from '../../server/base/protocol/operations';
+import type { Reduction } from '../../server/base/protocol/report';
 import { withScratch, type Scratch } from '../../server/base/storage/scratch';
 import { splitWords } from '../../server/base/text/shell-words';
 import { reduce } from '../../server/operations/reduce';

@@ -77,7 +77,7 @@ async function compareWithReducePipeline(crashes: Timing[]): Promise<void> {
     const theirs = await withSession({}, quietHost, async (session) => {
       const reproduction = await reproduce((await readCase(bug.request, quietHost)).candidates, session);
       const { toolchain } = reproduction;
-      const { stage } = await stageAtFault(reproduction, session);
+      const { stage } = await stageAtFault(reproduction);
       if (stage.outputExtension !== '.ll') return undefined;
       const { file, args } = stage.command({});
       const script = join(toolchain.sourceRoot, 'llvm/utils/reduce_pipeline.py');

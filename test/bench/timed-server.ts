@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createProtocolConnection } from 'vscode-languageserver/node';
+import { wordsOf } from '../../server/base/diagnostics';
 import { methods, type Answer } from '../../server/base/protocol/calls';
 import type { IsolateRequest } from '../../server/base/protocol/operations';
 import type { Report } from '../../server/base/protocol/report';
@@ -27,7 +28,8 @@ export async function startTimedServer(checkout = '.', cache = process.env.FAULT
       const [before, started] = [cpuSeconds(), performance.now()];
       const answer: Answer<Report> = await connection.sendRequest(methods.run, { id: 0, name: 'isolate', params });
       const [after, seconds] = [cpuSeconds(), (performance.now() - started) / 1000];
-      if (answer.status !== 'done') throw new Error(answer.status === 'failed' ? answer.message : answer.status);
+      if (answer.status !== 'done')
+        throw new Error(answer.status === 'failed' ? wordsOf(answer.diagnostic) : answer.status);
       const { stats, failure } = answer.value;
       const overhead = seconds - stats.seconds;
       return {

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { confidenceOf, sharesOf } from '../../../server/analysis/ranking/confidence';
 import { rankByEvidence } from '../../../server/analysis/ranking/default-ranker';
 import { groupBy } from '../../../server/analysis/ranking/types';
+import { middleEnd } from '../../../server/components/llvm-opt/component';
 import { printClaims } from '../calibration';
 import { exampleOf, type Example } from '../examples';
 import { stored } from '../measure';
@@ -14,10 +15,7 @@ export const plantedSet = 'planted';
 /** Prints how the product's weights and chances do on the stored planted faults, and returns those for the fit. */
 export function scorePlanted(evidence: string): Example[] {
   const folder = join(evidence, plantedSet);
-  if (!existsSync(folder)) {
-    console.log("No planted faults are stored, so LLVM's weights will differ from the product's. Run with --plant.");
-    return [];
-  }
+  if (!existsSync(folder)) return [];
   const names = readdirSync(folder).filter((name) => name.endsWith('.evidence'));
   // One at a time, as all their evidence takes gigabytes.
   const results = names.sort().map((name) => {
