@@ -44,6 +44,22 @@ export function otherBugs(session: Session): void {
     await expect.poll(scrolled, patience).toBe(120);
   });
 
+  it("opens the plan before and after a vectoriser's transform", async () => {
+    const { workbench, workspace } = session;
+    // This toolchain lacks the vectorisers. test/integration/vectoriser.test.ts covers where transforms come from.
+    const report = JSON.parse(await readFile(join(workspace, 'a-hang.report.json'), 'utf8'));
+    const place = { path: 'llvm/lib/Transforms/Vectorize/VPlanTransforms.cpp', line: 1, function: 'simplifyRecipes' };
+    report.explanation.transforms = [{ ...place, before: 'WIDEN mul\n', after: 'WIDEN shl\n' }];
+    await writeFile(join(workspace, 'a-plan.report.json'), JSON.stringify(report));
+    await workbench.showView('Explorer');
+    await workbench.rightClick(workbench.row('a-plan.report.json'), 'Faultline: Open Report');
+    await workbench.panel.getByText('Inside the vectoriser: 1 transform').click();
+    await workbench.panel.locator('.transforms').getByText('before ↔ after').click();
+    await workbench.activeTab('simplifyRecipes: before ↔ after').waitFor();
+    const shown = async () => (await workbench.page.locator('.monaco-diff-editor .view-line').allInnerTexts()).join();
+    await expect.poll(shown, patience).toMatch(/WIDEN\smul[^]*WIDEN\sshl/);
+  });
+
   it("isolates a GCC bug from the right-click, with a header from a folder beside it, and shows an error's lines", async () => {
     const { workbench, workspace } = session;
     await mkdir(join(workspace, 'zz'));
