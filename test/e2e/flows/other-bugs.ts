@@ -113,7 +113,7 @@ export function otherBugs(session: Session): void {
     const { keyboard } = workbench.page;
     await writeFile(join(workspace, 'a-part.ll'), `${await readFile(join(workspace, 'crash.ll'), 'utf8')}unfinished`);
     await workbench.row('a-part.ll').dblclick();
-    await workbench.activeTab('a-part.ll').waitFor();
+    await workbench.focusedEditor('a-part.ll').waitFor();
     await keyboard.press('Control+a');
     await workbench.run('Faultline: Isolate Bug in Selection');
     await workbench.asks('Isolate selection.ll');

@@ -24,6 +24,11 @@ export class Workbench {
     return this.page.locator('.editor-group-container').first().locator('.monaco-editor').first();
   }
 
+  /** A file's tab is active before its editor takes keys. */
+  focusedEditor(file: string): Locator {
+    return this.page.locator(`.monaco-editor.focused[data-uri$="/${file}"]`);
+  }
+
   get heatedLines(): Locator {
     return this.editor.locator('.view-overlays [class*="TextEditorDecorationType"]');
   }
