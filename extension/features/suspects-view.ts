@@ -5,7 +5,7 @@ import type { RankedFile, RankedFunction } from '../../server/base/protocol/repo
 import { shorten } from '../../server/base/text/phrases';
 import { printable } from '../../server/base/text/printable';
 import { confidenceSentence } from '../../server/base/text/report-text';
-import { nearest, unchanged } from '../results/line-map';
+import { nearest } from '../results/line-map';
 import { heatLevel, type Ranked, type Suspect } from '../results/ranking';
 import { codeOf, renumbered, standing, verdict } from '../results/wording';
 import type { Services } from '../services';
@@ -68,7 +68,7 @@ async function children({ active, sources }: Services, parent?: Node): Promise<N
   }
   if (parent.kind === 'line') return [];
   const source = await sources.at(parent.item.path);
-  const now = (line: number) => nearest(source?.now ?? unchanged, line);
+  const now = (line: number) => nearest(source?.now, line);
   const reasonsOf = ({ reasons, path }: Suspect | RankedFunction) => renumbered(reasons, path, now);
   if (parent.kind === 'file') {
     const functions = ranking.functions.filter(({ path }) => path === parent.item.path);

@@ -57,7 +57,8 @@ function rewritten(removed: string[], added: string[]): (number | undefined)[] {
 }
 
 /** Where a line is now, or else the line that has taken its place. */
-export function nearest(now: LineMap, line: number): number {
+export function nearest(now: LineMap | undefined, line: number): number {
+  now ??= unchanged;
   for (let at = line; at > 0; at--) if (now(at) !== undefined) return now(at)! + Number(at < line);
   return 1;
 }

@@ -80,7 +80,7 @@ export class OpenSources {
   /** Says which line to quote for any place in these files. For one that was deleted, that is the line in its place. */
   async numbering(places: Pick<Place, 'path'>[]): Promise<(place: Place) => number> {
     const sources = await Promise.all([...new Set(places.map(({ path }) => path))].map((path) => this.at(path)));
-    return ({ path, line }) => nearest(sources.find((source) => source?.path === path)?.now ?? unchanged, line);
+    return ({ path, line }) => nearest(sources.find((source) => source?.path === path)?.now, line);
   }
 
   private async pathOf({ uri }: vscode.TextDocument): Promise<string | undefined> {

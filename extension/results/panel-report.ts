@@ -5,7 +5,7 @@ import type { Report } from '../../server/base/protocol/report';
 import { sourceLines } from '../../server/base/text/explanation-text';
 import { commandLine, confidenceSentence, guiltyPasses, isFlat, reportNotes } from '../../server/base/text/report-text';
 import type { Result } from './active-result';
-import { nearest, unchanged } from './line-map';
+import { nearest } from './line-map';
 import type { OpenSource } from './open-sources';
 import { changesOf, placesIn } from './places';
 import { Ranking } from './ranking';
@@ -99,7 +99,7 @@ async function bestFunctions(report: Report, step: number | undefined, sourceAt:
   const best = ranking.functions.slice(0, functionsShown).map(async (item): Promise<PanelFunction> => {
     const { rank, name, path } = item;
     const source = await sourceAt(path);
-    const now = (line: number) => nearest(source?.now ?? unchanged, line);
+    const now = (line: number) => nearest(source?.now, line);
     const lines = ranking
       .spansOf(item)
       .slice(0, linesShown)

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Services } from '../services';
 import { command, Problem } from '../shell/errors';
-import { nearest, unchanged } from './line-map';
+import { nearest } from './line-map';
 import type { Place } from './places';
 
 export const timelineViewType = 'faultline.timeline';
@@ -37,7 +37,7 @@ async function openSource({ active }: Services, path: string): Promise<vscode.Te
 /** The start of the code on a line of the report, wherever edits have moved it. */
 export async function locationOf(services: Services, place: Place): Promise<vscode.Location> {
   const document = await openSource(services, place.path);
-  const now = nearest((await services.sources.of(document))?.now ?? unchanged, place.line);
+  const now = nearest((await services.sources.of(document))?.now, place.line);
   const line = document.lineAt(Math.min(Math.max(now, 1), document.lineCount) - 1);
   return new vscode.Location(document.uri, new vscode.Position(line.lineNumber, line.firstNonWhitespaceCharacterIndex));
 }

@@ -92,7 +92,7 @@ function ofTypes(ir: string, numbers: readonly number[]): Sibling[] {
   return [...widths, ...lanes];
 }
 
-/** By De Morgan's laws. A fold of `and` mostly has a twin for `or`, which no single change reaches. */
+/** By De Morgan's laws. A fold of `and` mostly has a dual for `or`, which no single change reaches. */
 function inverted(ir: string): Sibling[] {
   const text = ir
     .replace(/(?<=icmp (?:samesign )?)\w+(?= )/g, (predicate) => inverses.get(predicate) ?? predicate)

@@ -1,18 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
-import { cacheDirectory } from '../../server/base/storage/cache';
-import { faultline, isolateReport, projectRoot, temporaryFolder } from '../support/cli';
+import { expect, test } from 'vitest';
+import { isolateReport, projectRoot, temporaryFolder } from '../support/cli';
+import { useOwnToolchain } from '../support/own-toolchain';
 
-/** MSP430 is LLVM's smallest target. It gets a cache of its own, so that the other tests keep the plain llc. */
-const env = { FAULTLINE_CACHE: join(cacheDirectory(), 'back-end') };
-
-beforeAll(async () => {
-  const source = join(cacheDirectory(), 'toolchains/debian-llvm-19/source');
-  const from = ['--source', source, '--install', '/usr/lib/llvm-19'];
-  const prepared = await faultline(['prepare', ...from, '--libraries', 'CodeGen,MSP430', '--quiet'], { env });
-  expect(prepared).toMatchObject({ exitCode: 0 });
-}, 30 * 60_000);
+/** MSP430 is LLVM's smallest target. */
+const env = useOwnToolchain('back-end', 'CodeGen,MSP430');
 
 async function isolate(name, text) {
   const report = await isolateReport([name, '--budget', '0'], { cwd: temporaryFolder({ [name]: text }), env });

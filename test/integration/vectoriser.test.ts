@@ -1,18 +1,10 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
-import { cacheDirectory } from '../../server/base/storage/cache';
-import { faultline, isolateReport, temporaryFolder } from '../support/cli';
+import { expect, test } from 'vitest';
+import { isolateReport, temporaryFolder } from '../support/cli';
+import { useOwnToolchain } from '../support/own-toolchain';
 
-/** A cache of its own, so that the other tests keep the toolchain that lacks the vectorisers. */
-const env = { FAULTLINE_CACHE: join(cacheDirectory(), 'vectoriser') };
-
-beforeAll(async () => {
-  const source = join(cacheDirectory(), 'toolchains/debian-llvm-19/source');
-  const from = ['--source', source, '--install', '/usr/lib/llvm-19'];
-  const prepared = await faultline(['prepare', ...from, '--libraries', 'Vectorize', '--quiet'], { env });
-  expect(prepared).toMatchObject({ exitCode: 0 });
-}, 30 * 60_000);
+const env = useOwnToolchain('vectoriser', 'Vectorize');
 
 /** With a script for which any vector code is wrong. */
 async function transformsOf(ir, ...args) {

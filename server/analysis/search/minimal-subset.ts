@@ -1,4 +1,6 @@
 // Bisects for the few items of a list that a failure needs together.
+import type { Host } from '../../base/protocol/operations';
+import { counted } from '../../base/text/phrases';
 
 /**
  * The failure is there with all items, and not with none. Each culprit is the last of the shortest prefix that fails with
@@ -23,3 +25,7 @@ export async function minimalSubset<T>(
   }
   return undefined;
 }
+
+/** An `onTrial` that shows the trials left as the progress of this stage. */
+export const showingTrials = (stage: string, host: Host) => (left: number) =>
+  host.progress({ stage, detail: `about ${counted(left, 'trial')} left` });

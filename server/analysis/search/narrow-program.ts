@@ -1,11 +1,10 @@
 // Goes from a program that goes wrong to the few functions that matter, so that later trials cost little.
 import { diagnostic } from '../../base/diagnostics';
-import { counted } from '../../base/text/phrases';
 import type { Reproduction } from '../reproduce/attempt';
 import type { Session } from '../session';
 import { singleStage } from '../stages/chain';
 import type { Narrowed, Standalone } from '../stages/types';
-import { minimalSubset } from './minimal-subset';
+import { minimalSubset, showingTrials } from './minimal-subset';
 
 /** With fewer functions, a trial of the whole costs about as much as a link. */
 export const fewestWorthNarrowing = 12;
@@ -15,8 +14,7 @@ export function guiltyFunctions<T>(
   fails: (chosen: T[]) => Promise<boolean>,
   { host }: Session,
 ) {
-  const onTrial = (left: number) =>
-    host.progress({ stage: 'Finding the function', detail: `about ${counted(left, 'trial')} left` });
+  const onTrial = showingTrials('Finding the function', host);
   return minimalSubset(functions, fails, { most: 3, onTrial });
 }
 

@@ -2,13 +2,12 @@
 import { intersection } from 'lodash-es';
 import { diagnostic } from '../../base/diagnostics';
 import { errorOf } from '../../base/diagnostics/errors';
-import { counted } from '../../base/text/phrases';
 import { detectWrongCode } from '../judges';
 import type { Judge } from '../judges/judge';
 import type { Reproduction } from '../reproduce/attempt';
 import type { Part } from '../stages/types';
 import type { StepFinding } from './focus';
-import { minimalSubset } from './minimal-subset';
+import { minimalSubset, showingTrials } from './minimal-subset';
 import { passesUntransformed } from './stage-at-fault';
 
 interface PartAtFault extends Reproduction {
@@ -67,8 +66,7 @@ async function suspectParts(
   if (!judge.runsProgram || !chain.optimisedOnly || parts.length <= 2) return parts;
   const fails = async (chosen: Part[]) =>
     (await judge.trial(chain.optimisedOnly!(chosen, compiled), {})).outcome === 'fail';
-  const onTrial = (left: number) =>
-    session.host.progress({ stage: 'Finding the file', detail: `about ${counted(left, 'trial')} left` });
+  const onTrial = showingTrials('Finding the file', session.host);
   return (await minimalSubset(parts, fails, { onTrial })) ?? parts;
 }
 

@@ -1,10 +1,9 @@
 // Bisects over a project's objects.
 import type { Compiler } from '../../analysis/component';
-import { minimalSubset } from '../../analysis/search/minimal-subset';
+import { minimalSubset, showingTrials } from '../../analysis/search/minimal-subset';
 import { withBuildError } from '../../analysis/stages/build-errors';
 import { errorOf } from '../../base/diagnostics/errors';
 import { succeeded } from '../../base/process/runner';
-import { counted } from '../../base/text/phrases';
 import type { Toolchain } from '../../toolchain/types';
 import type { Objects } from './mixed-build';
 import { MixedBuild } from './mixed-build';
@@ -54,8 +53,7 @@ export async function guiltyObjects(build: MixedBuild, setting: Setting): Promis
     await sanitizeProject(build, reference, build.units, setting);
     throw errorOf('reference-fails-check', { said: build.workspace.said(again) });
   }
-  const onTrial = (left: number) =>
-    host.progress({ stage: 'Finding the object file', detail: `about ${counted(left, 'trial')} left` });
+  const onTrial = showingTrials('Finding the object file', host);
   const units = await minimalSubset(build.units, fails, { onTrial });
   if (!units) throw errorOf('check-is-flaky');
   await requireRepeatable(build, { units, reference }, 2);

@@ -83,7 +83,7 @@ export async function project(request: ProjectRequest, host: Host): Promise<Repo
   });
 }
 
-/** The usual report, on a text that needs nothing of the project. */
+/** The usual report, on a text that needs nothing of the project. Undefined where it shows no failure. */
 function isolateText(
   text: string,
   name: string,
@@ -93,7 +93,8 @@ function isolateText(
   host: Host,
 ) {
   const options = omit(request, 'directory', 'build', 'check', 'reference', 'timeoutSeconds');
-  return isolate({ ...options, source: { text, name }, compiler, args }, host);
+  const isolated = isolate({ ...options, source: { text, name }, compiler, args }, host);
+  return unless(['not-reproduced', 'bad-input', 'cannot-judge'], isolated);
 }
 
 async function reportOnCrash(
@@ -104,8 +105,7 @@ async function reportOnCrash(
 ) {
   for (const unit of crashed.toReversed()) {
     const { content, name, args } = await preprocessed(workspace, unit, compiler.name);
-    const isolated = isolateText(content.toString(), name, compiler.name, args, request, workspace.session.host);
-    const report = await unless(['not-reproduced', 'bad-input', 'cannot-judge'], isolated);
+    const report = await isolateText(content.toString(), name, compiler.name, args, request, workspace.session.host);
     if (report)
       return withProject(report, { files: [unit.name], functions: [], standsAlone: true }, [
         diagnostic('crash-in-build', { name: unit.name }),
@@ -130,7 +130,7 @@ async function reportOnCheck({ build, failure }: Built, request: ProjectRequest,
     tried.push({ whole, narrowed, unit, others });
     for (const args of standalone?.args ?? []) {
       const { text, language, compiler } = standalone!;
-      const isolated = isolateText(
+      const report = await isolateText(
         text,
         `${narrowed!.functions.at(-1)!.slice(0, 60)}.${language}`,
         compiler,
@@ -138,7 +138,6 @@ async function reportOnCheck({ build, failure }: Built, request: ProjectRequest,
         request,
         session.host,
       );
-      const report = await unless(['not-reproduced', 'bad-input', 'cannot-judge'], isolated);
       const found = { files, functions: narrowed!.functions, standsAlone: true };
       if (report?.failure.kind === 'miscompilation') return withProject(report, found, notes);
     }
